@@ -1,0 +1,1 @@
+"""Odds, from the very rules that referee. docs/architecture.md explains the method."""

@@ -1,0 +1,189 @@
+"""Fights a crowd of battles at once. Each battle is a row, and each part of the state a column of value numbers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fracas.analysis.columns import Array, Ints, groups, joint_groups, spread
+from fracas.analysis.tabulation import Tabulator
+from fracas.analysis.tracing import ANSWER_BITS, CHANCE, END, QUERY, READ, Forest
+from fracas.engine import Battle, Fact, Part, Tally, Value
+from fracas.engine.table import Call
+
+Weights = dict[str, dict[tuple[type, Value], float]]
+
+# What a pass over the rows costs, in the budget's units.
+_WORK_PER_PASS, _WORK_PER_ROW = 5, 0.004
+
+
+class Crowd(NamedTuple):
+    cells: Array
+    #: A probability, or a count of sampled battles.
+    weight: Array
+    #: Where each row goes back to when its step returns. Rows merge only if they go back to the same place.
+    caller: Ints
+
+    def pick(self, rows: Array) -> "Crowd":
+        return Crowd(self.cells.take(rows, axis=0), self.weight[rows], self.caller[rows])
+
+
+Returned = tuple[Crowd, Ints]
+
+
+class Marcher(ABC):
+    """Marches a crowd down the trees of a battle's steps. Subclasses say what happens where the dice fork."""
+
+    def __init__(self, battle: Battle, facts: Mapping[str, Fact], tabulator: Tabulator) -> None:
+        self.forest = Forest(battle.state, _tallies_read_by(facts), tabulator)
+        self.budget = tabulator.budget
+        self._fight = self.forest.tree(Call(battle.fight))
+        self._facts = {name: self.forest.tree(Call(fact)) for name, fact in facts.items()}
+
+    @abstractmethod
+    def fork(self, tables: Ints, weight: Array) -> tuple[Ints, Ints, Array]:
+        """Split rows over their tables of chances. For each branch: its row, its place in the table, its weight."""
+
+    def worth_merging(self, crowd: Crowd) -> bool:
+        return True
+
+    def give_up(self, passes: int, weight: Array) -> bool:
+        """Whether to drop rows that are still in a loop."""
+        return False
+
+    def weigh(self, weight: float) -> Weights:
+        """Fight the battle, starting with this weight, and say how much of it ends on each value of each fact."""
+        start = np.zeros((1, len(self.forest.column_values)), np.int32)
+        crowd, _ = self.call(Crowd(start, np.array([weight]), np.zeros(1, np.int64)), np.array([self._fight]))
+        weights: Weights = {}
+        for name, tree in self._facts.items():
+            rows = np.arange(len(crowd.weight))
+            results = self._ask(crowd.cells, rows, np.full(len(rows), tree))
+            first, group = groups(results)
+            values = [self.forest.results.values[number] for number in results[first].tolist()]
+            totals = np.bincount(group, crowd.weight).tolist()
+            weights[name] = {(type(value), value): total for value, total in zip(values, totals, strict=True)}
+        return weights
+
+    def call(self, crowd: Crowd, trees: Ints) -> Returned:
+        """Take each row through its step, to the rows that come out and what the step returned to each."""
+        forest, merging, passes = self.forest, self.worth_merging(crowd), 0
+        returned: list[Returned] = []
+        node = self._follow(np.zeros(len(trees), np.int64), trees, crowd.cells)
+        while len(node):
+            rows, node, weight = self._advance(crowd, node)
+            ended = forest.kind.array[node] == END
+            if len(leaving := np.flatnonzero(ended)):
+                done = self._written(crowd, rows[leaving], node[leaving], weight[leaving])
+                returned.append((done, forest.subject.array[node[leaving]]))
+                rows, node, weight = rows[~ended], node[~ended], weight[~ended]
+            if not len(node) or self.give_up(passes := passes + 1, weight):
+                break
+            crowd, node = self._call_inner(self._written(crowd, rows, node, weight), node)
+        return self.gathered(returned, crowd, merging)
+
+    def _call_inner(self, crowd: Crowd, node: Ints) -> Returned:
+        first, place = joint_groups((crowd.caller, node))
+        inner, results = self.call(crowd._replace(caller=place), self.forest.subject.array[node])
+        source = first[inner.caller]
+        return inner._replace(caller=crowd.caller[source]), self._follow(node[source], results, inner.cells)
+
+    def gathered(self, returned: Sequence[Returned], like: Crowd, merging: bool) -> Returned:
+        if not returned:
+            return like.pick(nobody := np.zeros(0, np.int64)), nobody
+        crowd, results = returned[0]
+        if len(returned) > 1:
+            crowds, all_results = zip(*returned, strict=True)
+            crowd, results = Crowd(*map(np.concatenate, zip(*crowds, strict=True))), np.concatenate(all_results)
+        if not merging or len(results) < 2:
+            return crowd, results
+        self.budget.spend(_WORK_PER_PASS + len(results) * _WORK_PER_ROW * 4)
+        varying = np.flatnonzero((crowd.cells != crowd.cells[0]).any(axis=0))
+        first, group = joint_groups((crowd.caller, results, *np.ascontiguousarray(crowd.cells[:, varying].T)))
+        # Rows keep their order, not their numbers' order, so that draws never depend on what was cached before.
+        order = np.argsort(first)
+        weight = np.bincount(group, crowd.weight).astype(crowd.weight.dtype)[order]
+        return crowd.pick(first[order])._replace(weight=weight), results[first[order]]
+
+    def _advance(self, crowd: Crowd, node: Ints) -> tuple[Ints, Ints, Array]:
+        """Read and roll until every branch has come to an inner step or to the end: their rows, nodes and weights."""
+        rows, weight, passes = np.arange(len(node)), crowd.weight, 0
+        while True:
+            node = self._read_on(crowd.cells, rows, node)
+            rolling = self.forest.kind.array[node] == CHANCE
+            if not rolling.any():
+                return rows, node, weight
+            still, forks = np.flatnonzero(~rolling), np.flatnonzero(rolling)
+            if self.give_up(passes := passes + 1, weight[forks]):
+                return rows[still], node[still], weight[still]
+            source, outcome, share = self.fork(self.forest.subject.array[node[forks]], weight[forks])
+            source = forks[source]
+            onward = self._follow(node[source], outcome, crowd.cells, rows[source])
+            rows = np.concatenate((rows[still], rows[source]))
+            node, weight = np.concatenate((node[still], onward)), np.concatenate((weight[still], share))
+
+    def _read_on(self, cells: Array, rows: Ints, node: Ints) -> Ints:
+        """Answer reads and queries until none is asked."""
+        forest = self.forest
+        asking = np.flatnonzero(forest.kind.array[node] <= QUERY)
+        while len(asking):
+            here, row = node[asking], rows[asking]
+            subject, reads = forest.subject.array[here], forest.kind.array[here] == READ
+            if reads.all():
+                answers = cells.reshape(-1)[row * cells.shape[1] + subject]
+            else:
+                answers = np.empty(len(here), np.int64)
+                answers[reads] = cells[row[reads], subject[reads]]
+                answers[~reads] = self._ask(cells, row[~reads], subject[~reads])
+            node[asking] = onward = self._follow(here, answers, cells, row)
+            asking = asking[forest.kind.array[onward] <= QUERY]
+        return node
+
+    def _ask(self, cells: Array, rows: Ints, trees: Ints) -> Ints:
+        ends = self._read_on(cells, rows, self._follow(np.zeros(len(rows), np.int64), trees, cells, rows))
+        return self.forest.subject.array[ends]
+
+    def _follow(self, node: Ints, answers: Array, cells: Array, rows: Ints | None = None) -> Ints:
+        """The nodes that these answers lead to, growing any that are new."""
+        if not len(node):
+            return node
+        self.budget.spend(_WORK_PER_PASS + len(node) * _WORK_PER_ROW)
+        first, group = joint_groups((node, answers))
+        edges = (node[first] << ANSWER_BITS | answers[first]).tolist()
+        children: list[Any] = list(map(self.forest.children.get, edges))
+        if None in children:
+            new = [place for place, child in enumerate(children) if child is None]
+            examples = cells[first[new] if rows is None else rows[first[new]]].tolist()
+            for place, example in zip(new, examples, strict=True):
+                children[place] = self.forest.grow(edges[place], example)
+        return np.array(children)[group]
+
+    def _written(self, crowd: Crowd, rows: Ints, node: Ints, weight: Array) -> Crowd:
+        """These rows, with what their steps have written on the way to these nodes."""
+        forest, cells = self.forest, crowd.cells.take(rows, axis=0)
+        counts = forest.write_count.array[node]
+        if counts.any():
+            row, write = spread(forest.first_write.array[node], counts)
+            place = row * cells.shape[1] + forest.written_column.array[write]
+            cells.reshape(-1)[place] = forest.written_value.array[write]
+        return Crowd(cells, weight, crowd.caller[rows])
+
+
+class _Watcher:
+    """The starting position, noting the tallies that are read from it."""
+
+    def __init__(self) -> None:
+        self.tallies: set[Tally[Any]] = set()
+
+    def __getitem__(self, part: Part[Any], /) -> Any:
+        if isinstance(part, Tally):
+            self.tallies.add(part)
+        return part.initial
+
+
+def _tallies_read_by(facts: Mapping[str, Fact]) -> set[Tally[Any]]:
+    watcher = _Watcher()
+    for fact in facts.values():
+        fact(watcher)
+    return watcher.tallies

@@ -1,0 +1,240 @@
+"""Learns what each step does by watching it: a tree of the questions that it asks, and what it then writes.
+
+A step is ordinary Python, and all it knows comes from the table. So battles that give it the same answers go the same
+way, and it need run only once for all of them.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import accumulate
+from typing import Any, NoReturn, TypeVar
+
+import numpy as np
+
+from fracas.analysis.columns import Growing, Interner
+from fracas.analysis.tabulation import Tabulator, TooManyPaths
+from fracas.engine.dice import Chances, Roll, chances
+from fracas.engine.state import Part, State, Tally
+from fracas.engine.table import Board, Call, Table
+
+T = TypeVar("T")
+Item = TypeVar("Item")
+
+# The kinds of node. Each has a subject: a column, a table of chances, another tree's number, or a result.
+READ, QUERY, CHANCE, STEP, END = range(5)
+
+#: An edge is a node and an answer to its question, packed into one integer. A tree's root hangs from node 0.
+ANSWER_BITS = 32
+
+_ROLLED_OUT = object()
+
+
+class ChanceTables:
+    """Every table of chances met so far, laid end to end."""
+
+    def __init__(self) -> None:
+        self.tables: list[Chances[Any]] = []
+        self.start, self.length = Growing(), Growing()
+        self.chance = Growing(np.float64)
+        #: A table's number plus its running total, so that one search draws from any mix of tables.
+        self.ladder = Growing(np.float64)
+        self._numbers: dict[int, int] = {}
+
+    def number(self, table: Chances[Any]) -> int:
+        number = self._numbers.setdefault(id(table), len(self.tables))
+        if number == len(self.tables):
+            probabilities = [chance for _, chance in table]
+            self.tables.append(table)
+            self.start.append(len(self.chance))
+            self.length.append(len(table))
+            self.chance.extend(probabilities)
+            self.ladder.extend([number + min(total, 1.0) for total in accumulate(probabilities[:-1])] + [number + 1])
+        return number
+
+
+class Forest:
+    """The trees of one battle's steps and queries, grown as battles need their branches."""
+
+    def __init__(self, state: State, tallies: Collection[Tally[Any]], tabulator: Tabulator) -> None:
+        kept = [part for part in state.parts if not isinstance(part, Tally) or part in tallies]
+        self.tabulator = tabulator
+        self.column_of = {part: column for column, part in enumerate(kept)}
+        self.column_values = [Interner(part.initial) for part in kept]
+        self.results = Interner()
+        self.chance_tables = ChanceTables()
+        self.children: dict[int, int] = {}
+        self.kind, self.subject = Growing(np.int8), Growing()
+        self.first_write, self.write_count = Growing(), Growing()
+        self.written_column, self.written_value = Growing(), Growing(np.int32)
+        self._calls: list[Call] = []
+        self._trees: dict[object, int] = {}
+        #: For each node: its kind and subject, its call, and the answers that lead to it.
+        self._nodes: list[tuple[int, int, Call, tuple[object, ...]]] = []
+        self.add_node(-1, END, 0, Call(_nothing), ())
+
+    def tree(self, call: Call) -> int:
+        number = self._trees.setdefault(call.key(), len(self._calls))
+        if number == len(self._calls):
+            self._calls.append(call)
+        return number
+
+    def grow(self, edge: int, row: Sequence[int]) -> int:
+        """Add the node at the end of this edge, by running its step for a battle that has come that way."""
+        node, answer = divmod(edge, 1 << ANSWER_BITS)
+        if node:
+            kind, subject, call, answers = self._nodes[node]
+            answers = (*answers, self._answer(kind, subject, answer))
+        else:
+            call, answers = self._calls[answer], ()
+        self.tabulator.budget.spend(1 + len(answers) / 20)
+        _Tracer(self, call, answers, edge, row).trace()
+        return self.children[edge]
+
+    def _answer(self, kind: int, subject: int, answer: int) -> object:
+        if kind == CHANCE:
+            return self.chance_tables.tables[subject][answer][0]
+        return (self.column_values[subject] if kind == READ else self.results).values[answer]
+
+    def add_node(
+        self,
+        edge: int,
+        kind: int,
+        subject: int,
+        call: Call,
+        answers: tuple[object, ...],
+        writes: Collection[tuple[Part[Any], object]] = (),
+    ) -> int:
+        self.children[edge] = node = len(self._nodes)
+        self._nodes.append((kind, subject, call, answers))
+        self.kind.append(kind)
+        self.subject.append(subject)
+        self.first_write.append(len(self.written_column) if writes else 0)
+        self.write_count.append(len(writes))
+        for part, value in writes:
+            self.written_column.append(column := self.column_of[part])
+            self.written_value.append(self.column_values[column].number(value))
+        return node
+
+    def column(self, part: Part[Any]) -> int:
+        if part not in self.column_of:
+            raise RuntimeError(f"the tally {part.name} is read by a rule, or by a fact that does not always read it")
+        return self.column_of[part]
+
+
+class _Row:
+    """One battle of a crowd, as a position."""
+
+    def __init__(self, forest: Forest, row: Sequence[int]) -> None:
+        self._forest, self._row = forest, row
+
+    def __getitem__(self, part: Part[T], /) -> T:
+        column = self._forest.column(part)
+        value: T = self._forest.column_values[column].values[self._row[column]]
+        return value
+
+
+class _Paused(BaseException):
+    """The step has asked something that one battle cannot answer alone."""
+
+
+class _Tracer(Board):
+    """Gives a step the answers that are known, and adds a node for each new question."""
+
+    memoises = True
+
+    def __init__(self, forest: Forest, call: Call, answers: tuple[object, ...], edge: int, row: Sequence[int]) -> None:
+        self._forest, self._call, self._edge, self._row = forest, call, edge, row
+        self._answers = list(answers)
+        self._unheard = list(reversed(answers))
+        self._known: dict[Part[Any], Any] = {}
+        self._writes: dict[Part[Any], Any] = {}
+
+    def trace(self) -> None:
+        try:
+            result = self._call.run(self)
+        except _Paused:
+            return
+        self._add(END, self._forest.results.number(result), self._writes.items())
+
+    def _add(self, kind: int, subject: int, writes: Collection[tuple[Part[Any], object]] = ()) -> int:
+        return self._forest.add_node(self._edge, kind, subject, self._call, tuple(self._answers), writes)
+
+    def _go_on(self, node: int, number: int, answer: T) -> T:
+        self._edge = node << ANSWER_BITS | number
+        self._answers.append(answer)
+        return answer
+
+    def _pause(self, kind: int, subject: int, writes: Collection[tuple[Part[Any], object]] = ()) -> NoReturn:
+        self._add(kind, subject, writes)
+        raise _Paused
+
+    def __getitem__(self, part: Part[T], /) -> T:
+        value: Any
+        if part in self._known:
+            value = self._known[part]
+        elif self._unheard:
+            value = self._known[part] = self._unheard.pop()
+        else:
+            column = self._forest.column(part)
+            number = self._row[column]
+            value = self._known[part] = self._forest.column_values[column].values[number]
+            self._go_on(self._add(READ, column), number, value)
+        return value  # type: ignore[no-any-return]
+
+    def __setitem__(self, part: Part[T], value: T, /) -> None:
+        if part in self._forest.column_of:
+            self._known[part] = self._writes[part] = value
+
+    def add(self, tally: Tally[int], amount: int = 1) -> None:
+        # A step of its own, so that the caller does not branch on the count so far.
+        if amount and tally in self._forest.column_of:
+            self.call_step(Call(_add_to, (tally, amount)))
+
+    def call_step(self, call: Call) -> Any:
+        if not self._unheard:
+            self._pause(STEP, self._forest.tree(call), self._writes.items())
+        self._known, self._writes = {}, {}
+        return self._unheard.pop()
+
+    def call_query(self, call: Call) -> Any:
+        if self._writes:
+            self.call_step(Call(_nothing))
+        if self._unheard:
+            return self._unheard.pop()
+        result = call.run(_Row(self._forest, self._row))
+        return self._go_on(self._add(QUERY, self._forest.tree(call)), self._forest.results.number(result), result)
+
+    def _chance(self, tabulate: Callable[..., Chances[Any]], *args: object) -> Any:
+        if self._unheard:
+            return self._unheard.pop()
+        try:
+            table = tabulate(*args)
+        except TooManyPaths:
+            table = ((_ROLLED_OUT, 1.0),)
+        if len(table) != 1:
+            self._pause(CHANCE, self._forest.chance_tables.number(table))
+        self._answers.append(table[0][0])
+        return table[0][0]
+
+    def roll(self, roll: Roll[T], rule: str, seat: str | None, what: str, /, **fields: object) -> T:
+        reading: T = self._chance(chances, roll)
+        return reading
+
+    def call_rule(self, call: Call) -> Any:
+        result = self._chance(self._forest.tabulator.of_rule, call)
+        return call.run(self) if result is _ROLLED_OUT else result
+
+    def each(self, rule: Callable[[Table, T, Item], T], state: T, items: Iterable[Item]) -> T:
+        result = self._chance(self._forest.tabulator.of_each, rule, state, items := tuple(items))
+        return super().each(rule, state, items) if result is _ROLLED_OUT else result
+
+    def repeat(self, rule: Callable[[Table, T], T], state: T, until: Callable[[T], bool]) -> T:
+        result = self._chance(self._forest.tabulator.of_repeat, rule, state, until)
+        return super().repeat(rule, state, until) if result is _ROLLED_OUT else result
+
+
+def _add_to(t: Board, tally: Tally[int], amount: int) -> None:
+    t[tally] += amount
+
+
+def _nothing(t: Board) -> None:
+    """A step that only makes its caller's writes take effect."""

@@ -1,0 +1,81 @@
+"""An event is data: its rule, its faces, its modifiers and who may hear of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from string import Formatter
+from typing import Any, NamedTuple
+
+from fracas.engine.blocks import Block
+from fracas.engine.dice import Faces, Modifier, Roll
+from fracas.engine.wording import words
+
+
+class Audience(NamedTuple):
+    """The seats that hear of an event (None: all of them, and spectators), and whether the game master does."""
+
+    seats: frozenset[str] | None = None
+    game_master: bool = True
+
+    def includes(self, seat: str | None) -> bool:
+        """Here and everywhere, the seat None is the game master."""
+        if seat is None:
+            return self.game_master
+        return self.seats is None or seat in self.seats
+
+
+EVERYONE = Audience()
+
+
+def only(*seats: str) -> Audience:
+    """These seats and the game master."""
+    return Audience(frozenset(seats))
+
+
+def retold_to(*seats: str) -> Audience:
+    """These seats alone, for their partial account of something that the game master is told in full."""
+    return Audience(frozenset(seats), game_master=False)
+
+
+class Kind(StrEnum):
+    HEADING = "heading"
+    SUBHEADING = "subheading"
+    ROLL = "roll"
+    NOTE = "note"
+    SKIPPED = "skipped"
+    FIGURE = "figure"
+
+
+class _Teller(Formatter):
+    def format_field(self, value: object, format_spec: str) -> str:
+        return format(value, format_spec) if format_spec else words(value)
+
+
+def fill(template: str, fields: Mapping[str, object]) -> str:
+    """Put fields into a template in plain words. A text with no fields stands as it is, braces and all."""
+    return _Teller().vformat(template, (), fields) if fields else template
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something that happened. Its text is made only when somebody reads it."""
+
+    kind: Kind
+    rule: str
+    template: str = ""
+    fields: Mapping[str, object] = field(default_factory=dict)
+    audience: Audience = EVERYONE
+    seat: str | None = None
+    roll: Roll[Any] | None = None
+    dice: Faces = ()
+    block: Block | None = None
+
+    @property
+    def text(self) -> str:
+        told = fill(self.template, self.fields)
+        return f"{told}: {self.roll.show(self.dice)}" if self.roll else told
+
+    @property
+    def modifiers(self) -> tuple[Modifier, ...]:
+        """Those of its roll that add something."""
+        return tuple(modifier for modifier in getattr(self.roll, "modifiers", ()) if modifier.amount)

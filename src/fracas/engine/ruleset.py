@@ -1,0 +1,86 @@
+"""What a rule set gives the engine."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.resources import files
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from fracas.engine.blocks import Block
+from fracas.engine.catalogue import Catalogue, read_catalogue
+from fracas.engine.schema import Context, ScenarioModel
+from fracas.engine.state import Position, State
+from fracas.engine.table import Board
+
+Value = int | float | str | bool
+Fact = Callable[[Position], Value]
+#: Gives the distributions of these facts, in the scenario with these fields (by dotted path) changed.
+OddsOf = Callable[[Mapping[str, object], Sequence[str]], Mapping[str, Mapping[Value, float]]]
+
+S = TypeVar("S", bound=ScenarioModel)
+
+
+class Headline(NamedTuple):
+    """A fact that a player cares about, and what they would call it."""
+
+    fact: str
+    label: str
+
+
+class Battle(ABC):
+    """A scenario, checked and ready to be fought any number of times. Fighting changes parts, never this.
+
+    A `seat` of None is the game master, who sees all. A seat that is not in `seats` is a spectator.
+    """
+
+    state: State
+    seats: tuple[str, ...]
+    #: How many battles to sample when nobody says. Lower it if 10,000 would take more than a few seconds.
+    usual_trials = 10_000
+
+    @abstractmethod
+    def fight(self, t: Board) -> None:
+        """The sequence of play, from start to end."""
+
+    @abstractmethod
+    def facts(self) -> Mapping[str, Fact]:
+        """How to read each fact. Each has a value at every moment, and `winner` is among them."""
+
+    @abstractmethod
+    def headlines(self) -> Sequence[Headline]:
+        """The few facts that odds lead with."""
+
+    @abstractmethod
+    def known_facts(self, p: Position, seat: str) -> Iterable[str]:
+        """The names of the facts that a seat may know."""
+
+    @abstractmethod
+    def view(self, p: Position, seat: str | None) -> Sequence[Block]:
+        """The forces and the field as a seat knows them, at any moment. Reports open with it."""
+
+    @abstractmethod
+    def summary(self, p: Position, seat: str | None) -> Sequence[Block]:
+        """How it ended, as a seat knows it. Reports close with it."""
+
+    @abstractmethod
+    def survivors(self, p: Position) -> dict[str, Any]:
+        """The scenario data for a next battle between those who are left, damage included."""
+
+    def appendix(self, odds_of: OddsOf) -> Sequence[Block]:
+        """Anything more that a player would want beside the odds."""
+        return ()
+
+
+@dataclass(frozen=True)
+class RuleSet(Generic[S]):
+    """The object behind a `fracas.rulesets` entry point. Its package also holds `rules.toml` and `examples/`."""
+
+    package: str
+    model: type[S]
+    #: Checks a scenario against the rules, telling the context of every fault, and builds its battle.
+    set_up: Callable[[S, Context], Battle]
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return read_catalogue(files(self.package))

@@ -1,0 +1,135 @@
+"""The border between a user's file and a rule set: the field types, and where faults are collected."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from enum import StrEnum
+from fractions import Fraction
+from typing import Annotated, Any, NamedTuple, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    WithJsonSchema,
+    model_validator,
+)
+
+from fracas.errors import BadInput, Fault, FieldPath, unknown
+from fracas.files.text import squashed
+
+MAX_NUMBER = 1_000_000
+MAX_ROUNDS = 1_000
+MAX_NAME_LENGTH = 100
+
+
+class Keyword(StrEnum):
+    """An enumerated value, written in kebab-case. `Rail Gun` and `rail_gun` are `rail-gun` too."""
+
+    @classmethod
+    def _missing_(cls, value: object) -> Self | None:
+        return next((word for word in cls if isinstance(value, str) and squashed(word) == squashed(value)), None)
+
+
+class UnknownField(NamedTuple):
+    """Stands in for the value of a key that a model lacks, to carry the model's keys into the error."""
+
+    known: tuple[str, ...]
+
+
+class Model(BaseModel):
+    """A table in a scenario. Turn shorthand into the long form with a `BeforeValidator`: unions make poor errors."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, use_attribute_docstrings=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _mark_unknown_fields(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        known = tuple(field.alias or name for name, field in cls.model_fields.items())
+        return {key: value if key in known else UnknownField(known) for key, value in data.items()}
+
+
+def _not_a_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError(f"should be a number, not {str(value).lower()}")
+    return value
+
+
+def exact_number(value: object) -> Fraction:
+    """Read `2`, `2.5`, `"1/3"` or `"2 2/3"`."""
+    text = str(value).strip()
+    try:
+        if mixed := re.fullmatch(r"(-?)(\d{1,9})\s+(\d{1,9}/\d{1,9})", text):
+            number = (int(mixed[2]) + Fraction(mixed[3])) * (-1 if mixed[1] else 1)
+        elif re.fullmatch(r"[-+]?(\d{1,20}(\.\d{0,20})?|\.\d{1,20}|\d{1,9}/\d{1,9})(e-\d\d)?", text):
+            number = Fraction(text)
+        else:
+            raise ValueError(text)
+    except (ValueError, ZeroDivisionError):
+        raise ValueError(f'should be a number such as 2, 2.5 or "2 2/3", not "{text[:40]}"') from None
+    if abs(number) > MAX_NUMBER:
+        raise ValueError(f"should be no larger than {MAX_NUMBER:,}")
+    return number
+
+
+def _name(text: str) -> str:
+    if not text.strip() or len(text) > MAX_NAME_LENGTH:
+        raise ValueError(f"a name should have 1 to {MAX_NAME_LENGTH} characters")
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
+        raise ValueError("a name cannot hold line breaks or control characters")
+    return text
+
+
+Whole = Annotated[int, Field(ge=-MAX_NUMBER, le=MAX_NUMBER), BeforeValidator(_not_a_boolean)]
+Count = Annotated[int, Field(ge=0, le=MAX_NUMBER), BeforeValidator(_not_a_boolean)]
+Number = Annotated[float, Field(ge=-MAX_NUMBER, le=MAX_NUMBER, allow_inf_nan=False), BeforeValidator(_not_a_boolean)]
+Exact = Annotated[Fraction, PlainValidator(exact_number), WithJsonSchema({"type": ["number", "string"]})]
+Name = Annotated[str, AfterValidator(_name)]
+
+
+class ScenarioModel(Model):
+    """What every scenario has. A rule set adds its `options` and its own tables."""
+
+    ruleset: str
+    title: str = ""
+    rounds: Annotated[Whole, Field(ge=1, le=MAX_ROUNDS)] | None = None
+
+
+class Context:
+    """What a rule set may use while it sets up a battle: the scenario's other files, and a place for faults."""
+
+    def __init__(self, read_file: Callable[[str], bytes]) -> None:
+        self._read_file = read_file
+        self.files: dict[str, bytes] = {}
+        self.faults: list[Fault] = []
+        self.warnings: list[Fault] = []
+
+    def fault(self, field: FieldPath, cause: str, rule: str | None = None) -> None:
+        self.faults.append(Fault(cause, field, rule))
+
+    def warn(self, field: FieldPath, cause: str, rule: str | None = None) -> None:
+        self.warnings.append(Fault(cause, field, rule))
+
+    def known(self, field: FieldPath, kind: str, name: str, names: Iterable[str], rule: str | None = None) -> bool:
+        """Whether a name is one of these. If it is not, that is a fault."""
+        if name not in (names := list(names)):
+            self.fault(field, unknown(kind, name, names), rule)
+        return name in names
+
+    def read(self, field: FieldPath, name: str) -> bytes | None:
+        """A file that the scenario names. It is kept with the scenario, so that a saved game needs no other file."""
+        try:
+            self.files[name] = self._read_file(name)
+        except BadInput as error:
+            self.faults += [Fault(f"{name}: {fault.cause}", field) for fault in error.faults]
+        return self.files.get(name)
+
+    def stop_if_faulty(self) -> None:
+        """Call this before work that the faults so far would make meaningless."""
+        if self.faults:
+            raise BadInput(*self.faults)

@@ -1,0 +1,58 @@
+"""What changes in a battle, kept as separate parts so that the engine can see which ones a step touches."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeVar, cast
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Part(Generic[T]):
+    """The key to one changing value, which must be immutable and hashable: `t[ship.damage]`."""
+
+    name: str
+    initial: T
+    index: int
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Tally(Part[T]):
+    """A part that rules write and only facts and reports read. Odds keep it only if an asked fact needs it.
+
+    A fact that reads a tally must read it at every ending, and at the start.
+    """
+
+
+class State:
+    """All the parts of one battle."""
+
+    def __init__(self) -> None:
+        self.parts: list[Part[Any]] = []
+
+    def part(self, name: str, initial: T) -> Part[T]:
+        self.parts.append(part := Part(name, initial, len(self.parts)))
+        return part
+
+    def tally(self, name: str, initial: T) -> Tally[T]:
+        self.parts.append(tally := Tally(name, initial, len(self.parts)))
+        return tally
+
+    def start(self) -> "Snapshot":
+        return Snapshot([part.initial for part in self.parts])
+
+
+class Position(Protocol):
+    """Where a battle stands, to be read and not changed."""
+
+    def __getitem__(self, part: Part[T], /) -> T: ...
+
+
+class Snapshot:
+    """A position that stays as it is."""
+
+    def __init__(self, values: Sequence[object]) -> None:
+        self.values = tuple(values)
+
+    def __getitem__(self, part: Part[T], /) -> T:
+        return cast(T, self.values[part.index])
