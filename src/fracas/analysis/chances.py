@@ -1,11 +1,13 @@
 """Picks the method for a battle's odds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
+from functools import partial
 
 from fracas.analysis.budget import Budget, OverBudget, Progress
 from fracas.analysis.results import Odds, outcomes
-from fracas.engine import Fact
+from fracas.engine import Block, Fact, Value
 from fracas.engine.seeds import checked_seed
 from fracas.errors import BadInput, TooLarge, unknown
 from fracas.scenarios import Scenario, Source, load
@@ -38,16 +40,29 @@ def odds(
         raise BadInput("ask for exact odds or for a number of trials, not both")
     if trials is not None and not 1 <= trials <= MAX_TRIALS:
         raise BadInput(f"trials should be from 1 to {MAX_TRIALS:,}, not {trials:,}")
+    found = None
     if trials is None:
-        try:
-            return _exact(scenario, wanted, Budget(*_FULL_BUDGET, progress) if exact else Budget(*_QUICK_BUDGET))
-        except OverBudget:
-            if exact:
-                raise TooLarge(
-                    "this battle can go too many ways for exact odds. Sample it instead (--trials 20000), "
-                    "or ask for fewer facts (--fact winner) or fewer rounds (--set rounds=2)"
-                ) from None
-    return _sampled(scenario, wanted, trials or battle_of(scenario).usual_trials, seed, progress)
+        found = _exact(scenario, wanted, Budget(*_FULL_BUDGET, progress) if exact else Budget(*_QUICK_BUDGET))
+    if exact and not found:
+        raise TooLarge(
+            "this battle can go too many ways for exact odds. Sample it instead (--trials 20000), "
+            "or ask for fewer facts (--fact winner) or fewer rounds (--set rounds=2)"
+        )
+    battle = battle_of(scenario)
+    return replace(
+        found or _sampled(scenario, wanted, trials or battle.usual_trials, seed, progress),
+        _remark="" if found or trials else "It is too large for quick exact odds; --trials asks for more battles.",
+        _labels=dict(battle.headlines()),
+        _appendix=partial(_appendix, scenario, seed),
+    )
+
+
+def _appendix(scenario: Scenario, seed: int) -> Sequence[Block]:
+    def odds_of(changes: Mapping[str, object], facts: Sequence[str]) -> dict[str, dict[Value, float]]:
+        found = odds(load(scenario, set=changes), facts, seed=seed)
+        return {name: {outcome.value: outcome.p for outcome in outcomes} for name, outcomes in found.facts.items()}
+
+    return battle_of(scenario).appendix(odds_of)
 
 
 def chosen_facts(scenario: Scenario, names: Iterable[str] | None) -> dict[str, Fact]:
@@ -59,10 +74,13 @@ def chosen_facts(scenario: Scenario, names: Iterable[str] | None) -> dict[str, F
     return {name: known[name] for found in matches.values() for name in found}
 
 
-def _exact(scenario: Scenario, facts: dict[str, Fact], budget: Budget) -> Odds:
+def _exact(scenario: Scenario, facts: dict[str, Fact], budget: Budget) -> Odds | None:
     from fracas.analysis.exact import exact_weights  # NumPy is slow to import, and `run` does without it.
 
-    weights, unresolved = exact_weights(battle_of(scenario), facts, budget)
+    try:
+        weights, unresolved = exact_weights(battle_of(scenario), facts, budget)
+    except OverBudget:
+        return None
     found = {name: outcomes(values, None) for name, values in weights.items()}
     return Odds(ruleset=scenario.ruleset, title=scenario.title, method="exact", facts=found, unresolved=unresolved)
 

@@ -1,13 +1,17 @@
 """What odds come to."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any, Literal
 
-from fracas.engine import Value
+from fracas.engine import Block, Value, words
+from fracas.reports import Bar, Bars, Document, Reportable
 
 Z_95 = 1.959963984540054
+
+_MOST_BARS = 12
 
 
 @dataclass(frozen=True)
@@ -21,7 +25,7 @@ class Outcome:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Odds:
+class Odds(Reportable):
     """The distribution of each fact at the end of a battle."""
 
     ruleset: str
@@ -32,6 +36,10 @@ class Odds:
     unresolved: float = 0.0
     trials: int | None = None
     seed: int | None = None
+    #: Why it was sampled, or what it is conditional on.
+    _remark: str = field(default="", repr=False)
+    _labels: Mapping[str, str] = field(default_factory=dict, repr=False)
+    _appendix: Callable[[], Sequence[Block]] = field(default=tuple, repr=False, compare=False)
 
     def p(self, fact: str, value: Value = True) -> float:
         """The probability that a fact ends with this value."""
@@ -56,6 +64,58 @@ class Odds:
             **sampling,
             "facts": facts,
         }
+
+    def to_records(self) -> list[dict[str, Any]]:
+        """A row for each value of each fact, as `pandas.DataFrame` takes them."""
+        return [{"fact": name, **vars(outcome)} for name, outcomes in self.facts.items() for outcome in outcomes]
+
+    def _document(self) -> Document:
+        names = dict.fromkeys([*(name for name in self._labels if name in self.facts), *self.facts])
+        return Document(self.title, method_of(self), [*(bars_of(self, name) for name in names), *self._appendix()])
+
+
+def method_of(odds: Odds) -> str:
+    if odds.method == "simulated":
+        method = f"Sampled from {odds.trials:,} battles (seed {odds.seed}), with 95% intervals."
+    else:
+        method = (
+            f"Exact odds, but for at most {odds.unresolved:.0e} of endless luck." if odds.unresolved else "Exact odds."
+        )
+    return f"{method} {odds._remark}".strip()
+
+
+def mean_margin(odds: Odds, fact: str) -> float:
+    """Half the width of the 95% interval round a sampled mean."""
+    mean = odds.mean(fact)
+    if mean is None or not odds.trials:
+        return 0.0
+    variance = sum(outcome.p * (float(outcome.value) - mean) ** 2 for outcome in odds.facts[fact])
+    return Z_95 * math.sqrt(variance / max(1, odds.trials - 1))
+
+
+def bars_of(odds: Odds, fact: str) -> Bars:
+    outcomes, mean = odds.facts[fact], odds.mean(fact)
+    notes = [fact] if fact in odds._labels else []
+    if mean is None:
+        runs = [[outcome] for outcome in sorted(outcomes, key=lambda outcome: -outcome.p)]
+    else:
+        runs = _ranges(outcomes)
+        notes.append(f"mean {mean:.2f}" + (f" ± {mean_margin(odds, fact):.2f}" if odds.trials else ""))
+    bars = []
+    for run in runs:
+        label = " to ".join(dict.fromkeys(words(outcome.value) for outcome in (run[0], run[-1])))
+        p = min(1.0, math.fsum(outcome.p for outcome in run))
+        bars.append(Bar(label, p, wilson_interval(p, odds.trials) if odds.trials else None))
+    return Bars(odds._labels.get(fact, fact), ", ".join(notes), tuple(bars))
+
+
+def _ranges(outcomes: Sequence[Outcome]) -> list[list[Outcome]]:
+    """Numbers in runs of a round width, so that there are not too many bars."""
+    if len(outcomes) <= _MOST_BARS:
+        return [[outcome] for outcome in outcomes]
+    least = (float(outcomes[-1].value) - float(outcomes[0].value)) / (_MOST_BARS - 1)
+    width = next(w for multiple in (1, 2, 5, 10) if (w := multiple * 10 ** math.floor(math.log10(least))) >= least)
+    return [list(run) for _, run in groupby(outcomes, lambda outcome: float(outcome.value) // width)]
 
 
 def same_value(one: Value, other: Value) -> bool:

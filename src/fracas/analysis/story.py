@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from fracas.engine import Battle, Block, Position, Value
+from fracas.engine import Battle, Block, Position, Value, registry
 from fracas.engine import events as told
 from fracas.engine.referee import Referee, SeededDice, TypedDice
 from fracas.engine.seeds import checked_seed
 from fracas.errors import BadInput, unknown
+from fracas.reports import Document, Entry, Heading, Item, Reportable
 from fracas.scenarios import Source, load
 from fracas.scenarios.loading import battle_of
 
@@ -40,7 +41,7 @@ class Event:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Story:
+class Story(Reportable):
     """A battle as one seat lived it or, if `seat` is None, as the game master saw it."""
 
     ruleset: str
@@ -58,6 +59,31 @@ class Story:
         """What `fracas run --json` prints."""
         events = [event.to_dict() for event in self.events]
         return {"ruleset": self.ruleset, "seed": self.seed, "facts": dict(self.facts), "events": events}
+
+    def _document(self) -> Document:
+        known = self.ruleset in registry.ruleset_ids()
+        game = registry.ruleset(self.ruleset).catalogue.title if known else self.ruleset
+        subtitle = f"{game}. {self._dice_note}." + (f" As {self.seat} saw it." if self.seat is not None else "")
+        closing = (Heading("Summary"), *self._closing) if self._closing else ()
+        return Document(self.title, subtitle, [*self._opening, *items_of(self.events), *closing], self.ruleset)
+
+
+def items_of(events: Iterable[Event]) -> list[Item]:
+    """Events as a report shows them. A phase in which nothing was heard of is left out."""
+    items: list[Item] = []
+    for event in events:
+        is_heading = event.kind in (told.Kind.HEADING, told.Kind.SUBHEADING)
+        if is_heading and _ends_in_subheading(items):
+            items.pop()
+        if is_heading:
+            items.append(Heading(event.text, 1 if event.kind == told.Kind.HEADING else 2))
+        else:
+            items.append(event._block or Entry(event.rule, event.text, event.kind))
+    return items[:-1] if _ends_in_subheading(items) else items
+
+
+def _ends_in_subheading(items: Sequence[Item]) -> bool:
+    return bool(items) and isinstance(items[-1], Heading) and items[-1].level == 2
 
 
 def run(

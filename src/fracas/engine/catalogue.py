@@ -40,6 +40,10 @@ class Catalogue:
     rules: Mapping[str, Rule]
     rulings: Mapping[str, Ruling]
 
+    @property
+    def entries(self) -> dict[str, Rule | Ruling]:
+        return {**self.rules, **self.rulings}
+
     def rulings_on(self, rule_id: str) -> list[Ruling]:
         return [ruling for ruling in self.rulings.values() if rule_id in ruling.rules]
 

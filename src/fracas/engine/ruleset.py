@@ -1,8 +1,10 @@
 """What a rule set gives the engine."""
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from importlib.resources import files
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -84,3 +86,18 @@ class RuleSet(Generic[S]):
     @cached_property
     def catalogue(self) -> Catalogue:
         return read_catalogue(files(self.package))
+
+    @cached_property
+    def option_defaults(self) -> dict[str, str]:
+        """Each option's default as it would be typed, or "" where it is a whole table."""
+        options = self.model.model_fields.get("options")
+        fields = getattr(options.annotation, "model_fields", {}) if options else {}
+        return {name: _as_typed(field.get_default(call_default_factory=True)) for name, field in fields.items()}
+
+
+def _as_typed(value: object) -> str:
+    if isinstance(value, Fraction):
+        return str(value)
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_as_typed, value))}]"
+    return json.dumps(value) if isinstance(value, int | float | str) else ""

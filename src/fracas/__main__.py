@@ -1,0 +1,5 @@
+import sys
+
+from fracas.cli import main
+
+sys.exit(main())

@@ -1,0 +1,26 @@
+"""Arguments that mean the same in every command."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from fracas.cli.output import warn
+from fracas.files.paths import parse_assignment
+from fracas.reports import Format
+from fracas.scenarios import Scenario, load
+
+ScenarioName = Annotated[str, Parameter(help="A scenario file, or the name of a bundled example.")]
+Changes = Annotated[
+    list[str] | None, Parameter(name="--set", metavar="PATH=VALUE", help="Override one field. May be repeated.")
+]
+Seed = Annotated[int | None, Parameter(help="Makes the dice repeatable.")]
+Seat = Annotated[str | None, Parameter(name="--as", metavar="SEAT", help="Show only what this seat may know.")]
+ReportFormat = Annotated[Format, Parameter(name="--format", help="How to write the report.")]
+AsJson = Annotated[bool, Parameter(name="--json", help="Print one JSON document instead of a report.")]
+
+
+def load_scenario(name: str, changes: Sequence[str] | None = None) -> Scenario:
+    scenario = load(name, set=dict(map(parse_assignment, changes or ())))
+    warn(*scenario.warnings)
+    return scenario

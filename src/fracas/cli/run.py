@@ -1,0 +1,45 @@
+"""`fracas run`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import fracas
+from fracas.cli.arguments import AsJson, Changes, ReportFormat, ScenarioName, Seat, Seed, load_scenario
+from fracas.cli.output import show, warn
+from fracas.errors import BadInput
+from fracas.files.faces import parse_faces
+from fracas.files.text import read_bytes
+
+
+def run(
+    scenario: ScenarioName,
+    /,
+    *,
+    seed: Seed = None,
+    dice: Annotated[str | None, Parameter(metavar="3,5,4", help="Your own dice, in the order they are rolled.")] = None,
+    dice_from: Annotated[Path | None, Parameter(help="Take the dice from pasted forum rolls.")] = None,
+    changes: Changes = None,
+    seat: Seat = None,
+    format: ReportFormat = "text",
+    as_json: AsJson = False,
+) -> None:
+    """Fight a battle once, and report every roll with its rule.
+
+    Example: `fracas run raid-over-ceres --dice 3,5,4,4,3`
+    """
+    loaded, faces = load_scenario(scenario, changes), _faces(dice, dice_from)
+    show(fracas.run(loaded, seed=seed, dice=faces, seat=seat), format, as_json)
+
+
+def _faces(dice: str | None, dice_from: Path | None) -> list[int] | None:
+    if dice_from is None:
+        return None if dice is None else parse_faces(dice)
+    if dice is not None:
+        raise BadInput("give --dice or --dice-from, not both")
+    from fracas.files.forum_rolls import read_forum_rolls
+
+    faces, warnings = read_forum_rolls(read_bytes(dice_from), str(dice_from))
+    warn(*warnings)
+    return faces
