@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from importlib.resources import files
+from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from fracas.engine.blocks import Block
 from fracas.engine.catalogue import Catalogue, read_catalogue
 from fracas.engine.schema import Context, ScenarioModel
-from fracas.engine.state import Position, State
+from fracas.engine.state import Part, Position, State
 from fracas.engine.table import Board
 
 Value = int | float | str | bool
@@ -68,6 +69,17 @@ class Battle(ABC):
     @abstractmethod
     def survivors(self, p: Position) -> dict[str, Any]:
         """The scenario data for a next battle between those who are left, damage included."""
+
+    def guess(self, p: Position, seat: str, random: Random) -> Mapping[Part[Any], object]:
+        """Stand-ins for the parts that hold secrets from a seat, made from what it knows alone.
+
+        Advice plays the battle on with these in place, and with other seats' orders ignored.
+        """
+        return {}
+
+    def imagine(self, p: Position, seat: str, random: Random) -> dict[str, Any] | None:
+        """Where even who fights is secret: scenario data that picks up from here, as a seat might suppose it."""
+        return None
 
     def appendix(self, odds_of: OddsOf) -> Sequence[Block]:
         """Anything more that a player would want beside the odds."""
