@@ -39,6 +39,8 @@ class SingleBoard(Board):
 class Sampler(SingleBoard):
     """Draws each reading at one go, with no faces and no story."""
 
+    attended = False
+
     def __init__(self, start: Snapshot, random: Random) -> None:
         super().__init__(start)
         self._uniform = random.random
@@ -130,6 +132,10 @@ class Referee(SingleBoard):
 
     def tell(self, rule: str, template: str, /, **fields: object) -> None:
         self.events.append(Event(Kind.NOTE, rule, template, fields, self.audience))
+
+    def retell(self, roll: Roll[Any], rule: str, what: str, /, **fields: object) -> None:
+        last = next(event for event in reversed(self.events) if event.roll)
+        self.events.append(Event(Kind.ROLL, rule, what, fields, self.audience, last.seat, roll, last.dice))
 
     def skip(self, rule: str, template: str, /, **fields: object) -> None:
         self.events.append(Event(Kind.SKIPPED, rule, template, fields, self.audience))

@@ -1,6 +1,6 @@
 """What changes in a battle, kept as separate parts so that the engine can see which ones a step touches."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar, cast
 
@@ -23,6 +23,9 @@ class Tally(Part[T]):
     A fact that reads a tally must read it at every ending, and at the start.
     """
 
+    #: The tallies that it is worked out from, which are kept whenever it is.
+    needs: tuple["Tally[Any]", ...] = ()
+
 
 class State:
     """All the parts of one battle."""
@@ -34,8 +37,8 @@ class State:
         self.parts.append(part := Part(name, initial, len(self.parts)))
         return part
 
-    def tally(self, name: str, initial: T) -> Tally[T]:
-        self.parts.append(tally := Tally(name, initial, len(self.parts)))
+    def tally(self, name: str, initial: T, needs: Iterable[Tally[Any]] = ()) -> Tally[T]:
+        self.parts.append(tally := Tally(name, initial, len(self.parts), tuple(needs)))
         return tally
 
     def start(self) -> "Snapshot":

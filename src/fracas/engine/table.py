@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from fracas.engine.blocks import Block
@@ -42,6 +42,8 @@ class Table(ABC):
     listening = False
     #: Whether rules, steps and queries go through `call_rule` and its kin. If not, they just run.
     memoises = False
+    #: False if only orders and doctrine will answer and nobody sees the dice, so that idle steps may be left out.
+    attended = True
 
     @abstractmethod
     def roll(self, roll: Roll[T], rule: str, seat: str | None, what: str, /, **fields: object) -> T:
@@ -68,6 +70,10 @@ class Table(ABC):
 
     def tell(self, rule: str, template: str, /, **fields: object) -> None:
         """Say what happened: `t.tell("MF-37", "{card} is lost", card=card)`. Users' names go in the fields."""
+        return
+
+    def retell(self, roll: Roll[Any], rule: str, what: str, /, **fields: object) -> None:
+        """Tell the last roll's faces again as this other roll, to an audience that may know less of the sum."""
         return
 
     def skip(self, rule: str, template: str, /, **fields: object) -> None:
@@ -106,11 +112,34 @@ class Board(Table):
     def add(self, tally: Tally[int], amount: int = 1) -> None:
         self[tally] += amount
 
+    def keeps(self, tally: Tally[Any]) -> bool:
+        """Whether anybody wants this tally. If so a step may read it; if not, it may skip the work of filling it."""
+        return True
+
+    def in_secret(
+        self, choose: Callable[["Board", Item], T], act: Callable[["Board", Item, T], None], items: Iterable[Item]
+    ) -> None:
+        """Choose `together`, then act on each choice. No `choose` may read what another item's `act` writes."""
+        items = tuple(items)
+        if self.attended:
+            for item, choice in zip(items, self.together(partial(choose, self), items), strict=True):
+                act(self, item, choice)
+        else:
+            # With nobody to keep the secret from, a step for each saves branching on all the choices at once.
+            for item in items:
+                self.call_step(Call(_choose_and_act, (choose, act, item)))
+
     def call_step(self, call: Call) -> Any:
         return call.run(self)
 
     def call_query(self, call: Call) -> Any:
         return call.run(self)
+
+
+def _choose_and_act(
+    t: Board, choose: Callable[[Board, Item], T], act: Callable[[Board, Item, T], None], item: Item
+) -> None:
+    act(t, item, choose(t, item))
 
 
 def rule(*rule_ids: str) -> Callable[[Callable[Concatenate[Table, P], T]], Callable[Concatenate[Table, P], T]]:
