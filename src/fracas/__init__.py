@@ -3,7 +3,7 @@
 The names here are the whole public library. Every module below this one is private.
 """
 
-from fracas.analysis.chances import odds
+from fracas.advice.odds import odds
 from fracas.analysis.results import Odds, Outcome
 from fracas.analysis.story import Event, Story, run
 from fracas.errors import BadInput, Fault, IllegalAnswer, TooLarge

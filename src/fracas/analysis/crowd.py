@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fracas.analysis.columns import Array, Ints, groups, joint_groups, spread
+from fracas.analysis.inquiry import Reading, Weights
 from fracas.analysis.tabulation import Tabulator
 from fracas.analysis.tracing import ANSWER_BITS, CHANCE, END, QUERY, READ, Forest
-from fracas.engine import Battle, Fact, Part, Tally, Value
+from fracas.engine import Battle, Part, Tally
 from fracas.engine.table import Call
-
-Weights = dict[str, dict[tuple[type, Value], float]]
 
 # What a pass over the rows costs, in the budget's units.
 _WORK_PER_PASS, _WORK_PER_ROW = 5, 0.004
@@ -35,7 +34,7 @@ Returned = tuple[Crowd, Ints]
 class Marcher(ABC):
     """Marches a crowd down the trees of a battle's steps. Subclasses say what happens where the dice fork."""
 
-    def __init__(self, battle: Battle, facts: Mapping[str, Fact], tabulator: Tabulator) -> None:
+    def __init__(self, battle: Battle, facts: Mapping[str, Reading], tabulator: Tabulator) -> None:
         self.forest = Forest(battle.state, _tallies_read_by(facts), tabulator)
         self.budget = tabulator.budget
         self._fight = self.forest.tree(Call(battle.fight))
@@ -177,12 +176,14 @@ class _Watcher:
         self.tallies: set[Tally[Any]] = set()
 
     def __getitem__(self, part: Part[Any], /) -> Any:
-        if isinstance(part, Tally):
+        if isinstance(part, Tally) and part not in self.tallies:
             self.tallies.add(part)
+            for needed in part.needs:
+                self[needed]
         return part.initial
 
 
-def _tallies_read_by(facts: Mapping[str, Fact]) -> set[Tally[Any]]:
+def _tallies_read_by(facts: Mapping[str, Reading]) -> set[Tally[Any]]:
     watcher = _Watcher()
     for fact in facts.values():
         fact(watcher)

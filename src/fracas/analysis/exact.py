@@ -6,9 +6,10 @@ import numpy as np
 
 from fracas.analysis.budget import NEGLIGIBLE, Budget, OverBudget
 from fracas.analysis.columns import Array, Ints, spread
-from fracas.analysis.crowd import Crowd, Marcher, Returned, Weights
+from fracas.analysis.crowd import Crowd, Marcher, Returned
+from fracas.analysis.inquiry import Reading, Weights
 from fracas.analysis.tabulation import Tabulator
-from fracas.engine import Battle, Fact
+from fracas.engine import Battle
 
 # A large crowd goes through a step in shifts, so that its branches merge before they fill the memory.
 _SHIFT = 20_000
@@ -45,7 +46,7 @@ class _ExactMarcher(Marcher):
             raise OverBudget
 
 
-def exact_weights(battle: Battle, facts: Mapping[str, Fact], budget: Budget) -> tuple[Weights, float]:
+def exact_weights(battle: Battle, facts: Mapping[str, Reading], budget: Budget) -> tuple[Weights, float]:
     """Each fact's distribution, and the probability that was left in endless loops. Raises `OverBudget`."""
     tabulator = Tabulator(budget)
     weights = _ExactMarcher(battle, facts, tabulator).weigh(1.0)

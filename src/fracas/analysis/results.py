@@ -6,8 +6,13 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, Literal
 
+from fracas.analysis.inquiry import Weights
+from fracas.analysis.measures import Measure, same_value
 from fracas.engine import Block, Value, words
+from fracas.errors import BadInput
 from fracas.reports import Bar, Bars, Document, Reportable
+from fracas.reports.document import percent
+from fracas.scenarios.loading import Scenario, battle_of
 
 Z_95 = 1.959963984540054
 
@@ -22,6 +27,20 @@ class Outcome:
     p: float
     low: float | None = None
     high: float | None = None
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A chance or a mean with its 95% interval, which has no width if it is exact."""
+
+    value: float
+    low: float
+    high: float
+    is_chance: bool
+
+    def __str__(self) -> str:
+        value, low, high = (percent(n) if self.is_chance else f"{n:.2f}" for n in (self.value, self.low, self.high))
+        return value if self.low == self.high else f"{value} ({low} to {high})"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,11 +137,6 @@ def _ranges(outcomes: Sequence[Outcome]) -> list[list[Outcome]]:
     return [list(run) for _, run in groupby(outcomes, lambda outcome: float(outcome.value) // width)]
 
 
-def same_value(one: Value, other: Value) -> bool:
-    """2 is 2.0, but true is not 1."""
-    return one == other and isinstance(one, bool) == isinstance(other, bool)
-
-
 def wilson_interval(share: float, trials: int) -> tuple[float, float]:
     """A 95% interval for a sampled share that stays honest near 0 and 1."""
     spread = Z_95**2 / trials
@@ -131,12 +145,44 @@ def wilson_interval(share: float, trials: int) -> tuple[float, float]:
     return max(0.0, min(share, centre - reach)), min(1.0, max(share, centre + reach))
 
 
-def outcomes(weights: Mapping[tuple[type, Value], float], trials: int | None) -> tuple[Outcome, ...]:
-    """Probabilities, or counts out of so many trials, as outcomes: numbers in order, then words."""
+def weighed(scenario: Scenario, weights: Weights, given: Sequence[Measure], seed: int | None) -> Odds:
+    """Odds from probabilities or, with a seed, from counts. Weight on None is what the conditions rule out."""
+    sample = next(iter(weights.values()), {})
+    kept = math.fsum(weight for (_, value), weight in sample.items() if value is not None)
+    condition = words([str(measure) for measure in given])
+    if given and not kept:
+        raise BadInput(f"no {'possible' if seed is None else 'sampled'} battle ends with {condition}")
+    trials = None if seed is None else round(kept)
+    return Odds(
+        ruleset=scenario.ruleset,
+        title=scenario.title,
+        method="exact" if seed is None else "simulated",
+        facts={name: _outcomes(values, kept if given or trials else 1, trials) for name, values in weights.items()},
+        trials=trials,
+        seed=seed,
+        _remark=f"Given {condition}, as in {percent(kept / sum(sample.values()))} of battles." if given else "",
+        _labels=dict(battle_of(scenario).headlines()),
+    )
+
+
+def _outcomes(
+    weights: Mapping[tuple[type, Value | None], float], whole: float, trials: int | None
+) -> tuple[Outcome, ...]:
+    """Numbers in order, then no and yes, then words."""
     merged: dict[tuple[bool, bool, Any], float] = {}
     for (_, value), weight in weights.items():
-        key = isinstance(value, str), isinstance(value, bool), str(value) if isinstance(value, str) else value
-        merged[key] = merged.get(key, 0.0) + weight
-    if trials is None:
-        return tuple(Outcome(key[2], min(p, 1.0)) for key, p in sorted(merged.items()))
-    return tuple(Outcome(key[2], n / trials, *wilson_interval(n / trials, trials)) for key, n in sorted(merged.items()))
+        if value is not None:
+            key = isinstance(value, str), isinstance(value, bool), str(value) if isinstance(value, str) else value
+            merged[key] = merged.get(key, 0.0) + weight
+    shares = ((key[2], min(weight / whole, 1.0)) for key, weight in sorted(merged.items()))
+    return tuple(Outcome(value, p, *wilson_interval(p, trials) if trials else ()) for value, p in shares)
+
+
+def estimate(odds: Odds, measure: Measure) -> Estimate:
+    outcomes = odds.facts[measure.fact]
+    value = math.fsum(measure.of(outcome.value) * outcome.p for outcome in outcomes)
+    if measure.relation or all(isinstance(outcome.value, bool) for outcome in outcomes):
+        value = min(value, 1.0)
+        return Estimate(value, *(wilson_interval(value, odds.trials) if odds.trials else (value, value)), True)
+    margin = mean_margin(odds, measure.fact)
+    return Estimate(value, value - margin, value + margin, False)

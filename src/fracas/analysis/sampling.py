@@ -1,7 +1,10 @@
 """The sampling table: a crowd while battles resemble each other, and battle by battle when they do not."""
 
+import pickle
+import threading
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from functools import lru_cache, partial
 from random import Random
 from typing import Any, TypeVar
 
@@ -9,12 +12,15 @@ import numpy as np
 
 from fracas.analysis.budget import Budget, Progress
 from fracas.analysis.columns import Array, Ints
-from fracas.analysis.crowd import Crowd, Marcher, Weights
+from fracas.analysis.crowd import Crowd, Marcher
+from fracas.analysis.inquiry import Inquiry, Reading, Weights, add_weights, count_ending
 from fracas.analysis.tabulation import Tabulator
-from fracas.engine import Battle, Fact, Part, Roll, Tally
+from fracas.analysis.workers import Jobs, finished
+from fracas.engine import Battle, Part, Roll, Tally
 from fracas.engine.referee import Sampler
 from fracas.engine.state import Snapshot
 from fracas.engine.table import Call
+from fracas.scenarios.loading import battle_of
 
 T = TypeVar("T")
 
@@ -107,7 +113,7 @@ def novelty(battle: Battle) -> float:
 class BatchSampler:
     """Samples numbered batches. A batch depends on the seed and its number alone, not on what came before it."""
 
-    def __init__(self, battle: Battle, facts: Mapping[str, Fact]) -> None:
+    def __init__(self, battle: Battle, facts: Mapping[str, Reading]) -> None:
         self._battle, self._facts = battle, facts
         self._marcher: _SamplingMarcher | None = None
 
@@ -118,29 +124,36 @@ class BatchSampler:
         return self._marcher.weigh(trials)
 
     def one_by_one(self, seed: int, batch: int, trials: int) -> Weights:
-        weights: Weights = {name: {} for name in self._facts}
-        start, random = self._battle.state.start(), Random(f"{seed}/{batch}")
-        for _ in range(trials):
-            self._battle.fight(table := Sampler(start, random))
-            for name, fact in self._facts.items():
-                key = type(value := fact(table)), value
-                weights[name][key] = weights[name].get(key, 0) + 1
+        weights: Weights = {}
+        start = self._battle.state.start()
+        for trial in range(trials):
+            # Each battle has a stream of its own, so that variants of a scenario are compared on the same luck.
+            self._battle.fight(table := Sampler(start, Random(f"{seed}/{batch}/{trial}")))
+            count_ending(weights, self._facts, table)
         return weights
 
 
-def sampled_weights(
-    battle: Battle, facts: Mapping[str, Fact], trials: int, seed: int, progress: Progress | None = None
-) -> Weights:
+def sampled_weights(inquiry: Inquiry, trials: int, seed: int, jobs: Jobs, progress: Progress | None) -> Weights:
     """How many of so many battles end on each value of each fact."""
-    sampler = BatchSampler(battle, facts)
-    crowded = trials >= _SMALLEST_CROWD and novelty(battle) <= _MOST_NOVELTY
-    sample: Callable[[int, int, int], Weights] = sampler.as_crowd if crowded else sampler.one_by_one
+    crowded = trials >= _SMALLEST_CROWD and novelty(battle_of(inquiry.scenario)) <= _MOST_NOVELTY
     size = _CROWD_BATCH if crowded else _SINGLE_BATCH
-    totals: Weights = {name: {} for name in facts}
-    for batch, done in enumerate(range(0, trials, size)):
+    batches = ((batch, min(size, trials - start)) for batch, start in enumerate(range(0, trials, size)))
+    totals: Weights = {}
+    done = 0
+    for (_, count), weights in finished(partial(_sample, pickle.dumps(inquiry), crowded, seed), batches, jobs):
+        add_weights(totals, weights)
         if progress:
-            progress(done / trials)
-        for name, counts in sample(seed, batch, min(size, trials - done)).items():
-            for key, count in counts.items():
-                totals[name][key] = totals[name].get(key, 0) + count
+            progress((done := done + count) / trials)
     return totals
+
+
+def _sample(inquiry: bytes, crowded: bool, seed: int, batch: tuple[int, int]) -> Weights:
+    sampler = _sampler_for(inquiry, threading.get_ident())
+    return sampler.as_crowd(seed, *batch) if crowded else sampler.one_by_one(seed, *batch)
+
+
+@lru_cache(maxsize=1)
+def _sampler_for(pickled: bytes, thread: int) -> BatchSampler:
+    """A worker keeps its sampler, and the trees that it has grown, from one batch to the next."""
+    inquiry: Inquiry = pickle.loads(pickled)
+    return BatchSampler(battle_of(inquiry.scenario), inquiry.readings())

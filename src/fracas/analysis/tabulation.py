@@ -117,6 +117,7 @@ class _Path(Table):
     """One path through a sub-rule. Like an odometer, it turns its last fork and runs again."""
 
     memoises = True
+    attended = False
 
     def __init__(self, tabulator: Tabulator) -> None:
         self.weight = 1.0

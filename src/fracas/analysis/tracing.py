@@ -140,6 +140,7 @@ class _Tracer(Board):
     """Gives a step the answers that are known, and adds a node for each new question."""
 
     memoises = True
+    attended = False
 
     def __init__(self, forest: Forest, call: Call, answers: tuple[object, ...], edge: int, row: Sequence[int]) -> None:
         self._forest, self._call, self._edge, self._row = forest, call, edge, row
@@ -184,9 +185,12 @@ class _Tracer(Board):
         if part in self._forest.column_of:
             self._known[part] = self._writes[part] = value
 
+    def keeps(self, tally: Tally[Any]) -> bool:
+        return tally in self._forest.column_of
+
     def add(self, tally: Tally[int], amount: int = 1) -> None:
         # A step of its own, so that the caller does not branch on the count so far.
-        if amount and tally in self._forest.column_of:
+        if amount and self.keeps(tally):
             self.call_step(Call(_add_to, (tally, amount)))
 
     def call_step(self, call: Call) -> Any:

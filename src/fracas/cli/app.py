@@ -18,6 +18,8 @@ INTERRUPTED = 130
 _COMMANDS = {
     "run": "run:run",
     "odds": "odds:odds",
+    "sweep": "sweep:sweep",
+    "advise": "advise:advise",
     "play": "play:play",
     "game": "game:app",
     "report": "report:report",
@@ -45,6 +47,8 @@ for place, (name, target) in enumerate(_COMMANDS.items()):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and give its exit status. A command that returns nothing has succeeded."""
+    # NumPy would start a thread for each core, for linear algebra that we never do.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A report that is piped or saved is UTF-8 whatever the locale, and a plain terminal must not crash on a bar.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")

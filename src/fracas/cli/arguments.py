@@ -5,6 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from fracas.analysis.workers import every_core
 from fracas.cli.output import warn
 from fracas.files.paths import parse_assignment
 from fracas.reports import Format
@@ -18,6 +19,16 @@ Seed = Annotated[int | None, Parameter(help="Makes the dice repeatable.")]
 Seat = Annotated[str | None, Parameter(name="--as", metavar="SEAT", help="Show only what this seat may know.")]
 ReportFormat = Annotated[Format, Parameter(name="--format", help="How to write the report.")]
 AsJson = Annotated[bool, Parameter(name="--json", help="Print one JSON document instead of a report.")]
+Exactly = Annotated[bool, Parameter(name="--exact", help="Insist on exact odds.")]
+Trials = Annotated[int | None, Parameter(help="Sample this many battles.")]
+Precision = Annotated[
+    float | None, Parameter(help="If sampling, do enough for chances within this: 0.01 is one point.")
+]
+Cores = Annotated[int | None, Parameter(name="--jobs", help="Processes for long work. By default, one for each core.")]
+
+
+def cores(asked: int | None) -> int:
+    return every_core() if asked is None else asked
 
 
 def load_scenario(name: str, changes: Sequence[str] | None = None) -> Scenario:

@@ -63,13 +63,14 @@ def progress_bar(task: str) -> Iterator[Callable[[float], None] | None]:
     from rich.console import Console
     from rich.progress import Progress
 
-    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    bar = Progress(console=Console(stderr=True), transient=True, redirect_stdout=False, auto_refresh=False)
     line, started = bar.add_task(task, total=1), time.monotonic()
 
     def advance(share: float) -> None:
         bar.update(line, completed=share)
         if time.monotonic() - started > _QUIET_SECONDS:
             bar.start()
+            bar.refresh()
 
     try:
         yield advance

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from fracas.engine import Drawing, Note, Sheet
-from fracas.reports.document import Bars, Document, Entry, Heading, Item, one_line, percent, printable
+from fracas.reports.document import Bars, Chart, Document, Entry, Heading, Item, one_line, percent, printable
 
 # Forums share no way to escape a tag, so users' square brackets become their full-width twins.
 _BRACKETS = str.maketrans("[]", "\uff3b\uff3d")
@@ -34,6 +34,8 @@ def _item(item: Item) -> str:
             return _caption(title, note) + _table((), ((b.label, percent(b.p), b.drawn, b.detail) for b in bars))
         case Drawing(title, text=text):
             return f"{_caption(title)}[code]{printable(text).translate(_BRACKETS)}[/code]" if text else ""
+        case Chart():
+            return ""
 
 
 def _caption(title: str, note: str = "") -> str:

@@ -59,7 +59,17 @@ class Bars:
     bars: tuple[Bar, ...]
 
 
-Item = Heading | Entry | Bars | Block
+@dataclass(frozen=True)
+class Chart:
+    """SVG marks made by `charts`. Only pages show them; the other formats have the table beside them."""
+
+    title: str
+    width: int
+    height: int
+    marks: str
+
+
+Item = Heading | Entry | Bars | Chart | Block
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from functools import cache
 from importlib.resources import files
 
 from fracas.engine import Drawing, Note, Sheet, registry
-from fracas.reports import svg
-from fracas.reports.document import Bar, Bars, Document, Entry, Heading, Item, percent
+from fracas.reports import charts, svg
+from fracas.reports.document import Bar, Bars, Chart, Document, Entry, Heading, Item, percent
 from fracas.reports.svg import escape
 
 _PAGE = """<!doctype html>
@@ -60,6 +60,8 @@ def _item(item: Item, rule_link: str) -> str:
             return _figure(title, "", f'<div class="scroll"><table>{head}<tbody>\n{body}\n</tbody></table></div>')
         case Bars(title, note, bars):
             return _figure(title, note, '<table class="bars">\n' + "\n".join(map(_bar, bars)) + "\n</table>")
+        case Chart():
+            return _figure("", "", charts.stacked([item]))
         case Drawing():
             return _figure(item.title, "", svg.element(item))
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from fracas.engine import Drawing, Note, Sheet
-from fracas.reports.document import Bars, Document, Entry, Heading, Item, one_line, percent, printable
+from fracas.reports.document import Bars, Chart, Document, Entry, Heading, Item, one_line, percent, printable
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[-+#=]|#$")
 
@@ -39,6 +39,8 @@ def _item(item: Item) -> str:
         case Drawing(title, text=text):
             fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
             return f"{_caption(title)}{fence}\n{printable(text)}\n{fence}" if text else ""
+        case Chart():
+            return ""
 
 
 def _caption(title: str, note: str = "") -> str:

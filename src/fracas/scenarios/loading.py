@@ -2,13 +2,13 @@
 
 import copy
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from fracas.engine import Battle, Context, registry
-from fracas.errors import BadInput, Fault, FieldPath, unknown
+from fracas.errors import BadInput, Fault, FieldPath, near, unknown
 from fracas.files.documents import Document, check_nesting, parse_document
 from fracas.files.paths import assign, parse_path
 from fracas.files.text import read_bytes
@@ -105,14 +105,26 @@ def _build(
     check_nesting([document.data, *changes.values()], document.file)
     data = copy.deepcopy(document.data)
     context = Context(read_file)
+    slips = [slip for path in changes for slip in _slips(path, data)]
     try:
         for path, value in changes.items():
             assign(data, path, copy.deepcopy(value))
         name, battle = _set_up(data, context)
     except BadInput as error:
-        raise BadInput(*_placed(error.faults, document, changes)) from None
+        faults = [next((slip for slip in slips if _may_echo(fault, [slip])), fault) for fault in error.faults]
+        raise BadInput(*_placed(faults, document, changes)) from None
     title = data.get("title") or title or "Untitled"
     return Scenario(name, title, data, context.files, _placed(context.warnings, document, changes), battle)
+
+
+def _slips(path: FieldPath, data: Any) -> Iterator[Fault]:
+    """A change that would start a new table beside one of nearly the same name."""
+    for depth, key in enumerate(path[:-1]):
+        if not isinstance(data, dict):
+            return
+        if key not in data and depth and near(str(key), data):
+            yield Fault(unknown("name", str(key), data), path[: depth + 1])
+        data = data.get(key)
 
 
 def _set_up(data: dict[str, Any], context: Context) -> tuple[str, Battle]:
@@ -139,10 +151,13 @@ def _may_echo(fault: Fault, mended: Iterable[Fault]) -> bool:
 
 
 def _placed(faults: Iterable[Fault], document: Document, changes: Iterable[FieldPath]) -> tuple[Fault, ...]:
+    def is_new(field: FieldPath, path: FieldPath) -> bool:
+        return bool(field) and path[: len(field)] == field and document.line_of(field) == document.line_of(field[:-1])
+
     def place(fault: Fault) -> Fault:
         if fault.file:
             return fault
-        if any(fault.field[: len(path)] == path for path in changes):
+        if any(fault.field[: len(path)] == path or is_new(fault.field, path) for path in changes):
             return fault._replace(file=f"{document.file} (as changed)".strip())
         return fault._replace(file=document.file or None, line=document.line_of(fault.field))
 

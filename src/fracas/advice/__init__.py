@@ -1,0 +1,1 @@
+"""Odds from where a game stands, and what to do there."""

@@ -1,0 +1,154 @@
+"""What a sweep comes to."""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from fracas.analysis.results import Estimate
+from fracas.engine import Note, Sheet, words
+from fracas.errors import BadInput
+from fracas.files.export import csv_text
+from fracas.reports import Document, Item, Reportable, charts
+from fracas.reports.document import Chart
+
+
+@dataclass(frozen=True)
+class Point:
+    """One variant: the fields that were changed and what came of it or, if it is illegal, why."""
+
+    values: Mapping[str, Any]
+    estimates: Mapping[str, Estimate] = field(default_factory=dict)
+    #: None if it is exact.
+    trials: int | None = None
+    error: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sweep(Reportable):
+    ruleset: str
+    title: str
+    seed: int
+    #: What was measured: the chance of a condition such as `winner=red`, or the mean of a fact.
+    measures: tuple[str, ...]
+    points: tuple[Point, ...]
+    #: From `solve`: the point that is nearest to even, if the range holds one.
+    even: Point | None = None
+    _finding: str = field(default="", repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `fracas sweep --json` prints."""
+        points = [asdict(point) for point in self.points]
+        even = {"even": asdict(self.even) if self.even else None} if self._finding else {}
+        return {"ruleset": self.ruleset, "seed": self.seed, "measures": list(self.measures), "points": points, **even}
+
+    def to_records(self) -> list[dict[str, Any]]:
+        """A row for each point, as `pandas.DataFrame` takes them."""
+        records = []
+        for point in self.points:
+            record = {path: point.values.get(path) for path in self._paths}
+            for name in self.measures:
+                found = point.estimates.get(name)
+                numbers = (found.value, found.low, found.high) if found else (None,) * 3
+                record |= dict(zip((name, f"{name} low", f"{name} high"), numbers, strict=True))
+            records.append(record | {"trials": point.trials, "error": point.error})
+        return records
+
+    def to_csv(self) -> str:
+        records = self.to_records()
+        return csv_text([list(records[0]), *(record.values() for record in records)] if records else [])
+
+    def save_chart(self, path: str | os.PathLike[str]) -> None:
+        """Write `.html` (the charts and the table, needing no network), `.svg` or `.png`."""
+        file = chart_file(path)
+        if file.suffix.lower() == ".html":
+            file.write_text(self.report("html"), "utf-8")
+        elif not (drawn := self._charts()):
+            raise BadInput("a picture shows one or two paths; for more, save .html or use --format csv")
+        elif file.suffix.lower() == ".svg":
+            file.write_text(charts.stacked(drawn), "utf-8")
+        else:
+            file.write_bytes(charts.png(drawn))
+
+    @property
+    def _paths(self) -> list[str]:
+        return list(dict.fromkeys(path for point in self.points for path in point.values))
+
+    def _method(self) -> str:
+        trials = [point.trials for point in self.points if point.trials]
+        if not trials:
+            return "Exact odds."
+        some = len(trials) < sum(not point.error for point in self.points)
+        sampled = f"from {min(trials):,} battles a point or more (seed {self.seed}), with 95% intervals."
+        return f"Exact where no interval is shown; otherwise sampled {sampled}" if some else f"Sampled {sampled}"
+
+    def _charts(self) -> list[Chart]:
+        paths = self._paths
+        axes = [list(dict.fromkeys(spelt(point.values[path]) for point in self.points)) for path in paths]
+        at = {tuple(map(spelt, point.values.values())): point.estimates for point in self.points}
+        are_chances = {name: found.is_chance for point in self.points for name, found in point.estimates.items()}
+        if len(paths) == 2:
+            return [
+                charts.heat_map(
+                    name,
+                    (paths[1], axes[1]),
+                    (paths[0], axes[0]),
+                    [[_value(at.get((y, x), {}).get(name)) for x in axes[1]] for y in axes[0]],
+                    is_chance,
+                )
+                for name, is_chance in are_chances.items()
+            ]
+        if len(paths) != 1:
+            return []
+        groups = [[name for name, is_chance in are_chances.items() if is_chance]]
+        groups += [[name] for name, is_chance in are_chances.items() if not is_chance]
+        return [
+            charts.lines(
+                (paths[0], axes[0]),
+                {name: [_band(at[x,].get(name)) for x in axes[0]] for name in names},
+                are_chances[names[0]],
+            )
+            for names in groups
+            if names
+        ]
+
+    def _document(self) -> Document:
+        paths = self._paths
+        rows = tuple(
+            (
+                *(spelt(point.values[path]) for path in paths),
+                *(str(point.estimates.get(m, "illegal")) for m in self.measures),
+            )
+            for point in self.points
+        )
+        items: list[Item] = [Note(self._finding)] if self._finding else []
+        items += [*self._charts(), Sheet("", (*paths, *self.measures), rows)]
+        if illegal := tuple((changes(point), point.error) for point in self.points if point.error):
+            items.append(Sheet("Illegal points", ("Point", "Why"), illegal))
+        return Document(self.title, self._method(), items)
+
+
+def chart_file(path: str | os.PathLike[str]) -> Path:
+    file = Path(path)
+    if file.suffix.lower() not in (".html", ".svg", ".png"):
+        raise BadInput(f"{file}: a chart is saved as .html, .svg or .png")
+    return file
+
+
+def spelt(value: object) -> str:
+    """A value as it would be typed."""
+    return json.dumps(value, default=str) if isinstance(value, bool | list | dict) else words(value)
+
+
+def changes(point: Point) -> str:
+    return ", ".join(f"{path} = {spelt(value)}" for path, value in point.values.items())
+
+
+def _value(found: Estimate | None) -> float | None:
+    return found.value if found else None
+
+
+def _band(found: Estimate | None) -> charts.Band | None:
+    return charts.Band(found.value, found.low, found.high) if found else None

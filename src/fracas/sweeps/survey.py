@@ -1,0 +1,97 @@
+"""Works out the points of a sweep, each by the same method and seed."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, TypedDict
+
+from fracas.analysis.budget import Progress
+from fracas.analysis.chances import Method, scenario_odds
+from fracas.analysis.inquiry import listed
+from fracas.analysis.measures import Measure, parse_measure
+from fracas.analysis.results import estimate
+from fracas.analysis.workers import Jobs, finished
+from fracas.errors import BadInput
+from fracas.scenarios import Scenario, Source, load
+from fracas.sweeps.checkpoint import Checkpoint, point_key
+from fracas.sweeps.results import Point
+
+
+class Settings(TypedDict, total=False):
+    """As for `odds`. `checkpoint` names a file that keeps each point as it is done, and that a later call resumes."""
+
+    exact: bool
+    trials: int | None
+    precision: float | None
+    seed: int | None
+    jobs: Jobs
+    checkpoint: str | os.PathLike[str] | None
+    progress: Progress | None
+
+
+@dataclass(frozen=True)
+class _Job:
+    scenario: Scenario
+    measures: tuple[Measure, ...]
+    method: Method
+
+
+def fingerprint(scenario: Scenario, *more: object) -> str:
+    return hashlib.sha256(repr((version("fracas"), scenario.data, scenario.files, more)).encode()).hexdigest()
+
+
+class Survey:
+    def __init__(self, source: Source, facts: Iterable[str] | None, settings: Settings) -> None:
+        if strays := settings.keys() - Settings.__optional_keys__:
+            raise TypeError(f"unexpected keyword argument {min(strays)!r}")
+        self.scenario = scenario = load(source)
+        asked = listed(facts or [f"winner={seat}" for seat in scenario.seats])
+        measures = tuple(parse_measure(text, scenario.fact_names, scenario.seats) for text in asked)
+        seed = settings.get("seed")
+        method = Method.of(settings.get("exact", False), settings.get("trials"), settings.get("precision"), seed)
+        self._job = _Job(scenario, measures, method)
+        self._jobs, self.progress = settings.get("jobs", 1), settings.get("progress")
+        self._checkpoint = None
+        if file := settings.get("checkpoint"):
+            job = fingerprint(scenario, measures, replace(method, seed=0))
+            self._checkpoint = Checkpoint(Path(file), job, method.seed, seed_was_asked_for=seed is not None)
+            self._job = replace(self._job, method=replace(method, seed=self._checkpoint.seed))
+        self._done = self._checkpoint.points if self._checkpoint else {}
+        self.measures, self.seed = tuple(map(str, measures)), self._job.method.seed
+
+    def points(self, variants: Sequence[Mapping[str, Any]]) -> list[Point]:
+        """The points for these changes. Several share the cores between them, and a lone one has them all."""
+        waiting = [values for values in variants if point_key(values) not in self._done]
+        inner, outer = (self._jobs, 1) if len(waiting) == 1 else (1, self._jobs)
+        for count, (values, point) in enumerate(finished(partial(_point, self._job, inner), waiting, outer), start=1):
+            self._done[point_key(values)] = point
+            if self._checkpoint:
+                self._checkpoint.keep(point)
+            if self.progress:
+                self.progress(1 - (len(waiting) - count) / len(variants))
+        return [self._done[point_key(values)] for values in variants]
+
+    def refuse_if_all_illegal(self, variants: Iterable[Mapping[str, Any]]) -> None:
+        """A sweep with no legal point is a slip, most likely in a path."""
+        refusals = []
+        for values in variants:
+            try:
+                load(self.scenario, set=values)
+            except BadInput as refusal:
+                refusals.append(refusal)
+            else:
+                return
+        raise refusals[0]
+
+
+def _point(job: _Job, jobs: Jobs, values: Mapping[str, Any]) -> Point:
+    try:
+        variant = load(job.scenario, set=values)
+        odds = scenario_odds(variant, [measure.fact for measure in job.measures], job.method, jobs=jobs)
+    except BadInput as refusal:
+        return Point(values, error="; ".join(str(fault._replace(file=None)) for fault in refusal.faults))
+    return Point(values, {str(measure): estimate(odds, measure) for measure in job.measures}, odds.trials)
