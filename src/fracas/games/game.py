@@ -1,0 +1,307 @@
+"""The library's way into a game. The terminal and the browser use nothing else."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any, Final, Self
+
+from fracas.analysis.story import Event, Story
+from fracas.engine.referee import TypedDice
+from fracas.engine.seeds import checked_seed
+from fracas.errors import BadInput
+from fracas.games import moves, overrides, store, telling, undoing
+from fracas.games.bookmark import Bookmark, bookmark_in
+from fracas.games.clerk import Clerk
+from fracas.games.database import Database
+from fracas.games.entries import SPECTATOR, Player, Span
+from fracas.games.luck import Luck, luck
+from fracas.games.parts import listing
+from fracas.games.questions import Option, Question, Stale
+from fracas.games.sitting import Outdated, Sitting
+from fracas.games.telling import View
+from fracas.games.undoing import UndoRequest
+from fracas.games.verification import Verdict, verify
+from fracas.scenarios import Source, load
+
+#: Plays the seats that are the advisor's. It gives its answer as a person would type it.
+Advisor = Callable[["Game", Question], str]
+PathName = str | os.PathLike[str]
+
+
+class Game:
+    """A battle in which people decide. Once it has a file, each change is on the disk before its method returns.
+
+    The seat None is the game master, and `Game.SPECTATOR` knows only what is public. Whatever is refused raises
+    `BadInput` and changes nothing. Threads may share a game, and processes may share its file.
+    """
+
+    SPECTATOR: Final = SPECTATOR
+
+    def __init__(self, sitting: Sitting, advisor: Advisor | None = None) -> None:
+        self._sitting, self._advisor = sitting, advisor
+
+    @classmethod
+    def create(
+        cls,
+        scenario: Source,
+        path: PathName | None = None,
+        *,
+        players: Mapping[str, Player] | None = None,
+        typed_dice: Iterable[str | None] = (),
+        seed: int | None = None,
+        stir: bool = False,
+        advisor: Advisor | None = None,
+    ) -> Self:
+        """Begin a game, and play up to its first question.
+
+        A seat is a `person` unless `players` makes it the `computer` or the `advisor`. Seats in `typed_dice` type in
+        their own. With `stir`, no die is rolled until each person has given some words to mix into the dice.
+        """
+        sitting = Sitting.begin(load(scenario), None if seed is None else checked_seed(seed), stir)
+        players, typed = dict(players or {}), {typed_dice} if isinstance(typed_dice, str) else set(typed_dice)
+        if stir and seed is not None:
+            raise BadInput("a seed fixes the dice, so words cannot be stirred into them")
+        if "advisor" in players.values() and advisor is None:
+            raise BadInput("a seat is to be played by the advisor, but none was given")
+        for seat in dict.fromkeys((*sitting.terms.seats, None, *players, *typed)):
+            player = "person" if seat is None else players.get(seat, "person")
+            sitting.journal.add(moves.seated(sitting, seat, player, seat in typed))
+        sitting.advance()
+        game = cls(sitting, advisor)
+        if path is not None:
+            game.save(path)
+        game.play_on()
+        return game
+
+    @classmethod
+    def open(cls, path: PathName, *, advisor: Advisor | None = None) -> Self:
+        database = Database.open(Path(path), store.GAME)
+        try:
+            return cls(Sitting(store.read(database), database), advisor)
+        except BaseException:
+            database.close()
+            raise
+
+    @staticmethod
+    def verify(path: PathName, expect: Iterable[str] = ()) -> Verdict:
+        """Check a saved game's dice, seals and story. `expect` lists its published commitment and any receipts."""
+        return verify(path, expect)
+
+    def save(self, path: PathName) -> None:
+        """Write the game to a new file, which is kept up to date from then on."""
+        with self._sitting.reading() as journal:
+            database = store.create(Path(path), journal)
+            self.close()
+            self._sitting.database = database
+
+    def close(self) -> None:
+        if self._sitting.database:
+            self._sitting.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    @property
+    def ruleset(self) -> str:
+        return self._sitting.terms.ruleset
+
+    @property
+    def title(self) -> str:
+        return self._sitting.terms.title
+
+    @property
+    def seats(self) -> tuple[str, ...]:
+        return self._sitting.terms.seats
+
+    @property
+    def commitment(self) -> str:
+        """Publish this before play. It binds the dice's secret, the scenario and its orders, and shows none."""
+        return self._sitting.journal.header.commitment
+
+    @property
+    def players(self) -> dict[str, Player]:
+        with self._sitting.reading() as journal:
+            return {seat: journal.seated[seat].player for seat in self.seats}
+
+    @property
+    def typed_dice(self) -> tuple[str | None, ...]:
+        with self._sitting.reading() as journal:
+            return tuple(seat for seat, seated in journal.seated.items() if seated.typed_dice)
+
+    @property
+    def over(self) -> bool:
+        with self._sitting.reading() as journal:
+            return journal.ending is not None
+
+    @property
+    def waiting_for(self) -> tuple[str | None, ...]:
+        with self._sitting.reading():
+            return self._sitting.waiting_for()
+
+    @property
+    def notice(self) -> str:
+        """If the rules have changed since an unfinished game was saved, how it will continue."""
+        with self._sitting.reading():
+            return self._sitting.notice()
+
+    @property
+    def outdated(self) -> bool:
+        """Whether today's rules cannot replay it. It can then only be reported, exported, verified or updated."""
+        with self._sitting.reading():
+            try:
+                self._sitting.table()
+            except Outdated:
+                return True
+            return False
+
+    def pending(self, seat: str | None) -> Question | None:
+        with self._reading_as(seat):
+            return self._sitting.question(seat)
+
+    def preview(self, seat: str | None, answer: str) -> Option:
+        """What an answer would mean, without giving it."""
+        with self._sitting.reading():
+            return moves.preview(self._sitting, seat, answer)
+
+    def act(self, seat: str | None, question: int, answer: str, *, words: str = "") -> str:
+        """Answer the question with this id, and play on. `words` are stirred into the dice. Gives a receipt."""
+        with self._sitting.writing():
+            receipt = moves.answer(self._sitting, seat, question, answer, words, "person")
+        self.play_on()
+        return receipt
+
+    def delegate(self, seat: str | None, question: int, span: Span) -> None:
+        """Let doctrine decide for a seat, and the game roll for it, to the end of this `step`, `round` or `battle`."""
+        with self._sitting.writing():
+            moves.delegate(self._sitting, seat, question, span)
+        self.play_on()
+
+    def assign(self, seat: str | None, player: Player | None = None, *, typed_dice: bool | None = None) -> None:
+        """Change who plays a seat, or how its dice are rolled. It ends any delegation."""
+        with self._sitting.writing():
+            moves.assign(self._sitting, seat, player, typed_dice)
+        self.play_on()
+
+    def play_on(self) -> None:
+        """Let the advisor answer what it is asked. Only a game that was opened at the advisor's turn needs this."""
+        while self._advisor and (question := self._advisors_question()):
+            answer = self._advisor(self, question)  # It may think for seconds, so nothing is locked meanwhile.
+            try:
+                with self._sitting.writing():
+                    moves.answer(self._sitting, question.seat, question.id, answer, "", "advisor")
+            except Stale:
+                continue
+
+    def _advisors_question(self) -> Question | None:
+        questions = (self.pending(seat) for seat, player in self.players.items() if player == "advisor")
+        return next((question for question in questions if question and question.kind == "decision"), None)
+
+    def revision(self, seat: str | None) -> int:
+        """The id that a seat's question has, or that its next will have."""
+        with self._reading_as(seat):
+            return self._sitting.question_id(seat)
+
+    def undo(self, seat: str | None, revision: int | None = None) -> bool:
+        """Take back a seat's last move or, for the game master, anybody's. False if it now waits for consent.
+
+        With `revision`, it is refused if the seat has acted or undone since.
+        """
+        with self._sitting.writing():
+            return undoing.undo(self._sitting, seat, revision)
+
+    @property
+    def undo_request(self) -> UndoRequest | None:
+        with self._sitting.reading() as journal:
+            return undoing.request_in(journal)
+
+    def consent(self, seat: str | None, agrees: bool = True, *, to: str | None = None) -> bool:
+        """Answer a request for an undo, from seat `to` if given. True if the move has now been taken back."""
+        with self._sitting.writing():
+            return undoing.consent(self._sitting, seat, agrees, to)
+
+    def parts(self) -> dict[str, str]:
+        """For the game master: every path that `override` takes, with its value."""
+        with self._sitting.reading():
+            return listing(self._sitting.battle.state, self._sitting.table())
+
+    def override(self, path: str, value: str, reason: str = "") -> None:
+        """Set a part to a value written as in TOML. Every seat whose view changes is told, and given the reason."""
+        with self._sitting.writing():
+            overrides.override_part(self._sitting, path, value, reason)
+        self.play_on()
+
+    def rolls(self) -> dict[int, Event]:
+        """For the game master: every roll, by the number that `override_roll` takes."""
+        with self._sitting.reading() as journal:
+            return {number: telling.event_of(roll.tellings[0]) for number, roll in enumerate(journal.rolls(), start=1)}
+
+    def override_roll(
+        self, roll: int | None = None, *, faces: Sequence[int] | None = None, modifier: int = 0, reason: str = ""
+    ) -> None:
+        """Give a roll (by default the last) other faces or one more modifier, and play on from it."""
+        with self._sitting.writing():
+            overrides.override_roll(self._sitting, roll, faces, modifier, reason)
+        self.play_on()
+
+    def update(self) -> str:
+        """Retell an outdated game under today's rules, and say how much of it was kept."""
+        with self._sitting.writing():
+            return overrides.update(self._sitting)
+
+    def view(self, seat: str | None, at: int | None = None) -> View:
+        """What a seat sees now, or saw after the first `at` events of its story."""
+        with self._reading_as(seat):
+            return telling.view(self._sitting, seat, at)
+
+    def story(self, seat: str | None) -> Story:
+        with self._reading_as(seat):
+            return telling.story(self._sitting, seat)
+
+    def luck(self, seat: str | None) -> Luck:
+        with self._reading_as(seat):
+            return luck(self._sitting, seat)
+
+    def export(self, seat: str | None) -> dict[str, Any]:
+        """The game as plain data: all of it for the game master, and for a seat what it knows."""
+        with self._reading_as(seat):
+            return telling.export(self._sitting, seat)
+
+    def survivors(self) -> dict[str, Any]:
+        """For the game master: the scenario data for a next battle between those who are left."""
+        with self._sitting.reading() as journal:
+            if journal.ending is None:
+                raise BadInput("the battle is not over, so it has no survivors yet")
+            return self._sitting.battle.survivors(self._sitting.table())
+
+    def _reading_as(self, seat: str | None) -> AbstractContextManager[object]:
+        self._sitting.check_seat(seat, may_watch=True)
+        return self._sitting.reading()
+
+
+def bookmark_of(game: Game, seat: str | None) -> Bookmark:
+    """The present position, for odds and advice. It is no part of the public library."""
+    with game._reading_as(seat):
+        return bookmark_in(game._sitting, seat)
+
+
+def files_of(game: Game) -> Mapping[str, bytes]:
+    """The other files that its scenario names."""
+    return game._sitting.journal.header.files
+
+
+def recorded_run(scenario: Source, seed: int | None, dice: Sequence[int] | None) -> Game:
+    """The battle that `fracas.run` would tell, as a game."""
+    if dice is not None and seed is not None:
+        raise BadInput("give a seed or dice, not both")
+    source = None if dice is None else TypedDice(dice)
+    sitting = Sitting.begin(load(scenario), None if source else checked_seed(seed), stirred=False)
+    for seat in *sitting.terms.seats, None:
+        sitting.journal.add(moves.seated(sitting, seat, "computer", typed_dice=source is not None))
+    sitting.advance(Clerk(sitting.journal, dice=source))
+    if source:
+        source.check_all_used()
+    return Game(sitting)

@@ -1,0 +1,143 @@
+"""What a person is asked, as plain data, and how their answer is read."""
+
+import re
+import unicodedata
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from fracas.engine import Decision, Roll
+from fracas.engine.dice import Faces
+from fracas.engine.referee import Throw
+from fracas.errors import IllegalAnswer
+from fracas.games.entries import Rolled
+from fracas.games.replay import can_show, total_will_do
+
+MAX_TEXT_LENGTH = 2_000
+#: The answer that has typed dice rolled by the game after all.
+ROLL_FOR_ME = "roll"
+
+
+class Stale(IllegalAnswer):
+    """An answer to a question that is not, or is no longer, being asked."""
+
+
+@dataclass(frozen=True)
+class Option:
+    """An answer as it is typed, and in plain words. An attack has its chance of success."""
+
+    answer: str
+    label: str
+    chance: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """What a game is waiting for from one seat."""
+
+    #: Counted for each seat apart, and never used twice.
+    id: int
+    seat: str | None
+    #: A choice, dice to type in, or words to stir into the game's dice.
+    kind: Literal["decision", "roll", "words"]
+    rule: str
+    prompt: str
+    options: tuple[Option, ...] = ()
+    #: Doctrine's answer.
+    default: str = ""
+    #: How to write an answer that is not among the options. Empty if there are no others.
+    hint: str = ""
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self) | {"options": [asdict(option) for option in self.options]}
+
+
+def option_of(decision: Decision[Any], choice: object) -> Option:
+    answer = str(decision.spell(choice))
+    label = decision.label(choice) if decision.label else answer
+    return Option(answer, label, decision.chance(choice) if decision.chance else None)
+
+
+def decision_question(number: int, decision: Decision[Any]) -> Question:
+    options = [option_of(decision, choice) for choice in decision.options()]
+    default = option_of(decision, decision.doctrine())
+    if all(option.answer != default.answer for option in options):
+        options.insert(0, default)
+    return Question(
+        id=number,
+        seat=decision.seat,
+        kind="decision",
+        rule=decision.rule,
+        prompt=decision.prompt,
+        options=tuple(options),
+        default=default.answer,
+        hint=decision.hint or ("any other legal answer" if decision.parse else ""),
+    )
+
+
+def roll_question(number: int, seat: str | None, throw: Throw) -> Question:
+    return Question(
+        id=number,
+        seat=seat,
+        kind="roll",
+        rule=throw.rule,
+        prompt=f"{throw.what}: roll {throw.roll.dice}",
+        options=(Option(ROLL_FOR_ME, "Roll for me"),),
+        default=ROLL_FOR_ME,
+        hint=_how_to_type(throw.roll),
+    )
+
+
+def words_question(number: int, seat: str) -> Question:
+    prompt = "Give some words to stir into the dice, so that nobody can have chosen them"
+    return Question(id=number, seat=seat, kind="words", rule="", prompt=prompt, hint="any words of your own")
+
+
+def _how_to_type(roll: Roll[Any]) -> str:
+    number, sides = roll.dice
+    if number == 1:
+        return f"the face, from 1 to {sides}"
+    faces = f"the {number} faces, each from 1 to {sides}"
+    return f"{faces}, or their total before modifiers" if total_will_do(roll) else f"{faces}, in order"
+
+
+def typed_faces(text: str, throw: Throw) -> Faces:
+    """Read `3 5 4`, `3,5,4`, `3+5+4` or, where it is enough, `12`."""
+    written = re.findall(r"[^\s,;+]+", text)
+    if all(re.fullmatch(r"[0-9]{1,9}", face) for face in written):
+        faces = tuple(map(int, written))
+        if len(faces) == throw.roll.dice.number and throw.roll.dice.sides in (10, 100):
+            faces = tuple(face or throw.roll.dice.sides for face in faces)  # Such dice show their top face as 0.
+        if can_show(throw.roll, faces):
+            return faces
+    raise IllegalAnswer(
+        f'"{text[:40]}" is not a roll of {throw.roll.dice}; give {_how_to_type(throw.roll)}', throw.rule
+    )
+
+
+def roll_entry(key: str, throw: Throw, faces: Faces, by: Literal["stream", "person"]) -> Rolled:
+    number, sides = throw.roll.dice
+    return Rolled(
+        key=key,
+        seat=throw.seat,
+        rule=throw.rule,
+        prompt=throw.what,
+        by=by,
+        number=number,
+        sides=sides,
+        faces=faces,
+        hopes=throw.roll.hopes,
+    )
+
+
+def checked_text(text: str, what: str) -> str:
+    """A person's own words, fit to be stored and shown."""
+    if len(text) > MAX_TEXT_LENGTH:
+        raise IllegalAnswer(f"{what} is longer than the limit of {MAX_TEXT_LENGTH:,} characters")
+    text = unicodedata.normalize("NFC", re.sub(r"[\t\r\n]+", " ", text).strip())
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
+        raise IllegalAnswer(f"{what} cannot hold control characters")
+    return text
+
+
+def named(seat: str | None) -> str:
+    return "the game master" if seat is None else seat
