@@ -122,7 +122,7 @@ def _toml_lines(text: str) -> Iterator[tuple[FieldPath, int]]:
 
 
 def _node_lines(node: Any, field: FieldPath) -> Iterator[tuple[FieldPath, int]]:
-    if isinstance(node, dict) and isinstance(node.get("value_raw"), str):
+    if isinstance(node, dict) and isinstance(node.get("key_raw", node.get("value_raw")), str):
         line = node.get("key_line") or node["value_line"]
         yield field, line if isinstance(line, int) else line[0]
         node = node.get("value")

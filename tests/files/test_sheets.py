@@ -1,0 +1,86 @@
+import contextlib
+import io
+import zipfile
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fracas.errors import BadInput
+from fracas.files.export import csv_text
+from fracas.files.sheets import Record, number_text, read_records, read_rows, truth
+
+FIELDS = [{"name": "Zoë", "rad_hard": "2.5"}, {"name": "Fin, heavy", "rad_hard": "3"}]
+
+
+def workbook(cells):
+    book = openpyxl.Workbook()
+    for place, value in cells.items():
+        book.active[place] = value
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'name,rad_hard\nZoë,2.5\n"Fin, heavy",3\n'.encode(),
+        "My cards\r\n\r\nName;Rad-Hard\r\n Zoë ;2,5\r\n;\r\nFin, heavy;3\r\n".encode("cp1252"),
+        "NAME\tRad Hard\nZoë\t2.5\nFin, heavy\t3".encode("utf-16"),
+        "sep=;\nname;rad_hard;\nZoë;2,5;\nname;rad_hard;\nFin, heavy;3;".encode("utf-8-sig"),
+        workbook({"B3": "Name", "C3": "Rad-Hard", "B4": "Zoë", "C4": 2.5, "B6": "Fin, heavy", "C6": 3}),
+    ],
+    ids=["clean", "semicolons", "tabs", "declared", "xlsx"],
+)
+def test_a_sheet_is_the_same_however_it_was_saved(content):
+    records = read_records(content, "f", ["name"])
+    assert [fields | {"rad_hard": number_text(fields["rad_hard"])} for _, fields in records] == FIELDS
+
+
+def test_rows_keep_the_numbers_that_a_spreadsheet_shows():
+    assert read_records(workbook({"B3": "name", "B6": "fin"}), "f", ["name"]) == [Record(6, {"name": "fin"})]
+    assert [row.number for row in read_rows(b'a,"two\nlines"\n\nb,c', "f")] == [1, 3]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"title,mass\nfin,1", "no row has the column headings name"),
+        (b"name,mass,Mass\nfin,1,2", 'f:1: the column "mass" is there twice'),
+        (b"name,mass\nfin,1\nsail,2,5", 'f:3: "5" is under no heading'),
+        (b'name,mass\n"fin,1\nsail,2', "f:2: not valid CSV"),
+        (b"PK\x03\x04 torn", "not a workbook"),
+        (workbook({"A1": "name", "XFD1048576": 1}), "spans more than"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_would_be_misread_is_refused(content, message):
+    with pytest.raises(BadInput, match=message):
+        read_records(content, "f", ["name"])
+
+
+def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr("fracas.files.sheets.MAX_UNPACKED_BYTES", 1_000_000)
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", b" " * 1_000_001)
+    with pytest.raises(BadInput, match="unpacks to more than"):
+        read_rows(packed.getvalue(), "f")
+
+
+def test_an_ambiguous_cell_is_not_guessed_at():
+    with pytest.raises(ValueError, match=r"1234 or 1\.234"):
+        number_text("1,234")
+    with pytest.raises(ValueError, match="true or false"):
+        truth("maybe")
+    assert [truth(cell) for cell in ("TRUE", "x", "No", "")] == [True, True, False, False]
+
+
+def test_exported_text_never_becomes_a_formula():
+    assert csv_text([["=1+1", "@x", -3, "plain"]]) == "'=1+1,'@x,-3,plain\n"
+
+
+@given(st.text('name,;\t"\n\r 1').map(str.encode) | st.binary() | st.binary().map(b"PK\x03\x04".__add__))
+def test_no_file_crashes_the_reader(content):
+    with contextlib.suppress(BadInput):
+        assert all(record.fields for record in read_records(content, "f", ["name"]))
