@@ -20,6 +20,7 @@ def run(
     seed: Seed = None,
     dice: Annotated[str | None, Parameter(metavar="3,5,4", help="Your own dice, in the order they are rolled.")] = None,
     dice_from: Annotated[Path | None, Parameter(help="Take the dice from pasted forum rolls.")] = None,
+    save: Annotated[Path | None, Parameter(metavar="GAME", help="Keep the battle as a saved game.")] = None,
     changes: Changes = None,
     seat: Seat = None,
     format: ReportFormat = "text",
@@ -30,7 +31,13 @@ def run(
     Example: `fracas run raid-over-ceres --dice 3,5,4,4,3`
     """
     loaded, faces = load_scenario(scenario, changes), _faces(dice, dice_from)
-    show(fracas.run(loaded, seed=seed, dice=faces, seat=seat), format, as_json)
+    story = fracas.run(loaded, seed=seed, dice=faces, seat=seat)
+    if save is not None:
+        from fracas.games.game import recorded_run
+
+        with recorded_run(loaded, story.seed, faces) as game:
+            game.save(save)
+    show(story, format, as_json)
 
 
 def _faces(dice: str | None, dice_from: Path | None) -> list[int] | None:

@@ -1,0 +1,272 @@
+"""`fracas game`: play by post, one command for each move, with no prompts."""
+
+import json
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import tomli_w
+from cyclopts import App, Parameter
+
+from fracas.analysis.story import items_of
+from fracas.cli.arguments import AsJson, Changes, ReportFormat, ScenarioName, Seed
+from fracas.cli.output import print_document, print_json, warn
+from fracas.cli.prompts import question_items, status
+from fracas.cli.seats import (
+    Actor,
+    Computers,
+    GameFile,
+    Stir,
+    TypedDice,
+    Viewer,
+    as_typed,
+    open_game,
+    seat_named,
+    start_game,
+)
+from fracas.engine import Note, Sheet
+from fracas.errors import BadInput
+from fracas.files.faces import parse_faces
+from fracas.files.paths import parse_assignment
+from fracas.games.entries import Player, Span
+from fracas.games.game import Game, files_of
+from fracas.games.questions import named
+from fracas.reports import Document, Format, Heading, Item
+from fracas.reports.document import printable
+from fracas.scenarios.loading import from_data
+
+app = App(name="game", help="Play by post: one command for each move.\n\nExample: `fracas game pending raid.fracas`")
+
+QuestionId = Annotated[int, Parameter(name="--id", help="The id of the question, as `pending` gave it.")]
+Reason = Annotated[str, Parameter(help="Shown to everyone who is told of the change.")]
+
+
+@app.command(sort_key=0)
+def new(
+    scenario: ScenarioName,
+    game: Annotated[Path, Parameter(help="The file to save it in, which must not exist.")],
+    /,
+    *,
+    computer: Computers = None,
+    typed_dice: TypedDice = None,
+    stir: Stir = False,
+    seed: Seed = None,
+    changes: Changes = None,
+    as_json: AsJson = False,
+) -> None:
+    """Begin a saved game, and print the commitment to publish.
+
+    Example: `fracas game new raid-over-ceres raid.fracas --stir`
+    """
+    with start_game(scenario, game, changes, computer=computer, typed_dice=typed_dice, seed=seed, stir=stir) as begun:
+        line = f"Publish this commitment before play: {begun.commitment}"
+        if seed is not None:
+            line = "The dice come from your seed, not from a committed secret."
+        _done(begun, line, as_json, commitment=begun.commitment, seats=begun.seats)
+
+
+@app.command(sort_key=1)
+def pending(game: GameFile, /, *, seat: Viewer = None, format: ReportFormat = "text", as_json: AsJson = False) -> None:
+    """Print a seat's view and its pending question or, with no seat, who is being waited for.
+
+    Example: `fracas game pending raid.fracas --as orange`
+    """
+    with open_game(game) as opened:
+        opened.play_on()
+        viewer = Game.SPECTATOR if seat is None else seat_named(seat, opened.seats)
+        if as_json:
+            question = opened.pending(viewer)
+            asked = question.to_dict() if question else None
+            print_json({**_standing(opened), "question": asked, "view": opened.view(viewer).to_dict()})
+        elif seat is None:
+            print_document(Document(opened.title, opened.notice, [Note(status(opened))]), format)
+        else:
+            _print_turn(opened, game, viewer, format)
+
+
+def _print_turn(game: Game, path: str, seat: str | None, format: Format) -> None:
+    events = game.story(seat).events
+    rounds = [place for place, event in enumerate(events) if event.kind == "heading"]
+    # The last round too, since a new one may have begun straight after the seat's last move.
+    items: list[Item] = items_of(events[rounds[-2] if len(rounds) > 1 else 0 :])
+    items += [Heading("Now"), *game.view(seat)._blocks, Note(status(game))]
+    if question := game.pending(seat):
+        who = as_typed(seat, game.seats)
+        command = f"fracas game answer {shlex.quote(Path(path).name if format != 'text' else path)} --as {who}"
+        items += [*question_items(question), Note(f"Question {question.id}: {command} --id {question.id} ANSWER")]
+    print_document(Document(game.title, f"As {named(seat)} sees it. {game.notice}".strip(), items), format)
+
+
+@app.command(sort_key=2)
+def answer(
+    game: GameFile,
+    /,
+    *text: Annotated[str, Parameter(name="answer", help="An option, or the dice as they fell.")],
+    seat: Actor,
+    question: QuestionId,
+    words: Annotated[str, Parameter(help="Any words of the player's, to mix into the dice.")] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Answer a seat's pending question, and print its receipt.
+
+    Example: `fracas game answer raid.fracas --as orange --id 1 yes`
+    """
+    with open_game(game) as opened:
+        receipt = opened.act(seat_named(seat, opened.seats), question, " ".join(text), words=words)
+        _done(opened, f"Recorded, with receipt {receipt}.", as_json, receipt=receipt)
+
+
+@app.command(sort_key=3)
+def delegate(
+    game: GameFile,
+    span: Annotated[Span, Parameter(help="How far doctrine plays.")],
+    /,
+    *,
+    seat: Actor,
+    question: QuestionId,
+    as_json: AsJson = False,
+) -> None:
+    """Let doctrine finish this step, round or battle for a seat.
+
+    Example: `fracas game delegate raid.fracas round --as orange --id 2`
+    """
+    with open_game(game) as opened:
+        opened.delegate(seat_named(seat, opened.seats), question, span)
+        _done(opened, f"Doctrine finishes this {span}.", as_json)
+
+
+@app.command(sort_key=4)
+def undo(game: GameFile, /, *, seat: Actor, as_json: AsJson = False) -> None:
+    """Take back a seat's last move, or ask to. The game master takes back anybody's.
+
+    Example: `fracas game undo raid.fracas --as orange`
+    """
+    with open_game(game) as opened:
+        undone = opened.undo(seat_named(seat, opened.seats))
+        _done(opened, "Taken back." if undone else "Not taken back yet: see `fracas game consent`.", as_json)
+
+
+@app.command(sort_key=5)
+def consent(
+    game: GameFile,
+    /,
+    *,
+    seat: Actor,
+    refuse: Annotated[bool, Parameter(help="Refuse it instead.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Agree to the undo that another seat has asked for.
+
+    Example: `fracas game consent raid.fracas --as purple`
+    """
+    with open_game(game) as opened:
+        undone = opened.consent(seat_named(seat, opened.seats), not refuse)
+        _done(opened, "Taken back." if undone else "Refused." if refuse else "Agreed.", as_json)
+
+
+@app.command(sort_key=6)
+def override(
+    game: GameFile,
+    change: Annotated[str | None, Parameter(metavar="PATH=VALUE", help="A part, and its new value.")] = None,
+    /,
+    *,
+    roll: Annotated[int | None, Parameter(help="The number of the roll to change. By default, the last.")] = None,
+    faces: Annotated[str | None, Parameter(metavar="3,5", help="What the roll should have been.")] = None,
+    modifier: Annotated[int, Parameter(help="One more modifier for the roll.")] = 0,
+    reason: Reason = "",
+    as_json: AsJson = False,
+) -> None:
+    """As game master, change a part of the state, a roll or its modifiers. With no change, list them.
+
+    Example: `fracas game override raid.fracas --modifier 1 --reason "we forgot the radiators"`
+    """
+    of_roll = roll is not None or faces is not None or modifier != 0
+    if change is not None and of_roll:
+        raise BadInput("change a part or a roll, not both at once")
+    with open_game(game) as opened:
+        if change is not None:
+            opened.override(parse_assignment(change)[0], change.partition("=")[2], reason)
+        elif of_roll:
+            opened.override_roll(roll, faces=parse_faces(faces) if faces else None, modifier=modifier, reason=reason)
+        else:
+            return _list_overrides(opened, as_json)
+        return _done(opened, "Changed, and logged.", as_json)
+
+
+def _list_overrides(game: Game, as_json: bool) -> None:
+    parts, rolls = game.parts(), {str(number): event.text for number, event in game.rolls().items()}
+    if as_json:
+        print_json({"parts": parts, "rolls": rolls})
+    else:
+        sheets = Sheet("Parts", ("Path", "Value"), tuple(parts.items())), Sheet("Rolls", ("", ""), tuple(rolls.items()))
+        print_document(Document(game.title, "For the game master's eyes.", sheets))
+
+
+@app.command(sort_key=7)
+def assign(
+    game: GameFile,
+    seat: Annotated[str, Parameter(help="A seat, or `gm`.")],
+    player: Annotated[Player | None, Parameter(help="Who plays it from now on.")] = None,
+    /,
+    *,
+    typed_dice: Annotated[bool | None, Parameter(negative="--rolled-dice", help="Whether it types its dice.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Change who plays a seat, or how its dice are rolled.
+
+    Example: `fracas game assign raid.fracas purple computer`
+    """
+    with open_game(game) as opened:
+        opened.assign(seat_named(seat, opened.seats), player, typed_dice=typed_dice)
+        _done(opened, "Assigned.", as_json)
+
+
+@app.command(sort_key=8)
+def export(game: GameFile, /, *, seat: Viewer = None, as_json: AsJson = True) -> None:
+    """Print a game as readable JSON: all of it, or what one seat knows.
+
+    Example: `fracas game export raid.fracas --as orange`
+    """
+    with open_game(game) as opened:
+        print(json.dumps(opened.export(seat_named(seat, opened.seats)), indent=2))
+
+
+@app.command(sort_key=9)
+def survivors(game: GameFile, /, *, as_json: AsJson = False) -> None:
+    """Print the survivors of a finished battle as a scenario, damage included.
+
+    Example: `fracas game survivors raid.fracas > next.toml`
+    """
+    with open_game(game) as opened:
+        data, files = opened.survivors(), files_of(opened)
+    try:
+        warn(*(f"keep {name} beside this scenario" for name in from_data(data, files).files))
+    except BadInput as error:
+        warn(*(f"mend this before the next battle: {fault}" for fault in error.faults))
+    if as_json:
+        print_json(data)
+    else:
+        sys.stdout.write(tomli_w.dumps(data))
+
+
+@app.command(sort_key=10)
+def update(game: GameFile, /, *, as_json: AsJson = False) -> None:
+    """Retell a game that was saved under older rules, so that it can go on under today's.
+
+    Example: `fracas game update raid.fracas`
+    """
+    with open_game(game) as opened:
+        _done(opened, opened.update(), as_json)
+
+
+def _standing(game: Game) -> dict[str, object]:
+    request = game.undo_request
+    return {"over": game.over, "waiting_for": game.waiting_for, "undo_asked_by": request.seat if request else None}
+
+
+def _done(game: Game, message: str, as_json: bool, **details: object) -> None:
+    if as_json:
+        print_json(details | _standing(game))
+    else:
+        print(printable(f"{message}\n{status(game)}"))

@@ -1,0 +1,72 @@
+"""`fracas play`."""
+
+import os
+import shlex
+import sys
+from itertools import count
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from fracas.cli.arguments import Changes, Seed
+from fracas.cli.seats import Computers, Stir, TypedDice, open_game, players_named, seat_named, seats_named, start_game
+from fracas.cli.terminal import Terminal, say
+from fracas.errors import BadInput
+from fracas.games.game import Game
+from fracas.games.store import is_saved_game
+
+
+def play(
+    source: Annotated[str, Parameter(name="scenario|game", help="A scenario, an example, or a saved game to resume.")],
+    /,
+    *,
+    save: Annotated[Path | None, Parameter(metavar="GAME", help="Where to save a new game.")] = None,
+    seat: Annotated[
+        str | None,
+        Parameter(name="--as", metavar="SEAT", help="Play this seat alone. A new game's others are the computer."),
+    ] = None,
+    computer: Computers = None,
+    typed_dice: TypedDice = None,
+    solo: Annotated[bool, Parameter(help="One person holds every seat, so hide nothing between turns.")] = False,
+    stir: Stir = False,
+    seed: Seed = None,
+    changes: Changes = None,
+) -> None:
+    """Take the decisions yourself, against the computer or each other. The game is saved after every one.
+
+    Example: `fracas play raid-over-ceres --as orange`
+    """
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise BadInput("`fracas play` needs a terminal. Without one, play by post: see `fracas game --help`")
+    if is_saved_game(source):
+        if save or stir or seed is not None or changes:
+            raise BadInput("--save, --seed, --set and --stir are for a new game, and this one has begun")
+        path, game = Path(source), _resumed(source, computer, typed_dice)
+    else:
+        path = save or _unused_name(Path(source).stem)
+        game = start_game(
+            source, path, changes, computer=computer, typed_dice=typed_dice, seed=seed, stir=stir, only_person=seat
+        )
+    with game:
+        held = (*game.seats, None) if seat is None else (seat_named(seat, game.seats),)
+        try:
+            Terminal(game, held, solo).play()
+        finally:
+            again = "report" if game.over else "play"
+            say(f"\nSaved in {path}. Next: fracas {again} {shlex.quote(str(path))}")
+
+
+def _resumed(path: str, computer: list[str] | None, typed_dice: list[str] | None) -> Game:
+    game = open_game(path)
+    players, typed = players_named(game.seats, computer=computer), seats_named(typed_dice, game.seats)
+    for seat in typed:
+        game.assign(seat, typed_dice=True)
+    for seat, player in players.items():
+        game.assign(seat, player)
+    return game
+
+
+def _unused_name(stem: str) -> Path:
+    names = (Path(f"{stem}.fracas" if number == 1 else f"{stem}-{number}.fracas") for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
