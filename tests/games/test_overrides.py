@@ -1,0 +1,152 @@
+"""The game master's changes, and games that outlive their rules."""
+
+import pytest
+
+from fracas import BadInput, Game, Stale
+from fracas.games import sitting, verification
+from tests.games import bluff
+from tests.games.bluff import DUEL
+from tests.games.playing import COMPUTERS, finish, play, texts
+
+
+def at_the_swing(path=None, **settings):
+    return play(play(Game.create(DUEL, path, **settings), red="1", blue="0"), red="open")
+
+
+def test_a_changed_part_is_told_to_those_who_can_see_it(tmp_path):
+    with Game.create(DUEL, path := tmp_path / "duel.fracas") as game:
+        game.override("red.purse", "1", "a fine")
+        assert (
+            texts(game, "red")[-1] == texts(game, None)[-1] == "The game master changes red.purse from 6 to 1 (a fine)"
+        )
+        assert "game master" not in str(texts(game, "blue"))
+        assert game.pending("blue").id == 1
+        with pytest.raises(Stale):
+            game.act("red", 1, "1")
+    with Game.open(path) as game:
+        assert [option.answer for option in game.pending("red").options] == ["0", "1"]
+        game.override("blue.body.health", "9")
+        assert texts(game, Game.SPECTATOR)[-1] == "The game master changes blue.health from 3 to 9"
+        finish(game)
+    assert dict(Game.verify(path).counts)["overrides"] == 2
+    assert Game.verify(path).ok
+
+
+def test_a_step_that_has_read_the_old_value_does_not_write_it_back():
+    game = at_the_swing(typed_dice=["red"])
+    play(game, red="yes").override("blue.body.health", "9")
+    assert play(game, red="12").view(None).facts["blue.health"] == 8
+
+
+@pytest.mark.parametrize(
+    ("path", "typed", "kept"),
+    [("red.body.stance", "Guarded", '"guarded"'), ("red.body.scars", "[1, 2]", "[1, 2]"), ("red.purse", " 0", "0")],
+)
+def test_values_are_typed_as_in_toml(path, typed, kept):
+    (game := Game.create(DUEL)).override(path, typed)
+    assert game.parts()[path] == kept
+
+
+@pytest.mark.parametrize(
+    ("path", "typed", "cause"),
+    [
+        ("red.purze", "1", 'did you mean "red.purse"'),
+        ("red.body.helth", "1", 'did you mean "health"'),
+        ("red.purse", "lots", r"valid integer.*\(it is now 6\)"),
+        ("red.purse", "none", "valid integer"),
+        ("red.purse", "6", "already"),
+        ("red.purse", "99999999999", "no number larger"),
+        ("red.body.stance", "asleep", "'open' or 'guarded'"),
+        ("blue.purse", "1", "already given would be illegal"),
+    ],
+)
+def test_a_bad_override_changes_nothing(path, typed, cause):
+    game = play(Game.create(DUEL), blue="2")
+    before = game.export(None)
+    with pytest.raises(BadInput, match=cause):
+        game.override(path, typed)
+    assert game.export(None) == before
+
+
+def test_only_the_game_master_takes_back_an_override():
+    game = at_the_swing()
+    game.override("blue.body.health", "9")
+    with pytest.raises(BadInput, match="only the game master"):
+        game.undo("red")
+    game.undo(None)
+    assert game.view(None).facts["blue.health"] == 3
+
+
+def test_a_roll_takes_new_faces_and_modifiers(tmp_path):
+    with at_the_swing(path := tmp_path / "duel.fracas", typed_dice=["red"]) as game:
+        play(play(game, red="yes"), red="2 2")
+        game.override_roll(1, modifier=2, reason="high ground")
+        assert game.rolls()[1].text == "red swings: 2+2 +1 stake +2 by the game master = 7, needing 7: success"
+        assert game.view("blue").facts["blue.health"] == 2
+        assert any("overrides a roll (high ground). It was: red swings: 2+2" in text for text in texts(game, "blue"))
+        with pytest.raises(BadInput, match="not a sum"):
+            game.override_roll(2, modifier=1)
+        with pytest.raises(BadInput, match="not a roll of 2d6"):
+            game.override_roll(1, faces=[7, 1])
+        with pytest.raises(BadInput, match="no such roll"):
+            game.override_roll(9, modifier=1)
+        game.override_roll(1, faces=[1, 1])
+        assert game.view("blue").facts["blue.health"] == 3
+    assert Game.verify(path).ok
+
+
+def test_later_dice_that_still_fit_are_not_rolled_again(tmp_path):
+    with Game.create(DUEL, path := tmp_path / "duel.fracas", players=COMPUTERS) as game:
+        before = [roll.dice for roll in game.rolls().values()]
+        omen = next(number for number, roll in game.rolls().items() if "omen" in roll.text)
+        before[omen - 1] = (before[omen - 1][0] % 6 + 1,)
+        game.override_roll(omen, faces=before[omen - 1])
+        assert [roll.dice for roll in game.rolls().values()] == before
+        assert "sapphire" not in str(texts(game, "red"))
+    assert Game.verify(path).ok
+
+
+@pytest.fixture
+def new_rules(monkeypatch):
+    def release(**changes):
+        monkeypatch.setattr(bluff, "RULES", bluff.RULES | changes)
+        for module in sitting, verification:
+            monkeypatch.setattr(module, "rules_version", lambda ruleset: "later")
+
+    return release
+
+
+def test_a_finished_game_reports_whole_under_any_rules(tmp_path, new_rules):
+    with Game.create(DUEL, path := tmp_path / "duel.fracas", players=COMPUTERS, seed=3) as game:
+        told = game.story("red").report()
+    new_rules(needs=2)
+    with Game.open(path) as game:
+        assert game.story("red").report() == told
+    verdict = Game.verify(path)
+    assert verdict.ok
+    assert "only its dice and seals were checked" in verdict.caveats[-1]
+
+
+def test_a_game_that_new_rules_tell_alike_continues(tmp_path, new_rules):
+    at_the_swing(path := tmp_path / "duel.fracas").close()
+    new_rules(damage=2)
+    with Game.open(path) as game:
+        assert "continues under them" in game.story("red").report()
+        assert finish(game).over
+
+
+def test_a_game_that_new_rules_tell_otherwise_waits_for_an_update(tmp_path, new_rules):
+    with at_the_swing(path := tmp_path / "duel.fracas", typed_dice=["red"]) as game:
+        told = texts(play(play(game, red="yes"), red="6 6"), "red")
+        with pytest.raises(BadInput, match="needs no update"):
+            game.update()
+    new_rules(damage=2)
+    with Game.open(path) as game:
+        assert game.outdated
+        assert texts(game, "red") == told
+        assert "fracas game update" in game.story("red").report()
+        with pytest.raises(BadInput, match="fracas game update"):
+            game.act("red", game.revision("red"), "0")
+        assert "keeping 7 of its 7" in game.update()
+        assert (game.notice, game.view("red").facts["blue.health"]) == ("", 1)
+    assert Game.verify(path).to_dict() | {"ok": True, "caveats": []} == Game.verify(path).to_dict()

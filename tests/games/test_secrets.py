@@ -1,0 +1,98 @@
+"""However people play, a seat is shown nothing that is not its own to know."""
+
+import json
+import pickle
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+import fracas
+from fracas import BadInput, Game
+from fracas.engine.referee import Sampler
+from fracas.games.game import bookmark_of
+from tests.games.bluff import DUEL
+from tests.games.playing import move, play
+
+
+def shown_to(game, seat):
+    """Everything that a seat can get out of a game, refusals included."""
+    question = game.pending(seat)
+    shown = [game.export(seat), game.story(seat).report("html"), game.view(seat).to_dict(), game.luck(seat).to_dict()]
+    shown += [question and question.to_dict(), game.waiting_for, repr(game.undo_request), game.revision(seat)]
+    for attempt in lambda: game.act(seat, game.revision(seat), "99"), lambda: game.act(seat, 0, "0"):
+        with pytest.raises(BadInput) as refusal:
+            attempt()
+        shown.append(str(refusal.value))
+    return json.dumps(shown)
+
+
+def meddle(game, random):
+    seat = random.choice([*game.seats, None])
+    with suppress(BadInput):
+        match random.randrange(5):
+            case 0 | 1:
+                game.undo(seat)
+            case 2:
+                game.consent(seat)
+            case 3:
+                game.override_roll(random.randint(1, len(game.rolls()) + 1), modifier=1)
+            case 4:
+                game.override(random.choice(["red.purse", "blue.purse"]), str(random.randint(2, 9)))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_play_with_undos_and_overrides_shows_no_secret(tmp_path, seed):
+    random = Random(seed)
+    game = Game.create(DUEL, seed=987_654_000 + seed)
+    while not game.over:
+        secrets = ["987654", game._sitting.journal.header.secret]
+        for seat, theirs in {"red": ["sapphire", "blue.purse"], Game.SPECTATOR: ["ruby", "sapphire", ".purse"]}.items():
+            shown = shown_to(game, seat)
+            assert [secret for secret in (*theirs, *secrets) if secret in shown] == []
+        assert "ruby" in shown_to(game, "red") or not game.story("red").events[2:]
+        meddle(game, random) if random.random() < 0.3 else move(game, random)
+    game.save(tmp_path / "duel.fracas")
+    game.close()
+    assert Game.verify(tmp_path / "duel.fracas").problems == ()
+
+
+def test_games_that_differ_only_in_a_secret_look_alike():
+    poor, rich = (Game.create(fracas.load(DUEL, set={"sides.blue.purse": purse}), seed=5) for purse in (3, 9))
+    play(poor, blue="1")
+    play(rich, blue="7").undo("blue")
+    play(rich, blue="1").override("blue.purse", "8")
+    while not poor.over:
+        assert shown_to(poor, "red").replace(poor.commitment, "") == shown_to(rich, "red").replace(rich.commitment, "")
+        for game in poor, rich:
+            question = game.pending(game.waiting_for[0])
+            game.act(question.seat, question.id, question.options[0].answer)
+
+
+class Doctrine(Sampler):
+    def __init__(self, bookmark, seed):
+        super().__init__(bookmark.position, Random(seed))
+        self.asked = []
+
+    def begin(self, board):
+        self.asked.append(board.snapshot().values)
+
+    def decide(self, decision):
+        self.asked.append((decision.seat, decision.prompt))
+        return decision.doctrine()
+
+
+def test_a_bookmark_plays_on_from_the_present_without_the_others_secret_choice():
+    game = play(play(play(Game.create(DUEL), red="1", blue="0"), red="open"), red="no")
+    play(game, blue="6")
+    before = game.export(None)
+    for seat, asked_first, blues_purse in ("red", ("blue", "How many chips, sapphire?"), 2), (None, None, 0):
+        bookmark = pickle.loads(pickle.dumps(bookmark_of(game, seat)))
+        for seed in range(3):
+            end = bookmark.play_out(policy := Doctrine(bookmark, seed), answer="0")
+            assert policy.asked[0] == bookmark.position.values
+            assert policy.asked[1] == (asked_first or ("red", "How many chips, ruby?"))
+            assert end.values[3] == blues_purse
+            assert end.values[1] == (3 if seat else 1)
+            assert not [event for event in end.events if "Round 3" in event.text]
+    assert game.export(None) == before
