@@ -1,0 +1,78 @@
+"""The table as a picture: space above, the site below, and a line for each attack declared."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from fracas.engine import Drawing, Label, Line, Polygon, Position, Shape, counted
+from fracas.engine.blocks import Point, Style
+from fracas.rulesets.medium_frontier.fuel import in_tanks
+from fracas.rulesets.medium_frontier.scenario import Place
+from fracas.rulesets.medium_frontier.state import FACTORY, NONE, Turn
+
+_BOX, _GAP, _ROW, _TEXT = 20.0, 4.0, 2.6, 1.5
+_FEWEST_COLUMNS = 4
+_LONGEST_CAPTION = 22
+
+
+class _Pile(NamedTuple):
+    """A unit, drawn as a column of rows: its name, and then each thing that a beam could aim at."""
+
+    owner: str
+    #: Each row's name and caption.
+    rows: tuple[tuple[str, str], ...]
+
+
+def board(p: Position, turn: Turn) -> Drawing:
+    bands = {place: list(_piles(p, turn, place)) for place in (Place if turn.site else [Place.SPACE])}
+    width = max(_FEWEST_COLUMNS, *map(len, bands.values())) * (_BOX + _GAP) + _GAP
+    shapes: list[Shape] = []
+    centres: dict[str, Point] = {}
+    floor = 0.0
+    for place, piles in bands.items():
+        height = max((len(pile.rows) for pile in piles), default=0) * _ROW + 2 * _GAP
+        shapes.append(Polygon(_box(0, floor, width, height), "area" if place is Place.SITE else "ground"))
+        shapes.append(Label((_GAP, floor + height - _TEXT), str(place), _TEXT))
+        left = (width - len(piles) * (_BOX + _GAP) + _GAP) / 2
+        for column, pile in enumerate(piles):
+            shapes += _draw(p, turn, pile, (left + column * (_BOX + _GAP), floor + _GAP), centres)
+        floor += height
+    return Drawing("The table", width, floor, (*shapes, *_attacks(p, turn, centres)))
+
+
+def _piles(p: Position, turn: Turn, place: Place) -> Iterator[_Pile]:
+    if place is Place.SITE and (factory := p[turn.factory]).owner != NONE:
+        yield _Pile(factory.owner, ((FACTORY, FACTORY), ("", counted(factory.cubes, "cube"))))
+    for stack in turn.stacks_of(p, *turn.players):
+        if stack.at is place:
+            cards = ((card.name, f"{card.name[: _LONGEST_CAPTION - 6]}, RH {card.rad_hard}") for card in stack.cards)
+            fuel = (f"{stack.name}.fuel", in_tanks(stack.fuel))
+            yield _Pile(stack.owner, ((stack.name, f"{stack.name}, mass {stack.mass}"), *cards, fuel))
+
+
+def _draw(p: Position, turn: Turn, pile: _Pile, corner: Point, centres: dict[str, Point]) -> Iterator[Shape]:
+    side, (left, bottom) = list(turn.players).index(pile.owner), corner
+    involved = p[turn.now.involved]
+    for place, (name, caption) in enumerate(pile.rows):
+        y = bottom + (len(pile.rows) - place - 1) * _ROW
+        lit = not place and (not involved or name in involved)
+        box = _box(left, y, _BOX, _ROW)
+        yield Polygon(box, "piece" if lit else "faint-piece", side=side, title=f"{pile.owner}: {caption}", name=name)
+        centres[name] = left + _BOX / 2, y + _ROW / 2
+        yield Label(centres[name], caption[:_LONGEST_CAPTION], _TEXT, name=name)
+
+
+def _box(left: float, bottom: float, width: float, height: float) -> tuple[Point, ...]:
+    return (left, bottom), (left + width, bottom), (left + width, bottom + height), (left, bottom + height)
+
+
+def _attacks(p: Position, turn: Turn, centres: dict[str, Point]) -> Iterator[Shape]:
+    blows = (*p[turn.now.rams], *p[turn.now.assaults])
+    lines: list[tuple[str, str, Style]] = [(attack.by, attack.at, "move") for attack in blows if attack.pending]
+    lines += [(beam.by, beam.at + ".fuel" * (beam.at in turn.slots), "hit") for beam in p[turn.now.beams]]
+    for by, at, style in lines:
+        if by in centres and at in centres:
+            (x1, y1), (x2, y2) = centres[by], centres[at]
+            # From edge to facing edge, so that the line leaves the captions clear.
+            edge = _BOX / 2 if x2 >= x1 else -_BOX / 2
+            end = x2 + edge if abs(x2 - x1) < _BOX else x2 - edge
+            yield Line(((x1 + edge, y1), (end, y2)), style, title=f"{by} at {at}")

@@ -1,0 +1,107 @@
+"""A scenario's cards, from their own fields and the sheets that it names."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from fracas.engine import Context
+from fracas.errors import BadInput, Fault, FieldPath, unknown
+from fracas.files.text import squashed
+from fracas.rulesets.medium_frontier.scenario import MAX_CARDS, CardEntry, Scenario, Side
+from fracas.rulesets.medium_frontier.sheets import SheetCard, read_cards
+from fracas.rulesets.medium_frontier.state import FACTORY, NONE, Card
+
+
+class _Library:
+    """The cards of all the sheets, by their names with case, spaces and punctuation taken out."""
+
+    def __init__(self, scenario: Scenario, context: Context) -> None:
+        self._context = context
+        self._cards: dict[str, list[SheetCard]] = {}
+        faults_before = len(context.faults)
+        for place, file in enumerate(scenario.card_sheets):
+            for card in self._read(("card_sheets", place), file):
+                self._cards.setdefault(squashed(card.title), []).append(card)
+        self._complete = len(context.faults) == faults_before
+
+    def _read(self, field: FieldPath, file: str) -> list[SheetCard]:
+        content = self._context.read(field, file)
+        try:
+            return [] if content is None else read_cards(content, file, self._context.warnings)
+        except BadInput as error:
+            self._context.faults += error.faults
+            return []
+
+    def figures(self, field: FieldPath, title: str, side: Side) -> dict[str, Any] | None:
+        if not squashed(title) or not (rows := self._cards.get(squashed(title))):
+            if self._complete:
+                cause = unknown("card", title, (rows[0].title for rows in self._cards.values()))
+                self._context.fault(field, cause if self._cards else f"{cause}; no card_sheets list any cards")
+            return None
+        card = rows[0]
+        for twin in rows[1:]:
+            if (twin.figures, twin.heavy_side) != (card.figures, card.heavy_side):
+                cause = f'"{title}" is also at {card.file}:{card.line}, with other figures'
+                self._context.faults.append(Fault(cause, file=twin.file, line=twin.line))
+        self._context.faults += card.faults
+        if side is Side.HEAVY and not card.heavy_side:
+            self._context.fault((*field, "side"), f"{card.title} has no heavy side")
+        figures = {"title": card.title} | card.figures | (card.heavy_side if side is Side.HEAVY else {})
+        return None if card.faults else figures
+
+
+def _entries(scenario: Scenario) -> Iterator[tuple[FieldPath, str, str, CardEntry]]:
+    for stack_name, stack in scenario.stacks.items():
+        for name, entry in stack.cards.items():
+            yield ("stacks", stack_name, "cards", name), name, stack.owner, entry
+
+
+def build_cards(scenario: Scenario, context: Context) -> dict[str, Card]:
+    if (count := sum(len(stack.cards) for stack in scenario.stacks.values())) > MAX_CARDS:
+        context.fault(("stacks",), f"there are {count} cards, and the limit is {MAX_CARDS}")
+        context.stop_if_faulty()
+    library = _Library(scenario, context)
+    cards: dict[str, Card] = {}
+    fields: dict[str, FieldPath] = {}
+    for field, name, owner, entry in _entries(scenario):
+        if name in (FACTORY, NONE):
+            context.fault(field, f'a card cannot be called "{name}"')
+        elif name in cards:
+            context.fault(field, f'there is already a card called "{name}", in {fields[name][1]}')
+        elif name in scenario.stacks:
+            context.fault(field, f'"{name}" is the name of a stack too')
+        else:
+            cards[name], fields[name] = Card(name=name, owner=owner, **_figures(field, entry, library, context)), field
+    return {name: _with_supports_named(card, cards, fields[name], context) for name, card in cards.items()}
+
+
+def _figures(field: FieldPath, entry: CardEntry, library: _Library, context: Context) -> dict[str, Any]:
+    printed = library.figures(field, entry.card, entry.side) if entry.card else {}
+    typed = {key: getattr(entry, key) for key in entry.model_fields_set - {"card", "side"}}
+    figures = (printed or {}) | {key: value for key, value in typed.items() if value is not None}
+    if not entry.card and entry.side is Side.HEAVY:
+        context.fault((*field, "side"), "only a radiator from a card sheet has a heavy side")
+    if printed is not None and "rad_hard" not in figures:
+        context.fault((*field, "rad_hard"), "is required")
+    if printed is not None and "thrust" in figures and "consumption" not in figures:
+        context.warn(field, "has thrust but no consumption, so its burns cost no fuel", "MF-R3")
+    if figures.get("crew") and figures.get("supports"):
+        context.warn((*field, "supports"), "crew need no supports, so these are ignored", "MF-R5")
+    return figures
+
+
+def _with_supports_named(card: Card, cards: dict[str, Card], field: FieldPath, context: Context) -> Card:
+    """A support goes by its name in the scenario or, as a sheet would have it, by its name in the sheets."""
+
+    def names_for(name: str) -> list[str]:
+        if name in cards:
+            return [name]
+        alike = [other.name for other in cards.values() if other.title and squashed(other.title) == squashed(name)]
+        if not alike:
+            context.fault((*field, "supports"), f"{card.name} needs an {unknown('card', name, cards)}", "MF-R5")
+        return alike
+
+    if card.supports is None:
+        return card
+    needs = (tuple(found for name in names for found in names_for(name)) for names in card.supports)
+    return replace(card, supports=tuple(needs))

@@ -1,0 +1,126 @@
+"""What things are worth to doctrine, in points of which a plain card is worth two."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from fracas.engine import Position
+from fracas.rulesets.medium_frontier.damage import (
+    RAM_FACES,
+    chance_to_storm,
+    chance_to_wreck,
+    endings,
+    fighters,
+    rammed,
+)
+from fracas.rulesets.medium_frontier.orders import Combat
+from fracas.rulesets.medium_frontier.scene import Scene, attack_by
+from fracas.rulesets.medium_frontier.state import FACTORY, NONE, Cards, Progress, Stack
+from fracas.rulesets.medium_frontier.supports import works
+
+CARD = 2.0
+MASS = 0.3
+#: More for a thruster, raygun or buggy while it works, which is what makes its supports worth shooting.
+WORKING = 1.5
+CREW = 4.0
+TANK = 0.3
+FACTORY_WORTH = 24.0
+#: More for each card that the action needs, and for a factory that stands in the way of a claim jump.
+PRIZE = 10.0
+INFAMY = 0.75
+#: Gains smaller than this are rounding.
+NOTHING = 1e-9
+
+#: How far a stack's worth looks ahead: to its target, and to that one's target.
+_FORESIGHT = 2
+
+
+class Outlook(NamedTuple):
+    """A combat as one seat knows it."""
+
+    scene: Scene
+    #: The cards on which the action depends, if the seat knows of it.
+    prized: Cards
+    factory_worth: float
+
+
+def outlook(p: Position, combat: Combat, seat: str) -> Outlook:
+    """The action is the phasing player's secret until he declares it."""
+    turn, progress = combat.turn, p[combat.turn.progress]
+    known = progress is Progress.DECLARED or (progress is Progress.UNDECLARED and seat == turn.phasing)
+    if not (turn.action and known):
+        return Outlook(combat.scene(p), (), FACTORY_WORTH)
+    return Outlook(combat.scene(p), turn.action.needs, FACTORY_WORTH + PRIZE * turn.action.claim_jump)
+
+
+@lru_cache(maxsize=1 << 14)
+def _worth_of_cards(cards: Cards, prized: Cards, solar: int) -> float:
+    total = 0.0
+    for card in cards:
+        total += CARD + MASS * card.mass + CREW * card.crew
+        bonus = WORKING * (card.raygun or card.buggy or bool(card.thrust)) + PRIZE * (card in prized)
+        total += bonus if bonus and works(card, cards, solar) else 0
+    return total
+
+
+class Appraisal:
+    """Values for one outlook, each worked out once."""
+
+    def __init__(self, known: Outlook) -> None:
+        self.scene, self._prized, self.factory_worth = known
+        self.solar = self.scene.turn.solar
+        self.infamy = INFAMY if self.scene.blame == NONE else 0.0
+        self._harms: dict[tuple[str, int, int], float] = {}
+
+    def worth(self, stack: Stack) -> float:
+        """What its owner would lose with it."""
+        fuel = stack.fuel.numerator / stack.fuel.denominator
+        return _worth_of_cards(stack.cards, self._prized, self.solar) + TANK * fuel
+
+    def value(self, stack: Stack, foresight: int = _FORESIGHT) -> float:
+        """Its worth, unless it is bound to crash, and the harm that it is about to do."""
+        if not stack.cards:
+            return 0.0
+        ram = self.scene.ram_by(stack.name)
+        kept = 0.0 if ram and not self.scene.destination(ram) else self.worth(stack)
+        return kept + self.threat(stack, foresight)
+
+    def threat(self, stack: Stack, foresight: int = _FORESIGHT) -> float:
+        if not foresight or not stack.cards:
+            return 0.0
+        if (ram := self.scene.ram_by(stack.name)) and ram.pending:
+            return self.ram_harm(ram.at, stack.mass, foresight - 1)
+        if (assault := attack_by(stack.name, self.scene.assaults)) and assault.pending:
+            return self.assault_harms(stack, assault.at)[0]
+        return 0.0
+
+    def ram_harm(self, target: str, mass: int, foresight: int = 1) -> float:
+        """What a ram of this mass costs its target, on average."""
+        if target == FACTORY:
+            return self.factory_worth * chance_to_wreck(mass)
+        if (key := (target, mass, foresight)) not in self._harms:
+            stack = self.scene.stack(target)
+            after = [self.value(hulk, foresight) for hulk in wreckage(stack, mass)]
+            self._harms[key] = self.value(stack, foresight) - sum(after) / len(after)
+        return self._harms[key]
+
+    def assault_harms(self, stack: Stack, target: str) -> tuple[float, float]:
+        """What a ground attack costs its target, and the attacker, on average."""
+        if not (attackers := fighters(stack.cards, self.solar)):
+            return 0.0, 0.0
+        if target == FACTORY:
+            return self.factory_worth * chance_to_storm(attackers), 0.0
+        enemy = self.scene.stack(target)
+        ends = endings(stack, enemy, self.solar)
+        theirs = self.worth(enemy) - sum(end.chance * self.worth(end.theirs) for end in ends)
+        return theirs, self.worth(stack) - sum(end.chance * self.worth(end.ours) for end in ends)
+
+
+@lru_cache(maxsize=1 << 13)
+def wreckage(stack: Stack, mass: int) -> tuple[Stack, ...]:
+    """What each face of the die leaves of a stack that collides with this mass."""
+    return tuple(rammed(stack, face + mass) for face in RAM_FACES)
+
+
+@lru_cache(maxsize=1 << 10)
+def appraise(known: Outlook) -> Appraisal:
+    return Appraisal(known)

@@ -1,0 +1,129 @@
+"""Doctrine for rams and ground attacks."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from fracas.engine import Position
+from fracas.rulesets.medium_frontier.burns import legal_burns
+from fracas.rulesets.medium_frontier.damage import chance_to_burn, chance_to_wreck, endings, fighters
+from fracas.rulesets.medium_frontier.doctrine.appraisal import NOTHING, Appraisal, Outlook, appraise, outlook, wreckage
+from fracas.rulesets.medium_frontier.fuel import after_burning
+from fracas.rulesets.medium_frontier.legality import assault_targets, ready_weapons
+from fracas.rulesets.medium_frontier.orders import Combat
+from fracas.rulesets.medium_frontier.state import FACTORY, NONE, Attack, Stack
+
+#: A second ram on a stack finds less left to break.
+_SECOND_HELPING = 0.4
+#: Losing this often, and more often than winning, is probably losing.
+_BAD_ODDS = 1 / 3
+
+
+class Plan(NamedTuple):
+    gain: float = 0.0
+    target: str = NONE
+
+
+def best_ram(view: Appraisal, stack: Stack, thruster: str | None = None) -> Plan:
+    """The ram whose likely damage most outweighs its cost, if any does."""
+    if stack.crew or not stack.cards:
+        return Plan()
+    targets = view.scene.units(view.scene.sides.opponent(stack.owner))
+    plans = (Plan(_ram_gain(view, stack, target, thruster), target) for target in targets)
+    return max((Plan(), *plans), key=lambda plan: plan.gain)
+
+
+def _ram_gain(view: Appraisal, stack: Stack, target: str, thruster: str | None) -> float:
+    scene, turn = view.scene, view.scene.turn
+    if not (burns := legal_burns(turn, stack, scene.demand(stack, target, thruster))):
+        return 0.0
+    missile = after_burning(stack, burns[0].steps, turn.options.fuel_track)
+    harm = max(view.ram_harm(target, missile.mass), _interception(view, missile, target))
+    loss = view.worth(stack)
+    if scene.destination(Attack(stack.name, target, scene.course(stack, target))):
+        hulks = wreckage(missile, scene.stack(target).mass)
+        loss -= sum(map(view.worth, hulks)) / len(hulks)
+    return harm * _chance_to_arrive(view, missile) * _share_left(view, target) - loss - view.infamy
+
+
+def _interception(view: Appraisal, missile: Stack, target: str) -> float:
+    """A ram on the factory or on crew is met as if it were sure to succeed."""
+    ram = view.scene.ram_by(target)
+    if not ram or not (ram.at == FACTORY or view.scene.stack(ram.at).crew):
+        return 0.0
+    enemy = view.scene.stack(target)
+    if (threat := view.threat(enemy)) < NOTHING:
+        return 0.0
+    stake = view.factory_worth if ram.at == FACTORY else view.worth(view.scene.stack(ram.at))
+    hulks = wreckage(enemy, missile.mass)
+    return stake * (1 - sum(map(view.threat, hulks)) / len(hulks) / threat)
+
+
+def _chance_to_arrive(view: Appraisal, missile: Stack) -> float:
+    """Roughly: if the enemy has a beam, it is as likely as not to try for the missile's hardest card."""
+    if not _is_armed(view, view.scene.sides.opponent(missile.owner)):
+        return 1.0
+    return 1 - chance_to_burn(max(card.rad_hard for card in missile.cards), 0) / 2
+
+
+@lru_cache(maxsize=1 << 6)
+def _is_armed(view: Appraisal, player: str) -> bool:
+    return any(ready_weapons(view.scene, player))
+
+
+def _share_left(view: Appraisal, target: str) -> float:
+    share = 1.0
+    for ram in view.scene.rams:
+        if ram.at == target:
+            share *= 1 - chance_to_wreck(view.scene.stack(ram.by).mass) if target == FACTORY else _SECOND_HELPING
+    return share
+
+
+def best_assault(view: Appraisal, stack: Stack) -> Plan:
+    best = Plan()
+    for target in assault_targets(view.scene, stack):
+        harm, loss = view.assault_harms(stack, target)
+        if harm - loss - view.infamy > best.gain + NOTHING:
+            best = Plan(harm - loss - view.infamy, target)
+    return best
+
+
+@lru_cache(maxsize=1 << 12)
+def chosen_ram(known: Outlook, stack: Stack, thruster: str | None = None) -> str:
+    view = appraise(known)
+    ram = best_ram(view, stack, thruster)
+    return ram.target if ram.gain > best_assault(view, stack).gain else NONE
+
+
+def ram_target(p: Position, combat: Combat, stack: Stack) -> str:
+    if (orders := combat.orders(p, stack.owner)).counts_on(stack):
+        return NONE
+    return chosen_ram(outlook(p, combat, stack.owner), stack, orders.thruster.get(stack.name))
+
+
+def misses(p: Position, combat: Combat, name: str, target: str) -> bool:
+    """A hit gains nothing if it cannot hurt, or if its target has done its worst and is bound to crash."""
+    stack = combat.turn.stack(p, name)
+    view = appraise(outlook(p, combat, stack.owner))
+    reply = view.scene.ram_by(target)
+    if reply and reply.pending and reply.at == name:
+        return view.value(view.scene.stack(target), foresight=1) < NOTHING
+    return view.ram_harm(target, stack.mass) < NOTHING
+
+
+def assault_target(p: Position, combat: Combat, stack: Stack) -> str:
+    return best_assault(appraise(outlook(p, combat, stack.owner)), stack).target
+
+
+def evades(p: Position, combat: Combat, stack: Stack) -> bool:
+    if combat.orders(p, stack.owner).attacks_with(stack):
+        return False
+    scene = combat.scene(p)
+    hunters = (scene.stack(attack.by) for attack in scene.assaults if attack.at == stack.name)
+    return any(_probably_loses(stack, hunter, combat.turn.solar) for hunter in hunters)
+
+
+def _probably_loses(stack: Stack, hunter: Stack, solar: int) -> bool:
+    ends = endings(stack, hunter, solar)
+    loses = sum(end.chance for end in ends if not fighters(end.ours.cards, solar))
+    wins = sum(end.chance for end in ends if fighters(end.ours.cards, solar) and not end.theirs.cards)
+    return loses > max(wins, _BAD_ODDS)

@@ -1,0 +1,92 @@
+"""Doctrine for beams: where a shot hurts most for its odds, and whether to be the first to fire."""
+
+from functools import lru_cache
+from math import prod
+from typing import NamedTuple
+
+from fracas.engine import Position
+from fracas.engine.dice import chances
+from fracas.rulesets.medium_frontier.damage import (
+    BEAM_POINTS_A_TANK,
+    beam_at_fuel,
+    beam_chance,
+    beam_modifier,
+    chance_to_burn,
+)
+from fracas.rulesets.medium_frontier.doctrine.appraisal import INFAMY, NOTHING, Appraisal, Outlook, appraise, outlook
+from fracas.rulesets.medium_frontier.legality import ready_weapons
+from fracas.rulesets.medium_frontier.orders import Combat
+from fracas.rulesets.medium_frontier.scene import Scene, next_attack
+from fracas.rulesets.medium_frontier.state import NONE, Beam, Stack
+
+
+class Shot(NamedTuple):
+    gain: float
+    beam: Beam
+
+
+def beam(p: Position, combat: Combat, player: str, weapons: tuple[str, ...], *, last_chance: bool) -> Beam | None:
+    known = outlook(p, combat, player)
+    if not (shots := _shots(known, player, weapons)):
+        return None
+    # By now a scripted side has announced that it will fire no more.
+    enemy = combat.sides.opponent(player)
+    can_wait = not last_chance and not combat.is_scripted(p, enemy)
+    if known.scene.blame == NONE and (
+        not _worth_the_blame(known.scene, player, shots) or (can_wait and _will_fire_first(known, enemy))
+    ):
+        return None
+    return max(shots, key=lambda shot: shot.gain).beam
+
+
+def _will_fire_first(known: Outlook, player: str) -> bool:
+    shots = _shots(known, player, tuple(ready_weapons(known.scene, player)))
+    return bool(shots) and _worth_the_blame(known.scene, player, shots)
+
+
+def _worth_the_blame(scene: Scene, player: str, shots: tuple[Shot, ...]) -> bool:
+    """Firing first costs nothing if the blame is coming anyway, and double if it would have been the enemy's."""
+    if first_blow := next_attack(scene.rams) or next_attack(scene.assaults):
+        price = 0.0 if scene.owner(first_blow.by) == player else 2 * INFAMY
+    else:
+        price = 0.0 if player == scene.sides.attacker else INFAMY
+    return sum(shot.gain for shot in shots) > price
+
+
+@lru_cache(maxsize=1 << 12)
+def _shots(known: Outlook, player: str, weapons: tuple[str, ...]) -> tuple[Shot, ...]:
+    """The best shot of each weapon that can harm anything."""
+    scene = known.scene
+    # Values do not depend on the beams declared, so one appraisal serves the whole phase.
+    view = appraise(known._replace(scene=scene._replace(beams=(), blame=NONE)))
+    shots = []
+    for weapon in weapons:
+        gains = _gains(view, scene.sides.opponent(player), beam_modifier(scene, weapon))
+        aims = (Shot(gain * _unharmed(scene, target), Beam(weapon, target)) for target, gain in gains)
+        shots += sorted(aims, key=lambda shot: -shot.gain)[:1]
+    return tuple(shot for shot in shots if shot.gain > NOTHING)
+
+
+def _unharmed(scene: Scene, target: str) -> float:
+    """The chance that the beams already aimed at a target leave something for another. Tanks take many hits."""
+    share = 1.0 if target in scene.turn.cards else 0.5
+    return prod(1 - share * beam_chance(scene, aimed) for aimed in scene.beams if aimed.at == target)
+
+
+@lru_cache(maxsize=1 << 8)
+def _gains(view: Appraisal, enemy: str, modifier: int) -> list[tuple[str, float]]:
+    """What a beam would cost the enemy, on average, at each target that it can harm."""
+    gains = []
+    for stack in view.scene.fighting(enemy):
+        whole = view.value(stack)
+        for card in stack.cards:
+            if hit := chance_to_burn(card.rad_hard, modifier):
+                gains.append((card.name, hit * (whole - view.value(stack.losing([card])))))
+        if stack.fuel:
+            gains.append((stack.name, whole - _value_when_holed(view, stack, modifier)))
+    return gains
+
+
+def _value_when_holed(view: Appraisal, stack: Stack, modifier: int) -> float:
+    results = chances(beam_at_fuel(modifier))
+    return sum(p * view.value(stack.losing(tanks=max(0, points) // BEAM_POINTS_A_TANK)) for points, p in results)

@@ -1,0 +1,124 @@
+"""Doctrine for forming stacks: which missiles to split off, and who stays out."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+from fracas.engine import Position
+from fracas.rulesets.medium_frontier.burns import legal_burns
+from fracas.rulesets.medium_frontier.damage import fighters
+from fracas.rulesets.medium_frontier.doctrine.appraisal import Appraisal, Outlook, appraise, outlook
+from fracas.rulesets.medium_frontier.doctrine.attacks import best_assault, best_ram, chosen_ram
+from fracas.rulesets.medium_frontier.legality import Move, free_name, fuel_amounts, moved, ready_weapons, unit_of
+from fracas.rulesets.medium_frontier.orders import Combat
+from fracas.rulesets.medium_frontier.state import FACTORY, NONE, Attack, Cards, Stack
+from fracas.rulesets.medium_frontier.supports import support_sets
+
+#: A split must gain this much to be worth the trouble.
+_MARGIN = 0.5
+_CHEAPEST_CARDS = 3
+_SHORTLIST = 8
+
+
+class Split(NamedTuple):
+    gain: float
+    move: Move
+
+
+def split(p: Position, combat: Combat, player: str) -> Move | None:
+    best = _splits(_foreseen(p, combat, player), player, _spoken_for(p, combat, player))[:1]
+    return best[0].move if best and best[0].gain > _MARGIN else None
+
+
+def sensible_splits(p: Position, combat: Combat, player: str) -> list[Move]:
+    """Whole missiles for a person or an advisor to choose from, doctrine's own among them."""
+    splits = _splits(_foreseen(p, combat, player), player, ())
+    own = filter(None, [split(p, combat, player)])
+    return list(dict.fromkeys([*own, *(move for _, move in splits[:_SHORTLIST])]))
+
+
+def joins(p: Position, combat: Combat, unit: str) -> bool:
+    """A stack that can do nothing stays out, where it is safe and free to move."""
+    if unit == FACTORY or combat.orders(p, combat.sides.attacker).counts_on(stack := combat.turn.stack(p, unit)):
+        return True
+    known = _foreseen(p, combat, stack.owner)
+    armed = any(unit_of(known.scene, weapon) == unit for weapon in ready_weapons(known.scene, stack.owner))
+    return armed or best_assault(appraise(known), stack).target != NONE or chosen_ram(known, stack) != NONE
+
+
+def _spoken_for(p: Position, combat: Combat, player: str) -> tuple[str, ...]:
+    stacks, orders = combat.turn.stacks_of(p, player), combat.orders(p, player)
+    return tuple(stack.name for stack in stacks if orders.counts_on(stack) or stack.name in orders.ram)
+
+
+def _foreseen(p: Position, combat: Combat, player: str) -> Outlook:
+    return _with_likely_rams(outlook(p, combat, player), player)
+
+
+@lru_cache(maxsize=1 << 10)
+def _with_likely_rams(known: Outlook, player: str) -> Outlook:
+    """The combat as it will stand when the player comes to declare rams, if the attacker does as doctrine would."""
+    scene, (attacker, defender) = known.scene, known.scene.sides.players
+    attackers = scene.in_reach(attacker) if player == attacker else scene.involved
+    scene = scene._replace(involved=(*attackers, *scene.in_reach(defender)))
+    for stack in scene.fighting(attacker) if player == defender else ():
+        if (target := chosen_ram(known._replace(scene=scene), stack)) != NONE:
+            scene = scene._replace(rams=(*scene.rams, Attack(stack.name, target)))
+    return known._replace(scene=scene)
+
+
+@lru_cache(maxsize=1 << 10)
+def _splits(known: Outlook, player: str, spoken_for: tuple[str, ...]) -> list[Split]:
+    """For each set of cards that would make a missile, the fuel that suits it best. The best come first."""
+    view, splits = appraise(known), []
+    if not (name := free_name(view.scene, player)):
+        return []
+    for source in view.scene.fighting(player):
+        if source.name not in spoken_for and len(source.cards) + bool(source.tanks) > 1:
+            unsplit = view.worth(source) + best_ram(view, source).gain + _on_foot(view, source)
+            for cards in _airframes(view, source):
+                moves = _fuellings(view, Move(source.name, name, cards))
+                weighed = (Split(_outcome(view, move) - unsplit, move) for move in moves)
+                splits += sorted(weighed, key=lambda split: -split.gain)[:1]
+    return sorted(splits, key=lambda split: -split.gain)
+
+
+def _airframes(view: Appraisal, source: Stack) -> Iterator[Cards]:
+    """Each thruster with its supports, the cards that would be missed least, the hardest, and all but the crew."""
+    spare = tuple(card for card in source.cards if not card.crew)
+    sets = [
+        {card, *supports}
+        for card in spare
+        if card.thrust
+        for supports in support_sets(card, spare, view.solar)[:_CHEAPEST_CARDS]
+    ]
+    cheapest = sorted(spare, key=lambda card: -view.worth(source.losing([card])))[:_CHEAPEST_CARDS]
+    sets += [{card} for card in cheapest + sorted(spare, key=lambda card: -card.rad_hard)[:1]]
+    for cards in dict.fromkeys([*(tuple(card for card in spare if card in chosen) for chosen in sets), spare]):
+        if 0 < len(cards) < len(source.cards):
+            yield cards
+
+
+def _fuellings(view: Appraisal, move: Move) -> list[Move]:
+    """The least fuel that flies, all of it, all but a tank, and a middle way."""
+    scene, source = view.scene, view.scene.stack(move.source)
+    empty = Stack(scene.turn.slots[move.target], source.at, move.cards)
+    amounts = fuel_amounts(source)
+    least = next((f for f in amounts if legal_burns(scene.turn, empty._replace(fuel=f), scene.demand(empty))), None)
+    if least is None:
+        return []
+    choices = {least, source.fuel, Fraction(source.tanks - 1), Fraction((least + source.tanks + 1) // 2)}
+    return [move._replace(fuel=fuel) for fuel in sorted(choices) if least <= fuel <= source.fuel]
+
+
+def _outcome(view: Appraisal, move: Move) -> float:
+    """What the two stacks are worth, with what they can do. A missile that would not fly is no gain."""
+    rest, missile = moved(view.scene, move)
+    if not (ram := best_ram(view, missile)).gain:
+        return view.worth(rest) + view.worth(missile) - _MARGIN
+    return view.worth(rest) + view.worth(missile) + ram.gain + _on_foot(view, rest)
+
+
+def _on_foot(view: Appraisal, stack: Stack) -> float:
+    return best_assault(view, stack).gain if stack.landed and fighters(stack.cards, view.solar) else 0.0

@@ -1,0 +1,69 @@
+"""Finds the orders that the rules forbid from the start, by having the real rules declare them with no dice.
+
+A later combat's order may be illegal as the table stands and legal by the time it comes, or the other way about. So
+the turn is rehearsed three times, and an order is refused only if it is void in each.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import cast
+
+from fracas.engine import Context
+from fracas.engine.referee import Referee, TypedDice
+from fracas.engine.state import Snapshot
+from fracas.errors import FieldPath
+from fracas.rulesets.medium_frontier.beams import declare_beams
+from fracas.rulesets.medium_frontier.combat import against_combat, clear_away
+from fracas.rulesets.medium_frontier.forming import form_stacks
+from fracas.rulesets.medium_frontier.ground import declare_assaults
+from fracas.rulesets.medium_frontier.legality import Objection
+from fracas.rulesets.medium_frontier.orders import Agenda, Combat
+from fracas.rulesets.medium_frontier.ramming import come_down, declare_rams
+from fracas.rulesets.medium_frontier.state import FACTORY
+
+_Objections = dict[FieldPath, Objection]
+_WHOLE_COMBAT: FieldPath = ()
+
+
+def rehearse(agenda: Agenda, start: Snapshot, context: Context) -> None:
+    # The table as typed; with earlier combats' forming done; and with their burns and crashes too.
+    formed = flown = start
+    tested: set[str] = set()
+    for written in agenda.combats:
+        combat = replace(written, written=replace(written.written, scripted=frozenset(written.sides.players)))
+        as_typed, _ = _run(start, combat, _declare_all)
+        as_formed, _ = _run(formed, combat, _declare_all)
+        as_flown, flown = _run(flown, combat, _declare_all)
+        for where, objection in _in_every([as_formed, as_flown, as_typed]).items():
+            field = ("combats", combat.name, *where)
+            if objection.hangs_on in tested:
+                context.warn(field, f"skipped unless an earlier combat changes this: {objection.cause}", objection.rule)
+            else:
+                context.fault(field, objection.cause, objection.rule)
+        _, formed = _run(formed, combat, form_stacks)
+        scene = combat.scene(formed)
+        tested.update(*map(scene.in_reach, combat.sides.players), [FACTORY])
+
+
+def _in_every(rehearsals: list[_Objections]) -> _Objections:
+    fought = [objections for objections in rehearsals if _WHOLE_COMBAT not in objections] or rehearsals
+    return {where: found for where, found in fought[0].items() if all(where in other for other in fought)}
+
+
+def _declare_all(t: Referee, combat: Combat) -> None:
+    for phase in form_stacks, declare_rams, declare_assaults, declare_beams, come_down:
+        phase(t, combat)
+
+
+def _run(start: Snapshot, combat: Combat, phases: Callable[[Referee, Combat], None]) -> tuple[_Objections, Snapshot]:
+    if objection := against_combat(start, combat):
+        return {_WHOLE_COMBAT: objection}, start
+    phases(table := Referee(start, TypedDice(())), combat)
+    clear_away(table, combat.turn)
+    voided = (event.fields for event in table.events if event.fields.get("where"))
+    objections = {}
+    for fields in voided:
+        objection = cast(Objection, fields["objection"])
+        cause = f"{fields['player']} cannot {fields['order']}: {objection.cause}"
+        objections[cast(FieldPath, fields["where"])] = objection._replace(cause=cause)
+    return objections, table.snapshot()

@@ -1,0 +1,154 @@
+"""Card sheets, in either layout: our own fields under one header row, or the players' workbook."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from fracas.engine.schema import exact_number
+from fracas.errors import BadInput, Fault, near
+from fracas.files.sheets import Row, heading_key, number_text, read_sheets, truth
+from fracas.files.text import squashed
+
+GENERATOR_TYPES, REACTOR_TYPES = ("⟛", "e"), ("x", "∿", "💣")
+
+_TYPE, _NEEDS, _LIGHT, _HEAVY = "type", "support_requirements", "light_side", "heavy_side"
+_ALIASES = {"fuel_consumption": "consumption", "thrust_modifier": "thrust_mod", "fuel_consumption_modifier": "fuel_mod"}
+
+
+def _amount(cell: str) -> Fraction:
+    if (number := exact_number(number_text(cell))) < 0:
+        raise ValueError(f"should be at least 0, not {cell}")
+    return number
+
+
+def _whole(cell: str) -> int:
+    if (number := exact_number(number_text(cell))).denominator != 1:
+        raise ValueError(f"should be a whole number, not {cell}")
+    return int(number)
+
+
+def _count(cell: str) -> int:
+    _amount(cell)
+    return _whole(cell)
+
+
+def _supports(cell: str) -> tuple[tuple[str, ...], ...]:
+    """`fins; pile | spare` needs fins, and either the pile or the spare."""
+    needs = re.findall(r"\[[^\[\]]*\]|[^;,\[\]]+", re.sub(r"^\[(.*)\]$", r"\1", cell))
+    choices = ([name.strip(" []\"'") for name in re.split(r"[|,]", need)] for need in needs)
+    return tuple(tuple(filter(None, names)) for names in choices if any(names))
+
+
+_READERS: Mapping[str, Callable[[str], object]] = {
+    **dict.fromkeys(("mass", "rad_hard", "thrust", "afterburn", "therms", "cooling"), _count),
+    **dict.fromkeys(("solar", "crew", "raygun", "buggy"), truth),
+    **dict.fromkeys(("consumption", "fuel_mod"), _amount),
+    "thrust_mod": _whole,
+    "supports": _supports,
+}
+
+
+@dataclass
+class SheetCard:
+    """A row of a sheet. Its faults matter only to a scenario that uses it."""
+
+    title: str
+    file: str
+    line: int
+    figures: dict[str, Any] = field(default_factory=dict)
+    heavy_side: dict[str, Any] = field(default_factory=dict)
+    faults: list[Fault] = field(default_factory=list)
+
+    def fault(self, cause: str, *heading: str) -> None:
+        self.faults.append(Fault(cause, (self.title, *heading), file=self.file, line=self.line))
+
+
+class _Column(NamedTuple):
+    group: str
+    heading: str
+
+    @property
+    def key(self) -> str:
+        key = heading_key(self.heading)
+        key = _ALIASES.get(key, next((known for known in _READERS if squashed(known) == squashed(key)), key))
+        return "cooling" if key == "therms" and self.group in (_LIGHT, _HEAVY) else key
+
+    @property
+    def symbol(self) -> str | None:
+        """The type of generator or reactor that this column ticks, if it ticks one."""
+        heading = self.heading.casefold().replace("\ufe0f", "")
+        needed = re.fullmatch(r"(.*?)[\s_]*(generator|reactor)", heading) if self.group == _NEEDS else None
+        return needed[1] if needed else heading if self.group == _TYPE and heading else None
+
+
+def read_cards(content: bytes, file: str, warnings: list[Fault]) -> list[SheetCard]:
+    """Raises `BadInput` if the file is no card sheet at all."""
+    tables = [table for sheet in read_sheets(content, file) for table in _tables(sheet)]
+    if not tables:
+        raise BadInput(Fault("no row has the column headings name and rad_hard", file=file))
+    for header, columns, _ in tables:
+        _check_columns(columns, file, header.number, warnings)
+    return [_card(row, columns, file) for _, columns, rows in tables for row in rows]
+
+
+def _is_header(row: Row) -> bool:
+    return {"name", "radhard"} <= set(map(squashed, row.cells))
+
+
+def _is_groups(row: Row) -> bool:
+    return not {_TYPE, _NEEDS, _LIGHT, "thruster"}.isdisjoint(map(heading_key, row.cells))
+
+
+def _tables(sheet: Sequence[Row]) -> Iterator[tuple[Row, list[_Column], Sequence[Row]]]:
+    """Each header row, with its columns and the rows under it. Sheets may be pasted one below another."""
+    starts = [place for place, row in enumerate(sheet) if _is_header(row)]
+    grouped = {place for place in starts if place and _is_groups(sheet[place - 1])}
+    groups: list[str] = []
+    for start, end in zip(starts, [*starts[1:], len(sheet)], strict=False):
+        header = sheet[start]
+        if start in grouped:
+            # A group is named only over its first column.
+            groups = list(accumulate(map(heading_key, sheet[start - 1].cells), lambda last, cell: cell or last))
+        elif header.cells != sheet[starts[0]].cells:
+            groups = []
+        padded = groups + (groups[-1:] or [""]) * len(header.cells)
+        yield header, list(map(_Column, padded, header.cells)), sheet[start + 1 : end - (end in grouped)]
+
+
+def _check_columns(columns: list[_Column], file: str, line: int, warnings: list[Fault]) -> None:
+    causes = []
+    read = [(column.group, column.key) for column in columns if column.key in (*_READERS, "name")]
+    for column in columns:
+        if column.symbol not in (None, *GENERATOR_TYPES, *REACTOR_TYPES) and column.key not in _READERS:
+            causes.append(f'"{column.heading}" is no type of generator or reactor; save the sheet as CSV UTF-8')
+        elif read.count((column.group, column.key)) > 1:
+            causes.append(f'the column "{column.heading}" is there twice; is the row of groups above it missing?')
+        elif column.symbol is None and re.search(r"(generator|reactor)$", column.key):
+            causes.append(f'"{column.heading}" needs the group "Support Requirements" in the row above it')
+        elif column.heading and column.key not in (*_READERS, "name") and not any(c.group for c in columns):
+            hint = "".join(f'; did you mean "{guess}"?' for guess in near(column.key, _READERS)[:1])
+            warnings.append(Fault(f'the column "{column.heading}" is ignored{hint}', file=file, line=line))
+    if causes:
+        raise BadInput(*(Fault(cause, file=file, line=line) for cause in dict.fromkeys(causes)))
+
+
+def _card(row: Row, columns: list[_Column], file: str) -> SheetCard:
+    cells = [(column, cell) for column, cell in zip(columns, row.cells, strict=False) if cell not in ("", "-")]
+    card = SheetCard(next((cell for column, cell in cells if column.key == "name"), ""), file, row.number)
+    if stray := [cell for cell in row.cells[len(columns) :] if cell]:
+        card.fault(f'"{stray[0]}" is under no heading')
+    ticked: dict[str, set[str]] = {_TYPE: set(), _NEEDS: set()}
+    for column, cell in cells:
+        try:
+            if column.key in _READERS:
+                (card.heavy_side if column.group == _HEAVY else card.figures)[column.key] = _READERS[column.key](cell)
+            elif column.symbol and truth(cell):
+                ticked[column.group].add(column.symbol)
+        except ValueError as error:
+            card.fault(str(error), column.heading)
+    wanted = (frozenset(ticked[_NEEDS].intersection(kind)) for kind in (GENERATOR_TYPES, REACTOR_TYPES))
+    card.figures |= {"types": frozenset(ticked[_TYPE]), "requires": tuple(filter(None, wanted))}
+    return card
