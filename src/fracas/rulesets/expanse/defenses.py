@@ -1,0 +1,210 @@
+"""Step 5: point defense, then evasion, against each attack that arrives."""
+
+from typing import Literal
+
+from fracas.engine import Board, Decision, Keyword, Modifier, Position, query, step
+from fracas.rulesets.expanse.choices import ask, given, skip_order
+from fracas.rulesets.expanse.crew import attempt, guidance, is_out, piloting, short_crew, use_guidance
+from fracas.rulesets.expanse.doctrine import doctrine_of
+from fracas.rulesets.expanse.harm import endure_burns
+from fracas.rulesets.expanse.rolls import THREE_DICE, Test, by_how_much, success
+from fracas.rulesets.expanse.standing import attacks_on, can_evade, can_shoot_down, sensors_of, sp_on
+from fracas.rulesets.expanse.state import Aim, Attack, Fleet, Hit, Modifiers, Posture, Ship, Ships
+from fracas.rulesets.expanse.terms import HARDEST_BURN, Band, Guided, Loss, Role, Stunt
+
+EVASION_TN, MEDIUM_TORPEDO_TN = 10, 12
+AT_EASE = Posture()
+
+
+class Defense(Keyword):
+    """EX-33: a ship may use both."""
+
+    BOTH = "both"
+    POINT_DEFENSE = "point-defense"
+    EVASION = "evasion"
+    NONE = "none"
+
+
+@step("EX-33", "EX-R14")
+def defensive_actions(t: Board, fleet: Fleet, ships: Ships) -> None:
+    t.subheading("EX-33", "Defensive actions")
+    burns = _light_burns(t, ships)
+    for attacker in fleet.ships.values():
+        _press_attacks(t, attacker)
+    endure_burns(t, burns)
+    for ship in fleet.ships.values():
+        t[ship.posture] = AT_EASE
+
+
+def _light_burns(t: Board, ships: Ships) -> dict[Ship, int]:
+    """EX-36, EX-R7: a burn is lit only against an attack that may be evaded."""
+
+    def choose(ship: Ship) -> int:
+        burns = range(1 if t[ship.reactor_offline] else HARDEST_BURN + 1)
+        prompt = "how hard a high-G burn to evade? It helps those that it fires at, too"
+        return ask(
+            t, ship, "EX-36", prompt, burns, lambda: doctrine_of(ship).evasion_g(t, ship), given(ship.orders.evasion_g)
+        )
+
+    willing = [ship for ship in ships if t.attended or ship.orders.evasion_g or doctrine_of(ship).takes_initiative]
+    pressed = [ship for ship in willing if _has_something_to_evade(t, ship)]
+    burns = {}
+    for ship, g in zip(pressed, t.together(choose, pressed), strict=True):
+        if g:
+            burns[ship] = g
+            t[ship.posture] = t[ship.posture]._replace(evasion_g=g)
+            t.tell("EX-36", "{ship} throws itself into a high-G burn of +{g}", ship=ship, g=g)
+        elif t.listening and ship.orders.evasion_g and t[ship.reactor_offline]:
+            skip_order(t, ship, "EX-48", "{ship} cannot burn with its reactor offline")
+    return burns
+
+
+@query
+def _has_something_to_evade(p: Position, ship: Ship) -> bool:
+    return any(attack.arrives and can_evade(p, ship, enemy, attack) for enemy, attack in attacks_on(p, ship))
+
+
+@step("EX-R2")
+def _press_attacks(t: Board, attacker: Ship) -> None:
+    if not (attacks := t[attacker.attacks]):
+        return
+    landed = [attack for attack in attacks if attack.arrives and _gets_through(t, attacker, attack)]
+    for attack in landed:
+        t.add(attacker.fleet.ships[attack.at].hits_taken, int(attack.damage.dice > 0))
+    t[attacker.hits] = tuple([_hit(t, attacker, attack) for attack in landed])
+    # A chased torpedo has no timetable, so it is enough to know that it is not new.
+    flying = [attack for attack in attacks if not attack.arrives]
+    t[attacker.attacks] = tuple([each._replace(flown=1 if each.lead else each.flown + 1) for each in flying])
+
+
+def _hit(p: Position, attacker: Ship, attack: Attack) -> Hit:
+    """Fire is simultaneous (EX-R2), so a hit keeps the Weapons losses that its ship has now (EX-47)."""
+    worn = attack.aim.weapons_losses if attack.aim else p[attacker.losses[Loss.WEAPONS]] if attack.weapon else 0
+    return Hit(attack.weapon, attack.at, attack.damage, worn, attack.loss, attack.system)
+
+
+@step("EX-33")
+def _gets_through(t: Board, attacker: Ship, attack: Attack) -> bool:
+    ship = attacker.fleet.ships[attack.at]
+    shoots, evades = _choose_defenses(t, ship, attacker, attack)
+    named = {"attacker": attacker, "weapon": attack.weapon or "Set-Up"}
+    if shoots and _defend(t, ship, "point_defense", _point_defense(t, ship, attacker, attack), named):
+        t.tell("EX-37", "{ship} shoots it down", ship=ship)
+        return False
+    if evades and _defend(t, ship, "evasion", _evasion(t, ship, attacker, attack), named):
+        return False
+    if t.listening and not can_evade(t, ship, attacker, attack):
+        cited, why = ("EX-35", "from long range") if attack.launched == Band.LONG else ("EX-25", "while grappled")
+        t.tell(cited, "{attacker}'s {weapon} hits {ship}: it cannot be evaded {why}", ship=ship, why=why, **named)
+    else:
+        t.tell("EX-34", "{attacker}'s {weapon} hits {ship}", ship=ship, **named)
+    return True
+
+
+_covers = query(can_shoot_down)
+
+
+def _choose_defenses(t: Board, ship: Ship, attacker: Ship, attack: Attack) -> tuple[bool, bool]:
+    shoots, evades = bool(attack.launched) and _covers(t, ship, attacker), can_evade(t, ship, attacker, attack)
+    if not (shoots or evades):
+        return False, False
+    fullest = Defense.BOTH if shoots and evades else Defense.POINT_DEFENSE if shoots else Defense.EVASION
+    options = tuple(Defense) if fullest is Defense.BOTH else (fullest, Defense.NONE)
+    prompt = f"{ship.name}: defend against {attacker.name}'s {attack.weapon or 'Set-Up'}?"
+    choice = t.decide(Decision("EX-33", ship.side, prompt, lambda: options, lambda: fullest))
+    return choice in (Defense.BOTH, Defense.POINT_DEFENSE), choice in (Defense.BOTH, Defense.EVASION)
+
+
+_DEFENSES = {
+    "point_defense": (Guided.POINT_DEFENSE, None, "EX-37", "Point defense by {ship} against {attacker}'s {weapon}"),
+    "evasion": (Guided.EVASION, Role.PILOT, "EX-34", "Evasion by {ship} of {attacker}'s {weapon}"),
+}
+
+
+def _defend(
+    t: Board, ship: Ship, kind: Literal["point_defense", "evasion"], test: Test[bool], named: dict[str, object]
+) -> bool:
+    """Roll a defense, unless this round's one roll of its kind already stands (EX-R14)."""
+    guided, role, rule, what = _DEFENSES[kind]
+    if ship.options.defense_rolls == "per-attack":
+        stopped = attempt(t, ship, role, test, rule, what, **named)
+        use_guidance(t, ship, guided, test.modifiers)
+        return stopped
+    total: int | None = getattr(t[ship.posture], kind)
+    if total is None:
+        open_test = Test(THREE_DICE, by_how_much, test.modifiers, test.tn, test.tn_modifiers)
+        total = test.needs + attempt(t, ship, role, open_test, rule, what, **named)
+        posture = t[ship.posture]
+        t[ship.posture] = posture._replace(evasion=total) if role else posture._replace(point_defense=total)
+    else:
+        template = "{ship}'s {kind} of {total} stands for {attacker}'s {weapon}, {verdict}"
+        t.tell("EX-R14", template, ship=ship, kind=guided, total=total, verdict=test.verdict(total), **named)
+    return total >= test.needs
+
+
+@query
+def aim_of(p: Position, ship: Ship) -> Aim:
+    """EX-8, EX-22, EX-36. A torpedo takes these from its launcher on arrival, even from a wreck (EX-R12)."""
+    posture, on_target = p[ship.posture], sp_on(p[ship.stunts], Stunt.ON_TARGET) // 2
+    bonuses = (
+        Modifier(on_target, "On-Target"),
+        Modifier(posture.ew_attack, "EW"),
+        Modifier(-posture.evasion_g, "attacker's burn"),
+    )
+    return Aim(sensors_of(p, ship, posture.blinded), p[ship.losses[Loss.WEAPONS]], bonuses)
+
+
+@query
+def _gunnery(p: Position, ship: Ship) -> tuple[Modifiers, Modifier]:
+    """What the ship adds to a point defense roll, and to its TN (EX-27, EX-7)."""
+    posture = p[ship.posture]
+    busy = posture.pdcs_fired and not sp_on(p[ship.stunts], Stunt.MULTI_TARGETING)
+    sensors, ew = Modifier(sensors_of(p, ship, posture.blinded), "Sensors"), Modifier(posture.ew_defense, "EW")
+    return (sensors, ew, guidance(p, ship, Guided.POINT_DEFENSE), *short_crew(p, ship)), Modifier(
+        2 * busy, "PDCs fired"
+    )
+
+
+def _point_defense(p: Position, ship: Ship, attacker: Ship, attack: Attack) -> Test[bool]:
+    """EX-37."""
+    modifiers, busy = _gunnery(p, ship)
+    sensors = Modifier((attack.aim or aim_of(p, attacker)).sensors, "Sensors")
+    return Test(THREE_DICE, success, modifiers, ship.options.point_defense_tn, (sensors, busy))
+
+
+@query
+def _agility(p: Position, ship: Ship) -> Modifiers:
+    posture = p[ship.posture]
+    return (
+        *piloting(p, ship),
+        Modifier(-2 * p[ship.reactor_offline], "reactor offline"),  # EX-48
+        Modifier(posture.ew_defense, "EW"),
+        Modifier(posture.evasion_g, "burn"),
+        guidance(p, ship, Guided.EVASION),
+    )
+
+
+def _evasion(p: Position, ship: Ship, attacker: Ship, attack: Attack) -> Test[bool]:
+    """EX-34, EX-35, EX-47. A Set-Up goes by the captain instead of Sensors and weapons (EX-13, EX-R5)."""
+    aim = attack.aim or aim_of(p, attacker)
+    if attack.weapon:
+        skill = Modifier(aim.sensors, "Sensors"), Modifier(-aim.weapons_losses, "Weapons loss")
+    else:
+        skill = Modifier(_set_up_bonus(p, attacker), "captain"), Modifier(attack.damage.dice, "SP")
+    tn = MEDIUM_TORPEDO_TN if attack.launched == Band.MEDIUM else EVASION_TN
+    return Test(THREE_DICE, success, _agility(p, ship), tn, (*skill, *aim.bonuses))
+
+
+def _set_up_bonus(p: Position, ship: Ship) -> int:
+    captain = ship.officers.get(Role.CAPTAIN)
+    return min(ship.set_up_bonus, ship.competence) if captain and is_out(p, captain) else ship.set_up_bonus
+
+
+def chance_to_hit(p: Position, attacker: Ship, attack: Attack) -> float:
+    """As things stand, before the defender's own choices."""
+    ship, chance = attacker.fleet.ships[attack.at], 1.0
+    if attack.launched and can_shoot_down(p, ship, attacker):
+        chance *= 1 - _point_defense(p, ship, attacker, attack).chance
+    if can_evade(p, ship, attacker, attack):
+        chance *= 1 - _evasion(p, ship, attacker, attack).chance
+    return chance

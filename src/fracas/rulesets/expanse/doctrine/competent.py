@@ -1,0 +1,172 @@
+"""A captain who weighs the position. Its thresholds are in harm: damage expected past a hull in one round."""
+
+from collections.abc import Mapping, Sequence
+from math import prod
+
+from fracas.engine import Position
+from fracas.rulesets.expanse.doctrine import spending
+from fracas.rulesets.expanse.doctrine.by_the_book import ByTheBook, CanFire
+from fracas.rulesets.expanse.doctrine.estimates import (
+    Gun,
+    chance_to_survive,
+    enemy_profile,
+    gun_of,
+    harm_by_band,
+    incoming,
+    outgoing,
+    own_profile,
+    punch,
+    torpedoes_are_due,
+)
+from fracas.rulesets.expanse.doctrine.outlook import advantage, exchange, is_beaten
+from fracas.rulesets.expanse.doctrine.triage import FORTUNE_RESERVE, bearable_burn, cost_of_stack, cost_of_system
+from fracas.rulesets.expanse.standing import (
+    active_enemies,
+    band_between,
+    hits_on,
+    is_active,
+    lock_on,
+    locked_to,
+    room_for_losses,
+    sp_on,
+    working_pdcs,
+    working_systems,
+    working_weapons,
+)
+from fracas.rulesets.expanse.state import Job, Purchase, Ship, Shot, Weapon
+from fracas.rulesets.expanse.terms import BANDS, DISTANCE, REACTOR, TORPEDOES, Band, Loss, Stunt, WeaponType, Wish
+
+WORTH_MOVING = 0.15
+WORTH_A_BURN = 1.5
+#: Below this a hit is better aimed at one system.
+FEEBLE_HIT = 0.7
+#: It gives up rather than face hits that it is less likely than this to survive.
+DOOMED = 0.15
+
+
+class Competent(ByTheBook):
+    takes_initiative = True
+
+    def target(self, p: Position, ship: Ship, enemies: Sequence[Ship]) -> Ship:
+        """The side concentrates on the enemy that it can hurt most and has most to fear from."""
+        side = [(each, own_profile(p, each)) for each in (ship, *ship.allies) if is_active(p, each)]
+
+        def priority(enemy: Ship) -> float:
+            them, dealt, taken = enemy_profile(p, enemy), 0.01, 0.0
+            for each, profile in side:
+                band, harm = band_between(p, each, enemy), harm_by_band(profile, them)
+                dealt += (harm[band] + 0.3 * max(harm.values())) * (2 if each is ship else 1)
+                taken = max(taken, harm_by_band(them, profile)[band])
+            return dealt * (0.5 + taken) * (1.25 if p[ship.target] == enemy.name else 1)
+
+        return max(enemies, key=priority)
+
+    def stunt(self, p: Position, ship: Ship, offers: Sequence[Purchase], sp: int) -> Purchase | None:
+        return spending.best_offer(p, ship, offers, sp)
+
+    def price(self, p: Position, ship: Ship, offer: Purchase, prices: Sequence[int]) -> int:
+        return spending.useful_price(p, ship, offer, prices)
+
+    def fortune_to_spend(self, fortune: int) -> int:
+        return min(6, fortune - 2 * FORTUNE_RESERVE)
+
+    def releases(self, p: Position, ship: Ship) -> bool:
+        held = locked_to(p, ship)
+        return held is not None and advantage(p, ship, held)[Band.CLOSE] < 0
+
+    def flees(self, p: Position, ship: Ship) -> bool:
+        return is_beaten(p, ship)
+
+    def wish(self, p: Position, ship: Ship, enemy: Ship) -> Wish:
+        """The band that favors it most. It does not contest a range that makes no difference."""
+        edge, band = advantage(p, ship, enemy), band_between(p, ship, enemy)
+        best = max(BANDS, key=edge.__getitem__)
+        if edge[best] - min(edge.values()) < WORTH_MOVING:
+            return Wish.ANY
+        return Wish(best if edge[best] - edge[band] >= WORTH_MOVING else band)
+
+    def maneuver_g(self, p: Position, ship: Ship, wishes: Mapping[Ship, Band], flees: bool) -> int:
+        """To run, or to cross two bands at once toward a range that matters."""
+
+        def is_urgent(enemy: Ship, wish: Band) -> bool:
+            edge, band = advantage(p, ship, enemy), band_between(p, ship, enemy)
+            return abs(DISTANCE[wish] - DISTANCE[band]) == 2 and edge[wish] - edge[Band.MEDIUM] >= WORTH_A_BURN
+
+        urgent = flees or any(is_urgent(other, wish) for other, wish in wishes.items() if other.side != ship.side)
+        return bearable_burn(p, ship) if urgent else 0
+
+    def ew_defense(self, p: Position, ship: Ship, bonus: int) -> int:
+        _, taken, dealt = exchange(p, ship)
+        return bonus if taken.evadable + taken.torpedoes >= dealt.evadable else 0
+
+    def shot(self, p: Position, ship: Ship, ready: Sequence[Weapon], can_fire: CanFire) -> Shot | None:
+        enemies = sorted(active_enemies(p, ship), key=lambda enemy: enemy.name != p[ship.target])
+        for weapon in ready:
+            for enemy in enemies:
+                if can_fire(weapon, enemy) and (shot := self._weigh_shot(p, ship, weapon, enemy)):
+                    return shot
+        return None
+
+    def _weigh_shot(self, p: Position, ship: Ship, weapon: Weapon, enemy: Ship) -> Shot | None:
+        if weapon.type is WeaponType.GRAPPLER:
+            worthwhile = not lock_on(p, ship) and not lock_on(p, enemy) and advantage(p, ship, enemy)[Band.CLOSE] > 0
+            return Shot(weapon, enemy) if worthwhile else None
+        if weapon.type is WeaponType.PDC and self._needs_its_pdcs(p, ship):
+            return None
+        harm = punch(Gun(weapon.type, weapon.damage), p[ship.losses[Loss.WEAPONS]], enemy_profile(p, enemy))
+        return Shot(weapon, enemy, targeted=harm < FEEBLE_HIT)
+
+    def _needs_its_pdcs(self, p: Position, ship: Ship) -> bool:
+        if sp_on(p[ship.stunts], Stunt.MULTI_TARGETING):
+            return False
+        near = (enemy for enemy in active_enemies(p, ship) if band_between(p, ship, enemy) == Band.CLOSE)
+        tubes = (gun for enemy in near if p[enemy.target] == ship.name for gun in enemy_profile(p, enemy).guns)
+        return torpedoes_are_due(p, ship) or any(gun.type in TORPEDOES for gun in tubes)
+
+    def loss_to_cause(self, p: Position, ship: Ship, victim: Ship) -> Loss:
+        if enemy_profile(p, victim).guns:
+            return Loss.WEAPON_OFFLINE
+        return Loss.HULL if p[victim.reactor_offline] else Loss.REACTOR_OFFLINE
+
+    def weapon_to_hit(self, p: Position, victim: Ship) -> str | None:
+        return max(working_weapons(p, victim), key=lambda name: victim.weapons[name].damage, default=None)
+
+    def outruns(self, p: Position, ship: Ship) -> bool:
+        """Running buys time to repair a PDC. It is no use to a ship that means to escape, which torpedoes prevent."""
+        return bool(ship.pdcs) and not working_pdcs(p, ship) and not is_beaten(p, ship)
+
+    def evasion_g(self, p: Position, ship: Ship) -> int:
+        gain = incoming(p, ship).evadable - outgoing(p, ship).evadable
+        return bearable_burn(p, ship) if gain >= WORTH_A_BURN * (1 if ship.crew else 0.3) else 0
+
+    def rolls_over(self, p: Position, ship: Ship) -> bool:
+        if not (hits := [(enemy, hit) for enemy, hit in hits_on(p, ship) if hit.damage.dice and not hit.loss]):
+            return False
+        room = sum(room_for_losses(p, ship).values())
+        me, dice = own_profile(p, ship), min(ship.options.buy_off_dice, room // 2 + 2 * len(working_systems(p, ship)))
+        guns = [(gun_of(enemy, hit.weapon, hit.damage), hit.weapons_losses) for enemy, hit in hits]
+        survives = prod([chance_to_survive(gun, worn, me, dice) for gun, worn in guns])
+        return survives < DOOMED or (survives < 0.5 and is_beaten(p, ship))
+
+    def serious_at(self, p: Position, ship: Ship) -> int | None:
+        """One system is quicker to repair than four stacks, so it goes once two dice are likely to be needed."""
+        cheapest = min([cost_of_system(p, ship, system) for system in working_systems(p, ship)], default=None)
+        if cheapest is None:
+            return None
+        pair = 2 * min([cost_of_stack(p, ship, kind) for kind in room_for_losses(p, ship)], default=cheapest)
+        # One die fails to buy off d damage in d - 1 throws of 6, and then a second pair of losses is needed.
+        return next((damage for damage in range(1, 8) if pair * (1 + (damage - 1) / 6) > cheapest), None)
+
+    def loss(self, p: Position, ship: Ship, takeable: Sequence[Loss]) -> Loss:
+        return min(takeable, key=lambda kind: cost_of_stack(p, ship, kind))
+
+    def system(self, p: Position, ship: Ship, systems: Sequence[str]) -> str:
+        return min(systems, key=lambda system: cost_of_system(p, ship, system))
+
+    def job(self, p: Position, ship: Ship, jobs: Sequence[Job]) -> Job:
+        def relief(job: Job) -> float:
+            if job.loss in ship.losses:
+                return cost_of_stack(p, ship, job.loss)
+            return cost_of_system(p, ship, job.weapon or REACTOR) * 5 / ship.options.serious_repair
+
+        return max(jobs, key=relief)

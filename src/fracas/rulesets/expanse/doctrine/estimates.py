@@ -1,0 +1,166 @@
+"""A captain's rough arithmetic. Harm is the damage that can be expected to get past a hull in one round."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from fracas.engine import Dice, Modifier, Position, query
+from fracas.engine.dice import chances, sums
+from fracas.rulesets.expanse.rolls import HullRoll, chance_of_success
+from fracas.rulesets.expanse.standing import attacks_on, hull_category, sensors_of
+from fracas.rulesets.expanse.state import Attack, Ship
+from fracas.rulesets.expanse.terms import DISTANCE, REACH, TORPEDOES, Band, Damage, Loss, Role, WeaponType
+
+#: A torpedo is worth less the longer its target has to escape or to win.
+PATIENCE = {Band.CLOSE: 1.0, Band.MEDIUM: 0.9, Band.LONG: 0.75}
+_REMEMBERED = 1 << 15
+
+
+class Gun(NamedTuple):
+    type: WeaponType
+    damage: Damage
+
+
+class Profile(NamedTuple):
+    """What counts in an exchange of fire, leaving out this round's stunts and bonuses."""
+
+    guns: tuple[Gun, ...]
+    pdcs: int
+    sensors: int
+    weapons_losses: int
+    agility: int
+    hull: int
+    hull_bonus: int
+
+
+class Threat(NamedTuple):
+    harm: float = 0
+    hits: float = 0
+    #: The harm from attacks that can be evaded, and from those that can be shot down.
+    evadable: float = 0
+    torpedoes: float = 0
+
+
+def combined(threats: list[Threat]) -> Threat:
+    return threats[0] if len(threats) == 1 else Threat(*map(sum, zip(*threats, strict=True)))
+
+
+@query
+def own_profile(p: Position, ship: Ship) -> Profile:
+    empty = [name for name, weapon in ship.weapons.items() if weapon.ammo and p[weapon.ammo] == 0]
+    return _profile(p, ship, p[ship.weapons_offline].union(empty))
+
+
+@query
+def enemy_profile(p: Position, ship: Ship) -> Profile:
+    """Its ammo is secret, so every tube is taken to be loaded."""
+    return _profile(p, ship, p[ship.weapons_offline])
+
+
+def _profile(p: Position, ship: Ship, silent: frozenset[str]) -> Profile:
+    losses = ship.losses
+    agility = ship.skills[Role.PILOT] - p[losses[Loss.MANEUVERABILITY]] - 2 * p[ship.reactor_offline]
+    hull_bonus = ship.plating - p[losses[Loss.HULL]]
+    guns, pdcs = _guns(ship, silent)
+    return Profile(
+        guns, pdcs, sensors_of(p, ship), p[losses[Loss.WEAPONS]], agility, hull_category(p, ship), hull_bonus
+    )
+
+
+@lru_cache(maxsize=1024)
+def _guns(ship: Ship, silent: frozenset[str]) -> tuple[tuple[Gun, ...], int]:
+    """The weapons that can bear on one ship, and the number of PDCs in all."""
+    working = [Gun(w.type, w.damage) for name, w in ship.weapons.items() if w.damage.dice and name not in silent]
+    pdcs = [gun for gun in working if gun.type is WeaponType.PDC]
+    return (*(gun for gun in working if gun.type is not WeaponType.PDC), *pdcs[::2]), len(pdcs)
+
+
+@lru_cache(maxsize=4096)
+def _past_hull(dice: int, bonus: int, hull: int, hull_bonus: int, targeted: bool) -> tuple[tuple[int, float], ...]:
+    past: dict[int, float] = {}
+    for total, chance in sums(Dice(dice)):
+        for amount, share in chances(HullRoll.of(hull, 0, (Modifier(hull_bonus, ""),), targeted, total + bonus)):
+            past[amount] = past.get(amount, 0) + chance * share
+    return tuple(past.items())
+
+
+def past_hull(gun: Gun, weapons_losses: int, victim: Profile, targeted: bool = False) -> tuple[tuple[int, float], ...]:
+    hull = victim.hull - (gun.type is WeaponType.PLASMA_TORPEDO)
+    return _past_hull(gun.damage.dice, gun.damage.bonus - weapons_losses, hull, victim.hull_bonus, targeted)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def punch(gun: Gun, weapons_losses: int, victim: Profile) -> float:
+    """The harm of one hit."""
+    return sum(amount * chance for amount, chance in past_hull(gun, weapons_losses, victim))
+
+
+def chance_to_survive(gun: Gun, weapons_losses: int, victim: Profile, buy_off_dice: int) -> float:
+    buy_offs = sums(Dice(buy_off_dice))
+    past = past_hull(gun, weapons_losses, victim)
+    return sum(chance * share for amount, chance in past for bought, share in buy_offs if bought >= amount)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def shot_threat(gun: Gun, attacker: Profile, victim: Profile, band: Band) -> Threat:
+    torpedo, hits = gun.type in TORPEDOES, 1.0
+    evadable = not (torpedo and band is Band.LONG)
+    if torpedo and victim.pdcs:
+        hits *= 1 - chance_of_success(victim.sensors - 10 - attacker.sensors)
+    if evadable:
+        tn = 10 + 2 * (torpedo and band is Band.MEDIUM) + attacker.sensors - attacker.weapons_losses
+        hits *= 1 - chance_of_success(victim.agility - tn)
+    harm = hits * punch(gun, attacker.weapons_losses, victim)
+    return Threat(harm, hits, harm * evadable, harm * torpedo)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def fire_this_round(attacker: Profile, victim: Profile, band: Band) -> Threat:
+    """From the weapons that reach and arrive at once."""
+    prompt = (
+        gun for gun in attacker.guns if band is Band.CLOSE or (gun.type is WeaponType.RAIL_GUN and band is Band.MEDIUM)
+    )
+    return combined([shot_threat(gun, attacker, victim, band) for gun in prompt])
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def harm_by_band(attacker: Profile, victim: Profile) -> dict[Band, float]:
+    """What a round's fire comes to, sooner or later, at each range."""
+
+    def harm(gun: Gun, band: Band) -> float:
+        if DISTANCE[band] > DISTANCE[REACH[gun.type]]:
+            return 0
+        return shot_threat(gun, attacker, victim, band).harm * (PATIENCE[band] if gun.type in TORPEDOES else 1)
+
+    return {band: sum([harm(gun, band) for gun in attacker.guns]) for band in Band}
+
+
+def gun_of(attacker: Ship, weapon: str | None, damage: Damage) -> Gun:
+    """A Set-Up is reckoned as a rail gun of its dice."""
+    return Gun(attacker.weapons[weapon].type if weapon else WeaponType.RAIL_GUN, damage)
+
+
+def _threat_of(attack: Attack, attacker: Ship, shooter: Profile, victim: Profile) -> Threat:
+    return shot_threat(gun_of(attacker, attack.weapon, attack.damage), shooter, victim, attack.launched or Band.CLOSE)
+
+
+def arriving_from(p: Position, enemy: Ship, ship: Ship) -> list[Threat]:
+    due = [attack for attack in p[enemy.attacks] if attack.at == ship.name and attack.arrives and attack.damage.dice]
+    return [_threat_of(attack, enemy, enemy_profile(p, enemy), own_profile(p, ship)) for attack in due]
+
+
+@query
+def incoming(p: Position, ship: Ship) -> Threat:
+    """The attacks that the ship must stop in this round's step 5, of those already made."""
+    return combined([threat for enemy in ship.enemies for threat in arriving_from(p, enemy, ship)])
+
+
+@query
+def outgoing(p: Position, ship: Ship) -> Threat:
+    due = [(attack, ship.fleet.ships[attack.at]) for attack in p[ship.attacks] if attack.arrives and attack.damage.dice]
+    return combined([_threat_of(attack, ship, own_profile(p, ship), enemy_profile(p, at)) for attack, at in due])
+
+
+@query
+def torpedoes_are_due(p: Position, ship: Ship) -> bool:
+    """From earlier rounds only: this round's launches are not yet known."""
+    return any([attack.flown and (attack.arrives or attack.lead) for _, attack in attacks_on(p, ship)])

@@ -1,0 +1,78 @@
+"""What each stunt is worth this round, in harm dealt or avoided."""
+
+from collections.abc import Sequence
+
+from fracas.engine import Position
+from fracas.rulesets.expanse.doctrine.estimates import Gun, enemy_profile, punch
+from fracas.rulesets.expanse.doctrine.outlook import Exchange, exchange
+from fracas.rulesets.expanse.rolls import chance_of_success
+from fracas.rulesets.expanse.standing import BLINDEST, band_between, sensors_of
+from fracas.rulesets.expanse.state import Purchase, Ship
+from fracas.rulesets.expanse.terms import REPAIRABLE, STUNTS, Band, Damage, Guided, Stunt, WeaponType
+
+#: The share of an attack's harm that +1 on a defense roll takes away.
+A_POINT = 0.2
+#: The harm that one more die of damage or of Hull adds or saves on a hit.
+A_DIE = 2.8
+
+
+def best_offer(p: Position, ship: Ship, offers: Sequence[Purchase], sp: int) -> Purchase:
+    """The one that gives most for each SP."""
+    outlook = exchange(p, ship)
+
+    def value_for_money(offer: Purchase) -> float:
+        price = useful_price(p, ship, offer, STUNTS[offer.stunt].prices(sp))
+        return _worth(p, ship, offer, price, outlook) / price
+
+    return max(offers, key=value_for_money)
+
+
+def useful_price(p: Position, ship: Ship, offer: Purchase, prices: Sequence[int]) -> int:
+    if offer.stunt is Stunt.BLINDING_MANEUVER and offer.at:
+        return max(1, min(prices[-1], sensors_of(p, ship.fleet.ships[offer.at]) - BLINDEST))
+    return prices[-1]
+
+
+def _worth(p: Position, ship: Ship, offer: Purchase, sp: int, outlook: Exchange) -> float:
+    if offer.test:
+        return sp * _guidance(p, ship, offer.test, outlook)
+    if offer.at:
+        return _against(p, ship, ship.fleet.ships[offer.at], offer.stunt, sp, outlook)
+    taken, dealt = outlook.taken, outlook.dealt
+    if offer.stunt is Stunt.MULTI_TARGETING:
+        close = (target := p[ship.target]) and band_between(p, ship, ship.fleet.ships[target]) == Band.CLOSE
+        return min(0.5, 2 * A_POINT * taken.torpedoes) if close else 0
+    return {
+        Stunt.ON_TARGET: sp // 2 * A_POINT * dealt.evadable,
+        Stunt.EVASIVE_ACTION: min(0.9 * taken.harm, sp // 3 * A_DIE * taken.hits),
+        Stunt.PERCEIVED_WEAKNESS: A_DIE * min(1, dealt.hits),
+        Stunt.PRECISE_HIT: min(1, dealt.hits),
+    }[offer.stunt]
+
+
+def _guidance(p: Position, ship: Ship, test: Guided, outlook: Exchange) -> float:
+    """For each SP. It helps one roll, and so about half of the attacks that a ship faces."""
+    if test is Guided.EVASION:
+        return 0.6 * A_POINT * outlook.taken.evadable
+    if test is Guided.POINT_DEFENSE:
+        return 0.6 * A_POINT * outlook.taken.torpedoes * bool(ship.pdcs - p[ship.weapons_offline])
+    if test is Guided.EW:
+        return 0.01 + 0.15 * A_POINT * (outlook.taken.harm + outlook.dealt.evadable)
+    if test is Guided.MANEUVER:
+        return 0.05
+    broken = p[ship.reactor_offline] or p[ship.weapons_offline] or any([p[ship.losses[k]] for k in REPAIRABLE[2:]])
+    return 0.12 * bool(broken)
+
+
+def _against(p: Position, ship: Ship, enemy: Ship, stunt: Stunt, sp: int, outlook: Exchange) -> float:
+    if stunt is Stunt.TACTICS:
+        return 0.03 * sp
+    if stunt is Stunt.SET_UP:
+        them, dice = enemy_profile(p, enemy), sp // 2
+        evades = chance_of_success(them.agility - 10 - ship.set_up_bonus - dice)
+        return (1 - evades) * punch(Gun(WeaponType.RAIL_GUN, Damage(dice)), 0, them)
+    # Blinding helps both defenses against its attacks, and hinders its point defense.
+    harm = sum([threat.evadable + threat.torpedoes for name, threat in outlook.from_each if name == enemy.name])
+    if p[ship.target] == enemy.name and enemy.pdcs:
+        harm += outlook.dealt.torpedoes
+    return min(sp, max(0, sensors_of(p, enemy) - BLINDEST)) * (0.02 + A_POINT * harm)

@@ -1,0 +1,143 @@
+"""Taking losses: chosen, rolled, or named by a targeted attack."""
+
+from dataclasses import dataclass
+
+from fracas.engine import NO_ORDER, Board, Dice, Pick, Roll, step
+from fracas.engine.dice import Faces
+from fracas.rulesets.expanse.choices import ask
+from fracas.rulesets.expanse.doctrine import doctrine_of
+from fracas.rulesets.expanse.grapples import break_lock
+from fracas.rulesets.expanse.harm import strike_compartment
+from fracas.rulesets.expanse.standing import (
+    is_active,
+    least_stacked,
+    lock_on,
+    room_for_losses,
+    working_systems,
+    working_weapons,
+)
+from fracas.rulesets.expanse.state import Ship
+from fracas.rulesets.expanse.terms import NORMAL_LOSSES, REACTOR, Loss
+
+#: Each normal loss's rule, and what its stacks come to.
+EFFECTS = {
+    Loss.COLLATERAL: ("EX-43", "1d6 damage to the crew of one compartment"),
+    Loss.HULL: ("EX-44", "-{} to Hull totals"),
+    Loss.MANEUVERABILITY: ("EX-45", "-{} to piloting"),
+    Loss.SENSORS: ("EX-46", "-{} to Sensors"),
+    Loss.WEAPONS: ("EX-47", "-{} to its damage and to the TN to evade it"),
+}
+
+
+@dataclass(frozen=True)
+class LossTable(Roll[Loss]):
+    """EX-41. A 6, and any loss that cannot be taken, is rolled again."""
+
+    takeable: tuple[Loss, ...]
+
+    def stands(self, faces: Faces) -> bool:
+        return faces[0] <= len(NORMAL_LOSSES) and self.read(faces) in self.takeable
+
+    def read(self, faces: Faces) -> Loss:
+        return NORMAL_LOSSES[faces[0] - 1]
+
+    def show(self, faces: Faces) -> str:
+        return f"{faces[0]}: {self.read(faces) if self.stands(faces) else 'roll again'}"
+
+
+SERIOUS_TABLE = Pick(Dice(1), (Loss.REACTOR_OFFLINE,) * 3 + (Loss.WEAPON_OFFLINE,) * 3)
+
+
+@step("EX-40", "EX-R16")
+def take_conditions(t: Board, ship: Ship, count: int) -> None:
+    if ship.crew or ship.options.losses == "random":
+        # One step each, so that odds merge between them.
+        for _ in range(count):
+            _take_one(t, ship)
+    else:
+        _take_several(t, ship, count)
+
+
+@step("EX-R16")
+def _take_one(t: Board, ship: Ship) -> None:
+    if is_active(t, ship):
+        _take_several(t, ship, 1)
+
+
+def _take_several(t: Board, ship: Ship, count: int) -> None:
+    room = room_for_losses(t, ship)
+    for _ in range(min(count, sum(room.values()))):
+        kind = _pick_condition(t, ship, tuple([kind for kind, left in room.items() if left]))
+        room[kind] -= 1
+        _stack(t, ship, kind)
+
+
+def _pick_condition(t: Board, ship: Ship, takeable: tuple[Loss, ...]) -> Loss:
+    if ship.options.losses == "random":
+        return t.roll(LossTable(Dice(1), takeable), "EX-41", ship.side, "Loss for {ship}", ship=ship)
+    return ask(
+        t, ship, "EX-42", "which loss does it take?", takeable,
+        lambda: doctrine_of(ship).loss(t, ship, takeable),
+        NO_ORDER if ship.orders.losses is None else least_stacked(t, ship, takeable, ship.orders.losses),
+        label=lambda kind: f"{kind}: {EFFECTS[kind][1].format(t[ship.losses[kind]] + 1)}",
+    )  # fmt: skip
+
+
+def _stack(t: Board, ship: Ship, kind: Loss) -> None:
+    t[ship.losses[kind]] = stacks = t[ship.losses[kind]] + 1
+    if t.listening:
+        rule, effect = EFFECTS[kind]
+        t.tell(rule, "{ship} takes a {kind} loss: {effect}", ship=ship, kind=kind.title(), effect=effect.format(stacks))
+    if kind is Loss.COLLATERAL and ship.crew:
+        strike_compartment(t, ship)
+
+
+@step("EX-42", "EX-R16")
+def take_serious_loss(t: Board, ship: Ship) -> None:
+    if not is_active(t, ship):
+        return
+    systems = working_systems(t, ship)
+    if ship.options.losses == "random":
+        _put_offline(t, ship, _roll_for_system(t, ship, systems))
+        return
+    ordered = (
+        NO_ORDER if ship.orders.serious is None else next(s for s in (*ship.orders.serious, *systems) if s in systems)
+    )
+    prompt = "what goes offline? Among weapons, the game master has the last word"
+    _put_offline(
+        t, ship, ask(t, ship, "EX-49", prompt, systems, lambda: doctrine_of(ship).system(t, ship, systems), ordered)
+    )
+
+
+def _roll_for_system(t: Board, ship: Ship, systems: list[str]) -> str:
+    """EX-41: the reactor on 1 to 3 and a weapon on 4 to 6, or whichever is left."""
+    weapons = [name for name in systems if name != REACTOR]
+    if weapons and REACTOR in systems:
+        if t.roll(SERIOUS_TABLE, "EX-41", ship.side, "Serious loss for {ship}", ship=ship) is Loss.REACTOR_OFFLINE:
+            return REACTOR
+    if len(weapons) > 1:
+        return t.roll(Pick.of(weapons, 6), "EX-49", None, "Weapon lost by {ship}", ship=ship)
+    return systems[0]
+
+
+@step("EX-24", "EX-R18")
+def take_named_loss(t: Board, ship: Ship, loss: Loss, weapon: str | None) -> None:
+    if loss is Loss.REACTOR_OFFLINE and not t[ship.reactor_offline]:
+        _put_offline(t, ship, REACTOR)
+    elif loss is Loss.WEAPON_OFFLINE and (hit := [name for name in working_weapons(t, ship) if weapon in (name, None)]):
+        _put_offline(t, ship, hit[0])
+    elif loss in NORMAL_LOSSES and loss in room_for_losses(t, ship):
+        _stack(t, ship, loss)
+    else:
+        t.tell("EX-R18", "{ship} cannot take that loss ({loss}), so the hit does nothing", ship=ship, loss=loss)
+
+
+def _put_offline(t: Board, ship: Ship, system: str) -> None:
+    if system == REACTOR:
+        t[ship.reactor_offline] = True
+        t.tell("EX-48", "{ship}'s reactor goes offline: no high-G burns, and -2 to evade", ship=ship)
+        return
+    t[ship.weapons_offline] |= {system}
+    t.tell("EX-49", "{ship}'s {weapon} goes offline", ship=ship, weapon=system)
+    if (lock := lock_on(t, ship)) and (lock.holder, lock.grappler) == (ship.name, system):
+        break_lock(t, ship)

@@ -1,0 +1,199 @@
+"""The scenario file: ships, their crews and their orders."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from fracas.engine import Count, Model, Name, ScenarioModel, Whole
+from fracas.engine.schema import MAX_ROUNDS
+from fracas.rulesets.expanse.terms import (
+    Band,
+    Condition,
+    Damage,
+    DoctrineName,
+    Fate,
+    Guided,
+    Loss,
+    Role,
+    Size,
+    Stunt,
+    Warfare,
+    WeaponType,
+    Wish,
+)
+
+USUAL_ROUNDS = 10
+USUAL_FORTUNE = 15
+MOST_SHIPS = 40
+MOST_WEAPONS = 40
+MOST_CREW = 60
+MOST_IN_FLIGHT = 100
+#: In a `range` order, the key that stands for the ship's target. No ship can have this name.
+THE_TARGET = ""
+
+Score = Annotated[Whole, Field(ge=-50, le=50)]
+RoundNumber = Annotated[Whole, Field(ge=1, le=MAX_ROUNDS)]
+
+
+def _short_for(key: str) -> Callable[[Any], Any]:
+    """Reads a bare word as a table with this one key."""
+    return lambda value: {key: value} if isinstance(value, str) else value
+
+
+def _dice(text: str) -> str:
+    return str(Damage.parse(text))
+
+
+class Options(Model):
+    fortune_on_dice: bool = Field(False, description="Named crew may spend Fortune to turn a die of a failed test")
+    guidance: Literal["first", "all"] = "first"
+    chase_tn: Score = 11
+    escape_lead: Annotated[Whole, Field(ge=1)] = 15
+    ew_shared: bool = False
+    arcs: bool = True
+    torpedo_modifiers: Literal["arrival", "launch"] = "arrival"
+    defense_rolls: Literal["per-attack", "per-round"] = "per-attack"
+    point_defense_tn: Literal[10, 12] = 10
+    plasma: Literal["hit", "lasting"] = "hit"
+    buy_off_dice: Annotated[Count, Field(le=10)] = 2
+    losses: Literal["chosen", "random"] = "chosen"
+    loss_cap: Literal["current", "ever"] = "current"
+    targeted_serious: Literal["any", "earned"] = "any"
+    helm: Literal["larger", "holder"] = "larger"
+    serious_repair: Literal[5, 10] = 5
+
+
+class WeaponSpec(Model):
+    type: WeaponType
+    ammo: Count | None = Field(None, description="Shots left; unlimited if not given")
+    damage: Annotated[str, AfterValidator(_dice)] | None = Field(None, description="Its own dice, such as 5d6 or 3d6+1")
+
+
+class PersonSpec(Model):
+    role: Role | None = None
+    stamina: Score = Field(0, description="Constitution, +2 with the Stamina focus")
+    toughness: Score = 0
+    fortune: Count = USUAL_FORTUNE
+    compartment: Name = "ops"
+    condition: Condition = Condition.NONE
+
+
+class LossCounts(Model):
+    collateral: Whole = 0
+    hull: Whole = 0
+    maneuverability: Whole = 0
+    sensors: Whole = 0
+    weapons: Whole = 0
+
+
+class StuntOrder(Model):
+    stunt: Stunt
+    sp: Count | None = Field(None, description="The most to spend on it")
+    at: Name | None = None
+    test: Guided | None = Field(None, description="The test that Guidance helps")
+
+
+class ShotOrder(Model):
+    weapon: Name
+    at: Name | None = None
+    loss: Loss | None = Field(None, description="Makes it a targeted attack")
+    system: Name | None = Field(None, description="The victim's weapon to put offline")
+
+
+class TorpedoSpec(ShotOrder):
+    at: Name
+    launched: Band = Field(Band.LONG, description="The range that it was fired from")
+    arrives: RoundNumber = Field(1, description="The round in which it arrives")
+
+
+class HoldSpec(Model):
+    ship: Name
+    weapon: Name | None = Field(None, description="The grappler; by default the first that works")
+
+
+_Weapon = Annotated[WeaponSpec, BeforeValidator(_short_for("type"), json_schema_input_type=WeaponType | WeaponSpec)]
+_Stunt = Annotated[StuntOrder, BeforeValidator(_short_for("stunt"), json_schema_input_type=Stunt | StuntOrder)]
+_Shot = Annotated[ShotOrder, BeforeValidator(_short_for("weapon"), json_schema_input_type=str | ShotOrder)]
+_Hold = Annotated[HoldSpec, BeforeValidator(_short_for("ship"), json_schema_input_type=str | HoldSpec)]
+_Wishes = Annotated[
+    dict[str, Wish], BeforeValidator(_short_for(THE_TARGET), json_schema_input_type=Wish | dict[str, Wish])
+]
+
+
+class Orders(Model):
+    """One round's orders. What is left out goes to a person, or to doctrine."""
+
+    target: Name | None = None
+    stunts: tuple[_Stunt, ...] | None = Field(None, description="Bought in this order", max_length=20)
+    range: _Wishes | None = Field(None, description="The band wished for: toward the target, or by ship")
+    maneuver_g: Whole | None = Field(None, description="High-G bonus to maneuver tests, 0 to 6")
+    flee: bool | None = None
+    release: bool | None = Field(None, description="Let go of a grappled ship")
+    ew: Warfare | None = Field(None, description="What the electronic warfare bonus goes to")
+    fire: tuple[_Shot, ...] | None = Field(None, max_length=2 * MOST_WEAPONS)
+    outrun: bool | None = Field(None, description="Run from torpedoes launched this round")
+    evasion_g: Whole | None = Field(None, description="High-G bonus to evasion, 0 to 6")
+    roll_over: Count | None = Field(None, description="Give up when hits of this many dice are about to land")
+    losses: tuple[Loss, ...] | None = Field(None, description="The normal losses to take first", max_length=20)
+    serious_at: Count | None = Field(None, description="Take a serious loss when this much damage remains")
+    serious: tuple[Name, ...] | None = Field(None, description="Weapons, or the reactor, to give up first")
+    repair: tuple[Loss, ...] | None = Field(None, description="Repair only these, in order", max_length=20)
+    finish: Fate | None = Field(None, description="The fate of the ships that it takes out")
+    fortune: Count | None = Field(None, description="The most Fortune to spend on one test, with fortune_on_dice")
+
+
+class StandingOrders(Orders):
+    round: dict[RoundNumber, Orders] = Field({}, description="Replaces single orders in one round")
+
+    def in_round(self, number: int | None) -> Orders:
+        if number not in self.round:
+            return self
+        changes = self.round[number]
+        return self.model_copy(update={key: getattr(changes, key) for key in changes.model_fields_set})
+
+
+class ShipSpec(Model):
+    size: Size
+    side: Name | None = Field(None, description="By default the ship's own name")
+    doctrine: DoctrineName | None = None
+    sensors: Score = 0
+    competence: Score = Field(2, description="The crew's skill wherever none is given")
+    leadership: Score | None = None
+    piloting: Score | None = None
+    technology: Score | None = None
+    engineering: Score | None = None
+    set_up_bonus: Score | None = Field(None, description="The captain's Intelligence, +2 with Leadership")
+    hull: Size | None = Field(None, description="Hull category; by default the ship's size")
+    plating: Score = Field(0, description="Added to every Hull total")
+    headcount: Whole | None = Field(None, description="Everyone aboard, named crew included")
+    juice: bool = True
+    weapons: dict[Name, _Weapon] = Field({}, max_length=MOST_WEAPONS)
+    crew: dict[Name, PersonSpec] = Field({}, max_length=MOST_CREW)
+    losses: LossCounts = Field(default_factory=LossCounts, description="Normal losses at the start")
+    offline: tuple[Name, ...] = Field((), description="Weapons, or the reactor, that start offline")
+    repair_progress: Annotated[Count, Field(le=9)] = Field(0, description="Damage control's progress at the start")
+    in_flight: tuple[TorpedoSpec, ...] = Field(
+        (), description="Its torpedoes that are already flying", max_length=MOST_IN_FLIGHT
+    )
+    holding: _Hold | None = Field(None, description="The ship that it has already grappled")
+    arrives: RoundNumber = Field(1, description="The round in which it joins the fight")
+    orders: StandingOrders = Field(default_factory=StandingOrders)
+
+    def working_grapplers(self) -> list[str]:
+        grapplers = (name for name, weapon in self.weapons.items() if weapon.type is WeaponType.GRAPPLER)
+        return [name for name in grapplers if name not in self.offline]
+
+
+class Scenario(ScenarioModel):
+    options: Options = Field(default_factory=Options)
+    range: Band = Field(Band.LONG, description="The range between every pair of ships")
+    ranges: dict[Name, dict[Name, Band]] = Field({}, description="Exceptions, as ranges.A.B in either order")
+    doctrine: DoctrineName = Field(DoctrineName.COMPETENT, description="Takes the decisions that have no order")
+    ships: dict[Name, ShipSpec] = Field(max_length=MOST_SHIPS)
+
+    def side_of(self, name: str) -> str:
+        return self.ships[name].side or name
+
+    def band_between(self, one: str, other: str) -> Band:
+        return self.ranges.get(one, {}).get(other) or self.ranges.get(other, {}).get(one) or self.range
