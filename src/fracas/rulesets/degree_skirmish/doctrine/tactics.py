@@ -1,0 +1,228 @@
+"""What a unit does next. Each tactic gives an action or passes, and the first that gives one is followed."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from fracas.rulesets.degree_skirmish.actions import END_TURN, Action, Verb
+from fracas.rulesets.degree_skirmish.doctrine.estimates import (
+    Shot,
+    best_shot,
+    expected,
+    own_cover,
+    own_level,
+    threat_level,
+    toughness,
+)
+from fracas.rulesets.degree_skirmish.knowledge import Contact, Friend, Picture
+from fracas.rulesets.degree_skirmish.maps import MOVE_COST, Spot
+from fracas.rulesets.degree_skirmish.points import Points
+from fracas.rulesets.degree_skirmish.terms import ACTIVE, MOST_MOD, PROPULSION, Flavor
+from fracas.rulesets.degree_skirmish.terrain import known_ground
+
+#: How many more attacks a unit expects to make from a position.
+_HORIZON = 3
+#: It is outgunned when it expects to take this many times the damage that it does.
+_OUTGUNNED = 2
+
+_DEFEND, _RECON, _EVADE = Action(Verb.DEFEND), Action(Verb.RECON), Action(Verb.EVADE)
+_TAKE_AIM, _DIG_IN = Action(Verb.POSITION, "offense"), Action(Verb.POSITION, "defense")
+
+
+class Situation(NamedTuple):
+    picture: Picture
+    me: Friend
+    here: Spot
+    aps: Points
+    #: The enemies that are seen and still stand, each with its distance.
+    enemies: list[tuple[int, Contact]]
+    shot: Shot | None
+
+    @property
+    def movement_aps(self) -> int:
+        return self.aps.vanilla + self.aps.movement
+
+    @property
+    def can_move(self) -> bool:
+        mobile = self.me.unit.build.system(self.me.body, PROPULSION) != 0
+        return mobile and self.movement_aps > 0 and self.picture.space.has_locations
+
+    @property
+    def in_melee(self) -> bool:
+        return any(not distance for distance, _ in self.enemies)
+
+
+def next_action(picture: Picture, me: Friend, aps: Points) -> Action:
+    assert me.spot
+    enemies = _enemies_from(picture, me.spot)
+    now = Situation(picture, me, me.spot, aps, enemies, best_shot(picture, me, enemies) if enemies else None)
+    if me.aboard:
+        return _as_passenger(now, picture.friend(me.aboard))
+    for tactic in _TACTICS:
+        if action := tactic(now):
+            return action
+    return END_TURN
+
+
+def _enemies_from(picture: Picture, spot: Spot) -> list[tuple[int, Contact]]:
+    distance = picture.space.distance
+    return [(distance(spot, enemy.spot), enemy) for enemy in picture.contacts if enemy.standing]
+
+
+def _as_passenger(now: Situation, vehicle: Friend) -> Action:
+    """Get out to fight, or if the vehicle cannot, unless the air outside would kill."""
+    build = vehicle.unit.build
+    useless = not build.working_weapons(vehicle.body) or build.system(vehicle.body, PROPULSION) == 0
+    can_breathe = not (now.me.unit.wet and now.picture.setting.field.adverse)
+    wanted = now.shot or (useless and now.enemies and now.me.unit.build.weapons)
+    return Action(Verb.DISMOUNT) if wanted and can_breathe and now.movement_aps else END_TURN
+
+
+def _give_up(now: Situation) -> Action | None:
+    """A side that has lost half its units, and sees twice its number, leaves if it may (DS-R23, DS-R24)."""
+    options, space = now.picture.setting.options, now.picture.space
+    if not options.withdrawal and not options.surrender:
+        return None
+    left = sum(friend.status is ACTIVE for friend in now.picture.friends)
+    routed = 2 * left <= len(now.picture.friends) and len(now.enemies) >= 2 * left
+    if not routed and not (now.me.body.hp == 1 < now.me.unit.spec.hp and _is_outgunned(now)):
+        return None
+    mobile = now.me.unit.build.system(now.me.body, PROPULSION) != 0
+    if options.withdrawal and mobile and now.movement_aps and not now.in_melee:
+        if space.is_edge(now.here):
+            return Action(Verb.WITHDRAW)
+        edges = [spot for spot in space.spots() if space.is_edge(spot)]
+        way_out = min(edges, key=lambda spot: space.distance(now.here, spot) - _nearest_enemy(now, spot))
+        return _toward(now, way_out)
+    return Action(Verb.SURRENDER) if options.surrender else None
+
+
+def _nearest_enemy(now: Situation, spot: Spot) -> int:
+    return min((now.picture.space.distance(spot, enemy.spot) for _, enemy in now.enemies), default=0)
+
+
+def _leave_hazard(now: Situation) -> Action | None:
+    """Step to safe ground, unless that would lose the only shot, the objective or the way forward."""
+    picture, here = now.picture, now.here
+    if not known_ground(picture, here).hazard and not (now.me.finds and now.me.finds.hazard):
+        return None
+    if not now.can_move or here == picture.setting.objective or (now.shot and now.movement_aps < MOVE_COST):
+        return None
+    space = picture.space
+    safe = [spot for spot in space.neighbors(here) if not known_ground(picture, spot).hazard]
+    if now.shot:
+        safe = [spot for spot in safe if best_shot(picture, now.me, _enemies_from(picture, spot))]
+    elif goal := _destination(now):
+        safe = [spot for spot in safe if space.distance(spot, goal) <= space.distance(here, goal)]
+    if not safe:
+        return None
+    return Action(Verb.MOVE, goal=min(safe, key=lambda spot: (space.move_cost(here, spot), -_nearest_enemy(now, spot))))
+
+
+def _take_objective(now: Situation) -> Action | None:
+    """The friend that is nearest makes for it (DS-R25)."""
+    goal, distance = now.picture.setting.objective, now.picture.space.distance
+    if not goal or goal == now.here or not now.can_move:
+        return None
+    standing = (friend.spot for friend in now.picture.friends if friend.status is ACTIVE and not friend.aboard)
+    nearest = min(distance(spot, goal) for spot in standing if spot)
+    return _toward(now, goal) if distance(now.here, goal) == nearest else None
+
+
+def _scout_for_free(now: Situation) -> Action | None:
+    return _RECON if now.aps.recon else None
+
+
+def _protect_itself(now: Situation) -> Action | None:
+    """Outgunned, it gives its last vanilla AP to whichever of defense and evasion it is better at."""
+    if now.aps.vanilla != 1 or now.me.body.defensive_points or not now.enemies:
+        return None
+    if (not now.shot and _destination(now) and now.can_move) or not _is_outgunned(now):
+        return None
+    defense = own_level(now.picture, now.me, Flavor.DEFENSE)
+    evasion = 0 if now.in_melee else own_level(now.picture, now.me, Flavor.EVASION)
+    if max(defense, evasion) < max(1, now.shot.level - 1 if now.shot else 0):
+        return None
+    return _EVADE if evasion > defense else _DEFEND
+
+
+def _is_outgunned(now: Situation) -> bool:
+    """The fire of the enemies in sight, shared among the friends on the field, against its own."""
+    picture, shelter = now.picture, own_cover(now.picture, now.me)
+    levels = (threat_level(picture, enemy, distance) for distance, enemy in now.enemies)
+    incoming = sum(expected(level + shelter) for level in levels if level is not None)
+    friends = sum(1 for friend in picture.friends if friend.status is ACTIVE and friend.spot and not friend.aboard)
+    return incoming / friends > _OUTGUNNED * (expected(now.shot.level) if now.shot else 0)
+
+
+def _fight(now: Situation) -> Action | None:
+    """Attack, after taking a position if the attacks to come would gain more than this one loses."""
+    if not (shot := now.shot):
+        return None
+    aps, footing = now.aps, now.me.footing
+    if footing.offense < MOST_MOD and now.movement_aps:
+        left = toughness(shot.target)
+        gain = _HORIZON * (expected(max(shot.level, 0) + 1) - expected(shot.level))
+        can_finish = shot.level > left
+        if aps.movement or (gain > expected(shot.level) and not can_finish):
+            return _TAKE_AIM
+    if aps.movement and footing.defense < MOST_MOD:
+        return _DIG_IN
+    return Action(Verb.ATTACK, shot.target.name, shot.weapon.name) if aps.vanilla or aps.attack else None
+
+
+def _destination(now: Situation) -> Spot | None:
+    """The objective or, for an armed unit, the nearest enemy that is out of its reach."""
+    if objective := now.picture.setting.objective:
+        return None if objective == now.here else objective
+    weapons = now.me.unit.build.working_weapons(now.me.body)
+    if not weapons or not now.enemies:
+        return None
+    distance, enemy = min(now.enemies, key=lambda seen: seen[0])
+    return enemy.spot if distance > min(weapon.span for weapon in weapons) else None
+
+
+def _close_in(now: Situation) -> Action | None:
+    goal = None if now.shot or not now.can_move else _destination(now)
+    return _toward(now, goal) if goal else None
+
+
+def _toward(now: Situation, goal: Spot) -> Action:
+    space, here = now.picture.space, now.here
+
+    def effort(spot: Spot) -> tuple[int, int, int]:
+        aps = MOVE_COST * space.distance(spot, goal) + space.move_cost(here, spot)
+        return aps, known_ground(now.picture, spot).hazard, abs(spot.x - goal.x) + abs(spot.y - goal.y)
+
+    return Action(Verb.MOVE, goal=min(space.neighbors(here), key=effort))
+
+
+def _look_around(now: Situation) -> Action | None:
+    """With nothing to shoot at, it scouts, unless it is seen to be in danger and cannot answer."""
+    if not now.aps.vanilla or now.shot:
+        return None
+    if now.enemies and _is_outgunned(now):
+        return _DIG_IN if now.me.footing.defense < MOST_MOD else _DEFEND
+    return _RECON
+
+
+def _use_what_is_left(now: Situation) -> Action | None:
+    """Flavored APs are lost if they are not used."""
+    aps, footing = now.aps, now.me.footing
+    if aps.movement and min(footing) < MOST_MOD:
+        return _TAKE_AIM if footing.offense < MOST_MOD else _DIG_IN
+    if aps.defense:
+        return _DEFEND
+    return _EVADE if aps.evasion and not now.in_melee else None
+
+
+_TACTICS: tuple[Callable[[Situation], Action | None], ...] = (
+    _give_up,
+    _scout_for_free,
+    _leave_hazard,
+    _take_objective,
+    _protect_itself,
+    _fight,
+    _close_in,
+    _look_around,
+    _use_what_is_left,
+)

@@ -1,0 +1,104 @@
+"""The rolls of one attack on one victim, and how each seat sees them."""
+
+from functools import partial
+from typing import NamedTuple
+
+from fracas.engine import Position, Table, only, retold_to, rule
+from fracas.rulesets.degree_skirmish.knowledge import ALL, ALLY, NAME, NOTHING, OUTSIDE, Insight, insight
+from fracas.rulesets.degree_skirmish.levels import INVESTED
+from fracas.rulesets.degree_skirmish.lines import Hit
+from fracas.rulesets.degree_skirmish.options import FailedPenetration
+from fracas.rulesets.degree_skirmish.rolls import D10, HIT, SUCCESS, Glimpse, Level, Term, d10, verdict
+from fracas.rulesets.degree_skirmish.state import Setting, Unit, Weapon, World
+
+_ARMED = "{attacker} attacks {victim}{with_weapon}"
+_AGAIN = "The penetrating attack on {victim}"
+_DEFENDS = "{victim} defends against penetration"
+_UNSEEN = "the effect is not seen"
+
+
+class Blow(NamedTuple):
+    """One attack on one victim. The environment's has no attacker, and its `weapon` names its cause."""
+
+    rule: str
+    attacker: Unit | None
+    weapon: Weapon
+    victim: Unit
+    level: Level
+    surprise: bool = False
+
+
+class Onlooker(NamedTuple):
+    seat: str
+    of_attacker: Insight
+    of_victim: Insight
+
+
+def onlookers(p: Position, world: World, blow: Blow) -> tuple[Onlooker, ...]:
+    """The seats that know of the victim. The environment is known only to those that know all of it."""
+    found = []
+    for seat, eyes in world.viewpoints.items():
+        of_victim = insight(p, world, eyes, blow.victim)
+        of_attacker = insight(p, world, eyes, blow.attacker) if blow.attacker else ALL if of_victim is ALL else NOTHING
+        if of_victim:
+            found.append(Onlooker(seat, of_attacker, of_victim))
+    return tuple(found)
+
+
+@rule("DS-4", "DS-42", "DS-R6")
+def roll_to_hit(t: Table, setting: Setting, blow: Blow, watching: tuple[Onlooker, ...]) -> Hit | None:
+    """A hit does as much damage as its face. A natural 1 does none itself, but may go through to the back line."""
+    face = _attack_roll(t, setting, blow, watching, _ARMED)
+    if not face:
+        return None
+    if face > 1 or blow.weapon.penetrating:
+        return Hit(face, blow.weapon.penetrating)
+    watching = tuple(onlooker for onlooker in watching if onlooker.of_victim >= OUTSIDE)
+    parried = _defense_roll(t, setting, blow.victim, watching)
+    own = tuple([term for term in blow.level.own if term.reason != INVESTED])
+    opposed = blow.level.opposed + ((Term(-parried, "target's defense", OUTSIDE),) if parried else ())
+    second = blow._replace(rule="DS-42", level=Level(blow.level.degree, own, opposed))
+    if face := _attack_roll(t, setting, second, watching, _AGAIN):
+        return Hit(face, penetrates=True)
+    return Hit(1) if setting.options.failed_penetration is FailedPenetration.ONE_POINT else None
+
+
+def _attack_roll(t: Table, setting: Setting, blow: Blow, watching: tuple[Onlooker, ...], what: str) -> int:
+    roll, attacker = d10(t, blow.level, setting, HIT), blow.attacker
+    if not t.listening:
+        return t.roll(roll, blow.rule, None, what)
+    named = attacker and blow.weapon.name != "attack"
+    fields: dict[str, object] = {
+        "attacker": attacker or blow.weapon,
+        "victim": blow.victim,
+        "with_weapon": f" with {blow.weapon.name}" if named else "",
+    }
+    # To be asked for this die is to learn of the victim, so the game master rolls it for a seat that does not know.
+    roller = attacker.seat if attacker and any(onlooker.seat == attacker.seat for onlooker in watching) else None
+    with t.heard_by(only):
+        face = t.roll(roll, blow.rule, roller, what, **fields)
+    for onlooker in watching:
+        with t.heard_by(partial(retold_to, onlooker.seat)):
+            _retell(t, blow, onlooker, face, what, fields)
+    return face
+
+
+def _retell(t: Table, blow: Blow, onlooker: Onlooker, face: int, what: str, fields: dict[str, object]) -> None:
+    _, of_attacker, of_victim = onlooker
+    if of_attacker >= OUTSIDE:
+        level = blow.level.known(of_attacker, of_victim) if of_attacker >= ALLY else None
+        result = verdict(face, HIT) if of_victim >= OUTSIDE else _UNSEEN
+        t.retell(Glimpse(D10, level, result), blow.rule, what, **fields)
+    elif of_victim >= ALLY:
+        who = blow.attacker if of_attacker is NAME else "Something unseen"
+        told = what + ": {result}"
+        t.tell(blow.rule, told, attacker=who, victim=blow.victim, with_weapon="", result="a hit" if face else "a miss")
+
+
+def _defense_roll(t: Table, setting: Setting, victim: Unit, watching: tuple[Onlooker, ...]) -> int:
+    with t.heard_by(lambda: only(*(onlooker.seat for onlooker in watching if onlooker.of_victim >= ALLY))):
+        degree = t.roll(d10(t, Level(victim.spec.defense), setting), "DS-42", victim.seat, _DEFENDS, victim=victim)
+    if outsiders := [onlooker.seat for onlooker in watching if onlooker.of_victim is OUTSIDE]:
+        with t.heard_by(lambda: retold_to(*outsiders)):
+            t.retell(Glimpse(D10, None, verdict(degree, SUCCESS)), "DS-42", _DEFENDS, victim=victim)
+    return degree

@@ -1,0 +1,98 @@
+"""A battle that goes on from the present position as one seat knows it, for advice that can give nothing away.
+
+The enemy is made from the seat's picture and from chance. The position is read only for the seat's own side.
+"""
+
+from collections.abc import Collection
+from random import Random
+
+from fracas.engine import Position
+from fracas.errors import BadInput, unknown
+from fracas.rulesets.degree_skirmish.actions import Action, Verb, spell
+from fracas.rulesets.degree_skirmish.guesses import guess_enemies, guess_exposure
+from fracas.rulesets.degree_skirmish.knowledge import Friend, Picture, outlook, picture_for
+from fracas.rulesets.degree_skirmish.orders import EACH_ROUND
+from fracas.rulesets.degree_skirmish.state import Orders, Unit, World
+from fracas.rulesets.degree_skirmish.survivors import Data, nonzero, setting_data, unit_data, written
+from fracas.rulesets.degree_skirmish.terms import ACTIVE
+
+_AIMED = Verb.ATTACK, Verb.BOARD
+
+
+def imagine(p: Position, world: World, seat: str, random: Random) -> Data:
+    if seat not in world.viewpoints:
+        raise BadInput(unknown("seat", seat, world.viewpoints))
+    picture, side, now = picture_for(p, world, seat), world.sides[world.viewpoints[seat].side], p[world.round]
+    friends = {friend.unit.name: friend for friend in picture.friends if friend.status is ACTIVE}
+    acting = friends[name].unit if (name := p[world.acting]) in friends else None
+    in_reach = outlook(p, world, acting) if acting and acting.seat == seat else picture
+    enemies = guess_enemies(picture, in_reach, side.name, random, begun=now > 0)
+    order = [name for name in p[world.initiative] if name in friends]
+    done = order[: order.index(acting.name)] if acting else []
+
+    data: Data = setting_data(picture) | {"rounds": world.setting.rounds - max(now - 1, 0)}
+    data["engagement"] = world.rolls_engagement and not now
+    data["units"] = units = {}
+    for name, friend in friends.items():
+        first_round = max(now, 1) + (name in done)
+        units[name] = _own_unit(p, picture, friend, now, random)
+        _add_plans(p, picture, friend, units[name], first_round, {*friends, *enemies})
+    units |= enemies
+    if order:
+        data["initiative"] = _order_of_play(order[len(done) :] + done, list(enemies), bool(acting), random)
+    if picture.space.has_locations:
+        data["field"] = data.get("field", {}) | {"size": [picture.space.width, picture.space.height]}
+    held_for = p[world.hold].rounds if p[world.hold].side == side.name else 0
+    holding = {"held_for": min(held_for, world.setting.options.hold_rounds - 1)}
+    data["sides"] = {side.name: holding if now else {"engage": written(side.engage)}} if friends else {}
+    return data
+
+
+def _own_unit(p: Position, picture: Picture, friend: Friend, now: int, random: Random) -> Data:
+    unit, data = friend.unit, unit_data(p, friend)
+    if not now and unit.spec.spare_points and friend.body == unit.body.initial:
+        data["spare_points"] = unit.spec.spare_points
+    if not friend.aboard:
+        if (spot := friend.spot or unit.start) and picture.space.has_locations:
+            data["location"] = picture.space.label(spot)
+        if not friend.spot:
+            data["arrives"] = max(1, unit.spec.arrives - max(now - 1, 0))
+        elif now:
+            data["awareness"] = guess_exposure(picture, friend.spot, random)
+    data["resume"] = data.get("resume", {}) | {
+        "position": nonzero(friend.footing),
+        "terrain": nonzero(friend.finds) if friend.finds else {},
+        "defensive_points": friend.body.defensive_points,
+    }
+    return data
+
+
+def _add_plans(p: Position, picture: Picture, friend: Friend, data: Data, first: int, names: Collection[str]) -> None:
+    """Its turn so far, its held action and its orders from round `first` on, but for any that name a unit now gone."""
+
+    def spelt(*actions: Action | None) -> list[str]:
+        return [spell(a, picture.space) for a in actions if a and (a.verb not in _AIMED or a.target in names)]
+
+    unit, resume, turn = friend.unit, data["resume"], p[friend.unit.turn]
+    if friend.held and (held := spelt(friend.held.action)):
+        resume |= {"held": held[0], "owed": friend.held.owed}
+    if turn:
+        resume |= {"aps": nonzero(turn.aps), "has_paid": turn.has_paid}
+        if chosen := spelt(turn.chosen):
+            resume["chosen"] = chosen[0]
+    lists = _orders_from(unit, first, turn.orders_done if turn else 0)
+    data["orders"] = {key: spelt(*orders) for key, orders in lists.items()}
+
+
+def _orders_from(unit: Unit, first: int, already_done: int) -> dict[str, Orders]:
+    lists = {str(number - first + 1): orders for number, orders in unit.orders.items() if number > first}
+    if (current := unit.orders_for(first)) is not None:
+        lists["1"] = current[already_done:]
+    return lists if unit.standing_orders is None else lists | {EACH_ROUND: unit.standing_orders}
+
+
+def _order_of_play(own: list[str], enemies: list[str], keep_first: bool, random: Random) -> list[str]:
+    order = list(own)
+    for name in enemies:
+        order.insert(random.randint(int(keep_first), len(order)), name)
+    return order

@@ -1,0 +1,177 @@
+"""Section 7.10: damage goes point by point through the front line and the back (DS-R5)."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from fracas.engine import Decision, Pick, Table, counted, rule, words
+from fracas.rulesets.degree_skirmish.options import BackLine, Defend, SystemHits
+from fracas.rulesets.degree_skirmish.rolls import D10
+from fracas.rulesets.degree_skirmish.state import Body, Build, Setting, Unit
+from fracas.rulesets.degree_skirmish.terms import DEFAULT_ARMOR
+
+#: The points of a target, and then those of each of its passengers.
+Bodies = tuple[Body, ...]
+
+
+class Hit(NamedTuple):
+    damage: int
+    penetrates: bool = False
+
+
+class Wound(NamedTuple):
+    """How damage comes at a target and its passengers."""
+
+    setting: Setting
+    units: tuple[Unit, ...]
+    penetrates: bool
+    surprise: bool
+
+
+class Point(NamedTuple):
+    """A kind of point: whose, in which field of its body, and where in that field."""
+
+    owner: int
+    field: str
+    place: int | None
+    name: str
+
+
+@rule("DS-41")
+def take_damage(t: Table, bodies: Bodies, wound: Wound, damage: int) -> Bodies:
+    """Defensive points and front armor go first, unless it penetrates. What is left is drawn at random."""
+    body = bodies[0]
+    if not wound.penetrates:
+        if wound.setting.options.defend is Defend.POINTS and (parried := min(damage, body.defensive_points)):
+            body, damage = _less(body, "defensive_points", None, parried), damage - parried
+        while damage and any(body.front_armor):
+            kind = _armor_to_lose(t, wound.units[0], body, damage)
+            lost = min(damage, body.front_armor[kind])
+            body, damage = _less(body, "front_armor", kind, lost), damage - lost
+    return t.each(_lose_a_point, (body, *bodies[1:]), [wound] * damage)
+
+
+def _armor_to_lose(t: Table, unit: Unit, body: Body, damage: int) -> int:
+    """The target picks a type, all of which goes before the next (DS-43)."""
+    kinds = [kind for kind, points in enumerate(body.front_armor) if points]
+    if len(kinds) == 1 or damage >= sum(body.front_armor):
+        return kinds[0]
+    names = unit.build.front_armor
+    return t.decide(
+        Decision(
+            "DS-43",
+            unit.seat,
+            f"{unit.name} takes {damage} damage on its front armor. Which type goes first?",
+            options=lambda: kinds,
+            doctrine=lambda: kinds[0],
+            spell=names.__getitem__,
+            label=lambda kind: f"{names[kind]} ({counted(body.front_armor[kind], 'point')})",
+        )
+    )
+
+
+@rule("DS-14", "DS-44")
+def _lose_a_point(t: Table, bodies: Bodies, wound: Wound) -> Bodies:
+    if not bodies[0].hp:
+        return bodies
+    target, picks = wound.units[0], wound.setting.options.system_hits is SystemHits.TARGET_PICKS
+    if front := _front_line(bodies[0], wound):
+        point = _choose(t, target, front) if picks else _draw(t, target, front, "DS-14", "front")
+    else:
+        back = _back_line(bodies, wound)
+        point = _draw(t, target, back, "DS-44", "back")
+        if picks and point.field == "systems":
+            point = _choose(t, target, tuple(other for other in back if other.field == "systems"))
+    owner = point.owner
+    return (*bodies[:owner], _less(bodies[owner], point.field, point.place, 1), *bodies[owner + 1 :])
+
+
+def _draw(t: Table, target: Unit, points: tuple[Point, ...], rule_id: str, line: str) -> Point:
+    # Points of a kind lie together, so these are all alike if the ends are.
+    if points[0] == points[-1]:
+        return points[0]
+    pick = Pick.of(points, D10.sides)
+    return t.roll(pick, rule_id, target.seat, "A point of {unit}'s {line} line", unit=target, line=line)
+
+
+def _choose(t: Table, target: Unit, points: tuple[Point, ...]) -> Point:
+    kinds = list(dict.fromkeys(points))
+    if len(kinds) == 1:
+        return kinds[0]
+    return t.decide(
+        Decision(
+            "DS-14",
+            target.seat,
+            f"Which point does {target.name} lose?",
+            options=lambda: kinds,
+            # A system works until its last point goes, so the fullest can best spare one.
+            doctrine=lambda: max(kinds, key=lambda kind: (kind.field == "front_ops", points.count(kind))),
+            label=lambda kind: f"{kind.name} ({points.count(kind)} left)",
+        )
+    )
+
+
+@lru_cache(maxsize=1 << 12)
+def _front_line(body: Body, wound: Wound) -> tuple[Point, ...]:
+    """What is left of it behind the armor. Surprise passes by the OPs (DS-40)."""
+    if wound.penetrates:
+        return ()
+    ops = [Point(0, "front_ops", None, "a staked OP")] * (0 if wound.surprise else body.front_ops)
+    return (*ops, *_systems(wound.units[0].build, body, in_back=False))
+
+
+@lru_cache(maxsize=1 << 12)
+def _back_line(bodies: Bodies, wound: Wound) -> tuple[Point, ...]:
+    """Back armor, back systems and HPs, then each living passenger's HPs and all its armor (DS-12)."""
+    build, body = wound.units[0].build, bodies[0]
+    points = [*_armor(0, "back_armor", build, body, ""), *_systems(build, body, in_back=True)]
+    points += [Point(0, "hp", None, "an HP")] * body.hp
+    for owner, (rider, its) in enumerate(zip(wound.units, bodies, strict=True)):
+        if owner and its.hp:
+            points += [Point(owner, "hp", None, f"an HP of {rider.name}")] * its.hp
+            for line in "front_armor", "back_armor":
+                points += _armor(owner, line, rider.build, its, f" of {rider.name}")
+    if wound.setting.options.back_line is BackLine.HP_LAST:  # DS-45
+        points = [point for point in points if point.field != "hp"] or points
+    return tuple(points)
+
+
+def _armor(owner: int, line: str, build: Build, body: Body, whose: str) -> Iterator[Point]:
+    for place, (kind, left) in enumerate(zip(getattr(build, line), getattr(body, line), strict=True)):
+        yield from [Point(owner, line, place, _armor_name(kind, line) + whose)] * left
+
+
+def _armor_name(kind: str, line: str) -> str:
+    return ("" if kind == DEFAULT_ARMOR else f"{kind} ") + line.replace("_", " ")
+
+
+def _systems(build: Build, body: Body, in_back: bool) -> Iterator[Point]:
+    for place, (name, left) in enumerate(zip(build.systems, body.systems, strict=True)):
+        if (name in build.back_systems) == in_back:
+            yield from [Point(0, "systems", place, name)] * left
+
+
+@lru_cache(maxsize=1 << 12)
+def _less(body: Body, field: str, place: int | None, lost: int) -> Body:
+    had = getattr(body, field)
+    left: Any = had - lost if place is None else (*had[:place], had[place] - lost, *had[place + 1 :])
+    return body._replace(**{field: left})
+
+
+def losses(build: Build, before: Body, after: Body) -> str:
+    """`1 front armor and 2 HPs (1 left)`, or nothing."""
+    lost = []
+    if parried := before.defensive_points - after.defensive_points:
+        lost.append(counted(parried, "defensive point"))
+    for line in "front_armor", "back_armor":
+        kinds = zip(getattr(build, line), getattr(before, line), getattr(after, line), strict=True)
+        lost += [f"{had - left} {_armor_name(kind, line)}" for kind, had, left in kinds if had > left]
+    if staked := before.front_ops - after.front_ops:
+        lost.append(counted(staked, "staked OP"))
+    systems = zip(build.systems, before.systems, after.systems, strict=True)
+    lost += [
+        f"{had - left} {name} ({f'{left} left' if left else 'destroyed'})" for name, had, left in systems if had > left
+    ]
+    if before.hp > after.hp:
+        lost.append(f"{counted(before.hp - after.hp, 'HP')} ({after.hp} left)")
+    return words(lost) if lost else ""

@@ -1,0 +1,61 @@
+"""Writes a battle back out as scenario data."""
+
+from typing import Any
+
+from fracas.engine import Model, Position
+from fracas.rulesets.degree_skirmish.knowledge import Friend, Picture, picture_for
+from fracas.rulesets.degree_skirmish.points import Points
+from fracas.rulesets.degree_skirmish.state import Body, Build, World
+from fracas.rulesets.degree_skirmish.terms import ACTIVE, PROPULSION, Footing, Mods, Status
+
+Data = dict[str, Any]
+
+#: What held only for the battle that a unit was written into.
+_OF_ONE_BATTLE = {"location", "awareness", "arrives", "aboard", "orders", "resume", "spare_points"}
+
+
+def next_battle(p: Position, world: World) -> Data:
+    """Those who still stand or who withdrew, with their damage, to be placed afresh."""
+    picture = picture_for(p, world, None)
+    left = {friend.unit.name: friend for friend in picture.friends if friend.status in (ACTIVE, Status.WITHDRAWN)}
+    units = {name: unit_data(p, friend) for name, friend in left.items()}
+    return {**setting_data(picture), "units": units}
+
+
+def written(model: Model, leaving_out: set[str] | None = None) -> Data:
+    return model.model_dump(mode="json", exclude_unset=True, exclude_none=True, exclude=leaving_out)
+
+
+def nonzero(values: Points | Mods | Footing) -> dict[str, int]:
+    return {name: value for name, value in values._asdict().items() if value}
+
+
+def setting_data(picture: Picture) -> Data:
+    setting, subdual = picture.setting, dict(picture.subdual)
+    locations = {}
+    for spot, site in setting.sites.items():
+        anthropic = {"anthropic": site.anthropic, "subdual": subdual.get(spot, 0)} if site.anthropic else {}
+        locations[picture.space.label(spot)] = nonzero(site.mods) | anthropic
+    tables = {"options": written(setting.options), "field": written(setting.field), "locations": locations}
+    return {"ruleset": "degree-skirmish", "rounds": setting.rounds} | {key: t for key, t in tables.items() if t}
+
+
+def points_data(build: Build, body: Body) -> Data:
+    lines = {
+        "front_armor": dict(zip(build.front_armor, body.front_armor, strict=True)),
+        "back_armor": dict(zip(build.back_armor, body.back_armor, strict=True)),
+    }
+    data: Data = {"hp": max(1, body.hp)} | {line: armor for line, armor in lines.items() if armor}
+    return data | ({"systems": dict(zip(build.systems, body.systems, strict=True))} if build.mechanized else {})
+
+
+def unit_data(p: Position, friend: Friend) -> Data:
+    """A unit with what it has left, but not where it is or what it is doing."""
+    unit = friend.unit
+    data = written(unit.spec, _OF_ONE_BATTLE) | points_data(unit.build, friend.body)
+    data |= {"ops": nonzero(friend.ops), "front_ops": friend.body.front_ops}
+    if friend.aboard:
+        data["aboard"] = friend.aboard
+    if p[unit.full_propulsion] > (unit.build.system(friend.body, PROPULSION) or 0):
+        data["resume"] = {"propulsion": p[unit.full_propulsion]}
+    return data

@@ -1,0 +1,71 @@
+"""The game's vocabulary: the small values that every section uses."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from fracas.engine import Keyword
+
+
+class Flavor(Keyword):
+    VANILLA = "vanilla"
+    ATTACK = "attack"
+    DEFENSE = "defense"
+    RECON = "recon"
+    EVASION = "evasion"
+    MOVEMENT = "movement"
+    ENTANGLED = "entangled"
+
+
+class Reach(Keyword):
+    """The four distances (DS-25)."""
+
+    PRESENT = "present"
+    CLOSE = "close"
+    FAR = "far"
+    VERY_FAR = "very-far"
+
+
+class Status(Keyword):
+    ACTIVE = "active"
+    DEAD = "dead"
+    INOPERABLE = "inoperable"
+    SUBDUED = "subdued"
+    WITHDRAWN = "withdrawn"
+    SURRENDERED = "surrendered"
+
+
+class Awareness(IntEnum):
+    """How well an enemy has made a unit out."""
+
+    FOGGED = 0
+    CONCEALED = 1
+    REVEALED = 2
+
+
+ACTIVE = Status.ACTIVE
+FOGGED, CONCEALED, REVEALED = Awareness
+
+DEFAULT_ARMOR = "default"
+PROPULSION, SENSORS, LIFE_SUPPORT, COMMS = "propulsion", "sensors", "life_support", "comms"
+#: The most that a position, or the finds of one effect, can add (DS-33, DS-37).
+MOST_MOD = 2
+
+
+class Mods(NamedTuple):
+    """What a location, a unit's finds or the game master add to rolls, and the degree of a hazard."""
+
+    attack: int = 0
+    defense: int = 0
+    recon: int = 0
+    evasion: int = 0
+    hazard: int = 0
+
+
+class Footing(NamedTuple):
+    """The positions that a unit has taken within its location."""
+
+    offense: int = 0
+    defense: int = 0
+
+
+NO_MODS, NO_FOOTING = Mods(), Footing()
