@@ -1,0 +1,156 @@
+"""Where to move."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from fracas.engine import Position
+from fracas.rulesets.infinite_frontiers.actions import Actor, attempt
+from fracas.rulesets.infinite_frontiers.doctrine.appraisal import Appraisal
+from fracas.rulesets.infinite_frontiers.doctrine.goals import goal_for
+from fracas.rulesets.infinite_frontiers.doctrine.shooting import best_fire, preference, price_of_firing, ready_weapons
+from fracas.rulesets.infinite_frontiers.doctrine.survey import Array
+from fracas.rulesets.infinite_frontiers.formation import is_formed_at, places_in_formation
+from fracas.rulesets.infinite_frontiers.measures import distance, within
+from fracas.rulesets.infinite_frontiers.mission import is_there_for_the_taking
+from fracas.rulesets.infinite_frontiers.movement import SPRINT_AP, allowance
+from fracas.rulesets.infinite_frontiers.orders import Order, Verb, going
+from fracas.rulesets.infinite_frontiers.scenario import Band, ObjectiveKind
+from fracas.rulesets.infinite_frontiers.squads import head_of, members
+from fracas.rulesets.infinite_frontiers.state import Unit, weapon_in_hand
+
+# The weights, in hit points: of a shot that must wait for a later turn, of damage feared, of an AP, of an inch closed.
+_LATER_FIRE = 0.4
+_CAUTION = 0.6
+_CARRIERS_CAUTION = 2.0
+_AP_WORTH = 0.15
+_EAGERNESS = 0.2
+_PLACES_TRIED = 4
+
+
+class Prospect(NamedTuple):
+    """A move, with what the survey expects of it."""
+
+    order: Order
+    #: How much better it is than staying.
+    gain: float
+    #: The part of that which is the unit's own attack from there, beyond what it could do where it is.
+    by_fire: float
+
+
+class Move(NamedTuple):
+    order: Order
+    price: int
+    #: The worth of the attack that the unit can make from there in this turn.
+    fire: float
+
+
+def best_move(p: Position, actor: Actor, fire_here: float) -> Move | None:
+    """The best of the few places that the survey likes most, once they have been measured. None is to stay."""
+    if not actor.may(p, Verb.MOVE, actor.game.options.move_ap):
+        return None
+    if p[actor.unit.leader]:
+        return next(filter(None, (_measured(p, actor, order) for order in _followers_moves(p, actor, fire_here))), None)
+    best, most = None, 0.0
+    for order, gain, by_fire in islice(_prospects(p, actor, fire_here), _PLACES_TRIED):
+        if gain <= most:
+            break
+        if move := _measured(p, actor, order):
+            # The survey's places are near the real ones, but a shot can hang on a hair.
+            gain += min(0.0, max(0.0, move.fire - fire_here) - by_fire)
+            best, most = (move, gain) if gain > most else (best, most)
+    return best
+
+
+def promising_moves(p: Position, actor: Actor) -> list[Order]:
+    """A few good moves, for a menu."""
+    if p[actor.unit.leader] and not actor.provokers:
+        return list(islice(_followers_moves(p, actor, 0), _PLACES_TRIED))
+    return [prospect.order for prospect in islice(_prospects(p, actor, 0), _PLACES_TRIED)]
+
+
+def _measured(p: Position, actor: Actor, order: Order) -> Move | None:
+    action = attempt(p, actor, order)
+    if not action or not action.stride:
+        return None
+    there = actor.game.figure_at(action.stride.path[-1], actor.unit)
+    return Move(order, action.price, best_fire(p, actor, actor.ap(p) - action.price, there).worth)
+
+
+def _prospects(p: Position, actor: Actor, fire_here: float) -> Iterator[Prospect]:
+    """Moves, best first. A squad goes at the pace of its slowest, and counts the fire of all."""
+    game, unit, _ = actor
+    squad, move_ap = members(p, game, unit), game.options.move_ap
+    pace = min(allowance(p, member) for member in squad)
+    can_sprint = actor.may(p, Verb.MOVE, move_ap + SPRINT_AP)
+    places = Appraisal(p, game, unit, min(allowance(p, member, can_sprint) for member in squad))
+    price = np.where(places.cost > pace, move_ap + SPRINT_AP, move_ap)
+    price[0] = 0
+    ap_left = actor.ap(p) - price
+    own_fire, any_fire = _own_fire(p, unit, places, ap_left, fire_here)
+    is_carrying = any(p[objective.carrier] == unit.name for objective in game.objectives.values())
+    worth = own_fire + _LATER_FIRE * any_fire - _AP_WORTH * price
+    for follower in squad[1:]:
+        if weapon := weapon_in_hand(p, follower):
+            worth += places.fire(follower, weapon)
+    worth -= places.danger() * (_CARRIERS_CAUTION if is_carrying else _CAUTION)
+    if goal := goal_for(p, game, unit):
+        arrived, delay = places.progress(goal, pace)
+        can_score = goal.objective.kind is ObjectiveKind.HOLD or ap_left >= game.options.interact_ap
+        worth += goal.prize * arrived * np.where(can_score, 1, 0.3) - delay
+    if unit.weapons and not is_carrying:
+        worth -= _EAGERNESS * (0.25 if goal else 1) * places.march_to_enemy() * (any_fire < 1)
+    for row in np.argsort(-worth, kind="stable").tolist():
+        if row:
+            order = _order_for(places, row, Verb.MOVE if price[row] == move_ap else Verb.SPRINT)
+            yield Prospect(order, worth[row] - worth[0], max(0.0, own_fire[row] - fire_here))
+
+
+def _own_fire(p: Position, unit: Unit, places: Appraisal, ap_left: Array, fire_here: float) -> tuple[Array, Array]:
+    """For each place: the worth of its attack in this turn, before or after the move, and of its best weapon there."""
+    now, ever, ready = np.zeros(len(ap_left)), np.zeros(len(ap_left)), ready_weapons(p, unit)
+    for weapon in unit.weapons.values():
+        fire = places.fire(unit, weapon) * preference(p, unit, weapon)
+        ever = np.maximum(ever, fire)
+        if weapon in ready:
+            is_affordable = ap_left >= price_of_firing(p, unit, weapon)
+            now = np.maximum(now, is_affordable * np.maximum(fire, fire_here * (weapon.name == p[unit.in_hand])))
+    now[0] = fire_here
+    return now, ever
+
+
+def _order_for(places: Appraisal, row: int, verb: Verb) -> Order:
+    if row >= places.first_charge:
+        return Order(verb, (places.charged[row - places.first_charge].name,))
+    return going(places.survey.posts[places.posts[row]][:2], verb)
+
+
+def charge(p: Position, actor: Actor) -> Order | None:
+    """For a follower with a blade in hand: the move that brings it to blows in this turn, if there is one."""
+    game, unit, _ = actor
+    weapon, here = weapon_in_hand(p, unit), game.figure(p, unit)
+    if not weapon or weapon.range is not Band.MELEE or actor.ap(p) < game.options.move_ap + weapon.ap_cost:
+        return None
+    nearest = min(actor.quarry(p), key=lambda enemy: distance(here, game.figure(p, enemy)))
+    return Order(Verb.MOVE, (nearest.name,)) if within(allowance(p, unit), here, game.figure(p, nearest)) else None
+
+
+def _followers_moves(p: Position, actor: Actor, fire_here: float) -> Iterator[Order]:
+    """A follower with its own Move fetches what is near, charges, closes up, or shifts within the squad for a shot."""
+    game, unit, _ = actor
+    leader, here, pace = head_of(p, game, unit), game.figure(p, unit), allowance(p, unit)
+    if actor.ap(p) >= game.options.move_ap + game.options.interact_ap:
+        for name, objective in game.objectives.items():
+            if is_there_for_the_taking(p, objective) and within(pace, here, game.marker(p, objective)):
+                yield Order(Verb.MOVE, (name,))
+    if not fire_here and (order := charge(p, actor)):
+        yield order
+    places = islice(places_in_formation(p, game, leader, unit, p[unit.at], pace), _PLACES_TRIED)
+    if not is_formed_at(p, game, leader, unit, p[unit.at]):
+        yield from map(going, places)
+        yield Order(Verb.SPRINT, (leader.name,))
+    elif not fire_here and Verb.ATTACK not in p[unit.used]:
+        ap_left = actor.ap(p) - game.options.move_ap
+        yield from (going(at) for at in places if best_fire(p, actor, ap_left, game.figure_at(at, unit)).worth)

@@ -1,0 +1,113 @@
+"""What to spend AP on, and in which order."""
+
+from collections.abc import Sequence
+
+from fracas.engine import Position
+from fracas.rulesets.infinite_frontiers.actions import Actor, attempt
+from fracas.rulesets.infinite_frontiers.attack import REACH, reaches
+from fracas.rulesets.infinite_frontiers.doctrine.manoeuvre import best_move
+from fracas.rulesets.infinite_frontiers.doctrine.shooting import best_fire, best_volley, price_of_firing
+from fracas.rulesets.infinite_frontiers.game import Game, on_table
+from fracas.rulesets.infinite_frontiers.measures import distance, within
+from fracas.rulesets.infinite_frontiers.mission import ARMS_LENGTH, is_there_for_the_taking
+from fracas.rulesets.infinite_frontiers.orders import PASS, Order, Verb
+from fracas.rulesets.infinite_frontiers.scenario import Band, Overwatch
+from fracas.rulesets.infinite_frontiers.squads import followers, members, purse
+from fracas.rulesets.infinite_frontiers.state import Unit, is_able, weapon_in_hand
+
+# A reaction that is worth fewer hit points than this is not worth the AP, if the unit has its own turn to come.
+_POOR_SHOT = 1.0
+_COVER, _OVERWATCH = Order(Verb.COVER), Order(Verb.OVERWATCH)
+
+
+def next_order(p: Position, actor: Actor) -> Order:
+    """Take an objective that is at hand; attack and move, in whichever order gives the better shot; then dig in."""
+    if order := _grab(p, actor):
+        return order
+    unit, ap = actor.unit, actor.ap(p)
+    volley = best_fire(p, actor, ap)
+    move = best_move(p, actor, volley.worth)
+    if volley.worth and volley.weapon:
+        can_do_both = move and move.price + price_of_firing(p, unit, volley.weapon) <= ap
+        if not move or (can_do_both and volley.worth >= move.fire):
+            is_in_hand = volley.weapon is weapon_in_hand(p, unit)
+            return volley.order if is_in_hand else Order(Verb.SWITCH, (volley.weapon.name,))
+    return move.order if move else _with_spare_ap(p, actor)
+
+
+def _grab(p: Position, actor: Actor) -> Order | None:
+    game, unit, _ = actor
+    if actor.may(p, Verb.INTERACT, game.options.interact_ap):
+        for name, goal in game.objectives.items():
+            if is_there_for_the_taking(p, goal) and within(ARMS_LENGTH, game.figure(p, unit), game.marker(p, goal)):
+                return Order(Verb.INTERACT, (name,))
+    return None
+
+
+def _with_spare_ap(p: Position, actor: Actor) -> Order:
+    """Cover if it can be shot at, a weapon that reaches, and Overwatch if that leaves enough to fire with."""
+    game, unit, _ = actor
+    options, weapon, here = game.options, weapon_in_hand(p, unit), game.figure(p, unit)
+    spare = actor.ap(p) - _owed_to_followers(p, actor)
+    nearest = min(distance(here, game.figure(p, enemy)) for enemy in actor.quarry(p))
+    if spare >= options.cover_ap and nearest <= 1.3 * REACH[Band.LONG] and attempt(p, actor, _COVER):
+        return _COVER
+    if not weapon:
+        return PASS
+    longest = max(unit.weapons.values(), key=lambda other: REACH[other.range])
+    is_outranged = not reaches(weapon.range, nearest) and REACH[longest.range] > REACH[weapon.range]
+    if is_outranged and spare >= options.interact_ap and Verb.INTERACT not in p[unit.used]:
+        return Order(Verb.SWITCH, (longest.name,))
+    to_fire = weapon.ap_cost * (1 if options.overwatch is Overwatch.DISCOUNT else 2)
+    is_of_use = weapon.range is not Band.MELEE or options.overwatch is Overwatch.REQUIRED
+    if is_of_use and spare >= options.overwatch_ap + to_fire and Verb.OVERWATCH not in p[unit.used]:
+        return _OVERWATCH
+    return PASS
+
+
+def _owed_to_followers(p: Position, actor: Actor) -> int:
+    """AP that squadmates who share its purse still need for their attacks."""
+    game, unit, _ = actor
+    mates = followers(p, game, game.units[p[unit.leader] or unit.name])
+    later = mates[mates.index(unit) + 1 :] if unit in mates else mates
+    return game.options.attack_ap * sum(purse(p, game, mate) is purse(p, game, unit) for mate in later)
+
+
+def reaction(p: Position, actor: Actor) -> Order:
+    """Return fire, or else take cover, but never with AP that its own turn will need."""
+    game, unit, _ = actor
+    weapon, markup, is_yet_to_act = weapon_in_hand(p, unit), actor.markup(p), bool(p[unit.rank])
+    spare = actor.ap(p) - is_yet_to_act * (game.options.move_ap + (weapon.ap_cost if weapon else 0))
+    if order := _grab(p, actor):
+        return order
+    if weapon and Verb.ATTACK not in p[unit.used] and spare >= markup * weapon.ap_cost:
+        volley = best_volley(p, actor, weapon)
+        if volley.worth > _POOR_SHOT * is_yet_to_act:
+            return volley.order
+    return _COVER if spare >= markup * game.options.cover_ap and attempt(p, actor, _COVER) else PASS
+
+
+def bonus_receiver(p: Position, game: Game, heads: Sequence[Unit]) -> Unit:
+    """Where one more AP buys most actions."""
+
+    def worth(head: Unit) -> float:
+        purses = {purse(p, game, unit): unit for unit in members(p, game, head) if is_able(p, unit)}
+        return sum(_what_an_ap_buys(p, game, unit, p[ap] + 1) for ap, unit in purses.items())
+
+    return max(heads, key=worth)
+
+
+def _what_an_ap_buys(p: Position, game: Game, unit: Unit, ap: int) -> float:
+    """For a unit that would then have so many: a shot or a move in its turn, or return fire after it."""
+    weapon = weapon_in_hand(p, unit)
+    to_fire = weapon.ap_cost if weapon else 0
+    if p[unit.rank]:
+        return 3 if ap in (to_fire, to_fire + game.options.move_ap) else 1 if ap < to_fire + 4 else 0.5
+    if not weapon or ap > 2 * to_fire:
+        return 0.1
+    here = game.figure(p, unit)
+    enemies = on_table(p, game.enemies[unit.side])
+    has_a_target = any(
+        p[enemy.rank] and reaches(weapon.range, distance(here, game.figure(p, enemy))) for enemy in enemies
+    )
+    return has_a_target * (1.5 if ap == 2 * to_fire else 0.6)

@@ -1,0 +1,115 @@
+"""A player's feel for the table: some hundreds of places worth standing at, how far apart they are, and who sees whom.
+
+The answers come from the real geometry, and are kept for every game on the same ground. They only rank places: whatever
+is chosen is then measured exactly.
+"""
+
+from functools import lru_cache
+from itertools import product
+from math import sqrt
+from typing import Any
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from fracas.rulesets.infinite_frontiers.attack import COVER_MODIFIER, REACH
+from fracas.rulesets.infinite_frontiers.game import Game
+from fracas.rulesets.infinite_frontiers.geometry import Ground, leg_cost, look, obstruction, stand
+from fracas.rulesets.infinite_frontiers.measures import Figure, Point
+from fracas.rulesets.infinite_frontiers.scenario import TerrainKind
+
+Array = NDArray[Any]
+
+#: Added to the cover in a line of `Survey.sight` when all six lines are blocked.
+BLOCKED = 4
+
+_UNKNOWN = -1
+_GRID_POSTS, _WALL_POSTS = 230, 150
+_CLOSEST_SPACING = 2.4
+_NEIGHBOURS = 12
+_OFF_THE_WALL = 0.02
+
+
+class Survey:
+    def __init__(self, ground: Ground, radius: float, height: float, landmarks: tuple[Point, ...]) -> None:
+        self._ground = ground
+        spacing = max(_CLOSEST_SPACING, sqrt(ground.width * ground.depth / _GRID_POSTS))
+        places = [
+            *landmarks,
+            *_around(landmarks, 2 * radius + 0.7),
+            *_by_walls(ground, radius),
+            *_grid(ground, spacing),
+        ]
+        points = dict.fromkeys((round(x, 2), round(y, 2)) for x, y in places)
+        figures = [stand(ground, point, radius, height) for point in points]
+        self.posts = [figure for figure in figures if _is_free(ground, figure)] or figures[:1]
+        self.x, self.y, self.z = np.array([post[:3] for post in self.posts]).T.copy()
+        apart = np.hypot(self.x[:, None] - self.x, self.y[:, None] - self.y)
+        self._sight = np.where(apart > max(REACH.values()) + 2 * spacing, BLOCKED, _UNKNOWN).astype(np.int8)
+        self._neighbours = np.argsort(apart, axis=1, kind="stable")[:, : _NEIGHBOURS + 1]
+        legs = zip(self.posts, self._neighbours.tolist(), strict=True)
+        self._legs = np.array([[leg_cost(ground, a[:2], self.posts[b][:2], radius) for b in ends] for a, ends in legs])
+        self.nearest = lru_cache(maxsize=1 << 13)(self._nearest)
+        self.travel = lru_cache(maxsize=None)(self._travel)
+        self.room_for = lru_cache(maxsize=32)(self._room_for)
+
+    def _nearest(self, figure: Figure) -> int:
+        """The post that stands in for a figure: on its own level, if any is near."""
+        return int(((self.x - figure.x) ** 2 + (self.y - figure.y) ** 2 + 4 * (self.z - figure.z) ** 2).argmin())
+
+    def _travel(self, post: int) -> Array:
+        """What it costs to go between this post and each other, round the terrain."""
+        costs = np.full(len(self.posts), np.inf)
+        costs[self._neighbours[post]] = self._legs[post]
+        while not np.array_equal(costs, lowered := (costs[self._neighbours] + self._legs).min(axis=1)):
+            costs = lowered
+        return costs
+
+    def _room_for(self, radius: float) -> Array:
+        return np.array([_is_free(self._ground, post._replace(radius=radius)) for post in self.posts])
+
+    def sight(self, viewers: Array, targets: Array) -> Array:
+        """The cover modifier from each of these posts to each of those, plus `BLOCKED`. The arrays are broadcast."""
+        known: Array = self._sight[viewers, targets]
+        if known.min() > _UNKNOWN:
+            return known
+        pairs = (side[known == _UNKNOWN].tolist() for side in np.broadcast_arrays(viewers, targets))
+        for viewer, target in zip(*pairs, strict=True):
+            is_clear, cover = look.__wrapped__(self._ground, self.posts[viewer], self.posts[target])
+            self._sight[viewer, target] = COVER_MODIFIER[cover] + (0 if is_clear else BLOCKED)
+        return self.sight(viewers, targets)
+
+
+def _is_free(ground: Ground, figure: Figure) -> bool:
+    return ground.overhang(figure[:2], figure.radius) <= 0 and not obstruction(ground, figure)
+
+
+def _grid(ground: Ground, spacing: float) -> list[Point]:
+    counts = [(span, max(1, round(span / spacing))) for span in (ground.width, ground.depth)]
+    xs, ys = ([span * (place + 0.5) / count for place in range(count)] for span, count in counts)
+    return list(product(xs, ys))
+
+
+def _around(landmarks: tuple[Point, ...], away: float) -> list[Point]:
+    return [(x + dx, y + dy) for x, y in landmarks for dx, dy in ((away, 0), (-away, 0), (0, away), (0, -away))]
+
+
+def _by_walls(ground: Ground, radius: float) -> list[Point]:
+    """Places in base contact with each wall, and along the inside of each roof and wood."""
+    outside = [p.footprint.buffer(radius + _OFF_THE_WALL) for p in ground.pieces if p.kind is not TerrainKind.AREA]
+    inside = [p.footprint.buffer(-radius) for p in ground.pieces if p.kind is not TerrainKind.IMPASSABLE]
+    rings = shapely.get_rings(shapely.get_parts(np.array([*outside, *inside], dtype=object)))
+    spacing = max(_CLOSEST_SPACING, sum(ring.length for ring in rings) / _WALL_POSTS)
+    stops = [(ring, np.linspace(0, ring.length, int(ring.length / spacing) + 1, endpoint=False)) for ring in rings]
+    return [(point.x, point.y) for ring, lengths in stops for point in shapely.line_interpolate_point(ring, lengths)]
+
+
+_shared_survey = lru_cache(maxsize=8)(Survey)
+
+
+@lru_cache(maxsize=8)
+def survey_for(game: Game) -> Survey:
+    """Made for a figure of the middle size."""
+    radius, height = sorted((unit.radius, unit.height) for unit in game.units.values())[(len(game.units) - 1) // 2]
+    return _shared_survey(game.ground, radius, height, tuple(goal.at.initial for goal in game.objectives.values()))

@@ -1,0 +1,139 @@
+"""The table from above: terrain, objectives, bases and squads, with this round's moves and shots."""
+
+from collections.abc import Iterator
+
+from fracas.engine import Circle, Drawing, Label, Line, Polygon, Position, Shape
+from fracas.engine.blocks import Style
+from fracas.rulesets.infinite_frontiers import sheets
+from fracas.rulesets.infinite_frontiers.actions import Actor
+from fracas.rulesets.infinite_frontiers.game import Game, Objective, on_table
+from fracas.rulesets.infinite_frontiers.geometry import Ground, reach
+from fracas.rulesets.infinite_frontiers.lettering import Lettering
+from fracas.rulesets.infinite_frontiers.measures import inches
+from fracas.rulesets.infinite_frontiers.movement import SPRINT_AP, allowance, enemy_figures, place_of
+from fracas.rulesets.infinite_frontiers.orders import Verb
+from fracas.rulesets.infinite_frontiers.scenario import ObjectiveKind, TerrainKind
+from fracas.rulesets.infinite_frontiers.squads import followers
+from fracas.rulesets.infinite_frontiers.state import Condition, Unit, is_able, is_present
+
+_GRID = 6
+_MARKER = 0.45
+_TERRAIN: dict[TerrainKind, Style] = {
+    TerrainKind.SOLID: "solid",
+    TerrainKind.IMPASSABLE: "barrier",
+    TerrainKind.AREA: "area",
+}
+
+
+def draw(p: Position, game: Game, title: str) -> Drawing:
+    ground, standing = game.ground, on_table(p, game.units.values())
+    fallen = [unit for unit in game.units.values() if p[unit.state] is Condition.DEFEATED]
+    shapes = [
+        *_ground(ground),
+        *_terrain(ground),
+        *(shape for objective in game.objectives.values() for shape in _zone(p, game, objective)),
+        *_acting(p, game),
+        *(_base(p, game, unit) for unit in fallen),
+        *_traces(p, game),
+        *(link for unit in standing for link in _squad(p, game, unit)),
+        *(_marker(p, game, objective) for objective in game.objectives.values()),
+        *(_base(p, game, unit) for unit in standing),
+        *_labels(p, game, standing, fallen),
+    ]
+    return Drawing(title, ground.width, ground.depth, tuple(shapes))
+
+
+def stances(p: Position, unit: Unit) -> list[str]:
+    return [stance for stance, part in (("in cover", unit.in_cover), ("overwatch", unit.on_overwatch)) if p[part]]
+
+
+def _colour(game: Game, side: str) -> int | None:
+    return list(game.sides).index(side) if side in game.sides else None
+
+
+def _ground(ground: Ground) -> Iterator[Shape]:
+    width, depth = ground.width, ground.depth
+    yield Polygon(((0, 0), (width, 0), (width, depth), (0, depth)), "ground")
+    yield from (Line(((x, 0), (x, depth)), "grid") for x in range(_GRID, int(width), _GRID))
+    yield from (Line(((0, y), (width, y)), "grid") for y in range(_GRID, int(depth), _GRID))
+
+
+def _terrain(ground: Ground) -> Iterator[Shape]:
+    for piece in sorted(ground.pieces, key=lambda piece: (piece.kind is not TerrainKind.AREA, piece.height)):
+        title = f"{piece.name}: {piece.kind}, {inches(piece.height)} high, cover {piece.cover}"
+        yield Polygon(piece.corners, _TERRAIN[piece.kind], title=title)
+
+
+def _zone(p: Position, game: Game, objective: Objective) -> Iterator[Shape]:
+    if objective.kind is ObjectiveKind.HOLD:
+        yield Circle(p[objective.at], objective.radius, "zone", side=_colour(game, p[objective.holder]))
+
+
+def _marker(p: Position, game: Game, objective: Objective) -> Shape:
+    x, y, *_ = game.marker(p, objective)
+    size = _MARKER + (game.units[carrier].radius if (carrier := p[objective.carrier]) else 0)
+    diamond = (x - size, y), (x, y + size), (x + size, y), (x, y - size)
+    title = f"{objective.name}: {objective.kind}, {objective.vp} VP"
+    return Polygon(diamond, "marker", side=_colour(game, p[objective.holder]), title=title, name=objective.name)
+
+
+def _acting(p: Position, game: Game) -> Iterator[Shape]:
+    """A ring round the unit whose decision it is, and the borders of where it can move and sprint to."""
+    unit = game.units.get(p[game.acting] or "")
+    if not unit or not is_able(p, unit) or game.is_won(p):
+        return
+    side, figure, actor = _colour(game, unit.side), game.figure(p, unit), Actor(game, unit)
+    yield Circle(p[unit.at], unit.radius + 0.3, "ring", side=side, title=f"{unit.name} is acting")
+    if Verb.MOVE in p[unit.used]:
+        return
+    gaits: list[tuple[str, Style, int]] = [("Move", "ring", allowance(p, unit))]
+    if unit.talent("athletics") and actor.may(p, Verb.MOVE, game.options.move_ap + SPRINT_AP):
+        gaits.append(("Sprint", "miss", allowance(p, unit, sprinting=True)))
+    for gait, style, length in gaits:
+        for border in reach(game.ground, figure, enemy_figures(p, game, unit), length):
+            yield Line(border, style, side=side, title=f"{gait}: {inches(length)}")
+
+
+def _traces(p: Position, game: Game) -> Iterator[Shape]:
+    for style, name, points, target in p[game.traces]:
+        title = {"move": f"{name} moved", "hit": f"{name} hit {target}", "miss": f"{name} missed {target}"}[style]
+        yield Line(points, style, side=_colour(game, game.units[name].side), title=title)
+
+
+def _squad(p: Position, game: Game, leader: Unit) -> Iterator[Shape]:
+    """A halo round each member, which run together when the squad is closed up, and a ring round the Leader."""
+    side, title = _colour(game, leader.side), f"{leader.name}'s squad"
+    if squad := followers(p, game, leader):
+        yield from (Circle(p[unit.at], unit.radius + 0.5, "zone", side=side, title=title) for unit in (leader, *squad))
+        yield Circle(p[leader.at], leader.radius + 0.12, "ring", side=side, title=title)
+
+
+def _base(p: Position, game: Game, unit: Unit) -> Shape:
+    style: Style = "piece" if is_able(p, unit) else "faint-piece" if is_present(p, unit) else "fallen-piece"
+    state = ", ".join([str(p[unit.state]), *stances(p, unit)])
+    title = f"{unit.name} at {place_of(game.figure(p, unit))}: {sheets.attributes(p, unit)}, {state}"
+    name = unit.name if is_present(p, unit) else ""
+    return Circle(p[unit.at], unit.radius, style, side=_colour(game, unit.side), title=title, name=name)
+
+
+def _labels(p: Position, game: Game, standing: list[Unit], fallen: list[Unit]) -> Iterator[Label]:
+    """Hit points on each base, and names wherever there is room beside what they name."""
+    ground = game.ground
+    markers = {objective: game.marker(p, objective)._replace(radius=_MARKER) for objective in game.objectives.values()}
+    lettering = Lettering(ground.width, ground.depth, [*(game.figure(p, unit) for unit in standing), *markers.values()])
+    yield from (Label(p[unit.at], "\N{MULTIPLICATION SIGN}", 1.6 * unit.radius) for unit in fallen)
+    for unit in standing:
+        yield Label(p[unit.at], str(p[unit.attributes].hp), min(1.1 * unit.radius, lettering.size), name=unit.name)
+        marks = [*([] if p[unit.state] is Condition.STEADY else [p[unit.state]]), *stances(p, unit)]
+        text = unit.name + (f" ({', '.join(marks)})" if marks else "")
+        centre = lettering.beside(game.figure(p, unit), text)
+        yield Label(centre, text, lettering.size, side=_colour(game, unit.side), name=unit.name)
+    for objective, marker in markers.items():
+        yield Label(lettering.beside(marker, objective.name), objective.name, lettering.size, name=objective.name)
+    for piece in ground.pieces:
+        inside, text = piece.footprint.point_on_surface(), f"{piece.name} {inches(piece.height)}"
+        if centre_of_piece := lettering.on((inside.x, inside.y), text):
+            yield Label(centre_of_piece, text, 0.8 * lettering.size)
+    edge = 0.7 * lettering.size
+    yield from (Label((x, edge), str(x), edge) for x in range(_GRID, int(ground.width), _GRID))
+    yield from (Label((edge, y), str(y), edge) for y in range(_GRID, int(ground.depth), _GRID))

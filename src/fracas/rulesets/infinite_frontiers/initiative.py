@@ -1,0 +1,174 @@
+"""Initiative: a die for each unit gives its AP and its place in the order of turns."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from math import factorial, prod
+from typing import ClassVar, NamedTuple
+
+from fracas.engine import NO_ORDER, Board, Decision, Dice, NoOrder, Position, Roll, Table, query, rule, step, words
+from fracas.rulesets.infinite_frontiers.game import Game, Side, on_table
+from fracas.rulesets.infinite_frontiers.scenario import OrderBy, SquadAp
+from fracas.rulesets.infinite_frontiers.squads import members, squad_name
+from fracas.rulesets.infinite_frontiers.state import Unit
+
+# More dice than this are rolled in several handfuls, since a table of all their results would be too long.
+_HANDFUL = 12
+
+
+@dataclass(frozen=True)
+class Hand(Roll[tuple[int, ...]]):
+    """Reads as its faces, best first."""
+
+    def read(self, faces: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(sorted(faces, reverse=True))
+
+    def weights(self) -> Iterable[tuple[tuple[int, ...], float]]:
+        for hand in combinations_with_replacement(range(self.dice.sides, 0, -1), self.dice.number):
+            yield hand, factorial(len(hand)) / prod(map(factorial, Counter(hand).values()))
+
+    def show(self, faces: tuple[int, ...]) -> str:
+        return ",".join(map(str, faces))
+
+
+@dataclass(frozen=True)
+class TieBreak(Roll[str]):
+    """IF-R3: one die shared equally among the sides, low faces to the earliest. Faces left over are rolled again."""
+
+    sides: tuple[str, ...]
+    hopes: ClassVar[int] = 0
+
+    def _place(self, faces: tuple[int, ...]) -> int:
+        return (faces[0] - 1) // (self.dice.sides // len(self.sides))
+
+    def stands(self, faces: tuple[int, ...]) -> bool:
+        return self._place(faces) < len(self.sides)
+
+    def read(self, faces: tuple[int, ...]) -> str:
+        return self.sides[self._place(faces)]
+
+    def show(self, faces: tuple[int, ...]) -> str:
+        return f"{faces[0]}: {self.read(faces) + ' first' if self.stands(faces) else 'roll again'}"
+
+
+class Muster(NamedTuple):
+    """How many dice a side rolls, and the units that take one."""
+
+    side: Side
+    dice: int
+    takers: tuple[Unit, ...]
+
+
+@query
+def _muster(p: Position, game: Game, side: Side) -> Muster:
+    """IF-R4: followers add a die to the roll but take none. A unit whose die is fixed does neither."""
+    rolling = [unit for unit in on_table(p, side.units) if not unit.fixed_dice.in_round(p[game.round])]
+    return Muster(side, len(rolling), tuple(unit for unit in rolling if not p[unit.leader]))
+
+
+@step("IF-1", "IF-26")
+def roll_initiative(t: Board, game: Game) -> None:
+    t.subheading("IF-1", "Initiative")
+    _hand_out(t, game, _roll_and_assign(t, tuple(_muster(t, game, side) for side in game.sides.values())))
+
+
+@rule("IF-1", "IF-2")
+def _roll_and_assign(t: Table, musters: tuple[Muster, ...]) -> tuple[tuple[Unit, int], ...]:
+    """IF-R2: the sides roll in file order. Then they all assign their dice at once."""
+    hands = [(muster, _roll_hand(t, muster)) for muster in musters]
+    return tuple(pair for pairs in t.together(lambda hand: _assign(t, *hand), hands) for pair in pairs)
+
+
+def _roll_hand(t: Table, muster: Muster) -> tuple[int, ...]:
+    side, faces = muster.side, list[int]()
+    while handful := min(_HANDFUL, muster.dice - len(faces)):
+        faces += t.roll(Hand(Dice(handful)), "IF-1", side.name, "Initiative for {side}", side=side)
+    return tuple(sorted(faces, reverse=True))
+
+
+@rule("IF-2")
+def _assign(t: Table, muster: Muster, hand: tuple[int, ...]) -> tuple[tuple[Unit, int], ...]:
+    waiting, assigned = list(muster.takers), []
+    for place, die in enumerate(hand):
+        if waiting and (taker := waiting[0] if die == hand[-1] else _taker(t, muster, waiting, hand[place:])):
+            waiting.remove(taker)
+            assigned.append((taker, die))
+    return tuple(assigned)
+
+
+def _taker(t: Table, muster: Muster, waiting: Sequence[Unit], dice: Sequence[int]) -> Unit | None:
+    """Who takes the best of the dice that are left. With dice to spare, it may go unused."""
+    return t.decide(
+        Decision[Unit | None](
+            "IF-2",
+            muster.side.name,
+            f"Your dice are {','.join(map(str, dice))}. Who takes the {dice[0]}?",
+            options=lambda: [*waiting, None] if len(dice) > len(waiting) else waiting,
+            doctrine=lambda: waiting[0],
+            order=_by_priority(muster.side, waiting),
+            spell=lambda unit: unit.name if unit else "-",
+            label=lambda unit: f"{unit.name} has {dice[0]} AP" if unit else f"Leave the {dice[0]} unused",
+        )
+    )
+
+
+def _by_priority(side: Side, units: Sequence[Unit]) -> Unit | NoOrder:
+    return next((unit for unit in side.priority if unit in units), NO_ORDER)
+
+
+@step("IF-3")
+def _hand_out(t: Board, game: Game, assigned: tuple[tuple[Unit, int], ...]) -> None:
+    """IF-R4: a follower takes its Leader's place in the order, and as many AP unless the squad shares them."""
+    rolled, shared = dict(assigned), game.options.squad_ap is SquadAp.SHARED
+    for side in game.sides.values():
+        dice = {head: head.fixed_dice.in_round(t[game.round]) or rolled[head] for head in heads(t, side)}
+        for head, die in dice.items():
+            for unit in members(t, game, head):
+                t[unit.rank] = t[unit.initiative] = die
+                t[unit.ap] = 0 if shared and unit is not head else die
+        if t.listening and dice:
+            shares = [f"{squad_name(t, game, head)} {die}" for head, die in dice.items()]
+            t.tell("IF-2", "AP for {side}: {shares}", side=side, shares=shares)
+
+
+def heads(p: Position, side: Side) -> list[Unit]:
+    """Those who take turns of their own, Leaders and units that are alone."""
+    return [unit for unit in on_table(p, side.units) if not p[unit.leader]]
+
+
+@query
+def _contenders(p: Position, game: Game) -> tuple[Unit, ...]:
+    """IF-7, IF-15: of those yet to act (IF-11), the ones with most AP. IF-8: of them, those of the largest sides."""
+    waiting = [unit for side in game.sides.values() for unit in side.units if p[unit.rank] and not p[unit.leader]]
+    by_unspent = game.options.order_by is OrderBy.UNSPENT
+    ranks = [p[unit.ap if by_unspent else unit.rank] for unit in waiting]
+    highest = max(ranks, default=0)
+    tied = [unit for unit, rank in zip(waiting, ranks, strict=True) if rank == highest]
+    if not tied or tied[0].side == tied[-1].side:
+        return tuple(tied)
+    sizes = {name: len(on_table(p, side.units)) for name, side in game.sides.items()}
+    largest = max(sizes[unit.side] for unit in tied)
+    return tuple(unit for unit in tied if sizes[unit.side] == largest)
+
+
+@step("IF-7", "IF-8")
+def next_to_act(t: Board, game: Game) -> Unit | None:
+    """IF-R3: the order is worked out afresh before each turn."""
+    contenders = _contenders(t, game)
+    sides = tuple(dict.fromkeys(unit.side for unit in contenders))
+    if len(sides) > 1:
+        sides = (t.roll(TieBreak(Dice(1), sides), "IF-8", None, "{sides} tie for the next turn", sides=sides),)
+    own = [unit for unit in contenders if unit.side in sides]
+    if len(own) < 2:
+        return own[0] if own else None
+    return t.decide(
+        Decision(
+            "IF-8",
+            sides[0],
+            f"{words(own)} are level. Who goes next?",
+            options=lambda: own,
+            doctrine=lambda: own[0],
+            order=_by_priority(game.sides[sides[0]], own),
+        )
+    )

@@ -1,0 +1,56 @@
+"""Actions in plain words, in full, for a player who has yet to take them."""
+
+from math import dist
+
+from fracas.engine import Position, words
+from fracas.rulesets.infinite_frontiers.actions import Action, Actor
+from fracas.rulesets.infinite_frontiers.attack import TAKING_COVER, Situation, attack_pool
+from fracas.rulesets.infinite_frontiers.damage import damage_to
+from fracas.rulesets.infinite_frontiers.game import Game, on_table
+from fracas.rulesets.infinite_frontiers.geometry import in_sight, look, touched
+from fracas.rulesets.infinite_frontiers.measures import SLACK, Figure, distance, inches, located
+from fracas.rulesets.infinite_frontiers.movement import Stride, place_of
+from fracas.rulesets.infinite_frontiers.orders import Verb
+from fracas.rulesets.infinite_frontiers.scenario import Cover, ObjectiveKind
+
+
+def described(p: Position, actor: Actor, action: Action) -> str:
+    game, unit, _ = actor
+    order, price = action.order, f"{action.price} AP"
+    if (advance := action.advance) and action.stride:
+        goal = advance.route.path[-1]
+        is_short = dist(goal, action.stride.path[-1]) > SLACK
+        way = f"towards {words(order.names) if order.names else located(goal)}, stopping at" if is_short else "to"
+        way = f"to {words(order.names)}, at" if order.names and not is_short else way
+        return f"{'Sprint' if advance.sprinting else 'Move'} ({price}) {way} {outlook(p, game, action.stride)}"
+    if weapon := action.weapon:
+        dice = attack_pool(p, unit, weapon).total
+        targets = [f"{who.name} needs {needed} for {damage_to(who, weapon)} damage" for who, needed in action.marks]
+        return f"Attack ({price}) with {weapon.name}, {dice} dice: {'; '.join(targets)}"
+    if order.verb is Verb.SWITCH:
+        weapon = unit.weapons[order.names[0]]
+        return f"Switch ({price}) to {weapon.name}: damage {weapon.damage}, {weapon.range} range"
+    if order.verb is Verb.INTERACT:
+        objective = game.objectives[order.names[0]]
+        deed = "Pick up" if objective.kind is ObjectiveKind.ITEM else "Work"
+        return f"{deed} {objective.name} ({price}), worth {objective.vp} VP"
+    if order.verb is Verb.COVER:
+        return f"Take cover ({price}): attacks on it need {TAKING_COVER} more successes"
+    return f"Overwatch ({price}): it may react to whatever enemies do in its sight"
+
+
+def outlook(p: Position, game: Game, move: Stride) -> str:
+    """Where a move ends, the terrain at hand, the enemies in sight from there, and the cover from each."""
+    stop = game.figure_at(move.path[-1], move.unit)
+    enemies = [(enemy.name, game.figure(p, enemy)) for enemy in on_table(p, game.enemies[move.unit.side])]
+    enemies.sort(key=lambda enemy: distance(stop, enemy[1]))
+    seen = [f"{name} ({_exposure(game, stop, at)})" for name, at in enemies if in_sight(game.ground, stop, at)]
+    terrain = touched(game.ground, stop)
+    touching = f", touching {words(terrain)}" if terrain else ""
+    return f"{place_of(stop)}{touching}. It sees {words(seen) if seen else 'no enemy'}"
+
+
+def _exposure(game: Game, figure: Figure, enemy: Figure) -> str:
+    away = distance(figure, enemy)
+    cover = Situation.measured(away, look(game.ground, enemy, figure).cover, False, 0, 0).cover
+    return f"{inches(round(away, 1))}, {'no' if cover is Cover.NONE else cover} cover from it"

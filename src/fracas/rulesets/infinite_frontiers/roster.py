@@ -1,0 +1,168 @@
+"""Units and weapons from sheets: a row for each, under headings that are the scenario's own fields."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from fracas.engine import Context
+from fracas.errors import BadInput, Fault, FieldPath, unknown
+from fracas.files.sheets import Record, Row, heading_key, number_text, read_sheets, records_under, truth
+from fracas.rulesets.infinite_frontiers.checks import TALENTS
+from fracas.rulesets.infinite_frontiers.scenario import MAX_UNITS, Scenario, given
+
+_NAME_HEADINGS = ("name", "unit", "weapon")
+_SPELLINGS = {"armour": "armor", "specialisations": "specializations", "armor_piercing": "apen"}
+_FOR_PEOPLE = ("notes", "points")
+
+
+def _number(cell: str) -> int | float:
+    text = number_text(cell).removesuffix('"')
+    if not re.fullmatch(r"[-+]?(\d{1,9}(\.\d*)?|\.\d+)", text):
+        raise ValueError(f'should be a number, not "{cell}"')
+    return int(number) if (number := float(text)).is_integer() else number
+
+
+def _names(cell: str) -> list[str]:
+    return [name.strip() for name in re.split(r"[,;]", cell) if name.strip()]
+
+
+def _ratings(cell: str) -> dict[str, int]:
+    """`rifles 2, morale 1`"""
+    matches = [re.fullmatch(r"(.+?)[\s:=+]+(-?\d{1,9})", item) for item in _names(cell)]
+    if not all(matches):
+        raise ValueError(f'should be names with numbers, such as "rifles 2, morale 1", not "{cell}"')
+    return {match[1]: int(match[2]) for match in matches if match}
+
+
+def _talents(cell: str) -> dict[str, int]:
+    return {name.casefold() if name.casefold() in TALENTS else name: points for name, points in _ratings(cell).items()}
+
+
+_Readers = dict[str, Callable[[str], object]]
+_COLUMNS: dict[str, _Readers] = {
+    "units": {
+        **dict.fromkeys(("side", "profile", "state"), str),
+        **dict.fromkeys(("x", "y", "mind", "body", "spirit", "armor", "base", "height", "vp", *TALENTS), _number),
+        **dict.fromkeys(("weapons", "squad"), _names),
+        "talents": _talents,
+        "specializations": _ratings,
+        "wounds": _ratings,
+    },
+    "weapons": {
+        **dict.fromkeys(("range", "type", "attribute", "talent"), str),
+        **dict.fromkeys(("damage", "shots", "apen", "ap_cost"), _number),
+        "indirect": truth,
+    },
+}
+
+
+class Line(NamedTuple):
+    file: str
+    number: int
+
+    def fault(self, field: FieldPath, cause: str) -> Fault:
+        return Fault(cause, field, file=self.file, line=self.number)
+
+
+@contextmanager
+def with_rosters(scenario: Scenario, context: Context) -> Iterator[Scenario]:
+    """The scenario with its rosters' rows put before its own tables, which may add to them field by field.
+
+    Faults that are found meanwhile in a roster's units and weapons are placed at their rows.
+    """
+    rosters = _Rosters(context)
+    for place, file in enumerate(scenario.roster):
+        if (content := context.read(("roster", place), file)) is not None:
+            rosters.read(content, file)
+    context.stop_if_faulty()
+    merged: dict[str, Any] = {table: dict(models) for table, models in rosters.tables.items()}
+    for table, models in merged.items():
+        for name, model in getattr(scenario, table).items():
+            models[name] = models[name].model_copy(update=given(model)) if name in models else model
+    if len(merged["units"]) > MAX_UNITS:
+        raise BadInput(Fault(f"makes {len(merged['units']):,} units, over the limit of {MAX_UNITS}", ("roster",)))
+    try:
+        yield scenario.model_copy(update=merged)
+    except BadInput:
+        context.faults[:] = [rosters.placed(fault, scenario) for fault in context.faults]
+        raise BadInput(*context.faults) from None
+
+
+class _Rosters:
+    def __init__(self, context: Context) -> None:
+        self.tables: dict[str, dict[str, Any]] = {table: {} for table in _COLUMNS}
+        self._lines: dict[FieldPath, Line] = {}
+        self._faults = context.faults
+
+    def placed(self, fault: Fault, scenario: Scenario) -> Fault:
+        if not (line := self._lines.get(fault.field[:2])):
+            return fault
+        table, name, *within = fault.field
+        inline = getattr(scenario, str(table)).get(name)
+        is_inline = inline and within and within[0] in inline.model_fields_set
+        return fault if is_inline else fault._replace(file=line.file, line=line.number)
+
+    def read(self, content: bytes, file: str) -> None:
+        """A sheet may hold several tables, each under its own row of headings."""
+        tables = []
+        for rows in read_sheets(content, file):
+            starts = [place for place, row in enumerate(rows) if _table_headed_by(row)]
+            tables += [(rows[start], rows[start + 1 : end]) for start, end in pairwise([*starts, len(rows)])]
+        if not tables:
+            cause = 'no row has the headings of units ("unit", "body", ...) or of weapons ("weapon", "damage", ...)'
+            self._faults.append(Fault(cause, ("roster",), file=file))
+        for header, rows in tables:
+            if len(rows) > 10 * MAX_UNITS:
+                raise BadInput(Line(file, header.number).fault(("roster",), f"has over {10 * MAX_UNITS:,} rows"))
+            self._read_table(header, rows, file)
+
+    def _read_table(self, header: Row, rows: list[Row], file: str) -> None:
+        table, keys = _table_headed_by(header), [_key(cell) for cell in header.cells]
+        naming = next(key for key in _NAME_HEADINGS if key in keys)
+        known = [naming, *_COLUMNS[table], *_FOR_PEOPLE]
+        if strangers := [key for key in keys if key and key not in known]:
+            line = Line(file, header.number)
+            self._faults += [line.fault((table,), unknown("column", key, known)) for key in strangers]
+            return
+        for record in records_under(header._replace(cells=tuple(keys)), rows, file):
+            self._read_row(table, record.fields.pop(naming, ""), record, Line(file, record.number))
+
+    def _read_row(self, table: str, name: str, record: Record, line: Line) -> None:
+        if not name or (table, name) in self._lines:
+            self._faults.append(line.fault((table,), f'"{name}" is there twice' if name else "this row has no name"))
+            return
+        self._lines[table, name] = line
+        fields: dict[str, Any] = {}
+        for key, cell in record.fields.items():
+            try:
+                fields |= {key: _COLUMNS[table][key](cell)} if key not in _FOR_PEOPLE and cell != "-" else {}
+            except ValueError as error:
+                self._faults.append(line.fault((table, name, key), str(error)))
+        if talents := {talent: fields.pop(talent) for talent in TALENTS if talent in fields}:
+            fields["talents"] = fields.get("talents", {}) | talents
+        if place := [fields.pop(axis) for axis in "xy" if axis in fields]:
+            fields["at"] = place
+        try:
+            self.tables[table] |= getattr(Scenario.model_validate({"ruleset": "", table: {name: fields}}), table)
+        except ValidationError as failure:
+            for fault in failure.errors():
+                cause = "is required" if fault["type"] == "missing" else fault["msg"].removeprefix("Input ")
+                self._faults.append(line.fault(fault["loc"], cause.removeprefix("Value error, ")))
+
+
+def _key(heading: str) -> str:
+    return _SPELLINGS.get(key := heading_key(heading), key)
+
+
+def _table_headed_by(row: Row) -> str:
+    """`units` or `weapons` if this is a row of headings, and otherwise nothing."""
+    keys = set(map(_key, row.cells))
+    if keys.isdisjoint(_NAME_HEADINGS):
+        return ""
+    if "damage" in keys:
+        return "weapons"
+    return "" if keys.isdisjoint(_COLUMNS["units"]) else "units"

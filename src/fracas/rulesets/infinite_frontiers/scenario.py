@@ -1,0 +1,282 @@
+"""What a scenario file may say."""
+
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema
+
+from fracas.engine import Count, Keyword, Model, Name, Number, ScenarioModel, Whole
+
+MAX_UNITS = 200
+MAX_PIECES = 100
+MAX_CORNERS = 100
+MAX_OBJECTIVES = 50
+MAX_STATISTIC = 100
+MAX_TABLE = 240
+MAX_BASE = 20
+MAX_REPEAT = 1_000
+
+Statistic = Annotated[Whole, Field(ge=0, le=MAX_STATISTIC)]
+Positive = Annotated[Whole, Field(ge=1, le=MAX_STATISTIC)]
+Inches = Annotated[Number, Field(ge=0)]
+Span = Annotated[Number, Field(ge=1, le=MAX_TABLE)]
+Place = tuple[Number, Number]
+
+
+class Attribute(Keyword):
+    MIND = "mind"
+    BODY = "body"
+    SPIRIT = "spirit"
+
+
+class Soak(Keyword):
+    MIND = "mind"
+    BODY = "body"
+    SPIRIT = "spirit"
+    EVEN = "even"
+
+
+class Band(Keyword):
+    MELEE = "melee"
+    CLOSE = "close"
+    MEDIUM = "medium"
+    LONG = "long"
+
+
+class Cover(Keyword):
+    NONE = "none"
+    LIGHT = "light"
+    HEAVY = "heavy"
+
+
+class TerrainKind(Keyword):
+    SOLID = "solid"
+    IMPASSABLE = "impassable"
+    AREA = "area"
+
+
+class ObjectiveKind(Keyword):
+    HOLD = "hold"
+    DEVICE = "device"
+    ITEM = "item"
+
+
+class StartingState(Keyword):
+    STEADY = "steady"
+    RESOLVE = "resolve"
+    SHAKEN = "shaken"
+    BROKEN = "broken"
+
+
+class OrderBy(Keyword):
+    ROLLED = "rolled"
+    UNSPENT = "unspent"
+
+
+class SquadAp(Keyword):
+    EACH = "each"
+    SHARED = "shared"
+
+
+class ReactionFire(Keyword):
+    END = "end"
+    EXPOSED = "exposed"
+
+
+class Overwatch(Keyword):
+    WIDER = "wider"
+    DISCOUNT = "discount"
+    REQUIRED = "required"
+
+
+class Defeat(Keyword):
+    ALL = "all"
+    ANY = "any"
+
+
+class MoraleThreshold(Keyword):
+    FULL = "full"
+    CURRENT = "current"
+
+
+class Shaken(Keyword):
+    HARDER_TO_HIT = "harder-to-hit"
+    EASIER_TO_HIT = "easier-to-hit"
+    OWN_ATTACKS = "own-attacks"
+
+
+class Broken(Keyword):
+    UNTIL_FLED = "until-fled"
+    ONE_TURN = "one-turn"
+
+
+class Options(Model):
+    move_ap: Statistic = 1
+    attack_ap: Statistic = 1
+    cover_ap: Statistic = 1
+    overwatch_ap: Statistic = 1
+    interact_ap: Statistic = 1
+    order_by: OrderBy = OrderBy.ROLLED
+    squad_ap: SquadAp = SquadAp.EACH
+    leader_counts_self: bool = False
+    losing_cap: Count = 6
+    reaction_range: Inches = 6
+    reaction_fire: ReactionFire = ReactionFire.END
+    overwatch: Overwatch = Overwatch.WIDER
+    cover_stacks: bool = True
+    stack_hits: bool = False
+    min_difficulty: Statistic = 1
+    defeat: Defeat = Defeat.ALL
+    wounds_shrink: bool = True
+    morale_threshold: MoraleThreshold = MoraleThreshold.FULL
+    critical_margin: Positive = 2
+    ones_break: bool = True
+    shaken: Shaken = Shaken.HARDER_TO_HIT
+    broken: Broken = Broken.UNTIL_FLED
+
+
+class FixedDice(NamedTuple):
+    """Initiative dice that the scenario fixes: for the first rounds, and for all that follow."""
+
+    first: tuple[int, ...] = ()
+    later: int | None = None
+
+    def in_round(self, number: int) -> int | None:
+        return self.first[number - 1] if number <= len(self.first) else self.later
+
+
+def _fixed_dice(value: object) -> FixedDice:
+    faces = value if isinstance(value, list) else [value]
+    for face in faces:
+        if type(face) is not int or not 1 <= face <= 6:
+            raise ValueError(f"should be a die face from 1 to 6, or a list of them, not {str(face)[:40]}")
+    return FixedDice(first=tuple(faces)) if isinstance(value, list) else FixedDice(later=faces[0])
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+def _by_round(value: object) -> object:
+    orders = _listed(value)
+    return [orders] if isinstance(orders, list) and not any(isinstance(item, list) for item in orders) else orders
+
+
+def _target(value: object) -> object:
+    return {"unit": value} if isinstance(value, str) else value
+
+
+def _about(text: str, default: Any = None, **limits: Any) -> Any:
+    return Field(default, description=text, **limits)
+
+
+Initiative = Annotated[FixedDice, PlainValidator(_fixed_dice), WithJsonSchema({"type": ["integer", "array"]})]
+Words = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+Plan = Annotated[tuple[tuple[str, ...], ...], BeforeValidator(_by_round)]
+SoakOrder = Annotated[tuple[Soak, ...], BeforeValidator(_listed)]
+
+
+class TerrainModel(Model):
+    rect: tuple[Number, Number, Number, Number] | None = _about("x, y, width and depth")
+    polygon: tuple[Place, ...] | None = _about("Its corners, in place of rect", min_length=3, max_length=MAX_CORNERS)
+    height: Inches
+    kind: TerrainKind = TerrainKind.SOLID
+    cover: Cover | None = _about("Heavy unless given, but light for an area")
+
+
+class ObjectiveModel(Model):
+    at: Place
+    kind: ObjectiveKind = ObjectiveKind.HOLD
+    vp: Count = 1
+    radius: Inches = _about("How near a unit must be to hold it", 3)
+
+
+class WeaponModel(Model):
+    damage: Count
+    range: Band
+    shots: Statistic = _about("Bonus dice, and the most targets", 0)
+    apen: Count = _about("Armor piercing", 0)
+    type: Name | None = _about("The Specialization that applies")
+    attribute: Attribute = Attribute.BODY
+    talent: Name | None = _about("Ranged unless given, but melee for a melee weapon")
+    indirect: bool = _about("Needs no line of sight", False)
+    ap_cost: Statistic | None = _about("The option attack_ap unless given")
+
+
+class UnitModel(Model):
+    profile: str | None = None
+    side: Name | None = None
+    at: Place | None = _about("Inches from the south-west corner")
+    mind: Positive = 4
+    body: Positive = 4
+    spirit: Positive = 4
+    armor: Count = 0
+    talents: dict[Name, Statistic] = _about("ranged, melee, athletics, willpower, leader, or a weapon's own", {})
+    specializations: dict[Name, Statistic] = _about("By weapon type; morale applies to morale checks", {})
+    weapons: Words = _about("The first is in hand", ())
+    base: Annotated[Number, Field(gt=0, le=MAX_BASE)] = _about("Diameter in inches", 1)
+    height: Annotated[Number, Field(gt=0)] = 1.5
+    vp: Count = _about("What its loss gives each other side", 1)
+    squad: Words = _about("Its followers, in acting order", ())
+    wounds: dict[Attribute, Count] = _about("Damage already taken", {})
+    state: StartingState = StartingState.STEADY
+    initiative: Initiative | None = _about("A fixed die for every round, or a list for the first rounds")
+    plan: Plan | None = _about("Orders for its turn in each round; the last list repeats")
+    react: Words | None = _about("Reactions; it takes the first that can be done")
+    soak: SoakOrder | None = _about('The attributes that take damage first, or "even"')
+
+
+class SideModel(Model):
+    priority: Words = _about("Who gets the best die and goes first", ())
+    bonus: Words = _about("Who gets the Losing Player's AP", ())
+
+
+class Circumstances(Model):
+    distance: Inches | None = _about("As measured, height included; 0 is base contact")
+    cover: Cover = Cover.NONE
+    taking_cover: bool = False
+    height: Number = _about("Inches by which the attacker is higher", 0)
+    fallen: Statistic = _about("Friends already defeated this round, in sight and within 12 inches", 0)
+
+
+class TargetModel(Circumstances):
+    unit: str
+
+
+Targets = Annotated[tuple[Annotated[TargetModel, BeforeValidator(_target)], ...], BeforeValidator(_listed)]
+
+
+class AttackModel(Circumstances):
+    attacker: str
+    weapon: str | None = _about("The one in hand unless given")
+    targets: Targets = Field(min_length=1)
+    repeat: Annotated[Whole, Field(ge=1, le=MAX_REPEAT)] = _about("Attacks, while a target stands", 1)
+
+    def spelt_out(self) -> list[TargetModel]:
+        """Each target, with the attack's circumstances wherever it gives none of its own."""
+        shared = {name: getattr(self, name) for name in Circumstances.model_fields}
+        return [target.model_copy(update=shared | given(target)) for target in self.targets]
+
+
+class MoraleModel(Model):
+    unit: str
+    fallen: Statistic = _about("Friends defeated this round, in sight and within 12 inches", 0)
+
+
+class Scenario(ScenarioModel):
+    options: Options = Field(default_factory=Options)
+    table: tuple[Span, Span] = _about("Width and depth in inches", (36, 36))
+    environment: Annotated[Whole, Field(ge=-MAX_STATISTIC, le=MAX_STATISTIC)] = _about("Added to every difficulty", 0)
+    roster: Words = _about("CSV or XLSX files of units and weapons", ())
+    terrain: dict[Name, TerrainModel] = Field({}, max_length=MAX_PIECES)
+    objectives: dict[Name, ObjectiveModel] = Field({}, max_length=MAX_OBJECTIVES)
+    weapons: dict[Name, WeaponModel] = Field({})
+    profiles: dict[Name, UnitModel] = Field({})
+    units: dict[Name, UnitModel] = Field({}, max_length=MAX_UNITS)
+    sides: dict[Name, SideModel] = Field({})
+    attack: AttackModel | None = _about("One attack, with no table")
+    morale: MoraleModel | None = _about("One morale check, with no table")
+
+
+def given(model: Model) -> dict[str, Any]:
+    """The fields that were written, as against defaults."""
+    return {name: value for name, value in model if name in model.model_fields_set}
