@@ -33,7 +33,7 @@ class Situation(NamedTuple):
 
     @classmethod
     def measured(cls, distance: float, cover: Cover, taking_cover: bool, above: float, environment: int) -> "Situation":
-        """IF-R11: there is no terrain cover in base contact. IF-R13: only whole steps of height count, and only down."""
+        """IF-R11: no terrain cover in base contact. IF-R13: only whole steps of height count, and only downwards."""
         band = band_at(distance)
         steps = floor((above + SLACK) / HEIGHT_STEP) if above > 0 else 0
         return cls(band, Cover.NONE if band is Band.MELEE else cover, taking_cover, steps, environment)

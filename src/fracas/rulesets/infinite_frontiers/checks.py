@@ -62,9 +62,11 @@ class OrderReader:
 
     def read(self) -> Orders:
         plan, react = self._entry.model.plan, self._entry.model.react
-        # A flat list has no level for rounds in the file, so a fault in one round's orders is placed at the whole plan.
-        plans = plan and tuple(self._plan(texts, (place,) * (len(plan) > 1)) for place, texts in enumerate(plan))
-        return Orders(plans, None if react is None else self._orders(react, self._entry.field("react"), True))
+        # One round's orders may have been written as a flat list, so its faults are placed at the whole plan.
+        rounds = [self._plan(texts, (place,) * (len(plan) > 1)) for place, texts in enumerate(plan)] if plan else []
+        return Orders(
+            tuple(rounds) or None, None if react is None else self._orders(react, self._entry.field("react"), True)
+        )
 
     def _plan(self, texts: Sequence[str], within: tuple[int, ...]) -> tuple[Order, ...]:
         field = self._entry.field("plan", *within)

@@ -32,7 +32,7 @@ def of_forces(units: Iterable[Unit], weapons: Iterable[Weapon]) -> dict[str, Fac
 
 def on_a_table(game: "Game", weapons: Iterable[Weapon]) -> dict[str, Fact]:
     holders = [objective.holder for objective in game.objectives.values()]
-    facts = {part.name: read(part) for part in (game.winner, game.round, *holders)}
+    facts = {"winner": read(game.winner), "rounds": read(game.round)} | {part.name: read(part) for part in holders}
     for name, side in game.sides.items():
         facts |= {part.name: read(part) for part in (side.vp, side.bonus_ap)}
         facts |= {f"sides.{name}.units": partial(_left, side.units), f"sides.{name}.hp": partial(_hp_left, side.units)}

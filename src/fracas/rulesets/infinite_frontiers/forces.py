@@ -97,7 +97,10 @@ def _score(path: str, state: State) -> Score:
 
 
 def _weapon(name: str, model: WeaponModel, options: Options, state: State) -> Weapon:
-    defaults = {"talent": talent_of(model), "ap_cost": options.attack_ap if model.ap_cost is None else model.ap_cost}
+    defaults: dict[str, Any] = {
+        "talent": talent_of(model),
+        "ap_cost": options.attack_ap if model.ap_cost is None else model.ap_cost,
+    }
     return Weapon(name=name, score=_score(f"weapons.{name}", state), **(dict(model) | defaults))
 
 

@@ -145,7 +145,7 @@ class FixedDice(NamedTuple):
 
 
 def _fixed_dice(value: object) -> FixedDice:
-    faces = value if isinstance(value, list) else [value]
+    faces: list[Any] = value if isinstance(value, list) else [value]
     for face in faces:
         if type(face) is not int or not 1 <= face <= 6:
             raise ValueError(f"should be a die face from 1 to 6, or a list of them, not {str(face)[:40]}")

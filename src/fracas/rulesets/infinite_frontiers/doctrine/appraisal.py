@@ -1,4 +1,4 @@
-"""What each place within a unit's reach is worth: the fire it can give from there, the fire it would take, the mission."""
+"""What each place within a unit's reach is worth: for the fire it can give, the fire it would take, and the mission."""
 
 from functools import cached_property, lru_cache
 

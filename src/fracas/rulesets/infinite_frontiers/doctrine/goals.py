@@ -44,13 +44,10 @@ def goal_for(p: Position, game: Game, head: Unit) -> Goal | None:
         turns = max(0.0, own - Goal(objective, 0).radius) / allowance(p, head)
         if turns > rounds_left + 0.3:
             continue
-        if is_held and not turns:
-            need = 1.0
-        else:
-            need = _SECOND_COMER[objective.kind] ** sum(cost < own for cost in costs)
-        prize = (
-            VP_WORTH * objective.vp * need * (_ALREADY_HELD if is_held and _is_safe(p, game, objective, head) else 1)
-        )
+        nearer_friends = 0 if is_held and not turns else sum(cost < own for cost in costs)
+        prize = VP_WORTH * objective.vp * _SECOND_COMER[objective.kind] ** nearer_friends
+        if is_held and _is_safe(p, game, objective, head):
+            prize *= _ALREADY_HELD
         payments = max(1, rounds_left + 1 - max(1, ceil(turns))) if is_held else 1.5
         if (worth := prize * payments / (1 + turns)) > most:
             best, most = Goal(objective, prize), worth

@@ -7,7 +7,7 @@ from fracas.rulesets.infinite_frontiers.actions import Actor, attempt
 from fracas.rulesets.infinite_frontiers.attack import REACH, reaches
 from fracas.rulesets.infinite_frontiers.doctrine.manoeuvre import best_move
 from fracas.rulesets.infinite_frontiers.doctrine.shooting import best_fire, best_volley, price_of_firing
-from fracas.rulesets.infinite_frontiers.game import Game, on_table
+from fracas.rulesets.infinite_frontiers.game import Game
 from fracas.rulesets.infinite_frontiers.measures import distance, within
 from fracas.rulesets.infinite_frontiers.mission import ARMS_LENGTH, is_there_for_the_taking
 from fracas.rulesets.infinite_frontiers.orders import PASS, Order, Verb
@@ -106,8 +106,6 @@ def _what_an_ap_buys(p: Position, game: Game, unit: Unit, ap: int) -> float:
     if not weapon or ap > 2 * to_fire:
         return 0.1
     here = game.figure(p, unit)
-    enemies = on_table(p, game.enemies[unit.side])
-    has_a_target = any(
-        p[enemy.rank] and reaches(weapon.range, distance(here, game.figure(p, enemy))) for enemy in enemies
-    )
+    to_come = [game.figure(p, enemy) for enemy in game.enemies[unit.side] if p[enemy.rank] > 0]
+    has_a_target = any(reaches(weapon.range, distance(here, enemy)) for enemy in to_come)
     return has_a_target * (1.5 if ap == 2 * to_fire else 0.6)

@@ -1,4 +1,4 @@
-"""The part of the table that a figure can get to, for showing to a player. It is a sketch: routes have the last word."""
+"""The part of the table that a figure can get to, to show to a player. It is a sketch: routes have the last word."""
 
 from collections.abc import Sequence
 from functools import lru_cache
