@@ -1,26 +1,44 @@
 """Fracas referees tabletop science-fiction combat and works out its odds.
 
-The names here are the whole public library. Every module below this one is private.
+The names here are the whole public library.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from fracas.advice.odds import odds
-from fracas.analysis.results import Odds, Outcome
+from fracas.analysis.results import Estimate, Odds, Outcome
 from fracas.analysis.story import Event, Story, run
 from fracas.errors import BadInput, Fault, IllegalAnswer, TooLarge
 from fracas.scenarios import Scenario, load
 
 if TYPE_CHECKING:
+    from fracas.advice.advisor import Advice, Choice, advise, advisor
+    from fracas.advice.environment import Environment as Environment
+    from fracas.advice.prospects import odds_by_round
     from fracas.games.game import Game
     from fracas.games.questions import Option, Question, Stale
+    from fracas.sweeps.grids import solve, sweep
+    from fracas.sweeps.results import Point, Sweep
+    from fracas.sweeps.sensitivity import sensitivity
 
 # Imported when first used, so that one battle does not pay for loading them.
-_LAZY = {"Game": "games.game", "Option": "games.questions", "Question": "games.questions", "Stale": "games.questions"}
+_LAZY = {
+    "advice.advisor": ("Advice", "Choice", "advise", "advisor"),
+    "advice.environment": ("Environment",),  # It needs an extra, so `import *` leaves it out.
+    "advice.prospects": ("odds_by_round",),
+    "games.game": ("Game",),
+    "games.questions": ("Option", "Question", "Stale"),
+    "sweeps.grids": ("solve", "sweep"),
+    "sweeps.results": ("Point", "Sweep"),
+    "sweeps.sensitivity": ("sensitivity",),
+}
 
 __all__ = [
+    "Advice",
     "BadInput",
+    "Choice",
+    "Estimate",
     "Event",
     "Fault",
     "Game",
@@ -28,19 +46,28 @@ __all__ = [
     "Odds",
     "Option",
     "Outcome",
+    "Point",
     "Question",
     "Scenario",
     "Stale",
     "Story",
+    "Sweep",
     "TooLarge",
+    "advise",
+    "advisor",
     "load",
     "odds",
+    "odds_by_round",
     "run",
+    "sensitivity",
+    "solve",
+    "sweep",
 ]
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        if name not in _LAZY:
-            raise AttributeError(f"module 'fracas' has no attribute {name!r}")
-        return getattr(import_module(f"fracas.{_LAZY[name]}"), name)
+        for module, names in _LAZY.items():
+            if name in names:
+                return getattr(import_module(f"fracas.{module}"), name)
+        raise AttributeError(f"module 'fracas' has no attribute {name!r}")

@@ -1,18 +1,24 @@
 """The odds of a scenario, or of a game from where it stands."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
 
 from fracas.analysis.budget import Progress
 from fracas.analysis.chances import Method, scenario_odds
 from fracas.analysis.results import Odds
 from fracas.analysis.workers import Jobs
-from fracas.scenarios import Source, load
+from fracas.scenarios import Scenario, Source, load
+
+if TYPE_CHECKING:
+    from fracas.games.game import Game
 
 
 def odds(
-    scenario: Source,
+    scenario: "Source | Game",
     facts: Iterable[str] | None = None,
     *,
+    seat: str | None = None,
     given: Iterable[str] = (),
     exact: bool = False,
     trials: int | None = None,
@@ -21,6 +27,18 @@ def odds(
     jobs: Jobs = 1,
     progress: Progress | None = None,
 ) -> Odds:
-    """The distribution of these facts (by default all; `*` matches any part of a name)."""
+    """The distribution of these facts (by default all; `*` matches any part of a name) at the battle's end.
+
+    For a game, they are the odds from where it stands. With a `seat`, they rest only on what that seat knows.
+    `given` keeps only the battles that end so: `["winner=red", "rounds<=3"]`.
+
+    The odds are exact if that is quick, and sampled if not. `exact` insists, raising `TooLarge` past its budget;
+    `trials` samples that many battles; `precision` samples, if need be, until chances are known within that.
+    `jobs` is a number of processes or an executor, and never changes the answer. `progress` is told the share done.
+    """
     method = Method.of(exact, trials, precision, seed)
-    return scenario_odds(load(scenario), facts, method, given=given, jobs=jobs, progress=progress)
+    if seat is None and isinstance(scenario, Scenario | str | os.PathLike | Mapping):
+        return scenario_odds(load(scenario), facts, method, given=given, jobs=jobs, progress=progress)
+    from fracas.advice.prospects import outlook_on, prospects  # A scenario's odds need not load saved games' code.
+
+    return prospects(outlook_on(scenario, seat), facts, method, given=given, jobs=jobs, progress=progress)

@@ -1,6 +1,6 @@
 """What odds are asked for: some facts of a scenario, perhaps given some conditions."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from fnmatch import fnmatchcase
 from functools import partial
 from typing import NamedTuple
@@ -22,21 +22,24 @@ class Inquiry(NamedTuple):
     facts: tuple[str, ...]
     given: tuple[Measure, ...] = ()
 
-    def readings(self, known: Mapping[str, Fact] | None = None) -> dict[str, Reading]:
-        known = known or battle_of(self.scenario).facts()
+    def readings(self) -> dict[str, Reading]:
+        known = battle_of(self.scenario).facts()
         conditions = tuple((measure, known[measure.fact]) for measure in self.given)
         return {name: partial(_if_met, conditions, known[name]) if conditions else known[name] for name in self.facts}
 
 
 def inquire(scenario: Scenario, facts: Iterable[str] | None, given: Iterable[str] = ()) -> Inquiry:
-    known = scenario.fact_names
-    asked = listed(known if facts is None else facts)
-    exact = set(known)
-    matches = {name: [name] if name in exact else [k for k in known if fnmatchcase(k, name)] for name in asked}
+    known = battle_of(scenario).facts()
+    conditions = tuple(parse_measure(text, known, scenario.seats) for text in listed(given))
+    return Inquiry(scenario, chosen_facts(facts, known), conditions)
+
+
+def chosen_facts(asked: Iterable[str] | None, known: Collection[str]) -> tuple[str, ...]:
+    names = listed(known if asked is None else asked)
+    matches = {name: [name] if name in known else [k for k in known if fnmatchcase(k, name)] for name in names}
     if missing := [unknown("fact", name, known) for name, found in matches.items() if not found]:
         raise BadInput(*missing)
-    chosen = dict.fromkeys(name for found in matches.values() for name in found)
-    return Inquiry(scenario, tuple(chosen), tuple(parse_measure(text, known, scenario.seats) for text in listed(given)))
+    return tuple(dict.fromkeys(name for found in matches.values() for name in found))
 
 
 def listed(texts: Iterable[str]) -> list[str]:

@@ -1,17 +1,25 @@
 """Arguments that mean the same in every command."""
 
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+import fracas
 from fracas.analysis.workers import every_core
 from fracas.cli.output import warn
+from fracas.errors import BadInput
 from fracas.files.paths import parse_assignment
+from fracas.files.text import is_saved_game
 from fracas.reports import Format
 from fracas.scenarios import Scenario, load
 
+if TYPE_CHECKING:
+    from fracas.games.game import Game
+
 ScenarioName = Annotated[str, Parameter(help="A scenario file, or the name of a bundled example.")]
+GameOrScenario = Annotated[str, Parameter(help="A saved game, a scenario file, or a bundled example.")]
 Changes = Annotated[
     list[str] | None, Parameter(name="--set", metavar="PATH=VALUE", help="Override one field. May be repeated.")
 ]
@@ -35,3 +43,14 @@ def load_scenario(name: str, changes: Sequence[str] | None = None) -> Scenario:
     scenario = load(name, set=dict(map(parse_assignment, changes or ())))
     warn(*scenario.warnings)
     return scenario
+
+
+@contextmanager
+def game_or_scenario(name: str, changes: Sequence[str] | None) -> Iterator["Game | Scenario"]:
+    if not is_saved_game(name):
+        yield load_scenario(name, changes)
+        return
+    if changes:
+        raise BadInput("--set changes a scenario; to change a game, use `fracas game override`")
+    with fracas.Game.open(name) as game:
+        yield game

@@ -46,9 +46,14 @@ class Sampler(SingleBoard):
         self._uniform = random.random
 
     def roll(self, roll: Roll[T], rule: str, seat: str | None, what: str, /, **fields: object) -> T:
-        readings, bounds = _ladder(roll)
-        reading: T = readings[bisect(bounds, self._uniform())]
-        return reading
+        return draw(roll, self._uniform())
+
+
+def draw(roll: Roll[T], luck: float) -> T:
+    """The reading that lies this far, from 0 to 1, through a roll's chances."""
+    readings, bounds = _ladder(roll)
+    reading: T = readings[bisect(bounds, luck)]
+    return reading
 
 
 @lru_cache(maxsize=1 << 14)

@@ -2,12 +2,14 @@
 
 import codecs
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
 from fracas.errors import BadInput, Fault
 
 MAX_FILE_BYTES = 20_000_000
 
+_SQLITE = b"SQLite format 3\0"
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -28,6 +30,17 @@ def read_bytes(path: Path) -> bytes:
     if len(content) > MAX_FILE_BYTES:
         raise BadInput(Fault(f"is larger than the limit of {MAX_FILE_BYTES // 10**6} MB", file=str(path)))
     return content
+
+
+def is_saved_game(name: str) -> bool:
+    """Whether somebody means a saved game rather than a scenario, even if it is missing or damaged."""
+    if name.lower().endswith(".fracas"):
+        return True
+    with suppress(OSError, ValueError):
+        if Path(name).is_file():  # A look into a pipe would use up its start.
+            with Path(name).open("rb") as file:
+                return file.read(len(_SQLITE)) == _SQLITE
+    return False
 
 
 def decode(content: bytes, file: str) -> str:

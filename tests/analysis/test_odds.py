@@ -1,0 +1,92 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import fracas
+from fracas.analysis import chances, sampling, workers
+from fracas.analysis.results import wilson_interval
+
+RAID = "raid-over-ceres"
+
+
+def test_small_battles_are_exact_without_being_asked():
+    odds = fracas.odds(RAID, "factory.state")
+    assert (odds.method, odds.unresolved) == ("exact", 0)
+    assert odds.p("factory.state", "destroyed") == pytest.approx(15 / 128)
+
+
+def test_past_the_quick_budget_odds_are_sampled_and_say_so(monkeypatch):
+    monkeypatch.setattr(chances, "QUICK_BUDGET", (10, 1))
+    odds = fracas.odds(RAID, "winner", precision=0.02, seed=1)
+    assert (odds.method, odds.trials) == ("simulated", 2401)
+    assert all(o.low <= o.p <= o.high and o.high - o.low <= 0.04 for o in odds.facts["winner"])
+    assert "too large for quick exact odds" in odds.report()
+
+
+def test_insisting_on_exact_odds_past_their_budget_says_what_to_do(monkeypatch):
+    monkeypatch.setattr(chances, "FULL_BUDGET", (10, 1))
+    with pytest.raises(fracas.TooLarge, match="--trials"):
+        fracas.odds(RAID, exact=True)
+
+
+def test_a_condition_reweighs_the_other_facts():
+    odds = fracas.odds(RAID, ["winner", "cards.reactor.alive"], given="factory.state=destroyed")
+    assert odds.p("winner", "orange") == pytest.approx(1)
+    assert "11.7% of battles" in odds.report()
+    sampled = fracas.odds(
+        RAID, "winner", given=["factory.state!=intact", "cards_lost.orange>=2"], trials=20_000, seed=1
+    )
+    assert sampled.trials == pytest.approx(20_000 * 15 / 128, rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"facts": ["factory.stat"]}, 'did you mean "factory.state"'),
+        ({"given": ["winner=ornge"]}, 'did you mean "orange"'),
+        ({"given": ["cards_lost.white>9"]}, "no possible battle"),
+        ({"given": ["cards_lost.white>many"]}, "with a number"),
+        ({"exact": True, "trials": 5}, "only one"),
+        ({"trials": 10**10}, "from 1 to"),
+        ({"precision": 2}, "give 0.01"),
+        ({"seed": -1}, "seed"),
+        ({"trials": 5, "jobs": 0}, "jobs"),
+    ],
+)
+def test_a_bad_request_is_refused(arguments, message):
+    with pytest.raises(fracas.BadInput, match=message):
+        fracas.odds(RAID, **arguments)
+
+
+def test_a_star_matches_many_facts():
+    assert list(fracas.odds(RAID, "infamy.*").facts) == ["infamy.orange", "infamy.white"]
+
+
+def test_means_and_records():
+    odds = fracas.odds(RAID, ["infamy.orange", "winner", "action.done"])
+    assert [odds.mean(name) for name in odds.facts] == [pytest.approx(1), None, None]
+    assert odds.p("infamy.orange", True) == 0
+    assert odds.to_records()[0] == {
+        "fact": "infamy.orange",
+        "value": 1,
+        "p": pytest.approx(1),
+        "low": None,
+        "high": None,
+    }
+    assert "<article" in odds._repr_html_()
+
+
+@pytest.mark.parametrize("trials", [200, 9000], ids=["battle by battle", "as a crowd"])
+def test_a_seed_gives_the_same_answer_on_any_workers(trials, monkeypatch):
+    monkeypatch.setattr(workers, "_WORTH_A_POOL_SECONDS", 0)
+    monkeypatch.setattr(sampling, "_CROWD_BATCH", 1000)
+    alone = fracas.odds(RAID, trials=trials, seed=5)
+    assert fracas.odds(RAID, trials=trials, seed=5, jobs=3) == alone
+    with ThreadPoolExecutor(2) as threads:
+        assert fracas.odds(RAID, trials=trials, seed=5, jobs=threads) == alone
+    assert fracas.odds(RAID, trials=trials, seed=6).facts != alone.facts
+
+
+def test_intervals_are_wilsons():
+    assert wilson_interval(0, 10) == pytest.approx((0, 0.2775), abs=1e-4)
+    assert wilson_interval(0.5, 100) == pytest.approx((0.4038, 0.5962), abs=1e-4)
