@@ -117,16 +117,23 @@ def test_what_was_published_ties_the_file_to_the_game_that_was_played(tmp_path, 
 def test_the_dice_are_as_the_manual_describes_them(path):
     with Game.open(path) as game:
         export = game.export(None)
-    key, seal, checked = export["secret"].encode(), export["commitment"], 0
+    key, seal, mix, drawn = export["secret"].encode(), export["commitment"], export["commitment"], 0
     assert hashlib.sha256(key + b"\n" + export["terms"].encode()).hexdigest() == seal
     for line in export["journal"]:
         if (entry := json.loads(line["text"]))["type"] == "roll":
-            block = hmac.digest(key, f"dice\n{seal}\n0".encode(), "sha256")
+            block = hmac.digest(key, f"dice\n{mix}\n{drawn}\n0".encode(), "sha256")
             assert entry["faces"] == [1 + int.from_bytes(block[4 * n : 4 * n + 4]) % 6 for n in range(entry["number"])]
-            checked += 1
+            drawn += entry["number"]
+        if said := entry.get("answer") or entry.get("words"):
+            mix = hashlib.sha256(f"{mix}\n{said}".encode()).hexdigest()
         seal = hmac.new(key, f"seal\n{seal}\n{line['text']}".encode(), "sha256").hexdigest()
         assert seal == line["seal"]
-    assert checked >= 3
+    assert drawn >= 9
+
+
+def test_rewording_an_entry_cannot_steer_the_dice(path):
+    tamper(path, '"type":"decision"', lambda entry: {"prompt": "Another try at good dice"}, reseal=True)
+    assert Game.verify(path).ok
 
 
 def test_a_stream_is_fair_and_its_name_matters():
@@ -144,7 +151,7 @@ def test_dice_hang_on_the_players_words(tmp_path):
     assert play(game, red="parsnip").pending("blue").kind == "words"
     game.save(tmp_path / "start")
     game.close()
-    assert Game.verify(tmp_path / "start").ok
+    assert Game.verify(tmp_path / "start").words == (("red", "parsnip"),)
 
     def dice_after(name, words):
         (copy := tmp_path / name).write_bytes((tmp_path / "start").read_bytes())

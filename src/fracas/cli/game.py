@@ -36,7 +36,7 @@ from fracas.reports import Document, Format, Heading, Item
 from fracas.reports.document import printable
 from fracas.scenarios.loading import from_data
 
-app = App(name="game", help="Play by post: one command for each move.\n\nExample: `fracas game pending raid.fracas`")
+app = App(name="game", help="Play by post: one command for each move.\n\nExample: `fracas game pending vesta.fracas`")
 
 QuestionId = Annotated[int, Parameter(name="--id", help="The id of the question, as `pending` gave it.")]
 Reason = Annotated[str, Parameter(help="Shown to everyone who is told of the change.")]
@@ -57,7 +57,7 @@ def new(
 ) -> None:
     """Begin a saved game, and print the commitment to publish.
 
-    Example: `fracas game new raid-over-ceres raid.fracas --stir`
+    Example: `fracas game new trouble-at-vesta vesta.fracas --stir`
     """
     with start_game(scenario, game, changes, computer=computer, typed_dice=typed_dice, seed=seed, stir=stir) as begun:
         line = f"Publish this commitment before play: {begun.commitment}"
@@ -70,7 +70,7 @@ def new(
 def pending(game: GameFile, /, *, seat: Viewer = None, format: ReportFormat = "text", as_json: AsJson = False) -> None:
     """Print a seat's view and its pending question or, with no seat, who is being waited for.
 
-    Example: `fracas game pending raid.fracas --as orange`
+    Example: `fracas game pending vesta.fracas --as red`
     """
     with open_game(game) as opened:
         opened.play_on()
@@ -110,7 +110,7 @@ def answer(
 ) -> None:
     """Answer a seat's pending question, and print its receipt.
 
-    Example: `fracas game answer raid.fracas --as orange --id 1 yes`
+    Example: `fracas game answer vesta.fracas --as red --id 1 yes`
     """
     with open_game(game) as opened:
         receipt = opened.act(seat_named(seat, opened.seats), question, " ".join(text), words=words)
@@ -129,7 +129,7 @@ def delegate(
 ) -> None:
     """Let doctrine finish this step, round or battle for a seat.
 
-    Example: `fracas game delegate raid.fracas round --as orange --id 2`
+    Example: `fracas game delegate vesta.fracas round --as red --id 2`
     """
     with open_game(game) as opened:
         opened.delegate(seat_named(seat, opened.seats), question, span)
@@ -140,7 +140,7 @@ def delegate(
 def undo(game: GameFile, /, *, seat: Actor, as_json: AsJson = False) -> None:
     """Take back a seat's last move, or ask to. The game master takes back anybody's.
 
-    Example: `fracas game undo raid.fracas --as orange`
+    Example: `fracas game undo vesta.fracas --as red`
     """
     with open_game(game) as opened:
         undone = opened.undo(seat_named(seat, opened.seats))
@@ -158,7 +158,7 @@ def consent(
 ) -> None:
     """Agree to the undo that another seat has asked for.
 
-    Example: `fracas game consent raid.fracas --as purple`
+    Example: `fracas game consent vesta.fracas --as blue`
     """
     with open_game(game) as opened:
         undone = opened.consent(seat_named(seat, opened.seats), not refuse)
@@ -179,7 +179,7 @@ def override(
 ) -> None:
     """As game master, change a part of the state, a roll or its modifiers. With no change, list them.
 
-    Example: `fracas game override raid.fracas --modifier 1 --reason "we forgot the radiators"`
+    Example: `fracas game override vesta.fracas --modifier 1 --reason "we forgot the radiators"`
     """
     of_roll = roll is not None or faces is not None or modifier != 0
     if change is not None and of_roll:
@@ -215,7 +215,7 @@ def assign(
 ) -> None:
     """Change who plays a seat, or how its dice are rolled.
 
-    Example: `fracas game assign raid.fracas purple computer`
+    Example: `fracas game assign vesta.fracas blue computer`
     """
     with open_game(game) as opened:
         opened.assign(seat_named(seat, opened.seats), player, typed_dice=typed_dice)
@@ -226,7 +226,7 @@ def assign(
 def export(game: GameFile, /, *, seat: Viewer = None, as_json: AsJson = True) -> None:
     """Print a game as readable JSON: all of it, or what one seat knows.
 
-    Example: `fracas game export raid.fracas --as orange`
+    Example: `fracas game export vesta.fracas --as red`
     """
     with open_game(game) as opened:
         print(json.dumps(opened.export(seat_named(seat, opened.seats)), indent=2))
@@ -236,7 +236,7 @@ def export(game: GameFile, /, *, seat: Viewer = None, as_json: AsJson = True) ->
 def survivors(game: GameFile, /, *, as_json: AsJson = False) -> None:
     """Print the survivors of a finished battle as a scenario, damage included.
 
-    Example: `fracas game survivors raid.fracas > next.toml`
+    Example: `fracas game survivors vesta.fracas > next.toml`
     """
     with open_game(game) as opened:
         data, files = opened.survivors(), files_of(opened)
@@ -254,7 +254,7 @@ def survivors(game: GameFile, /, *, as_json: AsJson = False) -> None:
 def update(game: GameFile, /, *, as_json: AsJson = False) -> None:
     """Retell a game that was saved under older rules, so that it can go on under today's.
 
-    Example: `fracas game update raid.fracas`
+    Example: `fracas game update vesta.fracas`
     """
     with open_game(game) as opened:
         _done(opened, opened.update(), as_json)

@@ -35,7 +35,7 @@ def play(
 ) -> None:
     """Take the decisions yourself, against the computer or each other. The game is saved after every one.
 
-    Example: `fracas play raid-over-ceres --as orange`
+    Example: `fracas play trouble-at-vesta --as red`
     """
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise BadInput("`fracas play` needs a terminal. Without one, play by post: see `fracas game --help`")
@@ -49,12 +49,18 @@ def play(
             source, path, changes, computer=computer, typed_dice=typed_dice, seed=seed, stir=stir, only_person=seat
         )
     with game:
-        held = (*game.seats, None) if seat is None else (seat_named(seat, game.seats),)
+        held = _held(game, seat)
         try:
             Terminal(game, held, solo).play()
         finally:
-            again = "report" if game.over else "play"
-            say(f"\nSaved in {path}. Next: fracas {again} {shlex.quote(str(path))}")
+            again = ["fracas", "report" if game.over else "play", str(path), *(["--as", seat] if seat else [])]
+            say(f"\nSaved in {path}. Next: {shlex.join(again)}")
+
+
+def _held(game: Game, name: str | None) -> tuple[str | None, ...]:
+    """The only person in a game also types any dice that are not their own, and may act as game master."""
+    seat, people = seat_named(name, game.seats), [seat for seat, player in game.players.items() if player == "person"]
+    return (*game.seats, None) if name is None or people == [seat] else (seat,)
 
 
 def _resumed(path: str, computer: list[str] | None, typed_dice: list[str] | None) -> Game:

@@ -20,7 +20,7 @@ def report(
 ) -> None:
     """Report a saved game, finished or not.
 
-    Example: `fracas report raid.fracas --as orange --format bbcode`
+    Example: `fracas report vesta.fracas --as red --format bbcode`
     """
     with open_game(game) as opened:
         viewer = seat_named(seat, opened.seats)

@@ -83,21 +83,26 @@ class Terminal:
         return self._game.pending(waiting[0]) if waiting else None
 
     def _viewer(self, seat: str | None) -> str | None:
-        if self._sees_all or self._held == (None,):
+        if len(self._held) == 1:
+            return self._held[0]
+        if self._sees_all or not self._here:
             return None
-        if seat is not None:
+        if seat in self._here:
             return seat
-        # Whoever rolls for the game master is a player too, unless nobody here is.
-        return self._here[0] if len(self._here) == 1 else Game.SPECTATOR if self._here else None
+        # Whoever rolls for the computer or the game master is a player too.
+        return self._here[0] if len(self._here) == 1 else Game.SPECTATOR
 
     def _hand_to(self, seat: str | None) -> None:
         if self._hides and self._at_keyboard != [seat]:
             if self._at_keyboard:
-                if self._tell_news(self._viewer(self._at_keyboard[0])):
-                    input(printable(f"\nPress Enter to hide this, and pass to {named(seat)}. "))
-                self._wipe()
+                self._put_away(f"pass to {named(seat)}")
             input(printable(f"Pass the keyboard to {named(seat)}, and press Enter. "))
         self._at_keyboard = [seat]
+
+    def _put_away(self, next_step: str) -> None:
+        if self._tell_news(self._viewer(self._at_keyboard[0])):
+            input(printable(f"\nPress Enter to hide this, and {next_step}. "))
+        self._wipe()
 
     def _wipe(self) -> None:
         print(_CLEAR_SCREEN_AND_SCROLLBACK, end="", flush=True)
@@ -148,6 +153,8 @@ class Terminal:
             return command(rest.strip())
         if _can_number(question) and re.fullmatch(r"[0-9]{1,6}", line) and 1 <= int(line) <= len(answers):
             line = answers[int(line) - 1]
+        if {"yes", "no"} <= set(answers):
+            line = {"y": "yes", "n": "no"}.get(line.casefold(), line)
         self._game.act(question.seat, question.id, line or question.default)
         return None
 
@@ -201,9 +208,9 @@ class Terminal:
         value, _, roll = rest.partition(" on ")
         match verb:
             case "parts":
-                _show(Sheet("", ("", ""), tuple(row for row in game.parts().items() if rest.strip() in row[0])))
+                _show(Sheet("Parts", ("", ""), tuple(row for row in game.parts().items() if rest.strip() in row[0])))
             case "rolls":
-                _show(Sheet("", ("", ""), tuple((str(n), event.text) for n, event in game.rolls().items())))
+                _show(Sheet("Rolls", ("", ""), tuple((str(n), event.text) for n, event in game.rolls().items())))
             case "set" if "=" in rest:
                 game.override(rest.partition("=")[0], rest.partition("=")[2], reason)
             case "faces":
@@ -220,10 +227,11 @@ class Terminal:
     def _close(self) -> None:
         game, viewer = self._game, self._viewer(None)
         if self._hides and self._at_keyboard:
-            if self._tell_news(self._viewer(self._at_keyboard[0])):
-                input("\nPress Enter to hide this, and show what everybody knows. ")
-            self._wipe()
-        self._tell_news(viewer)
+            for seat in sorted(self._here, key=lambda seat: seat not in self._at_keyboard):
+                self._hand_to(seat)
+            self._put_away("show the result")
+        else:
+            self._tell_news(viewer)
         _show(*([Heading("Summary"), *game.story(viewer)._closing] if game.over else [Note(status(game))]))
 
 

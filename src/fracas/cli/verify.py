@@ -25,7 +25,7 @@ def verify(
 ) -> int:
     """Replay a saved game, and check that no die, decision or event has been changed.
 
-    Example: `fracas verify raid.fracas`
+    Example: `fracas verify vesta.fracas`
     """
     verdict = Game.verify(game, expect or ())
     show(verdict, format, as_json)

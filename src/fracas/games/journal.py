@@ -64,16 +64,6 @@ class Header:
     def seal(self, previous: str, text: str) -> str:
         return keyed(self.secret, f"seal\n{previous}\n{text}").hex()
 
-    def draw(self, dice: Dice, seal: str, drawn: int) -> Faces:
-        """The next dice, after this seal and so many dice. They hang on every order that has been given."""
-        if self._seeded:
-            return self._seeded.draw(dice, drawn)
-        return DiceStream(self.secret, seal).draw(dice)
-
-    @cached_property
-    def _seeded(self) -> SeedStream | None:
-        return None if self.terms.seed is None else SeedStream(self.terms.seed)
-
 
 def digests(files: Mapping[str, bytes]) -> dict[str, str]:
     return {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
@@ -92,6 +82,9 @@ class Journal:
         self.stirred: set[str | None] = set()
         self.closed: Counter[str | None] = Counter()
         self.drawn = 0
+        # The dice hang on what people have said, and not on the seals: whoever holds the file could reword an entry
+        # until its seal gave good dice.
+        self._mix = header.commitment
         self.opening = e.Opened(rules="", scenes=())
         #: Who asks for an undo, and then those who have agreed.
         self.undo_backers: list[str | None] = []
@@ -122,7 +115,17 @@ class Journal:
         return earlier
 
     def draw(self, dice: Dice) -> Faces:
-        return self.header.draw(dice, self.seal, self.drawn)
+        """The next dice. They are used up only when their roll is added."""
+        if self._seeded:
+            return self._seeded.draw(dice, self.drawn)
+        return DiceStream(self.header.secret, f"{self._mix}\n{self.drawn}").draw(dice)
+
+    @cached_property
+    def _seeded(self) -> SeedStream | None:
+        return None if self.header.terms.seed is None else SeedStream(self.header.terms.seed)
+
+    def _mix_in(self, text: str) -> None:
+        self._mix = hashlib.sha256(f"{self._mix}\n{text}".encode()).hexdigest()
 
     def rolls(self) -> list[RollTold]:
         """Those that stand."""
@@ -151,6 +154,9 @@ class Journal:
                 self.seated[entry.seat] = entry
             case e.Stirred():
                 self.stirred.add(entry.seat)
+                self._mix_in(entry.words)
+            case e.Decided():
+                self._mix_in(entry.answer)
             case e.Opened():
                 self.opening = entry
             case e.Rolled(by="stream", copy_of=None):

@@ -16,6 +16,7 @@ from fracas.games.clerk import check_whole, described, retrace
 from fracas.games.database import Database
 from fracas.games.journal import Journal, Line
 from fracas.games.moves import RECEIPT_LENGTH
+from fracas.games.questions import named
 from fracas.games.replay import RULES_FAIL, Memory, Misfit
 from fracas.games.sitting import rules_version, scenario_of
 from fracas.reports import Document, Reportable
@@ -33,6 +34,8 @@ class Verdict(Reportable):
     #: None until the battle is over.
     secret: str | None = None
     counts: tuple[tuple[str, int], ...] = ()
+    #: Who stirred what into the dice, for each player to look for their own.
+    words: tuple[tuple[str, str], ...] = ()
 
     @property
     def ok(self) -> bool:
@@ -40,15 +43,15 @@ class Verdict(Reportable):
 
     def to_dict(self) -> dict[str, Any]:
         found = {"problems": list(self.problems), "caveats": list(self.caveats), "counts": dict(self.counts)}
-        return {"ok": self.ok, "commitment": self.commitment, "secret": self.secret, **found}
+        return {"ok": self.ok, "commitment": self.commitment, "secret": self.secret, "words": self.words, **found}
 
     def _document(self) -> Document:
         rows = tuple((name, f"{count:,}") for name, count in self.counts)
         keys = f"Commitment {self.commitment}" + (f"\nSecret     {self.secret}" if self.secret else "")
         notes = map(Note, (*self.problems, *self.caveats, keys))
-        return Document(
-            "Verified" if self.ok else "Not verified", "", [*notes, *([Sheet("", ("", ""), rows)] * self.ok)]
-        )
+        sheets = [Sheet("", ("", ""), rows)] if self.ok else []
+        sheets += [Sheet("Words stirred into the dice", ("", ""), self.words)] if self.words else []
+        return Document("Verified" if self.ok else "Not verified", "", [*notes, *sheets])
 
 
 def verify(path: str | os.PathLike[str], expect: Iterable[str] = ()) -> Verdict:
@@ -81,6 +84,7 @@ def verify(path: str | os.PathLike[str], expect: Iterable[str] = ()) -> Verdict:
         commitment=header.commitment,
         secret=header.secret if journal.ending else None,
         counts=_counts(journal),
+        words=tuple((named(entry.seat), entry.words) for entry in journal.entries if isinstance(entry, e.Stirred)),
     )
 
 
@@ -166,7 +170,6 @@ def _counts(journal: Journal) -> tuple[tuple[str, int], ...]:
         ("rolls typed in", kinds["roll", "person"]),
         ("decisions", sum(count for (kind, _), count in kinds.items() if kind == "decision")),
         ("events", kinds["event", None]),
-        ("words stirred in", kinds["words", None]),
         ("overrides", kinds["override", None] + kinds["roll", "game master"]),
         ("times play was taken back", kinds["undo", None]),
     )

@@ -1,0 +1,104 @@
+"""Every rule set can be played through `Game`."""
+
+import json
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+import fracas
+from fracas import BadInput, Game
+from fracas.engine import NO_ORDER
+from fracas.engine.referee import Referee
+from fracas.games.game import bookmark_of, recorded_run
+from fracas.scenarios.loading import battle_of
+from tests.conformance.specimens import RULESETS, random_scenarios
+from tests.games.playing import move
+from tests.games.test_secrets import Doctrine
+
+pytestmark = pytest.mark.parametrize("ruleset", RULESETS)
+
+MOST_MOVES = 40
+
+
+def test_a_saved_run_reports_as_it_ran(ruleset, tmp_path):
+    for seed, scenario in enumerate(random_scenarios(ruleset)[:5]):
+        with recorded_run(scenario, seed, None) as game:
+            game.save(path := tmp_path / f"{seed}.fracas")
+        with Game.open(path) as game:
+            for seat in None, scenario.seats[0]:
+                assert game.story(seat) == fracas.run(scenario, seed=seed, seat=seat)
+        assert Game.verify(path).problems == ()
+
+
+class PlainReferee(Referee):
+    """Fights a game again from its answers, with none of the machinery of games."""
+
+    def __init__(self, battle, game):
+        super().__init__(battle.state.start(), self)
+        self.answers = iter(sorted(game._sitting.journal.answers.values(), key=lambda a: [*map(int, a.key.split("."))]))
+        battle.fight(self)
+
+    def faces(self, throw):
+        return next(self.answers).faces
+
+    def decide(self, decision):
+        if decision.order is not NO_ORDER:
+            return decision.order
+        options = list(decision.options())
+        is_forced = len(options) == 1 and not decision.parse
+        return options[0] if is_forced else decision.understand(next(self.answers).answer)
+
+
+def test_after_random_play_and_undos_each_seat_has_heard_just_what_a_referee_would_tell_it(ruleset, tmp_path):
+    for seed, scenario in enumerate(random_scenarios(ruleset)[:5]):
+        game, random = Game.create(scenario, seed=seed, typed_dice=scenario.seats[:1]), Random(seed)
+        for _ in range(MOST_MOVES):
+            with suppress(BadInput):
+                if random.random() < 0.1 and not game.undo(random.choice(game.seats)):
+                    game.consent(None)
+            if not game.over:
+                move(game, random)
+        while not game.over:
+            game.delegate(seat := game.waiting_for[0], game.revision(seat), "battle")
+        referee = PlainReferee(battle := battle_of(scenario), game)
+        for seat in *game.seats, Game.SPECTATOR:
+            export = json.loads(json.dumps(game.export(seat)))
+            told = [event["text"] for event in export["events"] if event["rule"] != "GM"]
+            assert told == [event.text for event in referee.events if event.audience.includes(seat)]
+            assert set(export["facts"]) == set(battle.known_facts(referee, seat))
+            assert {decision["seat"] for decision in export["decisions"]} <= {seat}
+            assert game.view(seat)._blocks == tuple(battle.view(referee, seat))
+        with game:
+            game.save(path := tmp_path / f"{seed}.fracas")
+        assert Game.verify(path).problems == ()
+
+
+def games_in_play(ruleset, how_many):
+    for seed, scenario in enumerate(random_scenarios(ruleset)):
+        game, random = Game.create(scenario, seed=seed), Random(seed)
+        for _ in range(4 * (seed % 4)):
+            if not game.over:
+                move(game, random)
+        if not game.over:
+            yield game
+            if not (how_many := how_many - 1):
+                return
+    raise AssertionError("too few random scenarios have decisions")
+
+
+def test_every_part_reads_back_as_it_is_listed(ruleset):
+    for game in games_in_play(ruleset, 2):
+        for path, value in game.parts().items():
+            with pytest.raises(BadInput, match="has that value already"):
+                game.override(path, value)
+
+
+def test_a_bookmark_hands_over_at_the_present_and_fights_to_an_end(ruleset):
+    for game in games_in_play(ruleset, 3):
+        question = game.pending(game.waiting_for[0])
+        bookmark = bookmark_of(game, question.seat)
+        for seed in range(2):
+            end = bookmark.play_out(policy := Doctrine(bookmark, seed), question.options[-1].answer)
+            assert policy.asked[0] == game._sitting.table().snapshot().values
+            assert battle_of(bookmark.scenario).facts()["winner"](end) in (*game.seats, "none")

@@ -1,0 +1,41 @@
+"""Games saved by earlier versions still open and report whole, whatever has happened to their rules."""
+
+import json
+import shutil
+
+import pytest
+
+from fracas import Game
+from fracas.games.store import GAME
+from tests.conformance.specimens import RULESETS
+from tests.games.playing import move
+from tests.games.saved.make import FOLDER, stories_in
+
+SAVED = sorted(file.name for file in FOLDER.glob("*.fracas"))
+
+
+def test_each_rule_set_has_a_game_in_todays_format():
+    assert {f"{ruleset}-finished-v{GAME.version}.fracas" for ruleset in RULESETS} <= set(SAVED)
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_it_opens_reports_whole_and_verifies(name, tmp_path):
+    path, expected = shutil.copy(FOLDER / name, tmp_path), json.loads((FOLDER / name).with_suffix(".json").read_text())
+    assert Game.verify(path).problems == ()
+    with Game.open(path) as game:
+        for seat, story in stories_in(game).items():
+            then = expected[seat]["events"]
+            assert [{key: event[key] for key in then[0]} for event in story["events"]] == then
+            assert not game.over or story["facts"] == expected[seat]["facts"]
+        for format in "text", "markdown", "bbcode", "html":
+            assert game.title in game.story(None).report(format).replace("\\", "")
+
+
+@pytest.mark.parametrize("name", [name for name in SAVED if "unfinished" in name])
+def test_an_unfinished_one_goes_on_as_it_says_it_will(name, tmp_path):
+    with Game.open(path := shutil.copy(FOLDER / name, tmp_path)) as game:
+        if game.outdated:
+            assert "fracas game update" in game.notice
+            game.update()
+        move(game)
+    assert Game.verify(path).problems == ()
