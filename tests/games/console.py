@@ -3,6 +3,7 @@
 import os
 import re
 import select
+import signal
 import subprocess
 import sys
 
@@ -44,6 +45,13 @@ class Console:
 
     def type(self, line=""):
         os.write(self._keyboard, f"{line}\n".encode())
+        return self.read()
+
+    def interrupt(self):
+        # A signal that comes before Python has begun to wait for a key is not noticed until the next.
+        while not select.select([self._keyboard], [], [], 0.5)[0]:
+            self.process.send_signal(signal.SIGINT)
+            select.select([self._keyboard], [], [], 2)
         return self.read()
 
     def skip_to_question(self):

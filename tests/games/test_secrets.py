@@ -10,9 +10,10 @@ import pytest
 import fracas
 from fracas import BadInput, Game
 from fracas.engine.referee import Sampler
-from fracas.games.game import bookmark_of
+from fracas.games.bookmark import opening_of
+from fracas.games.game import bookmark_of, round_bookmarks
 from tests.games.bluff import DUEL
-from tests.games.playing import move, play
+from tests.games.playing import finish, move, play
 
 
 def shown_to(game, seat):
@@ -96,3 +97,21 @@ def test_a_bookmark_plays_on_from_the_present_without_the_others_secret_choice()
             assert end.values[1] == (3 if seat else 1)
             assert not [event for event in end.events if "Round 3" in event.text]
     assert game.export(None) == before
+
+
+def test_each_round_has_a_bookmark():
+    marks = round_bookmarks(finish(Game.create(DUEL, seed=1)), "red")
+    assert [(text, mark.position.values[1]) for text, mark in marks] == [("Round 1", 6), ("Round 2", 4), ("Round 3", 2)]
+    second = marks[1][1]
+    second.play_out(policy := Doctrine(second, 0))
+    assert policy.asked[:2] == [second.position.values, ("red", "How many chips, ruby?")]
+
+
+def test_a_scenario_opens_at_its_first_open_choice_or_else_its_first_ordered_one():
+    ordered = fracas.load(DUEL, set={"sides.red.stake": 2, "sides.blue.stake": 1, "rounds": 1})
+    assert opening_of(ordered, None, 1)[1].prompt == "Which stance?"
+    bookmark, question = opening_of(ordered, "blue", 1)
+    assert (question.prompt, question.default) == ("How many chips, sapphire?", "1")
+    assert bookmark.position.values[3] == 6
+    assert bookmark.play_out(Doctrine(bookmark, 0), "5").values[3] == 1
+    assert opening_of(fracas.load(ordered, set={"sides.blue.purse": 0}), "blue", 1) is None

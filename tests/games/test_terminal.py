@@ -1,7 +1,5 @@
 """`fracas play`, driven through a real terminal."""
 
-import signal
-
 import pytest
 
 from fracas import Game
@@ -42,8 +40,7 @@ def test_hot_seat_clears_the_screen_between_people_and_asks_consent(tmp_path):
             console.type()
         assert "Does blue agree?" in console.type("undo")
         assert "With every player's consent, red takes back" in console.type("y")
-        console.process.send_signal(signal.SIGINT)
-        assert "Saved in trouble-at-vesta.fracas" in console.read()
+        assert "Saved in trouble-at-vesta.fracas" in console.interrupt()
     assert console.process.returncode == 130
 
 

@@ -15,6 +15,7 @@ from fracas.cli.output import print_document, print_json, warn
 from fracas.cli.prompts import question_items, status
 from fracas.cli.seats import (
     Actor,
+    Advised,
     Computers,
     GameFile,
     Stir,
@@ -49,6 +50,7 @@ def new(
     /,
     *,
     computer: Computers = None,
+    advised: Advised = None,
     typed_dice: TypedDice = None,
     stir: Stir = False,
     seed: Seed = None,
@@ -59,7 +61,9 @@ def new(
 
     Example: `fracas game new trouble-at-vesta vesta.fracas --stir`
     """
-    with start_game(scenario, game, changes, computer=computer, typed_dice=typed_dice, seed=seed, stir=stir) as begun:
+    with start_game(
+        scenario, game, changes, computer=computer, advised=advised, typed_dice=typed_dice, seed=seed, stir=stir
+    ) as begun:
         line = f"Publish this commitment before play: {begun.commitment}"
         if seed is not None:
             line = "The dice come from your seed, not from a committed secret."

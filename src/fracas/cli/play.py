@@ -10,11 +10,21 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from fracas.cli.arguments import Changes, Seed
-from fracas.cli.seats import Computers, Stir, TypedDice, open_game, players_named, seat_named, seats_named, start_game
+from fracas.cli.seats import (
+    Advised,
+    Computers,
+    Stir,
+    TypedDice,
+    open_game,
+    players_named,
+    seat_named,
+    seats_named,
+    start_game,
+)
 from fracas.cli.terminal import Terminal, say
 from fracas.errors import BadInput
+from fracas.files.text import is_saved_game
 from fracas.games.game import Game
-from fracas.games.store import is_saved_game
 
 
 def play(
@@ -27,6 +37,7 @@ def play(
         Parameter(name="--as", metavar="SEAT", help="Play this seat alone. A new game's others are the computer."),
     ] = None,
     computer: Computers = None,
+    advised: Advised = None,
     typed_dice: TypedDice = None,
     solo: Annotated[bool, Parameter(help="One person holds every seat, so hide nothing between turns.")] = False,
     stir: Stir = False,
@@ -42,11 +53,19 @@ def play(
     if is_saved_game(source):
         if save or stir or seed is not None or changes:
             raise BadInput("--save, --seed, --set and --stir are for a new game, and this one has begun")
-        path, game = Path(source), _resumed(source, computer, typed_dice)
+        path, game = Path(source), _resumed(source, computer, advised, typed_dice)
     else:
         path = save or _unused_name(Path(source).stem)
         game = start_game(
-            source, path, changes, computer=computer, typed_dice=typed_dice, seed=seed, stir=stir, only_person=seat
+            source,
+            path,
+            changes,
+            computer=computer,
+            advised=advised,
+            typed_dice=typed_dice,
+            seed=seed,
+            stir=stir,
+            only_person=seat,
         )
     with game:
         held = _held(game, seat)
@@ -63,9 +82,9 @@ def _held(game: Game, name: str | None) -> tuple[str | None, ...]:
     return (*game.seats, None) if name is None or people == [seat] else (seat,)
 
 
-def _resumed(path: str, computer: list[str] | None, typed_dice: list[str] | None) -> Game:
+def _resumed(path: str, computer: list[str] | None, advised: list[str] | None, typed_dice: list[str] | None) -> Game:
     game = open_game(path)
-    players, typed = players_named(game.seats, computer=computer), seats_named(typed_dice, game.seats)
+    players, typed = players_named(game.seats, computer=computer, advisor=advised), seats_named(typed_dice, game.seats)
     for seat in typed:
         game.assign(seat, typed_dice=True)
     for seat, player in players.items():

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from fracas.advice.advisor import advisor
 from fracas.cli.arguments import load_scenario
 from fracas.errors import BadInput, unknown
 from fracas.games.entries import Player
@@ -19,6 +20,10 @@ Viewer = Annotated[
 Actor = Annotated[str, Parameter(name="--as", metavar="SEAT", help="Who acts: a seat, or `gm`.")]
 Computers = Annotated[
     list[str] | None, Parameter(name="--computer", metavar="SEAT", help="A seat that doctrine plays. May be repeated.")
+]
+Advised = Annotated[
+    list[str] | None,
+    Parameter(name="--advisor", metavar="SEAT", help="A seat that the advisor plays. May be repeated."),
 ]
 TypedDice = Annotated[
     list[str] | None,
@@ -62,17 +67,21 @@ def start_game(
     changes: Sequence[str] | None,
     *,
     computer: Sequence[str] | None,
+    advised: Sequence[str] | None,
     typed_dice: Sequence[str] | None,
     seed: int | None,
     stir: bool,
     only_person: str | None = None,
 ) -> Game:
     loaded = load_scenario(scenario, changes)
-    players, typed = players_named(loaded.seats, computer=computer), seats_named(typed_dice, loaded.seats)
+    players, typed = (
+        players_named(loaded.seats, computer=computer, advisor=advised),
+        seats_named(typed_dice, loaded.seats),
+    )
     if (person := seat_named(only_person, loaded.seats)) is not None:
         players = {seat: players.get(seat, "computer") for seat in loaded.seats if seat != person}
-    return Game.create(loaded, path, players=players, typed_dice=typed, seed=seed, stir=stir)
+    return Game.create(loaded, path, players=players, typed_dice=typed, seed=seed, stir=stir, advisor=advisor)
 
 
 def open_game(path: str) -> Game:
-    return Game.open(path)
+    return Game.open(path, advisor=advisor)

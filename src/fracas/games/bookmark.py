@@ -1,15 +1,18 @@
 """A game's present position, from which odds and advice fight the rest of the battle thousands of times."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any, Protocol, TypeVar
 
-from fracas.engine import Board, Decision, Roll, Table
-from fracas.engine.referee import SingleBoard
+from fracas.engine import NO_ORDER, Board, Decision, Roll, Table
+from fracas.engine.events import Event
+from fracas.engine.referee import SeededDice, SingleBoard, Throw
 from fracas.engine.state import Snapshot
 from fracas.games.entries import Answer, Changed, Decided
-from fracas.games.replay import Memory, Replay, chosen
+from fracas.games.questions import Question, decision_question, doctrine_entry, roll_entry
+from fracas.games.replay import Ask, Memory, Replay, Waiting, chosen
 from fracas.games.sitting import Sitting
 from fracas.scenarios.loading import Scenario, battle_of
 
@@ -48,8 +51,7 @@ class Bookmark:
     @cached_property
     def _arrival(self) -> Replay:
         battle = battle_of(self.scenario)
-        past = {key: answer for key, answer in self.answers.items() if answer.place < self.questions}
-        return Replay(battle.state, past, changes=self.changes).play(battle.fight)
+        return _Arrival(self).play(battle.fight)
 
     @cached_property
     def _meanings(self) -> dict[tuple[str, str], Any]:
@@ -63,6 +65,25 @@ class Bookmark:
         """Fight the rest of the battle in silence, and give its end. `answer` answers the pending decision."""
         battle_of(self.scenario).fight(table := _Rollout(self, self._arrival.memory, policy, answer))
         return table
+
+
+class _Arrival(Replay):
+    """Stops at the bookmark, even if orders would carry it further."""
+
+    def __init__(self, bookmark: Bookmark) -> None:
+        past = {key: answer for key, answer in bookmark.answers.items() if answer.place < bookmark.questions}
+        super().__init__(battle_of(bookmark.scenario).state, past, changes=bookmark.changes)
+        self._stop = bookmark.questions
+
+    def together(self, choose: Callable[[Item], T], items: Iterable[Item]) -> list[T]:
+        if self.questions == self._stop:
+            raise Waiting
+        return super().together(choose, items)
+
+    def decide(self, decision: Decision[T]) -> T:
+        if self.questions == self._stop:
+            raise Waiting
+        return super().decide(decision)
 
 
 class _Rollout(Replay):
@@ -109,11 +130,71 @@ class _Rollout(Replay):
 
 
 def bookmark_in(sitting: Sitting, seat: str | None) -> Bookmark:
-    """For a seat, it leaves out what others have chosen in secret and not yet shown."""
     journal, questions, ask = sitting.journal, sitting.table().questions, sitting.ask_of(seat)
-    answers = {
-        key: answer
-        for key, answer in journal.answers.items()
-        if answer.place < questions or seat in (None, answer.seat)
-    }
+    answers = _known_to(seat, journal.answers, questions)
     return Bookmark(sitting.scenario, answers, tuple(journal.changes), questions, ask.key if ask else None)
+
+
+def _known_to(seat: str | None, answers: Mapping[str, Answer], questions: int) -> dict[str, Answer]:
+    """Without what other seats have chosen in secret, and not yet shown."""
+    return {key: answer for key, answer in answers.items() if answer.place < questions or seat in (None, answer.seat)}
+
+
+class _Rounds(Replay):
+    """Notes where each round begins."""
+
+    def __init__(self, sitting: Sitting) -> None:
+        memory = Memory(choices=sitting.table().memory.choices)
+        super().__init__(sitting.battle.state, sitting.journal.answers, changes=sitting.journal.changes, memory=memory)
+        self.starts: list[tuple[Event, int]] = []
+
+    def heading(self, rule: str, template: str, /, **fields: object) -> None:
+        super().heading(rule, template, **fields)
+        self.starts.append((self.events[-1], self.questions))
+
+
+def bookmarks_by_round(sitting: Sitting, seat: str | None) -> list[tuple[str, Bookmark]]:
+    """Each is at the first roll or decision of its round."""
+    journal, marks = sitting.journal, []
+    for heading, questions in [] if journal.unstirred() else _Rounds(sitting).play(sitting.battle.fight).starts:
+        if heading.audience.includes(seat):
+            answers = {key: answer for key, answer in journal.answers.items() if answer.place < questions}
+            changes = tuple(change for change in journal.changes if change.questions <= questions)
+            marks.append((heading.text, Bookmark(sitting.scenario, answers, changes, questions, None)))
+    return marks
+
+
+class _Opening(Replay):
+    """Plays by orders, doctrine and a seed, up to a seat's first real choice."""
+
+    def __init__(self, scenario: Scenario, seat: str | None, seed: int, past_orders: bool) -> None:
+        self.given: dict[str, Answer] = {}
+        super().__init__(battle_of(scenario).state, self.given, self._unattended)
+        self._seat, self._seeded, self._past_orders = seat, SeededDice(seed), past_orders
+
+    def _is_wanted(self, decision: Decision[Any]) -> bool:
+        return self._seat in (None, decision.seat) and len(list(islice(decision.options(), 2))) > 1
+
+    def _unattended(self, table: Replay, ask: Ask) -> Answer | None:
+        if isinstance(ask.wanted, Throw):
+            self.given[ask.key] = roll_entry(ask.key, ask.wanted, self._seeded.faces(ask.wanted), "stream")
+        elif not self._is_wanted(ask.wanted):
+            self.given[ask.key] = doctrine_entry(ask.key, ask.wanted)
+        return self.given.get(ask.key)
+
+    def decide(self, decision: Decision[T]) -> T:
+        order = decision.order
+        if not self._past_orders and order is not NO_ORDER and self._is_wanted(decision):
+            decision = replace(decision, order=NO_ORDER, doctrine=lambda: order)
+        return super().decide(decision)
+
+
+def opening_of(scenario: Scenario, seat: str | None, seed: int) -> tuple[Bookmark, Question] | None:
+    """A seat's first open choice (with None, anybody's) or, if orders leave none, its first ordered one."""
+    for past_orders in True, False:
+        table = _Opening(scenario, seat, seed, past_orders).play(battle_of(scenario).fight)
+        for ask in table.waiting:
+            if isinstance(ask.wanted, Decision):
+                answers = _known_to(ask.seat, table.given, table.questions)
+                return Bookmark(scenario, answers, (), table.questions, ask.key), decision_question(1, ask.wanted)
+    return None

@@ -7,7 +7,7 @@ from fracas.engine import Battle, Position
 from fracas.engine.referee import DiceSource, Throw
 from fracas.games import entries as e
 from fracas.games.journal import Journal
-from fracas.games.questions import roll_entry
+from fracas.games.questions import doctrine_entry, roll_entry
 from fracas.games.replay import Ask, Memory, Misfit, Replay, chosen, thrown
 
 
@@ -64,8 +64,7 @@ class Clerk:
             return roll_entry(ask.key, wanted, journal.draw(wanted.roll.dice), "stream")
         if journal.seated[ask.seat].player != "computer" and ask.seat not in journal.delegated:
             return None
-        answer = wanted.spell(wanted.doctrine())
-        return e.Decided(key=ask.key, seat=ask.seat, rule=wanted.rule, prompt=ask.prompt, by="doctrine", answer=answer)
+        return doctrine_entry(ask.key, wanted)
 
 
 def answerer(ask: Ask) -> str | None:

@@ -78,7 +78,7 @@ class Database:
     def open(cls, path: Path, kind: Format) -> Self:
         """Open a file of this kind, and bring it up to date. Any other file is refused untouched."""
         with _explained(path):
-            if application_id(path) != kind.application_id:
+            if _application_id(path) != kind.application_id:
                 raise _fault(path, f"is not a {kind.noun}")
             if path.stat().st_size > MAX_FILE_BYTES:
                 raise _fault(path, f"is larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
@@ -142,7 +142,7 @@ class Database:
         self.execute(f"PRAGMA query_only = {read_only}")
 
 
-def application_id(path: Path) -> int | None:
+def _application_id(path: Path) -> int | None:
     """What kind of SQLite file this is, if it is one, read without letting SQLite change it."""
     with _explained(path):
         if not path.is_file():

@@ -11,7 +11,7 @@ from fracas.engine.referee import TypedDice
 from fracas.engine.seeds import checked_seed
 from fracas.errors import BadInput
 from fracas.games import moves, overrides, store, telling, undoing
-from fracas.games.bookmark import Bookmark, bookmark_in
+from fracas.games.bookmark import Bookmark, bookmark_in, bookmarks_by_round
 from fracas.games.clerk import Clerk
 from fracas.games.database import Database
 from fracas.games.entries import SPECTATOR, Player, Span
@@ -286,6 +286,12 @@ def bookmark_of(game: Game, seat: str | None) -> Bookmark:
     """The present position, for odds and advice. It is no part of the public library."""
     with game._reading_as(seat):
         return bookmark_in(game._sitting, seat)
+
+
+def round_bookmarks(game: Game, seat: str | None) -> list[tuple[str, Bookmark]]:
+    """The heading of each round that a seat has heard of, and the position as it began."""
+    with game._reading_as(seat):
+        return bookmarks_by_round(game._sitting, seat)
 
 
 def files_of(game: Game) -> Mapping[str, bytes]:

@@ -9,7 +9,7 @@ from fracas.engine import Decision, Roll
 from fracas.engine.dice import Faces
 from fracas.engine.referee import Throw
 from fracas.errors import IllegalAnswer
-from fracas.games.entries import Rolled
+from fracas.games.entries import Decided, Rolled
 from fracas.games.replay import can_show, total_will_do
 
 MAX_TEXT_LENGTH = 2_000
@@ -126,6 +126,13 @@ def roll_entry(key: str, throw: Throw, faces: Faces, by: Literal["stream", "pers
         sides=sides,
         faces=faces,
         hopes=throw.roll.hopes,
+    )
+
+
+def doctrine_entry(key: str, decision: Decision[Any]) -> Decided:
+    answer = decision.spell(decision.doctrine())
+    return Decided(
+        key=key, seat=decision.seat, rule=decision.rule, prompt=decision.prompt, by="doctrine", answer=answer
     )
 
 

@@ -47,8 +47,8 @@ class Misfit(Exception):
         self.entry, self.cause = entry, cause
 
 
-class _Waiting(BaseException):
-    """Not an `Exception`, so that no rule can catch it by mistake."""
+class Waiting(BaseException):
+    """Stops a replay. It is not an `Exception`, so that no rule can catch it by mistake."""
 
 
 class _Finished(NamedTuple):
@@ -107,7 +107,7 @@ class Replay(Referee):
 
     def play(self, fight: Callable[[Board], object]) -> Self:
         """Go as far as the answers do. Raises `Misfit` if one is not an answer to its question."""
-        with suppress(_Waiting):
+        with suppress(Waiting):
             fight(self)
         self._make_changes()
         return self
@@ -179,11 +179,11 @@ class Replay(Referee):
         around, already_waiting, chosen = self._within, len(self.waiting), []
         for place, item in enumerate(items):
             self._within = [*around, place, 0]
-            with suppress(_Waiting):
+            with suppress(Waiting):
                 chosen.append(choose(item))
         self._within = around
         if len(self.waiting) > already_waiting:
-            raise _Waiting
+            raise Waiting
         self._pass_question()
         return chosen
 
@@ -217,7 +217,7 @@ class Replay(Referee):
         answer = self._answers.get(ask.key) or self._fresh(self, ask)
         if answer is None:
             self.waiting.append(ask)
-            raise _Waiting
+            raise Waiting
         self.memory.used.add(ask.key)
         return answer
 

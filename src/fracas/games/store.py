@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from fracas.errors import BadInput
-from fracas.games.database import Database, Format, application_id
+from fracas.games.database import Database, Format
 from fracas.games.entries import read_entry
 from fracas.games.journal import Header, Journal, Line
 
@@ -20,14 +19,6 @@ GAME = Format(
         ],
     ],
 )
-
-
-def is_saved_game(name: str) -> bool:
-    """Whether somebody means a saved game rather than a scenario, even if it is missing or damaged."""
-    try:
-        return name.lower().endswith(".fracas") or bool(application_id(Path(name)))
-    except BadInput:
-        return False
 
 
 def create(path: Path, journal: Journal) -> Database:

@@ -102,6 +102,7 @@ def _seed_caveat(journal: Journal) -> str:
 
 def _check_entries(journal: Journal, lines: dict[int, Line]) -> Iterator[str]:
     """Each entry is checked against the seal stored before it, so that one change is named once."""
+    sound = True
     for number, line in lines.items():
         if number != (due := len(journal.lines) + 1):
             yield f"Entry {due} is missing."
@@ -111,10 +112,13 @@ def _check_entries(journal: Journal, lines: dict[int, Line]) -> Iterator[str]:
         except ValueError:
             yield f"Entry {number} has been changed, and cannot be read."
             return
-        if isinstance(entry, e.Answer) and (flaw := _flaw_in_answer(journal, entry)):
+        # All later dice hang on a changed entry, so after one they can no longer be checked.
+        flaw = _flaw_in_answer(journal, entry) if sound and isinstance(entry, e.Answer) else None
+        if not flaw and journal.header.seal(journal.seal, line.text) != line.seal:
+            flaw = "has been changed since it was sealed"
+        if flaw:
+            sound = False
             yield f"Entry {number}, {described(entry)}, {flaw}."
-        elif journal.header.seal(journal.seal, line.text) != line.seal:
-            yield f"Entry {number}, {described(entry)}, has been changed since it was sealed."
         journal.take(entry, line)
 
 

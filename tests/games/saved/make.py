@@ -14,6 +14,9 @@ from tests.games.playing import move
 FOLDER = Path(__file__).parent
 EXAMPLES = {
     "medium-frontier": "trouble-at-vesta",
+    "expanse": "frigates-at-vesta",
+    "infinite-frontiers": "crossroads",
+    "degree-skirmish": "ridge-patrol",
 }
 
 
