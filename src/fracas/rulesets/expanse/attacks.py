@@ -181,7 +181,7 @@ def _fire(t: Board, ship: Ship, salvo: Salvo) -> None:
     for attack in salvo:
         if attack.weapon and (ammo := ship.weapons[attack.weapon].ammo) and (left := t[ammo]):
             t[ammo] = left - 1
-    if any([attack.weapon in ship.pdcs for attack in salvo]):
+    if any(attack.weapon in ship.pdcs for attack in salvo):
         t[ship.posture] = t[ship.posture]._replace(pdcs_fired=True)
 
 

@@ -21,7 +21,7 @@ from fracas.rulesets.expanse.survivors import next_scenario
 from fracas.rulesets.expanse.terms import Status
 
 # Ship-rounds that a few seconds will sample: with doctrine that weighs the position, and with none.
-_WORK_WITH_THOUGHT, _WORK_BY_ROTE = 24_000, 400_000
+_WORK_WITH_THOUGHT, _WORK_BY_ROTE = 20_000, 400_000
 
 
 @step("EX-1", "EX-R2")

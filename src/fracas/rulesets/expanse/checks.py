@@ -42,14 +42,11 @@ def _check_ranges(scenario: Scenario, context: Context) -> None:
     for one, bands in scenario.ranges.items():
         context.known(("ranges", one), "ship", one, scenario.ships)
         for other, band in bands.items():
-            field = "ranges", one, other
+            field, reverse = ("ranges", one, other), scenario.ranges.get(other, {}).get(one, band)
             if one == other:
                 context.fault(field, "a ship has no range to itself", "EX-R6")
-            elif context.known(field, "ship", other, scenario.ships) and one > other:
-                if (reverse := scenario.ranges.get(other, {}).get(one, band)) != band:
-                    context.fault(
-                        field, f"one pair has two bands: {band} here, {reverse} in ranges.{other}.{one}", "EX-R6"
-                    )
+            elif context.known(field, "ship", other, scenario.ships) and one > other and reverse != band:
+                context.fault(field, f"one pair has two bands: {band} here, {reverse} the other way round", "EX-R6")
 
 
 def _repeats(keys: Iterable[object]) -> list[int]:

@@ -32,7 +32,7 @@ def command(t: Board, ships: Ships) -> None:
 
 def spend_held_sp(t: Board, fleet: Fleet, before_step: int) -> None:
     """Only people hold SP back: orders and doctrine spend them in step 1."""
-    if t.attended and any([t[ship.sp] for ship in fleet.ships.values()]):
+    if t.attended and any(t[ship.sp] for ship in fleet.ships.values()):
         t.in_secret(_shopper(before_step), _buy, [ship for ship in active_ships(t, fleet) if t[ship.sp]])
 
 

@@ -219,11 +219,9 @@ def _buy_off(t: Table, ship: Ship, damage: int, dice_left: int, reserves: Reserv
         what = "With {damage} to go, {ship} takes {price} to buy off"
         damage -= t.roll(Total(Dice(dice)), "EX-42", ship.side, what, ship=ship, damage=damage, price=price)
     # With no dice left it no longer matters how much damage is, and equal tolls merge.
-    return (
-        Toll(conditions, serious, damage, dice_left)
-        if damage > 0 and dice_left
-        else Toll(conditions, serious, int(damage > 0), 0)
-    )
+    if damage <= 0 or not dice_left:
+        return Toll(conditions, serious, int(damage > 0), 0)
+    return Toll(conditions, serious, damage, dice_left)
 
 
 def _choose_buy_off(t: Table, ship: Ship, damage: int, dice_left: int, reserves: Reserves) -> BuyOff:
@@ -252,14 +250,18 @@ def _pay(t: Board, ship: Ship, attacker: Ship, toll: Toll) -> None:
         return
     if toll.dice_left:
         _pay(t, ship, attacker, _buy_off(t, ship, toll.damage, toll.dice_left, _reserves(t, ship)))
-        return
+    else:
+        _take_out(t, ship, attacker)
+
+
+def _take_out(t: Board, ship: Ship, attacker: Ship) -> None:
     prompt = f"what becomes of {ship.name}?"
     fate = ask(t, attacker, "EX-50", prompt, tuple(Fate), lambda: Fate.CRIPPLED, given(attacker.orders.finish))
     t.tell(
         "EX-50",
-        "Damage remains: {ship} is taken out, {fate} by {attacker}",
+        "Damage remains: {attacker} takes {ship} out, and it is {fate}",
         ship=ship,
-        fate=fate if fate is not Fate.HELPLESS else "left helpless",
+        fate=fate,
         attacker=attacker,
     )
     leave_fight(t, ship, Status(fate))

@@ -79,7 +79,10 @@ def _press_attacks(t: Board, attacker: Ship) -> None:
 
 def _hit(p: Position, attacker: Ship, attack: Attack) -> Hit:
     """Fire is simultaneous (EX-R2), so a hit keeps the Weapons losses that its ship has now (EX-47)."""
-    worn = attack.aim.weapons_losses if attack.aim else p[attacker.losses[Loss.WEAPONS]] if attack.weapon else 0
+    if attack.aim and attack.flown:
+        worn = attack.aim.weapons_losses
+    else:
+        worn = p[attacker.losses[Loss.WEAPONS]] if attack.weapon else 0
     return Hit(attack.weapon, attack.at, attack.damage, worn, attack.loss, attack.system)
 
 
@@ -87,14 +90,15 @@ def _hit(p: Position, attacker: Ship, attack: Attack) -> Hit:
 def _gets_through(t: Board, attacker: Ship, attack: Attack) -> bool:
     ship = attacker.fleet.ships[attack.at]
     shoots, evades = _choose_defenses(t, ship, attacker, attack)
-    named = {"attacker": attacker, "weapon": attack.weapon or "Set-Up"}
+    source = f" from {attack.launched} range" if attack.flown else ""
+    named = {"attacker": attacker, "weapon": (attack.weapon or "Set-Up") + source}
     if shoots and _defend(t, ship, "point_defense", _point_defense(t, ship, attacker, attack), named):
         t.tell("EX-37", "{ship} shoots it down", ship=ship)
         return False
     if evades and _defend(t, ship, "evasion", _evasion(t, ship, attacker, attack), named):
         return False
     if t.listening and not can_evade(t, ship, attacker, attack):
-        cited, why = ("EX-35", "from long range") if attack.launched == Band.LONG else ("EX-25", "while grappled")
+        cited, why = ("EX-35", "at that range") if attack.launched == Band.LONG else ("EX-25", "while grappled")
         t.tell(cited, "{attacker}'s {weapon} hits {ship}: it cannot be evaded {why}", ship=ship, why=why, **named)
     else:
         t.tell("EX-34", "{attacker}'s {weapon} hits {ship}", ship=ship, **named)
@@ -154,6 +158,10 @@ def aim_of(p: Position, ship: Ship) -> Aim:
     return Aim(sensors_of(p, ship, posture.blinded), p[ship.losses[Loss.WEAPONS]], bonuses)
 
 
+def _aim_behind(p: Position, attacker: Ship, attack: Attack) -> Aim:
+    return attack.aim if attack.aim and attack.flown else aim_of(p, attacker)
+
+
 @query
 def _gunnery(p: Position, ship: Ship) -> tuple[Modifiers, Modifier]:
     """What the ship adds to a point defense roll, and to its TN (EX-27, EX-7)."""
@@ -168,7 +176,7 @@ def _gunnery(p: Position, ship: Ship) -> tuple[Modifiers, Modifier]:
 def _point_defense(p: Position, ship: Ship, attacker: Ship, attack: Attack) -> Test[bool]:
     """EX-37."""
     modifiers, busy = _gunnery(p, ship)
-    sensors = Modifier((attack.aim or aim_of(p, attacker)).sensors, "Sensors")
+    sensors = Modifier(_aim_behind(p, attacker, attack).sensors, "Sensors")
     return Test(THREE_DICE, success, modifiers, ship.options.point_defense_tn, (sensors, busy))
 
 
@@ -186,7 +194,7 @@ def _agility(p: Position, ship: Ship) -> Modifiers:
 
 def _evasion(p: Position, ship: Ship, attacker: Ship, attack: Attack) -> Test[bool]:
     """EX-34, EX-35, EX-47. A Set-Up goes by the captain instead of Sensors and weapons (EX-13, EX-R5)."""
-    aim = attack.aim or aim_of(p, attacker)
+    aim = _aim_behind(p, attacker, attack)
     if attack.weapon:
         skill = Modifier(aim.sensors, "Sensors"), Modifier(-aim.weapons_losses, "Weapons loss")
     else:

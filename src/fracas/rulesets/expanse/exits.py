@@ -1,6 +1,6 @@
 """What happens around a ship that stops being active."""
 
-from fracas.engine import Board, step
+from fracas.engine import Board, counted, step
 from fracas.rulesets.expanse.grapples import break_lock
 from fracas.rulesets.expanse.standing import active_enemies, is_active
 from fracas.rulesets.expanse.state import Ship
@@ -20,8 +20,9 @@ def leave_fight(t: Board, ship: Ship, status: Status) -> None:
 def _turn_away(t: Board, ship: Ship, gone: Ship) -> None:
     """Torpedoes flying at a ship that is gone vanish, and those who faced it face the first active enemy."""
     attacks = t[ship.attacks]
-    if vanished := [attack.weapon for attack in attacks if attack.at == gone.name]:
+    if vanished := sum([attack.at == gone.name for attack in attacks]):
+        torpedoes = counted(vanished, "torpedo", "torpedoes")
         t[ship.attacks] = tuple(attack for attack in attacks if attack.at != gone.name)
-        t.tell("EX-R3", "Torpedoes from {ship} lose {gone} as a target: {tubes}", ship=ship, gone=gone, tubes=vanished)
+        t.tell("EX-R3", "{ship} loses {what} still flying at {gone}", ship=ship, gone=gone, what=torpedoes)
     if t[ship.target] == gone.name and is_active(t, ship):
         t[ship.target] = next((enemy.name for enemy in active_enemies(t, ship)), None)

@@ -45,7 +45,7 @@ class LossTable(Roll[Loss]):
         return f"{faces[0]}: {self.read(faces) if self.stands(faces) else 'roll again'}"
 
 
-SERIOUS_TABLE = Pick(Dice(1), (Loss.REACTOR_OFFLINE,) * 3 + (Loss.WEAPON_OFFLINE,) * 3)
+SERIOUS_TABLE = Pick(Dice(1), (REACTOR,) * 3 + ("a weapon",) * 3)
 
 
 @step("EX-40", "EX-R16")
@@ -87,6 +87,8 @@ def _stack(t: Board, ship: Ship, kind: Loss) -> None:
     t[ship.losses[kind]] = stacks = t[ship.losses[kind]] + 1
     if t.listening:
         rule, effect = EFFECTS[kind]
+        if kind is Loss.COLLATERAL and not ship.crew:
+            effect = "no named crew to harm"
         t.tell(rule, "{ship} takes a {kind} loss: {effect}", ship=ship, kind=kind.title(), effect=effect.format(stacks))
     if kind is Loss.COLLATERAL and ship.crew:
         strike_compartment(t, ship)
@@ -112,9 +114,9 @@ def take_serious_loss(t: Board, ship: Ship) -> None:
 def _roll_for_system(t: Board, ship: Ship, systems: list[str]) -> str:
     """EX-41: the reactor on 1 to 3 and a weapon on 4 to 6, or whichever is left."""
     weapons = [name for name in systems if name != REACTOR]
-    if weapons and REACTOR in systems:
-        if t.roll(SERIOUS_TABLE, "EX-41", ship.side, "Serious loss for {ship}", ship=ship) is Loss.REACTOR_OFFLINE:
-            return REACTOR
+    either = weapons and REACTOR in systems
+    if either and t.roll(SERIOUS_TABLE, "EX-41", ship.side, "Serious loss for {ship}", ship=ship) == REACTOR:
+        return REACTOR
     if len(weapons) > 1:
         return t.roll(Pick.of(weapons, 6), "EX-49", None, "Weapon lost by {ship}", ship=ship)
     return systems[0]

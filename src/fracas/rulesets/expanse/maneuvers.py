@@ -109,9 +109,9 @@ def _set_course(t: Board, body: Body, bodies: list[Body]) -> Course:
     wishes = {}
     for other in others:
         # Range to an ally matters to no attack, so only an order moves it.
-        if not flees if _are_hostile(body, other) else ship.orders.range:
-            if (wish := _wish(t, ship, other)) is not Wish.ANY:
-                wishes[other.helm] = Band(wish)
+        has_say = not flees if _are_hostile(body, other) else ship.orders.range
+        if has_say and (wish := _wish(t, ship, other)) is not Wish.ANY:
+            wishes[other.helm] = Band(wish)
     if not (flees or wishes):
         return Course(False, {}, 0)
     burns = BURNS[:1] if t[ship.reactor_offline] else BURNS
@@ -239,7 +239,8 @@ def _chase(t: Board, one: Mover, other: Mover) -> None:
     band = next((band for band in BANDS if lead <= HEAD_START[band]), Band.LONG)
     t.tell("EX-R8", "{ship} leads {other} by {lead}", ship=runner.helm, other=pursuer.helm, lead=lead)
     if band != t[pair.range]:
-        _move(t, *((runner, pursuer) if DISTANCE[band] > DISTANCE[t[pair.range]] else (pursuer, runner)), band, "EX-R8")
+        gaining, losing = (runner, pursuer) if DISTANCE[band] > DISTANCE[t[pair.range]] else (pursuer, runner)
+        _move(t, gaining, losing, band, "EX-R8")
     _keep_chase(t, runner, pursuer, Chase(lead, fleeing))
 
 

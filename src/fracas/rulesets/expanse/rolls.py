@@ -198,4 +198,4 @@ class HullRoll(Roll[int]):
         total = self._total(sum(self._pips(faces)))
         text = ("+".join(pips) or "0") + itemised(self.modifiers)
         text += ("" if text.isdigit() else f" = {total}") + (f", halved to {total // 2}" if self.halved else "")
-        return f"{text}: {past} gets through" if (past := self.read(faces)) else f"{text}: the hull holds"
+        return f"{text}, so {past} gets through" if (past := self.read(faces)) else f"{text}, and it holds"

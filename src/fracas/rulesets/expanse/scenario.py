@@ -24,15 +24,18 @@ from fracas.rulesets.expanse.terms import (
 )
 
 USUAL_ROUNDS = 10
+USUAL_COMPETENCE = 2
 USUAL_FORTUNE = 15
 MOST_SHIPS = 40
 MOST_WEAPONS = 40
 MOST_CREW = 60
 MOST_IN_FLIGHT = 100
+MOST_SCORE = 50
+MOST_PROGRESS = 9
 #: In a `range` order, the key that stands for the ship's target. No ship can have this name.
 THE_TARGET = ""
 
-Score = Annotated[Whole, Field(ge=-50, le=50)]
+Score = Annotated[Whole, Field(ge=-MOST_SCORE, le=MOST_SCORE)]
 RoundNumber = Annotated[Whole, Field(ge=1, le=MAX_ROUNDS)]
 
 
@@ -46,7 +49,9 @@ def _dice(text: str) -> str:
 
 
 class Options(Model):
-    fortune_on_dice: bool = Field(False, description="Named crew may spend Fortune to turn a die of a failed test")
+    fortune_on_dice: bool = Field(
+        default=False, description="Named crew may spend Fortune to turn a die of a failed test"
+    )
     guidance: Literal["first", "all"] = "first"
     chase_tn: Score = 11
     escape_lead: Annotated[Whole, Field(ge=1)] = 15
@@ -66,13 +71,15 @@ class Options(Model):
 
 class WeaponSpec(Model):
     type: WeaponType
-    ammo: Count | None = Field(None, description="Shots left; unlimited if not given")
-    damage: Annotated[str, AfterValidator(_dice)] | None = Field(None, description="Its own dice, such as 5d6 or 3d6+1")
+    ammo: Count | None = Field(default=None, description="Shots left; unlimited if not given")
+    damage: Annotated[str, AfterValidator(_dice)] | None = Field(
+        default=None, description="Its own dice, such as 5d6 or 3d6+1"
+    )
 
 
 class PersonSpec(Model):
     role: Role | None = None
-    stamina: Score = Field(0, description="Constitution, +2 with the Stamina focus")
+    stamina: Score = Field(default=0, description="Constitution, +2 with the Stamina focus")
     toughness: Score = 0
     fortune: Count = USUAL_FORTUNE
     compartment: Name = "ops"
@@ -89,27 +96,27 @@ class LossCounts(Model):
 
 class StuntOrder(Model):
     stunt: Stunt
-    sp: Count | None = Field(None, description="The most to spend on it")
+    sp: Count | None = Field(default=None, description="The most to spend on it")
     at: Name | None = None
-    test: Guided | None = Field(None, description="The test that Guidance helps")
+    test: Guided | None = Field(default=None, description="The test that Guidance helps")
 
 
 class ShotOrder(Model):
     weapon: Name
     at: Name | None = None
-    loss: Loss | None = Field(None, description="Makes it a targeted attack")
-    system: Name | None = Field(None, description="The victim's weapon to put offline")
+    loss: Loss | None = Field(default=None, description="Makes it a targeted attack")
+    system: Name | None = Field(default=None, description="The victim's weapon to put offline")
 
 
 class TorpedoSpec(ShotOrder):
     at: Name
-    launched: Band = Field(Band.LONG, description="The range that it was fired from")
-    arrives: RoundNumber = Field(1, description="The round in which it arrives")
+    launched: Band = Field(default=Band.LONG, description="The range that it was fired from")
+    arrives: RoundNumber = Field(default=1, description="The round in which it arrives")
 
 
 class HoldSpec(Model):
     ship: Name
-    weapon: Name | None = Field(None, description="The grappler; by default the first that works")
+    weapon: Name | None = Field(default=None, description="The grappler; by default the first that works")
 
 
 _Weapon = Annotated[WeaponSpec, BeforeValidator(_short_for("type"), json_schema_input_type=WeaponType | WeaponSpec)]
@@ -125,26 +132,28 @@ class Orders(Model):
     """One round's orders. What is left out goes to a person, or to doctrine."""
 
     target: Name | None = None
-    stunts: tuple[_Stunt, ...] | None = Field(None, description="Bought in this order", max_length=20)
-    range: _Wishes | None = Field(None, description="The band wished for: toward the target, or by ship")
-    maneuver_g: Whole | None = Field(None, description="High-G bonus to maneuver tests, 0 to 6")
+    stunts: tuple[_Stunt, ...] | None = Field(default=None, description="Bought in this order", max_length=20)
+    range: _Wishes | None = Field(default=None, description="The band wished for: toward the target, or by ship")
+    maneuver_g: Whole | None = Field(default=None, description="High-G bonus to maneuver tests, 0 to 6")
     flee: bool | None = None
-    release: bool | None = Field(None, description="Let go of a grappled ship")
-    ew: Warfare | None = Field(None, description="What the electronic warfare bonus goes to")
-    fire: tuple[_Shot, ...] | None = Field(None, max_length=2 * MOST_WEAPONS)
-    outrun: bool | None = Field(None, description="Run from torpedoes launched this round")
-    evasion_g: Whole | None = Field(None, description="High-G bonus to evasion, 0 to 6")
-    roll_over: Count | None = Field(None, description="Give up when hits of this many dice are about to land")
-    losses: tuple[Loss, ...] | None = Field(None, description="The normal losses to take first", max_length=20)
-    serious_at: Count | None = Field(None, description="Take a serious loss when this much damage remains")
-    serious: tuple[Name, ...] | None = Field(None, description="Weapons, or the reactor, to give up first")
-    repair: tuple[Loss, ...] | None = Field(None, description="Repair only these, in order", max_length=20)
-    finish: Fate | None = Field(None, description="The fate of the ships that it takes out")
-    fortune: Count | None = Field(None, description="The most Fortune to spend on one test, with fortune_on_dice")
+    release: bool | None = Field(default=None, description="Let go of a grappled ship")
+    ew: Warfare | None = Field(default=None, description="What the electronic warfare bonus goes to")
+    fire: tuple[_Shot, ...] | None = Field(default=None, max_length=2 * MOST_WEAPONS)
+    outrun: bool | None = Field(default=None, description="Run from torpedoes launched this round")
+    evasion_g: Whole | None = Field(default=None, description="High-G bonus to evasion, 0 to 6")
+    roll_over: Count | None = Field(default=None, description="Give up when hits of this many dice are about to land")
+    losses: tuple[Loss, ...] | None = Field(default=None, description="The normal losses to take first", max_length=20)
+    serious_at: Count | None = Field(default=None, description="Take a serious loss when this much damage remains")
+    serious: tuple[Name, ...] | None = Field(default=None, description="Weapons, or the reactor, to give up first")
+    repair: tuple[Loss, ...] | None = Field(default=None, description="Repair only these, in order", max_length=20)
+    finish: Fate | None = Field(default=None, description="The fate of the ships that it takes out")
+    fortune: Count | None = Field(
+        default=None, description="The most Fortune to spend on one test, with fortune_on_dice"
+    )
 
 
 class StandingOrders(Orders):
-    round: dict[RoundNumber, Orders] = Field({}, description="Replaces single orders in one round")
+    round: dict[RoundNumber, Orders] = Field(default={}, description="Replaces single orders in one round")
 
     def in_round(self, number: int | None) -> Orders:
         if number not in self.round:
@@ -155,29 +164,31 @@ class StandingOrders(Orders):
 
 class ShipSpec(Model):
     size: Size
-    side: Name | None = Field(None, description="By default the ship's own name")
+    side: Name | None = Field(default=None, description="By default the ship's own name")
     doctrine: DoctrineName | None = None
     sensors: Score = 0
-    competence: Score = Field(2, description="The crew's skill wherever none is given")
+    competence: Score = Field(default=USUAL_COMPETENCE, description="The crew's skill wherever none is given")
     leadership: Score | None = None
     piloting: Score | None = None
     technology: Score | None = None
     engineering: Score | None = None
-    set_up_bonus: Score | None = Field(None, description="The captain's Intelligence, +2 with Leadership")
-    hull: Size | None = Field(None, description="Hull category; by default the ship's size")
-    plating: Score = Field(0, description="Added to every Hull total")
-    headcount: Whole | None = Field(None, description="Everyone aboard, named crew included")
+    set_up_bonus: Score | None = Field(default=None, description="The captain's Intelligence, +2 with Leadership")
+    hull: Size | None = Field(default=None, description="Hull category; by default the ship's size")
+    plating: Score = Field(default=0, description="Added to every Hull total")
+    headcount: Whole | None = Field(default=None, description="Everyone aboard, named crew included")
     juice: bool = True
-    weapons: dict[Name, _Weapon] = Field({}, max_length=MOST_WEAPONS)
-    crew: dict[Name, PersonSpec] = Field({}, max_length=MOST_CREW)
+    weapons: dict[Name, _Weapon] = Field(default={}, max_length=MOST_WEAPONS)
+    crew: dict[Name, PersonSpec] = Field(default={}, max_length=MOST_CREW)
     losses: LossCounts = Field(default_factory=LossCounts, description="Normal losses at the start")
-    offline: tuple[Name, ...] = Field((), description="Weapons, or the reactor, that start offline")
-    repair_progress: Annotated[Count, Field(le=9)] = Field(0, description="Damage control's progress at the start")
-    in_flight: tuple[TorpedoSpec, ...] = Field(
-        (), description="Its torpedoes that are already flying", max_length=MOST_IN_FLIGHT
+    offline: tuple[Name, ...] = Field(default=(), description="Weapons, or the reactor, that start offline")
+    repair_progress: Annotated[Count, Field(le=MOST_PROGRESS)] = Field(
+        default=0, description="Damage control's progress at the start"
     )
-    holding: _Hold | None = Field(None, description="The ship that it has already grappled")
-    arrives: RoundNumber = Field(1, description="The round in which it joins the fight")
+    in_flight: tuple[TorpedoSpec, ...] = Field(
+        default=(), description="Its torpedoes that are already flying", max_length=MOST_IN_FLIGHT
+    )
+    holding: _Hold | None = Field(default=None, description="The ship that it has already grappled")
+    arrives: RoundNumber = Field(default=1, description="The round in which it joins the fight")
     orders: StandingOrders = Field(default_factory=StandingOrders)
 
     def working_grapplers(self) -> list[str]:
@@ -187,9 +198,9 @@ class ShipSpec(Model):
 
 class Scenario(ScenarioModel):
     options: Options = Field(default_factory=Options)
-    range: Band = Field(Band.LONG, description="The range between every pair of ships")
-    ranges: dict[Name, dict[Name, Band]] = Field({}, description="Exceptions, as ranges.A.B in either order")
-    doctrine: DoctrineName = Field(DoctrineName.COMPETENT, description="Takes the decisions that have no order")
+    range: Band = Field(default=Band.LONG, description="The range between every pair of ships")
+    ranges: dict[Name, dict[Name, Band]] = Field(default={}, description="Exceptions, as ranges.A.B in either order")
+    doctrine: DoctrineName = Field(default=DoctrineName.COMPETENT, description="Takes the decisions that have no order")
     ships: dict[Name, ShipSpec] = Field(max_length=MOST_SHIPS)
 
     def side_of(self, name: str) -> str:

@@ -32,7 +32,7 @@ def _run(t: Board, fleet: Fleet, ships: Ships) -> None:
 
 @query
 def _is_launched_at(p: Position, ship: Ship) -> bool:
-    return any([attack.launched and not attack.flown for _, attack in attacks_on(p, ship)])
+    return any(attack.launched and not attack.flown for _, attack in attacks_on(p, ship))
 
 
 @step("EX-R13")

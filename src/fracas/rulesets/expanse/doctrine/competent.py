@@ -1,7 +1,7 @@
 """A captain who weighs the position. Its thresholds are in harm: damage expected past a hull in one round."""
 
 from collections.abc import Mapping, Sequence
-from math import prod
+from math import prod, sqrt
 
 from fracas.engine import Position
 from fracas.rulesets.expanse.doctrine import spending
@@ -10,12 +10,14 @@ from fracas.rulesets.expanse.doctrine.estimates import (
     Gun,
     chance_to_survive,
     enemy_profile,
+    fire_this_round,
     gun_of,
     harm_by_band,
     incoming,
     outgoing,
     own_profile,
     punch,
+    still_worth_shooting,
     torpedoes_are_due,
 )
 from fracas.rulesets.expanse.doctrine.outlook import advantage, exchange, is_beaten
@@ -55,9 +57,12 @@ class Competent(ByTheBook):
             them, dealt, taken = enemy_profile(p, enemy), 0.01, 0.0
             for each, profile in side:
                 band, harm = band_between(p, each, enemy), harm_by_band(profile, them)
-                dealt += (harm[band] + 0.3 * max(harm.values())) * (2 if each is ship else 1)
+                dealt += harm[band] + 0.3 * max(harm.values())
                 taken = max(taken, harm_by_band(them, profile)[band])
-            return dealt * (0.5 + taken) * (1.25 if p[ship.target] == enemy.name else 1)
+            # Torpedoes can go anywhere, so what most decides the facing is the fire that needs it.
+            dealt += 2 * fire_this_round(side[0][1], them, band_between(p, ship, enemy)).harm
+            habit = 1.25 if p[ship.target] == enemy.name else 1
+            return dealt * sqrt(1 + taken) * still_worth_shooting(p, enemy) * habit
 
         return max(enemies, key=priority)
 
@@ -86,11 +91,13 @@ class Competent(ByTheBook):
         return Wish(best if edge[best] - edge[band] >= WORTH_MOVING else band)
 
     def maneuver_g(self, p: Position, ship: Ship, wishes: Mapping[Ship, Band], flees: bool) -> int:
-        """To run, or to cross two bands at once toward a range that matters."""
+        """To run, to cross two bands at once, or to hold a range that matters if an enemy contests it."""
 
         def is_urgent(enemy: Ship, wish: Band) -> bool:
             edge, band = advantage(p, ship, enemy), band_between(p, ship, enemy)
-            return abs(DISTANCE[wish] - DISTANCE[band]) == 2 and edge[wish] - edge[Band.MEDIUM] >= WORTH_A_BURN
+            gap = abs(DISTANCE[wish] - DISTANCE[band])
+            otherwise = min(edge[other] for other in BANDS if abs(DISTANCE[other] - DISTANCE[wish]) == 1)
+            return gap != 1 and edge[wish] - otherwise >= WORTH_A_BURN
 
         urgent = flees or any(is_urgent(other, wish) for other, wish in wishes.items() if other.side != ship.side)
         return bearable_burn(p, ship) if urgent else 0
@@ -100,7 +107,14 @@ class Competent(ByTheBook):
         return bonus if taken.evadable + taken.torpedoes >= dealt.evadable else 0
 
     def shot(self, p: Position, ship: Ship, ready: Sequence[Weapon], can_fire: CanFire) -> Shot | None:
-        enemies = sorted(active_enemies(p, ship), key=lambda enemy: enemy.name != p[ship.target])
+        """At the target, unless it is out of reach or as good as finished."""
+
+        def priority(enemy: Ship) -> float:
+            return still_worth_shooting(p, enemy) * (3 if enemy.name == p[ship.target] else 1)
+
+        enemies: Sequence[Ship] = active_enemies(p, ship)
+        if ready and len(enemies) > 1:
+            enemies = sorted(enemies, key=priority, reverse=True)
         for weapon in ready:
             for enemy in enemies:
                 if can_fire(weapon, enemy) and (shot := self._weigh_shot(p, ship, weapon, enemy)):

@@ -11,7 +11,9 @@ from fracas.rulesets.expanse.state import Attack, Ship
 from fracas.rulesets.expanse.terms import DISTANCE, REACH, TORPEDOES, Band, Damage, Loss, Role, WeaponType
 
 #: A torpedo is worth less the longer its target has to escape or to win.
-PATIENCE = {Band.CLOSE: 1.0, Band.MEDIUM: 0.9, Band.LONG: 0.75}
+PATIENCE = {Band.CLOSE: 1.0, Band.MEDIUM: 0.9, Band.LONG: 0.65}
+#: Damage past the hull that takes out most ships, so that more is worth no more.
+MORTAL = 10
 _REMEMBERED = 1 << 15
 
 
@@ -91,7 +93,7 @@ def past_hull(gun: Gun, weapons_losses: int, victim: Profile, targeted: bool = F
 @lru_cache(maxsize=_REMEMBERED)
 def punch(gun: Gun, weapons_losses: int, victim: Profile) -> float:
     """The harm of one hit."""
-    return sum(amount * chance for amount, chance in past_hull(gun, weapons_losses, victim))
+    return sum(min(amount, MORTAL) * chance for amount, chance in past_hull(gun, weapons_losses, victim))
 
 
 def chance_to_survive(gun: Gun, weapons_losses: int, victim: Profile, buy_off_dice: int) -> float:
@@ -161,6 +163,14 @@ def outgoing(p: Position, ship: Ship) -> Threat:
 
 
 @query
+def still_worth_shooting(p: Position, ship: Ship) -> float:
+    """From 1 down toward 0, as the torpedoes that are already flying at an enemy promise to finish it."""
+    flying = [(launcher, attack) for launcher, attack in attacks_on(p, ship) if attack.flown]
+    harm = sum([_threat_of(attack, by, enemy_profile(p, by), enemy_profile(p, ship)).harm for by, attack in flying])
+    return max(0.05, 1 - harm / MORTAL)
+
+
+@query
 def torpedoes_are_due(p: Position, ship: Ship) -> bool:
     """From earlier rounds only: this round's launches are not yet known."""
-    return any([attack.flown and (attack.arrives or attack.lead) for _, attack in attacks_on(p, ship)])
+    return any(attack.flown and (attack.arrives or attack.lead) for _, attack in attacks_on(p, ship))

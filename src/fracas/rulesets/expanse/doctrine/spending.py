@@ -60,7 +60,7 @@ def _guidance(p: Position, ship: Ship, test: Guided, outlook: Exchange) -> float
         return 0.01 + 0.15 * A_POINT * (outlook.taken.harm + outlook.dealt.evadable)
     if test is Guided.MANEUVER:
         return 0.05
-    broken = p[ship.reactor_offline] or p[ship.weapons_offline] or any([p[ship.losses[k]] for k in REPAIRABLE[2:]])
+    broken = p[ship.reactor_offline] or p[ship.weapons_offline] or any(p[ship.losses[k]] for k in REPAIRABLE[2:])
     return 0.12 * bool(broken)
 
 
