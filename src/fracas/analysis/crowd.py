@@ -6,13 +6,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fracas.analysis.columns import Array, Ints, groups, joint_groups, spread
+from fracas.analysis.columns import Array, Ints, Shortcuts, groups, joint_groups, spread
 from fracas.analysis.inquiry import Reading, Weights
 from fracas.analysis.tabulation import Tabulator
 from fracas.analysis.tracing import ANSWER_BITS, CHANCE, END, QUERY, READ, Forest
 from fracas.engine import Battle, Part, Tally
 from fracas.engine.table import Call
 
+#: Besides its parts, a marching row takes about this many cells' worth of memory.
+OTHER_CELLS_PER_ROW = 20
 # What a pass over the rows costs, in the budget's units.
 _WORK_PER_PASS, _WORK_PER_ROW = 5, 0.004
 
@@ -37,6 +39,7 @@ class Marcher(ABC):
     def __init__(self, battle: Battle, facts: Mapping[str, Reading], tabulator: Tabulator) -> None:
         self.forest = Forest(battle.state, _tallies_read_by(facts), tabulator)
         self.budget = tabulator.budget
+        self._shortcuts = Shortcuts()
         self._fight = self.forest.tree(Call(battle.fight))
         self._facts = {name: self.forest.tree(Call(fact)) for name, fact in facts.items()}
 
@@ -125,18 +128,20 @@ class Marcher(ABC):
     def _read_on(self, cells: Array, rows: Ints, node: Ints) -> Ints:
         """Answer reads and queries until none is asked."""
         forest = self.forest
-        asking = np.flatnonzero(forest.kind.array[node] <= QUERY)
-        while len(asking):
-            here, row = node[asking], rows[asking]
-            subject, reads = forest.subject.array[here], forest.kind.array[here] == READ
-            if reads.all():
-                answers = cells.reshape(-1)[row * cells.shape[1] + subject]
+        while len(node):
+            kind = forest.kind.array.take(node)
+            if (last_kind := kind.max()) > QUERY:
+                if len(asking := np.flatnonzero(kind <= QUERY)):
+                    node[asking] = self._read_on(cells, rows[asking], node[asking])
+                break
+            subject = forest.subject.array.take(node)
+            if last_kind == READ:
+                answers = cells.take(rows * cells.shape[1] + subject)
             else:
-                answers = np.empty(len(here), np.int64)
-                answers[reads] = cells[row[reads], subject[reads]]
-                answers[~reads] = self._ask(cells, row[~reads], subject[~reads])
-            node[asking] = onward = self._follow(here, answers, cells, row)
-            asking = asking[forest.kind.array[onward] <= QUERY]
+                answers, reads = subject, kind == READ
+                answers[~reads] = self._ask(cells, rows[~reads], subject[~reads])
+                answers[reads] = cells[rows[reads], subject[reads]]
+            node = self._follow(node, answers, cells, rows)
         return node
 
     def _ask(self, cells: Array, rows: Ints, trees: Ints) -> Ints:
@@ -145,18 +150,25 @@ class Marcher(ABC):
 
     def _follow(self, node: Ints, answers: Array, cells: Array, rows: Ints | None = None) -> Ints:
         """The nodes that these answers lead to, growing any that are new."""
-        if not len(node):
-            return node
         self.budget.spend(_WORK_PER_PASS + len(node) * _WORK_PER_ROW)
-        first, group = joint_groups((node, answers))
-        edges = (node[first] << ANSWER_BITS | answers[first]).tolist()
+        edges = node << ANSWER_BITS | answers
+        onward = self._shortcuts.get(edges)
+        if not onward.all():
+            missed = np.flatnonzero(onward == 0)
+            first, group = groups(edges[missed])
+            first = missed[first]
+            children = self._children(edges[first].tolist(), cells, first if rows is None else rows[first])
+            onward[missed] = children[group]
+            self._shortcuts = self._shortcuts.roomy_for(len(self.forest.children))
+            self._shortcuts.put(edges[first], children)
+        return onward
+
+    def _children(self, edges: list[int], cells: Array, examples: Ints) -> Ints:
         children: list[Any] = list(map(self.forest.children.get, edges))
-        if None in children:
-            new = [place for place, child in enumerate(children) if child is None]
-            examples = cells[first[new] if rows is None else rows[first[new]]].tolist()
-            for place, example in zip(new, examples, strict=True):
-                children[place] = self.forest.grow(edges[place], example)
-        return np.array(children)[group]
+        new = [place for place, child in enumerate(children) if child is None]
+        for place, example in zip(new, cells[examples[new]].tolist(), strict=True):
+            children[place] = self.forest.grow(edges[place], example)
+        return np.array(children)
 
     def _written(self, crowd: Crowd, rows: Ints, node: Ints, weight: Array) -> Crowd:
         """These rows, with what their steps have written on the way to these nodes."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from fracas.analysis.budget import NEGLIGIBLE, Budget, OverBudget
 from fracas.analysis.columns import Array, Ints, spread
-from fracas.analysis.crowd import Crowd, Marcher, Returned
+from fracas.analysis.crowd import OTHER_CELLS_PER_ROW, Crowd, Marcher, Returned
 from fracas.analysis.inquiry import Reading, Weights
 from fracas.analysis.tabulation import Tabulator
 from fracas.engine import Battle
@@ -14,7 +14,6 @@ from fracas.engine import Battle
 # A large crowd goes through a step in shifts, so that its branches merge before they fill the memory.
 _SHIFT = 20_000
 _MOST_CELLS = 100_000_000
-_OTHER_CELLS_PER_ROW = 20
 _LONG_LOOP = 64
 
 
@@ -42,7 +41,7 @@ class _ExactMarcher(Marcher):
         return self.gathered(returned, crowd, merging=True)
 
     def _check_room(self, rows: int) -> None:
-        if rows * (len(self.forest.column_values) + _OTHER_CELLS_PER_ROW) > _MOST_CELLS:
+        if rows * (len(self.forest.column_values) + OTHER_CELLS_PER_ROW) > _MOST_CELLS:
             raise OverBudget
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from fracas.analysis.budget import Budget, Progress
 from fracas.analysis.columns import Array, Ints
-from fracas.analysis.crowd import Crowd, Marcher
+from fracas.analysis.crowd import OTHER_CELLS_PER_ROW, Crowd, Marcher
 from fracas.analysis.inquiry import Inquiry, Reading, Weights, add_weights, count_ending
 from fracas.analysis.tabulation import Tabulator
 from fracas.analysis.workers import Jobs, finished
@@ -24,7 +24,8 @@ from fracas.scenarios.loading import battle_of
 
 T = TypeVar("T")
 
-_CROWD_BATCH = 50_000
+# A crowd's batch is as many battles as have this many parts between them, which bounds its memory.
+_CROWD_CELLS = 6_000_000
 _SINGLE_BATCH = 20
 _SMALLEST_CROWD = 2_000
 _PILOT_BATTLES = 30
@@ -135,8 +136,9 @@ class BatchSampler:
 
 def sampled_weights(inquiry: Inquiry, trials: int, seed: int, jobs: Jobs, progress: Progress | None) -> Weights:
     """How many of so many battles end on each value of each fact."""
-    crowded = trials >= _SMALLEST_CROWD and novelty(battle_of(inquiry.scenario)) <= _MOST_NOVELTY
-    size = _CROWD_BATCH if crowded else _SINGLE_BATCH
+    battle = battle_of(inquiry.scenario)
+    crowded = trials >= _SMALLEST_CROWD and novelty(battle) <= _MOST_NOVELTY
+    size = max(1, _CROWD_CELLS // (len(battle.state.parts) + OTHER_CELLS_PER_ROW)) if crowded else _SINGLE_BATCH
     batches = ((batch, min(size, trials - start)) for batch, start in enumerate(range(0, trials, size)))
     totals: Weights = {}
     done = 0

@@ -1,5 +1,6 @@
 """The list of commands, and how a run ends."""
 
+import gc
 import io
 import os
 import sys
@@ -24,6 +25,7 @@ _COMMANDS = {
     "game": "game:app",
     "report": "report:report",
     "verify": "verify:verify",
+    "serve": "serve:serve",
     "check": "check:check",
     "new": "new:new",
     "rules": "rules:rules",
@@ -49,6 +51,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and give its exit status. A command that returns nothing has succeeded."""
     # NumPy would start a thread for each core, for linear algebra that we never do.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Odds make millions of small tuples that are never garbage, and looking through them takes a tenth of the time.
+    gc.set_threshold(200_000, 20, 50)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A report that is piped or saved is UTF-8 whatever the locale, and a plain terminal must not crash on a bar.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
