@@ -57,6 +57,7 @@ def test_values_are_typed_as_in_toml(path, typed, kept):
         ("red.purse", "6", "already"),
         ("red.purse", "99999999999", "no number larger"),
         ("red.body.stance", "asleep", "'open' or 'guarded'"),
+        ("red.purse", "-1", "the rules cannot go on"),
         ("blue.purse", "1", "already given would be illegal"),
     ],
 )

@@ -36,6 +36,8 @@ def override_part(sitting: Sitting, path: str, text: str, reason: str) -> None:
     for remark in remarks:
         journal.add(remark)
     sitting.advance()
+    for seat in sitting.waiting_for():
+        sitting.question(seat)  # If it cannot even be asked, the change is refused now, rather than later.
 
 
 def _earliest_change(sitting: Sitting, table: Replay, place: parts.Place, text: str) -> e.Changed:

@@ -10,7 +10,7 @@ from fracas.engine.dice import Faces
 from fracas.engine.referee import Throw
 from fracas.errors import IllegalAnswer
 from fracas.games.entries import Decided, Rolled
-from fracas.games.replay import can_show, total_will_do
+from fracas.games.throws import can_show, total_will_do
 
 MAX_TEXT_LENGTH = 2_000
 #: The answer that has typed dice rolled by the game after all.

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple, Self, TypeVar
 
-from fracas.engine import NO_ORDER, Audience, Board, Decision, Dice, Modifier, Part, Roll, State, SumRoll
+from fracas.engine import NO_ORDER, Audience, Board, Decision, Dice, Modifier, Part, Roll, State
 from fracas.engine.dice import Faces
 from fracas.engine.events import Event, Kind, fill
 from fracas.engine.referee import Referee, Throw, TypedDice
@@ -15,6 +15,7 @@ from fracas.engine.table import Call
 from fracas.errors import BadInput
 from fracas.games import parts
 from fracas.games.entries import Answer, Changed, Decided, Rolled
+from fracas.games.throws import can_show, modified
 
 T = TypeVar("T")
 Item = TypeVar("Item")
@@ -242,21 +243,8 @@ def thrown(answer: Answer, throw: Throw) -> tuple[Roll[Any], Faces]:
         raise Misfit(answer, f'the rules roll for "{throw.what}" there')
     if Dice(answer.number, answer.sides) != roll.dice or not can_show(roll, answer.faces):
         raise Misfit(answer, f'the rules roll {roll.dice} for "{throw.what}" there')
-    if not answer.modifiers:
-        return roll, answer.faces
-    if not isinstance(roll, SumRoll):
-        raise Misfit(answer, f'"{throw.what}" is not a sum, so it takes no modifier; change its faces instead')
-    added = (Modifier(*modifier) for modifier in answer.modifiers)
-    return replace(roll, modifiers=(*roll.modifiers, *added)), answer.faces
-
-
-def total_will_do(roll: Roll[Any]) -> bool:
-    """Whether nothing looks at the faces one by one."""
-    return roll.dice.number > 1 and type(roll).read is SumRoll.read and type(roll).stands is Roll.stands
-
-
-def can_show(roll: Roll[Any], faces: Faces) -> bool:
-    number, sides = roll.dice
-    if len(faces) == number:
-        return all(1 <= face <= sides for face in faces)
-    return len(faces) == 1 and total_will_do(roll) and number <= faces[0] <= number * sides
+    for modifier in answer.modifiers:
+        if not (changed := modified(roll, Modifier(*modifier))):
+            raise Misfit(answer, f'"{throw.what}" is not a sum, so it takes no modifier; change its faces instead')
+        roll = changed
+    return roll, answer.faces

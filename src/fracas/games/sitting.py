@@ -109,7 +109,12 @@ class Sitting:
         with self._lock:
             if self.database:
                 store.catch_up(self.database, self.journal)
-            yield self.journal
+            try:
+                yield self.journal
+            except RULES_FAIL as error:
+                if not self.journal.changes:
+                    raise
+                raise BadInput("the rules cannot go on from the position that the game master has set") from error
 
     @contextmanager
     def writing(self) -> Iterator[Journal]:
@@ -157,12 +162,7 @@ class Sitting:
             return
         if self._era != self.journal.era:
             self._forget()
-        try:
-            self._arrive((clerk or Clerk(self.journal)).advance(self.battle, self._memory))
-        except RULES_FAIL as error:
-            if not self.journal.changes:
-                raise
-            raise BadInput("the rules cannot go on from a position that the game master has overridden") from error
+        self._arrive((clerk or Clerk(self.journal)).advance(self.battle, self._memory))
 
     def _outdated(self, cause: str) -> Outdated:
         return Outdated(Fault(cause, file=str(self.database.path) if self.database else None))
