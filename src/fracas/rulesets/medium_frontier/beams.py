@@ -25,6 +25,7 @@ from fracas.rulesets.medium_frontier.orders import Combat, void
 from fracas.rulesets.medium_frontier.results import take_blame
 from fracas.rulesets.medium_frontier.scene import Scene
 from fracas.rulesets.medium_frontier.state import FACTORY, NONE, Beam, Scorch, Turn
+from fracas.rulesets.medium_frontier.supports import stopped_working
 
 
 @step("MF-34")
@@ -157,3 +158,5 @@ def _take_effect(t: Board, turn: Turn, name: str) -> None:
     after = stack.losing(burnt, dict(scorch.fuel).get(name, 0) // BEAM_POINTS_A_TANK)
     if after != stack:
         suffer(t, stack, after, "MF-35", "{stack} loses {losses}")
+        if t.listening and (idle := stopped_working(stack.cards, after.cards, turn.solar)):
+            t.tell("MF-R5", "That leaves {cards} without support", cards=idle)

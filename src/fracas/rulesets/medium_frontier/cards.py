@@ -1,5 +1,6 @@
 """A scenario's cards, from their own fields and the sheets that it names."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from fracas.engine import Context
 from fracas.errors import BadInput, Fault, FieldPath, unknown
 from fracas.files.text import squashed
-from fracas.rulesets.medium_frontier.scenario import MAX_CARDS, CardEntry, Scenario, Side
+from fracas.rulesets.medium_frontier.scenario import MAX_CARDS, MAX_RAYGUNS, CardEntry, Scenario, Side
 from fracas.rulesets.medium_frontier.sheets import SheetCard, read_cards
 from fracas.rulesets.medium_frontier.state import FACTORY, NONE, Card
 
@@ -72,7 +73,15 @@ def build_cards(scenario: Scenario, context: Context) -> dict[str, Card]:
             context.fault(field, f'"{name}" is the name of a stack too')
         else:
             cards[name], fields[name] = Card(name=name, owner=owner, **_figures(field, entry, library, context)), field
+    _check_rayguns(cards, context)
     return {name: _with_supports_named(card, cards, fields[name], context) for name, card in cards.items()}
+
+
+def _check_rayguns(cards: dict[str, Card], context: Context) -> None:
+    owners = Counter(card.owner for card in cards.values() if card.raygun and card.title and card.supports is None)
+    for owner, count in owners.items():
+        if count > MAX_RAYGUNS:
+            context.fault(("stacks",), f"{owner} has {count} rayguns from sheets, and the limit is {MAX_RAYGUNS}")
 
 
 def _figures(field: FieldPath, entry: CardEntry, library: _Library, context: Context) -> dict[str, Any]:

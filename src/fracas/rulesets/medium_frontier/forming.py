@@ -35,7 +35,7 @@ def form_stacks(t: Board, combat: Combat) -> None:
         if not combat.is_scripted(t, player):
             _form_freely(t, combat, player)
         _shed_as_ordered(t, combat, player)
-        if not combat.is_scripted(t, player):
+        if t.attended and not combat.is_scripted(t, player):  # Doctrine throws nothing away.
             _shed_freely(t, combat, player)
         _commit(t, combat, player)
 

@@ -170,7 +170,7 @@ def _resolve_next(t: Board, combat: Combat) -> bool:
 def _why_lapsed(t: Board, turn: Turn, attack: Attack) -> str | None:
     stack = turn.stack(t, attack.by)
     if not fighters(stack.cards, turn.solar):
-        return "it has nobody left to fight"
+        return "it has no crew or working buggy left" if stack.cards else f"{stack.name} is gone"
     if attack.at != FACTORY:
         return None if turn.stack(t, attack.at).cards else f"{attack.at} is gone"
     return {NONE: "it is already destroyed", stack.owner: "it is already taken"}.get(t[turn.factory].owner)

@@ -7,7 +7,7 @@ from fracas.engine import Board, Decision, counted, itemised, words
 from fracas.engine.schema import exact_number
 from fracas.errors import IllegalAnswer
 from fracas.rulesets.medium_frontier.burns import Burn, Demand, legal_burns
-from fracas.rulesets.medium_frontier.fuel import after_burning, in_tanks
+from fracas.rulesets.medium_frontier.fuel import after_burning, in_tanks, steps_in
 from fracas.rulesets.medium_frontier.legality import against_taking_fuel, fuel_amounts, thruster_name
 from fracas.rulesets.medium_frontier.orders import Combat
 from fracas.rulesets.medium_frontier.state import Cards, Stack, put
@@ -68,7 +68,7 @@ def offer_jettison(
     t: Board, combat: Combat, stack: Stack, before: str, allowed: Callable[[Fraction], bool] = lambda _: True
 ) -> Stack:
     """MF-20: once stacks are formed, dumping fuel is the only free action."""
-    if not stack.fuel or combat.is_scripted(t, stack.owner):
+    if not (t.attended and stack.fuel) or combat.is_scripted(t, stack.owner):
         return stack
     prompt = f"How much does {stack.name} jettison before {before}? It has {in_tanks(stack.fuel)}."
     return jettison(t, stack, choose_tanks(t, "MF-20", stack, prompt, allowed))
@@ -86,20 +86,24 @@ def half_burn(t: Board, combat: Combat, stack: Stack, demand: Demand, *, ordered
     burn = burns[0] if ordered or len(burns) == 1 else _choose_burn(t, stack, burns)
     put(t, after := after_burning(stack, burn.steps, turn.options.fuel_track))
     if t.listening:
-        t.tell(
-            "MF-24" if demand.lift_off else "MF-22",
-            "{stack} {burns} on {engine} at acceleration {burn.acceleration} ({sum}; it needs {demand.acceleration}), "
-            "spending {steps} and keeping {left}",
-            stack=stack,
-            burns="lifts off and half-burns" if demand.lift_off else "half-burns",
-            engine=supported(thruster_name(burn.thruster), burn.supports),
-            burn=burn,
-            sum=f"thrust {burn.thrust}{itemised(burn.modifiers)}",
-            demand=demand,
-            steps=counted(burn.steps, "fuel step"),
-            left=in_tanks(after.fuel),
-        )
+        _tell_burn(t, stack, burn, demand)
+        template = "That takes {burn.steps} of its {held}, leaving {fuel} and a total mass of {after.mass}"
+        held = counted(steps_in(stack, turn.options.fuel_track), "fuel step")
+        t.tell("MF-R1", template, burn=burn, held=held, fuel=in_tanks(after.fuel), after=after)
     t.add(stack.slot.burned, burn.steps)
+
+
+def _tell_burn(t: Board, stack: Stack, burn: Burn, demand: Demand) -> None:
+    t.tell(
+        "MF-24" if demand.lift_off else "MF-22",
+        "{stack} {burns} on {engine}: thrust {burn.thrust}{modifiers}, needing {demand.acceleration}",
+        stack=stack,
+        burns="lifts off and half-burns" if demand.lift_off else "half-burns",
+        engine=supported(thruster_name(burn.thruster), burn.supports),
+        burn=burn,
+        modifiers=f"{terms} = {burn.acceleration}" if (terms := itemised(burn.modifiers)) else "",
+        demand=demand,
+    )
 
 
 def _choose_burn(t: Board, stack: Stack, burns: list[Burn]) -> Burn:
@@ -134,5 +138,5 @@ def suffer(t: Board, before: Stack, after: Stack, rule: str, template: str, /, *
     if t.listening:
         t.tell(rule, template, stack=before, losses=losses(before, after), **fields)
         if not after.cards:
-            fuel = ", and the last of its fuel with it" if before.fuel else ""
+            fuel = ", fuel and all" if before.fuel else ""
             t.tell("MF-64", "That was its last card: {stack} is gone{fuel}", stack=before, fuel=fuel)

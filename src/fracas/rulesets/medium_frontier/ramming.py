@@ -9,7 +9,7 @@ from fracas.rulesets.medium_frontier.legality import against_burn, against_ram, 
 from fracas.rulesets.medium_frontier.manoeuvres import Phase, half_burn, offer_jettison, suffer
 from fracas.rulesets.medium_frontier.orders import Combat, void
 from fracas.rulesets.medium_frontier.results import destroy_factory, take_blame
-from fracas.rulesets.medium_frontier.scene import Scene, next_attack, settled
+from fracas.rulesets.medium_frontier.scene import Scene, attack_by, next_attack, settled
 from fracas.rulesets.medium_frontier.state import FACTORY, NONE, Attack, Course, Stack, Turn, put
 
 _SETTING_OUT = {
@@ -169,6 +169,15 @@ def _collide(t: Board, combat: Combat, name: str, target_name: str) -> None:
         result = face + other.mass
         template = "{stack} suffers {face} +{other.mass} for {other}'s mass = {result}, and loses {losses}"
         suffer(t, stack, rammed(stack, result), "MF-43", template, face=face, other=other, result=result)
+    if t.listening:
+        _tell_if_flying_on(t, combat, target)
+
+
+def _tell_if_flying_on(t: Board, combat: Combat, before: Stack) -> None:
+    after, ram = combat.turn.stack(t, before.name), attack_by(before.name, t[combat.turn.now.rams])
+    if ram and ram.pending and after.cards and after != before:
+        template = "What is left of {stack} flies on toward {target}, with a total mass of {stack.mass}"
+        t.tell("MF-65", template, stack=after, target=unit_name(ram.at))
 
 
 @step("MF-45", "MF-46")

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fracas.engine import Board, Decision, Position, counted, step
+from fracas.engine import Board, Decision, Position, step
 from fracas.rulesets.medium_frontier.legality import Objection
 from fracas.rulesets.medium_frontier.orders import Combat, void
 from fracas.rulesets.medium_frontier.scene import Scene
@@ -115,7 +115,9 @@ def mourn_crew(t: Board, combat: Combat, before: Standing) -> None:
         killer = combat.turn.players[combat.sides.opponent(before.player)]
         t[killer.infamy] += len(lost)
         template = "{killer} earns {points} of infamy for the loss of {crew}, which no water can pay off"
-        t.tell("MF-59", template, killer=killer, points=counted(len(lost), "point"), crew=lost)
+        t.tell(
+            "MF-59", template, killer=killer, points="a point" if len(lost) == 1 else f"{len(lost)} points", crew=lost
+        )
 
 
 def victor(scene: Scene, *, at_factory: bool) -> tuple[str, str]:

@@ -9,6 +9,8 @@ from fracas.engine import Count, Exact, Keyword, Model, Name, ScenarioModel, Who
 
 MAX_PLAYERS = 12
 MAX_CARDS = 60
+#: For each player, of those whose supports must be found: sharing supports out is a search.
+MAX_RAYGUNS = 8
 MAX_CUBES = 20
 MAX_SHEETS = 30
 MAX_ORDERS = 100
@@ -45,7 +47,7 @@ Supports = Annotated[list[Names], Field(max_length=MAX_CARDS)]
 
 class Options(Model):
     fuel_track: Annotated[list[Annotated[Whole, Field(ge=1)]], Field(max_length=100)] = Field(
-        [9, 6, 4, 3, 3, 2, 2, 2, 2, 2]
+        default=[9, 6, 4, 3, 3, 2, 2, 2, 2, 2]
     )
     chemical_consumption: Amount = Fraction(10)
     chemical_thrust: Count = 15
@@ -60,47 +62,55 @@ class Options(Model):
 
 class SiteEntry(Model):
     size: Count
-    liftoff: Amount | None = Field(None, description="The share of a burn that lifting off costs; by size if omitted")
-    claim: Name | None = Field(None, description="Who holds the claim: the factory's owner if omitted, else none")
+    liftoff: Amount | None = Field(
+        default=None, description="The share of a burn that lifting off costs; by size if omitted"
+    )
+    claim: Name | None = Field(
+        default=None, description="Who holds the claim: the factory's owner if omitted, else none"
+    )
 
 
 class FactoryEntry(Model):
     owner: Name
-    cubes: Annotated[Whole, Field(ge=0, le=MAX_CUBES)] = Field(2, description="Each cube fires one beam")
+    cubes: Annotated[Whole, Field(ge=0, le=MAX_CUBES)] = Field(default=2, description="Each cube fires one beam")
 
 
 class TrackEntry(Model):
-    factories: Count | None = Field(None, description="Factories in the whole game, this one included")
-    end_at: Count | None = Field(None, description="The number of factories that ends the game")
+    factories: Count | None = Field(default=None, description="Factories in the whole game, this one included")
+    end_at: Count | None = Field(default=None, description="The number of factories that ends the game")
 
 
 class PlayerEntry(Model):
     infamy: Count = 0
-    water: Count = Field(0, description="Water tanks in hand, with which to pay off infamy")
-    stacks_elsewhere: Count = Field(0, description="Stacks far from here, which count toward the limit of three")
+    water: Count = Field(default=0, description="Water tanks in hand, with which to pay off infamy")
+    stacks_elsewhere: Count = Field(
+        default=0, description="Stacks far from here, which count toward the limit of three"
+    )
 
 
 class ActionEntry(Model):
-    kind: str = Field("claim-jump", json_schema_extra={"enum": ["claim-jump", "other"]})
+    kind: str = Field(default="claim-jump", json_schema_extra={"enum": ["claim-jump", "other"]})
     at: Place | None = None
-    needs: Names = Field([], description="Cards that must be there, and working, for the action to succeed")
+    needs: Names = Field(default=[], description="Cards that must be there, and working, for the action to succeed")
 
 
 class CardEntry(Model):
-    card: Name | None = Field(None, description="Its name in a card sheet; other fields override the sheet's")
-    side: Side = Field(Side.LIGHT, description="Which side of a sheet's radiator is up")
+    card: Name | None = Field(default=None, description="Its name in a card sheet; other fields override the sheet's")
+    side: Side = Field(default=Side.LIGHT, description="Which side of a sheet's radiator is up")
     mass: Count = 0
-    rad_hard: Count | None = Field(None, description="Radiation hardness; required unless a sheet gives it")
-    thrust: Count | None = Field(None, description="Makes the card a thruster")
-    consumption: Amount = Field(Fraction(0), description="Fuel steps for a whole burn")
-    afterburn: Count | None = Field(None, description="Fuel steps that buy 1 more acceleration")
-    thrust_mod: Whole = Field(0, description="Added to the thrust of a thruster that it supports")
-    fuel_mod: Amount = Field(Fraction(1), description="Multiplies the consumption of a thruster that it supports")
+    rad_hard: Count | None = Field(default=None, description="Radiation hardness; required unless a sheet gives it")
+    thrust: Count | None = Field(default=None, description="Makes the card a thruster")
+    consumption: Amount = Field(default=Fraction(0), description="Fuel steps for a whole burn")
+    afterburn: Count | None = Field(default=None, description="Fuel steps that buy 1 more acceleration")
+    thrust_mod: Whole = Field(default=0, description="Added to the thrust of a thruster that it supports")
+    fuel_mod: Amount = Field(
+        default=Fraction(1), description="Multiplies the consumption of a thruster that it supports"
+    )
     solar: bool = False
     crew: bool = False
     raygun: bool = False
     buggy: bool = False
-    supports: Supports | None = Field(None, description="Cards that it needs; an inner list gives alternatives")
+    supports: Supports | None = Field(default=None, description="Cards that it needs; an inner list gives alternatives")
 
 
 def _from_a_sheet(value: object) -> object:
@@ -110,16 +120,16 @@ def _from_a_sheet(value: object) -> object:
 class StackEntry(Model):
     owner: Name
     at: Place | None = None
-    fuel: Amount = Field(Fraction(0), description="In tanks")
+    fuel: Amount = Field(default=Fraction(0), description="In tanks")
     cards: dict[Name, Annotated[CardEntry, BeforeValidator(_from_a_sheet, json_schema_input_type=CardEntry | str)]] = (
-        Field({}, max_length=MAX_CARDS)
+        Field(default={}, max_length=MAX_CARDS)
     )
 
 
 class FormEntry(Model):
     source: Name = Field(alias="from")
-    cards: Names = Field([])
-    fuel: Amount = Field(Fraction(0), description="In tanks")
+    cards: Names = Field(default=[])
+    fuel: Amount = Field(default=Fraction(0), description="In tanks")
 
 
 class BeamEntry(Model):
@@ -128,39 +138,47 @@ class BeamEntry(Model):
 
 
 class CombatEntry(Model):
-    attacker: Name | None = Field(None, description="The phasing player; anyone else makes this an interrupt")
+    attacker: Name | None = Field(default=None, description="The phasing player; anyone else makes this an interrupt")
     defender: Name | None = None
     at: Place | None = None
-    scripted: bool | list[Name] = Field(False, description="True, or the players who do only what is ordered")
-    form: dict[Name, FormEntry] = Field({}, max_length=MAX_ORDERS, description="Cards and fuel to move into a stack")
-    stay_out: Names = Field([], description="The attacker's stacks, or factory, that take no part")
-    discard: Names = Field([], description="Cards that are thrown away")
-    jettison: dict[Name, Amount] = Field({}, max_length=MAX_ORDERS, description="Tanks that each stack dumps")
-    thruster: dict[Name, Name] = Field({}, max_length=MAX_ORDERS, description="Each stack's thruster, or chemical")
-    ram: dict[Name, Name] = Field({}, max_length=MAX_ORDERS, description="Each stack's target, or none")
-    miss: Names = Field([], description="Rammers that miss on purpose")
-    ground: dict[Name, Names] = Field({}, max_length=MAX_ORDERS, description="Each stack's targets, best first")
-    evade: Names = Field([], description="Stacks that evade a ground attack if they can")
-    beams: list[BeamEntry] = Field([], max_length=MAX_ORDERS, description="In order of declaration")
-    capture: bool | None = Field(None, description="Whether crew who storm the factory take it or wreck it")
-    pay: Names = Field([], description="Players who pay off the combat's point of infamy if they may")
+    scripted: bool | list[Name] = Field(default=False, description="True, or the players who do only what is ordered")
+    form: dict[Name, FormEntry] = Field(
+        default={}, max_length=MAX_ORDERS, description="Cards and fuel to move into a stack"
+    )
+    stay_out: Names = Field(default=[], description="The attacker's stacks, or factory, that take no part")
+    discard: Names = Field(default=[], description="Cards that are thrown away")
+    jettison: dict[Name, Amount] = Field(default={}, max_length=MAX_ORDERS, description="Tanks that each stack dumps")
+    thruster: dict[Name, Name] = Field(
+        default={}, max_length=MAX_ORDERS, description="Each stack's thruster, or chemical"
+    )
+    ram: dict[Name, Name] = Field(default={}, max_length=MAX_ORDERS, description="Each stack's target, or none")
+    miss: Names = Field(default=[], description="Rammers that miss on purpose")
+    ground: dict[Name, Names] = Field(default={}, max_length=MAX_ORDERS, description="Each stack's targets, best first")
+    evade: Names = Field(default=[], description="Stacks that evade a ground attack if they can")
+    beams: list[BeamEntry] = Field(default=[], max_length=MAX_ORDERS, description="In order of declaration")
+    capture: bool | None = Field(default=None, description="Whether crew who storm the factory take it or wreck it")
+    pay: Names = Field(default=[], description="Players who pay off the combat's point of infamy if they may")
 
 
 class Scenario(ScenarioModel):
     options: Options = Field(default_factory=Options)
     phasing: Name = Field(description="Whose turn it is")
-    turn_order: Names = Field([], description="Needed only if several players interrupt")
-    solar: Whole = Field(0, description="The solar modifier: 2 at Mercury, 0 at Earth, -2 at Ceres, -6 at Neptune")
+    turn_order: Names = Field(default=[], description="Needed only if several players interrupt")
+    solar: Whole = Field(
+        default=0, description="The solar modifier: 2 at Mercury, 0 at Earth, -2 at Ceres, -6 at Neptune"
+    )
     card_sheets: Annotated[
         list[str], Field(max_length=MAX_SHEETS), BeforeValidator(_listed, json_schema_input_type=list[str] | str)
-    ] = Field([], description="Files of cards, relative to this one")
-    site: SiteEntry | None = Field(None, description="Omit it for open space")
+    ] = Field(default=[], description="Files of cards, relative to this one")
+    site: SiteEntry | None = Field(default=None, description="Omit it for open space")
     factory: FactoryEntry | None = None
     track: TrackEntry = Field(default_factory=TrackEntry)
-    players: dict[Name, PlayerEntry] = Field({}, max_length=MAX_PLAYERS)
-    action: ActionEntry | None = Field(None, description="What the phasing player attempts, and others may interrupt")
-    stacks: dict[Name, StackEntry] = Field({}, max_length=3 * MAX_PLAYERS)
-    combats: dict[Name, CombatEntry] = Field({}, max_length=MAX_PLAYERS + 1)
+    players: dict[Name, PlayerEntry] = Field(default={}, max_length=MAX_PLAYERS)
+    action: ActionEntry | None = Field(
+        default=None, description="What the phasing player attempts, and others may interrupt"
+    )
+    stacks: dict[Name, StackEntry] = Field(default={}, max_length=3 * MAX_PLAYERS)
+    combats: dict[Name, CombatEntry] = Field(default={}, max_length=MAX_PLAYERS + 1)
 
     @property
     def usual_place(self) -> Place:

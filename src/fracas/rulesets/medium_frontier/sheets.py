@@ -81,7 +81,13 @@ class _Column(NamedTuple):
         """The type of generator or reactor that this column ticks, if it ticks one."""
         heading = self.heading.casefold().replace("\ufe0f", "")
         needed = re.fullmatch(r"(.*?)[\s_]*(generator|reactor)", heading) if self.group == _NEEDS else None
-        return needed[1] if needed else heading if self.group == _TYPE and heading else None
+        return (
+            needed[1]
+            if needed
+            else heading
+            if self.group == _TYPE and not re.fullmatch(r"[a-z -]{2,}|", heading)
+            else None
+        )
 
 
 def read_cards(content: bytes, file: str, warnings: list[Fault]) -> list[SheetCard]:
@@ -102,6 +108,11 @@ def _is_groups(row: Row) -> bool:
     return not {_TYPE, _NEEDS, _LIGHT, "thruster"}.isdisjoint(map(heading_key, row.cells))
 
 
+def _carried_on(group: str, cell: str) -> str:
+    """A group is named only over its first column."""
+    return cell or group
+
+
 def _tables(sheet: Sequence[Row]) -> Iterator[tuple[Row, list[_Column], Sequence[Row]]]:
     """Each header row, with its columns and the rows under it. Sheets may be pasted one below another."""
     starts = [place for place, row in enumerate(sheet) if _is_header(row)]
@@ -110,8 +121,7 @@ def _tables(sheet: Sequence[Row]) -> Iterator[tuple[Row, list[_Column], Sequence
     for start, end in zip(starts, [*starts[1:], len(sheet)], strict=False):
         header = sheet[start]
         if start in grouped:
-            # A group is named only over its first column.
-            groups = list(accumulate(map(heading_key, sheet[start - 1].cells), lambda last, cell: cell or last))
+            groups = list(accumulate(map(heading_key, sheet[start - 1].cells), _carried_on))
         elif header.cells != sheet[starts[0]].cells:
             groups = []
         padded = groups + (groups[-1:] or [""]) * len(header.cells)

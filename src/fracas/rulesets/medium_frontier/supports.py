@@ -96,6 +96,10 @@ def works(card: Card, cards: Cards, solar: int) -> bool:
     return bool(support_sets(card, cards, solar))
 
 
+def stopped_working(before: Cards, after: Cards, solar: int) -> Cards:
+    return tuple(card for card in after if works(card, before, solar) and not works(card, after, solar))
+
+
 @lru_cache(maxsize=1 << 13)
 def share_out(rayguns: Cards, cards: Cards, solar: int) -> tuple[Cards, ...] | None:
     """MF-32: supports for each of these rayguns, no card serving two, or None if there are not enough.

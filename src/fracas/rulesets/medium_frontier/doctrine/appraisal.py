@@ -21,12 +21,18 @@ CARD = 2.0
 MASS = 0.3
 #: More for a thruster, raygun or buggy while it works, which is what makes its supports worth shooting.
 WORKING = 1.5
+#: More again for a raygun, which has its shot in this very combat.
+ARMED = 2.0
 CREW = 4.0
 TANK = 0.3
+#: More for the first tank of a stack that has somewhere to go: one with crew or a thruster.
+RESERVE = 1.5
 FACTORY_WORTH = 24.0
 #: More for each card that the action needs, and for a factory that stands in the way of a claim jump.
-PRIZE = 10.0
-INFAMY = 0.75
+PRIZE = 14.0
+INFAMY = 0.5
+#: An enemy's loss is not all our gain, in a game that others are playing too. This keeps doctrine from even trades.
+SPITE = 0.6
 #: Gains smaller than this are rounding.
 NOTHING = 1e-9
 
@@ -38,6 +44,7 @@ class Outlook(NamedTuple):
     """A combat as one seat knows it."""
 
     scene: Scene
+    seat: str
     #: The cards on which the action depends, if the seat knows of it.
     prized: Cards
     factory_worth: float
@@ -48,8 +55,8 @@ def outlook(p: Position, combat: Combat, seat: str) -> Outlook:
     turn, progress = combat.turn, p[combat.turn.progress]
     known = progress is Progress.DECLARED or (progress is Progress.UNDECLARED and seat == turn.phasing)
     if not (turn.action and known):
-        return Outlook(combat.scene(p), (), FACTORY_WORTH)
-    return Outlook(combat.scene(p), turn.action.needs, FACTORY_WORTH + PRIZE * turn.action.claim_jump)
+        return Outlook(combat.scene(p), seat, (), FACTORY_WORTH)
+    return Outlook(combat.scene(p), seat, turn.action.needs, FACTORY_WORTH + PRIZE * turn.action.claim_jump)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -57,7 +64,8 @@ def _worth_of_cards(cards: Cards, prized: Cards, solar: int) -> float:
     total = 0.0
     for card in cards:
         total += CARD + MASS * card.mass + CREW * card.crew
-        bonus = WORKING * (card.raygun or card.buggy or bool(card.thrust)) + PRIZE * (card in prized)
+        bonus = WORKING * (card.raygun or card.buggy or bool(card.thrust)) + ARMED * card.raygun
+        bonus += PRIZE * (card in prized)
         total += bonus if bonus and works(card, cards, solar) else 0
     return total
 
@@ -66,15 +74,23 @@ class Appraisal:
     """Values for one outlook, each worked out once."""
 
     def __init__(self, known: Outlook) -> None:
-        self.scene, self._prized, self.factory_worth = known
+        self.scene, self._seat, self._prized, self.factory_worth = known
         self.solar = self.scene.turn.solar
         self.infamy = INFAMY if self.scene.blame == NONE else 0.0
         self._harms: dict[tuple[str, int, int], float] = {}
 
     def worth(self, stack: Stack) -> float:
-        """What its owner would lose with it."""
+        """How much the seat cares whether it is lost."""
         fuel = stack.fuel.numerator / stack.fuel.denominator
-        return _worth_of_cards(stack.cards, self._prized, self.solar) + TANK * fuel
+        worth = _worth_of_cards(stack.cards, self._prized, self.solar) + TANK * fuel
+        if fuel and any(card.crew or card.thrust for card in stack.cards):
+            worth += RESERVE * min(1, fuel)
+        return worth if stack.owner == self._seat else SPITE * worth
+
+    def is_needed(self, stack: Stack, cards: Cards) -> bool:
+        """Whether the action would fail if the stack gave up these cards."""
+        left = tuple(card for card in stack.cards if card not in cards)
+        return any(card in stack.cards and not works(card, left, self.solar) for card in self._prized)
 
     def value(self, stack: Stack, foresight: int = _FORESIGHT) -> float:
         """Its worth, unless it is bound to crash, and the harm that it is about to do."""

@@ -12,8 +12,9 @@ from fracas.rulesets.medium_frontier.legality import assault_targets, ready_weap
 from fracas.rulesets.medium_frontier.orders import Combat
 from fracas.rulesets.medium_frontier.state import FACTORY, NONE, Attack, Stack
 
-#: A second ram on a stack finds less left to break.
-_SECOND_HELPING = 0.4
+#: The share of a target that one good ram is expected to leave no second ram.
+_FIRST_HELPING = 0.75
+_PAST_INTERCEPTORS = 0.75
 #: Losing this often, and more often than winning, is probably losing.
 _BAD_ODDS = 1 / 3
 
@@ -25,7 +26,7 @@ class Plan(NamedTuple):
 
 def best_ram(view: Appraisal, stack: Stack, thruster: str | None = None) -> Plan:
     """The ram whose likely damage most outweighs its cost, if any does."""
-    if stack.crew or not stack.cards:
+    if stack.crew or not stack.cards or view.is_needed(stack, stack.cards):
         return Plan()
     targets = view.scene.units(view.scene.sides.opponent(stack.owner))
     plans = (Plan(_ram_gain(view, stack, target, thruster), target) for target in targets)
@@ -42,7 +43,7 @@ def _ram_gain(view: Appraisal, stack: Stack, target: str, thruster: str | None) 
     if scene.destination(Attack(stack.name, target, scene.course(stack, target))):
         hulks = wreckage(missile, scene.stack(target).mass)
         loss -= sum(map(view.worth, hulks)) / len(hulks)
-    return harm * _chance_to_arrive(view, missile) * _share_left(view, target) - loss - view.infamy
+    return harm * _chance_to_arrive(view, missile, target) * _share_left(view, target) - loss - view.infamy
 
 
 def _interception(view: Appraisal, missile: Stack, target: str) -> float:
@@ -58,11 +59,14 @@ def _interception(view: Appraisal, missile: Stack, target: str) -> float:
     return stake * (1 - sum(map(view.threat, hulks)) / len(hulks) / threat)
 
 
-def _chance_to_arrive(view: Appraisal, missile: Stack) -> float:
-    """Roughly: if the enemy has a beam, it is as likely as not to try for the missile's hardest card."""
-    if not _is_armed(view, view.scene.sides.opponent(missile.owner)):
-        return 1.0
-    return 1 - chance_to_burn(max(card.rad_hard for card in missile.cards), 0) / 2
+def _chance_to_arrive(view: Appraisal, missile: Stack, target: str) -> float:
+    """Roughly. A beam is as likely as not to try for its hardest card, and a defender with fuel may intercept."""
+    enemy, chance = view.scene.sides.opponent(missile.owner), 1.0
+    if _is_armed(view, enemy):
+        chance -= chance_to_burn(max(card.rad_hard for card in missile.cards), 0) / 2
+    if enemy == view.scene.sides.defender and any(s.tanks and s.name != target for s in view.scene.fighting(enemy)):
+        chance *= _PAST_INTERCEPTORS
+    return chance
 
 
 @lru_cache(maxsize=1 << 6)
@@ -74,7 +78,8 @@ def _share_left(view: Appraisal, target: str) -> float:
     share = 1.0
     for ram in view.scene.rams:
         if ram.at == target:
-            share *= 1 - chance_to_wreck(view.scene.stack(ram.by).mass) if target == FACTORY else _SECOND_HELPING
+            wrecks = chance_to_wreck(view.scene.stack(ram.by).mass) if target == FACTORY else 1
+            share *= 1 - wrecks * _FIRST_HELPING
     return share
 
 

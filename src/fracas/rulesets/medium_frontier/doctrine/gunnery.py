@@ -33,7 +33,8 @@ def beam(p: Position, combat: Combat, player: str, weapons: tuple[str, ...], *, 
     enemy = combat.sides.opponent(player)
     can_wait = not last_chance and not combat.is_scripted(p, enemy)
     if known.scene.blame == NONE and (
-        not _worth_the_blame(known.scene, player, shots) or (can_wait and _will_fire_first(known, enemy))
+        not _worth_the_blame(known.scene, player, shots)
+        or (can_wait and _will_fire_first(known._replace(seat=enemy), enemy))
     ):
         return None
     return max(shots, key=lambda shot: shot.gain).beam

@@ -1,6 +1,6 @@
 """Doctrine for forming stacks: which missiles to split off, and who stays out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -62,25 +62,35 @@ def _with_likely_rams(known: Outlook, player: str) -> Outlook:
     scene, (attacker, defender) = known.scene, known.scene.sides.players
     attackers = scene.in_reach(attacker) if player == attacker else scene.involved
     scene = scene._replace(involved=(*attackers, *scene.in_reach(defender)))
-    for stack in scene.fighting(attacker) if player == defender else ():
-        if (target := chosen_ram(known._replace(scene=scene), stack)) != NONE:
-            scene = scene._replace(rams=(*scene.rams, Attack(stack.name, target)))
-    return known._replace(scene=scene)
+    known = known._replace(scene=scene)
+    if player == defender:
+        known = _with_rams_by(known._replace(seat=attacker), scene.fighting(attacker))._replace(seat=player)
+    return known
+
+
+def _with_rams_by(known: Outlook, stacks: Iterable[Stack]) -> Outlook:
+    for stack in stacks:
+        if (target := chosen_ram(known, stack)) != NONE:
+            ram = Attack(stack.name, target, known.scene.course(stack, target))
+            known = known._replace(scene=known.scene._replace(rams=(*known.scene.rams, ram)))
+    return known
 
 
 @lru_cache(maxsize=1 << 10)
 def _splits(known: Outlook, player: str, spoken_for: tuple[str, ...]) -> list[Split]:
     """For each set of cards that would make a missile, the fuel that suits it best. The best come first."""
-    view, splits = appraise(known), []
-    if not (name := free_name(view.scene, player)):
+    if not (name := free_name(known.scene, player)):
         return []
-    for source in view.scene.fighting(player):
-        if source.name not in spoken_for and len(source.cards) + bool(source.tanks) > 1:
-            unsplit = view.worth(source) + best_ram(view, source).gain + _on_foot(view, source)
-            for cards in _airframes(view, source):
-                moves = _fuellings(view, Move(source.name, name, cards))
-                weighed = (Split(_outcome(view, move) - unsplit, move) for move in moves)
-                splits += sorted(weighed, key=lambda split: -split.gain)[:1]
+    splits, stacks = [], known.scene.fighting(player)
+    for source in stacks:
+        if source.name in spoken_for or len(source.cards) < 2:
+            continue
+        view = appraise(_with_rams_by(known, (stack for stack in stacks if stack is not source)))
+        unsplit = view.worth(source) + max(best_ram(view, source).gain, _on_foot(view, source))
+        for cards in _airframes(view, source):
+            moves = _fuellings(view, Move(source.name, name, cards))
+            weighed = (Split(_outcome(view, move) - unsplit, move) for move in moves)
+            splits += sorted(weighed, key=lambda split: -split.gain)[:1]
     return sorted(splits, key=lambda split: -split.gain)
 
 
@@ -96,19 +106,20 @@ def _airframes(view: Appraisal, source: Stack) -> Iterator[Cards]:
     cheapest = sorted(spare, key=lambda card: -view.worth(source.losing([card])))[:_CHEAPEST_CARDS]
     sets += [{card} for card in cheapest + sorted(spare, key=lambda card: -card.rad_hard)[:1]]
     for cards in dict.fromkeys([*(tuple(card for card in spare if card in chosen) for chosen in sets), spare]):
-        if 0 < len(cards) < len(source.cards):
+        if 0 < len(cards) < len(source.cards) and not view.is_needed(source, cards):
             yield cards
 
 
 def _fuellings(view: Appraisal, move: Move) -> list[Move]:
-    """The least fuel that flies, all of it, all but a tank, and a middle way."""
+    """The least fuel that flies, all of it, all the full tanks, all but one, and a middle way."""
     scene, source = view.scene, view.scene.stack(move.source)
     empty = Stack(scene.turn.slots[move.target], source.at, move.cards)
     amounts = fuel_amounts(source)
     least = next((f for f in amounts if legal_burns(scene.turn, empty._replace(fuel=f), scene.demand(empty))), None)
     if least is None:
         return []
-    choices = {least, source.fuel, Fraction(source.tanks - 1), Fraction((least + source.tanks + 1) // 2)}
+    whole = source.tanks, source.tanks - 1, (least + source.tanks + 1) // 2
+    choices = {least, source.fuel, *map(Fraction, whole)}
     return [move._replace(fuel=fuel) for fuel in sorted(choices) if least <= fuel <= source.fuel]
 
 
