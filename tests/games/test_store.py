@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import sqlite3
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import replace
 from random import Random
@@ -214,3 +215,23 @@ def test_an_old_format_is_migrated_all_or_nothing(path, monkeypatch):
     monkeypatch.setattr(store, "GAME", released)
     with pytest.raises(BadInput, match="format 2"):
         Game.open(path)
+
+
+def test_an_old_file_that_is_read_only_is_migrated_in_memory(path, monkeypatch):
+    before, migrations = path.read_bytes(), [*store.GAME.migrations, ["CREATE TABLE notes (text TEXT)"]]
+    monkeypatch.setattr(store, "GAME", replace(store.GAME, migrations=migrations))
+    monkeypatch.setattr(os, "access", lambda *asked: False)
+    with Game.open(path) as game:
+        assert game.waiting_for == ("red", "blue")
+        with pytest.raises(BadInput, match="read-only"):
+            move(game)
+    assert path.read_bytes() == before
+
+
+def test_of_several_threads_only_one_answers_a_question(path):
+    def answer(_):
+        with suppress(Stale):
+            return game.act("red", 1, "1")
+
+    with Game.open(path) as game, ThreadPoolExecutor(8) as threads:
+        assert len([receipt for receipt in threads.map(answer, range(32)) if receipt]) == 1

@@ -101,8 +101,10 @@ class Sitting:
         return battle_of(self.scenario)
 
     def check_seat(self, seat: str | None, *, may_watch: bool = False) -> None:
-        if seat is not None and seat not in self.terms.seats and not (may_watch and seat == e.SPECTATOR):
-            raise BadInput(unknown("seat", seat, self.terms.seats))
+        if seat == e.SPECTATOR and not may_watch:
+            raise BadInput("a spectator can only watch")
+        if seat not in (None, e.SPECTATOR, *self.terms.seats):
+            raise BadInput(unknown("seat", str(seat), self.terms.seats))
 
     @contextmanager
     def reading(self) -> Iterator[Journal]:

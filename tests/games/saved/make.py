@@ -15,8 +15,9 @@ FOLDER = Path(__file__).parent
 EXAMPLES = {
     "medium-frontier": "trouble-at-vesta",
     "expanse": "frigates-at-vesta",
-    "infinite-frontiers": "crossroads",
+    "infinite-frontiers": "salvage-run",
     "degree-skirmish": "ridge-patrol",
+    "fan-council": "fan-council-naval",
 }
 
 
