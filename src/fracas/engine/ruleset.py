@@ -10,11 +10,12 @@ from importlib.resources import files
 from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from fracas.engine.blocks import Block
+from fracas.engine.blocks import Block, Note
 from fracas.engine.catalogue import Catalogue, read_catalogue
 from fracas.engine.schema import Context, ScenarioModel
 from fracas.engine.state import Part, Position, State
 from fracas.engine.table import Board
+from fracas.errors import BadInput
 
 Value = int | float | str | bool
 Fact = Callable[[Position], Value]
@@ -51,24 +52,24 @@ class Battle(ABC):
         """How to read each fact. Each has a value at every moment, and `winner` is among them."""
 
     @abstractmethod
-    def headlines(self) -> Sequence[Headline]:
-        """The few facts that odds lead with."""
-
-    @abstractmethod
-    def known_facts(self, p: Position, seat: str) -> Iterable[str]:
-        """The names of the facts that a seat may know."""
-
-    @abstractmethod
     def view(self, p: Position, seat: str | None) -> Sequence[Block]:
         """The forces and the field as a seat knows them, at any moment. Reports open with it."""
 
-    @abstractmethod
+    def headlines(self) -> Sequence[Headline]:
+        """The few facts that odds lead with."""
+        return [Headline("winner", "Winner")]
+
+    def known_facts(self, p: Position, seat: str) -> Iterable[str]:
+        """The names of the facts that a seat may know."""
+        return ["winner"]
+
     def summary(self, p: Position, seat: str | None) -> Sequence[Block]:
         """How it ended, as a seat knows it. Reports close with it."""
+        return [Note(f"Winner: {self.facts()['winner'](p)}."), *self.view(p, seat)]
 
-    @abstractmethod
     def survivors(self, p: Position) -> dict[str, Any]:
         """The scenario data for a next battle between those who are left, damage included."""
+        raise BadInput("this rule set does not carry survivors over to another battle")
 
     def guess(self, p: Position, seat: str, random: Random) -> Mapping[Part[Any], object]:
         """Stand-ins for the parts that hold secrets from a seat, made from what it knows alone.

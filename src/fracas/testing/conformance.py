@@ -1,0 +1,180 @@
+"""What holds for every battle of every rule set."""
+
+import json
+import math
+import os
+import pickle
+import subprocess
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
+from random import Random
+from typing import Any, ClassVar
+
+import fracas
+from fracas.analysis.budget import Budget, OverBudget
+from fracas.analysis.exact import exact_weights
+from fracas.analysis.inquiry import Weights, count_ending
+from fracas.analysis.sampling import BatchSampler
+from fracas.engine import Battle, registry
+from fracas.engine.referee import Referee, SeededDice
+from fracas.scenarios.loading import Scenario, Source, battle_of, from_data
+from fracas.testing.random_play import RandomPlay, Stopped
+
+_RANDOM_SCENARIOS = 40
+_SMALL_SCENARIOS = 5
+_SIGMAS = 5
+_RETELL = """
+import json, pickle, sys, fracas
+print(json.dumps([fracas.run(scenario, seed=3).to_dict() for scenario in pickle.load(sys.stdin.buffer)]))
+"""
+
+
+class Conformance(ABC):
+    """Subclass it under a name that begins with `Test`, and pytest runs the suite."""
+
+    #: The name of the rule set's entry point.
+    ruleset: ClassVar[str]
+
+    @abstractmethod
+    def random_scenario(self, random: Random) -> Mapping[str, Any]:
+        """Scenario data that is small, varied and more often legal than not."""
+
+    def option_specimens(self) -> Mapping[str, tuple[Source, object]]:
+        """For each option, a scenario in which it matters and a value other than the one that it has there."""
+        return {}
+
+    def secret_specimens(self) -> Iterable[tuple[str, Source, Source]]:
+        """A seat, and two scenarios that differ only in what it cannot know at its first open decision."""
+        return ()
+
+    def _random_scenarios(self) -> Iterator[Scenario]:
+        legal = 0
+        for seed in range(2 * _RANDOM_SCENARIOS):
+            try:
+                scenario = fracas.load(self.random_scenario(Random(seed)))
+            except fracas.BadInput:
+                continue
+            yield scenario
+            if (legal := legal + 1) == _RANDOM_SCENARIOS:
+                return
+        raise AssertionError(f"only {legal} of {2 * _RANDOM_SCENARIOS} random scenarios are legal")
+
+    def _all_scenarios(self) -> Iterator[Scenario]:
+        yield from map(fracas.load, registry.examples_of(self.ruleset).values())
+        yield from self._random_scenarios()
+
+    def test_examples_belong_to_their_rule_set_and_have_names_of_their_own(self) -> None:
+        examples = registry.examples_of(self.ruleset)
+        assert registry.ruleset(self.ruleset).catalogue.starter in examples, "the starter is not an example"
+        assert {fracas.load(name).ruleset for name in examples} == {self.ruleset}, "another rule set has the name"
+
+    def test_random_play_always_ends_and_cites_real_rules(self) -> None:
+        catalogued = registry.ruleset(self.ruleset).catalogue.entries.keys()
+        for seed, scenario in enumerate(self._all_scenarios()):
+            battle = battle_of(scenario)
+            table = RandomPlay(battle, seed).play()
+            assert not (strays := {event.rule for event in table.events} - catalogued), f"not catalogued: {strays}"
+            assert all(event.text for event in table.events), "an event has no text"
+            assert battle.facts()["winner"](table) in (*battle.seats, "none"), "the winner is no seat"
+
+    def test_facts_views_and_summaries_exist_for_every_seat(self) -> None:
+        for seed, scenario in enumerate(self._all_scenarios()):
+            battle, names = battle_of(scenario), set(scenario.fact_names)
+            start, end = battle.state.start(), _refereed(battle, seed)
+            assert {headline.fact for headline in battle.headlines()} <= names, "a headline is no fact"
+            assert len({part.name for part in battle.state.parts}) == len(battle.state.parts), "parts share a name"
+            for name, fact in battle.facts().items():
+                assert isinstance(fact(start), int | float | str) and isinstance(fact(end), int | float | str), name
+            for seat in None, *battle.seats, fracas.Game.SPECTATOR:
+                assert battle.view(start, seat) and battle.view(end, seat) and battle.summary(end, seat), seat
+                assert seat is None or set(battle.known_facts(end, seat)) <= names, "a known fact is no fact"
+
+    def test_survivors_can_fight_again(self) -> None:
+        refought = 0
+        for seed, scenario in enumerate(self._random_scenarios()):
+            battle = battle_of(scenario)
+            if type(battle).survivors is Battle.survivors:
+                return
+            data = json.loads(json.dumps(battle.survivors(_refereed(battle, seed))))
+            with suppress(fracas.BadInput):  # One side may have nobody left.
+                refought += fracas.run(from_data(data, scenario.files), seed=seed).ruleset == self.ruleset
+        assert refought >= _RANDOM_SCENARIOS // 5, f"only {refought} battles left survivors that could fight again"
+
+    def test_stopping_anywhere_and_resuming_changes_nothing(self) -> None:
+        for seed, scenario in enumerate(islice(self._random_scenarios(), 10)):
+            whole = RandomPlay(battle_of(scenario), seed).play()
+            for place in Random(seed).sample(range(len(whole.tape)), min(3, len(whole.tape))):
+                stopped = RandomPlay(battle_of(scenario), seed, stop_at=place)
+                with suppress(Stopped):
+                    stopped.play()
+                resumed = RandomPlay(battle_of(scenario), seed, stopped.tape).play()
+                assert (len(stopped.tape), resumed.transcript()) == (place, whole.transcript()), scenario.data
+
+    def test_referee_samplers_and_exact_odds_agree(self) -> None:
+        compared = 0
+        for battle, exact in islice(self._small_battles(), _SMALL_SCENARIOS):
+            sampler, facts = BatchSampler(battle, battle.facts()), battle.facts()
+            refereed: Weights = {}
+            for seed in range(200):
+                count_ending(refereed, facts, _refereed(battle, seed))
+            for counts in sampler.as_crowd(1, 0, 20_000), sampler.one_by_one(1, 0, 200), refereed:
+                _assert_drawn_from(exact, counts)
+            compared += 1
+        assert compared == _SMALL_SCENARIOS, "too few random scenarios are small enough for exact odds"
+
+    def _small_battles(self) -> Iterator[tuple[Battle, Weights]]:
+        for battle in map(battle_of, self._random_scenarios()):
+            try:
+                exact, _ = exact_weights(battle, battle.facts(), Budget(20_000))
+            except OverBudget:
+                continue
+            assert all(math.isclose(sum(chances.values()), 1) for chances in exact.values()), "odds do not sum to 1"
+            if any(len(chances) > 1 for chances in exact.values()):
+                yield battle, exact
+
+    def test_a_seed_gives_the_same_battle_in_any_process(self) -> None:
+        scenarios = list(islice(self._all_scenarios(), 15))
+        here = [fracas.run(scenario, seed=3).to_dict() for scenario in scenarios]
+        for hash_seed in "1", "2":
+            command, environment = [sys.executable, "-c", _RETELL], os.environ | {"PYTHONHASHSEED": hash_seed}
+            there = subprocess.check_output(command, input=pickle.dumps(scenarios), env=environment)
+            assert json.loads(there) == here, "does a rule iterate over a set?"
+
+    def test_every_option_changes_something(self) -> None:
+        ruleset, specimens = registry.ruleset(self.ruleset), self.option_specimens()
+        explained = {option for ruling in ruleset.catalogue.rulings.values() for option in ruling.options}
+        assert set(ruleset.option_defaults) == set(specimens), "each option needs a specimen"
+        assert set(ruleset.option_defaults) <= explained, "each option needs a ruling"
+        for option, (source, value) in specimens.items():
+            usual, changed = fracas.load(source), fracas.load(source, set={f"options.{option}": value})
+            stories = ((fracas.run(usual, seed=seed), fracas.run(changed, seed=seed)) for seed in range(200))
+            assert any((one.facts, one.events) != (other.facts, other.events) for one, other in stories), option
+
+    def test_a_seats_advice_and_odds_do_not_depend_on_secrets(self) -> None:
+        for seat, *sources in self.secret_specimens():
+            one, other = (_all_that_is_offered(seat, fracas.load(source)) for source in sources)
+            assert one == other, f"{seat} can tell {sources[0]} from {sources[1]}"
+
+
+def _refereed(battle: Battle, seed: int) -> Referee:
+    battle.fight(table := Referee(battle.state.start(), SeededDice(seed)))
+    return table
+
+
+def _assert_drawn_from(exact: Weights, counts: Weights) -> None:
+    for name, chances in exact.items():
+        trials = sum(counts[name].values())
+        assert counts[name].keys() <= chances.keys(), f"{name} took a value that exact odds rule out"
+        for key, p in chances.items():
+            slack = _SIGMAS * math.sqrt(max(0, p * (1 - p)) / trials) + _SIGMAS / trials
+            assert abs(counts[name].get(key, 0) / trials - p) <= slack, f"{name} = {key[1]} should have p = {p}"
+
+
+def _all_that_is_offered(seat: str, scenario: Scenario) -> object:
+    others = dict.fromkeys((other for other in scenario.seats if other != seat), "computer")
+    game = fracas.Game.create(scenario, players=others, seed=1)  # type: ignore[arg-type]
+    advice, odds = fracas.advise(game, seat=seat, trials=8, seed=1), fracas.odds(game, seat=seat, trials=16, seed=1)
+    return game.pending(seat), advice.choices, odds.facts

@@ -1,0 +1,51 @@
+"""A stranger's rule set, installed as they would install it, gets everything with no change to Fracas."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).parents[2] / "examples" / "risk"
+EXAMPLE = "five-against-three"
+
+
+@pytest.fixture(scope="module")
+def python(tmp_path_factory):
+    site = tmp_path_factory.mktemp("site")
+    install = ["pip", "install", "--quiet", "--no-index", "--no-build-isolation", "--target", site, PACKAGE]
+    subprocess.run([sys.executable, "-m", *install], check=True, capture_output=True)
+
+    def run(*arguments):
+        environment = os.environ | {"PYTHONPATH": str(site)}
+        done = subprocess.run([sys.executable, *arguments], cwd=site, env=environment, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    return run
+
+
+def test_it_passes_the_conformance_suite_and_the_published_figure(python):
+    assert " passed" in python("-m", "pytest", "-q", "-p", "no:cacheprovider", PACKAGE / "test_risk.py")
+
+
+def test_it_gets_every_command(python):
+    def fracas(*arguments):
+        return python("-m", "fracas", *arguments)
+
+    assert "76.9%" in fracas("odds", EXAMPLE)
+    assert "Comparing dice" in fracas("run", EXAMPLE, "--seed", "1", "--save", "risk.fracas", "--format", "html")
+    assert "RK-2" in fracas("report", "risk.fracas")
+    assert fracas("verify", "risk.fracas")
+    assert "attacker_wins_ties" in fracas("rules", "RK-2")
+    solved = json.loads(fracas("sweep", EXAMPLE, "--vary", "attackers=1..12", "--solve", "--json"))
+    assert solved["even"]["values"] == {"attackers": 3}
+    assert json.loads(fracas("advise", EXAMPLE, "--trials", "400", "--seed", "1", "--json"))["answer"] == "3"
+
+
+def test_the_guide_shows_the_package_as_it_is():
+    guide = (PACKAGE.parents[1] / "docs" / "write-a-rule-set.md").read_text()
+    assert (PACKAGE / "fracas_risk" / "__init__.py").read_text() in guide
+    assert (PACKAGE / "test_risk.py").read_text() in guide
