@@ -55,14 +55,16 @@ def _draw_victims(t: Table, enemies: Units, friends: Units, wanted: int) -> Unit
     certain, among = ((), enemies) if wanted <= len(enemies) else (enemies, friends)
     if wanted >= len(certain) + len(among):
         return certain + among
-    left = t.each(_draw_one, among, [None] * (wanted - len(certain)))
-    return certain + tuple(unit for unit in among if unit not in left)
+    drawn: Units = ()
+    return certain + t.each(_draw_one, drawn, [among] * (wanted - len(certain)))
 
 
 @rule("DS-49")
-def _draw_one(t: Table, among: Units, _: None) -> Units:
-    drawn = t.roll(Pick.of(among, D10.sides), "DS-49", None, "Also caught in the blast")
-    return tuple(unit for unit in among if unit is not drawn)
+def _draw_one(t: Table, drawn: Units, among: Units) -> Units:
+    left = (unit for unit in among if unit not in drawn)
+    drawn += (t.roll(Pick.of(left, D10.sides), "DS-49", None, "Also caught in the blast"),)
+    # The order of the attacks changes nothing, so where nobody watches, one order stands for all.
+    return drawn if t.attended else tuple(unit for unit in among if unit in drawn)
 
 
 @query

@@ -9,7 +9,7 @@ from fracas.engine import Circle, Drawing, Label, Polygon, Shape
 from fracas.engine.blocks import Point, Style
 from fracas.rulesets.degree_skirmish.knowledge import Picture
 from fracas.rulesets.degree_skirmish.maps import Map, MapKind, Spot
-from fracas.rulesets.degree_skirmish.terms import ACTIVE
+from fracas.rulesets.degree_skirmish.terms import ACTIVE, Status
 from fracas.rulesets.degree_skirmish.terrain import Find, known_ground
 
 _HEX_ROW, _HEX_RADIUS = math.sqrt(3) / 2, 1 / math.sqrt(3)
@@ -19,6 +19,8 @@ _FOOT, _NOTE, _TIER = 0.34, 0.16, 0.44
 _NARROWEST = 10
 _LONGEST_NAME = 12
 _CELLS_PER_TEXT_ROW = 15
+_UNCLEAR = {True: "Concealed", False: "down"}
+_SIGNS = {"+": "terrain", "!": "hazard", "*": "objective"}
 
 
 class Piece(NamedTuple):
@@ -53,13 +55,17 @@ def _pieces(picture: Picture) -> Pieces:
     for friend in picture.friends:
         if friend.spot and not friend.aboard:
             style: Style = "piece" if friend.status is ACTIVE else "fallen-piece"
-            note = f"{friend.body.hp} HP" if friend.status is ACTIVE else str(friend.status)
+            note = _note(friend.status, friend.body.hp)
             pieces.setdefault(friend.spot, []).append(Piece(friend.unit.name, side(friend.unit.side), style, note))
     for enemy in picture.contacts:
         style = "fallen-piece" if not enemy.standing else "piece" if enemy.looks else "faint-piece"
-        note = "down" if not enemy.standing else f"{enemy.looks.body.hp} HP" if enemy.looks else "Concealed"
+        note = _note(enemy.looks.status, enemy.looks.body.hp) if enemy.looks else _UNCLEAR[enemy.standing]
         pieces.setdefault(enemy.spot, []).append(Piece(enemy.name, side(enemy.side), style, note))
     return dict(sorted(pieces.items()))
+
+
+def _note(status: Status, hp: int) -> str:
+    return f"{hp} HP" if status is ACTIVE else str(status)
 
 
 def _cell(picture: Picture, spot: Spot, corners: tuple[Point, ...]) -> Iterator[Shape]:
@@ -67,7 +73,7 @@ def _cell(picture: Picture, spot: Spot, corners: tuple[Point, ...]) -> Iterator[
     title = f"{label}: {', '.join(notes)}" if notes else label
     yield Polygon(corners, "ground", title=title, name=label)
     if notes:
-        yield Polygon(corners, "area" if known_ground(picture, spot).hazard else "zone", title=title, name=label)
+        yield Polygon(corners, "zone" if known_ground(picture, spot).hazard else "area", title=title, name=label)
 
 
 def _counter(piece: Piece, centre: Point, radius: float) -> Circle:
@@ -130,7 +136,7 @@ def _huddle(pieces: list[Piece], centre: Point) -> Iterator[Shape]:
         y = centre[1] - 0.8 * room * (place // across - (rows - 1) / 2)
         name = _short(piece.name)
         yield _counter(piece, (x, y + 0.12 * room), 0.24 * room)
-        yield Label((x, y - 0.26 * room), name, min(0.17, 1.9 * room / max(len(name), 6)))
+        yield Label((x, y - 0.26 * room), name, min(0.17, 1.6 * room / max(len(name), 6)))
 
 
 def _text(picture: Picture, pieces: Pieces) -> str:
@@ -138,7 +144,8 @@ def _text(picture: Picture, pieces: Pieces) -> str:
     space, letters = picture.space, _initials(picture.setting.sides)
     marks = {spot: _mark(picture, spot, pieces.get(spot, []), letters) for spot in space.spots()}
     chart = _line_chart(space, marks) if space.kind is MapKind.LINE else _plane_chart(space, marks)
-    key = []
+    signs = [f"{sign} {meaning}" for sign, meaning in _SIGNS.items() if sign in marks.values()]
+    key = [f"({', '.join(signs)})"] if signs else []
     for spot, here in pieces.items():
         for side in dict.fromkeys(piece.side for piece in here):
             names = ", ".join(f"{piece.name} ({piece.note})" for piece in here if piece.side == side)

@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from fracas.engine import Board, Position, query, step
+from fracas.engine import Board, Position, only, query, step
 from fracas.rulesets.degree_skirmish.attacks import strike
-from fracas.rulesets.degree_skirmish.hitting import Blow
+from fracas.rulesets.degree_skirmish.hitting import FOUND_HAZARD, Blow
 from fracas.rulesets.degree_skirmish.rolls import Level
 from fracas.rulesets.degree_skirmish.state import Unit, Weapon, World, standing_at, whereabouts
 from fracas.rulesets.degree_skirmish.telling import noticing
@@ -16,6 +16,9 @@ from fracas.rulesets.degree_skirmish.vehicles import is_sheltered
 @step("DS-R19")
 def environment_attacks(t: Board, world: World) -> None:
     """Hazards strike those who stood in them as the round ended; then the air, those with no life support."""
+    if t.listening and (world.setting.field.adverse or _hazards(t, world)):
+        with t.heard_by(only):
+            t.subheading("DS-R19", "The environment")
     with noticing(t, world, "DS-R19"):
         for blow in _hazards(t, world):
             _strike_if_standing(t, world, blow)
@@ -34,7 +37,7 @@ def _hazards(p: Position, world: World) -> tuple[Blow, ...]:
             if natural := ground(p, world, spot).hazard:
                 blows.append(_blow("DS-35", "The location's hazard", natural, unit))
             if found := p[unit.finds].hazard:
-                blows.append(_blow("DS-37", "A hazard it found", found, unit))
+                blows.append(_blow(FOUND_HAZARD, "A hazard it found", found, unit))
     return tuple(blows)
 
 

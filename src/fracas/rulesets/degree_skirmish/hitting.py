@@ -11,6 +11,7 @@ from fracas.rulesets.degree_skirmish.options import FailedPenetration
 from fracas.rulesets.degree_skirmish.rolls import D10, HIT, SUCCESS, Glimpse, Level, Term, d10, verdict
 from fracas.rulesets.degree_skirmish.state import Setting, Unit, Weapon, World
 
+FOUND_HAZARD = "DS-37"
 _ARMED = "{attacker} attacks {victim}{with_weapon}"
 _AGAIN = "The penetrating attack on {victim}"
 _DEFENDS = "{victim} defends against penetration"
@@ -35,11 +36,12 @@ class Onlooker(NamedTuple):
 
 
 def onlookers(p: Position, world: World, blow: Blow) -> tuple[Onlooker, ...]:
-    """The seats that know of the victim. The environment is known only to those that know all of it."""
+    """The seats that know of the victim. The environment's attacks show only to its allies."""
     found = []
     for seat, eyes in world.viewpoints.items():
         of_victim = insight(p, world, eyes, blow.victim)
-        of_attacker = insight(p, world, eyes, blow.attacker) if blow.attacker else ALL if of_victim is ALL else NOTHING
+        of_environment = ALL if of_victim >= (ALL if blow.rule == FOUND_HAZARD else ALLY) else NOTHING
+        of_attacker = insight(p, world, eyes, blow.attacker) if blow.attacker else of_environment
         if of_victim:
             found.append(Onlooker(seat, of_attacker, of_victim))
     return tuple(found)
@@ -92,7 +94,7 @@ def _retell(t: Table, blow: Blow, onlooker: Onlooker, face: int, what: str, fiel
     elif of_victim >= ALLY:
         who = blow.attacker if of_attacker is NAME else "Something unseen"
         told = what + ": {result}"
-        t.tell(blow.rule, told, attacker=who, victim=blow.victim, with_weapon="", result="a hit" if face else "a miss")
+        t.tell("DS-4", told, attacker=who, victim=blow.victim, with_weapon="", result="a hit" if face else "a miss")
 
 
 def _defense_roll(t: Table, setting: Setting, victim: Unit, watching: tuple[Onlooker, ...]) -> int:

@@ -129,7 +129,7 @@ def _doings(p: Position, world: World, picture: Picture, friend: Friend) -> list
         doings.append(
             f'holding "{spell(friend.held.action, picture.space)}" ({counted(friend.held.owed, "AP")} to pay)'
         )
-    if turn := p[unit.turn]:
+    if p[world.acting] and (turn := p[unit.turn]):
         doings.append(f"APs left: {turn.aps}")
     if p[world.hold].side == unit.side and friend.spot == picture.setting.objective:
         doings.append(f"objective held for {counted(p[world.hold].rounds, 'round')}")

@@ -119,9 +119,11 @@ def _leave_hazard(now: Situation) -> Action | None:
 
 
 def _take_objective(now: Situation) -> Action | None:
-    """The friend that is nearest makes for it (DS-R25)."""
+    """The friend that is nearest makes for it (DS-R25), but first shoots at any enemy that is seen there."""
     goal, distance = now.picture.setting.objective, now.picture.space.distance
     if not goal or goal == now.here or not now.can_move:
+        return None
+    if now.shot and any(enemy.spot == goal for _, enemy in now.enemies):
         return None
     standing = (friend.spot for friend in now.picture.friends if friend.status is ACTIVE and not friend.aboard)
     nearest = min(distance(spot, goal) for spot in standing if spot)
