@@ -11,7 +11,7 @@ from fracas.rulesets.infinite_frontiers.game import Game
 from fracas.rulesets.infinite_frontiers.initiative import next_to_act, roll_initiative
 from fracas.rulesets.infinite_frontiers.losing_player import assess_losing_player
 from fracas.rulesets.infinite_frontiers.mission import decide_on_points, score_held_objectives
-from fracas.rulesets.infinite_frontiers.squads import formed_up, rebuild_squad
+from fracas.rulesets.infinite_frontiers.squads import formed_up, introduce_squads, rebuild_squad
 from fracas.rulesets.infinite_frontiers.survivors import survivors_on_table
 from fracas.rulesets.infinite_frontiers.turns import take_turn
 
@@ -32,6 +32,8 @@ class Skirmish(Battle):
         for number in range(1, game.rounds + 1):
             t.heading("IF-1", "Round {number}", number=number)
             t[game.round], t[game.traces] = number, ()
+            if number == 1:
+                introduce_squads(t, game)
             roll_initiative(t, game)
             while _play_a_turn(t, game):
                 pass
@@ -58,7 +60,8 @@ class Skirmish(Battle):
         return self.facts()
 
     def view(self, p: Position, seat: str | None) -> Sequence[Block]:
-        return [*view.situation(p, self.game), *sheets.weapons(self.game.units.values())]
+        units = self.game.units.values()
+        return [*view.situation(p, self.game), *sheets.skills(units), *sheets.weapons(units)]
 
     def summary(self, p: Position, seat: str | None) -> Sequence[Block]:
         return view.result(p, self.game)

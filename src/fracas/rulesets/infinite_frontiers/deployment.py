@@ -12,7 +12,7 @@ from fracas.rulesets.infinite_frontiers.game import Game, Objective, Side
 from fracas.rulesets.infinite_frontiers.geometry import Ground, Piece, obstruction, stand
 from fracas.rulesets.infinite_frontiers.measures import SLACK, Figure, Point, distance, gap, located, overlap, within
 from fracas.rulesets.infinite_frontiers.scenario import Cover, Scenario, SideModel, TerrainKind, TerrainModel
-from fracas.rulesets.infinite_frontiers.squads import FROM_LEADER, FROM_NEIGHBOUR, in_formation
+from fracas.rulesets.infinite_frontiers.squads import FROM_LEADER, FROM_NEIGHBOUR, in_formation, talent_to_lead
 from fracas.rulesets.infinite_frontiers.state import NOBODY
 
 FEWEST_SIDES, MOST_SIDES = 2, 4
@@ -108,11 +108,10 @@ def _check_sides(scenario: Scenario, entries: Mapping[str, Entry], context: Cont
 
 
 def _check_membership(scenario: Scenario, entries: Mapping[str, Entry], context: Context) -> None:
-    """IF-4, IF-R5: a point of the Leader Talent for each follower."""
     squad_of = {name: name for name, entry in entries.items() if entry.model.squad}
     for name, entry in entries.items():
         field, squad, talent = entry.field("squad"), entry.model.squad, entry.model.talents.get("leader", 0)
-        if squad and (needed := len(squad) + scenario.options.leader_counts_self) > talent:
+        if squad and (needed := talent_to_lead(len(squad), scenario.options)) > talent:
             cause = (
                 f"{name} has the leader talent at {talent}, and needs {needed} for {counted(len(squad), 'follower')}"
             )

@@ -18,6 +18,7 @@ from fracas.rulesets.infinite_frontiers.state import Condition, Unit, is_able, i
 
 _GRID = 6
 _MARKER = 0.45
+_KEY = "number: hit points | halo: squad | square: Cover | point: Overwatch | dots: move | line: hit | dashes: miss"
 _TERRAIN: dict[TerrainKind, Style] = {
     TerrainKind.SOLID: "solid",
     TerrainKind.IMPASSABLE: "barrier",
@@ -37,8 +38,10 @@ def draw(p: Position, game: Game, title: str) -> Drawing:
         *_traces(p, game),
         *(link for unit in standing for link in _squad(p, game, unit)),
         *(_marker(p, game, objective) for objective in game.objectives.values()),
+        *(badge for unit in standing for badge in _badges(p, game, unit)),
         *(_base(p, game, unit) for unit in standing),
         *_labels(p, game, standing, fallen),
+        *_margins(ground),
     ]
     return Drawing(title, ground.width, ground.depth, tuple(shapes))
 
@@ -108,6 +111,17 @@ def _squad(p: Position, game: Game, leader: Unit) -> Iterator[Shape]:
         yield Circle(p[leader.at], leader.radius + 0.12, "ring", side=side, title=title)
 
 
+def _badges(p: Position, game: Game, unit: Unit) -> Iterator[Shape]:
+    """A square round a base that is taking cover, and a point on top of one that is on Overwatch."""
+    (x, y), side, edge = p[unit.at], _colour(game, unit.side), unit.radius + 0.06
+    if p[unit.in_cover]:
+        square = (x - edge, y - edge), (x + edge, y - edge), (x + edge, y + edge), (x - edge, y + edge)
+        yield Polygon(square, "ring", side=side, title=f"{unit.name} is taking cover")
+    if p[unit.on_overwatch]:
+        point = (x - 0.3, y + edge - 0.2), (x + 0.3, y + edge - 0.2), (x, y + edge + 0.35)
+        yield Polygon(point, "marker", side=side, title=f"{unit.name} is on Overwatch")
+
+
 def _base(p: Position, game: Game, unit: Unit) -> Shape:
     style: Style = "piece" if is_able(p, unit) else "faint-piece" if is_present(p, unit) else "fallen-piece"
     state = ", ".join([str(p[unit.state]), *stances(p, unit)])
@@ -124,16 +138,20 @@ def _labels(p: Position, game: Game, standing: list[Unit], fallen: list[Unit]) -
     yield from (Label(p[unit.at], "\N{MULTIPLICATION SIGN}", 1.6 * unit.radius) for unit in fallen)
     for unit in standing:
         yield Label(p[unit.at], str(p[unit.attributes].hp), min(1.1 * unit.radius, lettering.size), name=unit.name)
-        marks = [*([] if p[unit.state] is Condition.STEADY else [p[unit.state]]), *stances(p, unit)]
-        text = unit.name + (f" ({', '.join(marks)})" if marks else "")
+        text = unit.name if p[unit.state] is Condition.STEADY else f"{unit.name} ({p[unit.state]})"
         centre = lettering.beside(game.figure(p, unit), text)
         yield Label(centre, text, lettering.size, side=_colour(game, unit.side), name=unit.name)
     for objective, marker in markers.items():
         yield Label(lettering.beside(marker, objective.name), objective.name, lettering.size, name=objective.name)
     for piece in ground.pieces:
         inside, text = piece.footprint.point_on_surface(), f"{piece.name} {inches(piece.height)}"
-        if centre_of_piece := lettering.on((inside.x, inside.y), text):
-            yield Label(centre_of_piece, text, 0.8 * lettering.size)
-    edge = 0.7 * lettering.size
-    yield from (Label((x, edge), str(x), edge) for x in range(_GRID, int(ground.width), _GRID))
-    yield from (Label((edge, y), str(y), edge) for y in range(_GRID, int(ground.depth), _GRID))
+        if room := lettering.on((inside.x, inside.y), text):
+            yield Label(room, text, 0.8 * lettering.size)
+
+
+def _margins(ground: Ground) -> Iterator[Label]:
+    """Inches along two edges, and a key."""
+    size = ground.width / 90
+    yield from (Label((x, size), str(x), size) for x in range(_GRID, int(ground.width), _GRID))
+    yield from (Label((size, y), str(y), size) for y in range(_GRID, int(ground.depth), _GRID))
+    yield Label((ground.width / 2, ground.depth - size), _KEY, size)

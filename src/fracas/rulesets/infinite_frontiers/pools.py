@@ -17,7 +17,9 @@ class Sum(NamedTuple):
     terms: tuple[Modifier, ...]
 
     def __str__(self) -> str:
-        return f"{self.total} ({itemised(self.terms).removeprefix(' +').strip() or 'nothing'})"
+        if [reason for _, reason in self.terms] in ([], ["base"]):
+            return str(self.total)
+        return f"{self.total} ({itemised(self.terms).removeprefix(' +').strip()})"
 
 
 def summed(*terms: Modifier, at_least: int = 0) -> Sum:

@@ -1,7 +1,7 @@
 """Units and weapons from sheets: a row for each, under headings that are the scenario's own fields."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -149,9 +149,20 @@ class _Rosters:
         try:
             self.tables[table] |= getattr(Scenario.model_validate({"ruleset": "", table: {name: fields}}), table)
         except ValidationError as failure:
-            for fault in failure.errors():
-                cause = "is required" if fault["type"] == "missing" else fault["msg"].removeprefix("Input ")
-                self._faults.append(line.fault(fault["loc"], cause.removeprefix("Value error, ")))
+            self._faults += [line.fault(error["loc"], _cause(error)) for error in failure.errors()]
+
+
+def _cause(error: Mapping[str, Any]) -> str:
+    limits = error.get("ctx", {})
+    if error["type"] == "missing":
+        return "is required"
+    if error["type"] == "enum":
+        return unknown("value", str(error["input"]), re.findall(r"'([^']*)'", limits["expected"]))
+    if bounds := [
+        f"{phrase} {limits[key]}" for key, phrase in (("ge", "at least"), ("le", "at most")) if key in limits
+    ]:
+        return f"should be {bounds[0]}, not {error['input']}"
+    return str(error["msg"]).removeprefix("Input ").removeprefix("Value error, ")
 
 
 def _key(heading: str) -> str:

@@ -165,8 +165,8 @@ def _target(value: object) -> object:
     return {"unit": value} if isinstance(value, str) else value
 
 
-def _about(text: str, default: Any = None, **limits: Any) -> Any:
-    return Field(default, description=text, **limits)
+def _about(text: str, default: Any = None, **more: Any) -> Any:
+    return Field(default, description=text, **more)
 
 
 Initiative = Annotated[FixedDice, PlainValidator(_fixed_dice), WithJsonSchema({"type": ["integer", "array"]})]
@@ -212,7 +212,7 @@ class UnitModel(Model):
     armor: Count = 0
     talents: dict[Name, Statistic] = _about("ranged, melee, athletics, willpower, leader, or a weapon's own", {})
     specializations: dict[Name, Statistic] = _about("By weapon type; morale applies to morale checks", {})
-    weapons: Words = _about("The first is in hand", ())
+    weapons: Words = _about("The first is in hand", (), json_schema_extra={"format": "sheet-row"})
     base: Annotated[Number, Field(gt=0, le=MAX_BASE)] = _about("Diameter in inches", 1)
     height: Annotated[Number, Field(gt=0)] = 1.5
     vp: Count = _about("What its loss gives each other side", 1)
@@ -266,7 +266,7 @@ class Scenario(ScenarioModel):
     options: Options = Field(default_factory=Options)
     table: tuple[Span, Span] = _about("Width and depth in inches", (36, 36))
     environment: Annotated[Whole, Field(ge=-MAX_STATISTIC, le=MAX_STATISTIC)] = _about("Added to every difficulty", 0)
-    roster: Words = _about("CSV or XLSX files of units and weapons", ())
+    roster: Words = _about("CSV or XLSX files of units and weapons", (), json_schema_extra={"format": "sheet"})
     terrain: dict[Name, TerrainModel] = Field({}, max_length=MAX_PIECES)
     objectives: dict[Name, ObjectiveModel] = Field({}, max_length=MAX_OBJECTIVES)
     weapons: dict[Name, WeaponModel] = Field({})

@@ -19,7 +19,7 @@ def carried(p: Position, unit: Unit) -> str:
     return (p[unit.in_hand] or "unarmed") + (f" ({', '.join(others)})" if others else "")
 
 
-def skills(unit: Unit) -> str:
+def _skills(unit: Unit) -> str:
     return "; ".join(filter(None, map(_rated, (unit.talents, unit.specializations))))
 
 
@@ -28,8 +28,17 @@ def _rated(ratings: Mapping[str, int]) -> str:
 
 
 def profiles(p: Position, title: str, units: Iterable[Unit]) -> Sheet:
-    rows = [(u.name, attributes(p, u), str(u.armor), skills(u), carried(p, u), str(p[u.state])) for u in units]
+    rows = [(u.name, attributes(p, u), str(u.armor), _skills(u), carried(p, u), str(p[u.state])) for u in units]
     return Sheet(title, ("Unit", ATTRIBUTES, "Armor", "Skills", "Weapons", "State"), tuple(rows))
+
+
+def skills(units: Iterable[Unit]) -> list[Sheet]:
+    """Units with the same Talents and Specializations share a row."""
+    alike: dict[str, list[str]] = {}
+    for unit in units:
+        alike.setdefault(_skills(unit), []).append(unit.name)
+    rows = [(", ".join(names), shared) for shared, names in alike.items() if shared]
+    return [Sheet("Skills", ("Units", "Talents; Specializations"), tuple(rows))] if rows else []
 
 
 def weapons(units: Iterable[Unit]) -> list[Sheet]:

@@ -6,7 +6,7 @@ from typing import TypeVar
 from fracas.engine import Board, Part, Position, query, step
 from fracas.rulesets.infinite_frontiers.game import Game
 from fracas.rulesets.infinite_frontiers.measures import Figure, within
-from fracas.rulesets.infinite_frontiers.scenario import SquadAp
+from fracas.rulesets.infinite_frontiers.scenario import Options, SquadAp
 from fracas.rulesets.infinite_frontiers.state import Unit, is_able
 
 Member = TypeVar("Member")
@@ -14,6 +14,20 @@ Member = TypeVar("Member")
 #: IF-5
 FROM_LEADER = 3
 FROM_NEIGHBOUR = 1
+
+
+def talent_to_lead(followers: int, options: Options) -> int:
+    """IF-4, IF-R5: a point of the Leader Talent for each follower."""
+    return followers + options.leader_counts_self
+
+
+def introduce_squads(t: Board, game: Game) -> None:
+    for leader in game.units.values():
+        if t.listening and (squad := followers(t, game, leader)):
+            needed = talent_to_lead(len(squad), game.options)
+            t.tell(
+                "IF-4", "{leader} leads {squad}, which takes Leader {needed}", leader=leader, squad=squad, needed=needed
+            )
 
 
 def followers(p: Position, game: Game, leader: Unit) -> list[Unit]:

@@ -15,7 +15,7 @@ def situation(p: Position, game: Game) -> list[Block]:
 
 
 def _force(p: Position, game: Game, side: Side) -> Sheet:
-    columns = ("Unit", "At", "AP", sheets.ATTRIBUTES, "Armor", "Skills", "Weapons", "State")
+    columns = ("Unit", "At", "AP", sheets.ATTRIBUTES, "Armor", "Weapons", "State")
     rows = [_row(p, game, unit) for unit in on_table(p, game.units.values()) if unit.side == side.name]
     return Sheet(f"{side.name}: {counted(len(rows), 'unit')}, {p[side.vp]} VP", columns, tuple(rows))
 
@@ -25,7 +25,7 @@ def _row(p: Position, game: Game, unit: Unit) -> tuple[str, ...]:
     follows = [f"follows {leader}"] if (leader := p[unit.leader]) else []
     state = ", ".join([str(p[unit.state]), *stances(p, unit), *follows])
     place, carried = place_of(game.figure(p, unit)), sheets.carried(p, unit)
-    return unit.name, place, ap, sheets.attributes(p, unit), str(unit.armor), sheets.skills(unit), carried, state
+    return unit.name, place, ap, sheets.attributes(p, unit), str(unit.armor), carried, state
 
 
 def _objectives(p: Position, game: Game) -> list[Sheet]:

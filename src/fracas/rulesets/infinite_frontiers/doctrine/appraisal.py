@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from fracas.engine import Position
+from fracas.rulesets.infinite_frontiers.actions import reaction_markup
 from fracas.rulesets.infinite_frontiers.attack import (
     BASE_DIFFICULTY,
     HEIGHT_STEP,
@@ -21,6 +22,7 @@ from fracas.rulesets.infinite_frontiers.game import Game, on_table
 from fracas.rulesets.infinite_frontiers.measures import SLACK
 from fracas.rulesets.infinite_frontiers.movement import other_figures
 from fracas.rulesets.infinite_frontiers.pools import chance_of
+from fracas.rulesets.infinite_frontiers.squads import purse
 from fracas.rulesets.infinite_frontiers.state import Unit, Weapon, is_able, weapon_in_hand
 
 # The difficulty that stands for "no shot".
@@ -29,6 +31,8 @@ _LIMITS = np.array(list(REACH.values())) + SLACK
 _BY_BAND = np.array([*RANGE_MODIFIER.values(), _HOPELESS])
 # Enemies who have no shot yet may move to get one.
 _MAY_COME_TO_BEAR = 0.2
+# The shares of their fire that a unit expects to draw.
+_WORST_ENEMY, _EVERY_ENEMY, _OVERWATCH = 0.6, 0.15, 0.5
 # An objective is worth less by this share for each turn's march that is left.
 _LOST_PER_TURN = 0.5
 _FARTHEST = 500
@@ -94,7 +98,7 @@ class Appraisal:
         return best
 
     def danger(self) -> Array:
-        """The damage to be feared at each place: from the worst enemy, and a share of the rest."""
+        """The damage to be feared at each place: from enemies in their turns, and from Overwatch for moving there."""
         p, unit = self._p, self._unit
         threats = [
             (attack_pool(p, enemy, weapon).total, damage_to(unit, weapon), REACH[weapon.range], weapon.indirect)
@@ -107,8 +111,16 @@ class Appraisal:
         chances = np.array([_hit_chances(pool) for pool in pools])[np.arange(len(pools)), needed]
         bears = (self._away <= ranges) & (self._seen | indirect)
         feared = chances * damages * np.where(bears, 1, _MAY_COME_TO_BEAR)
-        total: Array = 0.6 * feared.max(axis=1) + 0.15 * feared.sum(axis=1)
+        total: Array = _WORST_ENEMY * feared.max(axis=1) + _EVERY_ENEMY * feared.sum(axis=1)
+        watchers = [self._is_ready_to_fire(enemy) for enemy in self.enemies]
+        total[1:] += _OVERWATCH * (feared * bears * watchers).sum(axis=1)[1:]
         return total
+
+    def _is_ready_to_fire(self, enemy: Unit) -> bool:
+        p, weapon = self._p, weapon_in_hand(self._p, enemy)
+        if not weapon or not p[enemy.on_overwatch]:
+            return False
+        return p[purse(p, self._game, enemy)] >= weapon.ap_cost * reaction_markup(p, enemy)
 
     def progress(self, goal: Goal, pace: float) -> tuple[Array, Array]:
         """Whether each place is at the goal, and what the march that is left from there takes off its prize."""

@@ -17,6 +17,7 @@ from fracas.rulesets.infinite_frontiers.state import Unit, is_able
 # What is left of an objective's worth for each friend who is nearer to it, and if friends hold it safely.
 _SECOND_COMER = {ObjectiveKind.HOLD: 0.6, ObjectiveKind.DEVICE: 0.3, ObjectiveKind.ITEM: 0.3}
 _ALREADY_HELD = 0.25
+_CHANCE_OF_HOLDING = 0.45
 
 
 class Goal(NamedTuple):
@@ -32,15 +33,14 @@ class Goal(NamedTuple):
 def goal_for(p: Position, game: Game, head: Unit) -> Goal | None:
     """The objective that pays best for the turns that it takes to get there, leaving each to the nearest friend."""
     survey, best, most = survey_for(game), None, 0.0
-    friends = [unit for unit in heads(p, game.sides[head.side]) if is_able(p, unit)]
-    posts = [survey.nearest(game.figure(p, unit)) for unit in friends]
+    friends = [unit for unit in heads(p, game.sides[head.side]) if unit is not head and is_able(p, unit)]
+    posts = [survey.nearest(game.figure(p, unit)) for unit in (head, *friends)]
     rounds_left = game.rounds - p[game.round] + 1
     for objective in game.objectives.values():
         is_held = objective.kind is ObjectiveKind.HOLD
         if not (is_held or is_there_for_the_taking(p, objective)):
             continue
-        costs = survey.travel(survey.nearest(game.marker(p, objective)))[posts].tolist()
-        own = costs[friends.index(head)]
+        own, *costs = survey.travel(survey.nearest(game.marker(p, objective)))[posts].tolist()
         turns = max(0.0, own - Goal(objective, 0).radius) / allowance(p, head)
         if turns > rounds_left + 0.3:
             continue
@@ -48,7 +48,7 @@ def goal_for(p: Position, game: Game, head: Unit) -> Goal | None:
         prize = VP_WORTH * objective.vp * _SECOND_COMER[objective.kind] ** nearer_friends
         if is_held and _is_safe(p, game, objective, head):
             prize *= _ALREADY_HELD
-        payments = max(1, rounds_left + 1 - max(1, ceil(turns))) if is_held else 1.5
+        payments = _CHANCE_OF_HOLDING * max(1, rounds_left + 1 - max(1, ceil(turns))) if is_held else 1
         if (worth := prize * payments / (1 + turns)) > most:
             best, most = Goal(objective, prize), worth
     return best
