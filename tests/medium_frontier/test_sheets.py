@@ -116,7 +116,7 @@ def test_a_whole_workbook_reads_as_its_sheets_do(tmp_path):
 
 
 def test_a_sheet_saved_by_a_german_spreadsheet(tmp_path):
-    sheets = sheet(tmp_path, "Meine Karten\n\nName;Rad-Hard;Thrust;Consumption\nDüse;3;9;4,5\n", "cp1252")
+    sheets = sheet(tmp_path, "Meine Karten\n\nName;Rad-Hard;Thrust;Consumption\nDüse;3;9E+00;4,5\n", "cp1252")
     assert facts(with_cards(FEINT, sheets, jet="düse"))["stacks.ship.burned"] == 3
 
 
@@ -130,6 +130,7 @@ def test_a_sheet_saved_by_a_german_spreadsheet(tmp_path):
         ("name,rad_hard\nJet,1\nJET,2\n", "cards.csv:2, with other figures"),
         ("name,rad_hard,mass,mass\nJet,1,1,2\n", 'the column "mass" is there twice'),
         ("name,rad_hard\nJet,\n", "jet.rad_hard: is required"),
+        (",Light Side,\nName,Rad-Hard,Mass\nJet,1,1\n", "should each stand over Mass, Rad-Hard and Therms"),
         ("Name,Rad-Hard,e Generator\nJet,1,TRUE\n", 'needs the group "Support Requirements"'),
     ],
 )
@@ -140,3 +141,10 @@ def test_faulty_sheets(tmp_path, text, said):
 def test_symbols_lost_to_an_old_encoding_are_refused(tmp_path):
     sheets = sheet(tmp_path, (SHEETS / "reactors.csv").read_text("utf-8"), "cp1252")
     assert "save the sheet as CSV UTF-8" in refusal(with_cards({}, sheets, pile="Ember Pile"))
+
+
+def test_sheets_may_be_pasted_one_below_another_under_a_title(tmp_path):
+    pages = [(SHEETS / f"{name}.csv").read_text("utf-8") for name in ("robonauts", "reactors", "radiators")]
+    sheets = sheet(tmp_path, "Our cards\n" + "\n".join(pages))
+    cards = {"auger": "Rock Auger", "pile": "Ember Pile", "fin": "Lace Fin"}
+    assert "auger (supported by pile and fin)" in told(with_cards(FEINT, sheets, **cards), "MF-22")[0]

@@ -1,6 +1,8 @@
 """The table as a picture: space above, the site below, and a line for each attack declared."""
 
 from collections.abc import Iterator
+from itertools import product
+from math import dist
 from typing import NamedTuple
 
 from fracas.engine import Drawing, Label, Line, Polygon, Position, Shape, counted
@@ -22,7 +24,7 @@ class _Pile(NamedTuple):
     rows: tuple[tuple[str, str], ...]
 
 
-def board(p: Position, turn: Turn) -> Drawing:
+def board(p: Position, turn: Turn, title: str = "The table") -> Drawing:
     bands = {place: list(_piles(p, turn, place)) for place in (Place if turn.site else [Place.SPACE])}
     width = max(_FEWEST_COLUMNS, *map(len, bands.values())) * (_BOX + _GAP) + _GAP
     shapes: list[Shape] = []
@@ -36,17 +38,18 @@ def board(p: Position, turn: Turn) -> Drawing:
         for column, pile in enumerate(piles):
             shapes += _draw(p, turn, pile, (left + column * (_BOX + _GAP), floor + _GAP), centres)
         floor += height
-    return Drawing("The table", width, floor, (*shapes, *_attacks(p, turn, centres)))
+    return Drawing(title, width, floor, (*shapes, *_attacks(p, turn, centres)))
 
 
 def _piles(p: Position, turn: Turn, place: Place) -> Iterator[_Pile]:
     if place is Place.SITE and (factory := p[turn.factory]).owner != NONE:
-        yield _Pile(factory.owner, ((FACTORY, FACTORY), ("", counted(factory.cubes, "cube"))))
+        yield _Pile(factory.owner, ((FACTORY, f"{FACTORY} ({factory.owner})"), ("", counted(factory.cubes, "cube"))))
     for stack in turn.stacks_of(p, *turn.players):
         if stack.at is place:
             cards = ((card.name, f"{card.name[: _LONGEST_CAPTION - 6]}, RH {card.rad_hard}") for card in stack.cards)
+            title = (stack.name, f"{stack.name} ({stack.owner})")
             fuel = (f"{stack.name}.fuel", in_tanks(stack.fuel))
-            yield _Pile(stack.owner, ((stack.name, f"{stack.name}, mass {stack.mass}"), *cards, fuel))
+            yield _Pile(stack.owner, (title, *cards, fuel, ("", f"total mass {stack.mass}")))
 
 
 def _draw(p: Position, turn: Turn, pile: _Pile, corner: Point, centres: dict[str, Point]) -> Iterator[Shape]:
@@ -71,8 +74,11 @@ def _attacks(p: Position, turn: Turn, centres: dict[str, Point]) -> Iterator[Sha
     lines += [(beam.by, beam.at + ".fuel" * (beam.at in turn.slots), "hit") for beam in p[turn.now.beams]]
     for by, at, style in lines:
         if by in centres and at in centres:
-            (x1, y1), (x2, y2) = centres[by], centres[at]
-            # From edge to facing edge, so that the line leaves the captions clear.
-            edge = _BOX / 2 if x2 >= x1 else -_BOX / 2
-            end = x2 + edge if abs(x2 - x1) < _BOX else x2 - edge
-            yield Line(((x1 + edge, y1), (end, y2)), style, title=f"{by} at {at}")
+            # Between the nearest sides of the two rows, so that the line crosses few captions.
+            ends = min(product(_sides(centres[by]), _sides(centres[at])), key=lambda pair: dist(*pair))
+            yield Line(ends, style, title=f"{by} at {at}")
+
+
+def _sides(centre: Point) -> tuple[Point, Point]:
+    x, y = centre
+    return (x - _BOX / 2, y), (x + _BOX / 2, y)

@@ -2,6 +2,7 @@
 
 from fracas.engine import Board, Position, step
 from fracas.rulesets.medium_frontier.beams import declare_beams, resolve_beams
+from fracas.rulesets.medium_frontier.board import board
 from fracas.rulesets.medium_frontier.forming import form_stacks
 from fracas.rulesets.medium_frontier.ground import declare_assaults, resolve_assaults
 from fracas.rulesets.medium_frontier.legality import Objection, against_move
@@ -41,6 +42,8 @@ def fight_combat(t: Board, combat: Combat) -> None:
     declare_rams(t, combat)
     declare_assaults(t, combat)
     declare_beams(t, combat)
+    if t.listening and (t[turn.now.rams] or t[turn.now.assaults] or t[turn.now.beams]):
+        t.show("MF-18", lambda: board(t, turn, "The attacks as declared: beams solid, the rest dotted"))
     blamed_for = "MF-54" if at_factory else "MF-55" if t[turn.now.beams] else "MF-56"
     resolve_beams(t, combat)
     resolve_rams(t, combat)

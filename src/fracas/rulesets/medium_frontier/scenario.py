@@ -95,7 +95,11 @@ class ActionEntry(Model):
 
 
 class CardEntry(Model):
-    card: Name | None = Field(default=None, description="Its name in a card sheet; other fields override the sheet's")
+    card: Name | None = Field(
+        default=None,
+        description="Its name in a card sheet; other fields override the sheet's",
+        json_schema_extra={"format": "sheet-row"},
+    )
     side: Side = Field(default=Side.LIGHT, description="Which side of a sheet's radiator is up")
     mass: Count = 0
     rad_hard: Count | None = Field(default=None, description="Radiation hardness; required unless a sheet gives it")
@@ -169,7 +173,7 @@ class Scenario(ScenarioModel):
     )
     card_sheets: Annotated[
         list[str], Field(max_length=MAX_SHEETS), BeforeValidator(_listed, json_schema_input_type=list[str] | str)
-    ] = Field(default=[], description="Files of cards, relative to this one")
+    ] = Field(default=[], description="Files of cards, relative to this one", json_schema_extra={"format": "sheet"})
     site: SiteEntry | None = Field(default=None, description="Omit it for open space")
     factory: FactoryEntry | None = None
     track: TrackEntry = Field(default_factory=TrackEntry)

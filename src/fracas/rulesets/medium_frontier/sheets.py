@@ -15,17 +15,24 @@ from fracas.files.text import squashed
 GENERATOR_TYPES, REACTOR_TYPES = ("⟛", "e"), ("x", "∿", "💣")
 
 _TYPE, _NEEDS, _LIGHT, _HEAVY = "type", "support_requirements", "light_side", "heavy_side"
+_SIDE_FIGURES = {"mass", "rad_hard", "cooling"}
 _ALIASES = {"fuel_consumption": "consumption", "thrust_modifier": "thrust_mod", "fuel_consumption_modifier": "fuel_mod"}
 
 
+def _number(cell: str) -> Fraction:
+    text = number_text(cell)
+    scientific = re.fullmatch(r"[-+]?\d{1,9}(\.\d{1,15})?[eE][-+]?\d{1,2}", text)
+    return exact_number(Fraction(text) if scientific else text)
+
+
 def _amount(cell: str) -> Fraction:
-    if (number := exact_number(number_text(cell))) < 0:
+    if (number := _number(cell)) < 0:
         raise ValueError(f"should be at least 0, not {cell}")
     return number
 
 
 def _whole(cell: str) -> int:
-    if (number := exact_number(number_text(cell))).denominator != 1:
+    if (number := _number(cell)).denominator != 1:
         raise ValueError(f"should be a whole number, not {cell}")
     return int(number)
 
@@ -116,16 +123,16 @@ def _carried_on(group: str, cell: str) -> str:
 def _tables(sheet: Sequence[Row]) -> Iterator[tuple[Row, list[_Column], Sequence[Row]]]:
     """Each header row, with its columns and the rows under it. Sheets may be pasted one below another."""
     starts = [place for place, row in enumerate(sheet) if _is_header(row)]
-    grouped = {place for place in starts if place and _is_groups(sheet[place - 1])}
     groups: list[str] = []
     for start, end in zip(starts, [*starts[1:], len(sheet)], strict=False):
-        header = sheet[start]
-        if start in grouped:
-            groups = list(accumulate(map(heading_key, sheet[start - 1].cells), _carried_on))
+        header, above = sheet[start], sheet[:start] if start == starts[0] else sheet[start - 1 : start]
+        if named := [row for row in above if _is_groups(row)]:
+            groups = list(accumulate(map(heading_key, named[-1].cells), _carried_on))
         elif header.cells != sheet[starts[0]].cells:
             groups = []
         padded = groups + (groups[-1:] or [""]) * len(header.cells)
-        yield header, list(map(_Column, padded, header.cells)), sheet[start + 1 : end - (end in grouped)]
+        ends_in_groups = end in starts and _is_groups(sheet[end - 1])
+        yield header, list(map(_Column, padded, header.cells)), sheet[start + 1 : end - ends_in_groups]
 
 
 def _check_columns(columns: list[_Column], file: str, line: int, warnings: list[Fault]) -> None:
@@ -141,6 +148,9 @@ def _check_columns(columns: list[_Column], file: str, line: int, warnings: list[
         elif column.heading and column.key not in (*_READERS, "name") and not any(c.group for c in columns):
             hint = "".join(f'; did you mean "{guess}"?' for guess in near(column.key, _READERS)[:1])
             warnings.append(Fault(f'the column "{column.heading}" is ignored{hint}', file=file, line=line))
+    sides = {side: {column.key for column in columns if column.group == side} for side in (_LIGHT, _HEAVY)}
+    if any(sides.values()) and not all(keys >= _SIDE_FIGURES for keys in sides.values()):
+        causes.append('"Light Side" and "Heavy Side" should each stand over Mass, Rad-Hard and Therms')
     if causes:
         raise BadInput(*(Fault(cause, file=file, line=line) for cause in dict.fromkeys(causes)))
 

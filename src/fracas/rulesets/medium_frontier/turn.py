@@ -53,6 +53,7 @@ def _declares(t: Board, combat: Combat) -> bool:
             options=lambda: (True, False),
             doctrine=lambda: bool(combat.name),
             order=combat.orders(t, attacker).by_script(attacker, True),
+            is_premise=True,
         )
     )
 
@@ -72,6 +73,7 @@ def offer_attack(t: Board, turn: Turn, unwritten: tuple[Combat, ...]) -> bool:
             doctrine=lambda: None,
             spell=lambda combat: f"{combat.sides.defender} {combat.sides.at}" if combat else NONE,
             label=lambda c: f"Attack {c.sides.defender} {PLACE_NAMES[c.sides.at]}" if c else "Do not attack",
+            is_premise=True,
         )
     )
     if choice:
@@ -123,7 +125,9 @@ def attempt_action(t: Board, turn: Turn, action: Action, challenges: tuple[Comba
         void(t, turn.phasing, f"attempt the {action.name}", objection)
         return
     prompt, order = f"Do you declare your {action.name}?", True if scripted else NO_ORDER
-    if not t.decide(Decision("MF-R18", turn.phasing, prompt, lambda: (True, False), lambda: True, order)):
+    if not t.decide(
+        Decision("MF-R18", turn.phasing, prompt, lambda: (True, False), lambda: True, order, is_premise=True)
+    ):
         return
     _declare_action(t, turn, action)
     interrupted = False
