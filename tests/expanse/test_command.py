@@ -43,7 +43,10 @@ def test_a_round_goes_step_by_step_and_ship_by_ship():
     ]
     tests = "Command on red", "Maneuver by red", "warfare by red", "control on red"
     assert [done.bonuses(test) for test in tests] == [[1], [3], [5 - 1], [4]]
-    assert done.lines()[-2:] == ["red: sensors 1; medium range to blue", "blue: sensors 1; medium range to red"]
+    assert done.lines()[-2:] == [
+        "red: 1 Sensors loss; medium range to blue",
+        "blue: 1 Sensors loss; medium range to red",
+    ]
 
 
 def test_a_test_shows_its_drama_die_and_both_sides_of_the_sum():

@@ -46,6 +46,13 @@ def test_it_spares_its_pdcs_under_torpedo_fire(theirs, shots):
     assert len(done.lines("red fires")) == shots
 
 
+@pytest.mark.parametrize(("tube", "shots"), [({"ammo": 3}, 0), ({}, 1)])
+def test_it_saves_its_ammo_while_it_is_blinded(tube, shots):
+    red = competent(weapons={"tube": {"type": "torpedo"} | tube}, orders={"range": "any", "flee": False})
+    blue = ship(sensors=2, weapons=PDCS, orders={"stunts": ["blinding-maneuver"]})
+    assert len(fight({"Command on blue": sp(2)}, red=red, blue=blue).lines("red fires")) == shots
+
+
 def test_a_side_concentrates_on_the_softer_enemy():
     ships = {name: competent(side="red", weapons=RAIL_GUN) for name in ("red", "wing")}
     done = fight(blue=ship("gigantic", weapons=RAIL_GUN), third=ship("medium", side="blue", weapons=RAIL_GUN), **ships)

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from fracas.engine import NO_ORDER, Decision, NoOrder, Table, only, words
 from fracas.rulesets.expanse.state import Ship
+from fracas.rulesets.expanse.terms import STAMINA_TN
 
 T = TypeVar("T")
 
@@ -33,6 +34,10 @@ def ask(
 
 def confirm(t: Table, ship: Ship, rule: str, prompt: str, doctrine: Callable[[], bool], order: bool | None) -> bool:
     return ask(t, ship, rule, prompt, (False, True), doctrine, given(order))
+
+
+def burn_label(g: int) -> str:
+    return f"+{g}: Stamina TN {STAMINA_TN + g}, for {g // 2}d6 damage, or {g}d6 on a failure" if g else "No burn"
 
 
 def skip_order(t: Table, ship: Ship, rule: str, template: str, /, **fields: object) -> None:

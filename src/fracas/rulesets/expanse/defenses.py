@@ -3,7 +3,7 @@
 from typing import Literal
 
 from fracas.engine import Board, Decision, Keyword, Modifier, Position, query, step
-from fracas.rulesets.expanse.choices import ask, given, skip_order
+from fracas.rulesets.expanse.choices import ask, burn_label, given, skip_order
 from fracas.rulesets.expanse.crew import attempt, guidance, is_out, piloting, short_crew, use_guidance
 from fracas.rulesets.expanse.doctrine import doctrine_of
 from fracas.rulesets.expanse.harm import endure_burns
@@ -41,9 +41,9 @@ def _light_burns(t: Board, ships: Ships) -> dict[Ship, int]:
 
     def choose(ship: Ship) -> int:
         burns = range(1 if t[ship.reactor_offline] else HARDEST_BURN + 1)
-        prompt = "how hard a high-G burn to evade? It helps those that it fires at, too"
+        prompt, order = "how hard a high-G burn to evade? Its own targets gain as much", given(ship.orders.evasion_g)
         return ask(
-            t, ship, "EX-36", prompt, burns, lambda: doctrine_of(ship).evasion_g(t, ship), given(ship.orders.evasion_g)
+            t, ship, "EX-36", prompt, burns, lambda: doctrine_of(ship).evasion_g(t, ship), order, label=burn_label
         )
 
     willing = [ship for ship in ships if t.attended or ship.orders.evasion_g or doctrine_of(ship).takes_initiative]

@@ -6,13 +6,14 @@ from fracas.rulesets.expanse.exits import leave_fight
 from fracas.rulesets.expanse.rolls import THREE_DICE, Test, success
 from fracas.rulesets.expanse.standing import is_active, locked_to
 from fracas.rulesets.expanse.state import Person, Ship
-from fracas.rulesets.expanse.terms import Condition, Status
+from fracas.rulesets.expanse.terms import STAMINA_TN, Condition, Status
 
-STAMINA_TN = 8
 LADDER = tuple(Condition)
 RUNGS_WITH_JUICE = LADDER[1:-1]
 RUNGS = Condition.INJURED, Condition.WOUNDED
 
+Rungs = tuple[Condition, ...]
+#: Fortune and condition.
 Health = tuple[int, Condition]
 
 
@@ -81,23 +82,28 @@ def _collateral(t: Table, ship: Ship, person: Person, fortune: int, condition: C
     return _absorb(t, ship, person, fortune, condition, damage, RUNGS) if damage > 0 else (fortune, condition)
 
 
-@rule("EX-19", "EX-R20")
+@rule("EX-R20")
 def _absorb(
-    t: Table, ship: Ship, person: Person, fortune: int, condition: Condition, damage: int, rungs: tuple[Condition, ...]
+    t: Table, ship: Ship, person: Person, fortune: int, condition: Condition, damage: int, rungs: Rungs
 ) -> Health:
     """Fortune takes damage point for point, then each new condition takes 1d6. Any left takes the person out."""
     if spent := min(fortune, damage):
         fortune, damage = fortune - spent, damage - spent
         with t.heard_by(lambda: only(ship.side)):
             t.tell("EX-R20", "{who} spends {spent} Fortune, and has {left} left", who=person, spent=spent, left=fortune)
-    for rung in rungs:
-        if damage > 0 and LADDER.index(rung) > LADDER.index(condition):
-            condition, cited = rung, "EX-R20" if rung in RUNGS else "EX-19"
-            damage -= t.roll(Total(Dice(1)), cited, ship.side, "{who} is {rung}, which absorbs", who=person, rung=rung)
+    return fortune, _climb(t, ship, person, condition, damage, rungs)
+
+
+@rule("EX-19", "EX-R20")
+def _climb(t: Table, ship: Ship, person: Person, condition: Condition, damage: int, rungs: Rungs) -> Condition:
     if damage <= 0:
-        return fortune, condition
-    t.tell("EX-R20", "{who} of {ship} is taken out", who=person, ship=ship)
-    return fortune, Condition.TAKEN_OUT
+        return condition
+    if not (rung := next((rung for rung in rungs if LADDER.index(rung) > LADDER.index(condition)), None)):
+        t.tell("EX-R20", "{who} of {ship} is taken out", who=person, ship=ship)
+        return Condition.TAKEN_OUT
+    cited = "EX-R20" if rung in RUNGS else "EX-19"
+    absorbed = t.roll(Total(Dice(1)), cited, ship.side, "{who} is {rung}, which absorbs", who=person, rung=rung)
+    return _climb(t, ship, person, rung, damage - absorbed, rungs)
 
 
 def _count_heads(t: Board, ship: Ship) -> None:

@@ -5,7 +5,7 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from fracas.engine import Board, Modifier, Position, query, step
-from fracas.rulesets.expanse.choices import ask, confirm, given, skip_order
+from fracas.rulesets.expanse.choices import ask, burn_label, confirm, given, skip_order
 from fracas.rulesets.expanse.crew import attempt, guidance, piloting, use_guidance
 from fracas.rulesets.expanse.doctrine import doctrine_of
 from fracas.rulesets.expanse.exits import leave_fight
@@ -116,7 +116,9 @@ def _set_course(t: Board, body: Body, bodies: list[Body]) -> Course:
         return Course(False, {}, 0)
     burns = BURNS[:1] if t[ship.reactor_offline] else BURNS
     prompt, order = "how hard a high-G burn, if it moves?", given(ship.orders.maneuver_g)
-    g = ask(t, ship, "EX-17", prompt, burns, lambda: doctrine.maneuver_g(t, ship, wishes, flees), order)
+    g = ask(
+        t, ship, "EX-17", prompt, burns, lambda: doctrine.maneuver_g(t, ship, wishes, flees), order, label=burn_label
+    )
     return Course(flees, wishes, g)
 
 
@@ -125,8 +127,13 @@ def _wish(t: Board, ship: Ship, other: Body) -> Wish:
         enemies = [enemy for enemy in other.ships if enemy.side != ship.side]
         return doctrine_of(ship).wish(t, ship, enemies[0]) if enemies else Wish.ANY
 
+    def label(wish: Wish) -> str:
+        if wish is Wish.ANY:
+            return "Any: do not contest it"
+        return f"{'Hold' if Band(wish) == band_between(t, ship, other.helm) else 'Make for'} {wish} range"
+
     prompt = f"what range does it want to {other.helm.name}?"
-    return ask(t, ship, "EX-15", prompt, WISHES, doctrine, given(_ordered_wish(t, ship, other)))
+    return ask(t, ship, "EX-15", prompt, WISHES, doctrine, given(_ordered_wish(t, ship, other)), label=label)
 
 
 def _ordered_wish(p: Position, ship: Ship, other: Body) -> Wish | None:

@@ -153,8 +153,8 @@ class Contest(Roll[Victory]):
 
 def opposed(t: Table, entrants: Sequence[Entrant], rule: str, what: str) -> Victory:
     """Each ship rolls in turn. `what` may name it as `{ship}`."""
-    if t.memoises:
-        return t.roll(Contest(Dice(3 * len(entrants)), tuple(entrants)), rule, None, what)
+    if t.memoises and not t.attended:
+        return t.roll(Contest(Dice(3 * len(entrants)), tuple(entrants)), rule, None, "Opposed test")
     return _victory(entrants, [t.roll(test, rule, ship.side, what, ship=ship) for ship, test, _ in entrants])
 
 

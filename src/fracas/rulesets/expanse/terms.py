@@ -8,6 +8,7 @@ from fracas.engine import Keyword
 REACTOR = "reactor"
 MOST_STACKS = 6
 HARDEST_BURN = 6
+STAMINA_TN = 8
 MOST_DAMAGE_DICE = 20
 
 

@@ -100,7 +100,9 @@ def _ship_row(p: Position, ship: Ship) -> Row:
 
 
 def _damage(p: Position, ship: Ship) -> str:
-    losses = [f"{kind} {p[stacks]}" for kind, stacks in ship.losses.items() if p[stacks]]
+    losses = [
+        counted(p[n], f"{kind.title()} loss", f"{kind.title()} losses") for kind, n in ship.losses.items() if p[n]
+    ]
     offline = ["reactor"] * p[ship.reactor_offline] + [name for name in ship.weapons if name in p[ship.weapons_offline]]
     return ", ".join(losses + [f"{name} offline" for name in offline])
 

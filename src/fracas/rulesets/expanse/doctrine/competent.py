@@ -17,6 +17,7 @@ from fracas.rulesets.expanse.doctrine.estimates import (
     outgoing,
     own_profile,
     punch,
+    shot_threat,
     still_worth_shooting,
     torpedoes_are_due,
 )
@@ -30,6 +31,7 @@ from fracas.rulesets.expanse.standing import (
     lock_on,
     locked_to,
     room_for_losses,
+    sensors_of,
     sp_on,
     working_pdcs,
     working_systems,
@@ -44,6 +46,8 @@ WORTH_A_BURN = 1.5
 FEEBLE_HIT = 0.7
 #: It gives up rather than face hits that it is less likely than this to survive.
 DOOMED = 0.15
+#: With limited ammo, it waits for a better chance to hit than this.
+LONG_SHOT = 0.08
 
 
 class Competent(ByTheBook):
@@ -127,8 +131,18 @@ class Competent(ByTheBook):
             return Shot(weapon, enemy) if worthwhile else None
         if weapon.type is WeaponType.PDC and self._needs_its_pdcs(p, ship):
             return None
-        harm = punch(Gun(weapon.type, weapon.damage), p[ship.losses[Loss.WEAPONS]], enemy_profile(p, enemy))
-        return Shot(weapon, enemy, targeted=harm < FEEBLE_HIT)
+        gun, them = Gun(weapon.type, weapon.damage), enemy_profile(p, enemy)
+        if weapon.ammo and p[weapon.ammo] and self._is_shooting_blind(p, ship, gun, enemy):
+            return None
+        return Shot(weapon, enemy, targeted=punch(gun, p[ship.losses[Loss.WEAPONS]], them) < FEEBLE_HIT)
+
+    def _is_shooting_blind(self, p: Position, ship: Ship, gun: Gun, enemy: Ship) -> bool:
+        """Whether a shot that arrives this round would be thrown away, because the ship has been blinded."""
+        band, blinded = band_between(p, ship, enemy), p[ship.posture].blinded
+        if not blinded or (gun.type in TORPEDOES and band != Band.CLOSE):
+            return False
+        me = own_profile(p, ship)._replace(sensors=sensors_of(p, ship, blinded))
+        return shot_threat(gun, me, enemy_profile(p, enemy), band).hits < LONG_SHOT
 
     def _needs_its_pdcs(self, p: Position, ship: Ship) -> bool:
         if sp_on(p[ship.stunts], Stunt.MULTI_TARGETING):

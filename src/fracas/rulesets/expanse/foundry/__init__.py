@@ -19,7 +19,7 @@ def read_actor(content: bytes, file: str) -> Draft:
     if not decode(content, file).lstrip().startswith("{"):
         raise refusal('is not a Foundry export, which is one JSON object: use "Export Data" on the ship\'s actor')
     actor = parse_document(content, file).data
-    kind, name = text_of(actor.get("type")), text_of(actor.get("name"))
+    kind, name = text_of(actor.get("type")).lower(), text_of(actor.get("name"))
     if not kind:
         raise refusal('is JSON but not a Foundry actor: it has no "type"')
     if kind not in _READERS:
