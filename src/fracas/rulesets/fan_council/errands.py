@@ -6,7 +6,7 @@ from fracas.engine import Board, Check, Dice, Lookup, step
 from fracas.rulesets.fan_council.arithmetic import decimal
 from fracas.rulesets.fan_council.boarding import board, marines_of, take_prize
 from fracas.rulesets.fan_council.engagements import IN_SPACE, fight_on
-from fracas.rulesets.fan_council.exchange import damage_control, repair, take_damage
+from fracas.rulesets.fan_council.exchange import damage_control, take_damage
 from fracas.rulesets.fan_council.forces import Force, can_fight, form_line, ships_afloat, stand_down, strength
 from fracas.rulesets.fan_council.horrors import count_the_dead
 from fracas.rulesets.fan_council.losses import allocate, hurt, record_damage
@@ -27,7 +27,7 @@ from fracas.rulesets.fan_council.tables import (
     D6,
     TWO_D6,
 )
-from fracas.rulesets.fan_council.terms import Outcome
+from fracas.rulesets.fan_council.terms import Order, Outcome
 
 EXCHANGES_WHEN_CAUGHT = 2
 SCUTTLING = Check(TWO_D6, needs=9, passes="it is gone for good")
@@ -48,9 +48,7 @@ def run_blockade(t: Board, op: Operation) -> None:
         take_damage(t, op, side)
     damage_control(t, op)
     for side in op.sides:
-        repair(t, side)
         t[side.fighting.lost] = 0
-    stand_down(t, op)
     count_the_dead(t, op)
 
 
@@ -143,7 +141,7 @@ def token_strike(t: Board, op: Operation) -> None:
 def mission(t: Board, op: Operation) -> None:
     """An intelligence or Special Forces mission on its own."""
     (errand,) = op.missions
-    op.rely_on(t, "FC-R27", "FC-R28")
+    op.rely_on(t, "FC-R29" if errand.order == Order.ATTACK_ENEMY_SF_TEAM else "FC-R27", "FC-R28")
     succeeded = launch(t, op, errand)
     while t[errand.tries]:
         try_again(t, op, errand)

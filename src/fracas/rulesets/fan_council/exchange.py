@@ -6,7 +6,7 @@ from fracas.engine import Board, Modifier, Position, itemised, query, step
 from fracas.rulesets.fan_council.arithmetic import fp
 from fracas.rulesets.fan_council.boarding import seize_opportunity
 from fracas.rulesets.fan_council.criticals import make_checks
-from fracas.rulesets.fan_council.forces import Forces, describe_line, draw_up, stands, strength
+from fracas.rulesets.fan_council.forces import Forces, describe_line, draw_up, stands, strength, units_in_the_fight
 from fracas.rulesets.fan_council.losses import (
     allocate,
     fails_survival,
@@ -17,7 +17,7 @@ from fracas.rulesets.fan_council.losses import (
     reinforce_first,
     withdraw_from_line,
 )
-from fracas.rulesets.fan_council.state import Captures, Fury, Game, Operation, Ship, Side, Threat
+from fracas.rulesets.fan_council.state import Captures, Fury, Game, Operation, Ship, Side, Threat, Unit
 from fracas.rulesets.fan_council.tables import INTERDICTION, SIMPLE_RESOLUTION, Chart, Row
 
 HERO_PERCENT = 30
@@ -57,8 +57,6 @@ def exchange(t: Board, op: Operation, clash: Clash, muster: int | None = None) -
         _resolve_simply(t, op, clash)
     verdict = _judge(t, op, clash, game.winner if game else None)
     damage_control(t, op)
-    for side in op.sides:
-        _recover(t, op, side)
     return _announce(t, op, verdict)
 
 
@@ -71,7 +69,8 @@ def _resolve_simply(t: Board, op: Operation, clash: Clash) -> None:
         for side in op.sides:
             make_checks(t, op, side, lasting=clash.goes_on and clash.rounds_left)
         for side in op.sides:
-            _take_captives(t, op, side)
+            if _has_captures(t, side):
+                _take_captives(t, op, side)
     for side in op.sides:
         _deal_damage(t, op, side, disrupting=clash.goes_on)
     for side in op.sides:
@@ -100,6 +99,11 @@ def _make_combat_roll(t: Board, op: Operation, side: Side, breaker: Side | None)
         transports = Modifier(-BREAKING_INTERDICTION, "transports")
         modifier = transports if side is breaker else Modifier(BREAKING_INTERDICTION, "interdicting")
         t[side.fighting.row] = combat_roll(t, side, INTERDICTION, "FC-36", modifier)
+
+
+@query
+def _has_captures(p: Position, side: Side) -> bool:
+    return any(p[side.fighting.captures])
 
 
 @step("FC-9", "FC-11")
@@ -227,11 +231,13 @@ def _wear_down_interdiction(t: Board, op: Operation) -> None:
 
 
 def damage_control(t: Board, op: Operation) -> None:
-    """Work out both sides' repairs, which are then theirs to `repair` with."""
     for side in op.sides:
         _assess_damage(t, op, side)
-    if op.options.critical_events:
+    t[op.lucky] = False
+    if any(t[side.fighting.loots] for side in op.sides):
         _loot_supplies(t, op)
+    for side in op.sides:
+        _recover(t, op, side)
 
 
 @step("FC-14")
@@ -251,7 +257,6 @@ def _assess_damage(t: Board, op: Operation, side: Side) -> None:
 def _loot_supplies(t: Board, op: Operation) -> None:
     """Event 9 takes the enemy's repair, if the looter survives."""
     looters = [side for side in op.sides if t[side.fighting.loots] and stands(t, side)]
-    t[op.lucky] = False
     for side in op.sides:
         t[side.fighting.loots] = False
     if looters:
@@ -263,33 +268,22 @@ def _loot_supplies(t: Board, op: Operation) -> None:
 
 
 @step("FC-14")
-def repair(t: Board, side: Side) -> None:
-    if amount := t[side.fighting.repair]:
-        t[side.fighting.repair] = 0
+def _recover(t: Board, op: Operation, side: Side) -> None:
+    """Repairs, and then event 3 on every unit still in the fight."""
+    own = side.fighting
+    demoted = units_in_the_fight(t, side) if t[own.demoted] else ()
+    if amount := t[own.repair]:
         unit = reinforce_first(t, side, amount)
         total = fp(t[unit.condition].quarters)
         t.tell("FC-14", "{unit} regains {amount} FP and has {total}", unit=unit, amount=fp(amount), total=total)
-
-
-@query
-def _places_in_the_fight(p: Position, side: Side) -> tuple[int, ...]:
-    return tuple(place for place, amount in enumerate(p[side.fighting.line]) if amount)
-
-
-@step("FC-11", "FC-14")
-def _recover(t: Board, op: Operation, side: Side) -> None:
-    """Repairs, and then event 3 on every unit still in the fight."""
-    demoted = _places_in_the_fight(t, side) if t[side.fighting.demoted] else ()
-    repair(t, side)
-    for place in demoted:
-        _demote(t, op, side, place)
-    t[side.fighting.demoted] = False
-    t[side.fighting.line] = ()
+    t[own.repair], t[own.demoted], t[own.line] = 0, False, ()
+    for unit in demoted:
+        _demote(t, op, unit)
 
 
 @step("FC-11")
-def _demote(t: Board, op: Operation, side: Side, place: int) -> None:
-    regrade(t, op, side.units[place], -1, "FC-11")
+def _demote(t: Board, op: Operation, unit: Unit) -> None:
+    regrade(t, op, unit, -1, "FC-11")
 
 
 def _announce(t: Board, op: Operation, verdict: Verdict) -> Verdict:

@@ -125,6 +125,12 @@ def stands(p: Position, side: Side) -> bool:
     return any(p[side.fighting.line])
 
 
+@query
+def units_in_the_fight(p: Position, side: Side) -> tuple[Unit, ...]:
+    line = p[side.fighting.line]
+    return tuple(unit for unit in side.units if line[unit.place])
+
+
 def ships_afloat(p: Position, side: Side) -> list[Unit]:
     ships = (unit for unit in side.units if unit.type in SHIPS)
     return [unit for unit in ships if p[unit.condition].ship == Ship.AFLOAT and p[unit.condition].post == Post.HERE]
@@ -159,6 +165,10 @@ def form_line(t: Board, op: Operation, side: Side, force: Force, percent: int = 
     committed = op.share(whole, percent)
     t[side.fighting.line] = line = filled(amounts, max(1, committed.quarters))
     declare(t, side, (unit for unit in side.units if line[unit.place]))
+    if t.listening:
+        fielded = [unit for unit in side.units if line[unit.place]]
+        op.rely_on(t, *("FC-R19" for unit in fielded if unit.type in SHIPS))
+        op.rely_on(t, *("FC-R34" for unit in fielded if unit.listed.in_air))
     if t.listening and percent < 100:
         with t.heard_by(lambda: only(side.name)):
             t.tell("FC-1", "{side} commits {share} FP", side=side, share=committed)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from fracas.engine import Board, Check, Table, step
 from fracas.rulesets.fan_council import doctrine
 from fracas.rulesets.fan_council.arithmetic import fp, scaled
-from fracas.rulesets.fan_council.forces import declare, kind_of
+from fracas.rulesets.fan_council.forces import declare, kind_of, units_in_the_fight
 from fracas.rulesets.fan_council.state import Condition, Operation, Post, Ship, Side, Unit
 from fracas.rulesets.fan_council.tables import TWO_D6
 from fracas.rulesets.fan_council.terms import FIGHTS, SHIPS, Quality, UnitType
@@ -63,7 +63,6 @@ def fails_survival(t: Board, side: Side, unit: Unit, amount: int) -> bool:
     return not t.roll(SURVIVAL, "FC-43", side.name, "Survival of {unit}", unit=unit)
 
 
-@step("FC-7")
 def record_damage(t: Board, op: Operation, side: Side, amount: int, *, lucky: bool = False) -> None:
     """Count damage for the Horrors of War and for salvage, which only fights have (FC-R16)."""
     t.add(side.damage, amount)
@@ -74,8 +73,7 @@ def record_damage(t: Board, op: Operation, side: Side, amount: int, *, lucky: bo
 
 def reinforce_first(t: Board, side: Side, amount: int) -> Unit:
     """Give FP to the first unit still in the fight, never to its hull (FC-R10)."""
-    line = t[side.fighting.line]
-    unit = next(unit for unit in side.units if line[unit.place])
+    unit = units_in_the_fight(t, side)[0]
     t[unit.condition] = t[unit.condition]._replace(quarters=t[unit.condition].quarters + amount)
     return unit
 

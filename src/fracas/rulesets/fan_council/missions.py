@@ -176,7 +176,7 @@ def launch(t: Board, op: Operation, mission: Mission) -> bool:
     with t.heard_by(only):
         report = _first_attempt(t, op, mission, t[mission.guard], bonus)._replace(cost=cost)
     succeeded = report.outcome == Outcome.SUCCESS
-    t[mission.tries] = t[mission.tries] - 1 if succeeded else 0
+    t[mission.tries] = max(0, t[mission.tries] - 1) if succeeded else 0
     t[mission.bonus] = bonus if t[mission.tries] else 0
     t[mission.report] = report
     _debrief(t, mission, report)
@@ -269,7 +269,7 @@ def _take_effect(t: Board, op: Operation, mission: Mission, report: Report) -> N
             spell=spell,
         )
     if mission.order == Order.HEADHUNTING and report.outcome == Outcome.SUCCESS:
-        _shake(t, op, enemy)
+        shake(t, op, enemy)
 
 
 def _scarred(havoc: Havoc, op: Operation, mission: Mission, report: Report) -> Havoc:
@@ -281,7 +281,7 @@ def _scarred(havoc: Havoc, op: Operation, mission: Mission, report: Report) -> H
 
 
 @step("FC-73")
-def _shake(t: Board, op: Operation, side: Side) -> None:
+def shake(t: Board, op: Operation, side: Side) -> None:
     for unit in side.units:
         before = t[unit.condition]
         if before.present and before.quality != Quality.GREEN:

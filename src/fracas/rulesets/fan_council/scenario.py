@@ -96,49 +96,57 @@ class PirateFP(Model):
 
 
 class Options(Model):
-    halves: Literal["up", "down"] = Field("up", description="Which way an exact eighth of an FP rounds")
+    halves: Literal["up", "down"] = Field(default="up", description="Which way an exact eighth of an FP rounds")
     multipliers: Multipliers = Field(default_factory=Multipliers, description="FP multiplier by quality")
-    critical_events: Annotated[Whole, Field(ge=0, le=3)] = Field(3, description="The most events from one check")
-    disrupted: Literal["defends", "silent"] = Field("defends", description="Whether a disrupted side fights back")
+    critical_events: Annotated[Whole, Field(ge=0, le=3)] = Field(
+        default=3, description="The most events from one check"
+    )
+    disrupted: Literal["defends", "silent"] = Field(
+        default="defends", description="Whether a disrupted side fights back"
+    )
     pirate_transit_target: Annotated[Whole, Field(ge=2, le=13)] = 9
     salvage_to: Literal["holder", "winner"] = "holder"
-    castle_damage: Literal["own-fp", "enemy-fp"] = Field("own-fp", description="Whose FP a castle roll is a share of")
-    scatter: Literal["plus", "times"] = Field("plus", description="Scatter exposes (2d6 + 5)% or (2d6 x 5)%")
-    sf_low_rolls: bool = Field(True, description="Whether a natural 2-4 fails a Special Forces mission")
+    castle_damage: Literal["own-fp", "enemy-fp"] = Field(
+        default="own-fp", description="Whose FP a castle roll is a share of"
+    )
+    scatter: Literal["plus", "times"] = Field(default="plus", description="Scatter exposes (2d6 + 5)% or (2d6 x 5)%")
+    sf_low_rolls: bool = Field(default=True, description="Whether a natural 2-4 fails a Special Forces mission")
     pirate_fp: PirateFP = Field(default_factory=PirateFP)
-    after_3055: bool = Field(False, description="Pirate bases may have WarShips and battle armor")
-    initiative: bool = Field(True, description="Whether initiative is rolled")
-    fled: Literal["kept", "lost"] = Field("kept", description="Battle Value that fled a MegaMek game")
+    after_3055: bool = Field(default=False, description="Pirate bases may have WarShips and battle armor")
+    initiative: bool = Field(default=True, description="Whether initiative is rolled")
+    fled: Literal["kept", "lost"] = Field(default="kept", description="Battle Value that fled a MegaMek game")
 
 
 class Hex(Model):
     name: Name | None = None
-    output: Amount = Field(Fraction(0), description="RP a turn")
-    blockade: bool = Field(False, description="Whether the defender blockades it")
-    station: bool = Field(False, description="Whether it has a space station, which then holds a raid's target")
-    elements: Annotated[list[Element], Field(max_length=20)] = Field([], description="For the Horrors of War")
+    output: Amount = Field(default=Fraction(0), description="RP a turn")
+    blockade: bool = Field(default=False, description="Whether the defender blockades it")
+    station: bool = Field(default=False, description="Whether it has a space station, which then holds a raid's target")
+    elements: Annotated[list[Element], Field(max_length=20)] = Field(default=[], description="For the Horrors of War")
 
 
 class Base(Model):
     kind: BaseKind = BaseKind.GROUND
-    heavy: bool = Field(False, description="A station with heavy air defences")
+    heavy: bool = Field(default=False, description="A station with heavy air defences")
 
 
 class SideOrders(Model):
     rolled: Annotated[list[Whole], Field(max_length=MAX_LISTED)] = Field(
-        [], description="Natural totals of its first combat rolls, already posted"
+        default=[], description="Natural totals of its first combat rolls, already posted"
     )
-    modifier: RollModifier = Field(0, description="On its combat rolls")
-    commit: Annotated[Whole, Field(ge=1, le=100)] | None = Field(None, description="Percent of its FP in each exchange")
-    on_twelve: OnTwelve | None = Field(None, description="Its choice on a critical check of 12")
-    on_intercept: OnIntercept | None = Field(None, description="A raider's choice after a failed transit")
-    retreat_below: Amount | None = Field(None, description="FP present at a round's end")
-    surrender_below: Amount | None = Field(None, description="FP present at a round's end")
-    scatter: bool | None = Field(None, description="Whether its ground units scatter under token strikes")
-    going_to_ground: bool = Field(False, description="New guerillas first pay 1d6 FP")
-    target_jumpships: bool | None = Field(None, description="Whether it sets aside the Honors of War")
-    prisoners: Prisoners | None = Field(None, description="What it does with those who surrender")
-    commander: Name | None = Field(None, description="The faction that leads a coordinated force")
+    modifier: RollModifier = Field(default=0, description="On its combat rolls")
+    commit: Annotated[Whole, Field(ge=1, le=100)] | None = Field(
+        default=None, description="Percent of its FP in each exchange"
+    )
+    on_twelve: OnTwelve | None = Field(default=None, description="Its choice on a critical check of 12")
+    on_intercept: OnIntercept | None = Field(default=None, description="A raider's choice after a failed transit")
+    retreat_below: Amount | None = Field(default=None, description="FP present at a round's end")
+    surrender_below: Amount | None = Field(default=None, description="FP present at a round's end")
+    scatter: bool | None = Field(default=None, description="Whether its ground units scatter under token strikes")
+    going_to_ground: bool = Field(default=False, description="New guerillas first pay 1d6 FP")
+    target_jumpships: bool | None = Field(default=None, description="Whether it sets aside the Honors of War")
+    prisoners: Prisoners | None = Field(default=None, description="What it does with those who surrender")
+    commander: Name | None = Field(default=None, description="The faction that leads a coordinated force")
 
 
 class UnitModel(Model):
@@ -146,51 +154,53 @@ class UnitModel(Model):
     fp: FP = Field(description="Force points, quality included")
     type: UnitType = UnitType.GROUND
     quality: Quality = Quality.REGULAR
-    faction: Name | None = Field(None, description="An ally under the side's command")
-    leaves_in: Round | None = Field(None, description="The round in which it quits the alliance")
+    faction: Name | None = Field(default=None, description="An ally under the side's command")
+    leaves_in: Round | None = Field(default=None, description="The round in which it quits the alliance")
     movement: Movement | None = None
-    hull: FP | None = Field(None, description="The ship's own FP; by default all")
-    marines: FP = Field(Fraction(0), description="FP, apart from fp")
-    taxis: Count = Field(0, description="Battle taxis")
-    armed_dropships: FP = Field(Fraction(0), description="FP of DropShips with capital weapons")
-    tokens: dict[Token, Annotated[Count, Field(le=MAX_TOKENS)]] = Field({}, description="How many of each it carries")
+    hull: FP | None = Field(default=None, description="The ship's own FP; by default all")
+    marines: FP = Field(default=Fraction(0), description="FP, apart from fp")
+    taxis: Count = Field(default=0, description="Battle taxis")
+    armed_dropships: FP = Field(default=Fraction(0), description="FP of DropShips with capital weapons")
+    tokens: dict[Token, Annotated[Count, Field(le=MAX_TOKENS)]] = Field(
+        default={}, description="How many of each it carries"
+    )
     order: UnitOrder | None = None
     reserve: Reserve | None = None
-    scuttle_in: Round | None = Field(None, description="The round in which the ship is scuttled")
-    in_air: bool = Field(False, description="A Special Forces team that fights as aerospace")
+    scuttle_in: Round | None = Field(default=None, description="The round in which the ship is scuttled")
+    in_air: bool = Field(default=False, description="A Special Forces team that fights as aerospace")
 
 
 class StrikeModel(Model):
     by: Name
     token: Token
     use: Use
-    target: Name | None = Field(None, description="A unit, or the element to sabotage")
+    target: Name | None = Field(default=None, description="A unit, or the element to sabotage")
     round: Round = 1
 
 
 class GameModel(Model):
-    lost: dict[str, Exact] | None = Field(None, description="Percent of Battle Value, by side")
-    log: str | None = Field(None, description="MegaMek's game log, relative to this file")
-    players: dict[str, list[str]] = Field({}, description="Each side's players or teams in the log")
-    ships_destroyed: list[Name] = Field([], description="Units whose ship was lost in it")
-    winner: Name | None = Field(None, description="If the players agreed on one")
+    lost: dict[str, Exact] | None = Field(default=None, description="Percent of Battle Value, by side")
+    log: str | None = Field(default=None, description="MegaMek's game log, relative to this file")
+    players: dict[str, list[str]] = Field(default={}, description="Each side's players or teams in the log")
+    ships_destroyed: list[Name] = Field(default=[], description="Units whose ship was lost in it")
+    winner: Name | None = Field(default=None, description="If the players agreed on one")
 
 
 class MissionModel(Model):
-    bonus: Whole | None = Field(None, description="Bought, 0-3")
-    modifier: RollModifier = Field(0, description="Any other modifier")
+    bonus: Whole | None = Field(default=None, description="Bought, 0-3")
+    modifier: RollModifier = Field(default=0, description="Any other modifier")
     team: Quality = Quality.ELITE
-    enemy_team: Quality = Field(Quality.ELITE, description="The team attacked, or the protector")
-    protection: Whole | None = Field(None, description="The protector's bought bonus; absent if unprotected")
-    counterintelligence: Whole = Field(0, description="The target's bought bonus")
-    interdicted: Interdicted = Field(Interdicted.NONE, description="Who is under a ComStar interdiction")
-    difficulty: Annotated[Whole, Field(ge=2, le=30)] = Field(8, description="Where the game master sets it")
-    chemical: bool = Field(False, description="A chemical token's +1")
+    enemy_team: Quality = Field(default=Quality.ELITE, description="The team attacked, or the protector")
+    protection: Whole | None = Field(default=None, description="The protector's bought bonus; absent if unprotected")
+    counterintelligence: Whole = Field(default=0, description="The target's bought bonus")
+    interdicted: Interdicted = Field(default=Interdicted.NONE, description="Who is under a ComStar interdiction")
+    difficulty: Annotated[Whole, Field(ge=2, le=30)] = Field(default=8, description="Where the game master sets it")
+    chemical: bool = Field(default=False, description="A chemical token's +1")
 
 
 class MissionInFight(MissionModel):
     order: AnyOrder
-    side: Name | None = Field(None, description="By default the attacker")
+    side: Name | None = Field(default=None, description="By default the attacker")
     round: Round = 1
 
 
@@ -199,28 +209,38 @@ class Scenario(ScenarioModel):
     attacker: Name = "attacker"
     defender: Name = "defender"
     exchanges: Round = Field(
-        1, description="Fights in a battle, trial or naval engagement; tries at a castle or supplies"
+        default=1, description="Fights in a battle, trial or naval engagement; tries at a castle or supplies"
     )
     pirate_transit: bool | None = None
     zellbrigen: bool = False
     battles: Annotated[list[Name], Field(max_length=2)] = Field(
-        [], description="Winners of an invasion's battles so far"
+        default=[], description="Winners of an invasion's battles so far"
     )
-    pool: FP = Field(Fraction(0), description="The salvage pool so far")
-    landed: bool = Field(False, description="The attacker is already past any interdiction")
-    defer_horrors: bool = Field(False, description="Leave the Horrors of War to be rolled on the whole turn's totals")
-    target: Name | None = Field(None, description="A hex element, a unit or a VIP")
+    pool: FP = Field(default=Fraction(0), description="The salvage pool so far")
+    landed: bool = Field(default=False, description="The attacker is already past any interdiction")
+    defer_horrors: bool = Field(
+        default=False, description="Leave the Horrors of War to be rolled on the whole turn's totals"
+    )
+    target: Name | None = Field(default=None, description="A hex element, a unit or a VIP")
     hex: Hex = Field(default_factory=Hex)
     base: Base = Field(default_factory=Base)
     options: Options = Field(default_factory=Options)
-    sides: dict[Name, SideOrders] = Field({}, description="Orders, by side")
-    units: Annotated[dict[Name, UnitModel], Field(max_length=MAX_UNITS)] = Field({}, description="In loss order")
-    strikes: Annotated[list[StrikeModel], Field(max_length=MAX_LISTED)] = Field([], description="Tokens to spend")
-    games: Annotated[list[GameModel], Field(max_length=MAX_LISTED)] = Field([], description="MegaMek results, in turn")
+    sides: dict[Name, SideOrders] = Field(default={}, description="Orders, by side")
+    units: Annotated[dict[Name, UnitModel], Field(max_length=MAX_UNITS)] = Field(
+        default={}, description="In loss order"
+    )
+    strikes: Annotated[list[StrikeModel], Field(max_length=MAX_LISTED)] = Field(
+        default=[], description="Tokens to spend"
+    )
+    games: Annotated[list[GameModel], Field(max_length=MAX_LISTED)] = Field(
+        default=[], description="MegaMek results, in turn"
+    )
     operation: MissionModel = Field(
         default_factory=MissionModel, description="An intelligence or Special Forces mission"
     )
-    operations: Annotated[list[MissionInFight], Field(max_length=20)] = Field([], description="Missions in a fight")
+    operations: Annotated[list[MissionInFight], Field(max_length=20)] = Field(
+        default=[], description="Missions in a fight"
+    )
 
     @property
     def element(self) -> Element | None:

@@ -1,6 +1,7 @@
 """From a checked scenario to the pieces of an operation."""
 
 from fractions import Fraction
+from typing import Any
 
 from fracas.engine import Battle, Context, State, Tally
 from fracas.rulesets.fan_council.arithmetic import quarters
@@ -65,7 +66,7 @@ def _operation(scenario: Scenario, games: tuple[Game, ...]) -> Operation:
     round_damage = state.tally("round_damage", 0)
     bloodbath = state.tally("bloodbath", False, needs=[round_damage])
     atrocities = state.tally("atrocities", Atrocities())
-    horrors_need = () if scenario.defer_horrors else (bloodbath, *(side.damage for side in sides))
+    horrors_need: list[Tally[Any]] = [] if scenario.defer_horrors else [bloodbath, *(side.damage for side in sides)]
     return Operation(
         scenario=scenario,
         options=scenario.options,

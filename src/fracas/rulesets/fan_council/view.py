@@ -17,6 +17,7 @@ from fracas.rulesets.fan_council.tables import MISSIONS, TERROR_TURNS, TOKEN_MAR
 from fracas.rulesets.fan_council.terms import Order, Outcome, Team, Token
 
 _MOST_MARKS = 5
+_CONTESTS = (Order.BATTLE, Order.TRIAL, Order.NAVAL_ENGAGEMENT, Order.PIRATE_BASE)
 _SHIP_NOTES = {Ship.CAPTURED: "ship captured", Ship.SALVAGEABLE: "wreck, salvageable", Ship.LOST: "ship lost"}
 
 
@@ -128,14 +129,15 @@ def after_action(p: Position, op: Operation, seat: str | None) -> list[Block]:
 
 
 def _verdict(p: Position, op: Operation) -> str:
-    (outcome, winner), what = p[op.result], op.scenario.order.caption
+    (outcome, winner), what = p[op.result], op.scenario.order.replace("-", " ")
     if outcome == Outcome.CONTINUES:
         return f"Undecided: the {what} continues."
     if outcome == Outcome.NONE:
         return "The defences are rolled, and nobody attacks yet."
     how = {Outcome.SUCCESS: "succeeds", Outcome.CAUGHT: "is caught", Outcome.TURNED_BACK: "is turned back"}
     retreats = "".join(f" {side.name} retreats." for side in op.sides if p[side.retreated])
-    return f"Winner: {'nobody' if winner == NOBODY else winner}. The {what} {how.get(outcome, 'fails')}.{retreats}"
+    result = "" if op.scenario.order in _CONTESTS else f" The {what} {how.get(outcome, 'fails')}."
+    return f"Winner: {'nobody' if winner == NOBODY else winner}.{result}{retreats}"
 
 
 def _debriefing(mission: Mission, report: Report, seat: str | None) -> Iterator[str]:
