@@ -173,7 +173,9 @@ class _Opening(Replay):
         self._seat, self._seeded, self._past_orders = seat, SeededDice(seed), past_orders
 
     def _is_wanted(self, decision: Decision[Any]) -> bool:
-        return self._seat in (None, decision.seat) and len(list(islice(decision.options(), 2))) > 1
+        if decision.is_premise or self._seat not in (None, decision.seat):
+            return False
+        return len(list(islice(decision.options(), 2))) > 1
 
     def _unattended(self, table: Replay, ask: Ask) -> Answer | None:
         if isinstance(ask.wanted, Throw):
