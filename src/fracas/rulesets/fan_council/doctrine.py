@@ -20,11 +20,29 @@ def _order(order: T | None) -> T | NoOrder:
     return NO_ORDER if order is None else order
 
 
-def _choose(t: Table, rule: str, side: Side, prompt: str, labels: Mapping[T, str], order: T | None = None) -> T:
+def _choose(
+    t: Table,
+    rule: str,
+    side: Side,
+    prompt: str,
+    labels: Mapping[T, str],
+    order: T | None = None,
+    *,
+    premise: bool = False,
+) -> T:
     """Doctrine takes the first of the answers."""
     usual = next(iter(labels))
     return t.decide(
-        Decision(rule, side.name, prompt, labels.keys, lambda: usual, _order(order), label=labels.__getitem__)
+        Decision(
+            rule,
+            side.name,
+            prompt,
+            labels.keys,
+            lambda: usual,
+            _order(order),
+            label=labels.__getitem__,
+            is_premise=premise,
+        )
     )
 
 
@@ -75,18 +93,18 @@ def calls_for_help(t: Table, side: Side) -> bool:
 
 def attacks(t: Table, side: Side) -> bool:
     labels = {"attack": "Attack", "hold": "Hold, and fight only if attacked"}
-    return _choose(t, "FC-7", side, "Your order for this round?", labels) == "attack"
+    return _choose(t, "FC-7", side, "Your order for this round?", labels, premise=True) == "attack"
 
 
 def interdicts(t: Table, side: Side, *, usually: bool) -> bool:
     labels = {True: "Interdict", False: "Let them pass"}
     prompt = "Do your aerospace and WarShips without orders interdict the enemy's transports?"
-    return _choose(t, "FC-33", side, prompt, {usually: labels[usually], **labels})
+    return _choose(t, "FC-33", side, prompt, {usually: labels[usually], **labels}, premise=True)
 
 
 def targets_jumpships(t: Table, side: Side) -> bool:
     labels = {False: "Keep the Honors of War", True: "Attack their JumpShips too"}
-    return _choose(t, "FC-44", side, "Do you target JumpShips?", labels, side.orders.target_jumpships)
+    return _choose(t, "FC-44", side, "Do you target JumpShips?", labels, side.orders.target_jumpships, premise=True)
 
 
 def on_twelve(t: Table, side: Side) -> OnTwelve:
@@ -148,7 +166,7 @@ def next_casualty(t: Table, side: Side, units: Sequence[Unit], amount: int) -> U
 
 def scuttles(t: Table, side: Side, ship: Unit, number: int) -> bool:
     order = None if ship.listed.scuttle_in is None else ship.listed.scuttle_in == number
-    return _choose(t, "FC-46", side, f"Scuttle {ship.name}?", {False: "No", True: "Scuttle it"}, order)
+    return _choose(t, "FC-46", side, f"Scuttle {ship.name}?", {False: "No", True: "Scuttle it"}, order, premise=True)
 
 
 def ship_to_board(t: Board, side: Side, ships: Sequence[Unit]) -> Unit:

@@ -1,0 +1,102 @@
+"""Scenarios for the conformance suite."""
+
+from pathlib import Path
+
+from fracas.rulesets.fan_council.tables import MISSIONS
+from tests.fan_council.table import blue, red, scenario
+
+FIGHTS = ["battle", "trial", "invasion", "invasion", "naval-engagement", "blockade", "break-interdiction"]
+RAIDS = ["recon-raid", "resource-raid", "destroy-resources-raid", "pirate-base"]
+IN_SPACE = ["naval-recon", "planned-naval-engagement", "boarding", "scuttle-wreck", "commerce-disruption"]
+OTHERS = ["blockade-running", "guerilla-hunt", "castle-assault", "token-strike"]
+
+
+def random_scenario(random):
+    order = random.choice(random.choice([FIGHTS, FIGHTS, RAIDS, IN_SPACE, OTHERS, [str(m) for m in MISSIONS]]))
+    if order in MISSIONS:
+        operation = {"team": random.choice(["regular", "elite", "legendary"]), **_some(random, bonus=2, protection=1)}
+        return scenario(order, operation=operation, exchanges=random.randint(1, 2))
+    data = scenario(
+        order,
+        _units(random, order),
+        events=random.random() < 0.6,
+        options=_some(random, initiative=True, disrupted="silent", halves="down", after_3055=True),
+        red=_some(random, commit=60, retreat_below=2, on_twelve="events", on_intercept="abort", modifier=2),
+        blue=_some(random, surrender_below=2, scatter=True, rolled=[7], target_jumpships=True),
+        hex={"output": 3, **_some(random, blockade=True)},
+        exchanges=random.randint(1, 3),
+        **_some(random, rounds=2),
+    )
+    targets = {"destroy-resources-raid": "hpg", "planned-naval-engagement": "sabre", "scuttle-wreck": "sabre"}
+    if order in targets:
+        data["target"] = targets[order]
+    if order == "pirate-base":
+        data["units"] = {name: unit for name, unit in data["units"].items() if unit["side"] == "red"}
+    elif order in (*FIGHTS, *RAIDS, "token-strike") and random.random() < 0.5:
+        data["units"]["guards"]["tokens"] = {"nuclear": 2, "chemical": 1}
+        data |= _some(random, strikes=[{"by": "guards", "token": "nuclear", "use": "damage-1d6", "target": "regulars"}])
+    if order in FIGHTS:
+        mission = {"order": random.choice(["headhunting", "destroy-supplies"]), "side": random.choice(["red", "blue"])}
+        data |= _some(random, operations=[mission | {"modifier": 4}], games=[{"lost": {"red": 20, "blue": 45.5}}])
+    return data
+
+
+def _some(random, **fields):
+    return {name: value for name, value in fields.items() if random.random() < 0.3}
+
+
+def _units(random, order):
+    def size(most):
+        return random.randint(2, most * 4) / 4
+
+    ships = {
+        "fox": red(2 + size(2), "warship", hull=1.5, marines=1, taxis=2),
+        "sabre": blue(2 + size(3), "warship", hull=2, **_some(random, marines=0.5, scuttle_in=2)),
+    }
+    if order in IN_SPACE:
+        return ships
+    extras = _some(
+        random,
+        wing=red(size(2), "aero", **_some(random, order="offensive-interdiction")),
+        pickets=blue(size(2), "aero", movement="mobile", **_some(random, order="patrol")),
+        levy=blue(size(2), "militia", quality="green"),
+        relief=blue(size(4), reserve=random.choice(["ready", "unplanned"])),
+        allies=red(size(2), faction="green", leaves_in=2),
+        tender=blue(0.5, "jumpship"),
+        depot=blue(0, "stockpile", tokens={"chemical": 1}),
+    )
+    troops = {"guards": red(size(5), quality=random.choice(["regular", "veteran"])), "regulars": blue(size(6))}
+    return extras | troops | (ships if order in ("naval-engagement", "blockade") or random.random() < 0.2 else {})
+
+
+EVEN = {"guards": red(7.25, quality="veteran"), "regulars": blue(6.25)}
+RAID = scenario("resource-raid", EVEN, pirate_transit=True, hex={"output": 4})
+NUCLEAR = {"guards": red(8, tokens={"nuclear": 1}), "regulars": blue(40)}
+STRIKE = {"by": "guards", "token": "nuclear", "use": "damage-2d6", "target": "regulars"}
+
+OPTIONS = {
+    "halves": (scenario("battle", EVEN), "down"),
+    "multipliers": (scenario("battle", EVEN, events=True), {"veteran": 2}),
+    "critical_events": (scenario("battle", EVEN), 3),
+    "disrupted": (scenario("invasion", EVEN), "silent"),
+    "pirate_transit_target": (RAID, 5),
+    "salvage_to": (scenario("battle", EVEN), "winner"),
+    "castle_damage": (scenario("castle-assault", EVEN), "enemy-fp"),
+    "scatter": (scenario("token-strike", NUCLEAR, strikes=[STRIKE], blue={"scatter": True}), "times"),
+    "sf_low_rolls": (scenario("headhunting", operation={"bonus": 3, "team": "legendary"}), False),
+    "pirate_fp": (scenario("pirate-base"), {"light_wing": 2}),
+    "after_3055": (scenario("pirate-base", base={"kind": "station"}), True),
+    "initiative": (scenario("battle", EVEN), True),
+    "fled": (Path(__file__).parent / "cases" / "megamek-log.toml", "lost"),
+}
+
+SECRETS = [
+    ("red", scenario("battle", EVEN), scenario("battle", EVEN, blue={"commit": 25, "on_twelve": "events"})),
+    ("red", scenario("invasion", EVEN), scenario("invasion", EVEN, blue={"retreat_below": 6})),
+    ("red", *(scenario("invasion", EVEN | {"relief": blue(fp, reserve="ready")}) for fp in (1, 9))),
+    ("red", *(scenario("resource-raid", {"guards": red(6), "regulars": blue(fp)}, hex={"output": 4}) for fp in (1, 9))),
+    ("red", scenario("sabotage-hex-element"), scenario("sabotage-hex-element", operation={"protection": 3})),
+    ("red", scenario("vip-location"), scenario("vip-location", operation={"counterintelligence": 3})),
+    ("blue", *(scenario("invasion", NUCLEAR, strikes=strikes) for strikes in ([], [STRIKE | {"round": 2}]))),
+    ("blue", scenario("invasion", EVEN), scenario("invasion", EVEN, operations=[{"order": "headhunting", "round": 2}])),
+]
