@@ -5,20 +5,19 @@
 
 `tests/PACKAGE/specimens.py` holds:
 - `random_scenario(random)`: scenario data that is small, varied and usually legal;
-- `OPTIONS`: for each option, a scenario (data, path or example) in which it matters, and a value other than its own.
+- `OPTIONS`: for each option, a scenario (data, path or example) in which it matters, and a value other than its own;
+- `SECRETS`: a seat and two scenarios that differ only in what it cannot know.
 """
 
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from random import Random
 
-import fracas
 from fracas.engine import registry
+from fracas.testing import Conformance
 
 TESTS = Path(__file__).parents[1]
 RULESETS = registry.ruleset_ids()
-RANDOM_SCENARIOS = 40
 
 
 def folder_of(ruleset):
@@ -37,18 +36,27 @@ def case_id(file):
     return file.relative_to(TESTS).as_posix().replace("_", "-")
 
 
+def suite_for(name):
+    class Suite(Conformance):
+        ruleset = name
+
+        def random_scenario(self, random):
+            return specimens_of(name).random_scenario(random)
+
+        def option_specimens(self):
+            return specimens_of(name).OPTIONS
+
+        def secret_specimens(self):
+            return specimens_of(name).SECRETS
+
+    return Suite
+
+
 @cache
 def random_scenarios(ruleset):
-    scenarios = []
-    for seed in range(2 * RANDOM_SCENARIOS):
-        try:
-            scenarios.append(fracas.load(specimens_of(ruleset).random_scenario(Random(seed))))
-        except fracas.BadInput:
-            continue
-        if len(scenarios) == RANDOM_SCENARIOS:
-            return scenarios
-    raise AssertionError(f"only {len(scenarios)} of {2 * RANDOM_SCENARIOS} random scenarios are legal")
+    return list(suite_for(ruleset)()._random_scenarios())
 
 
+@cache
 def all_scenarios(ruleset):
-    return [*map(fracas.load, registry.examples_of(ruleset).values()), *random_scenarios(ruleset)]
+    return list(suite_for(ruleset)()._all_scenarios())

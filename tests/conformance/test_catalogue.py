@@ -29,9 +29,3 @@ def test_the_code_and_the_rulings_cite_only_real_rules(ruleset):
     catalogue = registry.ruleset(ruleset).catalogue
     assert ids_in(SOURCE, catalogue) <= {*catalogue.rules, *catalogue.rulings}
     assert {rule for ruling in catalogue.rulings.values() for rule in ruling.rules} <= set(catalogue.rules)
-
-
-def test_examples_belong_to_their_rule_set_and_have_names_of_their_own(ruleset):
-    examples = registry.examples_of(ruleset)
-    assert registry.ruleset(ruleset).catalogue.starter in examples
-    assert all(fracas.load(name).ruleset == ruleset for name in examples)

@@ -75,10 +75,11 @@ class Advice(Reportable):
         sampled = f"Sampled from up to {most:,} battles a choice (seed {self.seed}), with 95% intervals."
         pick = next(choice for choice in self.choices if choice.answer == self.answer)
         verdict = f"Advice: {pick.label}" + (f" (answer: {pick.answer})." if pick.label != pick.answer else ".")
-        if self.method == "simulated" and not most:
-            verdict += " There was no time to try any choice, so that is only the default; allow more seconds."
         items: list[Item] = [Note(f"{self.seat}: {self.prompt} [{self.rule}]"), self._table(), Note(verdict)]
-        return Document(self.title, "Exact odds." if self.method == "exact" else sampled, items)
+        if self.method == "simulated" and not most:
+            items[1] = Note("There was no time to try each choice even once, so this is only the default.")
+        method = "Exact odds." if self.method == "exact" else sampled
+        return Document(self.title, f"{method} Other seats are taken to play by doctrine.", items)
 
     def _table(self) -> Bars | Sheet:
         title = self.goal + (", least first" if self._least else "")

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from fracas.analysis.budget import Budget, OverBudget
 from fracas.analysis.tabulation import Tabulator, TooManyPaths
 from fracas.engine import Battle, Board, Decision, Fact, Position, Roll, Table
-from fracas.engine.dice import Chances
+from fracas.engine.dice import Chances, chances
 from fracas.engine.referee import SingleBoard, draw
 from fracas.engine.table import Call
 from fracas.errors import IllegalAnswer
@@ -25,6 +25,7 @@ Roller = Callable[[Roll[Any], str, str | None], Any]
 
 # Setting up an imagined world costs as much as fighting in it, so each serves several futures.
 _FUTURES_PER_WORLD = 8
+_HOPELESS = 50
 
 
 class _NeedsLuck(Exception):
@@ -83,8 +84,16 @@ class Outlook:
         """Every future with its chance, or None if there are too many or they rest on guesses."""
 
         def future(t: Table) -> T:
-            policy = _Policy(self, lambda roll, rule, seat: t.roll(roll, rule, seat, ""), _NoLuck())
-            return read(self.facts, self.bookmark.play_out(policy, answer))
+            paths_like_this = 1
+
+            def roller(roll: Roll[Any], rule: str, seat: str | None) -> Any:
+                nonlocal paths_like_this
+                # One long path shows that it is hopeless well before the count of paths does.
+                if (paths_like_this := paths_like_this * len(chances(roll))) > _HOPELESS * most_paths:
+                    raise TooManyPaths
+                return t.roll(roll, rule, seat, "")
+
+            return read(self.facts, self.bookmark.play_out(_Policy(self, roller, _NoLuck()), answer))
 
         if self._world(0, 0):
             return None

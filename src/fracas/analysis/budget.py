@@ -10,6 +10,9 @@ Progress = Callable[[float], None]
 #: An endless loop is cut once less probability than this is still in it.
 NEGLIGIBLE = 1e-13
 
+#: Doctrine thinks for longer than a rule runs.
+WORK_PER_DECISION = 2
+
 _CLOCK_EVERY = 50
 
 
@@ -30,6 +33,9 @@ class Budget:
         self._progress = progress
         self._started = time.thread_time()
         self._next_look = 0.0
+
+    def lift(self) -> None:
+        self._work = self._seconds = math.inf
 
     def spend(self, work: float = 1) -> None:
         self.spent += work

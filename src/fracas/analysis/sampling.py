@@ -2,7 +2,6 @@
 
 import pickle
 import threading
-from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache, partial
 from random import Random
@@ -10,13 +9,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from fracas.analysis.budget import Budget, Progress
+from fracas.analysis.budget import WORK_PER_DECISION, Budget, OverBudget, Progress
 from fracas.analysis.columns import Array, Ints
 from fracas.analysis.crowd import OTHER_CELLS_PER_ROW, Crowd, Marcher
 from fracas.analysis.inquiry import Inquiry, Reading, Weights, add_weights, count_ending
 from fracas.analysis.tabulation import Tabulator
 from fracas.analysis.workers import Jobs, finished
-from fracas.engine import Battle, Part, Roll, Tally
+from fracas.engine import Battle, Decision
 from fracas.engine.referee import Sampler
 from fracas.engine.state import Snapshot
 from fracas.engine.table import Call
@@ -24,15 +23,19 @@ from fracas.scenarios.loading import battle_of
 
 T = TypeVar("T")
 
-# A crowd's batch is as many battles as have this many parts between them, which bounds its memory.
-_CROWD_CELLS = 6_000_000
 _SINGLE_BATCH = 20
-_SMALLEST_CROWD = 2_000
-_PILOT_BATTLES = 30
-_MOST_NOVELTY = 0.3
+_SMALLEST_CROWD = 1_000
 _MOST_PATHS = 400
-# The trees are dropped between batches once they have cost this much work, which bounds their memory.
-_MOST_REMEMBERED = 3_000_000
+# These bound the memory: the parts of all the battles in a batch, and the trees that are kept between batches.
+_MOST_CELLS = 5_000_000
+_MOST_NODES = 400_000
+
+_TIMED_BATTLES = 3
+_WORK_PER_CALL = 0.3
+_TRIALS_PER_PILOT, _MOST_PILOTS = 20, 500
+# A crowd gets cheaper as its trees fill in, so the pilots may cost this many times as much as lone battles.
+_PILOT_ALLOWANCE = 3
+_SPARE_WORK = 10_000
 
 
 class _SamplingMarcher(Marcher):
@@ -65,50 +68,24 @@ class _SamplingMarcher(Marcher):
         return rows[row], outcome, counts[row, outcome]
 
 
-class _Pilot(Sampler):
-    """Fights a battle, noting each different way that a step has gone."""
+class _Stopwatch(Sampler):
+    """Fights a battle by itself, counting what that costs in the budget's units."""
 
     memoises = True
 
-    def __init__(self, start: Snapshot, random: Random, ways: Counter[int]) -> None:
+    def __init__(self, start: Snapshot, random: Random, budget: Budget) -> None:
         super().__init__(start, random)
-        self._ways = ways
-        self._heard: list[object] = []
-
-    def _hear(self, answer: T) -> T:
-        self._heard.append(answer)
-        return answer
-
-    def __getitem__(self, part: Part[T], /) -> T:
-        value = super().__getitem__(part)
-        return value if isinstance(part, Tally) else self._hear(value)
-
-    def roll(self, roll: Roll[T], rule: str, seat: str | None, what: str, /, **fields: object) -> T:
-        return self._hear(super().roll(roll, rule, seat, what))
+        self._budget = budget
 
     def call_step(self, call: Call) -> Any:
-        around, self._heard = self._heard, [call.key()]
-        result = call.run(self)
-        self._ways[hash(tuple(self._heard))] += 1
-        self._heard = around
-        return self._hear(result)
+        self._budget.spend(_WORK_PER_CALL)
+        return call.run(self)
 
-    call_query = call_step
+    call_query = call_rule = call_step
 
-    def call_rule(self, call: Call) -> Any:
-        around, self._heard = self._heard, []
-        result = call.run(self)
-        self._heard = around
-        return self._hear(result)
-
-
-def novelty(battle: Battle) -> float:
-    """The share of steps that went a way of their own in a few battles: Good and Turing's estimate of the unseen."""
-    ways: Counter[int] = Counter()
-    random = Random(0)
-    for _ in range(_PILOT_BATTLES):
-        _Pilot(battle.state.start(), random, ways).call_step(Call(battle.fight))
-    return sum(count == 1 for count in ways.values()) / ways.total()
+    def decide(self, decision: Decision[T]) -> T:
+        self._budget.spend(WORK_PER_DECISION)
+        return decision.unattended()
 
 
 class BatchSampler:
@@ -118,11 +95,39 @@ class BatchSampler:
         self._battle, self._facts = battle, facts
         self._marcher: _SamplingMarcher | None = None
 
+    def crowd_size(self, trials: int) -> int | None:
+        """How many battles to march at once, or None if they repeat so seldom that one by one is quicker.
+
+        It tries a small crowd, and goes by counted work rather than the clock, so that a seed always repeats.
+        """
+        if trials < _SMALLEST_CROWD:
+            return None
+        alone, random = Budget(), Random(0)
+        for _ in range(_TIMED_BATTLES):
+            self._battle.fight(_Stopwatch(self._battle.state.start(), random, alone))
+        pilots = min(trials // _TRIALS_PER_PILOT, _MOST_PILOTS)
+        allowed = _PILOT_ALLOWANCE * pilots * alone.spent / _TIMED_BATTLES + _SPARE_WORK
+        self._marcher = marcher = self._fresh_marcher(Budget(allowed))
+        try:
+            self.as_crowd(0, 0, pilots)
+        except OverBudget:
+            self._marcher = None
+            return None
+        marcher.budget.lift()
+        by_cells = _MOST_CELLS // (len(marcher.forest.column_values) + OTHER_CELLS_PER_ROW)
+        return max(pilots, min(by_cells, 4 * _MOST_NODES * pilots // len(marcher.forest.children)))
+
+    def _fresh_marcher(self, budget: Budget) -> _SamplingMarcher:
+        return _SamplingMarcher(self._battle, self._facts, Tabulator(budget, _MOST_PATHS))
+
     def as_crowd(self, seed: int, batch: int, trials: int) -> Weights:
-        if not self._marcher or self._marcher.budget.spent > _MOST_REMEMBERED:
-            self._marcher = _SamplingMarcher(self._battle, self._facts, Tabulator(Budget(), _MOST_PATHS))
-        self._marcher.random = np.random.default_rng([seed, batch])
-        return self._marcher.weigh(trials)
+        if not self._marcher or len(self._marcher.forest.children) > _MOST_NODES:
+            self._marcher = self._fresh_marcher(Budget())
+        marcher, self._marcher = self._marcher, None  # If it is interrupted, its trees are not to be trusted.
+        marcher.random = np.random.default_rng([seed, batch])
+        weights = marcher.weigh(trials)
+        self._marcher = marcher
+        return weights
 
     def one_by_one(self, seed: int, batch: int, trials: int) -> Weights:
         weights: Weights = {}
@@ -136,13 +141,13 @@ class BatchSampler:
 
 def sampled_weights(inquiry: Inquiry, trials: int, seed: int, jobs: Jobs, progress: Progress | None) -> Weights:
     """How many of so many battles end on each value of each fact."""
-    battle = battle_of(inquiry.scenario)
-    crowded = trials >= _SMALLEST_CROWD and novelty(battle) <= _MOST_NOVELTY
-    size = max(1, _CROWD_CELLS // (len(battle.state.parts) + OTHER_CELLS_PER_ROW)) if crowded else _SINGLE_BATCH
+    pickled = pickle.dumps(inquiry)
+    crowd = _sampler_for(pickled, threading.get_ident()).crowd_size(trials)
+    size = crowd or _SINGLE_BATCH
     batches = ((batch, min(size, trials - start)) for batch, start in enumerate(range(0, trials, size)))
     totals: Weights = {}
     done = 0
-    for (_, count), weights in finished(partial(_sample, pickle.dumps(inquiry), crowded, seed), batches, jobs):
+    for (_, count), weights in finished(partial(_sample, pickled, bool(crowd), seed), batches, jobs):
         add_weights(totals, weights)
         if progress:
             progress((done := done + count) / trials)

@@ -10,8 +10,10 @@ from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 
+from fracas.analysis.budget import WORK_PER_DECISION
 from fracas.analysis.columns import Growing, Interner
 from fracas.analysis.tabulation import Tabulator, TooManyPaths
+from fracas.engine.decisions import Decision
 from fracas.engine.dice import Chances, Roll, chances
 from fracas.engine.state import Part, State, Tally
 from fracas.engine.table import Board, Call, Table
@@ -222,6 +224,10 @@ class _Tracer(Board):
     def roll(self, roll: Roll[T], rule: str, seat: str | None, what: str, /, **fields: object) -> T:
         reading: T = self._chance(chances, roll)
         return reading
+
+    def decide(self, decision: Decision[T]) -> T:
+        self._forest.tabulator.budget.spend(WORK_PER_DECISION)
+        return decision.unattended()
 
     def call_rule(self, call: Call) -> Any:
         result = self._chance(self._forest.tabulator.of_rule, call)

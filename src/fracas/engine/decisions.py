@@ -41,6 +41,8 @@ class Decision(Generic[T]):
     parse: Callable[[str], T] | None = None
     #: What `parse` takes, such as `move X,Y`.
     hint: str = ""
+    #: Whether the scenario takes doctrine's answer for granted, so that advice on it starts at a later decision.
+    is_premise: bool = False
 
     def unattended(self) -> T:
         """The answer when no person is asked."""

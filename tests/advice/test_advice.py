@@ -1,0 +1,130 @@
+import pytest
+
+import fracas
+
+# Red may fire its one laser at a soft hull or a hard plate. Green has nothing to answer with.
+STANDOFF = {
+    "ruleset": "medium-frontier",
+    "phasing": "red",
+    "stacks": {
+        "gunship": {"owner": "red", "cards": {"laser": {"rad_hard": 4, "raygun": True}}},
+        "boat": {"owner": "green", "cards": {"hull": {"rad_hard": 2}, "plate": {"rad_hard": 5}}},
+    },
+}
+KILL = "cards_lost.green>=1"
+
+
+def at_the_beams():
+    game = fracas.Game.create(STANDOFF, players={"green": "computer"}, seed=1)
+    while "hull" not in str((question := game.pending("red")).options):
+        game.act("red", question.id, question.default)
+    return game
+
+
+def aimed_at(advice, card):
+    return next(choice for choice in advice.choices if card in choice.answer)
+
+
+def test_small_decisions_are_weighed_exactly():
+    advice = fracas.advise(at_the_beams(), goal=KILL)
+    assert (advice.method, advice.seat) == ("exact", "red")
+    assert advice.choices[0] == aimed_at(advice, "hull")
+    assert [aimed_at(advice, card).estimate.value for card in ("hull", "plate")] == pytest.approx([4 / 6, 1 / 6])
+    assert not aimed_at(advice, "plate").too_close_to_call
+
+
+def test_least_turns_the_ranking_round():
+    advice = fracas.advise(at_the_beams(), goal="cards_lost.green", least=True)
+    assert advice.choices[0].estimate.value == 0
+    assert advice.choices[-1] == aimed_at(advice, "hull")
+    assert advice.answer == advice.choices[0].answer
+    assert "Mean of cards_lost.green, least first" in advice.report()
+
+
+@pytest.fixture
+def never_exact(monkeypatch):
+    monkeypatch.setattr("fracas.advice.outlook.Outlook.exactly", lambda *arguments: None)
+
+
+def test_rollouts_agree_with_the_exact_figures_and_drop_clear_losers(never_exact):
+    advice = fracas.advise(at_the_beams(), goal=KILL, trials=400, seed=1)
+    best = advice.choices[0]
+    assert (advice.method, best, best.trials) == ("simulated", aimed_at(advice, "hull"), 400)
+    assert best.estimate.low < 4 / 6 < best.estimate.high
+    assert not any(choice.too_close_to_call for choice in advice.choices)
+    assert advice.choices[-1].trials < 100
+    assert fracas.advise(at_the_beams(), goal=KILL, trials=400, seed=1, jobs=2) == advice
+
+
+def test_too_few_rollouts_are_too_close_to_call(never_exact):
+    advice = fracas.advise(at_the_beams(), goal=KILL, trials=2, seed=1)
+    assert all(choice.too_close_to_call for choice in advice.choices)
+    assert "too close to call" in advice.report()
+
+
+def test_with_no_time_the_advice_is_doctrines_and_says_so(never_exact):
+    advice = fracas.advise(game := at_the_beams(), seconds=1e-9)
+    assert advice.answer == game.pending("red").default
+    assert "no time" in advice.report()
+
+
+def test_advice_on_a_scenario_weighs_how_to_split_stacks(cli):
+    advice = cli("advise", "trouble-at-vesta", "--trials", 8, "--seed", 1, "--jobs", 1, "--json").json()
+    assert advice["rule"] == "MF-19"
+    assert sum(choice["answer"].startswith("split") for choice in advice["choices"]) > 1
+
+
+def test_the_advisor_plays_a_seat_to_the_end():
+    game = fracas.Game.create(STANDOFF, players={"red": "advisor", "green": "computer"}, advisor=fracas.advisor, seed=1)
+    assert game.over
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"seat": "green"}, "green has no decision to take: the game is waiting for red"),
+        ({"goal": "cards_lost.gren"}, 'did you mean "cards_lost.green"'),
+        ({"goal": "winner"}, "is a word"),
+        ({"seconds": 0}, "seconds"),
+    ],
+)
+def test_a_bad_request_is_refused(arguments, message):
+    with pytest.raises(fracas.BadInput, match=message):
+        fracas.advise(at_the_beams(), **arguments)
+
+
+def test_a_games_odds_start_from_where_it_stands():
+    game = fracas.Game.create(
+        "raid-over-ceres", players={"orange": "computer", "white": "computer"}, typed_dice=["orange", "white"]
+    )
+    assert fracas.odds(game, "winner").p("winner", "orange") == pytest.approx(15 / 128)
+    for face in "3544":
+        (seat,) = game.waiting_for
+        game.act(seat, game.pending(seat).id, face)
+    # The missile is down to a mass of 1, and needs an 8.
+    assert fracas.odds(game, "winner").p("winner", "orange") == pytest.approx(1 / 8)
+    assert fracas.odds(game, "winner", trials=800, seed=1).p("winner", "orange") == pytest.approx(1 / 8, abs=0.04)
+    assert fracas.odds(game, "winner", given="factory.state=destroyed").p("winner", "orange") == 1
+
+
+def test_odds_move_round_by_round_to_the_result(cli, tmp_path):
+    story = cli("run", "taking-a-prize", "--seed", 1, "--save", tmp_path / "g.fracas", "--json").json()
+    moved = cli(
+        "odds", tmp_path / "g.fracas", "--by-round", "--trials", 20, "--fact", "rounds", "--jobs", 1, "--json"
+    ).json()
+    rounds = story["facts"]["rounds"]
+    assert [point["values"]["when"] for point in moved["points"]] == [
+        *(f"Round {n + 1}" for n in range(rounds)),
+        "The end",
+    ]
+    assert moved["points"][-1]["estimates"]["rounds"]["value"] == rounds
+
+
+def test_a_seat_cannot_ask_about_what_it_does_not_know():
+    game = fracas.Game.create("ridge-patrol", seed=1)
+    seat = game.seats[0]
+    hidden = min(game.view(None).facts.keys() - game.view(seat).facts.keys() - {"winner"})
+    assert hidden not in fracas.odds(game, seat=seat, trials=1).facts
+    with pytest.raises(fracas.BadInput, match="unknown fact") as refusal:
+        fracas.odds(game, hidden, seat=seat)
+    assert str(refusal.value).count(f'"{hidden}"') == 1
