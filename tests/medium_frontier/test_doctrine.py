@@ -113,8 +113,8 @@ def test_it_keeps_a_useless_stack_out():
     assert "red keeps barge out of it" in told(unscripted(stacks, ONLY_RED), "MF-9")
 
 
-def test_it_never_spends_what_its_action_needs():
-    builder = red(6, drill=card(6, supports=["cell"]), cell=card(6))
+def test_it_never_spends_what_its_action_needs_nor_a_spare_for_it():
+    builder = red(6, drill=card(6, supports=[["cell", "spare"]]), cell=card(6), spare=card(6))
     scenario = unscripted({"builder": builder}, ONLY_RED, action={"needs": ["drill"]}, **FACTORY)
     assert told(scenario, "MF-21") == []
     assert told(unscripted({"builder": builder}, ONLY_RED, **FACTORY), "MF-21") != []

@@ -14,8 +14,8 @@ from fracas.rulesets.medium_frontier.damage import (
 )
 from fracas.rulesets.medium_frontier.orders import Combat
 from fracas.rulesets.medium_frontier.scene import Scene, attack_by
-from fracas.rulesets.medium_frontier.state import FACTORY, NONE, Cards, Progress, Stack
-from fracas.rulesets.medium_frontier.supports import works
+from fracas.rulesets.medium_frontier.state import FACTORY, NONE, Card, Cards, Progress, Stack
+from fracas.rulesets.medium_frontier.supports import support_sets, works
 
 CARD = 2.0
 MASS = 0.3
@@ -70,6 +70,15 @@ def _worth_of_cards(cards: Cards, prized: Cards, solar: int) -> float:
     return total
 
 
+@lru_cache(maxsize=1 << 10)
+def _mainstays(card: Card, cards: Cards, solar: int) -> frozenset[Card]:
+    """A card, its supports, and the spare that would take over from each."""
+    supports = [support for best in support_sets(card, cards, solar)[:1] for support in best]
+    without = (tuple(other for other in cards if other is not support) for support in supports)
+    spares = [spare for left in without for best in support_sets(card, left, solar)[:1] for spare in best]
+    return frozenset([card, *supports, *spares])
+
+
 class Appraisal:
     """Values for one outlook, each worked out once."""
 
@@ -88,9 +97,8 @@ class Appraisal:
         return worth if stack.owner == self._seat else SPITE * worth
 
     def is_needed(self, stack: Stack, cards: Cards) -> bool:
-        """Whether the action would fail if the stack gave up these cards."""
-        left = tuple(card for card in stack.cards if card not in cards)
-        return any(card in stack.cards and not works(card, left, self.solar) for card in self._prized)
+        """Whether the action rests on any of these cards, or would if a support were shot away."""
+        return any(not _mainstays(card, stack.cards, self.solar).isdisjoint(cards) for card in self._prized)
 
     def value(self, stack: Stack, foresight: int = _FORESIGHT) -> float:
         """Its worth, unless it is bound to crash, and the harm that it is about to do."""
