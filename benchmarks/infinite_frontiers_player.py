@@ -37,7 +37,7 @@ def stands_and_shoots(match, decision):
         return order if order.verb is Verb.ATTACK else PASS
     if decision.rule != "IF-10":
         return decision.unattended()
-    actor = Actor(match.game, match.game.units[match[match.game.acting]])
+    actor = Actor(match.game, match.game.units[match[match.game.acting].unit])
     weapon = weapon_in_hand(match, actor.unit)
     if weapon and actor.may(match, Verb.ATTACK, weapon.ap_cost):
         volley = best_volley(match, actor, weapon)

@@ -170,12 +170,20 @@ def test_a_roster_fights_as_the_same_units_inline_do(write, tmp_path):
         (("ash;red", "vega;red"), 'army.csv:4: units: "vega" is there twice'),
         (("rifle, knife", "rifle, nife"), 'army.csv:3: units.vega.weapons[2]: unknown weapon "nife"'),
         (("6,5;", "16,5;"), "army.csv:4: units.ash.at: ash is out of formation"),
+        (("5;5,5", "5;"), "army.csv:3: units.vega: needs both x and y"),
         (("Long", "lomg"), 'army.csv:8: weapons.rifle.range: unknown value "lomg"; did you mean "long"?'),
         (("knife;4", "knife;"), "army.csv:9: weapons.knife.damage: is required"),
     ],
 )
 def test_a_fault_in_a_roster_is_placed_at_its_row(change, message, tmp_path):
     assert message in refusal(with_roster(as_csv(tmp_path, change)))
+
+
+def test_a_players_own_columns_and_totals_are_passed_over_with_a_warning(tmp_path):
+    for change in ("Notes", "Painted"), ("\nkade;", "\nTotal;;;;9\nkade;"):
+        loaded = fracas.load(with_roster(as_csv(tmp_path, change)))
+        assert ["passed over" in warning.cause for warning in loaded.warnings] == [True]
+        assert loaded.fact_names == fracas.load(INLINE).fact_names
 
 
 def test_a_roster_that_is_missing_or_has_no_headings(tmp_path):

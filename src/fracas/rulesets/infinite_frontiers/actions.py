@@ -36,6 +36,9 @@ class Actor(NamedTuple):
         """IF-10: each action once in a turn, and only with the AP for it."""
         return action not in p[self.unit.used] and price * self.markup(p) <= self.ap(p)
 
+    def can_sprint(self, p: Position) -> bool:
+        return self.unit.talent("athletics") > 0 and self.may(p, Verb.MOVE, self.game.options.move_ap + SPRINT_AP)
+
     def quarry(self, p: Position) -> list[Unit]:
         """IF-R8: a reaction may attack only those who triggered it."""
         return on_table(p, [unit for unit, _ in self.provokers] or self.game.enemies[self.unit.side])
@@ -97,8 +100,7 @@ def _move(p: Position, actor: Actor, order: Order) -> Action:
         cause = "its base may not cross impassable terrain, an enemy or the table's edge"
         raise IllegalAnswer(f"{unit.name} has no route to {located(goal)}: {cause}", "IF-R24")
     is_far = route.cost > allowance(p, unit) + SLACK
-    can_sprint = unit.talent("athletics") > 0 and actor.may(p, Verb.MOVE, move_ap + SPRINT_AP)
-    advance = Advance(unit, route, order.verb is Verb.SPRINT and is_far and can_sprint)
+    advance = Advance(unit, route, order.verb is Verb.SPRINT and is_far and actor.can_sprint(p))
     move = lead(p, game, advance, () if actor.provokers else followers(p, game, unit))
     if not move.goes_anywhere:
         raise IllegalAnswer(f"{unit.name} is already as near to {located(goal)} as it can get", "IF-R24")

@@ -17,7 +17,7 @@ from fracas.rulesets.infinite_frontiers.turns import take_turn
 
 # A game takes time in step with its units and rounds, so that is what the usual sample is cut to.
 _UNIT_ROUNDS_SAMPLED = 40_000
-_FEWEST_TRIALS, _MOST_TRIALS = 100, 1_900
+_FEWEST_TRIALS, _MOST_TRIALS = 100, 2_000
 
 
 class Skirmish(Battle):

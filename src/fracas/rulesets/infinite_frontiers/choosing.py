@@ -7,8 +7,10 @@ from fracas.errors import IllegalAnswer
 from fracas.rulesets.infinite_frontiers import doctrine
 from fracas.rulesets.infinite_frontiers.actions import Action, Actor, attempt, prepare
 from fracas.rulesets.infinite_frontiers.attack import attack_pool
+from fracas.rulesets.infinite_frontiers.game import Spotlight
 from fracas.rulesets.infinite_frontiers.labels import described
 from fracas.rulesets.infinite_frontiers.measures import distance
+from fracas.rulesets.infinite_frontiers.movement import allowance
 from fracas.rulesets.infinite_frontiers.orders import PASS, Order, Verb, read_order
 from fracas.rulesets.infinite_frontiers.pools import chance_of
 from fracas.rulesets.infinite_frontiers.state import weapon_in_hand
@@ -24,9 +26,17 @@ def choose_action(t: Board, actor: Actor, orders: Sequence[Order] | None) -> tup
     order, used_up = (NO_ORDER, 0) if orders is None else _first_possible(t, actor, orders)
     if actor.ap(t) < actor.unit.cheapest_action * actor.markup(t):
         return None, used_up
-    t[actor.game.acting] = actor.unit.name
+    t[actor.game.acting] = _spotlight(t, actor)
     answer = t.decide(_decision(t, actor, order))
+    t[actor.game.acting] = None
     return None if answer == PASS else prepare(t, actor, answer), used_up
+
+
+def _spotlight(p: Position, actor: Actor) -> Spotlight:
+    game, unit, _ = actor
+    if not actor.may(p, Verb.MOVE, game.options.move_ap):
+        return Spotlight(unit.name, 0)
+    return Spotlight(unit.name, allowance(p, unit), allowance(p, unit, sprinting=True) if actor.can_sprint(p) else 0)
 
 
 def _first_possible(t: Board, actor: Actor, orders: Sequence[Order]) -> tuple[Order, int]:
@@ -68,7 +78,7 @@ def _decision(p: Position, actor: Actor, order: Order | NoOrder) -> Decision[Ord
         "IF-22" if provokers else "IF-10",
         unit.side,
         f"{unit.name} has {actor.ap(p)} AP. {question}",
-        options=lambda: [*(answer for answer in dict.fromkeys(_ideas(p, actor)) if attempt(p, actor, answer)), PASS],
+        options=lambda: [*dict.fromkeys(_legal_ideas(p, actor)), PASS],
         doctrine=lambda: doctrine.reaction(p, actor) if provokers else doctrine.next_order(p, actor),
         order=order,
         spell=str,
@@ -77,6 +87,13 @@ def _decision(p: Position, actor: Actor, order: Order | NoOrder) -> Decision[Ord
         parse=parse,
         hint=_HINT,
     )
+
+
+def _legal_ideas(p: Position, actor: Actor) -> Iterator[Order]:
+    """A sprint that comes to a plain Move is offered as one."""
+    for order in _ideas(p, actor):
+        if action := attempt(p, actor, order):
+            yield order._replace(verb=Verb.MOVE) if action.advance and not action.advance.sprinting else order
 
 
 def _ideas(p: Position, actor: Actor) -> Iterator[Order]:
@@ -91,6 +108,6 @@ def _ideas(p: Position, actor: Actor) -> Iterator[Order]:
     if actor.may(p, Verb.MOVE, game.options.move_ap):
         yield from doctrine.promising_moves(p, actor)
         landmarks = [*game.objectives, *(enemy.name for enemy in quarry[:_ENEMIES_TO_CLOSE_WITH])]
-        yield from (Order(Verb.MOVE, (name,)) for name in landmarks)
+        yield from (Order(verb, (name,)) for name in landmarks for verb in (Verb.MOVE, Verb.SPRINT))
     yield from (Order(Verb.COVER), Order(Verb.OVERWATCH))
     yield from (Order(Verb.SWITCH, (name,)) for name in unit.weapons)

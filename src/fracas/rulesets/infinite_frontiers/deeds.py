@@ -10,7 +10,7 @@ from fracas.rulesets.infinite_frontiers.formation import Advance
 from fracas.rulesets.infinite_frontiers.game import Game, Trace, trace
 from fracas.rulesets.infinite_frontiers.geometry import in_sight
 from fracas.rulesets.infinite_frontiers.measures import within
-from fracas.rulesets.infinite_frontiers.mission import remove, take
+from fracas.rulesets.infinite_frontiers.mission import check_for_a_winner, remove, take
 from fracas.rulesets.infinite_frontiers.morale import FRIENDS_WITHIN, check_morale, must_check
 from fracas.rulesets.infinite_frontiers.movement import Stride, go
 from fracas.rulesets.infinite_frontiers.orders import ACTION_OF, Verb
@@ -97,6 +97,8 @@ def _attack(t: Board, game: Game, attack: Attack) -> None:
         if was_hit and t[target.state] is Condition.DEFEATED:
             t[target.fell_this_round] = True
             remove(t, game, target)
+    if any(hits):
+        check_for_a_winner(t, game)
     for (target, _), was_hit in zip(attack.marks, hits, strict=True):
         if was_hit:
             _test_nerve(t, game, target)

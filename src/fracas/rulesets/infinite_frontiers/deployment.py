@@ -11,7 +11,14 @@ from fracas.rulesets.infinite_frontiers.forces import Entry, Forces
 from fracas.rulesets.infinite_frontiers.game import Game, Objective, Side
 from fracas.rulesets.infinite_frontiers.geometry import Ground, Piece, obstruction, stand
 from fracas.rulesets.infinite_frontiers.measures import SLACK, Figure, Point, distance, gap, located, overlap, within
-from fracas.rulesets.infinite_frontiers.scenario import Cover, Scenario, SideModel, TerrainKind, TerrainModel
+from fracas.rulesets.infinite_frontiers.scenario import (
+    MAX_CORNERS,
+    Cover,
+    Scenario,
+    SideModel,
+    TerrainKind,
+    TerrainModel,
+)
 from fracas.rulesets.infinite_frontiers.squads import FROM_LEADER, FROM_NEIGHBOUR, in_formation, talent_to_lead
 from fracas.rulesets.infinite_frontiers.state import NOBODY
 
@@ -30,6 +37,8 @@ def lay_out(scenario: Scenario, context: Context) -> Ground:
         if corners := _corners(name, model, context):
             usual_cover = Cover.LIGHT if model.kind is TerrainKind.AREA else Cover.HEAVY
             pieces.append((name, corners, model.height, model.kind, model.cover or usual_cover))
+    if (count := sum(len(corners) for _, corners, *_ in pieces)) > MAX_CORNERS:
+        context.fault(("terrain",), f"has {count:,} corners in all, over the limit of {MAX_CORNERS:,}")
     ground = _ground(*scenario.table, tuple(pieces))
     for name, objective in scenario.objectives.items():
         if (beyond := ground.overhang(objective.at, 0)) > SLACK:

@@ -5,13 +5,11 @@ from collections.abc import Iterator
 from fracas.engine import Circle, Drawing, Label, Line, Polygon, Position, Shape
 from fracas.engine.blocks import Style
 from fracas.rulesets.infinite_frontiers import sheets
-from fracas.rulesets.infinite_frontiers.actions import Actor
 from fracas.rulesets.infinite_frontiers.game import Game, Objective, on_table
 from fracas.rulesets.infinite_frontiers.geometry import Ground, reach
 from fracas.rulesets.infinite_frontiers.lettering import Lettering
 from fracas.rulesets.infinite_frontiers.measures import inches
-from fracas.rulesets.infinite_frontiers.movement import SPRINT_AP, allowance, enemy_figures, place_of
-from fracas.rulesets.infinite_frontiers.orders import Verb
+from fracas.rulesets.infinite_frontiers.movement import enemy_figures, place_of
 from fracas.rulesets.infinite_frontiers.scenario import ObjectiveKind, TerrainKind
 from fracas.rulesets.infinite_frontiers.squads import followers
 from fracas.rulesets.infinite_frontiers.state import Condition, Unit, is_able, is_present
@@ -82,18 +80,14 @@ def _marker(p: Position, game: Game, objective: Objective) -> Shape:
 
 def _acting(p: Position, game: Game) -> Iterator[Shape]:
     """A ring round the unit whose decision it is, and the borders of where it can move and sprint to."""
-    unit = game.units.get(p[game.acting] or "")
-    if not unit or not is_able(p, unit) or game.is_won(p):
+    if not (acting := p[game.acting]):
         return
-    side, figure, actor = _colour(game, unit.side), game.figure(p, unit), Actor(game, unit)
+    unit = game.units[acting.unit]
+    side, figure = _colour(game, unit.side), game.figure(p, unit)
     yield Circle(p[unit.at], unit.radius + 0.3, "ring", side=side, title=f"{unit.name} is acting")
-    if Verb.MOVE in p[unit.used]:
-        return
-    gaits: list[tuple[str, Style, int]] = [("Move", "ring", allowance(p, unit))]
-    if unit.talent("athletics") and actor.may(p, Verb.MOVE, game.options.move_ap + SPRINT_AP):
-        gaits.append(("Sprint", "miss", allowance(p, unit, sprinting=True)))
+    gaits: list[tuple[str, Style, int]] = [("Move", "ring", acting.move), ("Sprint", "miss", acting.sprint)]
     for gait, style, length in gaits:
-        for border in reach(game.ground, figure, enemy_figures(p, game, unit), length):
+        for border in reach(game.ground, figure, enemy_figures(p, game, unit), length) if length else ():
             yield Line(border, style, side=side, title=f"{gait}: {inches(length)}")
 
 

@@ -9,7 +9,7 @@ from fracas.errors import IllegalAnswer
 from fracas.rulesets.infinite_frontiers import doctrine
 from fracas.rulesets.infinite_frontiers.actions import Actor
 from fracas.rulesets.infinite_frontiers.formation import Advance, fall_in, in_step, lead, places_in_formation, station
-from fracas.rulesets.infinite_frontiers.game import Game
+from fracas.rulesets.infinite_frontiers.game import Game, Spotlight
 from fracas.rulesets.infinite_frontiers.labels import outlook
 from fracas.rulesets.infinite_frontiers.measures import Point
 from fracas.rulesets.infinite_frontiers.movement import Stride, allowance, go
@@ -88,7 +88,7 @@ def find_a_place(t: Board, game: Game, led: Stride, unit: Unit, sprinting: bool)
     def places() -> Iterator[Order]:
         return map(going, _reachable_places(t, game, led, unit, sprinting))
 
-    t[game.acting] = unit.name
+    t[game.acting] = Spotlight(unit.name, allowance(t, unit, sprinting))
     order = t.decide(
         Decision(
             "IF-R6",
@@ -102,6 +102,7 @@ def find_a_place(t: Board, game: Game, led: Stride, unit: Unit, sprinting: bool)
             hint="move X,Y",
         )
     )
+    t[game.acting] = None
     return None if order == PASS else move_for(order)
 
 

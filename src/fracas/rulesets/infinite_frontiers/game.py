@@ -45,6 +45,14 @@ class Trace(NamedTuple):
     target: str = ""
 
 
+class Spotlight(NamedTuple):
+    """The unit whose decision it is, and how far it can afford to go: 0 where it cannot."""
+
+    unit: str
+    move: int
+    sprint: int = 0
+
+
 @dataclass(frozen=True, eq=False)
 class Game:
     options: Options
@@ -57,7 +65,7 @@ class Game:
     objectives: Mapping[str, Objective]
     round: Part[int]
     winner: Part[str]
-    acting: Tally[str | None]
+    acting: Tally[Spotlight | None]
     traces: Tally[tuple[Trace, ...]]
 
     @cached_property

@@ -6,7 +6,7 @@ from itertools import filterfalse
 from fracas.rulesets.infinite_frontiers.measures import Figure, Point
 
 _LINES_ACROSS_THE_TABLE = 62
-_LETTER_WIDTH = 0.6
+_LETTER_WIDTH = 0.66
 
 #: A centre, with half a width and half a height.
 _Box = tuple[float, float, float, float]

@@ -60,7 +60,7 @@ def _sides_left(p: Position, game: Game) -> tuple[str, ...]:
 
 @step("IF-R21")
 def remove(t: Board, game: Game, unit: Unit) -> None:
-    """Take a defeated or fled unit off the table. Every other side scores for it, and a side left alone wins."""
+    """Take a defeated or fled unit off the table. Every other side scores for it."""
     leave_squad(t, game, unit)
     t[unit.ap] = t[unit.rank] = 0
     t[unit.in_cover] = t[unit.on_overwatch] = t[unit.fading] = False
@@ -73,6 +73,10 @@ def remove(t: Board, game: Game, unit: Unit) -> None:
     for side in others:
         t[side.vp] += unit.vp
     t.tell("IF-R21", "{vp} VP to {sides} for {unit}", vp=unit.vp, sides=others, unit=unit)
+
+
+def check_for_a_winner(t: Board, game: Game) -> None:
+    """IF-R21: a side that is left alone on the table wins at once."""
     if len(left := _sides_left(t, game)) == 1:
         t[game.winner] = left[0]
         t.tell("IF-R21", "Only {side} is left on the table, and wins", side=left[0])

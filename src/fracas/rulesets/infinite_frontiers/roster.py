@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from fracas.engine import Context
-from fracas.errors import BadInput, Fault, FieldPath, unknown
-from fracas.files.sheets import Record, Row, heading_key, number_text, read_sheets, records_under, truth
+from fracas.errors import BadInput, Fault, FieldPath, near, unknown
+from fracas.files.sheets import Row, heading_key, number_text, read_sheets, records_under, truth
 from fracas.rulesets.infinite_frontiers.checks import TALENTS
-from fracas.rulesets.infinite_frontiers.scenario import MAX_UNITS, Scenario, given
+from fracas.rulesets.infinite_frontiers.scenario import MAX_UNITS, Scenario, UnitModel, given
 
 _NAME_HEADINGS = ("name", "unit", "weapon")
 _SPELLINGS = {"armour": "armor", "specialisations": "specializations", "armor_piercing": "apen"}
@@ -21,7 +21,7 @@ _FOR_PEOPLE = ("notes", "points")
 
 def _number(cell: str) -> int | float:
     text = number_text(cell).removesuffix('"')
-    if not re.fullmatch(r"[-+]?(\d{1,9}(\.\d*)?|\.\d+)", text):
+    if not re.fullmatch(r"[-+]?(\d{1,9}(\.\d*)?|\.\d+)([eE][-+]?\d\d?)?", text):
         raise ValueError(f'should be a number, not "{cell}"')
     return int(number) if (number := float(text)).is_integer() else number
 
@@ -96,7 +96,7 @@ class _Rosters:
     def __init__(self, context: Context) -> None:
         self.tables: dict[str, dict[str, Any]] = {table: {} for table in _COLUMNS}
         self._lines: dict[FieldPath, Line] = {}
-        self._faults = context.faults
+        self._faults, self._warnings = context.faults, context.warnings
 
     def placed(self, fault: Fault, scenario: Scenario) -> Fault:
         if not (line := self._lines.get(fault.field[:2])):
@@ -124,27 +124,41 @@ class _Rosters:
         table, keys = _table_headed_by(header), [_key(cell) for cell in header.cells]
         naming = next(key for key in _NAME_HEADINGS if key in keys)
         known = [naming, *_COLUMNS[table], *_FOR_PEOPLE]
-        if strangers := [key for key in keys if key and key not in known]:
-            line = Line(file, header.number)
-            self._faults += [line.fault((table,), unknown("column", key, known)) for key in strangers]
+        if not self._check_columns(table, keys, known, Line(file, header.number)):
             return
-        for record in records_under(header._replace(cells=tuple(keys)), rows, file):
-            self._read_row(table, record.fields.pop(naming, ""), record, Line(file, record.number))
+        for number, cells in records_under(header._replace(cells=tuple(keys)), rows, file):
+            name, line = cells.pop(naming, ""), Line(file, number)
+            if name.casefold() in ("total", "totals") or name.startswith("```"):
+                self._warnings.append(line.fault((table,), f'the row "{name}" is passed over'))
+            else:
+                self._read_row(table, name, {key: cells[key] for key in cells if key in _COLUMNS[table]}, line)
 
-    def _read_row(self, table: str, name: str, record: Record, line: Line) -> None:
+    def _check_columns(self, table: str, keys: list[str], known: list[str], line: Line) -> bool:
+        """A heading that may be a slip is a fault. Any other unknown one is taken to be the player's own."""
+        strangers = [key for key in keys if key and key not in known]
+        slips = [key for key in strangers if near(key, known) or key in UnitModel.model_fields]
+        self._faults += [line.fault((table,), unknown("column", key, known)) for key in slips]
+        own = [key for key in strangers if key not in slips]
+        self._warnings += [line.fault((table,), f'the column "{key}" is passed over') for key in own]
+        return not slips
+
+    def _read_row(self, table: str, name: str, cells: dict[str, str], line: Line) -> None:
         if not name or (table, name) in self._lines:
             self._faults.append(line.fault((table,), f'"{name}" is there twice' if name else "this row has no name"))
             return
         self._lines[table, name] = line
+        cells = {key: cell for key, cell in cells.items() if cell != "-"}
         fields: dict[str, Any] = {}
-        for key, cell in record.fields.items():
+        for key, cell in cells.items():
             try:
-                fields |= {key: _COLUMNS[table][key](cell)} if key not in _FOR_PEOPLE and cell != "-" else {}
+                fields[key] = _COLUMNS[table][key](cell)
             except ValueError as error:
                 self._faults.append(line.fault((table, name, key), str(error)))
+        if ("x" in cells) != ("y" in cells):
+            self._faults.append(line.fault((table, name), "needs both x and y, or neither"))
         if talents := {talent: fields.pop(talent) for talent in TALENTS if talent in fields}:
             fields["talents"] = fields.get("talents", {}) | talents
-        if place := [fields.pop(axis) for axis in "xy" if axis in fields]:
+        if len(place := [fields.pop(axis) for axis in "xy" if axis in fields]) == 2:
             fields["at"] = place
         try:
             self.tables[table] |= getattr(Scenario.model_validate({"ruleset": "", table: {name: fields}}), table)

@@ -8,7 +8,7 @@ from fracas.engine import Count, Keyword, Model, Name, Number, ScenarioModel, Wh
 
 MAX_UNITS = 200
 MAX_PIECES = 100
-MAX_CORNERS = 100
+MAX_CORNERS = 1_000
 MAX_OBJECTIVES = 50
 MAX_STATISTIC = 100
 MAX_TABLE = 240

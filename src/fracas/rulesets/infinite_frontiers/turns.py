@@ -6,7 +6,7 @@ from fracas.rulesets.infinite_frontiers.choosing import choose_action
 from fracas.rulesets.infinite_frontiers.deeds import Deed, perform
 from fracas.rulesets.infinite_frontiers.game import Game
 from fracas.rulesets.infinite_frontiers.measures import SLACK
-from fracas.rulesets.infinite_frontiers.mission import remove
+from fracas.rulesets.infinite_frontiers.mission import check_for_a_winner, remove
 from fracas.rulesets.infinite_frontiers.morale import recover, start_fading
 from fracas.rulesets.infinite_frontiers.movement import go, retreat
 from fracas.rulesets.infinite_frontiers.reactions import offer_reactions
@@ -97,6 +97,7 @@ def _run_away(t: Board, game: Game, unit: Unit) -> None:
         t[unit.state] = Condition.FLED
         t.tell("IF-R19", "{unit} flees the table", unit=unit)
         remove(t, game, unit)
+        check_for_a_winner(t, game)
     elif move.goes_anywhere:
         offer_reactions(t, game, Deed((move,), is_move=True))
     else:
@@ -105,7 +106,6 @@ def _run_away(t: Board, game: Game, unit: Unit) -> None:
 
 @step("IF-R2")
 def _end_turn(t: Board, game: Game, squad: tuple[Unit, ...]) -> None:
-    t[game.acting] = None
     for unit in game.units.values():
         t[unit.used], t[unit.shock] = frozenset(), _UNSHAKEN
     if not game.is_won(t):

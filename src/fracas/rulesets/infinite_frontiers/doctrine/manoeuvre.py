@@ -84,7 +84,7 @@ def _prospects(p: Position, actor: Actor, fire_here: float) -> Iterator[Prospect
     game, unit, _ = actor
     squad, move_ap = members(p, game, unit), game.options.move_ap
     pace = min(allowance(p, member) for member in squad)
-    can_sprint = actor.may(p, Verb.MOVE, move_ap + SPRINT_AP)
+    can_sprint = actor.can_sprint(p)
     places = Appraisal(p, game, unit, min(allowance(p, member, can_sprint) for member in squad))
     price = np.where(places.cost > pace, move_ap + SPRINT_AP, move_ap)
     price[0] = 0

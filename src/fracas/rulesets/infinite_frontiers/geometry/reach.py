@@ -12,21 +12,21 @@ from fracas.rulesets.infinite_frontiers.geometry.routes import Path, affordable_
 from fracas.rulesets.infinite_frontiers.measures import SLACK, Figure, Point
 from fracas.rulesets.infinite_frontiers.scenario import TerrainKind
 
-_RAYS_PER_INCH = 6
-_MOST_RAYS = 72
+_RAYS_PER_INCH = 5
+_MOST_RAYS = 64
 
 
 @lru_cache(maxsize=256)
 def reach(ground: Ground, mover: Figure, enemies: tuple[Figure, ...], allowance: float) -> tuple[Path, ...]:
     """The borders of where its centre can go: fans of straight legs, from itself and from each corner it can turn."""
     start, radius = (mover.x, mover.y), mover.radius
-    enemies = tuple(enemy for enemy in enemies if dist(start, enemy[:2]) < allowance + radius + enemy.radius)
     waiting = {turn: allowance for turn in corners(ground, radius, enemies) if dist(start, turn) < allowance}
     waiting[start] = 0.0
     fans = []
     while waiting and (spent := min(waiting.values())) < allowance:
         del waiting[here := min(waiting, key=waiting.__getitem__)]
-        fans.append(_fan(ground, here, radius, enemies, allowance - spent))
+        near = [enemy for enemy in enemies if dist(here, enemy[:2]) < allowance - spent + radius + enemy.radius]
+        fans.append(_fan(ground, here, radius, near, allowance - spent))
         for turn, cost in waiting.items():
             if spent + dist(here, turn) < cost:
                 waiting[turn] = min(cost, spent + passage(ground, here, turn, radius, enemies))
