@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Literal, TypeVar
 
-from fracas.engine import NO_ORDER, Board, Decision, NoOrder, Table
+from fracas.engine import NO_ORDER, Board, Decision, NoOrder, Table, only
 from fracas.errors import IllegalAnswer
 from fracas.rulesets.fan_council.arithmetic import decimal
 from fracas.rulesets.fan_council.state import Mission, Side, Unit
@@ -50,6 +50,12 @@ def pick(
     t: Table, rule: str, side: Side, prompt: str, among: Callable[[], Iterable[T]], usual: T, order: T | None
 ) -> T:
     return t.decide(Decision(rule, side.name, prompt, among, lambda: usual, _order(order)))
+
+
+def call_off(t: Table, rule: str, side: Side, template: str, **fields: object) -> None:
+    """An order that cannot be carried out stays its side's secret."""
+    with t.heard_by(lambda: only(side.name)):
+        t.skip(rule, template, side=side, **fields)
 
 
 def _number(text: str, least: int, most: int, rule: str) -> int:
@@ -136,7 +142,7 @@ def resolve(t: Table, side: Side, is_below: Callable[[Fraction], bool], *, may_r
         if may_retreat:
             order = "retreat"
         else:
-            t.skip("FC-12", "{side} is disrupted, so it cannot retreat", side=side)
+            call_off(t, "FC-12", side, "{side} is disrupted, so it cannot retreat")
     return _choose(t, "FC-17", side, "The round is over. Do you fight on?", labels, order)
 
 

@@ -13,7 +13,7 @@ from fracas.rulesets.fan_council.interdiction import (
 )
 from fracas.rulesets.fan_council.rounds import conclude, fight_rounds, play_round, put_to_flight
 from fracas.rulesets.fan_council.state import NOBODY, Operation, Side
-from fracas.rulesets.fan_council.terms import Order
+from fracas.rulesets.fan_council.terms import Order, UnitOrder
 
 BATTLES_IN_AN_INVASION = 3
 ON_THE_GROUND: Forces = (Force.GROUND_AND_AIR, Force.GROUND_AND_AIR)
@@ -126,7 +126,7 @@ def fight_on(t: Board, op: Operation, forces: Forces, exchanges: int, rounds_lef
     if is_unopposed(t, op, forces):
         return
     t[op.fought] = number = t[op.fought] + 1
-    verdict = exchange(t, op, Clash(forces, number < exchanges, rounds_left, summed=exchanges > 1))
+    verdict = exchange(t, op, Clash(forces, number < exchanges or _may_pursue(op), rounds_left, summed=exchanges > 1))
     agreed = op.games and t[op.games_played] <= len(op.games) and op.games[t[op.games_played] - 1].winner
     if verdict.destroyed or verdict.driven_off or (number == exchanges and (exchanges == 1 or agreed)):
         settle(t, op, verdict, forces)
@@ -151,7 +151,7 @@ def _invasion_round(t: Board, op: Operation, rounds_left: bool) -> None:
                 put_to_flight(t, op, side, on_the_ground=True)
         return
     third = len(t[op.battles]) == BATTLES_IN_AN_INVASION - 1
-    verdict = exchange(t, op, Clash(ON_THE_GROUND, not third, rounds_left))
+    verdict = exchange(t, op, Clash(ON_THE_GROUND, not third or _may_pursue(op), rounds_left))
     t[op.battles] += (verdict.winner.name if verdict.winner else NOBODY,)
     _judge_invasion(t, op, verdict.driven_off)
 
@@ -183,6 +183,10 @@ def _judge_invasion(t: Board, op: Operation, driven_off: Side | None) -> None:
 def _lose_invasion(t: Board, op: Operation, loser: Side, why: str) -> None:
     t.tell("FC-4", "{side} {why}, and loses the invasion", side=loser, why=why)
     put_to_flight(t, op, loser, on_the_ground=True)
+
+
+def _may_pursue(op: Operation) -> bool:
+    return any(unit.listed.order == UnitOrder.OFFENSIVE_INTERDICTION for unit in op.attacker.units)
 
 
 def _pursue(t: Board, op: Operation, last_round: int) -> None:

@@ -212,7 +212,7 @@ def _judge(t: Board, op: Operation, clash: Clash, agreed_winner: str | None) -> 
     if t[op.interdiction]:
         _wear_down_interdiction(t, op)
     for side, enemy in op.pairs:
-        t[enemy.disrupted] = threats[side.index].disrupts and enemy is not driven_off
+        t[enemy.disrupted] = threats[side.index].disrupts
         t[side.fighting.threat], t[side.fighting.lost] = Threat(), 0
     op.rely_on(t, *["FC-R8"] * bool(driven))
     return Verdict(winner, driven_off, tuple(side for side in op.sides if side not in standing))

@@ -4,7 +4,7 @@ from fracas.engine import Board, Check, Modifier, Position, only, query, step
 from fracas.rulesets.fan_council import doctrine
 from fracas.rulesets.fan_council.arithmetic import fp
 from fracas.rulesets.fan_council.exchange import Clash, exchange
-from fracas.rulesets.fan_council.forces import Force, can_fight, declare, kind_of
+from fracas.rulesets.fan_council.forces import Force, can_fight, declare, eligible, kind_of
 from fracas.rulesets.fan_council.state import Interdiction, Operation, Post, Side
 from fracas.rulesets.fan_council.tables import RAID_TRANSIT_NEEDS, TWO_D6
 from fracas.rulesets.fan_council.terms import GROUND_TYPES, NAVAL_TYPES, UnitOrder, UnitType
@@ -89,7 +89,7 @@ def interdiction_holds(t: Board, op: Operation) -> bool:
 def contest_interdiction(t: Board, op: Operation, mover: Side, troops: Force, rounds_left: bool) -> bool:
     """One exchange against the interdictors, by the escorts or else the transports. Says if the mover is beaten."""
     interdictor = op.enemy_of(mover)
-    escorted = can_fight(t, op, mover, Force.FLEET)
+    escorted = _has_escorts(t, op, mover)
     force = Force.FLEET if escorted else troops
     if not can_fight(t, op, mover, force):
         return True
@@ -98,6 +98,13 @@ def contest_interdiction(t: Board, op: Operation, mover: Side, troops: Force, ro
     if verdict.driven_off is interdictor:
         _disperse_interdictors(t, op, interdictor)
     return verdict.driven_off is mover or _is_spent(t, mover, troops)
+
+
+@query
+def _has_escorts(p: Position, op: Operation, mover: Side) -> bool:
+    """JumpShips alone are no escort."""
+    fleet = eligible(p, op, mover, Force.FLEET)
+    return any(fleet[unit.place] and kind_of(unit, p[unit.condition]) in NAVAL_TYPES for unit in mover.units)
 
 
 @query

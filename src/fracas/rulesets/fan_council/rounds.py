@@ -144,8 +144,7 @@ def _scuttle(t: Board, side: Side, number: int) -> None:
                 "FC-46", "{ship} is scuttled, and {amount} FP leave the fight", ship=ship, amount=fp(condition.quarters)
             )
         elif ship.listed.scuttle_in == number:
-            with t.heard_by(lambda: only(side.name)):
-                t.skip("FC-46", "{ship} is not there to be scuttled", ship=ship)
+            doctrine.call_off(t, "FC-46", side, "{ship} is not there to be scuttled", ship=ship)
 
 
 def special_scenarios(t: Board, op: Operation, number: int, declaring: tuple[Side, Side]) -> tuple[Side, ...]:

@@ -90,7 +90,7 @@ def declare_strikes(t: Board, op: Operation, side: Side, number: int) -> tuple[S
     chosen = [strike for due, strike in ordered if due == number and doctrine.makes_strike(t, side)]
     if t[side.disrupted]:
         if chosen:
-            t.skip("FC-12", "{side} is disrupted, so it spends no tokens", side=side)
+            doctrine.call_off(t, "FC-12", side, "{side} is disrupted, so it spends no tokens")
         return ()
     if not ordered and any(any(t[unit.tokens]) for unit in side.units):
         while strike := _choose_strike(t, op, side, chosen):
@@ -122,7 +122,7 @@ def _scatter(t: Board, op: Operation, side: Side) -> None:
     if not doctrine.scatters(t, side):
         return
     if t[side.disrupted]:
-        t.skip("FC-12", "{side} is disrupted, so it cannot scatter", side=side)
+        doctrine.call_off(t, "FC-12", side, "{side} is disrupted, so it cannot scatter")
         return
     op.rely_on(t, "FC-R25")
     percent = t.roll(_SCATTER[op.options.scatter], "FC-51", side.name, "{side} scatters", side=side)
@@ -142,11 +142,13 @@ def _land(t: Board, op: Operation, strike: Strike) -> bool:
     by, token, use, target, *_ = strike
     side = op.side_of(by)
     if not _can_spend(t, by, token):
-        t.skip("FC-50", "{by} cannot spend its {token} token now", by=by, token=token)
+        doctrine.call_off(t, "FC-50", side, "{by} cannot spend its {token} token now", by=by, token=token)
         return False
     if target and not _can_be_struck(t, target, use):
-        t.skip(
+        doctrine.call_off(
+            t,
             "FC-50",
+            side,
             "{by} keeps its {token} token: {target} is not there to be struck",
             by=by,
             token=token,

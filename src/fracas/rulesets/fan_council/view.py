@@ -11,6 +11,7 @@ from fracas.rulesets.fan_council.arithmetic import decimal, fp
 from fracas.rulesets.fan_council.facts import ship_of
 from fracas.rulesets.fan_council.forces import kind_of
 from fracas.rulesets.fan_council.missions import account_of, is_revealed
+from fracas.rulesets.fan_council.pirates import pirate_units
 from fracas.rulesets.fan_council.secrets import known_units, knows_of, knows_the_base
 from fracas.rulesets.fan_council.state import NOBODY, Mission, Operation, Post, Report, Ship, Side, Unit
 from fracas.rulesets.fan_council.tables import MISSIONS, TERROR_TURNS, TOKEN_MARKS
@@ -112,7 +113,7 @@ def after_action(p: Position, op: Operation, seat: str | None) -> list[Block]:
             rows = tuple(
                 (
                     *_identity(p, unit),
-                    _fp(unit.condition.initial.quarters),
+                    "as rolled" if unit.name in pirate_units(op.scenario) else _fp(unit.condition.initial.quarters),
                     _fp(p[unit.condition].quarters),
                     _notes(p, unit),
                 )
