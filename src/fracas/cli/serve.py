@@ -1,0 +1,42 @@
+"""`fracas serve`."""
+
+import io
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import segno
+from cyclopts import Parameter
+
+
+def serve(
+    *,
+    port: Annotated[int, Parameter(help="By default 8000; 0 takes any that is free.")] = 8000,
+    host: Annotated[str, Parameter(help="0.0.0.0 lets in the local network; by default, only this machine.")] = (
+        "127.0.0.1"
+    ),
+    data: Annotated[Path, Parameter(metavar="FOLDER", help="Where games are kept; by default ./fracas-data.")] = Path(
+        "fracas-data"
+    ),
+) -> None:
+    """Open the browser table: odds, games and campaigns for a whole group.
+
+    Example: `fracas serve --host 0.0.0.0`
+    """
+    from fracas.web import server  # FastAPI is slow to import, and `fracas --help` loads every command.
+
+    with server.listen(host, port) as listener:
+        bound, port = listener.getsockname()[:2]
+        club = server.club_at(bound, port, data)
+        print(welcome(club.address or server.url_of(bound, port), club.key, club.folder), flush=True)
+        with suppress(KeyboardInterrupt):
+            server.Server(club).run([listener])
+
+
+def welcome(address: str, key: str | None, folder: Path) -> str:
+    lines = [f"Fracas is at {address}/", f"Games are kept in {folder}"]
+    if key:
+        code = io.StringIO()
+        segno.make_qr(f"{address}/").terminal(code, compact=True, border=2)
+        lines += ["", code.getvalue(), f"Starting a game takes this key: {key}"]
+    return "\n".join([*lines, "Press Ctrl-C to stop."])

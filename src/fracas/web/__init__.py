@@ -1,0 +1,1 @@
+"""The browser table: pages, and the JSON API that they act through."""

@@ -1,0 +1,94 @@
+"""Who is asking. A route learns its seat from the token alone, never from a parameter."""
+
+import secrets
+from dataclasses import dataclass
+from http import HTTPStatus
+from typing import Annotated
+
+from fastapi import Depends, Path, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from starlette.exceptions import HTTPException
+
+from fracas.games.game import Game
+from fracas.web.club import Club
+from fracas.web.guard import address_of
+from fracas.web.links import Chair, Kind, Table
+
+_Credentials = HTTPAuthorizationCredentials | None
+_token = HTTPBearer(scheme_name="token", description="What follows # in a seat's link", auto_error=False)
+_key = HTTPBearer(scheme_name="key", description="What `fracas serve --host` prints", auto_error=False)
+_CHALLENGE = {"WWW-Authenticate": "Bearer"}
+
+
+async def _club(request: Request) -> Club:
+    club: Club = request.app.state.club
+    return club
+
+
+TheClub = Annotated[Club, Depends(_club)]
+
+
+@dataclass(frozen=True)
+class Guest:
+    club: Club
+    table: Table
+    token: str
+    chair: Chair
+
+    @property
+    def seat(self) -> str | None:
+        return self.chair.seat
+
+    @property
+    def game(self) -> Game:
+        return self.club.game(self.table)
+
+    def check_still_welcome(self) -> None:
+        """A link may be revoked while its request is waiting for news."""
+        _admit(self.club, self.table, self.token)
+
+
+def _admit(club: Club, table: Table, token: str) -> Guest:
+    if not (chair := club.links.chair_of(table, token)):
+        cause = "this link is incomplete, or has been revoked; the game master can give you a new one"
+        raise HTTPException(HTTPStatus.UNAUTHORIZED, cause, _CHALLENGE)
+    return Guest(club, table, token, chair)
+
+
+class Door:
+    """Admits those with a link to a table of this kind, in one of these roles."""
+
+    def __init__(self, kind: Kind, *roles: str, refusal: str = "") -> None:
+        self._kind, self._roles, self._refusal = kind, roles, refusal
+
+    def __call__(
+        self, id: Annotated[str, Path()], club: TheClub, credentials: Annotated[_Credentials, Depends(_token)]
+    ) -> Guest:
+        guest = _admit(club, Table(self._kind, id), credentials.credentials if credentials else "")
+        if self._roles and guest.chair.role not in self._roles:
+            raise HTTPException(HTTPStatus.FORBIDDEN, self._refusal)
+        return guest
+
+
+def for_players(kind: Kind) -> Door:
+    return Door(kind, "seat", "gm", refusal="spectators can only watch")
+
+
+def for_the_gm(kind: Kind) -> Door:
+    return Door(kind, "gm", refusal="only the game master can do that")
+
+
+async def _host(request: Request, club: TheClub, credentials: Annotated[_Credentials, Depends(_key)]) -> Club:
+    given = credentials.credentials if credentials else ""
+    if club.key and not secrets.compare_digest(given.encode(), club.key.encode()):
+        cause = "starting a game here takes the key that `fracas serve` printed"
+        raise HTTPException(HTTPStatus.UNAUTHORIZED, cause, _CHALLENGE)
+    club.openings.spend(address_of(request.scope))
+    return club
+
+
+#: The club, for somebody who may start a game in it.
+AsHost = Annotated[Club, Depends(_host)]
+AtGame = Annotated[Guest, Depends(Door("games"))]
+Playing = Annotated[Guest, Depends(for_players("games"))]
+RunningGame = Annotated[Guest, Depends(for_the_gm("games"))]

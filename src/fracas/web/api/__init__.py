@@ -1,0 +1,12 @@
+"""The JSON API. Its routes are public, and stay as they are."""
+
+from fastapi import APIRouter
+
+from fracas.web.api import games, mastering, rules, scenarios, tables
+
+router = APIRouter()
+router.include_router(rules.router, tags=["Rules"])
+router.include_router(scenarios.router, tags=["Scenarios"])
+router.include_router(games.router, prefix="/games", tags=["Games"])
+router.include_router(mastering.router, prefix="/games/{id}", tags=["The game master"])
+router.include_router(tables.router_for("games"), prefix="/games/{id}", tags=["The game master"])

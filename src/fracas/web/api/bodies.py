@@ -1,0 +1,59 @@
+"""What several routes take or give."""
+
+import base64
+import binascii
+from typing import Annotated
+
+from fastapi import Response
+from pydantic import BaseModel, ConfigDict, Field, PlainValidator, WithJsonSchema
+
+from fracas.reports import Format, Reportable
+from fracas.web.jobs.reading import Upload
+
+MOST_FILES = 40
+MOST_FACTS = 200
+
+_MEDIA = {"text": "text/plain", "markdown": "text/markdown", "bbcode": "text/plain", "html": "text/html"}
+
+
+def _decoded(text: object) -> bytes:
+    try:
+        return base64.b64decode(str(text), validate=True)
+    except (binascii.Error, ValueError):
+        raise ValueError("should be base64") from None
+
+
+Content = Annotated[bytes, PlainValidator(_decoded), WithJsonSchema({"type": "string", "contentEncoding": "base64"})]
+Short = Annotated[str, Field(max_length=400)]
+Names = Annotated[list[Short], Field(max_length=MOST_FACTS)]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class ScenarioBody(Body):
+    scenario: str = Field(description="The scenario's text, in TOML or JSON")
+    files: dict[Short, Content] = Field({}, max_length=MOST_FILES, description="The files that it names, in base64")
+
+    @property
+    def upload(self) -> Upload:
+        return Upload(self.scenario, self.files)
+
+
+class FileBody(Body):
+    name: Short = Field(description="The file's name, for messages")
+    content: Content = Field(description="In base64")
+
+
+class OddsAsked(Body):
+    facts: Names | None = Field(None, description="By default all; * matches any part of a name")
+    given: Names = Field([], description="Conditions, such as winner=red")
+    exact: bool = Field(False, description="Insist on exact odds")
+    trials: int | None = Field(None, description="Sample this many battles")
+    precision: float | None = Field(None, description="If sampling, do enough for chances within this")
+    seed: int | None = None
+
+
+def report_of(result: Reportable, format: Format) -> Response:
+    return Response(result.report(format), media_type=_MEDIA[format])

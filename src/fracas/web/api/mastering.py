@@ -1,0 +1,90 @@
+"""What a game master may do to a game. A seat may also change its own player and dice."""
+
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+from starlette.exceptions import HTTPException
+
+from fracas.games.entries import Player
+from fracas.games.game import Game
+from fracas.web import sights
+from fracas.web.access import Playing, RunningGame
+from fracas.web.api.bodies import Body, Short
+from fracas.web.jobs import playing
+
+router = APIRouter()
+
+
+class Assignment(Body):
+    seat: Short | None = Field(None, description="By default your own")
+    player: Player | None = None
+    typed_dice: bool | None = None
+
+
+class PartOverride(Body):
+    path: Short
+    value: str = Field(description="Written as in TOML")
+    reason: str = ""
+
+
+class RollOverride(Body):
+    roll: int = Field(description="Its number among the rolls")
+    faces: list[int] | None = None
+    modifier: int = 0
+    reason: str = ""
+    tag: str = Field(description="From the game's state, so that one click cannot add a modifier twice")
+
+
+class Updated(BaseModel):
+    notice: str
+
+
+@router.post("/assign", status_code=HTTPStatus.NO_CONTENT)
+async def assign(body: Assignment, guest: Playing) -> None:
+    """Change who plays a seat, or how its dice are rolled. A seat may do this for itself."""
+    seat = guest.seat if body.seat is None else body.seat
+    if guest.seat not in (None, seat):
+        raise HTTPException(HTTPStatus.FORBIDDEN, "only the game master can change another seat")
+    await guest.club.referees.run(playing.assign, guest.club.path(guest.table), seat, body.player, body.typed_dice)
+    sights.changed(guest)
+
+
+@router.get("/parts")
+def list_parts(guest: RunningGame) -> dict[str, str]:
+    """Every path that can be overridden, with its value."""
+    return guest.game.parts()
+
+
+@router.post("/parts", status_code=HTTPStatus.NO_CONTENT)
+async def override_part(body: PartOverride, guest: RunningGame) -> None:
+    """Set a part of the position. Every seat whose view changes is told."""
+    await sights.change(guest, Game.override, body.path, body.value, body.reason)
+
+
+@router.get("/rolls")
+def list_rolls(guest: RunningGame) -> list[dict[str, Any]]:
+    """Every roll, with its number."""
+    return [{"roll": number, **event.to_dict()} for number, event in guest.game.rolls().items()]
+
+
+@router.post("/rolls", status_code=HTTPStatus.NO_CONTENT)
+async def override_roll(body: RollOverride, guest: RunningGame) -> None:
+    """Give a roll other faces, or one more modifier, and play on from it."""
+    async with sights.unchanged_since(guest, body.tag):
+        await sights.change(
+            guest, Game.override_roll, body.roll, faces=body.faces, modifier=body.modifier, reason=body.reason
+        )
+
+
+@router.post("/update")
+async def update_game(guest: RunningGame) -> Updated:
+    """Retell a game that was saved under older rules."""
+    return Updated(notice=await sights.change(guest, Game.update))
+
+
+@router.get("/survivors")
+def get_survivors(guest: RunningGame) -> dict[str, Any]:
+    """The scenario for a next battle between those who are left."""
+    return guest.game.survivors()

@@ -1,0 +1,43 @@
+"""Reading what was uploaded. A scenario may use the files that came with it, and nothing on this machine."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from fracas.errors import BadInput, Fault
+from fracas.files.documents import Document, parse_document
+from fracas.scenarios.loading import Scenario, battle_of, from_document
+
+
+class Upload(NamedTuple):
+    text: str
+    files: Mapping[str, bytes]
+
+    def document(self) -> Document:
+        return parse_document(self.text.encode(errors="replace"), "")
+
+    def load(self) -> Scenario:
+        return from_document(self.document(), self.files)
+
+
+class Findings(NamedTuple):
+    """As much as could be made of a scenario. It has `data` if it parses, and `seats` if it is legal."""
+
+    data: dict[str, Any] | None = None
+    faults: tuple[Fault, ...] = ()
+    warnings: tuple[Fault, ...] = ()
+    ruleset: str = ""
+    title: str = ""
+    seats: tuple[str, ...] = ()
+    facts: tuple[str, ...] = ()
+    headlines: tuple[str, ...] = ()
+
+
+def read_scenario(upload: Upload) -> Findings:
+    data = None
+    try:
+        data = (document := upload.document()).data
+        found = from_document(document, upload.files)
+    except BadInput as error:
+        return Findings(data, error.faults)
+    headlines = tuple(headline.fact for headline in battle_of(found).headlines())
+    return Findings(data, (), found.warnings, found.ruleset, found.title, found.seats, found.fact_names, headlines)

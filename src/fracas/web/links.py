@@ -1,0 +1,93 @@
+"""Who may sit where. A link holds a token, of which only the hash is kept."""
+
+import hashlib
+import secrets
+import threading
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from fracas.games.database import Database, Format
+from fracas.games.entries import SPECTATOR
+
+Kind = Literal["games", "campaigns"]
+Role = Literal["gm", "seat", "spectator"]
+
+LINKS = Format(
+    noun="file of seat links",
+    application_id=int.from_bytes(b"FrLk", "big"),
+    migrations=[
+        [
+            "CREATE TABLE links (digest TEXT PRIMARY KEY, kind TEXT NOT NULL, id TEXT NOT NULL, role TEXT NOT NULL, "
+            "name TEXT NOT NULL, UNIQUE (kind, id, role, name))"
+        ],
+    ],
+)
+
+_TOKEN_BYTES = 24
+
+
+class Table(NamedTuple):
+    """One game or campaign."""
+
+    kind: Kind
+    id: str
+
+
+class Chair(NamedTuple):
+    role: Role
+    #: A seat's or a faction's. The other roles have none.
+    name: str = ""
+
+    @property
+    def seat(self) -> str | None:
+        """As the library names it."""
+        return {"gm": None, "spectator": SPECTATOR, "seat": self.name}[self.role]
+
+
+def chairs_for(seats: Iterable[str]) -> list[Chair]:
+    return [*(Chair("seat", seat) for seat in seats), Chair("gm"), Chair("spectator")]
+
+
+class Links:
+    def __init__(self, path: Path) -> None:
+        self._database = Database.open(path, LINKS) if path.exists() else Database.create(path, LINKS, lambda _: None)
+        self._lock = threading.Lock()
+
+    def issue(self, table: Table, chairs: Iterable[Chair]) -> dict[Chair, str]:
+        """A new token for each chair, in place of any that it had."""
+        tokens = {chair: secrets.token_urlsafe(_TOKEN_BYTES) for chair in chairs}
+        with self._lock, self._database.transaction():
+            for chair, token in tokens.items():
+                self._database.execute("REPLACE INTO links VALUES (?, ?, ?, ?, ?)", _digest(token), *table, *chair)
+        return tokens
+
+    def revoke(self, table: Table, chair: Chair) -> None:
+        self._execute("DELETE FROM links WHERE kind = ? AND id = ? AND role = ? AND name = ?", *table, *chair)
+
+    def forget(self, table: Table) -> None:
+        self._execute("DELETE FROM links WHERE kind = ? AND id = ?", *table)
+
+    def chair_of(self, table: Table, token: str) -> Chair | None:
+        query = "SELECT role, name FROM links WHERE digest = ? AND kind = ? AND id = ?"
+        return next((Chair(*row) for row in self._execute(query, _digest(token), *table)), None)
+
+    def chairs(self, table: Table) -> set[Chair]:
+        """Those that have a link."""
+        return {Chair(*row) for row in self._execute("SELECT role, name FROM links WHERE kind = ? AND id = ?", *table)}
+
+    def count_tables(self) -> int:
+        return len(self._execute("SELECT DISTINCT kind, id FROM links"))
+
+    def close(self) -> None:
+        with self._lock:
+            self._database.close()
+
+    def _execute(self, statement: str, *values: object) -> list[tuple[Role, str]]:
+        with self._lock:
+            return self._database.execute(statement, *values)
+
+
+def _digest(token: str) -> str:
+    """Tokens are long and random, so they need no salt and no slow hash."""
+    return hashlib.sha256(token.encode()).hexdigest()

@@ -1,0 +1,9 @@
+"""Pages, and the fragments that their scripts fetch. Only the pages' addresses are public."""
+
+from fastapi import APIRouter
+
+from fracas.web.pages import calculator, front, table
+
+router = APIRouter()
+for module in front, calculator, table:
+    router.include_router(module.router)

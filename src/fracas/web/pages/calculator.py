@@ -1,0 +1,73 @@
+"""The scenario editor, which serves both the odds calculator and the setting up of a game."""
+
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+from pydantic import Field
+from starlette.concurrency import run_in_threadpool
+
+from fracas.web.access import TheClub
+from fracas.web.api.bodies import Body, FileBody, Names, ScenarioBody
+from fracas.web.jobs import editing, reckoning
+from fracas.web.jobs.editing import Change
+from fracas.web.jobs.reading import Upload
+from fracas.web.pages.front import shelf
+from fracas.web.pages.rendering import page, render, streamed
+from fracas.web.refusals import problems
+
+MOST_SECONDS = 60
+
+router = APIRouter()
+
+
+class Edit(ScenarioBody):
+    changes: list[Change] = Field([], max_length=10)
+    form: bool = False
+
+
+class Import(FileBody):
+    scenario: str
+
+
+class Comparison(Body):
+    variants: list[ScenarioBody] = Field(min_length=1, max_length=2)
+    facts: Names = Field([])
+    given: Names = Field([])
+    seconds: float = Field(gt=0, le=MOST_SECONDS)
+
+
+@router.get("/odds")
+def odds_page(request: Request) -> Response:
+    return page(request, "odds", shelf=shelf())
+
+
+@router.get("/new")
+def new_game_page(request: Request) -> Response:
+    return page(request, "new-game", shelf=shelf())
+
+
+@router.post("/fragments/editor")
+async def editor_fragment(body: Edit, club: TheClub) -> dict[str, Any]:
+    text, found, form, excuse = await club.readers.run(editing.edit, body.upload, body.changes, body.form)
+    return {
+        "scenario": text,
+        "faults": problems(found.faults),
+        "warnings": problems(found.warnings),
+        "title": found.title,
+        "seats": found.seats,
+        "facts": found.facts,
+        "headlines": found.headlines,
+        "form": await run_in_threadpool(render, "parts/form", form=form, excuse=excuse),
+    }
+
+
+@router.post("/fragments/import")
+async def import_fragment(body: Import, club: TheClub) -> dict[str, Any]:
+    return (await club.readers.run(editing.take_in, body.name, body.content, Upload(body.scenario, {})))._asdict()
+
+
+@router.post("/fragments/odds")
+async def odds_fragment(body: Comparison, club: TheClub) -> Response:
+    uploads = [variant.upload for variant in body.variants]
+    results = club.reckoners.stream(reckoning.refine_scenarios, uploads, body.facts, body.given, body.seconds)
+    return streamed(results, lambda found: render("parts/reckoning", found=found))

@@ -1,0 +1,69 @@
+"""Templates. Everything in them is escaped but what `reports` has already escaped."""
+
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable
+from contextlib import aclosing
+from typing import Any, TypeVar
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse, StreamingResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+
+from fracas.engine import words
+from fracas.errors import BadInput
+from fracas.games.questions import named
+from fracas.reports import Item, html, svg
+from fracas.reports.document import percent, printable
+from fracas.web.refusals import refusal
+
+T = TypeVar("T")
+
+
+class Part(BaseModel):
+    html: str
+
+
+def _items(items: Iterable[Item]) -> Markup:
+    return Markup(html.fragment(items, rule_link="/rules/"))
+
+
+def _shown(value: object) -> object:
+    return printable(value) if type(value) is str else value
+
+
+_templates = Environment(
+    loader=PackageLoader("fracas.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+    finalize=_shown,
+)
+_templates.filters.update(
+    report=_items, drawn=lambda drawing: Markup(svg.element(drawing)), percent=percent, words=words, named=named
+)
+
+
+def render(template: str, /, **context: Any) -> str:
+    return _templates.get_template(f"{template}.html").render(context)
+
+
+def page(request: Request, template: str, /, **context: Any) -> HTMLResponse:
+    return HTMLResponse(render(template, path=request.url.path, club=request.app.state.club, **context))
+
+
+def streamed(results: AsyncGenerator[T, None], shown: Callable[[T], str]) -> StreamingResponse:
+    """A line of JSON for each result, and a last one for any refusal. If the reader leaves, the work stops."""
+
+    async def lines() -> AsyncIterator[str]:
+        try:
+            async with aclosing(results):
+                async for result in results:
+                    yield Part(html=shown(result)).model_dump_json() + "\n"
+        except (BadInput, HTTPException) as error:
+            yield refusal(error)[1].model_dump_json() + "\n"
+
+    return StreamingResponse(lines(), media_type="application/x-ndjson")

@@ -1,0 +1,73 @@
+"""Runs the table on a socket."""
+
+import ipaddress
+import secrets
+import socket
+from pathlib import Path
+
+import ifaddr
+import uvicorn
+
+from fracas.errors import BadInput
+from fracas.web.app import create_app
+from fracas.web.club import Club
+from fracas.web.guard import is_loopback
+from fracas.web.limits import Limits
+
+# No letter or digit that could be read as another, since the key may be copied by eye.
+_KEY_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+_SECONDS_TO_FINISH = 3
+
+
+class Server(uvicorn.Server):
+    def __init__(self, club: Club) -> None:
+        config = uvicorn.Config(
+            create_app(club),
+            log_level="warning",
+            access_log=False,
+            server_header=False,
+            ws="none",
+            timeout_graceful_shutdown=_SECONDS_TO_FINISH,
+        )
+        super().__init__(config)
+        self.club = club
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self.club.news.dismiss()
+        await super().shutdown(sockets)
+
+
+def listen(host: str, port: int) -> socket.socket:
+    if not 0 <= port <= 65_535:
+        raise BadInput(f"a port is a number from 0 to 65535, not {port}")
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, TypeError) as error:
+        reason = str(getattr(error, "strerror", error)).partition(" (")[0].lower()
+        raise BadInput(f"cannot listen on {host}, port {port}: {reason}; see --host and --port") from None
+    # Without this, a reply's body waits 40 ms for its headers to be acknowledged.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def club_at(bound: str, port: int, folder: Path) -> Club:
+    """On any address but this machine's own, it has a key."""
+    if is_loopback(bound):
+        return Club(folder, Limits())
+    key = "-".join("".join(secrets.choice(_KEY_LETTERS) for _ in range(4)) for _ in range(4))
+    return Club(folder, Limits(), key=key, address=url_of(_reached_at(bound), port))
+
+
+def url_of(host: str, port: int) -> str:
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _reached_at(bound: str) -> str:
+    """For 0.0.0.0 or ::, the address of this machine that others are likeliest to reach."""
+    if not (listening := ipaddress.ip_address(bound)).is_unspecified:
+        return bound
+    written = (ip.ip if isinstance(ip.ip, str) else ip.ip[0] for card in ifaddr.get_adapters() for ip in card.ips)
+    own = [ip for ip in map(ipaddress.ip_address, written) if ip.version == listening.version]
+    # Home routers hand out 192.168, while containers and tunnels take the other private ranges.
+    own.sort(key=lambda ip: (ip.is_loopback, ip.is_link_local, not str(ip).startswith("192.168.")))
+    return str(own[0]) if own else "localhost"

@@ -1,0 +1,114 @@
+"""A game as one guest sees it now. The API and the page are both built from this."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Concatenate, ParamSpec, TypeVar
+
+from pydantic import BaseModel, Field
+from starlette.concurrency import run_in_threadpool
+
+from fracas.analysis.story import Story
+from fracas.engine import Block
+from fracas.games.entries import Player
+from fracas.games.game import Game
+from fracas.games.questions import Question, Stale
+from fracas.games.undoing import UndoRequest
+from fracas.web.access import Guest
+from fracas.web.links import Role
+from fracas.web.news import tag_of
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Seat(BaseModel):
+    name: str
+    player: Player
+    typed_dice: bool
+
+
+class GameState(BaseModel):
+    ruleset: str
+    title: str
+    role: Role
+    seat: str | None = Field(description="Yours, if your role is seat")
+    seats: list[Seat]
+    gm_typed_dice: bool = Field(description="Whether the game master types in the dice that belong to no seat")
+    commitment: str
+    over: bool
+    outdated: bool = Field(description="Whether today's rules cannot replay it")
+    notice: str
+    waiting_for: list[str | None] = Field(description="null is the game master")
+    question: Question | None
+    revision: int = Field(description="What an undo must quote")
+    undo_request: UndoRequest | None
+    events: int = Field(description="How many there are in your story")
+    tag: str = Field(default="", description="Changes whenever what you can see does")
+
+
+@dataclass(frozen=True)
+class Sight:
+    state: GameState
+    story: Story
+    board: tuple[Block, ...]
+
+    @property
+    def tag(self) -> str:
+        return self.state.tag
+
+
+def _sight(guest: Guest) -> Sight:
+    guest.check_still_welcome()
+    game, seat = guest.game, guest.seat
+    outdated, typed, story = game.outdated, game.typed_dice, game.story(seat)
+    state = GameState(
+        ruleset=game.ruleset,
+        title=game.title,
+        role=guest.chair.role,
+        seat=guest.chair.name or None,
+        seats=[Seat(name=name, player=player, typed_dice=name in typed) for name, player in game.players.items()],
+        gm_typed_dice=None in typed,
+        commitment=game.commitment,
+        over=game.over,
+        outdated=outdated,
+        notice=game.notice,
+        waiting_for=[] if outdated else list(game.waiting_for),
+        question=None if outdated else game.pending(seat),
+        revision=game.revision(seat),
+        undo_request=game.undo_request,
+        events=len(story.events),
+    )
+    board = story._opening if outdated else game.view(seat)._blocks
+    state.tag = tag_of(state.model_dump_json(), board, story.events[-1:])
+    return Sight(state, story, board)
+
+
+async def look(guest: Guest, after: str | None) -> Sight:
+    """With `after`, it waits for a sight that has another tag."""
+    guest.club.prompt_advisor(guest.table)  # The server may have been stopped in its turn.
+    return await guest.club.news.look(guest.table, partial(_sight, guest), after)
+
+
+async def change(
+    guest: Guest, move: Callable[Concatenate[Game, P], T], /, *arguments: P.args, **keywords: P.kwargs
+) -> T:
+    """Call a method of `Game` on the guest's game, and tell the table."""
+    result = await run_in_threadpool(lambda: move(guest.game, *arguments, **keywords))
+    changed(guest)
+    return result
+
+
+def changed(guest: Guest) -> None:
+    guest.club.news.announce(guest.table)
+    guest.club.prompt_advisor(guest.table)
+
+
+@asynccontextmanager
+async def unchanged_since(guest: Guest, tag: str) -> AsyncIterator[None]:
+    """For a move that the library would gladly make twice."""
+    async with guest.club.one_at_a_time(guest.table):
+        if (await look(guest, None)).tag != tag:
+            raise Stale("the game has moved on since that was asked for")
+        yield
