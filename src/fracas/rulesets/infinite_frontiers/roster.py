@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from difflib import get_close_matches
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
 from fracas.engine import Context
-from fracas.errors import BadInput, Fault, FieldPath, near, unknown
+from fracas.errors import BadInput, Fault, FieldPath, unknown
 from fracas.files.sheets import Row, heading_key, number_text, read_sheets, records_under, truth
 from fracas.rulesets.infinite_frontiers.checks import TALENTS
 from fracas.rulesets.infinite_frontiers.scenario import MAX_UNITS, Scenario, UnitModel, given
@@ -17,6 +18,7 @@ from fracas.rulesets.infinite_frontiers.scenario import MAX_UNITS, Scenario, Uni
 _NAME_HEADINGS = ("name", "unit", "weapon")
 _SPELLINGS = {"armour": "armor", "specialisations": "specializations", "armor_piercing": "apen"}
 _FOR_PEOPLE = ("notes", "points")
+_ALIKE = 0.75
 
 
 def _number(cell: str) -> int | float:
@@ -136,7 +138,9 @@ class _Rosters:
     def _check_columns(self, table: str, keys: list[str], known: list[str], line: Line) -> bool:
         """A heading that may be a slip is a fault. Any other unknown one is taken to be the player's own."""
         strangers = [key for key in keys if key and key not in known]
-        slips = [key for key in strangers if near(key, known) or key in UnitModel.model_fields]
+        slips = [
+            key for key in strangers if get_close_matches(key, known, cutoff=_ALIKE) or key in UnitModel.model_fields
+        ]
         self._faults += [line.fault((table,), unknown("column", key, known)) for key in slips]
         own = [key for key in strangers if key not in slips]
         self._warnings += [line.fault((table,), f'the column "{key}" is passed over') for key in own]

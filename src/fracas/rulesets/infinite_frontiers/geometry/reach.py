@@ -12,7 +12,8 @@ from fracas.rulesets.infinite_frontiers.geometry.routes import Path, affordable_
 from fracas.rulesets.infinite_frontiers.measures import SLACK, Figure, Point
 from fracas.rulesets.infinite_frontiers.scenario import TerrainKind
 
-_RAYS_PER_INCH = 5
+# Rays come in eights, so that some run along walls that are square to the table.
+_EIGHTS_PER_INCH = 0.6
 _MOST_RAYS = 64
 
 
@@ -37,7 +38,7 @@ def reach(ground: Ground, mover: Figure, enemies: tuple[Figure, ...], allowance:
 
 
 def _fan(ground: Ground, centre: Point, radius: float, enemies: Sequence[Figure], length: float) -> shapely.Geometry:
-    rays, rim = min(_MOST_RAYS, 8 + int(length * _RAYS_PER_INCH)), []
+    rays, rim = min(_MOST_RAYS, 8 * (2 + int(length * _EIGHTS_PER_INCH))), []
     for ray in range(rays):
         dx, dy = length * cos(tau * ray / rays), length * sin(tau * ray / rays)
         end = centre[0] + dx, centre[1] + dy
