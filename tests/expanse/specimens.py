@@ -42,10 +42,10 @@ def random_orders(random, weapons, enemies):
     )
 
 
-def random_ship(random, side, enemies):
+def random_ship(random, side, enemies, most_weapons):
     weapons = {
         f"gun{number}": {"type": random.choice(WEAPONS)} | some(random, 0.3, ammo=random.randint(0, 2))
-        for number in range(random.randint(0, 3))
+        for number in range(random.randint(0, most_weapons))
     }
     crew = {
         role: {"role": role, "fortune": random.randint(0, 9), "compartment": random.choice(["ops", "aft"])}
@@ -68,17 +68,19 @@ def random_ship(random, side, enemies):
 
 
 def random_scenario(random):
-    sides = ["red", "blue", *random.choices(["red", "blue", "green"], k=random.choice([0, 0, 1, 2]))]
+    """A third of them are small enough for exact odds."""
+    small = random.random() < 1 / 3
+    sides = ["red", "blue", *random.choices(["red", "blue", "green"], k=0 if small else random.randint(0, 2))]
     named = {f"ship{number}": side for number, side in enumerate(sides)}
     ships = {
-        name: random_ship(random, side, [other for other in named if named[other] != side])
+        name: random_ship(random, side, [other for other in named if named[other] != side], 1 if small else 3)
         for name, side in named.items()
     }
     if len(ships) > 2:
         ships["ship2"] |= some(random, 0.3, arrives=2)
     return {
         "ruleset": "expanse",
-        "rounds": random.choice([1, 1, 2, 4]),
+        "rounds": 1 if small else random.choice([1, 2, 4]),
         "range": random.choice(["close", *BANDS]),
         "doctrine": random.choice(["competent", "by-the-book"]),
         "options": some(random, 0.15, **{option: value for option, (_, value) in OPTIONS.items()}),

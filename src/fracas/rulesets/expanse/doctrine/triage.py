@@ -37,7 +37,10 @@ def cost_of_system(p: Position, ship: Ship, system: str) -> float:
 
 
 def bearable_burn(p: Position, ship: Ship) -> int:
-    """The hardest burn whose worst roll eats nobody's reserve. Unnamed crew would feel nothing, and are held to +2."""
+    """The hardest burn whose worst roll leaves everyone a reserve, of Fortune or of juice.
+
+    Unnamed crew would feel nothing, and are held to +2.
+    """
     if not (crew := standing_crew(p, ship)):
         return 2
     spare = min([p[each.fortune] + 6 * (ship.juice and p[each.condition] == Condition.NONE) for each in crew])
