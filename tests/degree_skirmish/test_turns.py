@@ -3,6 +3,7 @@
 import pytest
 
 from fracas import IllegalAnswer
+from fracas.engine import Modifier
 from tests.degree_skirmish.table import FREE, blue, chances, fight, play, red
 
 BUZZKILL = {"vanilla": 3, "attack": 1}
@@ -145,3 +146,14 @@ def test_names_with_spaces_and_quotes_can_be_typed():
     first = play(**units).menu[0]
     assert play(first, "0", dice=[3], **units).facts["winner"] == "red"
     assert fight(3, ann=red(4, "Attack Bo Li", attack=3), **{"Bo Li": blue(5)})["winner"] == "red"
+
+
+def test_the_game_master_may_add_a_mod_to_a_roll_that_was_made():  # DS-R17
+    events = play(dice=[5], ann=red(4, "attack bo", attack=3), bo=blue(5)).events
+    roll = next(event.roll for event in events if event.roll).plus(Modifier(2, "flanking"))
+    assert (roll.read((5,)), roll.show((5,))) == (5, "5 at level 5 (3° +2 flanking): a 5° hit")
+
+
+def test_orders_after_a_held_action_are_reported_as_skipped():  # DS-R9
+    facts = fight(ann=red(4, "attack bo invest=2", "defend", attack=3), bo=blue(5))
+    assert facts.skipped == ['ann cannot "defend": a held action has ended its turn']

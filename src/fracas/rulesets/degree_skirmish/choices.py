@@ -101,6 +101,7 @@ def _how_many_ops(unit: Unit, most: int, action: Action, mind: doctrine.Mind) ->
         f"How many OPs does {unit.name} spend on its {action.flavor}, for +1 each?",
         options=lambda: range(min(most, MOST_INVESTED) + 1),
         doctrine=lambda: mind.ops(action),
+        label=lambda ops: counted(ops, "OP"),
         chance=lambda ops: mind.chance(action._replace(ops=ops)),
     )
 

@@ -96,13 +96,13 @@ def _roll_together(t: Table, contest: Contest) -> Contest:
 
 def _bid(t: Table, world: World, side: Side) -> Bid | None:
     """None if the side has nobody who could succeed."""
-    order = side.engage
+    order, one_always_hits = side.engage, world.setting.options.one_always_hits
     able = [
         bid
         for unit in side.units
         if unit.spec.arrives == 1 and not unit.spec.aboard and order.unit in (None, unit.name)
         for bid in (Bid(unit, Skill.AMBUSH), Bid(unit, Skill.RECON))
-        if order.skill in (None, bid.skill) and bid.level.degree and best_face(bid.level.total, world.setting)
+        if order.skill in (None, bid.skill) and bid.level.degree and best_face(bid.level.total, one_always_hits)
     ]
     if not able:
         return None

@@ -1,7 +1,6 @@
 """The game's one roll: a d10 at or under a level, whose face is the degree of success (DS-4, DS-R1)."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import ClassVar, NamedTuple
 
@@ -55,16 +54,17 @@ def _modifiers(level: Level | None) -> tuple[Modifier, ...]:
     return tuple(Modifier(term.amount, term.reason) for term in level.own + level.opposed) if level else ()
 
 
-def best_face(level: int, setting: Setting) -> int:
+def best_face(level: int, one_always_hits: bool) -> int:
     """The highest face that succeeds; 0 if none does."""
-    return min(D10.sides, max(level, setting.options.one_always_hits))
+    return min(D10.sides, max(level, int(one_always_hits)))
 
 
 @dataclass(frozen=True)
 class DegreeRoll(Roll[int]):
     """Reads as the degree of success, and 0 for a failure."""
 
-    best: int
+    total: int
+    one_always_hits: bool
     level: Level | None = field(default=None, compare=False)
     #: What a success, with its degree, and a failure are called.
     verdicts: tuple[str, str] = field(default=("", ""), compare=False)
@@ -74,8 +74,14 @@ class DegreeRoll(Roll[int]):
     def modifiers(self) -> tuple[Modifier, ...]:
         return _modifiers(self.level)
 
+    def plus(self, modifier: Modifier) -> "DegreeRoll":
+        """The same roll with a mod that the game master adds in play (DS-R17)."""
+        degree, own, opposed = self.level or Level(self.total)
+        level = Level(degree, (*own, Term(*modifier)), opposed)
+        return replace(self, total=level.total, level=level)
+
     def read(self, faces: Faces) -> int:
-        return faces[0] if faces[0] <= self.best else 0
+        return faces[0] if faces[0] <= best_face(self.total, self.one_always_hits) else 0
 
     def show(self, faces: Faces) -> str:
         success, failure = self.verdicts
@@ -100,9 +106,6 @@ class Glimpse(Roll[str]):
     def show(self, faces: Faces) -> str:
         return f"{faces[0]}{f' at known {self.level}' if self.level else ''}: {self.verdict}"
 
-    def weights(self) -> Iterable[tuple[str, float]]:
-        return [(self.verdict, 1)]
-
 
 SUCCESS = "a {}° success", "a failure"
 HIT = "a {}° hit", "a miss"
@@ -113,10 +116,10 @@ def verdict(degree: int, verdicts: tuple[str, str]) -> str:
 
 
 def d10(t: Table, level: Level, setting: Setting, verdicts: tuple[str, str] = SUCCESS) -> DegreeRoll:
-    best = best_face(level.total, setting)
-    return DegreeRoll(D10, best, level, verdicts) if t.listening else _unseen(best)
+    lucky = setting.options.one_always_hits
+    return DegreeRoll(D10, level.total, lucky, level, verdicts) if t.listening else _unseen(level.total, lucky)
 
 
-@lru_cache(maxsize=D10.sides + 1)
-def _unseen(best: int) -> DegreeRoll:
-    return DegreeRoll(D10, best)
+@lru_cache(maxsize=64)
+def _unseen(total: int, one_always_hits: bool) -> DegreeRoll:
+    return DegreeRoll(D10, total, one_always_hits)

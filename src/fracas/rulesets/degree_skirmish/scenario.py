@@ -22,9 +22,9 @@ MOST_LOCATIONS = 2_500
 EVERY_ENEMY = "*"
 
 
-def _short_for(key: str, kind: type = int) -> BeforeValidator:
+def _short_for(key: str) -> BeforeValidator:
     """Lets a bare value stand for a table with this one key."""
-    return BeforeValidator(lambda value: {key: value} if isinstance(value, kind | float) else value)
+    return BeforeValidator(lambda value: {key: value} if isinstance(value, int | float | str) else value)
 
 
 def _as_list(value: object) -> object:
@@ -187,7 +187,7 @@ class ResumeSpec(Model):
 class UnitSpec(Model):
     side: Name
     location: Location | None = None
-    awareness: Annotated[dict[Name, Seen], _short_for(EVERY_ENEMY, str)] = Field(
+    awareness: Annotated[dict[Name, Seen], _short_for(EVERY_ENEMY)] = Field(
         default={}, description="How well enemies see it at the start: one word, or a table by side"
     )
     arrives: Annotated[Count, Field(ge=1, le=1000)] = Field(default=1, description="The round in which it enters")

@@ -12,6 +12,9 @@ from fracas.rulesets.degree_skirmish.telling import among_allies
 from fracas.rulesets.degree_skirmish.terms import ACTIVE
 from fracas.rulesets.degree_skirmish.vehicles import fresh_aps
 
+_UNUSUAL_COSTS = {Verb.WITHDRAW: MOVE_COST, Verb.SURRENDER: 0}
+_CANNOT = '{unit} cannot "{action}": {cause}'
+
 
 @step("DS-R7")
 def act_once(t: Board, world: World, unit: Unit, orders: Orders | None) -> bool:
@@ -49,7 +52,10 @@ def _next_action(t: Board, world: World, unit: Unit, orders: Orders | None) -> b
         aborts = chooses_to_abort(t, world, unit, turn, held) if orders is None else _begins_with_abort(orders)
         t[unit.held] = None
         if not aborts:
-            return _go_on(t, world, unit, turn, held, ordered=orders is not None)
+            goes_on = _go_on(t, world, unit, turn, held, ordered=orders is not None)
+            if orders and not goes_on:
+                _skip_the_rest(t, world, unit, orders)
+            return goes_on
         _tell(t, world, unit, "DS-7", '{unit} gives up "{action}", and the APs paid for it', held.action)
     if orders is not None:
         return _follow(t, world, unit, turn, orders)
@@ -71,10 +77,19 @@ def _follow(t: Board, world: World, unit: Unit, turn: Turn, orders: Orders) -> b
         if order.verb is Verb.ABORT:
             continue
         action = affordable(t, world, unit, order, turn.aps, ordered=True)
-        if not isinstance(action, Obstacle):
-            return _begin(t, world, unit, turn, action, done)
-        _tell_impossible(t, world, unit, '{unit} cannot "{action}": {cause}', order, action)
+        if isinstance(action, Obstacle):
+            _tell_impossible(t, world, unit, _CANNOT, order, action)
+        elif _begin(t, world, unit, turn, action, done):
+            return True
+        else:
+            _skip_the_rest(t, world, unit, orders[done:])
+            break
     return False
+
+
+def _skip_the_rest(t: Board, world: World, unit: Unit, orders: Orders) -> None:
+    for order in orders:
+        _tell_impossible(t, world, unit, _CANNOT, order, Obstacle("a held action has ended its turn", "DS-R9"))
 
 
 def _cost(p: Position, world: World, unit: Unit, action: Action) -> int:
@@ -82,9 +97,6 @@ def _cost(p: Position, world: World, unit: Unit, action: Action) -> int:
     if action.goal and (here := p[unit.location]):
         return p[world.map].move_cost(here, action.goal)
     return _UNUSUAL_COSTS.get(action.verb, 1 + (action.invest or 0))
-
-
-_UNUSUAL_COSTS = {Verb.WITHDRAW: MOVE_COST, Verb.SURRENDER: 0}
 
 
 def _begin(t: Board, world: World, unit: Unit, turn: Turn, action: Action, orders_done: int) -> bool:

@@ -69,7 +69,7 @@ class Mind:
         if action.verb is not Verb.ATTACK:
             return None
         level = self._prospects(action)[0] + (action.invest or 0) + (action.ops or 0)
-        return best_face(level, self.picture.setting) / D10.sides
+        return best_face(level, self.picture.setting.options.one_always_hits) / D10.sides
 
     def _prospects(self, action: Action) -> tuple[int, int]:
         """The level of its roll, and how many degrees of success would be of use."""
