@@ -12,7 +12,7 @@ from fracas.engine import NO_ORDER
 from fracas.engine.referee import Referee
 from fracas.games.game import bookmark_of, recorded_run
 from fracas.scenarios.loading import battle_of
-from tests.conformance.specimens import RULESETS, random_scenarios
+from tests.conformance.specimens import RULESETS, random_scenarios, specimens_of
 from tests.games.playing import move
 from tests.games.test_secrets import Doctrine
 
@@ -72,6 +72,16 @@ def test_after_random_play_and_undos_each_seat_has_heard_just_what_a_referee_wou
         with game:
             game.save(path := tmp_path / f"{seed}.fracas")
         assert Game.verify(path).problems == ()
+
+
+def test_games_that_differ_only_in_what_a_seat_cannot_know_look_alike_to_it(ruleset):
+    def shown(seat, data):
+        others = {other: "computer" for other in fracas.load(data).seats if other != seat}
+        game = Game.create(data, players=others, seed=1)
+        return game.pending(seat), game.view(seat), game.luck(seat), game.export(seat) | {"commitment": None}
+
+    for seat, one, other in specimens_of(ruleset).SECRETS:
+        assert shown(seat, one) == shown(seat, other)
 
 
 def games_in_play(ruleset, how_many):

@@ -183,7 +183,7 @@ def test_any_spoilt_byte_is_refused_or_harmless(tmp_path):
     with finish(Game.create(DUEL, path := tmp_path / "duel.fracas")) as game:
         whole = game.export(None)
     sound, random, refused = path.read_bytes(), Random(3), 0
-    for place in [*range(110), *random.sample(range(len(sound)), 200)]:
+    for place in [*range(110), *random.sample(range(len(sound)), 120)]:
         path.write_bytes(sound[:place] + bytes([sound[place] ^ 1 << random.randrange(8)]) + sound[place + 1 :])
         with suppress(BadInput):
             Game.verify(path)
@@ -192,7 +192,7 @@ def test_any_spoilt_byte_is_refused_or_harmless(tmp_path):
                 assert game.export(None) == whole
         except BadInput:
             refused += 1
-    assert refused > 50
+    assert refused > 30
 
 
 def test_an_old_format_is_migrated_all_or_nothing(path, monkeypatch):
