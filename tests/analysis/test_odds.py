@@ -79,7 +79,7 @@ def test_means_and_records():
 @pytest.mark.parametrize("trials", [200, 9000], ids=["battle by battle", "as a crowd"])
 def test_a_seed_gives_the_same_answer_on_any_workers(trials, monkeypatch):
     monkeypatch.setattr(workers, "_WORTH_A_POOL_SECONDS", 0)
-    monkeypatch.setattr(sampling, "_MOST_CELLS", 40_000)
+    monkeypatch.setattr(sampling, "_MOST_CELLS", 80_000)
     alone = fracas.odds(RAID, trials=trials, seed=5)
     assert fracas.odds(RAID, trials=trials, seed=5, jobs=3) == alone
     with ThreadPoolExecutor(2) as threads:

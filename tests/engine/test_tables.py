@@ -5,6 +5,7 @@ from collections import Counter
 from fractions import Fraction
 from functools import cache
 
+import numpy as np
 import pytest
 
 from fracas.analysis import sampling
@@ -123,3 +124,37 @@ def test_true_and_one_are_different_arguments():
             t[self.fighters[0].landed] = sides_for(t, True) + sides_for(t, 1)
 
     assert max(exactly(Both(), "red.landed")[0]["red.landed"]) == 6
+
+
+def test_a_closing_step_gives_the_same_odds_put_off_as_in_its_place():
+    @step()
+    def score(t, winner, loser):
+        points = t[loser.health].points
+        t[winner.landed] = t.roll(Total(Dice(points)), "SP-1", None, "score") if t[winner.health].dazed else -1
+
+    class Scored(Sparring):
+        put_off = True
+
+        def fight(self, t):
+            super().fight(t)
+            tally = self.fighters[0].landed
+            t.lastly([tally], score, *self.fighters) if self.put_off else score(t, *self.fighters)
+
+    in_place = Scored()
+    in_place.put_off = False
+    expected, found = (exactly(battle, "red.landed", "winner")[0] for battle in (in_place, Scored()))
+    assert len(expected["red.landed"]) > 10
+    assert found == {name: pytest.approx(chances) for name, chances in expected.items()}
+
+
+def test_a_part_may_take_more_values_than_a_small_cell_holds():
+    class Lottery(Sparring):
+        def fight(self, t):
+            t[self.fighters[0].landed] = t.roll(Total(Dice(1, 70_000)), "SP-1", None, "draw")
+
+    assert len(exactly(Lottery(), "red.landed")[0]["red.landed"]) == 70_000
+
+
+def test_rows_merge_correctly_even_when_their_hashes_collide(monkeypatch):
+    monkeypatch.setattr("fracas.analysis.cells._odd_numbers", lambda count: np.zeros(count, np.int64))
+    assert exactly(Sparring(5, 4), "blue.points")[0]["blue.points"] == pytest.approx(TRUTH, abs=1e-11)

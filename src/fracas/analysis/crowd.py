@@ -1,11 +1,12 @@
 """Fights a crowd of battles at once. Each battle is a row, and each part of the state a column of value numbers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from fracas.analysis.cells import Layout, first_equals
 from fracas.analysis.columns import Array, Ints, Shortcuts, groups, joint_groups, spread
 from fracas.analysis.inquiry import Reading, Weights
 from fracas.analysis.tabulation import Tabulator
@@ -14,7 +15,7 @@ from fracas.engine import Battle, Part, Tally
 from fracas.engine.table import Call
 
 #: Besides its parts, a marching row takes about this many cells' worth of memory.
-OTHER_CELLS_PER_ROW = 20
+OTHER_CELLS_PER_ROW = 40
 # What a pass over the rows costs, in the budget's units.
 _WORK_PER_PASS, _WORK_PER_ROW = 5, 0.004
 
@@ -36,12 +37,17 @@ Returned = tuple[Crowd, Ints]
 class Marcher(ABC):
     """Marches a crowd down the trees of a battle's steps. Subclasses say what happens where the dice fork."""
 
+    #: Whether closing steps wait until the facts are read.
+    defers = False
+
     def __init__(self, battle: Battle, facts: Mapping[str, Reading], tabulator: Tabulator) -> None:
-        self.forest = Forest(battle.state, _tallies_read_by(facts), tabulator)
+        self.tallies = {name: _tallies_read_by(fact) for name, fact in facts.items()}
+        self.layout = Layout(battle.state, set().union(*self.tallies.values()))
+        self.forest = Forest(self.layout, tabulator, defers=self.defers)
         self.budget = tabulator.budget
         self._shortcuts = Shortcuts()
         self._fight = self.forest.tree(Call(battle.fight))
-        self._facts = {name: self.forest.tree(Call(fact)) for name, fact in facts.items()}
+        self.facts = {name: self.forest.tree(Call(fact)) for name, fact in facts.items()}
 
     @abstractmethod
     def fork(self, tables: Ints, weight: Array) -> tuple[Ints, Ints, Array]:
@@ -54,14 +60,19 @@ class Marcher(ABC):
         """Whether to drop rows that are still in a loop."""
         return False
 
-    def weigh(self, weight: float) -> Weights:
-        """Fight the battle, starting with this weight, and say how much of it ends on each value of each fact."""
-        start = np.zeros((1, len(self.forest.column_values)), np.int32)
-        crowd, _ = self.call(Crowd(start, np.array([weight]), np.zeros(1, np.int64)), np.array([self._fight]))
+    def fight(self, weight: float) -> Crowd:
+        """Every ending of a battle that starts with this weight."""
+        return self.take_through(Crowd(self.layout.start(), np.array([weight]), np.zeros(1, np.int64)), self._fight)
+
+    def take_through(self, crowd: Crowd, tree: int) -> Crowd:
+        return self.call(crowd, np.full(len(crowd.weight), tree))[0]
+
+    def weigh(self, crowd: Crowd, names: Iterable[str]) -> Weights:
+        """How much of a crowd's weight is on each value of these facts."""
         weights: Weights = {}
-        for name, tree in self._facts.items():
-            rows = np.arange(len(crowd.weight))
-            results = self._ask(crowd.cells, rows, np.full(len(rows), tree))
+        rows = np.arange(len(crowd.weight))
+        for name in names:
+            results = self._ask(crowd.cells, rows, np.full(len(rows), self.facts[name]))
             first, group = groups(results)
             values = [self.forest.results.values[number] for number in results[first].tolist()]
             totals = np.bincount(group, crowd.weight).tolist()
@@ -69,26 +80,34 @@ class Marcher(ABC):
         return weights
 
     def call(self, crowd: Crowd, trees: Ints) -> Returned:
-        """Take each row through its step, to the rows that come out and what the step returned to each."""
+        """Take each row through its step, to the rows that come out and what the step returned to each.
+
+        The crowd's cells may be written over.
+        """
         forest, merging, passes = self.forest, self.worth_merging(crowd), 0
         returned: list[Returned] = []
         node = self._follow(np.zeros(len(trees), np.int64), trees, crowd.cells)
         while len(node):
             rows, node, weight = self._advance(crowd, node)
-            ended = forest.kind.array[node] == END
-            if len(leaving := np.flatnonzero(ended)):
-                done = self._written(crowd, rows[leaving], node[leaving], weight[leaving])
-                returned.append((done, forest.subject.array[node[leaving]]))
-                rows, node, weight = rows[~ended], node[~ended], weight[~ended]
-            if not len(node) or self.give_up(passes := passes + 1, weight):
+            if weight is not crowd.weight:
+                crowd = Crowd(crowd.cells.take(rows, axis=0), weight, crowd.caller[rows])
+            crowd = self._written(crowd, node)
+            ended = forest.kind.array.take(node) == END
+            if ended.all():
+                returned.append((crowd, forest.subject.array.take(node)))
                 break
-            crowd, node = self._call_inner(self._written(crowd, rows, node, weight), node)
+            if ended.any():
+                returned.append((crowd.pick(np.flatnonzero(ended)), forest.subject.array.take(node[ended])))
+                crowd, node = crowd.pick(np.flatnonzero(~ended)), node[~ended]
+            if self.give_up(passes := passes + 1, crowd.weight):
+                break
+            crowd, node = self._call_inner(crowd, node, merging)
         return self.gathered(returned, crowd, merging)
 
-    def _call_inner(self, crowd: Crowd, node: Ints) -> Returned:
-        first, place = joint_groups((crowd.caller, node))
-        inner, results = self.call(crowd._replace(caller=place), self.forest.subject.array[node])
-        source = first[inner.caller]
+    def _call_inner(self, crowd: Crowd, node: Ints, merging: bool) -> Returned:
+        first, place = joint_groups((crowd.caller, node)) if merging else (np.arange(len(node)),) * 2
+        inner, results = self.call(crowd._replace(caller=place), self.forest.subject.array.take(node))
+        source = first.take(inner.caller)
         return inner._replace(caller=crowd.caller[source]), self._follow(node[source], results, inner.cells)
 
     def gathered(self, returned: Sequence[Returned], like: Crowd, merging: bool) -> Returned:
@@ -96,17 +115,21 @@ class Marcher(ABC):
             return like.pick(nobody := np.zeros(0, np.int64)), nobody
         crowd, results = returned[0]
         if len(returned) > 1:
-            crowds, all_results = zip(*returned, strict=True)
-            crowd, results = Crowd(*map(np.concatenate, zip(*crowds, strict=True))), np.concatenate(all_results)
+            pieces = [
+                (self.layout.fitted(cells), weight, caller, result) for (cells, weight, caller), result in returned
+            ]
+            cells, weight, caller, results = map(np.concatenate, zip(*pieces, strict=True))
+            crowd = Crowd(cells, weight, caller)
         if not merging or len(results) < 2:
             return crowd, results
-        self.budget.spend(_WORK_PER_PASS + len(results) * _WORK_PER_ROW * 4)
-        varying = np.flatnonzero((crowd.cells != crowd.cells[0]).any(axis=0))
-        first, group = joint_groups((crowd.caller, results, *np.ascontiguousarray(crowd.cells[:, varying].T)))
+        self.budget.spend(_WORK_PER_PASS + len(results) * _WORK_PER_ROW * 2)
         # Rows keep their order, not their numbers' order, so that draws never depend on what was cached before.
-        order = np.argsort(first)
-        weight = np.bincount(group, crowd.weight).astype(crowd.weight.dtype)[order]
-        return crowd.pick(first[order])._replace(weight=weight), results[first[order]]
+        first = first_equals(crowd.cells, crowd.caller << ANSWER_BITS | results)
+        kept = np.flatnonzero(first == np.arange(len(first)))
+        if len(kept) == len(first):
+            return crowd, results
+        weight = np.bincount(first, crowd.weight)[kept].astype(crowd.weight.dtype)
+        return crowd.pick(kept)._replace(weight=weight), results[kept]
 
     def _advance(self, crowd: Crowd, node: Ints) -> tuple[Ints, Ints, Array]:
         """Read and roll until every branch has come to an inner step or to the end: their rows, nodes and weights."""
@@ -136,13 +159,16 @@ class Marcher(ABC):
                 break
             subject = forest.subject.array.take(node)
             if last_kind == READ:
-                answers = cells.take(rows * cells.shape[1] + subject)
+                answers = self.read(cells, rows, subject)
             else:
                 answers, reads = subject, kind == READ
                 answers[~reads] = self._ask(cells, rows[~reads], subject[~reads])
-                answers[reads] = cells[rows[reads], subject[reads]]
+                answers[reads] = self.read(cells, rows[reads], subject[reads])
             node = self._follow(node, answers, cells, rows)
         return node
+
+    def read(self, cells: Array, rows: Ints, columns: Ints) -> Array:
+        return self.layout.read(cells, rows, columns)
 
     def _ask(self, cells: Array, rows: Ints, trees: Ints) -> Ints:
         ends = self._read_on(cells, rows, self._follow(np.zeros(len(rows), np.int64), trees, cells, rows))
@@ -170,15 +196,17 @@ class Marcher(ABC):
             children[place] = self.forest.grow(edges[place], example)
         return np.array(children)
 
-    def _written(self, crowd: Crowd, rows: Ints, node: Ints, weight: Array) -> Crowd:
-        """These rows, with what their steps have written on the way to these nodes."""
-        forest, cells = self.forest, crowd.cells.take(rows, axis=0)
-        counts = forest.write_count.array[node]
-        if counts.any():
-            row, write = spread(forest.first_write.array[node], counts)
-            place = row * cells.shape[1] + forest.written_column.array[write]
-            cells.reshape(-1)[place] = forest.written_value.array[write]
-        return Crowd(cells, weight, crowd.caller[rows])
+    def _written(self, crowd: Crowd, node: Ints) -> Crowd:
+        """The crowd, with what its steps have written on the way to these nodes."""
+        forest = self.forest
+        if not forest.write_count.array.take(node).any():
+            return crowd
+        first, patch_of_row = groups(node)
+        patches, write = spread(forest.first_write.array[node[first]], forest.write_count.array[node[first]])
+        cells = self.layout.fitted(crowd.cells)
+        columns, numbers = forest.written_column.array[write], forest.written_value.array[write]
+        self.layout.patch(cells, patch_of_row, patches, columns, numbers)
+        return crowd._replace(cells=cells)
 
 
 class _Watcher:
@@ -195,8 +223,6 @@ class _Watcher:
         return part.initial
 
 
-def _tallies_read_by(facts: Mapping[str, Reading]) -> set[Tally[Any]]:
-    watcher = _Watcher()
-    for fact in facts.values():
-        fact(watcher)
+def _tallies_read_by(fact: Reading) -> set[Tally[Any]]:
+    fact(watcher := _Watcher())
     return watcher.tallies

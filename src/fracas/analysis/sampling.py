@@ -27,7 +27,7 @@ _SINGLE_BATCH = 20
 _SMALLEST_CROWD = 1_000
 _MOST_PATHS = 400
 # These bound the memory: the parts of all the battles in a batch, and the trees that are kept between batches.
-_MOST_CELLS = 5_000_000
+_MOST_CELLS = 20_000_000
 _MOST_NODES = 400_000
 
 _TIMED_BATTLES = 3
@@ -114,7 +114,7 @@ class BatchSampler:
             self._marcher = None
             return None
         marcher.budget.lift()
-        by_cells = _MOST_CELLS // (len(marcher.forest.column_values) + OTHER_CELLS_PER_ROW)
+        by_cells = _MOST_CELLS // (len(marcher.layout.values) + OTHER_CELLS_PER_ROW)
         return max(pilots, min(by_cells, 4 * _MOST_NODES * pilots // len(marcher.forest.children)))
 
     def _fresh_marcher(self, budget: Budget) -> _SamplingMarcher:
@@ -125,7 +125,7 @@ class BatchSampler:
             self._marcher = self._fresh_marcher(Budget())
         marcher, self._marcher = self._marcher, None  # If it is interrupted, its trees are not to be trusted.
         marcher.random = np.random.default_rng([seed, batch])
-        weights = marcher.weigh(trials)
+        weights = marcher.weigh(marcher.fight(trials), self._facts)
         self._marcher = marcher
         return weights
 

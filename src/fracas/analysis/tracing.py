@@ -11,11 +11,12 @@ from typing import Any, NoReturn, TypeVar
 import numpy as np
 
 from fracas.analysis.budget import WORK_PER_DECISION
+from fracas.analysis.cells import Layout, Row
 from fracas.analysis.columns import Growing, Interner
 from fracas.analysis.tabulation import Tabulator, TooManyPaths
 from fracas.engine.decisions import Decision
 from fracas.engine.dice import Chances, Roll, chances
-from fracas.engine.state import Part, State, Tally
+from fracas.engine.state import Part, Tally
 from fracas.engine.table import Board, Call, Table
 
 T = TypeVar("T")
@@ -56,11 +57,10 @@ class ChanceTables:
 class Forest:
     """The trees of one battle's steps and queries, grown as battles need their branches."""
 
-    def __init__(self, state: State, tallies: Collection[Tally[Any]], tabulator: Tabulator) -> None:
-        kept = [part for part in state.parts if not isinstance(part, Tally) or part in tallies]
-        self.tabulator = tabulator
-        self.column_of = {part: column for column, part in enumerate(kept)}
-        self.column_values = [Interner(part.initial) for part in kept]
+    def __init__(self, layout: Layout, tabulator: Tabulator, *, defers: bool) -> None:
+        self.layout, self.tabulator = layout, tabulator
+        #: The steps that `lastly` has put off, with the tallies that each fills; None if they are run in their place.
+        self.deferred: dict[int, Collection[Tally[Any]]] | None = {} if defers else None
         self.results = Interner()
         self.chance_tables = ChanceTables()
         self.children: dict[int, int] = {}
@@ -94,7 +94,7 @@ class Forest:
     def _answer(self, kind: int, subject: int, answer: int) -> object:
         if kind == CHANCE:
             return self.chance_tables.tables[subject][answer][0]
-        return (self.column_values[subject] if kind == READ else self.results).values[answer]
+        return (self.layout.values[subject] if kind == READ else self.results).values[answer]
 
     def add_node(
         self,
@@ -112,26 +112,9 @@ class Forest:
         self.first_write.append(len(self.written_column) if writes else 0)
         self.write_count.append(len(writes))
         for part, value in writes:
-            self.written_column.append(column := self.column_of[part])
-            self.written_value.append(self.column_values[column].number(value))
+            self.written_column.append(column := self.layout.column_of[part])
+            self.written_value.append(self.layout.number(column, value))
         return node
-
-    def column(self, part: Part[Any]) -> int:
-        if part not in self.column_of:
-            raise RuntimeError(f"the tally {part.name} is read by a rule, or by a fact that does not always read it")
-        return self.column_of[part]
-
-
-class _Row:
-    """One battle of a crowd, as a position."""
-
-    def __init__(self, forest: Forest, row: Sequence[int]) -> None:
-        self._forest, self._row = forest, row
-
-    def __getitem__(self, part: Part[T], /) -> T:
-        column = self._forest.column(part)
-        value: T = self._forest.column_values[column].values[self._row[column]]
-        return value
 
 
 class _Paused(BaseException):
@@ -146,6 +129,7 @@ class _Tracer(Board):
 
     def __init__(self, forest: Forest, call: Call, answers: tuple[object, ...], edge: int, row: Sequence[int]) -> None:
         self._forest, self._call, self._edge, self._row = forest, call, edge, row
+        self._layout = forest.layout
         self._answers = list(answers)
         self._unheard = list(reversed(answers))
         self._known: dict[Part[Any], Any] = {}
@@ -177,23 +161,29 @@ class _Tracer(Board):
         elif self._unheard:
             value = self._known[part] = self._unheard.pop()
         else:
-            column = self._forest.column(part)
-            number = self._row[column]
-            value = self._known[part] = self._forest.column_values[column].values[number]
+            column = self._layout.column(part)
+            number = self._layout.number_in(self._row, column)
+            value = self._known[part] = self._layout.values[column].values[number]
             self._go_on(self._add(READ, column), number, value)
         return value  # type: ignore[no-any-return]
 
     def __setitem__(self, part: Part[T], value: T, /) -> None:
-        if part in self._forest.column_of:
+        if part in self._layout.column_of:
             self._known[part] = self._writes[part] = value
 
     def keeps(self, tally: Tally[Any]) -> bool:
-        return tally in self._forest.column_of
+        return tally in self._layout.column_of
 
     def add(self, tally: Tally[int], amount: int = 1) -> None:
         # A step of its own, so that the caller does not branch on the count so far.
         if amount and self.keeps(tally):
             self.call_step(Call(_add_to, (tally, amount)))
+
+    def lastly(self, fills: Collection[Tally[Any]], step: Callable[..., None], *args: object) -> None:
+        if self._forest.deferred is None:
+            super().lastly(fills, step, *args)
+        else:
+            self._forest.deferred[self._forest.tree(Call(step, args))] = fills
 
     def call_step(self, call: Call) -> Any:
         if not self._unheard:
@@ -206,7 +196,7 @@ class _Tracer(Board):
             self.call_step(Call(_nothing))
         if self._unheard:
             return self._unheard.pop()
-        result = call.run(_Row(self._forest, self._row))
+        result = call.run(Row(self._layout, self._row))
         return self._go_on(self._add(QUERY, self._forest.tree(call)), self._forest.results.number(result), result)
 
     def _chance(self, tabulate: Callable[..., Chances[Any]], *args: object) -> Any:

@@ -1,7 +1,7 @@
 """The table: all that a rule may ask of the world. Swapping it gives the referee, exact odds or samples."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial, wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
@@ -115,6 +115,14 @@ class Board(Table):
     def keeps(self, tally: Tally[Any]) -> bool:
         """Whether anybody wants this tally. If so a step may read it; if not, it may skip the work of filling it."""
         return True
+
+    def lastly(self, fills: Collection[Tally[Any]], step: Callable[..., None], *args: object) -> None:
+        """Run a closing step that only fills these tallies, if anybody wants one. Every battle must come this way.
+
+        Nothing later may change what it reads, since exact odds put it off and run it on those parts alone.
+        """
+        if any(map(self.keeps, fills)):
+            step(self, *args)
 
     def in_secret(
         self, choose: Callable[["Board", Item], T], act: Callable[["Board", Item, T], None], items: Iterable[Item]

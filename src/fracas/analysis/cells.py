@@ -1,0 +1,113 @@
+"""A crowd's state: a row for each battle, and a cell for each part, holding the number of its value."""
+
+from collections.abc import Collection, Sequence
+from functools import cache
+from typing import Any, TypeVar
+
+import numpy as np
+
+from fracas.analysis.columns import Array, Interner, Ints, joint_groups
+from fracas.engine.state import Part, State, Tally
+
+T = TypeVar("T")
+
+# Rows are a whole number of 64-bit words, so that they are copied, patched and compared a word at a time.
+_CELLS_PER_WORD = 4
+
+
+class Layout:
+    """Where each part's cell is. Most parts never change in a given battle, and those share cell 0, which stays 0."""
+
+    def __init__(self, state: State, tallies: Collection[Tally[Any]]) -> None:
+        kept = [part for part in state.parts if not isinstance(part, Tally) or part in tallies]
+        self.column_of = {part: column for column, part in enumerate(kept)}
+        self.values = [Interner(part.initial) for part in kept]
+        self._cell_of = [0] * len(kept)
+        self._cells = np.zeros(len(kept), np.int64)
+        self._used = 1
+        self._type: type = np.uint16
+
+    @property
+    def width(self) -> int:
+        return -(-self._used // _CELLS_PER_WORD) * _CELLS_PER_WORD
+
+    def start(self) -> Array:
+        return np.zeros((1, self.width), self._type)
+
+    def column(self, part: Part[Any]) -> int:
+        if part not in self.column_of:
+            raise RuntimeError(f"the tally {part.name} is read by a rule, or by a fact that does not always read it")
+        return self.column_of[part]
+
+    def number(self, column: int, value: object) -> int:
+        """Number a value that is about to be written, making room for it."""
+        number = self.values[column].number(value)
+        if number and not self._cell_of[column]:
+            self._cell_of[column] = self._cells[column] = self._used
+            self._used += 1
+        if number > 0xFFFF:
+            self._type = np.uint32
+        return number
+
+    def fitted(self, cells: Array) -> Array:
+        """These rows, with any room that has been made since they were."""
+        if cells.shape[1] == self.width and cells.dtype == self._type:
+            return cells
+        wider = np.zeros((len(cells), self.width), self._type)
+        wider[:, : cells.shape[1]] = cells
+        return wider
+
+    def read(self, cells: Array, rows: Ints, columns: Ints) -> Array:
+        width = cells.shape[1]
+        return cells.take(rows * width + (self._cells * (self._cells < width)).take(columns))
+
+    def number_in(self, row: Sequence[int], column: int) -> int:
+        cell = self._cell_of[column]
+        return row[cell] if cell < len(row) else 0
+
+    def patch(self, cells: Array, patch_of_row: Ints, patches: Ints, columns: Ints, numbers: Array) -> None:
+        """Write in place. Each row takes one patch, and `patches` says which patch each write belongs to."""
+        shape = int(patch_of_row.max()) + 1, cells.shape[1]
+        kept, written = np.full(shape, np.iinfo(cells.dtype).max, cells.dtype), np.zeros(shape, cells.dtype)
+        kept[patches, self._cells[columns]], written[patches, self._cells[columns]] = 0, numbers
+        words = cells.view(np.uint64)
+        words &= kept.view(np.uint64).take(patch_of_row, axis=0)
+        words |= written.view(np.uint64).take(patch_of_row, axis=0)
+
+
+class Row:
+    """One battle of a crowd, as a position."""
+
+    def __init__(self, layout: Layout, row: Sequence[int]) -> None:
+        self._layout, self._row = layout, row
+
+    def __getitem__(self, part: Part[T], /) -> T:
+        column = self._layout.column(part)
+        value: T = self._layout.values[column].values[self._layout.number_in(self._row, column)]
+        return value
+
+
+def first_equals(cells: Array, marks: Ints) -> Ints:
+    """For each row, the first that has the same cells and the same mark."""
+    rows, lanes = np.arange(len(cells)), cells.view(np.uint32)
+    weights = _odd_numbers(lanes.shape[1] + 1)
+    hashes = np.einsum("ij,j->i", lanes, weights[1:], dtype=np.int64, casting="unsafe") + marks * weights[0]
+    # With each row's number in the low bits of its hash, a plain sort does the work of a far slower argsort.
+    bits = len(cells).bit_length()
+    ranked = np.sort((hashes ^ hashes >> 29) * weights[0] >> bits << bits | rows)
+    hashes, order = ranked >> bits, ranked & (1 << bits) - 1
+    repeats = np.flatnonzero(hashes[1:] == hashes[:-1]) + 1
+    run_start = rows.copy()
+    run_start[repeats] = 0
+    later, earlier = order[repeats], order[np.maximum.accumulate(run_start)[repeats]]
+    words = cells.view(np.uint64)
+    if np.array_equal(marks[later], marks[earlier]) and np.array_equal(words.take(later, 0), words.take(earlier, 0)):
+        rows[later] = earlier
+        return rows
+    first, group = joint_groups((marks, *cells.T))  # Two hashes collided, so compare the slow way.
+    return first[group]
+
+
+@cache
+def _odd_numbers(count: int) -> Ints:
+    return np.random.default_rng(0).integers(-(2**63), 2**63, count) | 1
