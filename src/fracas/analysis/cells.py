@@ -53,13 +53,14 @@ class Layout:
         """These rows, with any room that has been made since they were."""
         if cells.shape[1] == self.width and cells.dtype == self._type:
             return cells
-        wider = np.zeros((len(cells), self.width), self._type)
+        wider: Array = np.zeros((len(cells), self.width), self._type)
         wider[:, : cells.shape[1]] = cells
         return wider
 
     def read(self, cells: Array, rows: Ints, columns: Ints) -> Array:
         width = cells.shape[1]
-        return cells.take(rows * width + (self._cells * (self._cells < width)).take(columns))
+        places: Ints = rows * width + (self._cells * (self._cells < width)).take(columns)
+        return cells.take(places)
 
     def number_in(self, row: Sequence[int], column: int) -> int:
         cell = self._cell_of[column]

@@ -19,7 +19,7 @@ MAX_TRIALS = 1_000_000_000
 FINEST_PRECISION = 0.0001
 
 # Work and seconds: for a first try at exact odds, and when the user insists on them.
-QUICK_BUDGET = 120_000, 2.0
+QUICK_BUDGET = 100_000, 1.5
 FULL_BUDGET = 6_000_000, 100.0
 
 TOO_LARGE = (

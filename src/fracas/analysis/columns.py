@@ -72,7 +72,8 @@ class Shortcuts:
     def get(self, keys: Ints) -> Ints:
         """Each key's value, or 0."""
         slots = self._slots(keys)
-        return self._values.take(slots) * (self._keys.take(slots) == keys)
+        values: Ints = self._values.take(slots) * (self._keys.take(slots) == keys)
+        return values
 
     def put(self, keys: Ints, values: Ints) -> None:
         slots = self._slots(keys)

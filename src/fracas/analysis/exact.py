@@ -39,7 +39,7 @@ class _ExactMarcher(Marcher):
             read = (self.layout.read(endings.cells, rows, np.full(len(rows), column)) for column in columns)
             first, group = joint_groups((endings.caller, *read))
             crowd = endings.pick(first)._replace(weight=np.bincount(group, endings.weight))
-            self._columns_read = seen = set()
+            self._columns_read = seen = set[int]()
             for step in steps:
                 crowd = self.take_through(crowd, step)
             weights, self._columns_read = self.weigh(crowd, names), None
