@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.fan_council.table import blue, fight, left, picked, red, scenario, story, text
+import fracas
+from fracas.scenarios.loading import battle_of
+from tests.fan_council.table import Players, blue, fight, left, picked, red, scenario, story, text
 
 EVEN = {"a": red(10), "d": blue(10)}
 SALVAGE = SHARE = 7
@@ -177,3 +179,14 @@ def test_storming_a_pirate_station():
 def test_pirate_warships_after_3055():
     data = scenario("pirate-base", base={"kind": "station", "heavy": True}, options={"after_3055": True})
     assert picked(fight(data, [6], 7), "base.aero_fp", "units.pirate warship 2.ship") == (16, "afloat")
+
+
+def test_survivors_resume_an_invasion():
+    """The interdiction is broken in round 1 and a battle fought in round 2, so two battles remain."""
+    units = {"e": red(8, "aero"), "a": red(10), "s": blue(2, "warship", hull=1), "d": blue(20)}
+    battle = battle_of(fracas.load(scenario("invasion", units, rounds=2)))
+    battle.fight(end := Players(battle, [2, 2, 5, 2, 9], []))
+    data = battle.survivors(end)
+    assert picked(data, "battles", "landed", "pool") == (["blue"], True, 13.75)
+    assert picked(data["units"]["s"], "type", "fp", "hull") == ("warship", 1.25, 0.25)
+    assert fight(data, 2, 4, 2, 4, SALVAGE)["winner"] == "blue"

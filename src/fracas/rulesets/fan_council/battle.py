@@ -67,15 +67,13 @@ class FanCouncil(Battle):
         for side in op.sides:
             if t.keeps(side.ransom):
                 aftermath.judge_prisoners(t, side)
-        if t.keeps(op.attacker.salvage) or t.keeps(op.defender.salvage):
-            aftermath.claim_salvage(t, op)
+        t.lastly((op.attacker.salvage, op.defender.salvage), aftermath.claim_salvage, op)
         if op.scenario.order in RAIDS:
             raids.reap(t, op)
         for unit in self._units:
             if unit.type in SHIPS:
                 aftermath.survey_wreck(t, unit)
-        if t.keeps(op.havoc):
-            face_the_horrors(t, op)
+        t.lastly((op.havoc,), face_the_horrors, op)
 
     def facts(self) -> Mapping[str, Fact]:
         return self._facts

@@ -98,7 +98,7 @@ def _sabotage_in_the_chaos(t: Table, havoc: Havoc, element: str) -> Havoc:
 def face_the_horrors(t: Board, op: Operation) -> None:
     """Rolled once, at the end, after any token or a round of more than 25 FP of damage."""
     scenario = op.scenario
-    if scenario.defer_horrors or not t.keeps(op.havoc) or not (t[op.atrocities].tokens or t[op.bloodbath]):
+    if scenario.defer_horrors or not (t[op.atrocities].tokens or t[op.bloodbath]):
         return
     t.subheading("FC-52", "The Horrors of War")
     op.rely_on(t, "FC-R26")
