@@ -50,6 +50,7 @@ class Field:
 def form_for(schema: Schema, data: Mapping[str, Any]) -> Field:
     form = _Layout(schema).field((), schema, data)
     form.children = [child for child in form.children if child.path != ("ruleset",)]
+    form.children.sort(key=lambda child: child.path == ("options",))  # Who fights matters more than house rules.
     return form
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from fracas.engine import Drawing
 from fracas.errors import BadInput, Fault
 from fracas.files.documents import Document, parse_document
 from fracas.scenarios.loading import Scenario, battle_of, from_document
@@ -30,6 +31,7 @@ class Findings(NamedTuple):
     seats: tuple[str, ...] = ()
     facts: tuple[str, ...] = ()
     headlines: tuple[str, ...] = ()
+    board: Drawing | None = None
 
 
 def read_scenario(upload: Upload) -> Findings:
@@ -39,5 +41,22 @@ def read_scenario(upload: Upload) -> Findings:
         found = from_document(document, upload.files)
     except BadInput as error:
         return Findings(data, error.faults)
-    headlines = tuple(headline.fact for headline in battle_of(found).headlines())
-    return Findings(data, (), found.warnings, found.ruleset, found.title, found.seats, found.fact_names, headlines)
+    return Findings(
+        data,
+        warnings=found.warnings,
+        ruleset=found.ruleset,
+        title=found.title,
+        seats=found.seats,
+        facts=found.fact_names,
+        headlines=tuple(headlines_of(found)),
+        board=opening_board(found),
+    )
+
+
+def headlines_of(scenario: Scenario) -> list[str]:
+    return [headline.fact for headline in battle_of(scenario).headlines()]
+
+
+def opening_board(scenario: Scenario) -> Drawing | None:
+    battle = battle_of(scenario)
+    return next((block for block in battle.view(battle.state.start(), None) if isinstance(block, Drawing)), None)

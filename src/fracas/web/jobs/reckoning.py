@@ -13,9 +13,8 @@ from fracas.engine import Block, Value
 from fracas.engine.seeds import checked_seed
 from fracas.errors import BadInput, TooLarge
 from fracas.reports import Bar, Bars
-from fracas.scenarios.loading import Scenario, battle_of
 from fracas.web.jobs.playing import opened
-from fracas.web.jobs.reading import Upload
+from fracas.web.jobs.reading import Upload, headlines_of
 
 _FIRST_TRIALS = 10
 _MOST_TRIALS = 1_000_000
@@ -59,7 +58,7 @@ def refine_scenarios(
 ) -> Iterator[Reckoning]:
     scenarios = [upload.load() for upload in uploads]
     found: list[Odds] = []
-    variants = [partial(fracas.odds, one, facts or _headlines(one), given=given) for one in scenarios]
+    variants = [partial(fracas.odds, one, facts or headlines_of(one), given=given) for one in scenarios]
     for found in _refined(variants, seconds):
         yield _reckoning(found)
     if len(found) == 1 and (appendix := found[0]._appendix()):
@@ -71,14 +70,10 @@ def refine_game(path: Path, seat: str | None, seconds: float) -> Iterator[Reckon
         yield _reckoning(found)
 
 
-def _headlines(scenario: Scenario) -> list[str]:
-    return [headline.fact for headline in battle_of(scenario).headlines()]
-
-
 def _refined(variants: Sequence[Reckon], seconds: float) -> Iterator[list[Odds]]:
     """Exact odds where they are quick. The rest are sampled, on one seed, in ever larger runs while time lasts."""
-    deadline, seed = time.monotonic() + seconds, checked_seed(None)
     exact = [_exactly(reckon, seconds * _SHARE_FOR_EXACT / len(variants)) for reckon in variants]
+    deadline, seed = time.monotonic() + seconds, checked_seed(None)
     trials, refusal = _FIRST_TRIALS, None
     while True:
         started = time.monotonic()

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
+from fracas.reports import svg
 from fracas.web.access import TheClub
 from fracas.web.api.bodies import Body, FileBody, Names, ScenarioBody
 from fracas.web.jobs import editing, reckoning
@@ -57,6 +58,7 @@ async def editor_fragment(body: Edit, club: TheClub) -> dict[str, Any]:
         "seats": found.seats,
         "facts": found.facts,
         "headlines": found.headlines,
+        "board": svg.element(found.board) if found.board else "",
         "form": await run_in_threadpool(render, "parts/form", form=form, excuse=excuse),
     }
 

@@ -12,8 +12,9 @@ from fastapi import APIRouter, Body, Request, Response
 from fracas.engine import Drawing, Label, registry
 from fracas.engine.catalogue import Catalogue
 from fracas.reports import html, reference
-from fracas.scenarios.loading import battle_of, load
+from fracas.scenarios.loading import load
 from fracas.web.api.rules import or_not_found
+from fracas.web.jobs.reading import opening_board
 from fracas.web.pages.rendering import Part, page, render
 
 router = APIRouter()
@@ -53,9 +54,7 @@ def _example(file: Path) -> Example:
 @cache
 def _cover(name: str) -> Drawing | None:
     """The busiest opening board among its examples, without lettering too small to read."""
-    battles = [battle_of(load(file)) for file in registry.examples_of(name).values()]
-    views = (block for battle in battles for block in battle.view(battle.state.start(), None))
-    drawings = [block for block in views if isinstance(block, Drawing)]
+    drawings = filter(None, (opening_board(load(file)) for file in registry.examples_of(name).values()))
     if not (best := max(drawings, key=lambda drawing: len(drawing.shapes), default=None)):
         return None
     shapes = (shape for shape in best.shapes if not isinstance(shape, Label) or shape.size > best.width / 70)

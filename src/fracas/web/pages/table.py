@@ -9,6 +9,7 @@ from starlette.concurrency import run_in_threadpool
 
 from fracas.analysis.story import items_of
 from fracas.engine import Block, Drawing, Note, registry
+from fracas.reports import Entry
 from fracas.reports.formats import document_of
 from fracas.web import sights
 from fracas.web.access import AtGame, Guest, Playing, RunningGame
@@ -20,6 +21,7 @@ from fracas.web.sights import Sight
 ODDS_SECONDS = 6
 ADVICE_SECONDS = 4
 EVENTS_SHOWN = 150
+EVENTS_REPEATED = 3
 
 router = APIRouter()
 
@@ -43,6 +45,7 @@ def _regions(guest: Guest, sight: Sight, at: int | None, whole: bool) -> str:
     scene, sheets = _split(sight.board if at is None else guest.game.view(guest.seat, at)._blocks)
     told = events[:at]
     recent = told if whole else told[-EVENTS_SHOWN:]
+    log = [item for item in items_of(recent) if not isinstance(item, Drawing)]
     known = state.ruleset in registry.ruleset_ids()
     return render(
         "parts/game",
@@ -50,7 +53,8 @@ def _regions(guest: Guest, sight: Sight, at: int | None, whole: bool) -> str:
         rules=registry.ruleset(state.ruleset).catalogue.title if known else state.ruleset,
         scene=scene,
         sheets=sheets,
-        log=[item for item in items_of(recent) if not isinstance(item, Drawing)],
+        log=log,
+        latest=[item for item in log if isinstance(item, Entry)][-EVENTS_REPEATED:],
         earlier=len(told) - len(recent),
         winner=sight.story.facts.get("winner"),
         closing=[block for block in sight.story._closing if not isinstance(block, Drawing)],

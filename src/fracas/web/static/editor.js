@@ -73,11 +73,12 @@ export class Editor {
   }
 
   async #read(changes, redraw) {
-    const form = redraw && !this.#form.hidden;
+    const form = !this.#form.hidden;
     const upload = { ...this.upload(), files: this.#library.namedIn(this.text + JSON.stringify(changes)) };
     const found = await ask("/fragments/editor", { body: { ...upload, changes, form } });
     if (changes.length) this.#box.value = found.scenario;
-    if (form) this.#draw(found.form);
+    if (form && redraw) this.#draw(found.form);
+    else if (form) this.#summarise(found.form);
     this.found = found;
     this.#number();
     this.#showFaults();
@@ -92,6 +93,13 @@ export class Editor {
       fold.open = folds.get(fold.dataset.fold) ?? (fold.open || (folds.size > 0 && fold.matches(".group")));
     }
     if (focused) all("[name]", this.#form).find((box) => box.name === focused)?.focus();
+  }
+
+  /** Somebody is typing in the next box by now, so only the lines that sum up closed tables are renewed. */
+  #summarise(html) {
+    const summaries = (form) => all(".group", form).map((group) => [group.dataset.fold, one("small", group)]);
+    const renewed = new Map(summaries(make("div", { innerHTML: html })));
+    for (const [fold, line] of summaries(this.#form)) line.textContent = renewed.get(fold)?.textContent;
   }
 
   #number() {

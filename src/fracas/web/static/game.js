@@ -5,21 +5,19 @@ import { act, closeSheet, make, on, one, showSheet, toast } from "./page.js";
 import { board } from "./question.js";
 import * as seat from "./seat.js";
 
-const [log, counsel, slider] = [one(".log"), one("#counsel"), one("#stepper input")];
+const [counsel, slider] = [one("#counsel"), one("#stepper input")];
 const looking = {};
 let game;
 let counselling = new AbortController();
 
 function show(state, redraw) {
   const moved = game?.tag !== state.tag;
-  const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 60;
   const wasAnswering = one(".question[inert]") || one(".ask").contains(document.activeElement);
   const changed = redraw();
   game = state;
   document.title = `${game.question ? "● " : ""}${game.title} · Fracas`;
   if (moved) stopCounsel();
   if (changed.has("scene")) board.adopt();
-  if (changed.has("log") && (atEnd || "at" in looking)) log.scrollTop = log.scrollHeight;
   if (changed.has("ask") && wasAnswering) {
     const isTyped = game.question && game.question.kind !== "decision";
     one(isTyped ? ".typed input" : ".ask .title")?.focus({ preventScroll: true });

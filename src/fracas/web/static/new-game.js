@@ -5,11 +5,12 @@ import { act, all, one } from "./page.js";
 const form = one("#seating");
 const choices = () => new Map(all("#seats select").map((menu) => [menu.dataset.seat, menu.value]));
 
-const editor = new Editor(async ({ faults, seats, title }) => {
+const editor = new Editor(async ({ faults, seats, title, board }) => {
   one("#start").disabled = faults.length > 0;
   if (!faults.length) {
     const before = choices();
     one("#outcome-title").textContent = title;
+    one("#opening").innerHTML = board;
     one("#seats").replaceChildren(...seats.map((seat, place) => seating(seat, place, before.get(seat))));
   }
   history.replaceState(null, "", `/new#${await editor.fragment({ texts: [editor.text] })}`);

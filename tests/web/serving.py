@@ -1,0 +1,90 @@
+"""A real server on a free port of this machine, and a client that speaks for one link."""
+
+import json
+import threading
+import time
+from contextlib import contextmanager
+
+import httpx
+
+from fracas.web import server
+from fracas.web.club import Club
+from fracas.web.limits import Limits
+from tests.games.bluff import DUEL
+
+ROOMY = Limits(request_burst=10**6, openings_an_hour=10**6)
+
+
+@contextmanager
+def serving(folder, limits=ROOMY, **settings):
+    with server.listen("127.0.0.1", 0) as listener:
+        running = server.Server(Club(folder, limits, **settings))
+        thread = threading.Thread(target=running.run, args=([listener],))
+        thread.start()
+        try:
+            with httpx.Client(base_url=server.url_of(*listener.getsockname()), timeout=120, trust_env=False) as client:
+                client.club, client.app = running.club, running.config.app
+                yield client
+        finally:
+            running.should_exit = True
+            thread.join()
+
+
+def ok(response):
+    assert response.is_success, response.text
+    return response.json() if response.content else None
+
+
+def refused(response, status):
+    assert response.status_code == status, response.text
+    return "\n".join(fault["message"] for fault in response.json()["faults"])
+
+
+def bearing(token):
+    return {"Authorization": f"Bearer {token}"}
+
+
+def eventually(check, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (found := check()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return found
+
+
+class Guest:
+    def __init__(self, client, link):
+        self.client, self.token, self.path = client, link["token"], link["path"]
+        self.table = link["path"].partition("#")[0]
+        self.url = str(client.base_url).rstrip("/") + link["path"]
+
+    def request(self, method, path="", prefix="/api", **more):
+        return self.client.request(method, prefix + self.table + path, headers=bearing(self.token), **more)
+
+    def get(self, path="", **query):
+        return self.request("GET", path, params=query)
+
+    def post(self, path, /, **body):
+        return self.request("POST", path, json=body)
+
+    @property
+    def state(self):
+        return ok(self.get())
+
+    def answer(self, answer=None):
+        question = self.state["question"]
+        return self.post("/answer", question=question["id"], answer=answer or question["default"])
+
+
+def guests(client, opened):
+    """By seat, or as `gm` and `spectator`."""
+    return {link["seat"] or link["role"]: Guest(client, link) for link in opened["links"]}
+
+
+def example(client, name):
+    return ok(client.get(f"/api/examples/{name}"))["scenario"]
+
+
+def start(client, scenario=DUEL, **settings):
+    text = json.dumps(scenario) if isinstance(scenario, dict) else scenario
+    return guests(client, ok(client.post("/api/games", json={"scenario": text, "seed": 1, **settings})))

@@ -1,0 +1,220 @@
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import fracas
+from fracas.engine import registry
+from fracas.reports.document import percent
+from tests.games.bluff import DUEL
+from tests.web.serving import example, ok, start
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
+CLICKS = 8
+
+
+def charts_of(page):
+    expect(page.locator("#charts:not(.stale) figure").first).to_be_visible()
+    expect(page.locator("#progress")).to_be_empty()
+    return page.locator("#charts")
+
+
+def type_in(page, name, text):
+    page.locator(f'[name="{name}"]').fill(text)
+    page.keyboard.press("Tab")
+
+
+def clipboard(page):
+    expect(page.locator("#toast")).to_contain_text("copied")
+    return page.evaluate("navigator.clipboard.readText()")
+
+
+def question_on(page, guest):
+    return page.locator(f'[data-question="{guest.state["question"]["id"]}"]')
+
+
+def click_on(question, selector):
+    question.locator(selector).first.click()
+    expect(question).to_have_count(0)
+
+
+def test_odds_are_edited_compared_and_shared(visit):
+    def chance(**changes):
+        scenario = fracas.load("raid-over-ceres", set=changes)
+        return percent(fracas.odds(scenario, ["factory.state"]).p("factory.state", "destroyed"))
+
+    page = visit("/")
+    page.get_by_role("link", name="Odds of Raid Over Ceres").click()
+    destroyed = "tbody:has(th:text-is('destroyed')) .chance"
+    expect(charts_of(page).locator(destroyed)).to_have_text(chance())
+
+    page.get_by_role("button", name="Compare a variant").click()
+    expect(page.locator("#charts tr.variant-2").first).to_be_visible()
+    page.locator('[data-fold="stacks.B"] > summary').click()
+    type_in(page, "stacks.B.fuel", "plenty")
+    expect(page.locator('[data-field="stacks.B.fuel"] .fault')).to_contain_text("should be a number")
+    type_in(page, "stacks.B.fuel", "6")
+    both = [f"A {chance()}", f"B {chance(**{'stacks.B.fuel': 6})}"]
+    assert both[0][2:] != both[1][2:]
+    expect(page.locator(destroyed)).to_have_text(both)
+
+    page.get_by_role("button", name="Copy link").click()
+    expect(charts_of(visit(clipboard(page))).locator(destroyed)).to_have_text(both)
+
+
+def test_sampled_odds_refine(client):
+    body = {"variants": [{"scenario": example(client, "expanse")}], "facts": ["winner"], "seconds": 5}
+    with client.stream("POST", "/fragments/odds", json=body) as response:
+        lines = response.iter_lines()
+        first, second = (json.loads(next(lines))["html"] for _ in range(2))
+    battles = [int(re.search(r"from ([\d,]+) battles", html)[1].replace(",", "")) for html in (first, second)]
+    assert battles[0] < battles[1]
+    assert "<line" in second
+
+
+def test_a_fault_in_the_text_is_marked_at_its_line(visit):
+    page = visit("/new?example=fan-council")
+    expect(page.locator("#start")).to_be_enabled()
+    page.get_by_role("button", name="Text").click()
+    page.locator("textarea").fill('ruleset = "bluff"\n\nsides.red.health = "lots"\n')
+    expect(page.locator("#gutter .faulty")).to_have_text("3")
+    expect(page.locator("#start")).to_be_disabled()
+
+
+def test_a_card_sheet_is_remembered_and_searched(visit):
+    page = visit("/new?example=raid-over-ceres")
+    expect(page.locator("#start")).to_be_enabled()
+    page.get_by_role("button", name="Files", exact=True).click()
+    sheet = b"name,mass,rad_hard\nBox Kite,0,1\nLead Shield,0,9\n"
+    page.locator("[type=file]").set_input_files({"name": "mine.csv", "mimeType": "text/csv", "buffer": sheet})
+    expect(page.locator("#rows button")).to_have_count(2)
+    page.reload()
+    page.locator('[data-fold="stacks.C"] > summary').click()
+    page.locator('[data-fold="stacks.C.cards"]').get_by_role("button", name="From a sheet").click()
+    page.locator("#row-search").fill("lead")
+    page.keyboard.press("Enter")
+    expect(page.locator('[name="stacks.C.cards.lead_shield.card"]')).to_have_value("Lead Shield")
+    page.locator("#start").click()
+    expect(page.locator(".sheets")).to_contain_text("Lead Shield")
+
+
+@pytest.mark.parametrize("ruleset", registry.ruleset_ids())
+def test_a_game_is_played_from_two_seats_and_stepped_through(visit, client, ruleset):
+    short = {"rounds": 2} if ruleset != "medium-frontier" else {}
+    table = start(client, dict(fracas.load(registry.ruleset(ruleset).catalogue.starter).data) | short)
+    gm, seats = table["gm"], [seat["name"] for seat in table["gm"].state["seats"]]
+    pages = {seat: visit(table[seat].url, **settings) for seat, settings in zip(seats, [{}, PHONE], strict=True)}
+    clicks = dict.fromkeys(seats, 0)
+    while waiting := gm.state["waiting_for"]:
+        page, seat = pages[waiting[0]], waiting[0]
+        question = question_on(page, table[seat])
+        clicks[seat] += 1
+        if clicks[seat] <= CLICKS:
+            click_on(question, ".usual")
+        else:
+            question.get_by_role("button", name="Autoplay").click()
+            page.get_by_role("button", name="This battle").click()
+            expect(question).to_have_count(0)
+    assert all(clicks.values())
+
+    winner = ok(gm.get("/story"))["facts"]["winner"]
+    for page in pages.values():
+        expect(page.locator(".verdict")).to_have_text("Nobody wins" if winner == "none" else f"{winner} wins")
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    cited = page.locator(".log .rule").last
+    cited.click()
+    expect(page.locator("#sheet")).to_contain_text(registry.ruleset(ruleset).catalogue.entries[cited.inner_text()].text)
+    page.keyboard.press("Escape")
+    board = page.locator(".field-side [data-region]")
+    ending = board.all_inner_texts()
+    page.get_by_role("slider").fill("0")
+    expect(page.locator(".log")).to_have_text("Nothing has happened yet.")
+    assert board.all_inner_texts() != ending
+
+
+def test_the_host_hands_out_links_and_revokes_one(visit):
+    page = visit("/new?example=fan-council")
+    page.locator("#start").click()
+    first = page.locator(".links li").first
+    first.get_by_role("button", name="Copy").click()
+    player = visit(clipboard(page))
+    expect(player.locator(".heading")).to_contain_text("You play")
+    first.get_by_role("button", name="Revoke").click()
+    expect(player.locator("main")).to_contain_text("No seat here")
+    page.goto("/")
+    expect(page.locator("#yours")).to_contain_text("Game master")
+
+
+def test_a_click_on_the_ground_is_previewed_and_then_moves(visit, client):
+    scenario = {
+        "ruleset": "infinite-frontiers",
+        "weapons": {"rifle": {"damage": 4, "range": "long"}},
+        "units": {
+            "ann": {"side": "red", "at": [10, 5], "weapons": "rifle", "initiative": 6},
+            "bob": {"side": "blue", "at": [10, 30], "weapons": "rifle", "initiative": 1},
+        },
+    }
+    red = start(client, scenario, players={"blue": "computer"})["red"]
+    page = visit(red.url)
+    page.locator('.scene circle[data-name="bob"]').click(force=True)
+    expect(page.locator("#preview .options button").first).to_contain_text("Attack")
+    page.get_by_role("button", name="Zoom in").click()
+    ground = page.locator(".scene .ground").bounding_box()
+    page.mouse.click(ground["x"] + ground["width"] * 10 / 36, ground["y"] + ground["height"] * (1 - 8 / 36))
+    move = page.locator("#preview .options button").first
+    expect(move).to_contain_text(re.compile(r"Move .* It sees bob"))
+    assert "ann moves" not in red.get("/report").text
+    x, y = map(float, move.get_attribute("data-answer").split()[1].split(","))
+    assert (x, y) == (pytest.approx(10, abs=0.2), pytest.approx(8, abs=0.2))
+    page.keyboard.press("Enter")
+    expect(page.locator(".log")).to_contain_text(f"{x:g},{y:g}")
+
+
+def test_a_strangers_rule_set_has_dice_advice_undo_and_overrides(visit, client):
+    table = start(client, typed_dice=["red"])
+    red, gm = visit(table["red"].url), visit(table["gm"].url)
+    ok(table["blue"].answer("0"))
+    red.locator('[data-answer="2"]').dblclick(delay=150)
+    expect(red.locator(".question .title")).to_have_text("Which stance?")
+    question_on(red, table["red"]).wait_for()
+    red.keyboard.press("2")
+    red.keyboard.press("Enter")
+    expect(gm.locator(".log")).to_contain_text("red stands guarded")
+    red.get_by_role("button", name="Advise me").click()
+    expect(red.locator(".advice li")).to_have_count(2)
+    red.get_by_role("button", name="Swing hard").click()
+    red.get_by_label("Type the 2 faces").fill("6 9")
+    expect(red.locator(".typed output")).to_contain_text("is not a roll of 2d6")
+    red.get_by_label("Type the 2 faces").fill("6 5")
+    red.keyboard.press("Enter")
+    expect(gm.locator(".log")).to_contain_text("blue has 2 left")
+
+    question_on(red, table["red"]).wait_for()
+    red.get_by_role("button", name="Undo").click()
+    gm.get_by_role("button", name="Allow it").click()
+    expect(red.locator(".question .title")).to_contain_text("roll 2d6")
+
+    gm.get_by_role("button", name="Override").click()
+    gm.get_by_label("Part", exact=True).fill("red.purse")
+    expect(gm.get_by_label("New value")).to_have_value("4")
+    gm.get_by_label("New value").fill("17")
+    gm.get_by_role("button", name="Set it").click()
+    expect(red.locator(".scene")).to_contain_text("17")
+
+
+def test_names_stay_text(visit, client):
+    name = """<b id="bold">'&amp;</b></template>"""
+    scenario = DUEL | {"title": name, "sides": {name: {"password": name}, "blue": {}}}
+    table = start(client, scenario)
+    player, gm, editor = visit(table[name].url), visit(table["gm"].url), visit("/new")
+    expect(player.locator(".question .title")).to_have_text(f"How many chips, {name}?")
+    gm.get_by_role("button", name="Links").click()
+    expect(gm.locator(".links")).to_contain_text(name)
+    expect(editor.locator("#start")).to_be_enabled()
+    editor.get_by_role("button", name="Files", exact=True).click()
+    file = {"name": "duel.json", "mimeType": "application/json", "buffer": json.dumps(scenario).encode()}
+    editor.locator("[type=file]").set_input_files(file)
+    expect(editor.locator("#seats")).to_contain_text(name)
+    expect(editor.locator("#form")).to_contain_text(name)
+    assert [page.locator("#bold").count() for page in (player, gm, editor)] == [0, 0, 0]
