@@ -90,9 +90,10 @@ class Row:
 
 def first_equals(cells: Array, marks: Ints) -> Ints:
     """For each row, the first that has the same cells and the same mark."""
-    rows, lanes = np.arange(len(cells)), cells.view(np.uint32)
-    weights = _odd_numbers(lanes.shape[1] + 1)
-    hashes = np.einsum("ij,j->i", lanes, weights[1:], dtype=np.int64, casting="unsafe") + marks * weights[0]
+    rows, words = np.arange(len(cells)), cells.view(np.int64)
+    weights = _odd_numbers(words.shape[1] + 1)
+    # A product forgets a word's high bits, so they are folded into its low ones first.
+    hashes = np.einsum("ij,j->i", words ^ words >> 32, weights[1:]) + marks * weights[0]
     # With each row's number in the low bits of its hash, a plain sort does the work of a far slower argsort.
     bits = len(cells).bit_length()
     ranked = np.sort((hashes ^ hashes >> 29) * weights[0] >> bits << bits | rows)
@@ -101,7 +102,6 @@ def first_equals(cells: Array, marks: Ints) -> Ints:
     run_start = rows.copy()
     run_start[repeats] = 0
     later, earlier = order[repeats], order[np.maximum.accumulate(run_start)[repeats]]
-    words = cells.view(np.uint64)
     if np.array_equal(marks[later], marks[earlier]) and np.array_equal(words.take(later, 0), words.take(earlier, 0)):
         rows[later] = earlier
         return rows

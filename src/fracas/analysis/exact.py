@@ -1,6 +1,6 @@
 """The exact table: a crowd that takes every branch, weighted by its probability."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -19,6 +19,7 @@ _LONG_LOOP = 64
 
 class _ExactMarcher(Marcher):
     defers = True
+    _in_shifts = False
     _columns_read: set[int] | None = None
 
     def weigh_all(self) -> Weights:
@@ -69,10 +70,17 @@ class _ExactMarcher(Marcher):
         if len(trees) <= _SHIFT:
             return super().call(crowd, trees)
         returned: list[Returned] = []
+        around, self._in_shifts = self._in_shifts, True
         for rows in np.array_split(np.arange(len(trees)), -(-len(trees) // _SHIFT)):
             returned.append(super().call(crowd.pick(rows), trees[rows]))
             self._check_room(sum(len(results) for _, results in returned))
-        return self.gathered(returned, crowd, merging=True)
+        self._in_shifts = around
+        return super().gathered(returned, crowd, merging=True)
+
+    def gathered(self, returned: Sequence[Returned], like: Crowd, merging: bool) -> Returned:
+        # All the shifts are merged at their end, so one merges by itself only if it has outgrown its size.
+        can_wait = self._in_shifts and sum(len(results) for _, results in returned) <= _SHIFT
+        return super().gathered(returned, like, merging and not can_wait)
 
     def _check_room(self, rows: int) -> None:
         if rows * (self.layout.width + OTHER_CELLS_PER_ROW) > _MOST_CELLS:
