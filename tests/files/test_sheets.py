@@ -22,6 +22,26 @@ def workbook(cells):
     return saved.getvalue()
 
 
+def ods(rows):
+    with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr(
+            "content.xml", f'<office:spreadsheet><table:table table:name="S">{rows}</table:table></office:spreadsheet>'
+        )
+    return saved.getvalue()
+
+
+def ods_row(*texts, rows=1, columns=1):
+    cell = '<table:table-cell office:value-type="string" table:number-columns-repeated="{}">'
+    cell += "<text:p>{}</text:p></table:table-cell>"
+    cells = (
+        "".join(cell.format(columns, text) for text in texts)
+        + '<table:table-cell table:number-columns-repeated="16000"/>'
+    )
+    return f'<table:table-row table:number-rows-repeated="{rows}">{cells}</table:table-row>'
+
+
 @pytest.mark.parametrize(
     "content",
     [
@@ -30,8 +50,9 @@ def workbook(cells):
         "NAME\tRad Hard\nZoë\t2.5\nFin, heavy\t3".encode("utf-16"),
         "sep=;\nname;rad_hard;\nZoë;2,5;\nname;rad_hard;\nFin, heavy;3;".encode("utf-8-sig"),
         workbook({"B3": "Name", "C3": "Rad-Hard", "B4": "Zoë", "C4": 2.5, "B6": "Fin, heavy", "C6": 3}),
+        ods(ods_row("name", "rad_hard") + ods_row("Zoë", "2.5") + ods_row("Fin, heavy", 3) + ods_row(rows=1_000_000)),
     ],
-    ids=["clean", "semicolons", "tabs", "declared", "xlsx"],
+    ids=["clean", "semicolons", "tabs", "declared", "xlsx", "ods"],
 )
 def test_a_sheet_is_the_same_however_it_was_saved(content):
     records = read_records(content, "f", ["name"])
@@ -52,6 +73,12 @@ def test_rows_keep_the_numbers_that_a_spreadsheet_shows():
         (b'name,mass\n"fin,1\nsail,2', "f:2: not valid CSV"),
         (b"PK\x03\x04 torn", "not a workbook"),
         (workbook({"A1": "name", "XFD1048576": 1}), "spans more than"),
+        (ods(ods_row("a", rows=5_000, columns=1_000)), "spans more than"),
+        (ods(ods_row(rows=3_000_000) + ods_row("a")), "spans more than"),
+        (ods(ods_row('<text:s text:c="2000000000"/>')), "unpacks to more than"),
+        (workbook({f"A{row}": "x" * 32_000 for row in range(1, 1001)}), "unpacks to more than"),
+        (b"\xd0\xcf\x11\xe0", "save it as XLSX"),
+        (b"name\n" + b"a\n" * 200_001, "200,000 rows"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -61,7 +88,7 @@ def test_what_would_be_misread_is_refused(content, message):
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr("fracas.files.sheets.MAX_UNPACKED_BYTES", 1_000_000)
+    monkeypatch.setattr("fracas.files.workbooks.MAX_UNPACKED_BYTES", 1_000_000)
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", b" " * 1_000_001)
     with pytest.raises(BadInput, match="unpacks to more than"):

@@ -3,15 +3,14 @@
 import csv
 import io
 import re
-import zipfile
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from fracas.errors import BadInput, Fault
 from fracas.files.text import decode, squashed
 
-MAX_UNPACKED_BYTES = 100_000_000
-MAX_CELLS = 5_000_000
+MAX_ROWS = 200_000
+MAX_COLUMNS = 1_024
 
 _DELIMITERS = ",;\t|"
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -38,8 +37,15 @@ def read_rows(content: bytes, file: str) -> list[Row]:
 def read_sheets(content: bytes, file: str) -> list[list[Row]]:
     is_workbook = content.startswith((_ZIP, _OLD_EXCEL))
     sheets = _workbook(content, file) if is_workbook else [_delimited(decode(content, file), file)]
-    trimmed = ([Row(number, tuple(" ".join(cell.split()) for cell in cells)) for number, cells in s] for s in sheets)
-    return [[row for row in sheet if any(row.cells)] for sheet in trimmed]
+    return [list(_filled(sheet, file)) for sheet in sheets]
+
+
+def _filled(sheet: Iterable[tuple[int, Sequence[str]]], file: str) -> Iterator[Row]:
+    for number, cells in sheet:
+        if number > MAX_ROWS or len(cells) > MAX_COLUMNS:
+            raise BadInput(Fault(f"is past the limit of {MAX_ROWS:,} rows or {MAX_COLUMNS:,} columns", file=file))
+        if any(trimmed := tuple(" ".join(cell.split()) for cell in cells)):
+            yield Row(number, trimmed)
 
 
 def read_records(content: bytes, file: str, required: Collection[str]) -> list[Record]:
@@ -113,34 +119,8 @@ def _columns(text: str, delimiter: str) -> int:
 
 
 def _workbook(content: bytes, file: str) -> list[Iterator[tuple[int, Sequence[str]]]]:
-    from python_calamine import CalamineError, CalamineWorkbook  # Most files are CSV.
+    if content.startswith(_OLD_EXCEL):
+        raise BadInput(Fault("is an old or password-protected Excel file; save it as XLSX, ODS or CSV", file=file))
+    from fracas.files.workbooks import read_grids  # Most sheets are CSV.
 
-    try:
-        if content.startswith(_ZIP):
-            _check_size(zipfile.ZipFile(io.BytesIO(content)), file)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        # Skipping the empty area would shift the row numbers.
-        grids = [book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names]
-    except (CalamineError, zipfile.BadZipFile, OSError, EOFError, RuntimeError) as error:
-        raise BadInput(Fault(f"is not a workbook that can be read ({error})", file=file)) from None
-    return [enumerate(([_cell_text(cell) for cell in row] for row in grid), start=1) for grid in grids]
-
-
-def _check_size(archive: zipfile.ZipFile, file: str) -> None:
-    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-        raise BadInput(Fault(f"unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB", file=file))
-    # The reader lays out the whole rectangle, so one cell in a far corner would take gigabytes.
-    for name in archive.namelist():
-        if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-            filled = re.findall(rb'<c [^>]*?\br="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)>', archive.read(name))
-            rows = max((int(row) for _, row in filled), default=0)
-            last = max((letters for letters, _ in filled), key=lambda letters: (len(letters), letters), default=b"")
-            columns = sum((letter - ord("@")) * 26**power for power, letter in enumerate(reversed(last)))
-            if rows * columns > MAX_CELLS:
-                raise BadInput(Fault(f"spans more than the limit of {MAX_CELLS:,} cells", file=file))
-
-
-def _cell_text(cell: object) -> str:
-    if isinstance(cell, bool):
-        return str(cell).lower()
-    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+    return [enumerate(grid, start=1) for grid in read_grids(content, file)]
