@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from fracas.advice.advisor import Advice, Choice, advise, advisor
     from fracas.advice.environment import Environment as Environment
     from fracas.advice.prospects import odds_by_round
+    from fracas.campaign.campaign import Campaign
     from fracas.games.game import Game
     from fracas.games.questions import Option, Question, Stale
     from fracas.sweeps.grids import solve, sweep
@@ -27,6 +28,7 @@ _LAZY = {
     "advice.advisor": ("Advice", "Choice", "advise", "advisor"),
     "advice.environment": ("Environment",),  # It needs an extra, so `import *` leaves it out.
     "advice.prospects": ("odds_by_round",),
+    "campaign.campaign": ("Campaign",),
     "games.game": ("Game",),
     "games.questions": ("Option", "Question", "Stale"),
     "sweeps.grids": ("solve", "sweep"),
@@ -37,6 +39,7 @@ _LAZY = {
 __all__ = [
     "Advice",
     "BadInput",
+    "Campaign",
     "Choice",
     "Estimate",
     "Event",

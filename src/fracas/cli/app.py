@@ -25,6 +25,7 @@ _COMMANDS = {
     "game": "game:app",
     "report": "report:report",
     "verify": "verify:verify",
+    "campaign": "campaign:app",
     "serve": "serve:serve",
     "check": "check:check",
     "new": "new:new",

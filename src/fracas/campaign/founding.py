@@ -1,0 +1,200 @@
+"""From a campaign file to a world, with every fault placed at its line or row."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from fracas.campaign.consistency import inconsistencies
+from fracas.campaign.hexes import hex_code
+from fracas.campaign.pieces import Faction, Hex, Unit
+from fracas.campaign.terms import Stance
+from fracas.campaign.values import plain
+from fracas.campaign.world import World
+from fracas.errors import BadInput, Fault, FieldPath, unknown
+from fracas.files.documents import Document
+from fracas.files.sheets import Record, number_text, read_records, truth
+from fracas.files.text import squashed
+from fracas.rulesets.fan_council.scenario import Options as OperationOptions
+from fracas.rulesets.fan_council.terms import Quality, UnitType
+from fracas.scenarios.validation import validate
+
+ReadFile = Callable[[str], bytes]
+
+_LISTS = ("elements", "known_to", "guests", "recipes")
+_NUMBERS = ("rp", "fp", "hull", "marines", "armed_dropships", "mp_bonus", "restore_to", "banked")
+#: For each table that may be a sheet: its model, the headings that its key may have, and a column that it must have.
+_SHEETS: Mapping[str, tuple[type[Hex | Unit], tuple[str, ...], tuple[str, ...]]] = {
+    "hexes": (Hex, ("hex", "ccrr", "id", "code"), ()),
+    "units": (Unit, ("unit", "name", "id"), ("faction",)),
+}
+
+
+@dataclass
+class _Origins:
+    """Where the entries came from that are not in the campaign file under the same path."""
+
+    document: Document
+    rows: dict[FieldPath, tuple[str, int]] = field(default_factory=dict)
+    teams: set[str] = field(default_factory=set)
+
+    def place(self, fault: Fault) -> Fault:
+        if fault.file:
+            return fault
+        if row := self.rows.get(fault.field[:2]):
+            return fault._replace(file=row[0], line=row[1])
+        if fault.field[:1] == ("units",) and self.teams.intersection(fault.field[1:2]):
+            fault = fault._replace(field=("teams", *fault.field[1:]))
+        return fault._replace(file=self.document.file or None, line=self.document.line_of(fault.field))
+
+
+def found(document: Document, read_file: ReadFile) -> World:
+    """Raises `BadInput` with every fault found."""
+    data, origins, faults = dict(document.data), _Origins(document), list[Fault]()
+    for table in _SHEETS:
+        if isinstance(name := data.get(table), str):
+            data[table] = _sheet(table, name, read_file, origins, faults)
+    _expand_shorthand(data, origins, faults)
+    faults += _twin_hexes(data.get("hexes"))
+    world, invalid = validate(World, data)
+    faults += invalid
+    if world:
+        _complete(world)
+        mended = [fault.field for fault in invalid]
+        _, house_rules = validate(OperationOptions, world.options.operations)
+        faults += [fault._replace(field=_as_written(fault.field, document)) for fault in house_rules]
+        faults += [f for f in inconsistencies(world) if not any(f.field[: len(at)] == at for at in mended)]
+    if faults or not world:
+        raise BadInput(*sorted(map(origins.place, faults), key=lambda fault: (fault.file or "", fault.line or 0)))
+    return world
+
+
+def _as_written(option: FieldPath, document: Document) -> FieldPath:
+    return ("options", *option) if option[0] in document.data["options"] else ("options", "operations", *option)
+
+
+def _expand_shorthand(data: dict[str, Any], origins: _Origins, faults: list[Fault]) -> None:
+    options = data.get("options", {})
+    if not isinstance(options, dict):
+        return
+    # An operation's house rules may stand beside the campaign's own.
+    theirs = {key: value for key, value in options.items() if key in OperationOptions.model_fields}
+    data["options"] = options = {key: value for key, value in options.items() if key not in theirs}
+    if theirs and isinstance(options.get("operations", {}), dict):
+        options["operations"] = options.get("operations", {}) | theirs
+    if isinstance(data.get("pirates"), bool):
+        options["pirates"] = data.pop("pirates")
+        data |= {"pirates": {}} if options["pirates"] else {}
+    if isinstance(teams := data.get("teams"), dict) and isinstance(units := data.get("units", {}), dict):
+        del data["teams"]
+        faults += [Fault("a unit has this name too", ("teams", name)) for name in teams if name in units]
+        usual = {"type": UnitType.SPECIAL_FORCES.value, "quality": Quality.ELITE.value, "fp": 0}
+        data["units"] = {**units, **{n: usual | t if isinstance(t, dict) else t for n, t in teams.items()}}
+        origins.teams = set(teams)
+
+
+def _twin_hexes(hexes: object) -> Iterator[Fault]:
+    seen = set()
+    for key in hexes if isinstance(hexes, dict) else ():
+        with suppress(ValueError):
+            if (name := hex_code(key)) in seen:
+                yield Fault(f"the hex {name} is given twice", ("hexes", key), "FC-R101")
+            seen.add(name)
+
+
+def _complete(world: World) -> None:
+    """Fill in what a file need not say twice."""
+    if world.pirates:
+        world.factions.setdefault(world.pirates.faction, Faction())
+    by_spelling = {squashed(name): name for name in world.factions}
+    for place in world.hexes.values():
+        if place.owner and place.owner not in world.factions:
+            place.owner = by_spelling.get(squashed(place.owner), place.owner)
+    for name, faction in world.factions.items():
+        for ally in (world.factions[other] for other in faction.allies if other in world.factions and other != name):
+            ally.allies = sorted({*ally.allies, name})
+    for unit in world.units.values():
+        if unit.faction not in world.factions:
+            unit.faction = by_spelling.get(squashed(unit.faction), unit.faction)
+        if unit.is_team and not unit.fp and unit.stance != Stance.DESTROYED:
+            with suppress(ValueError):  # Faulty house rules are reported in their own place.
+                unit.fp = world.team_fp(unit.quality)
+
+
+def _sheet(table: str, name: str, read_file: ReadFile, origins: _Origins, faults: list[Fault]) -> dict[str, Any]:
+    model, headings, needed = _SHEETS[table]
+    try:
+        content = read_file(name)
+    except BadInput as error:
+        faults += [Fault(f"{name}: {fault.cause}", (table,)) for fault in error.faults]
+        return {}
+    try:
+        heading, records = _keyed_records(content, name, headings, needed)
+    except BadInput as error:
+        faults += error.faults
+        return {}
+    entries: dict[str, Any] = {}
+    for number, cells in records:
+        key = cells.pop(heading, "").removeprefix("'")
+        if not key or key in entries:
+            faults.append(Fault(f'"{key}" is given twice' if key else "is required", (heading,), None, name, number))
+            continue
+        entries[key], origins.rows[table, key] = {}, (name, number)
+        for column, cell in cells.items():
+            try:
+                entries[key] |= {} if column == "notes" else {column: _value(model, column, cell)}
+            except ValueError as error:
+                faults.append(Fault(str(error), (table, key, column)))
+    return entries
+
+
+def _keyed_records(
+    content: bytes, name: str, headings: tuple[str, ...], needed: tuple[str, ...]
+) -> tuple[str, list[Record]]:
+    refusals = []
+    for heading in headings:
+        try:
+            return heading, read_records(content, name, (heading, *needed))
+        except BadInput as error:
+            refusals.append(error)
+    raise next((error for error in refusals if error.faults[0].line), refusals[0])
+
+
+def _value(model: type[Hex | Unit], column: str, cell: str) -> object:
+    if column not in model.model_fields:
+        raise ValueError(unknown("column", column, model.model_fields))
+    if column in _LISTS:
+        return [
+            part.strip() for part in re.split(r"[,;|]" if column != "elements" else r"[,;|\s]", cell) if part.strip()
+        ]
+    if column == "tokens":
+        return _tokens(cell)
+    if model.model_fields[column].annotation is bool:
+        return truth(cell)
+    return number_text(cell) if column in _NUMBERS else re.sub(r"^'(?=[-+=@])", "", cell)
+
+
+def _tokens(cell: str) -> dict[str, int]:
+    """Read `nuclear 2, chemical`."""
+    tokens = {}
+    for part in re.split(r"[,;|]", cell.strip("{} ")):
+        if not (match := re.fullmatch(r"\s*([A-Za-z-]+)\s*[=:x]?\s*(\d{1,6})?\s*", part)):
+            raise ValueError(f'"{cell}" should list tokens as "nuclear 2, chemical 1"')
+        tokens[match[1]] = int(match[2] or 1)
+    return tokens
+
+
+def cells_of(record: Hex | Unit, columns: tuple[str, ...]) -> list[object]:
+    """A hex or a unit as a row that `found` reads back."""
+
+    def cell(value: Any) -> object:
+        if isinstance(value, dict):
+            return ", ".join(f"{token} {number}" for token, number in value.items())
+        if isinstance(value, list):
+            return ", ".join(value)
+        if isinstance(value, bool):
+            return "true" if value else ""
+        return "" if value is None else str(value) if isinstance(value, str) else plain(value)
+
+    return [cell(getattr(record, column)) for column in columns]

@@ -1,0 +1,264 @@
+"""Runs one operation by the operation rules (FC-R111), with the turn's dice and its recorded answers."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+from pydantic import TypeAdapter
+
+from fracas.campaign.turn import GAME_MASTER, THREAD, Asked, Turn, Waiting
+from fracas.campaign.world import RULESET
+from fracas.engine import Audience, Board, Decision, Part, Position, only
+from fracas.engine.dice import Faces
+from fracas.engine.events import Event, Kind
+from fracas.engine.referee import Referee, Throw
+from fracas.errors import BadInput, IllegalAnswer
+from fracas.files.forum_rolls import read_forum_rolls
+from fracas.files.text import decode
+from fracas.games.entries import SPECTATOR, Answer, Decided
+from fracas.games.questions import roll_entry
+from fracas.games.replay import Ask, Replay
+from fracas.rulesets.fan_council import terms
+from fracas.rulesets.fan_council.battle import FanCouncil
+from fracas.rulesets.fan_council.state import Operation
+from fracas.scenarios.loading import battle_of, from_data
+
+T = TypeVar("T")
+
+#: The answer that leaves the rest of a fight to doctrine.
+DOCTRINE = "auto"
+PLAYERS = "play"
+_LINES_SO_FAR = 12
+
+
+class Method(NamedTuple):
+    """How a fight is settled: who decides, and what has been played or rolled elsewhere."""
+
+    decided_by: str = DOCTRINE
+    #: As a scenario's `[[games]]`, with the text of each log that they name.
+    games: Sequence[Mapping[str, Any]] = ()
+    logs: Mapping[str, str] = {}
+    faces: Sequence[int] = ()
+
+    def __str__(self) -> str:
+        return json.dumps(self._asdict()) if self.games or self.faces else self.decided_by
+
+
+def read_method(sides: tuple[str, str], text: str) -> Method:
+    """Read `lost 35.3 74.6`, a pair for each MegaMek game, or what `Method` writes."""
+    if text.startswith('{"decided_by"'):
+        with suppress(ValueError, RecursionError):
+            return TypeAdapter(Method).validate_python(json.loads(text))
+    numbers = [number.replace(",", ".") for number in re.findall(r"[0-9]+(?:[.,][0-9]+)?", text)]
+    if not re.fullmatch(r"lost[\s\d.,%;]+", text.casefold()) or not numbers or len(numbers) % 2:
+        cause = (
+            f'answer {DOCTRINE}, {PLAYERS}, or "lost 35 74.6": the percent of BV lost by {sides[0]}, then {sides[1]}'
+        )
+        raise IllegalAnswer(cause, "FC-8")
+    return Method(
+        games=[{"lost": dict(zip(sides, numbers[at : at + 2], strict=True))} for at in range(0, len(numbers), 2)]
+    )
+
+
+def posted_method(
+    text: str, logs: Sequence[bytes], players: Mapping[str, Sequence[str]], rolls: bytes | None
+) -> tuple[str, list[str]]:
+    """The answer that stands for MegaMek logs and forum rolls, and what is suspect in those."""
+    if text not in ("", DOCTRINE, PLAYERS):
+        raise IllegalAnswer(
+            f"beside logs or rolls, answer {DOCTRINE} or {PLAYERS}, for who takes the decisions", "FC-7"
+        )
+    faces, warnings = ([], []) if rolls is None else read_forum_rolls(rolls, "the rolls")
+    texts = {f"log {number}": decode(log, f"log {number}") for number, log in enumerate(logs, start=1)}
+    games = [{"log": name, "players": {side: list(names) for side, names in players.items()}} for name in texts]
+    unfinished = [
+        f'{name} has no "Victory!", so its last figures are used' for name in texts if "Victory!" not in texts[name]
+    ]
+    return str(Method(text or DOCTRINE, games, texts, faces)), [*map(str, warnings), *unfinished]
+
+
+class Outcome(NamedTuple):
+    """An operation that is over."""
+
+    op: Operation
+    board: Position
+    events: Sequence[Event]
+
+    def of(self, part: Part[T]) -> T:
+        return self.board[part]
+
+    @property
+    def succeeded(self) -> bool:
+        return self.of(self.op.result).winner == self.op.attacker.name
+
+    @property
+    def continues(self) -> bool:
+        return self.of(self.op.result).outcome == terms.Outcome.CONTINUES
+
+
+@dataclass
+class Engagement:
+    """An operation to be run."""
+
+    #: Names its dice and its answers, and is the same in every replay.
+    scope: str
+    #: Its scenario.
+    data: dict[str, Any]
+    #: The factions behind each side's name, the commander first.
+    seats: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    #: The title of its thread. With none it is a secret, of which the game master alone hears.
+    title: str = ""
+    #: Whether the players may settle it in MegaMek or on the forum.
+    negotiable: bool = False
+    #: Faces that stand in for its first dice.
+    faces: Sequence[int] = ()
+    #: What is played: by default, the whole operation.
+    play: Callable[[Board, FanCouncil], object] = lambda board, battle: battle.fight(board)
+
+
+def conduct(t: Turn, engagement: Engagement) -> Outcome:
+    """Raises `Waiting`, having told nothing, if a person must first decide."""
+    method = _method(t, engagement) if engagement.negotiable else Method(PLAYERS)
+    battle = _battle(t, engagement, method)
+    clerk = _Clerk(t, engagement, method)
+    table: Referee
+    if (t.auto or method.decided_by == DOCTRINE) and engagement.scope not in t.answered:
+        clerk.table = table = Referee(battle.state.start(), clerk)
+        engagement.play(table, battle)
+    else:
+        clerk.table = table = Replay(battle.state, {}, clerk.answer).play(lambda board: engagement.play(board, battle))
+        if table.waiting:
+            t.waiting += [clerk.question(ask) for ask in table.waiting]
+            raise Waiting
+    _tell(t, engagement, battle, table)
+    clerk.account_for_posted_dice()
+    return Outcome(battle.op, table, table.events)
+
+
+def _battle(t: Turn, engagement: Engagement, method: Method) -> FanCouncil:
+    data = {"ruleset": RULESET, "options": t.world.options.operations, "defer_horrors": True, **engagement.data}
+    logs = {name: text.encode() for name, text in method.logs.items()}
+    battle = battle_of(from_data(data | {"games": list(method.games)}, logs))
+    assert isinstance(battle, FanCouncil)
+    return battle
+
+
+def _method(t: Turn, engagement: Engagement) -> Method:
+    labels = {
+        DOCTRINE: "Roll it now, by the sheets and doctrine",
+        PLAYERS: "Roll it, and ask the players each decision",
+    }
+
+    def parse(text: str) -> Method:
+        method = read_method((engagement.data["attacker"], engagement.data["defender"]), text)
+        _battle(t, engagement, method)
+        return method
+
+    decision = Decision(
+        "FC-7",
+        GAME_MASTER,
+        "How is it fought?",
+        options=lambda: map(Method, labels),
+        doctrine=Method,
+        spell=str,
+        label=lambda method: labels[method.decided_by],
+        parse=parse,
+        hint='"lost 35 74.6" (percent of BV, the attacker first), MegaMek logs, or forum rolls',
+    )
+    return t.ask(f"{engagement.scope}/method", decision, engagement.title)
+
+
+class _Clerk:
+    """Finds an operation its dice and its answers."""
+
+    table: Referee
+
+    def __init__(self, t: Turn, engagement: Engagement, method: Method) -> None:
+        self._t, self._engagement, self._posted = t, engagement, bool(method.faces)
+        self._faces = list(method.faces or engagement.faces)
+        self._delegated = set(engagement.seats) if method.decided_by == DOCTRINE else set()
+        self._made_up = 0
+
+    def faces(self, throw: Throw) -> Faces:
+        dice, engagement = throw.roll.dice, self._engagement
+        in_the_open = bool(engagement.title) and self.table.audience.seats is None
+        if in_the_open or not self._posted:
+            given = tuple(self._faces[: dice.number])
+            if not self._made_up and len(given) == dice.number and all(1 <= face <= dice.sides for face in given):
+                del self._faces[: dice.number]
+                return given
+            self._made_up += 1
+        return self._t.turn_dice.stream(engagement.scope, in_the_open=in_the_open).draw(dice)
+
+    def account_for_posted_dice(self) -> None:
+        everyone = [faction for factions in self._engagement.seats.values() for faction in factions]
+        if self._posted and self._made_up:
+            self._t.post(everyone, "FC-R108", f"The posted dice did not cover the last {self._made_up} rolls")
+        if self._posted and self._faces:
+            self._t.post(everyone, "FC-R108", f"Posted dice left unused: {','.join(map(str, self._faces))}")
+
+    def _commander(self, side: str) -> str:
+        return next(iter(self._engagement.seats.get(side, ())), side)
+
+    def answer(self, table: Replay, ask: Ask) -> Answer | None:
+        self.table, wanted = table, ask.wanted
+        if isinstance(wanted, Throw):
+            return roll_entry(ask.key, wanted, self.faces(wanted), "stream")
+        text = self._t.answers.get(place := (self._engagement.scope, ask.key))
+        if text is not None and text.casefold() == DOCTRINE:
+            self._delegated.add(wanted.seat)
+        elif text is not None:
+            try:
+                return self._decided(ask.key, wanted, wanted.understand(text))
+            except BadInput as error:
+                self._t.refused[place] = error
+        if wanted.seat in self._delegated or self._t.is_unattended(self._commander(wanted.seat)):
+            return self._decided(ask.key, wanted, wanted.doctrine())
+        return None
+
+    @staticmethod
+    def _decided(key: str, decision: Decision[T], choice: T) -> Decided:
+        answer = decision.spell(choice)
+        return Decided(
+            key=key, seat=decision.seat, rule=decision.rule, prompt=decision.prompt, by="person", answer=answer
+        )
+
+    def question(self, ask: Ask) -> Asked:
+        decision, engagement = ask.wanted, self._engagement
+        assert isinstance(decision, Decision)
+        heard = [event for event in self.table.events if engagement.title and event.audience.includes(decision.seat)]
+        hint = ", or ".join(filter(None, (decision.hint, f'"{DOCTRINE}" to leave the rest of this fight to doctrine')))
+        so_far = tuple(event.text for event in heard[-_LINES_SO_FAR:])
+        seat = self._commander(decision.seat)
+        return Asked(engagement.scope, ask.key, seat, replace(decision, hint=hint), engagement.title, so_far)
+
+
+def _tell(t: Turn, engagement: Engagement, battle: FanCouncil, table: Referee) -> None:
+    """Copy its story into the turn's. What all may hear of an operation is its thread."""
+    if not engagement.title:
+        heard = (event for event in table.events if event.audience.game_master and event.kind != Kind.HEADING)
+        t.events += (replace(event, audience=only()) for event in heard)
+        return
+    thread = only(THREAD, *(faction for factions in engagement.seats.values() for faction in factions))
+    with t.heard_by(lambda: thread):
+        t.subheading("FC-R111", engagement.title)
+        _show(t, battle.view(battle.state.start(), SPECTATOR)[1:])
+        for event in table.events:
+            audience = thread if event.audience.seats is None else _behind(event.audience, engagement.seats)
+            kind = Kind.NOTE if event.kind in (Kind.HEADING, Kind.SUBHEADING) else event.kind
+            t.events.append(replace(event, audience=audience, kind=kind))
+        _show(t, battle.summary(table, SPECTATOR))
+
+
+def _show(t: Turn, blocks: Iterable[Any]) -> None:
+    for block in blocks:
+        t.show("FC-18", partial(lambda shown: shown, block))
+
+
+def _behind(audience: Audience, seats: Mapping[str, tuple[str, ...]]) -> Audience:
+    factions = (faction for side in audience.seats or () for faction in seats.get(side, ()))
+    return audience._replace(seats=frozenset(factions))

@@ -1,0 +1,58 @@
+"""What pirates make of how a faction met their last raid (FC-125, FC-126)."""
+
+from fracas.campaign.operations import Outcome
+from fracas.campaign.pieces import Lead, Reputation
+from fracas.campaign.rules.fights import Party
+from fracas.campaign.turn import Turn
+from fracas.engine import Check, counted
+from fracas.rulesets.fan_council.forces import TYPES_IN, Force, raiding_forces
+from fracas.rulesets.fan_council.tables import TWO_D6
+from fracas.rulesets.fan_council.terms import MUSTERING_RAIDS
+
+#: Each as its modifier on the incursion roll, and the turns that it lasts.
+DEFEATED, UNDEFENDED, OVERRUN = (-1, 2), (1, 2), (3, 4)
+
+
+def judge_raid(t: Turn, where: str, defenders: Party, outcome: Outcome) -> None:
+    op = outcome.op
+    if defenders.faction not in t.world.factions:
+        return
+    force = raiding_forces(op.scenario)[1] if op.scenario.order in MUSTERING_RAIDS else Force.FLEET
+    guards = [
+        piece for piece in op.defender.roster if piece.type in TYPES_IN[force] and piece.condition.initial.present
+    ]
+    if not outcome.succeeded:
+        verdict = DEFEATED
+        _question_prisoners(t, where, defenders.faction)
+    elif not guards:
+        verdict = UNDEFENDED
+    elif outcome.of(op.defender.retreated) or not any(outcome.of(piece.condition).present for piece in guards):
+        verdict = OVERRUN
+    else:
+        return
+    amount, turns = verdict
+    t.world.factions[defenders.faction].reputation.append(
+        Reputation(amount=amount, until=t.number + turns, since=t.number)
+    )
+    t.inform(
+        defenders.faction,
+        "FC-125",
+        f"{defenders.faction}'s incursion roll is at {amount:+} for {counted(turns, 'turn')}",
+    )
+
+
+def _question_prisoners(t: Turn, where: str, name: str) -> None:
+    """Not every band knows the way to a base. Only an Investigation tells whether this one did (FC-126)."""
+    pirates, faction = t.world.pirates, t.world.factions[name]
+    assert pirates
+    if any(lead.stage == "prisoners" and lead.base for lead in faction.leads):
+        return
+    unsought = [key for key in pirates.bases if all(lead.base != key for lead in faction.leads)]
+    nearest = min(unsought, key=lambda key: t.world.grid.distance(where, pirates.bases[key].hex), default=None)
+    knows = t.roll(
+        Check(TWO_D6, needs=pirates.lead_on, passes="yes", fails="no"),
+        "FC-126",
+        None,
+        "Do the prisoners know of a base?",
+    )
+    faction.leads = [*(lead for lead in faction.leads if lead.base), Lead(base=nearest if knows else None)]

@@ -1,0 +1,225 @@
+"""A turn being resolved: the table at which the campaign's rules roll, tell, ask and keep the books."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager, suppress
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeVar
+
+from fracas.campaign.books import Books
+from fracas.campaign.dice import TurnDice
+from fracas.campaign.network import Network
+from fracas.campaign.orders import Kind, Order
+from fracas.campaign.pieces import Sighting, Unit
+from fracas.campaign.world import World
+from fracas.engine import EVERYONE, Audience, Decision, Pick, State, only, retold_to
+from fracas.engine.referee import Referee
+from fracas.errors import BadInput
+from fracas.rulesets.fan_council.state import Absent, Atrocities
+
+T = TypeVar("T")
+
+#: In an audience, this makes an event part of a thread, which turns public at the end of the next turn (FC-127).
+THREAD = "(thread)"
+#: The seat of a decision that is the game master's.
+GAME_MASTER = "gm"
+
+
+class Waiting(Exception):
+    """Somebody must answer before this can go on."""
+
+
+class Asked(NamedTuple):
+    scope: str
+    key: str
+    seat: str | None
+    decision: Decision[Any]
+    about: str
+    #: The last that the seat has heard of the matter.
+    so_far: tuple[str, ...] = ()
+
+
+@dataclass
+class Toll:
+    """What a hex has suffered this turn (FC-116). Damage is in quarters."""
+
+    damage: int = 0
+    bloodbath: bool = False
+    atrocities: Atrocities = field(default_factory=Atrocities)
+    terror: int = 0
+    terrorized_before: bool = False
+    factions: set[str] = field(default_factory=set)
+
+
+@dataclass
+class Momentum:
+    """What a faction carries from one fight in a hex to the next, for the rest of the turn (FC-114)."""
+
+    modifier: int = 0
+    initiative: int = 0
+    absent: Absent = field(default_factory=Absent)
+    leaderless: bool = False
+    called_reserves: bool = False
+
+
+class Turn(Referee):
+    """What it is told reaches the game master alone, unless an audience is named."""
+
+    def __init__(self, world: World, dice: TurnDice, answers: Mapping[tuple[str, str], str], *, auto: bool) -> None:
+        super().__init__(State().start(), dice.stream("turn"))
+        self.audience = only()
+        self.world, self.number, self.turn_dice, self.auto = world, world.turn, dice, auto
+        self.books, self.network = Books(world), Network(world)
+        #: Recorded answers by scope and key, those of them that the rules refuse, and what is still wanted.
+        self.answers, self.answered = answers, {scope for scope, _ in answers}
+        self.refused: dict[tuple[str, str], BadInput] = {}
+        self.waiting: list[Asked] = []
+        #: Units in a fight that is waiting, which no other may use until it is over.
+        self.engaged: set[str] = set()
+
+        self.orders: list[Order] = []
+        #: Each faction's orders as they were understood, before events changed any.
+        self.echoes: dict[str, list[list[str]]] = {}
+        self._by_kind: dict[Kind, list[Order]] = {}
+        #: Each unit's main order, and its hex as the turn opened.
+        self.order_of: dict[str, Order] = {}
+        self.origins = {name: unit.hex for name, unit in world.units.items()}
+        self.vip_origins = {name: vip.hex for name, vip in world.vips.items()}
+        #: The orders that events have made void, and the missions that have been made.
+        self.void: set[Order] = set()
+        #: Where units go once all the fighting is over.
+        self.withdrawals: dict[str, str] = {}
+        self.tolls: dict[str, Toll] = {}
+        self.momentum: dict[tuple[str, str], Momentum] = {}
+        self.orbitals_left: dict[str, int] = {}
+        #: The wrecks and the guerillas that have had their one attempt of the turn.
+        self.tried: set[str] = set()
+        #: The patrols that cover each hex from next door, and the reserves that have joined a fight.
+        self.patrols: dict[str, list[str]] = {}
+        self.arrived: set[str] = set()
+        #: By hex, the orders that wait to join a fight: reserves, support, strikes and missions.
+        self.at_hand: dict[str, list[Order]] = {}
+        #: Units whose nationality is concealed, whom each faction has framed, and hexes whose update is delayed.
+        self.disguised: set[str] = set()
+        self.framed: dict[str, str] = {}
+        self.delayed: list[tuple[str, str]] = []
+        #: Units by their names without case or punctuation, and where hunters lie in wait for one.
+        self.spellings: dict[str, str] = {}
+        self.ambushes: dict[str, str] = {}
+        #: The units that this turn's threads declare.
+        self.posted: dict[str, Sighting] = {}
+        #: The hexes that have sent unplanned reinforcements.
+        self.drained: set[str] = set()
+        #: RP that commerce raiders have taken from each hex in this cycle.
+        self.disrupted: dict[str, Fraction] = {}
+
+    def take(self, orders: Iterable[Order]) -> None:
+        for order in orders:
+            self.orders.append(order)
+            self.echoes.setdefault(order.faction, []).append(order.echo())
+            self._by_kind.setdefault(order.kind, []).append(order)
+
+    def given(self, *kinds: Kind) -> list[Order]:
+        """The orders of these kinds that still stand, by faction and row."""
+        orders = (order for kind in kinds for order in self._by_kind.get(kind, ()) if order not in self.void)
+        standing = (order for order in orders if not order.unit or self.is_own(order.unit, order.faction))
+        return sorted(standing, key=lambda order: (order.faction, order.row))
+
+    def is_own(self, name: str, faction: str) -> bool:
+        unit = self.world.units.get(name)
+        return unit is not None and unit.exists and unit.faction == faction
+
+    def units_at(self, name: str) -> dict[str, Unit]:
+        return self.books.units_at(name)
+
+    def toll(self, name: str) -> Toll:
+        return self.tolls.setdefault(name, Toll(terrorized_before=self.world.at(name).terror > 0))
+
+    def roll_for(self, scope: str) -> None:
+        """Take the next rolls from this matter's own stream."""
+        self.dice = self.turn_dice.stream(scope)
+
+    def pick(self, among: Iterable[T], rule: str, what: str) -> T:
+        entries = tuple(among)
+        return self.roll(Pick.of(entries, 6), rule, None, what) if entries[1:] else entries[0]
+
+    def among(self, *seats: str | None) -> AbstractContextManager[None]:
+        return self.heard_by(lambda: only(*filter(None, seats)))
+
+    def inform(self, seats: str | Iterable[str | None] | None, rule: str, text: str) -> None:
+        """Tell these factions, and the game master."""
+        self._say(only(*filter(None, [seats] if seats is None or isinstance(seats, str) else seats)), rule, text)
+
+    def confide(self, seat: str, rule: str, text: str) -> None:
+        """Tell a faction its own version of what the game master has heard in full."""
+        self._say(retold_to(seat), rule, text)
+
+    def post(self, seats: Iterable[str | None], rule: str, text: str) -> None:
+        self.inform((*seats, THREAD), rule, text)
+
+    def announce(self, rule: str, text: str) -> None:
+        self._say(EVERYONE, rule, text)
+
+    def _say(self, audience: Audience, rule: str, text: str) -> None:
+        around, self.audience = self.audience, audience
+        self.tell(rule, text)
+        self.audience = around
+
+    def section(self, title: str) -> None:
+        with self.heard_by(lambda: EVERYONE):
+            self.heading("FC-R107", title)
+
+    def cancel(self, order: Order, rule: str, why: str, *, refund: bool = False) -> None:
+        self.void.add(order)
+        with self.among(order.faction):
+            self.skip(rule, f"{order.faction}, row {order.row} ({order}): {why}")
+        if refund:
+            self.books.pay(order.faction, order.cost, rule, f"Refund for row {order.row}")
+            self.books.bank(order.faction, order.salvage, rule, f"Refund for row {order.row}")
+
+    def is_unattended(self, seat: str | None) -> bool:
+        """Whether doctrine answers for a seat."""
+        if seat is None or self.auto:
+            return self.auto
+        return seat not in self.world.factions or self.world.factions[seat].computer or self.world.is_pirate(seat)
+
+    def ask(self, scope: str, decision: Decision[T], about: str) -> T:
+        """One decision of the campaign's own. Raises `Waiting` if a person has yet to take it."""
+        seat = None if decision.seat == GAME_MASTER else decision.seat
+        if (text := self.answers.get((scope, ""))) is not None:
+            try:
+                return decision.understand(text)
+            except BadInput as error:
+                self.refused[scope, ""] = error
+        if self.is_unattended(seat):
+            return decision.doctrine()
+        self.waiting.append(Asked(scope, "", seat, decision, about))
+        raise Waiting
+
+    def at_once(self, items: Iterable[T], resolve: Callable[["Turn", T], None]) -> None:
+        """Resolve matters that do not depend on each other, so that all their questions are asked together."""
+        for item in items:
+            with suppress(Waiting):
+                resolve(self, item)
+        if self.waiting:
+            raise Waiting
+
+
+def choice(rule: str, seat: str, prompt: str, labels: Mapping[str, str], usual: str | None = None) -> Decision[str]:
+    """By default doctrine takes the first."""
+    return Decision(rule, seat, prompt, labels.keys, lambda: usual or next(iter(labels)), label=labels.__getitem__)
+
+
+def proposal(rule: str, prompt: str, text: str) -> Decision[str]:
+    """Words that Fracas proposes, and that the game master may replace (FC-R108)."""
+    return Decision(
+        rule,
+        GAME_MASTER,
+        prompt,
+        options=lambda: [text],
+        doctrine=lambda: text,
+        spell=lambda words: "accept" if words == text else words,
+        label=str,
+        parse=str,
+        hint="your own words instead",
+    )

@@ -1,0 +1,121 @@
+"""One faction's sheet under review: what the faction knows, and what its earlier rows have used up."""
+
+from collections import Counter
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import cached_property
+
+from fracas.campaign.orders import Order, caption
+from fracas.campaign.pieces import Hex, Unit
+from fracas.campaign.terms import Facility
+from fracas.campaign.values import ZERO
+from fracas.campaign.world import World, signed
+from fracas.errors import unknown
+from fracas.files.text import squashed
+
+
+class Refusal(Exception):
+    """A row cannot stand."""
+
+    def __init__(self, column: str, cause: str, rule: str) -> None:
+        super().__init__(cause)
+        self.column, self.cause, self.rule = column, cause, rule
+
+
+def spelt(text: str, names: Iterable[str]) -> str | None:
+    """The name that some text stands for, whatever its case and punctuation."""
+    names, key = list(names), squashed(text)
+    if text in names:
+        return text
+    alike = [name for name in names if key and squashed(name) == key]
+    return alike[0] if len(alike) == 1 else None
+
+
+def one_of(column: str, kind: str, text: str, names: Iterable[str], rule: str) -> str:
+    names = list(map(str, names))
+    if not text:
+        raise Refusal(column, f"name the {kind}" + f": {', '.join(names)}" * (0 < len(names) <= 14), rule)
+    if (name := spelt(text, names)) is None:
+        raise Refusal(column, unknown(kind, text, names), rule)
+    return name
+
+
+class Desk:
+    def __init__(self, world: World, faction: str, units: dict[str, Unit]) -> None:
+        self.world, self.name, self.units = world, faction, units
+        self.faction = world.factions[faction]
+        self.costs = world.options.costs
+        #: The rows accepted so far.
+        self.orders: list[Order] = []
+        #: Where each unit that moves will end.
+        self.destinations: dict[str, str] = {}
+        self.salvage_left = self.faction.salvage
+        self.fp_built: dict[str, Fraction] = {}
+        self._booked: Counter[tuple[str, Facility]] = Counter()
+        self._claims: dict[tuple[object, ...], int] = {}
+
+    @cached_property
+    def territory(self) -> dict[str, Hex]:
+        return {name: place for name, place in self.world.hexes.items() if place.owner == self.name}
+
+    @cached_property
+    def _units_by_spelling(self) -> dict[str, list[str]]:
+        index: dict[str, list[str]] = {}
+        for name in self.units:
+            for key in {squashed(name), squashed(name.removesuffix(f" ({self.name})"))}:
+                index.setdefault(key, []).append(name)
+        return index
+
+    def own_unit(self, text: str) -> str | None:
+        if text in self.units:
+            return text
+        alike = self._units_by_spelling.get(squashed(text), []) if squashed(text) else []
+        exact = [name for name in alike if name != signed(name, self.name)] if len(alike) > 1 else alike
+        return exact[0] if len(exact) == 1 else None
+
+    def map(self, name: str) -> Hex:
+        return self.world.seen_by(self.name, name)
+
+    def is_foreign(self, name: str) -> bool:
+        return self.map(name).owner not in (None, self.name)
+
+    def unit_of(self, order: Order, rule: str) -> Unit:
+        if not order.unit:
+            raise Refusal("unit", f"{caption(order.kind)} needs a unit", rule)
+        return self.units[order.unit]
+
+    def other_faction(self, order: Order, rule: str) -> str:
+        """Settle the target as a faction."""
+        if spelt(order.target, self.world.factions) == self.name:
+            raise Refusal("target", "should be another faction", rule)
+        others = (name for name in self.world.factions if name != self.name)
+        order.target = one_of("target", "faction", order.target or order.hex, others, rule)
+        return order.target
+
+    def own_hex(self, order: Order, rule: str) -> Hex:
+        if not order.hex:
+            raise Refusal("target", f"{caption(order.kind)} needs one of your hexes", rule)
+        if order.hex not in self.territory:
+            raise Refusal("target", f"{order.hex} is not yours", rule)
+        return self.territory[order.hex]
+
+    def claim(self, order: Order, *what: object, cause: str, rule: str, column: str = "order") -> None:
+        """Something that only one row of a sheet may do."""
+        if (row := self._claims.setdefault(what, order.row)) != order.row:
+            raise Refusal(column, f"{cause}, and row {row} has done so", rule)
+
+    def book(self, name: str, facility: Facility, rule: str) -> str:
+        """Take a facility for the turn: the one in this hex or, with no hex, the first that is free."""
+        among = [name] if name else self.territory
+        for place in among:
+            if place in self.territory and self._booked[place, facility] < self.territory[place].working(facility):
+                self._booked[place, facility] += 1
+                return place
+        where = f" at {name}" * bool(name)
+        raise Refusal("target", f"you have no working {facility.upper()}{where} that is free this turn", rule)
+
+    def pay_for_fp(self, order: Order, fp: Fraction, price: Fraction) -> None:
+        """Banked salvage pays for FP one for one, and is used first (FC-R111)."""
+        order.salvage = min(fp, self.salvage_left)
+        self.salvage_left -= order.salvage
+        order.cost = max(ZERO, (fp - order.salvage) * price)

@@ -1,0 +1,97 @@
+"""A whole sheet: each row, then what its rows add up to."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from fracas.campaign.orders import ATTACKS, MISSIONS, PIRATE_RAIDS, SPYING, Command, Order, Project, caption
+from fracas.campaign.pieces import Unit
+from fracas.campaign.values import ZERO, shown
+from fracas.campaign.vetting import civil, covert, dealings, military, projects
+from fracas.campaign.vetting.cells import read_row
+from fracas.campaign.vetting.desk import Desk, Refusal
+from fracas.campaign.vetting.sheets import Rows
+from fracas.campaign.world import World
+from fracas.errors import Fault
+from fracas.rulesets.fan_council.terms import Order as Operation
+
+_CHECKS = {**military.CHECKS, **covert.CHECKS, **civil.CHECKS, **projects.CHECKS, **dealings.CHECKS}
+#: What a unit may do beside its one main order. These rows are read last, once it is known where the unit goes.
+_ON_THE_SIDE = (Operation.TOKEN_STRIKE, *MISSIONS)
+_TAKE_NO_TIME = (Command.BUILD, Command.TRANSFER_TOKEN, Command.LIFT_BLOCKADE, Project.MANUFACTURE_BW_TOKEN)
+_TAKE_A_UNIT = (*military.CHECKS, Command.TRAIN, Command.SALVAGE, Command.EXPLORATION, *_TAKE_NO_TIME, *MISSIONS)
+_TAKE_A_BONUS = (*SPYING, *MISSIONS, Command.HUNTING)
+
+
+class Review(NamedTuple):
+    #: The legal orders, by row.
+    orders: list[Order]
+    #: Each with its row as its line, and its column as its field.
+    faults: list[Fault]
+    mp_pool: Fraction
+
+
+def vet(world: World, faction: str, rows: Rows, units: dict[str, Unit] | None = None) -> Review:
+    """`units` are the faction's own, for a caller that has them to hand."""
+    desk = Desk(world, faction, world.units_of(faction) if units is None else units)
+    refused: list[tuple[int, Refusal]] = []
+    legible = []
+    for record in rows:
+        order, refusals = read_row(desk, record)
+        legible += [order] if order else []
+        refused += [(record.number, refusal) for refusal in refusals]
+    for order in sorted(legible, key=lambda order: order.kind in _ON_THE_SIDE):
+        try:
+            _check(desk, order)
+            desk.orders.append(order)
+        except Refusal as refusal:
+            refused.append((order.row, refusal))
+    desk.orders = sorted((*desk.orders, *covert.searches_for_hunters(desk)), key=lambda order: order.row)
+    pool = world.mp_pool(faction, desk.units.values())
+    refused += [(order.row, refusal) for order, refusal in (*military.check_operations(desk), *_overspent(desk, pool))]
+    faults = [Fault(r.cause, (r.column,), r.rule, line=row) for row, r in sorted(refused, key=lambda pair: pair[0])]
+    faulty = {row for row, _ in refused}
+    return Review([order for order in desk.orders if order.row not in faulty], list(dict.fromkeys(faults)), pool)
+
+
+def _check(desk: Desk, order: Order) -> None:
+    kind = order.kind
+    if desk.world.is_pirate(desk.name) and kind in (*ATTACKS, Command.HUNTING) and kind not in PIRATE_RAIDS:
+        raise Refusal("order", f"pirates make only these attacks: {', '.join(map(caption, PIRATE_RAIDS))}", "FC-125")
+    if order.bonus and kind not in _TAKE_A_BONUS:
+        raise Refusal("bonus", f"only a mission buys a bonus, and {caption(kind)} is none", "FC-53")
+    if kind not in (*_TAKE_A_UNIT, *SPYING) and (order.unit or order.path):
+        raise Refusal("unit", f"{caption(kind)} is for the whole faction, so leave the unit and path blank", "FC-R112")
+    if kind in _TAKE_NO_TIME and order.path:
+        raise Refusal("path", f"{caption(kind)} moves nothing", "FC-R112")
+    beside_another = kind in _ON_THE_SIDE and (kind == Operation.TOKEN_STRIKE or _is_moved(desk, order))
+    if order.unit and kind not in (*_TAKE_NO_TIME, *SPYING) and not beside_another:
+        _claim_unit(desk, order)
+    _CHECKS[kind](desk, order)
+    if kind == Operation.TOKEN_STRIKE and order.path:
+        _claim_unit(desk, order)
+
+
+def _is_moved(desk: Desk, order: Order) -> bool:
+    return any(other.unit == order.unit and other.kind == Command.MOVE for other in desk.orders)
+
+
+def _claim_unit(desk: Desk, order: Order) -> None:
+    desk.claim(order, "unit", order.unit, cause=f"a sheet gives {order.unit} one order", rule="FC-R112", column="unit")
+
+
+def _overspent(desk: Desk, pool: Fraction) -> Iterator[tuple[Order, Refusal]]:
+    """Orders are paid from what the faction has as the turn opens. Each row that goes beyond that is refused."""
+    mp = rp = ZERO
+    for order in desk.orders:
+        if order.mp and mp + order.mp > pool:
+            cause = f"this takes {shown(order.mp)} MP, and {shown(pool - mp)} of your {shown(pool)} are left"
+            yield (
+                order,
+                Refusal("path", cause, order.rule if order.rule in ("FC-107", "FC-108", "FC-109") else "FC-R103"),
+            )
+        elif order.cost and rp + order.cost > desk.faction.rp:
+            cause = f"this costs {shown(order.cost)} RP, and {shown(desk.faction.rp - rp)} of your"
+            yield order, Refusal("order", f"{cause} {shown(desk.faction.rp)} are left", order.rule)
+        else:
+            mp, rp = mp + order.mp, rp + order.cost
