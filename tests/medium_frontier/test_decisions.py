@@ -50,6 +50,13 @@ def test_jettisoning_just_before_the_roll_softens_a_ram():
     assert People(unscripted(stacks, ONLY_RED), answers, dice=[1]).facts["cards.hull.alive"]
 
 
+def test_any_stack_may_jettison_before_the_beams_are_rolled():
+    """MF-20"""
+    stacks = {"ship": red(3, laser=raygun()), **WALL}
+    answers = [("beam", "laser at bricks"), ("before the beams", "ship"), ("How much", "2")]
+    assert People(unscripted(stacks, ONLY_RED), answers, dice=[1]).facts["stacks.ship.tanks"] == 1
+
+
 def test_beams_alternate_until_both_pass_in_a_row():
     """MF-34: red's first pass does not end it, and he may answer blue's beam."""
     stacks = {"ship": red(one=raygun(), two=raygun()), "foe": blue(three=raygun(), four=raygun())}

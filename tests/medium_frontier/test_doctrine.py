@@ -124,3 +124,12 @@ def test_it_leaves_alone_what_has_orders():
     ship = red(6, "space", laser=raygun(), slug=card(6))
     assert told(unscripted({"ship": ship}, ONLY_RED | {"ram": {"ship": "none"}}, **FACTORY), "MF-21") == []
     assert aims(unscripted({"ship": red(hull=card(1))}, ONLY_BLUE | {"beams": beams("factory>none")}, **FACTORY)) == []
+
+
+def test_it_risks_a_counter_attack_to_save_its_factory_from_a_storming_party():
+    def advances(target):
+        stacks = {"squad": red(marines=crew()), "camp": blue(guards=crew())}
+        return told(unscripted(stacks, ONLY_BLUE | {"ground": {"squad": target}}, **FACTORY), "MF-27")
+
+    assert "camp advances on squad" in advances("factory")
+    assert "camp advances on squad" not in advances("none")

@@ -33,6 +33,7 @@ def form(name, source, *cards, fuel=0):
         ({"stacks.shed.cards.none": card()}, 'a card cannot be called "none"'),
         ({"stacks.factory": red(bolt=card())}, 'a stack cannot be called "factory"'),
         ({"stacks.shed.owner": "none"}, 'a player cannot be called "none"'),
+        ({"stacks.shed.owner": "Blue"}, 'stacks.shed.owner: "Blue" would be another player than "blue"'),
         ({"stacks.shed.cards.tools": {"mass": 1}}, "stacks.shed.cards.tools.rad_hard: is required"),
         ({"stacks.shed.cards.tools.supports": ["stov"]}, 'did you mean "stove"? [MF-R5]'),
         ({"stacks.shed.cards.tools.mass": -1}, "tools.mass: should be at least 0"),
@@ -69,6 +70,10 @@ def form(name, source, *cards, fuel=0):
         (form("dart", "camp", "stove"), "dart would give blue more than 3 stacks [MF-19]"),
         (form("cell", "ship", "laser"), 'a stack cannot be called "cell"'),
         (orders(jettison={"ship": 3.5}), "ship holds 3 tanks, not 3 1/2 tanks [MF-R7]"),
+        (orders(jettison={"satellite": 1}), "jettison from satellite: satellite is not in this combat [MF-25]"),
+        (orders(discard=["cell"], stay_out=["ship"]), "red cannot discard cell: ship is not in this combat [MF-25]"),
+        (orders(miss=["satellite"]), "blue cannot miss with satellite: satellite is not in this combat [MF-25]"),
+        (orders(thruster={"satellite": "chemical"}), "thruster for satellite: satellite is not in this combat"),
         (orders(thruster={"lander": "men"}), "men is not one of red's thrusters [MF-R3]"),
         (orders(ram={"ship": "satellite"}), "satellite is not in this combat [MF-25]"),
         (orders(ram={"satellite": "ship"}), "satellite is not in this combat [MF-25]"),
@@ -128,3 +133,14 @@ def test_orders_that_hold_only_if_able_are_never_refused():
         "MF-22",
         "MF-58",
     ]
+
+
+def test_keywords_in_orders_may_be_in_any_case():
+    loose = orders(
+        ram={"ship": "Factory", "camp": "NONE"},
+        thruster={"ship": "Chemical"},
+        ground={"lander": " factory"},
+        beams=beams("FACTORY>ship.Fuel", "laser>None"),
+    )
+    ending = fracas.run(fracas.load(BASE, set=loose | {"site.claim": "None"}), dice=[3, 1, 1, 1]).facts
+    assert (ending["stacks.ship.burned"], ending["site.claim"], ending["factory.state"]) == (5, "none", "intact")

@@ -148,3 +148,8 @@ def test_sheets_may_be_pasted_one_below_another_under_a_title(tmp_path):
     sheets = sheet(tmp_path, "Our cards\n" + "\n".join(pages))
     cards = {"auger": "Rock Auger", "pile": "Ember Pile", "fin": "Lace Fin"}
     assert "auger (supported by pile and fin)" in told(with_cards(FEINT, sheets, **cards), "MF-22")[0]
+
+
+def test_a_row_of_totals_is_no_card(tmp_path):
+    sheets = sheet(tmp_path, "name,mass,rad_hard\nBolt,1,2\nNut,2,3\nTotal,3,5\n")
+    assert refusal(with_cards({}, sheets, sum="Total")).endswith('unknown card "Total"; choose from Bolt, Nut')

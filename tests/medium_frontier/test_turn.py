@@ -3,7 +3,7 @@
 import pytest
 
 import fracas
-from tests.medium_frontier.tables import FACTORY, beams, blue, card, crew, facts, raygun, red, stack, turn
+from tests.medium_frontier.tables import FACTORY, beams, blue, card, crew, facts, raygun, red, refusal, stack, turn
 
 STACKS = {
     "builder": red(1, drill=card(4, supports=["cell"]), cell=card(3)),
@@ -104,3 +104,34 @@ def test_a_captured_factory_fires_for_its_new_owner():
     scenario = fracas.load(turn(stacks, combats, action={"kind": "other"}, **FACTORY))
     assert "skipped unless an earlier combat changes this" in str(scenario.warnings[0])
     assert (facts(scenario, 8, 8, 6)["crew_lost.blue"], facts(scenario, 1, 1)["crew_lost.blue"]) == (1, 0)
+
+
+def test_a_later_order_that_is_illegal_now_stands_only_if_earlier_dice_could_mend_it():
+    """MF-23: the ship may ram in the second combat only if the first has killed its crew."""
+    stacks = {"ship": red(3, "space", pilots=crew(), hull=card()), "satellite": blue(0, "space", dish=card())}
+    sweep = {"sweep": {"at": "space", "ram": {"ship": "satellite"}}}
+    assert "ship has crew aboard" in refusal(turn(stacks, {"raid": {}} | sweep, **FACTORY))
+    under_fire = turn(stacks, {"raid": {"beams": beams("factory>pilots")}} | sweep, **FACTORY)
+    assert (facts(under_fire, 1)["stacks.ship.burned"], facts(under_fire, 6, 1)["stacks.ship.burned"]) == (0, 5)
+
+
+def test_the_loss_of_any_stack_makes_room_for_a_later_one():
+    """MF-19"""
+    stacks = {name: red(2, "space", **{f"{name}_hull": card()}) for name in "abc"}
+    stacks["satellite"] = blue(0, "space", dish=card())
+    sweep = {"at": "space", "form": {"drum": {"from": "a", "fuel": 1}}}
+    scenario = turn(stacks, {"raid": {"beams": beams("factory>c_hull")}, "sweep": sweep}, **FACTORY)
+    assert (facts(scenario, 1)["stacks.drum.at"], facts(scenario, 6)["stacks.drum.at"]) == ("gone", "space")
+
+
+@pytest.mark.parametrize("capture", [True, False])
+def test_the_order_for_a_lost_factory_is_still_its_old_owners(capture):
+    stacks = {"squad": red(marines=crew()), "owners": STACKS["owners"]}
+    combats = {
+        "raid": {"ground": {"squad": "factory"}, "capture": capture},
+        "revenge": {"attacker": "blue", "beams": beams("factory>marines")},
+    }
+    story = fracas.run(turn(stacks, combats, action={"kind": "other"}, **FACTORY), dice=[8, 8], seat="blue")
+    assert [event.text[:32] for event in story.events if event.kind == "skipped"] == [
+        "blue's order to fire the factory"
+    ]

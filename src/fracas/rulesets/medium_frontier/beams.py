@@ -20,11 +20,11 @@ from fracas.rulesets.medium_frontier.legality import (
     unit_name,
     unit_of,
 )
-from fracas.rulesets.medium_frontier.manoeuvres import Phase, offer_jettison, suffer, supported
+from fracas.rulesets.medium_frontier.manoeuvres import Phase, offer_jettisons, suffer, supported
 from fracas.rulesets.medium_frontier.orders import Combat, void
 from fracas.rulesets.medium_frontier.results import take_blame
 from fracas.rulesets.medium_frontier.scene import Scene
-from fracas.rulesets.medium_frontier.state import FACTORY, NONE, Beam, Scorch, Turn
+from fracas.rulesets.medium_frontier.state import FACTORY, NONE, Beam, FactoryState, Scorch, Turn
 from fracas.rulesets.medium_frontier.supports import stopped_working
 
 
@@ -48,6 +48,14 @@ def _gunner(scene: Scene, beam: Beam) -> str:
     return scene.factory.owner if beam.by == FACTORY else scene.turn.cards[beam.by].owner
 
 
+def _ordered_by(scene: Scene, beam: Beam) -> str:
+    """Once the factory has fallen or changed hands, only its target shows whose order a beam from it was."""
+    if beam.by != FACTORY or scene.factory.state is FactoryState.INTACT:
+        return _gunner(scene, beam)
+    card = scene.turn.cards.get(beam.at)
+    return scene.sides.opponent(card.owner if card else scene.owner(beam.at))
+
+
 def _target_name(scene: Scene, beam: Beam) -> str:
     if beam.at in scene.turn.slots:
         return f"the fuel of {beam.at}"
@@ -57,8 +65,8 @@ def _target_name(scene: Scene, beam: Beam) -> str:
 
 def _declare_as_ordered(t: Board, combat: Combat, beam: Beam, place: int, phase: Phase) -> None:
     scene = combat.scene(t)
-    player, order = _gunner(scene, beam), f"fire {unit_name(beam.by)} at {_target_name(scene, beam)}"
-    if player != NONE and place not in combat.orders(t, player).beams:
+    player, order = _ordered_by(scene, beam), f"fire {unit_name(beam.by)} at {_target_name(scene, beam)}"
+    if place not in combat.orders(t, player).beams:
         return
     phase.open()
     if objection := against_beam(scene, beam):
@@ -122,8 +130,8 @@ def resolve_beams(t: Board, combat: Combat) -> None:
     if not scene.beams:
         return
     t.subheading("MF-35", "The beams fire, all at once")
-    for name in dict.fromkeys(beam.at for beam in scene.beams if beam.at in turn.slots):
-        offer_jettison(t, combat, scene.stack(name), "beams hit its tanks")
+    for player in combat.sides.players:
+        offer_jettisons(t, combat, player, "the beams are rolled")
     for beam in scene.beams:
         supports = () if beam.by == FACTORY else raygun_supports(scene, turn.cards[beam.by])
         weapon = supported(unit_name(beam.by), supports or ())

@@ -8,9 +8,21 @@ from typing import Any
 from fracas.engine import Context
 from fracas.errors import BadInput, Fault, FieldPath, unknown
 from fracas.files.text import squashed
-from fracas.rulesets.medium_frontier.scenario import MAX_CARDS, MAX_RAYGUNS, CardEntry, Scenario, Side
+from fracas.rulesets.medium_frontier.scenario import (
+    MAX_CARDS,
+    MAX_RAYGUNS,
+    MAX_SHEET_ROWS,
+    MAX_SUPPORTS,
+    MAX_WORKBOOK_CARDS,
+    CardEntry,
+    Scenario,
+    Side,
+)
 from fracas.rulesets.medium_frontier.sheets import SheetCard, read_cards
 from fracas.rulesets.medium_frontier.state import FACTORY, NONE, Card
+
+#: Looking through a long list for near names is slow, and a file with more misses than this lacks a sheet.
+_MOST_SUGGESTIONS = 10
 
 
 class _Library:
@@ -23,6 +35,9 @@ class _Library:
         for place, file in enumerate(scenario.card_sheets):
             for card in self._read(("card_sheets", place), file):
                 self._cards.setdefault(squashed(card.title), []).append(card)
+            if sum(map(len, self._cards.values())) > MAX_SHEET_ROWS:
+                context.fault(("card_sheets",), f"the sheets list more than the limit of {MAX_SHEET_ROWS:,} cards")
+                context.stop_if_faulty()
         self._complete = len(context.faults) == faults_before
 
     def _read(self, field: FieldPath, file: str) -> list[SheetCard]:
@@ -34,9 +49,10 @@ class _Library:
             return []
 
     def figures(self, field: FieldPath, title: str, side: Side) -> dict[str, Any] | None:
-        if not squashed(title) or not (rows := self._cards.get(squashed(title))):
+        if not (rows := self._cards.get(squashed(title))):
             if self._complete:
-                cause = unknown("card", title, (rows[0].title for rows in self._cards.values()))
+                titles = (rows[0].title for rows in self._cards.values())
+                cause = unknown("card", title, titles if len(self._context.faults) < _MOST_SUGGESTIONS else ())
                 self._context.fault(field, cause if self._cards else f"{cause}; no card_sheets list any cards")
             return None
         card = rows[0]
@@ -73,15 +89,27 @@ def build_cards(scenario: Scenario, context: Context) -> dict[str, Card]:
             context.fault(field, f'"{name}" is the name of a stack too')
         else:
             cards[name], fields[name] = Card(name=name, owner=owner, **_figures(field, entry, library, context)), field
-    _check_rayguns(cards, context)
+    _check_search_limits(cards, fields, context)
     return {name: _with_supports_named(card, cards, fields[name], context) for name, card in cards.items()}
 
 
-def _check_rayguns(cards: dict[str, Card], context: Context) -> None:
-    owners = Counter(card.owner for card in cards.values() if card.raygun and card.title and card.supports is None)
-    for owner, count in owners.items():
-        if count > MAX_RAYGUNS:
-            context.fault(("stacks",), f"{owner} has {count} rayguns from sheets, and the limit is {MAX_RAYGUNS}")
+def _check_search_limits(cards: dict[str, Card], fields: dict[str, FieldPath], context: Context) -> None:
+    """Past these limits even checking the orders could take minutes, so it stops there."""
+    faults_before = len(context.faults)
+    rayguns = (card for card in cards.values() if card.raygun and (card.supports or card.requires or card.therms))
+    printed = (card for card in cards.values() if card.types or card.requires or card.therms or card.cooling)
+    for kind, of_kind, limit in (
+        ("rayguns that need supports", rayguns, MAX_RAYGUNS),
+        ("workbook cards that give or need support", printed, MAX_WORKBOOK_CARDS),
+    ):
+        for owner, count in Counter(card.owner for card in of_kind).items():
+            if count > limit:
+                context.fault(("stacks",), f"{owner} has {count} {kind}, and the limit is {limit}")
+    for name, card in cards.items():
+        if (count := sum(max(1, len(names)) for names in card.supports or ())) > MAX_SUPPORTS:
+            context.fault(fields[name], f"has {count} supports, and the limit is {MAX_SUPPORTS}")
+    if len(context.faults) > faults_before:
+        context.stop_if_faulty()
 
 
 def _figures(field: FieldPath, entry: CardEntry, library: _Library, context: Context) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from fracas.engine import Context, Position
-from fracas.errors import unknown
+from fracas.errors import FieldPath, unknown
 from fracas.files.text import squashed
 from fracas.rulesets.medium_frontier.legality import STACK_LIMIT
 from fracas.rulesets.medium_frontier.orders import Agenda
@@ -32,13 +32,27 @@ def check_table(scenario: Scenario, seats: list[str], context: Context) -> None:
 def _check_players(scenario: Scenario, seats: list[str], context: Context) -> None:
     if len(seats) > MAX_PLAYERS:
         context.fault(("players",), f"{len(seats)} players are named, and the limit is {MAX_PLAYERS}")
-    if NONE in seats:
-        owners = [("stacks", name, "owner") for name, stack in scenario.stacks.items() if stack.owner == NONE]
-        field = ("phasing",) if scenario.phasing == NONE else owners[0] if owners else ("players",)
-        context.fault(field, f'a player cannot be called "{NONE}"')
+        context.stop_if_faulty()
+    spellings: dict[str, str] = {}
+    for player in seats:
+        if squashed(player) == NONE:
+            context.fault(_first_mention(scenario, player), f'a player cannot be called "{player}"')
+        elif (twin := spellings.setdefault(player.strip().casefold(), player)) != player:
+            context.fault(_first_mention(scenario, player), f'"{player}" would be another player than "{twin}"')
     for player, times in Counter(scenario.turn_order).items():
         if times > 1:
             context.fault(("turn_order",), f"{player} is there twice", "MF-15")
+
+
+def _first_mention(scenario: Scenario, player: str) -> FieldPath:
+    mentions: list[tuple[FieldPath, str | None]] = [
+        (("phasing",), scenario.phasing),
+        *((("turn_order", place), name) for place, name in enumerate(scenario.turn_order)),
+        (("factory", "owner"), scenario.factory.owner if scenario.factory else None),
+        *((("stacks", name, "owner"), stack.owner) for name, stack in scenario.stacks.items()),
+        *((("players", name), name) for name in scenario.players),
+    ]
+    return next((field for field, name in mentions if name == player), ("site", "claim"))
 
 
 def _check_stack_limit(scenario: Scenario, player: str, context: Context) -> None:

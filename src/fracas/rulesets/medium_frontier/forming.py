@@ -1,6 +1,6 @@
 """Section 3.1: each side arranges its stacks, and the attacker says who comes."""
 
-from fracas.engine import Board, Decision, step, words
+from fracas.engine import Board, Decision, Position, step, words
 from fracas.rulesets.medium_frontier import doctrine
 from fracas.rulesets.medium_frontier.fuel import in_tanks
 from fracas.rulesets.medium_frontier.legality import (
@@ -37,6 +37,7 @@ def form_stacks(t: Board, combat: Combat) -> None:
         _shed_as_ordered(t, combat, player)
         if t.attended and not combat.is_scripted(t, player):  # Doctrine throws nothing away.
             _shed_freely(t, combat, player)
+        _void_idle_orders(t, combat, player)
         _commit(t, combat, player)
 
 
@@ -63,7 +64,8 @@ def _objections_to(start: Scene, player: str, moves: list[Move]) -> dict[Move, O
     if room_for_stacks(scene, player) >= 0 or not founders:
         return objections
     last = founders[-1]
-    excess = Objection("MF-19", f"{last.target} would give {player} more than {STACK_LIMIT} stacks", last.source)
+    others = tuple(stack.name for stack in start.stacks if stack.owner == player)
+    excess = Objection("MF-19", f"{last.target} would give {player} more than {STACK_LIMIT} stacks", others)
     return {last: excess} | _objections_to(start, player, [move for move in moves if move != last])
 
 
@@ -181,31 +183,51 @@ def _shed_as_ordered(t: Board, combat: Combat, player: str) -> None:
     for name, tanks in orders.jettison.items():
         if combat.turn.slots[name].owner == player:
             stack = combat.turn.stack(t, name)
-            if objection := against_taking_fuel(stack, tanks):
+            if objection := _against_joining(t, combat, stack) or against_taking_fuel(stack, tanks):
                 void(t, player, f"jettison from {name}", objection, ("jettison", name))
             else:
                 jettison(t, stack, tanks)
     for card in orders.discard:
         if card.owner == player:
-            _discard(t, combat.scene(t), card)
+            _discard(t, combat, card)
 
 
-def _discard(t: Board, scene: Scene, card: Card) -> None:
-    if stack := scene.holder(card):
-        suffer(t, stack, stack.losing([card]), "MF-R7", "{stack} discards {card}", card=card)
-    else:
+def _against_joining(p: Position, combat: Combat, stack: Stack) -> Objection | None:
+    """MF-25: a stack that is out of reach, or ordered to stay out, takes no orders once it is formed."""
+    in_reach = stack.at in combat.scene(p).places(stack.owner)
+    if stack.at and (not in_reach or stack.name in combat.orders(p, stack.owner).stay_out):
+        return Objection("MF-25", f"{stack.name} is not in this combat")
+    return None
+
+
+def _discard(t: Board, combat: Combat, card: Card) -> None:
+    if not (stack := combat.scene(t).holder(card)):
         void(t, card.owner, f"discard {card.name}", Objection("MF-R7", "it is already lost"))
+    elif objection := _against_joining(t, combat, stack):
+        void(t, card.owner, f"discard {card.name}", objection, ("discard",))
+    else:
+        suffer(t, stack, stack.losing([card]), "MF-R7", "{stack} discards {card}", card=card)
+
+
+def _void_idle_orders(t: Board, combat: Combat, player: str) -> None:
+    orders = combat.orders(t, player)
+    for stack in combat.turn.stacks_of(t, player) if orders.miss or orders.thruster else ():
+        if objection := _against_joining(t, combat, stack):
+            if stack.name in orders.miss:
+                void(t, player, f"miss with {stack.name}", objection, ("miss",))
+            if stack.name in orders.thruster:
+                void(t, player, f"choose a thruster for {stack.name}", objection, ("thruster", stack.name))
 
 
 def _shed_freely(t: Board, combat: Combat, player: str) -> None:
     for _ in range(_MOST_MOVES):
-        stacks = list(combat.turn.stacks_of(t, player))
+        stacks = [stack for stack in combat.turn.stacks_of(t, player) if not _against_joining(t, combat, stack)]
         prompt = "Do you discard a card or jettison fuel?"
         piece = _choose_piece(t, player, prompt, stacks, "Discard", "Jettison") if stacks else None
         if piece is None:
             return
         if isinstance(piece, Card):
-            _discard(t, combat.scene(t), piece)
+            _discard(t, combat, piece)
         else:
             jettison(t, piece, choose_tanks(t, "MF-20", piece, f"How much does {piece.name} jettison?"))
 
@@ -217,7 +239,7 @@ def _commit(t: Board, combat: Combat, player: str) -> None:
     if player == combat.sides.defender:
         t.tell("MF-8", "{player} defends with {units}", player=player, units=list(map(unit_name, units)))
         if FACTORY in units and FACTORY in combat.orders(t, player).stay_out:
-            objection = Objection("MF-8", "all the defender's units fight", FACTORY)
+            objection = Objection("MF-8", "all the defender's units fight", (FACTORY,))
             void(t, player, "keep the factory out", objection, ("stay_out",))
     else:
         everyone, units = units, [unit for unit in units if unit not in combat.orders(t, player).stay_out]

@@ -19,8 +19,8 @@ _ROUND_AMOUNTS = 6
 class Objection(NamedTuple):
     rule: str
     cause: str
-    #: The unit whose fortunes in an earlier combat could remove the objection.
-    hangs_on: str | None = None
+    #: The units whose fortunes in an earlier combat could remove the objection.
+    hangs_on: tuple[str, ...] = ()
 
 
 class Move(NamedTuple):
@@ -94,10 +94,10 @@ def against_burn(turn: Turn, stack: Stack, demand: Demand) -> Objection | None:
     if not (fast := [burn.steps for burn in tried if burn.acceleration >= demand.acceleration]):
         best = max(burn.acceleration for burn in tried)
         cause = f"{stack.name} reaches acceleration {best}{using}, and needs {demand.acceleration}"
-        return Objection("MF-22", cause, stack.name)
+        return Objection("MF-22", cause, (stack.name,))
     held = counted(steps_in(stack, turn.options.fuel_track), "fuel step")
     rule, what = ("MF-24", "the half-burn and lift-off take") if demand.lift_off else ("MF-22", "the half-burn takes")
-    return Objection(rule, f"{stack.name} has {held}, and {what} {min(fast)}{using}", stack.name)
+    return Objection(rule, f"{stack.name} has {held}, and {what} {min(fast)}{using}", (stack.name,))
 
 
 def thruster_name(thruster: str) -> str:
@@ -113,7 +113,7 @@ def _against_taking_part(scene: Scene, unit: str) -> Objection | None:
     """MF-25: only involved units attack or are attacked."""
     if unit in scene.units(scene.owner(unit)) and scene.owner(unit) != NONE:
         return None
-    return Objection("MF-25", f"{unit_name(unit)} is not in this combat", FACTORY if unit == FACTORY else None)
+    return Objection("MF-25", f"{unit_name(unit)} is not in this combat", (FACTORY,) if unit == FACTORY else ())
 
 
 def _against_meeting(scene: Scene, unit: str, target: str, rule: str) -> Objection | None:
@@ -121,7 +121,7 @@ def _against_meeting(scene: Scene, unit: str, target: str, rule: str) -> Objecti
         return absent
     if (owner := scene.owner(unit)) == scene.owner(target):
         cause = f"{unit_name(unit)} and {unit_name(target)} are both {owner}'s"
-        return Objection(rule, cause, FACTORY if FACTORY in (unit, target) else None)
+        return Objection(rule, cause, (FACTORY,) if FACTORY in (unit, target) else ())
     return None
 
 
@@ -130,7 +130,7 @@ def against_ram(scene: Scene, stack: Stack, target: str) -> Objection | None:
     if objection := _against_meeting(scene, stack.name, target, "MF-21"):
         return objection
     if stack.crew:
-        return Objection("MF-23", f"{stack.name} has crew aboard ({words(stack.crew)})", stack.name)
+        return Objection("MF-23", f"{stack.name} has crew aboard ({words(stack.crew)})", (stack.name,))
     return None
 
 
@@ -171,7 +171,7 @@ def against_beam(scene: Scene, beam: Beam) -> Objection | None:
     if beam.by != FACTORY:
         return _against_raygun(scene, scene.turn.cards[beam.by], scene.stack(unit))
     if not _cubes_left(scene):
-        return Objection("MF-31", f"the factory has only {counted(scene.factory.cubes, 'cube')}", FACTORY)
+        return Objection("MF-31", f"the factory has only {counted(scene.factory.cubes, 'cube')}", (FACTORY,))
     return None
 
 

@@ -74,6 +74,29 @@ def offer_jettison(
     return jettison(t, stack, choose_tanks(t, "MF-20", stack, prompt, allowed))
 
 
+def offer_jettisons(t: Board, combat: Combat, player: str, before: str) -> None:
+    """MF-20: before rolls that concern every stack, a player is asked about them all at once."""
+    if not t.attended or combat.is_scripted(t, player):
+        return
+    stacks = [stack for stack in combat.scene(t).fighting(player) if stack.fuel]
+    while stacks and (stack := _choose_tanker(t, player, tuple(stacks), before)):
+        offer_jettison(t, combat, stack, before)
+        stacks.remove(stack)
+
+
+def _choose_tanker(t: Board, player: str, stacks: tuple[Stack, ...], before: str) -> Stack | None:
+    return t.decide(
+        Decision(
+            "MF-20",
+            player,
+            f"Do you jettison fuel before {before}?",
+            options=lambda: (None, *stacks),
+            doctrine=lambda: None,
+            label=lambda stack: f"Jettison from {stack.name}" if stack else "Keep it all",
+        )
+    )
+
+
 def half_burn(t: Board, combat: Combat, stack: Stack, demand: Demand, *, ordered: bool) -> None:
     """MF-22, MF-29: pay for a ram or an evasion. One that is ordered is flown in the cheapest way."""
     turn = combat.turn

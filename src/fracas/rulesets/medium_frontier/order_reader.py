@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from fracas.engine import Context, counted
 from fracas.errors import FieldPath, unknown
+from fracas.files.text import squashed
 from fracas.rulesets.medium_frontier.legality import Move
 from fracas.rulesets.medium_frontier.orders import Orders
 from fracas.rulesets.medium_frontier.scenario import BeamEntry, CombatEntry, FormEntry
@@ -24,6 +25,7 @@ class OrderReader:
         self._most_cubes = max(turn.factory.initial.cubes, NEW_FACTORY_CUBES * may_build)
 
     def read(self, entry: CombatEntry) -> Orders:
+        entry = self._with_plain_keywords(entry)
         everyone = self._sides.players if entry.scripted is True else entry.scripted or ()
         form = tuple(filter(None, (self._move(name, order) for name, order in entry.form.items())))
         ram = {name: at for name, at in self._by_stack("ram", entry.ram) if self._is_target(("ram", name), name, at)}
@@ -52,6 +54,27 @@ class OrderReader:
             pay=self._listed("pay", entry.pay, self._is_player),
             spoken_for=frozenset(acting),
         )
+
+    def _with_plain_keywords(self, entry: CombatEntry) -> CombatEntry:
+        plain = self._plain
+        return entry.model_copy(
+            update={
+                "stay_out": list(map(plain, entry.stay_out)),
+                "thruster": {name: plain(card) for name, card in entry.thruster.items()},
+                "ram": {name: plain(target) for name, target in entry.ram.items()},
+                "ground": {name: list(map(plain, targets)) for name, targets in entry.ground.items()},
+                "beams": [BeamEntry.model_construct(by=plain(beam.by), at=plain(beam.at)) for beam in entry.beams],
+            }
+        )
+
+    def _plain(self, word: str) -> str:
+        """`Factory` is `factory` and `ship.Fuel` is `ship.fuel`, unless a piece has that very name."""
+        stack, dot, ending = word.rpartition(".")
+        if word in self._stacks or word in self._cards:
+            return word
+        if dot and squashed(ending) == "fuel":
+            return f"{stack if stack in self._stacks else stack.strip()}.fuel"
+        return squashed(word) if squashed(word) in (FACTORY, NONE, CHEMICAL) else word
 
     def _refuse(self, where: FieldPath, cause: str, rule: str | None = None) -> bool:
         self._context.fault((*self._field, *where), cause, rule)

@@ -1,7 +1,8 @@
 """Finds the orders that the rules forbid from the start, by having the real rules declare them with no dice.
 
 A later combat's order may be illegal as the table stands and legal by the time it comes, or the other way about. So
-the turn is rehearsed three times, and an order is refused only if it is void in each.
+the turn is rehearsed three times, and an order is refused only if it is void in each, and no earlier roll of the dice
+could change that.
 """
 
 from collections.abc import Callable
@@ -16,10 +17,11 @@ from fracas.rulesets.medium_frontier.beams import declare_beams
 from fracas.rulesets.medium_frontier.combat import against_combat, clear_away
 from fracas.rulesets.medium_frontier.forming import form_stacks
 from fracas.rulesets.medium_frontier.ground import declare_assaults
-from fracas.rulesets.medium_frontier.legality import Objection
+from fracas.rulesets.medium_frontier.legality import Objection, unit_of
 from fracas.rulesets.medium_frontier.orders import Agenda, Combat
 from fracas.rulesets.medium_frontier.ramming import come_down, declare_rams
-from fracas.rulesets.medium_frontier.state import FACTORY
+from fracas.rulesets.medium_frontier.scene import Scene
+from fracas.rulesets.medium_frontier.state import FACTORY, NONE
 
 _Objections = dict[FieldPath, Objection]
 _WHOLE_COMBAT: FieldPath = ()
@@ -28,7 +30,7 @@ _WHOLE_COMBAT: FieldPath = ()
 def rehearse(agenda: Agenda, start: Snapshot, context: Context) -> None:
     # The table as typed; with earlier combats' forming done; and with their burns and crashes too.
     formed = flown = start
-    tested: set[str] = set()
+    at_risk: set[str] = set()
     for written in agenda.combats:
         combat = replace(written, written=replace(written.written, scripted=frozenset(written.sides.players)))
         as_typed, _ = _run(start, combat, _declare_all)
@@ -36,13 +38,23 @@ def rehearse(agenda: Agenda, start: Snapshot, context: Context) -> None:
         as_flown, flown = _run(flown, combat, _declare_all)
         for where, objection in _in_every([as_formed, as_flown, as_typed]).items():
             field = ("combats", combat.name, *where)
-            if objection.hangs_on in tested:
+            if at_risk.intersection(objection.hangs_on):
                 context.warn(field, f"skipped unless an earlier combat changes this: {objection.cause}", objection.rule)
             else:
                 context.fault(field, objection.cause, objection.rule)
         _, formed = _run(formed, combat, form_stacks)
-        scene = combat.scene(formed)
-        tested.update(*map(scene.in_reach, combat.sides.players), [FACTORY])
+        at_risk.update(_at_risk(written, written.scene(formed)))
+
+
+def _at_risk(combat: Combat, scene: Scene) -> list[str]:
+    """The units that a combat may change. After an interrupt, a claim jump may build the factory."""
+    orders, action = combat.written, combat.turn.action
+    built = [FACTORY] if combat.is_interrupt and action and action.claim_jump else []
+    if not orders.scripted.issuperset(combat.sides.players):
+        return built + [unit for player in combat.sides.players for unit in scene.in_reach(player)]
+    rams = [unit for name, target in orders.ram.items() if target != NONE for unit in (name, target)]
+    assaults = [unit for name, targets in orders.ground.items() if targets for unit in (name, *targets)]
+    return built + rams + assaults + [unit for beam in orders.beams.values() if (unit := unit_of(scene, beam.at))]
 
 
 def _in_every(rehearsals: list[_Objections]) -> _Objections:

@@ -9,10 +9,12 @@ from fracas.engine import Count, Exact, Keyword, Model, Name, ScenarioModel, Who
 
 MAX_PLAYERS = 12
 MAX_CARDS = 60
-#: For each player, of those whose supports must be found: sharing supports out is a search.
-MAX_RAYGUNS = 8
+#: Finding supports and sharing them out is a search, so each player has only so many cards that take part in it.
+MAX_WORKBOOK_CARDS, MAX_RAYGUNS = 24, 8
+MAX_SUPPORTS = 20
 MAX_CUBES = 20
 MAX_SHEETS = 30
+MAX_SHEET_ROWS = 2_000
 MAX_ORDERS = 100
 
 
@@ -42,7 +44,9 @@ Amount = Annotated[Exact, AfterValidator(_not_negative)]
 Names = Annotated[
     list[Name], Field(max_length=MAX_ORDERS), BeforeValidator(_listed, json_schema_input_type=list[str] | str)
 ]
-Supports = Annotated[list[Names], Field(max_length=MAX_CARDS)]
+Supports = Annotated[
+    list[Names], Field(max_length=MAX_SUPPORTS), BeforeValidator(_listed, json_schema_input_type=list[Names] | str)
+]
 
 
 class Options(Model):
@@ -145,7 +149,7 @@ class CombatEntry(Model):
     attacker: Name | None = Field(default=None, description="The phasing player; anyone else makes this an interrupt")
     defender: Name | None = None
     at: Place | None = None
-    scripted: bool | list[Name] = Field(default=False, description="True, or the players who do only what is ordered")
+    scripted: bool | Names = Field(default=False, description="True, or the players who do only what is ordered")
     form: dict[Name, FormEntry] = Field(
         default={}, max_length=MAX_ORDERS, description="Cards and fuel to move into a stack"
     )

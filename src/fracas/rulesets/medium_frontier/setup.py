@@ -1,6 +1,7 @@
 """From a scenario to its battle."""
 
 from fracas.engine import Battle, Context, State
+from fracas.files.text import squashed
 from fracas.rulesets.medium_frontier.agenda import read_agenda
 from fracas.rulesets.medium_frontier.battle import MediumFrontier
 from fracas.rulesets.medium_frontier.burns import usual_liftoff
@@ -41,7 +42,9 @@ def set_up(scenario: Scenario, context: Context) -> Battle:
 
 
 def _claim(scenario: Scenario) -> str:
-    return (scenario.site and scenario.site.claim) or (scenario.factory.owner if scenario.factory else NONE)
+    if scenario.site and (claim := scenario.site.claim):
+        return NONE if squashed(claim) == NONE else claim
+    return scenario.factory.owner if scenario.factory else NONE
 
 
 def _seats(scenario: Scenario) -> list[str]:
@@ -115,7 +118,7 @@ def _slots(scenario: Scenario, seats: list[str], cards: dict[str, Card], state: 
     forms = [order for combat in scenario.combats.values() for order in combat.form.items()]
     # An interrupt may be fought before one that is written above it, so a source may come to light late.
     for name, form in forms * len(scenario.combats):
-        if form.source in slots and name not in (*slots, *cards, FACTORY, NONE):
+        if form.source in slots and name not in slots and name not in (*cards, FACTORY, NONE):
             add(name, slots[form.source].owner, Load())
     for player in seats:
         names = (f"{player}-{number}" for number in range(1, len(slots) + len(cards) + STACK_LIMIT + 1))

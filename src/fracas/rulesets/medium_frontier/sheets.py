@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -11,11 +12,13 @@ from fracas.engine.schema import exact_number
 from fracas.errors import BadInput, Fault, near
 from fracas.files.sheets import Row, heading_key, number_text, read_sheets, truth
 from fracas.files.text import squashed
+from fracas.rulesets.medium_frontier.scenario import MAX_SHEET_ROWS
 
 GENERATOR_TYPES, REACTOR_TYPES = ("⟛", "e"), ("x", "∿", "💣")
 
 _TYPE, _NEEDS, _LIGHT, _HEAVY = "type", "support_requirements", "light_side", "heavy_side"
 _SIDE_FIGURES = {"mass", "rad_hard", "cooling"}
+_NO_CARDS = ("", "total", "totals", "subtotal", "grandtotal")
 _ALIASES = {"fuel_consumption": "consumption", "thrust_modifier": "thrust_mod", "fuel_consumption_modifier": "fuel_mod"}
 
 
@@ -76,35 +79,38 @@ class SheetCard:
 class _Column(NamedTuple):
     group: str
     heading: str
+    #: The card's field that it holds, if it is one that we read.
+    key: str
+    #: The type of generator or reactor that it ticks, if it ticks one.
+    symbol: str | None
 
-    @property
-    def key(self) -> str:
-        key = heading_key(self.heading)
-        key = _ALIASES.get(key, next((known for known in _READERS if squashed(known) == squashed(key)), key))
-        return "cooling" if key == "therms" and self.group in (_LIGHT, _HEAVY) else key
 
-    @property
-    def symbol(self) -> str | None:
-        """The type of generator or reactor that this column ticks, if it ticks one."""
-        heading = self.heading.casefold().replace("\ufe0f", "")
-        needed = re.fullmatch(r"(.*?)[\s_]*(generator|reactor)", heading) if self.group == _NEEDS else None
-        return (
-            needed[1]
-            if needed
-            else heading
-            if self.group == _TYPE and not re.fullmatch(r"[a-z -]{2,}|", heading)
-            else None
-        )
+@lru_cache(maxsize=1 << 10)
+def _column(group: str, heading: str) -> _Column:
+    key = heading_key(heading)
+    key = _ALIASES.get(key, next((known for known in _READERS if squashed(known) == squashed(key)), key))
+    if key == "therms" and group in (_LIGHT, _HEAVY):
+        key = "cooling"
+    return _Column(group, heading, key, _symbol(group, heading.casefold().replace("\ufe0f", "")))
+
+
+def _symbol(group: str, heading: str) -> str | None:
+    if group == _NEEDS and heading.endswith(("generator", "reactor")):
+        return heading.removesuffix("generator").removesuffix("reactor").rstrip(" _")
+    return heading if group == _TYPE and not re.fullmatch(r"[a-z -]{2,}|", heading) else None
 
 
 def read_cards(content: bytes, file: str, warnings: list[Fault]) -> list[SheetCard]:
     """Raises `BadInput` if the file is no card sheet at all."""
-    tables = [table for sheet in read_sheets(content, file) for table in _tables(sheet)]
-    if not tables:
+    sheets = [sheet for sheet in read_sheets(content, file) if any(map(_is_header, sheet))]
+    if (count := sum(map(len, sheets))) > MAX_SHEET_ROWS:
+        raise BadInput(Fault(f"has {count:,} rows, and the limit is {MAX_SHEET_ROWS:,}", file=file))
+    if not (tables := [table for sheet in sheets for table in _tables(sheet)]):
         raise BadInput(Fault("no row has the column headings name and rad_hard", file=file))
-    for header, columns, _ in tables:
+    for columns, header in {tuple(columns): header for header, columns, _ in reversed(tables)}.items():
         _check_columns(columns, file, header.number, warnings)
-    return [_card(row, columns, file) for _, columns, rows in tables for row in rows]
+    cards = (_card(row, columns, file) for _, columns, rows in tables for row in rows)
+    return [card for card in cards if squashed(card.title) not in _NO_CARDS]
 
 
 def _is_header(row: Row) -> bool:
@@ -132,12 +138,13 @@ def _tables(sheet: Sequence[Row]) -> Iterator[tuple[Row, list[_Column], Sequence
             groups = []
         padded = groups + (groups[-1:] or [""]) * len(header.cells)
         ends_in_groups = end in starts and _is_groups(sheet[end - 1])
-        yield header, list(map(_Column, padded, header.cells)), sheet[start + 1 : end - ends_in_groups]
+        yield header, list(map(_column, padded, header.cells)), sheet[start + 1 : end - ends_in_groups]
 
 
-def _check_columns(columns: list[_Column], file: str, line: int, warnings: list[Fault]) -> None:
+def _check_columns(columns: Sequence[_Column], file: str, line: int, warnings: list[Fault]) -> None:
     causes = []
     read = [(column.group, column.key) for column in columns if column.key in (*_READERS, "name")]
+    grouped = any(column.group for column in columns)
     for column in columns:
         if column.symbol not in (None, *GENERATOR_TYPES, *REACTOR_TYPES) and column.key not in _READERS:
             causes.append(f'"{column.heading}" is no type of generator or reactor; save the sheet as CSV UTF-8')
@@ -145,7 +152,7 @@ def _check_columns(columns: list[_Column], file: str, line: int, warnings: list[
             causes.append(f'the column "{column.heading}" is there twice; is the row of groups above it missing?')
         elif column.symbol is None and re.search(r"(generator|reactor)$", column.key):
             causes.append(f'"{column.heading}" needs the group "Support Requirements" in the row above it')
-        elif column.heading and column.key not in (*_READERS, "name") and not any(c.group for c in columns):
+        elif column.heading and column.key not in (*_READERS, "name") and not grouped:
             hint = "".join(f'; did you mean "{guess}"?' for guess in near(column.key, _READERS)[:1])
             warnings.append(Fault(f'the column "{column.heading}" is ignored{hint}', file=file, line=line))
     sides = {side: {column.key for column in columns if column.group == side} for side in (_LIGHT, _HEAVY)}

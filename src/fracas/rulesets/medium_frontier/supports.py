@@ -1,8 +1,9 @@
 """MF-R5: which cards work, and on which supports."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import dropwhile, islice
 from typing import NamedTuple
 
 from fracas.rulesets.medium_frontier.state import Card, Cards
@@ -18,6 +19,7 @@ class _Need(NamedTuple):
     first_only: bool
 
 
+@lru_cache(maxsize=1 << 13)
 def _needs(card: Card, present: Cards) -> tuple[_Need, ...]:
     if card.crew:
         return ()
@@ -49,6 +51,7 @@ class _Search:
 
     def _complete(self, chosen: Cards, needs: tuple[_Need, ...], passed: int) -> Iterator[Cards]:
         """`passed` counts the radiators that have been taken or passed over, so that no set is found twice."""
+        needs = tuple(dropwhile(lambda need: need.first_only and need.candidates[0] in chosen, needs))
         heat = self._heat(chosen)
         if not needs and heat <= 0:
             yield chosen
@@ -108,11 +111,28 @@ def share_out(rayguns: Cards, cards: Cards, solar: int) -> tuple[Cards, ...] | N
     """
     if not rayguns:
         return ()
-    for supports in support_sets(rayguns[0], cards, solar):
+    if len(rayguns) > 1 and not all(works(raygun, cards, solar) for raygun in rayguns):
+        return None
+    for supports in _unlike(support_sets(rayguns[0], cards, solar), cards):
         left = tuple(card for card in cards if card not in supports or card in rayguns)
         if (rest := share_out(rayguns[1:], left, solar)) is not None:
             return (supports, *rest)
     return None
+
+
+def _unlike(sets: tuple[Cards, ...], cards: Cards) -> Iterator[Cards]:
+    """The first of each lot of sets that would leave the other rayguns the same kinds of card."""
+    named = {name for card in cards for names in card.supports or () for name in names}
+
+    def kind(card: Card) -> object:
+        is_unique = card.name in named or card.supports is not None or card.raygun or card.crew
+        return card if is_unique else (card.types, card.requires, card.therms, card.cooling)
+
+    seen = set()
+    for supports in sets:
+        if (kinds := frozenset(Counter(map(kind, supports)).items())) not in seen:
+            seen.add(kinds)
+            yield supports
 
 
 def is_solar(card: Card, supports: Cards) -> bool:

@@ -110,7 +110,7 @@ def against_needs(p: Position, turn: Turn, action: Action) -> Objection | None:
 
 def _against_action(p: Position, turn: Turn, action: Action) -> Objection | None:
     if action.claim_jump and p[turn.claim] in (NONE, turn.phasing):
-        return Objection("MF-R20", "the claim is not another player's")
+        return Objection("MF-R20", "nobody holds the claim" if p[turn.claim] == NONE else "the claim is already his")
     if action.claim_jump and p[turn.factory].owner != NONE:
         return Objection("MF-R20", "a factory still stands on the site")
     return against_needs(p, turn, action)

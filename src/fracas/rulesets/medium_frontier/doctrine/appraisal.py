@@ -14,7 +14,7 @@ from fracas.rulesets.medium_frontier.damage import (
 )
 from fracas.rulesets.medium_frontier.orders import Combat
 from fracas.rulesets.medium_frontier.scene import Scene, attack_by
-from fracas.rulesets.medium_frontier.state import FACTORY, NONE, Card, Cards, Progress, Stack
+from fracas.rulesets.medium_frontier.state import FACTORY, NONE, Attack, Card, Cards, Progress, Stack
 from fracas.rulesets.medium_frontier.supports import support_sets, works
 
 CARD = 2.0
@@ -135,8 +135,13 @@ class Appraisal:
             return self.factory_worth * chance_to_storm(attackers), 0.0
         enemy = self.scene.stack(target)
         ends = endings(stack, enemy, self.solar)
-        theirs = self.worth(enemy) - sum(end.chance * self.worth(end.theirs) for end in ends)
+        theirs = self._stake(enemy) - sum(end.chance * self._stake(end.theirs) for end in ends)
         return theirs, self.worth(stack) - sum(end.chance * self.worth(end.ours) for end in ends)
+
+    def _stake(self, target: Stack) -> float:
+        """Attacks on stacks are resolved first, so beating a storming party also saves the factory from it."""
+        storms = Attack(target.name, FACTORY) in self.scene.assaults
+        return self.worth(target) + (self.assault_harms(target, FACTORY)[0] if storms else 0.0)
 
 
 @lru_cache(maxsize=1 << 13)
