@@ -120,7 +120,7 @@ def test_a_game_is_played_from_two_seats_and_stepped_through(visit, client, rule
 
     winner = ok(gm.get("/story"))["facts"]["winner"]
     for page in pages.values():
-        expect(page.locator(".verdict")).to_have_text("Nobody wins" if winner == "none" else f"{winner} wins")
+        expect(page.locator(".verdict")).to_have_text("Nobody wins" if winner == "none" else f"Victory to {winner}")
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     cited = page.locator(".log .rule").last
     cited.click()

@@ -1,5 +1,6 @@
 """`fracas serve`."""
 
+import gc
 import io
 from contextlib import suppress
 from pathlib import Path
@@ -29,8 +30,10 @@ def serve(
         bound, port = listener.getsockname()[:2]
         club = server.club_at(bound, port, data)
         print(welcome(club.address or server.url_of(bound, port), club.key, club.folder), flush=True)
+        running = server.Server(club)
+        gc.freeze()  # A full collection stops every game, and need not look at what was loaded for good.
         with suppress(KeyboardInterrupt):
-            server.Server(club).run([listener])
+            running.run([listener])
 
 
 def welcome(address: str, key: str | None, folder: Path) -> str:

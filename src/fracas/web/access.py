@@ -9,6 +9,7 @@ from fastapi import Depends, Path, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.exceptions import HTTPException
 
+from fracas.campaign.campaign import Campaign
 from fracas.games.game import Game
 from fracas.web.club import Club
 from fracas.web.guard import address_of
@@ -37,11 +38,17 @@ class Guest:
 
     @property
     def seat(self) -> str | None:
-        return self.chair.seat
+        """As the library names it."""
+        onlooker = Game.SPECTATOR if self.table.kind == "games" else Campaign.PUBLIC
+        return {"gm": None, "spectator": onlooker, "seat": self.chair.name}[self.chair.role]
 
     @property
     def game(self) -> Game:
         return self.club.game(self.table)
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.club.campaign(self.table)
 
     def check_still_welcome(self) -> None:
         """A link may be revoked while its request is waiting for news."""
@@ -92,3 +99,6 @@ AsHost = Annotated[Club, Depends(_host)]
 AtGame = Annotated[Guest, Depends(Door("games"))]
 Playing = Annotated[Guest, Depends(for_players("games"))]
 RunningGame = Annotated[Guest, Depends(for_the_gm("games"))]
+AtCampaign = Annotated[Guest, Depends(Door("campaigns"))]
+Commanding = Annotated[Guest, Depends(for_players("campaigns"))]
+RunningCampaign = Annotated[Guest, Depends(for_the_gm("campaigns"))]

@@ -11,6 +11,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from fracas.analysis.workers import every_core
+from fracas.campaign.campaign import Campaign
 from fracas.errors import BadInput
 from fracas.games.game import Game
 from fracas.web.guard import Allowance
@@ -21,6 +22,7 @@ from fracas.web.news import News
 from fracas.web.workers import Workers
 
 _GAMES_KEPT_OPEN = 128
+_CAMPAIGNS_KEPT_OPEN = 8
 _MOST_WORKERS = 4
 _log = logging.getLogger(__name__)
 
@@ -44,6 +46,7 @@ class Club:
         self.reckoners = Workers(size, limits.working_seconds, limits, niceness=5)
         # Opening a game replays it. One that drops out of here closes once the last request has let go of it.
         self._open_game = lru_cache(_GAMES_KEPT_OPEN)(Game.open)
+        self._open_campaign = lru_cache(_CAMPAIGNS_KEPT_OPEN)(Campaign.open)
         self._advising: dict[Table, asyncio.Task[None]] = {}
         self._locks: WeakValueDictionary[Table, asyncio.Lock] = WeakValueDictionary()
 
@@ -58,8 +61,11 @@ class Club:
     def game(self, table: Table) -> Game:
         return self._open_game(self.path(table))
 
+    def campaign(self, table: Table) -> Campaign:
+        return self._open_campaign(self.path(table))
+
     def seats(self, table: Table) -> tuple[str, ...]:
-        return self.game(table).seats
+        return self.game(table).seats if table.kind == "games" else self.campaign(table).factions
 
     def delete(self, table: Table) -> None:
         self.links.forget(table)
@@ -90,4 +96,5 @@ class Club:
         for workers in self.readers, self.referees, self.reckoners:
             workers.close()
         self._open_game.cache_clear()
+        self._open_campaign.cache_clear()
         self.links.close()

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from fracas.games.database import Database, Format
-from fracas.games.entries import SPECTATOR
 
 Kind = Literal["games", "campaigns"]
 Role = Literal["gm", "seat", "spectator"]
@@ -38,11 +37,6 @@ class Chair(NamedTuple):
     role: Role
     #: A seat's or a faction's. The other roles have none.
     name: str = ""
-
-    @property
-    def seat(self) -> str | None:
-        """As the library names it."""
-        return {"gm": None, "spectator": SPECTATOR, "seat": self.name}[self.role]
 
 
 def chairs_for(seats: Iterable[str]) -> list[Chair]:

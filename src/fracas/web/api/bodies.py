@@ -4,7 +4,7 @@ import base64
 import binascii
 from typing import Annotated
 
-from fastapi import Response
+from fastapi import Query, Response
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, WithJsonSchema
 
 from fracas.reports import Format, Reportable
@@ -26,6 +26,7 @@ def _decoded(text: object) -> bytes:
 Content = Annotated[bytes, PlainValidator(_decoded), WithJsonSchema({"type": "string", "contentEncoding": "base64"})]
 Short = Annotated[str, Field(max_length=400)]
 Names = Annotated[list[Short], Field(max_length=MOST_FACTS)]
+After = Annotated[str | None, Query(description="A tag: wait, for up to 20 s, until it is no longer current")]
 
 
 class Body(BaseModel):

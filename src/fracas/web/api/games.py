@@ -11,18 +11,16 @@ from fracas.games.entries import Player, Span
 from fracas.games.game import Game
 from fracas.games.questions import Option
 from fracas.reports import Format
-from fracas.web import sights
 from fracas.web.access import AsHost, AtGame, Playing
-from fracas.web.api.bodies import Body, OddsAsked, ScenarioBody, Short, report_of
+from fracas.web.api.bodies import After, Body, OddsAsked, ScenarioBody, Short, report_of
 from fracas.web.api.tables import Opened, opened
 from fracas.web.jobs import playing, reckoning
-from fracas.web.sights import GameState
+from fracas.web.sights import game as sights
+from fracas.web.sights.game import GameState
 
 MOST_ADVICE_SECONDS = 30
 
 router = APIRouter()
-
-After = Annotated[str | None, Query(description="A tag: wait, for up to 20 s, until it is no longer current")]
 
 
 class NewGame(ScenarioBody):

@@ -9,10 +9,10 @@ from starlette.exceptions import HTTPException
 
 from fracas.games.entries import Player
 from fracas.games.game import Game
-from fracas.web import sights
 from fracas.web.access import Playing, RunningGame
 from fracas.web.api.bodies import Body, Short
 from fracas.web.jobs import playing
+from fracas.web.sights import game as sights
 
 router = APIRouter()
 

@@ -1,9 +1,9 @@
 """Reading what was uploaded. A scenario may use the files that came with it, and nothing on this machine."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from fracas.engine import Drawing
+from fracas.engine import Block, Drawing
 from fracas.errors import BadInput, Fault
 from fracas.files.documents import Document, parse_document
 from fracas.scenarios.loading import Scenario, battle_of, from_document
@@ -59,4 +59,8 @@ def headlines_of(scenario: Scenario) -> list[str]:
 
 def opening_board(scenario: Scenario) -> Drawing | None:
     battle = battle_of(scenario)
-    return next((block for block in battle.view(battle.state.start(), None) if isinstance(block, Drawing)), None)
+    return first_drawing(battle.view(battle.state.start(), None))
+
+
+def first_drawing(blocks: Iterable[Block]) -> Drawing | None:
+    return next((block for block in blocks if isinstance(block, Drawing)), None)

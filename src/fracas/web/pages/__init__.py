@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from fracas.web.pages import calculator, front, table
+from fracas.web.pages import calculator, campaign, front, table
 
 router = APIRouter()
-for module in front, calculator, table:
+for module in front, calculator, table, campaign:
     router.include_router(module.router)

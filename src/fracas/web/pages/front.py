@@ -11,10 +11,11 @@ from fastapi import APIRouter, Body, Request, Response
 
 from fracas.engine import Drawing, Label, registry
 from fracas.engine.catalogue import Catalogue
+from fracas.games.game import Game
 from fracas.reports import html, reference
 from fracas.scenarios.loading import load
 from fracas.web.api.rules import or_not_found
-from fracas.web.jobs.reading import opening_board
+from fracas.web.jobs.reading import first_drawing, opening_board
 from fracas.web.pages.rendering import Part, page, render
 
 router = APIRouter()
@@ -53,12 +54,18 @@ def _example(file: Path) -> Example:
 
 @cache
 def _cover(name: str) -> Drawing | None:
-    """The busiest opening board among its examples, without lettering too small to read."""
-    drawings = filter(None, (opening_board(load(file)) for file in registry.examples_of(name).values()))
+    """The busiest board among its examples, without lettering too small to read."""
+    drawings = filter(None, map(_board_of, registry.examples_of(name).values()))
     if not (best := max(drawings, key=lambda drawing: len(drawing.shapes), default=None)):
         return None
     shapes = (shape for shape in best.shapes if not isinstance(shape, Label) or shape.size > best.width / 70)
     return Drawing(best.title, best.width, best.height, tuple(shapes))
+
+
+def _board_of(example: Path) -> Drawing | None:
+    """As it opens or, where nobody is placed before the battle, as the first decision finds it."""
+    scenario = load(example)
+    return opening_board(scenario) or first_drawing(Game.create(scenario, seed=0).view(None)._blocks)
 
 
 @router.get("/")

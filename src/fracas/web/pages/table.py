@@ -11,12 +11,12 @@ from fracas.analysis.story import items_of
 from fracas.engine import Block, Drawing, Note, registry
 from fracas.reports import Entry
 from fracas.reports.formats import document_of
-from fracas.web import sights
 from fracas.web.access import AtGame, Guest, Playing, RunningGame
 from fracas.web.jobs import playing, reckoning
 from fracas.web.links import chairs_for
 from fracas.web.pages.rendering import Part, page, render, streamed
-from fracas.web.sights import Sight
+from fracas.web.sights import game as sights
+from fracas.web.sights.game import Sight
 
 ODDS_SECONDS = 6
 ADVICE_SECONDS = 4

@@ -19,12 +19,12 @@ function mentions(text, name) {
   return new RegExp(`(?<![\\p{L}\\p{N}_-])${escaped}(?![\\p{L}\\p{N}_-])`, "u").test(text);
 }
 
-/** Show on the board what an answer names and, if this question takes points, where it goes. */
+/** Show on the board all that an option names and, if this question takes points, where it would end up. */
 function light(button) {
-  const answer = button?.dataset.answer ?? "";
-  const places = asked()?.dataset.verbs ? answer.matchAll(/(-?[\d.]+), ?(-?[\d.]+)/g) : [];
-  const points = [...places].map(([, x, y]) => [Number(x), Number(y)]);
-  board.highlight(board.names().filter((name) => mentions(answer, name)), points);
+  const text = button ? textOf(button) : "";
+  const places = asked()?.dataset.verbs ? [...text.matchAll(/(-?\d+(?:\.\d+)?),(-?\d+(?:\.\d+)?)/g)] : [];
+  const points = places.slice(-1).map(([, x, y]) => [Number(x), Number(y)]);
+  board.highlight(board.names().filter((name) => mentions(text, name)), points);
 }
 
 function optionButton({ answer, label, chance }) {
@@ -48,13 +48,12 @@ function withdraw() {
 }
 
 /** What each of these answers would mean or, if none is legal, why the first is not. */
-async function preview(heading, answers, choices = []) {
+async function preview(heading, answers) {
   const mine = ++previews;
   const tried = await Promise.allSettled(answers.map((answer) => api("/preview", { body: { answer } })));
   if (mine !== previews || !asked()) return;
-  const offered = new Set(choices.map((button) => button.dataset.answer));
-  const legal = tried.map(({ value }) => value).filter((option) => option && !offered.has(option.answer));
-  const buttons = [...choices, ...legal.map(optionButton)];
+  const legal = tried.map(({ value }) => value).filter(Boolean);
+  const buttons = legal.filter((option) => option === legal.find(({ label }) => label === option.label)).map(optionButton);
   offer(heading, ...(buttons.length ? buttons : [make("p", { className: "callout bad" }, tried[0].reason.message)]));
 }
 
@@ -64,11 +63,11 @@ async function pointAt({ x, y, name, title }) {
   const about = (text) => options.filter((button) => name && mentions(text(button), name));
   const naming = [about((button) => button.dataset.answer), about(textOf)].find((found) => found.length) ?? [];
   if (naming.length) {
-    await preview(title ?? name, [], naming.map((button) => button.cloneNode(true)));
+    withdraw();
+    offer(title ?? name, ...naming.map((button) => button.cloneNode(true)));
   } else if (verbs.length) {
     const point = `${x.toFixed(1)},${y.toFixed(1)}`;
     await preview(`To ${point}`, verbs.map((verb) => `${verb} ${point}`));
-    board.highlight([], [[x, y]]);
   } else {
     return void (title && toast(title));
   }

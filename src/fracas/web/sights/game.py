@@ -1,4 +1,4 @@
-"""A game as one guest sees it now. The API and the page are both built from this."""
+"""A game as a seat, the game master or a spectator sees it."""
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager

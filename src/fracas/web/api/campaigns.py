@@ -1,0 +1,195 @@
+"""Fan Council campaigns."""
+
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import Annotated, Any, Concatenate, Literal, ParamSpec, TypeVar
+
+from fastapi import APIRouter, Query, Response
+from pydantic import BaseModel, Field
+from starlette.concurrency import run_in_threadpool
+
+from fracas.campaign.campaign import Campaign
+from fracas.errors import BadInput
+from fracas.files.paths import parse_value
+from fracas.reports import Format
+from fracas.web.access import AsHost, AtCampaign, Commanding, Guest, RunningCampaign
+from fracas.web.api.bodies import MOST_FILES, After, Body, Content, FileBody, Short, report_of
+from fracas.web.api.tables import Opened, opened
+from fracas.web.jobs import campaigning
+from fracas.web.refusals import Problem, problems
+from fracas.web.sights.campaign import CampaignState, changing, faction_of, look
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+router = APIRouter()
+
+_WHOSE = "For the game master: whose"
+_STILL = "The turn that you mean; if it is past, the request gets 409"
+Whose = Annotated[str | None, Query(description=_WHOSE)]
+Turn = Annotated[int | None, Query(description="By default the last")]
+
+
+class NewCampaign(Body):
+    campaign: Short | None = Field(None, description="Which of the files is the campaign; by default the bundled one")
+    files: dict[Short, Content] = Field({}, max_length=MOST_FILES, description="It and its sheets, in base64")
+
+
+class Orders(Body):
+    turn: int = Field(description=_STILL)
+    faction: Short | None = Field(None, description=_WHOSE)
+    rows: list[dict[Short, str]] | None = Field(None, description="Each by column. Faults count them from 1")
+    sheet: FileBody | None = Field(None, description="A CSV, XLSX or ODS file, in place of rows")
+
+
+class Understood(BaseModel):
+    row: int
+    order: str
+    mp: float
+    rp: float
+
+
+class OrdersReceipt(BaseModel):
+    turn: int
+    faction: str
+    orders: list[Understood]
+    mp: float
+    rp: float
+    warnings: list[Problem]
+
+
+class Resolution(Body):
+    turn: int = Field(description=_STILL)
+    auto: bool = Field(False, description="Leave every question to doctrine")
+    seed: int | None = Field(None, description="In place of the turn's committed secret")
+
+
+class Resolved(BaseModel):
+    closed: bool = Field(description="False if the turn has stopped for questions")
+
+
+class CampaignAnswer(Body):
+    question: int
+    answer: str = Field("", description="Empty for the default")
+    logs: list[Content] = Field([], max_length=MOST_FILES, description="MegaMek's, in base64")
+    players: dict[Short, list[Short]] = Field({}, description="Each faction's players or teams in those logs")
+    rolls: str | None = Field(None, description="Pasted from the forum")
+
+
+class Correction(Body):
+    changes: dict[Short, str] = Field(description="Values written as in TOML, by path; none takes a field out")
+    reason: str = ""
+
+
+class TurnUndo(Body):
+    turn: int = Field(description=_STILL)
+    begun: bool = Field(description="From the campaign's state, so that one click cannot undo twice")
+
+
+class Notes(BaseModel):
+    notes: list[str]
+
+
+async def _work(guest: Guest, method: Callable[Concatenate[Campaign, P], T], /, *given: P.args, **named: P.kwargs) -> T:
+    """Call a method of `Campaign` in a worker."""
+    return await guest.club.referees.run(campaigning.call, guest.club.path(guest.table), method, *given, **named)
+
+
+@router.post("", status_code=HTTPStatus.CREATED)
+async def create_campaign(body: NewCampaign, club: AsHost) -> Opened:
+    """Start a campaign, and get a link for each faction, the game master and the public."""
+    if body.files and body.campaign is None:
+        raise BadInput("say which of the files is the campaign")
+    table = await run_in_threadpool(club.new_table, "campaigns")
+    factions = await club.referees.run(campaigning.found, club.path(table), body.campaign, body.files)
+    return await opened(club, table, factions)
+
+
+@router.get("/{id}")
+async def get_campaign(guest: AtCampaign, after: After = None) -> CampaignState:
+    """Where the turn stands, and what it asks of you."""
+    return (await look(guest, after)).state
+
+
+@router.get("/{id}/facts")
+def get_campaign_facts(guest: AtCampaign) -> dict[str, Any]:
+    """The facts that you know, as `fracas campaign show --json` gives them."""
+    return {"facts": guest.campaign.facts(guest.seat)}
+
+
+@router.get("/{id}/map", response_class=Response)
+def get_map(guest: AtCampaign) -> Response:
+    """The hex map as you know it, in SVG."""
+    return Response(guest.campaign.map(guest.seat), media_type="image/svg+xml")
+
+
+@router.get("/{id}/report", response_class=Response)
+def get_turn_report(guest: AtCampaign, turn: Turn = None, format: Format = "text") -> Response:
+    """A resolved turn, as you know it."""
+    return report_of(guest.campaign.report(guest.seat, turn), format)
+
+
+@router.get("/{id}/template", response_class=Response)
+def get_template(guest: Commanding, faction: Whose = None, format: Literal["xlsx", "csv"] = "xlsx") -> Response:
+    """An order sheet that lists your units, with any orders that you have submitted."""
+    faction = faction_of(guest, faction)
+    sheet = guest.campaign.template(faction, format, guest.campaign.orders(faction))
+    return Response(sheet, media_type="application/octet-stream")
+
+
+@router.get("/{id}/orders")
+def get_orders(guest: Commanding, faction: Whose = None) -> list[dict[str, str]]:
+    """The rows that you have submitted for this turn."""
+    return guest.campaign.orders(faction_of(guest, faction))
+
+
+@router.post("/{id}/orders")
+async def submit_orders(body: Orders, guest: Commanding) -> OrdersReceipt:
+    """Hand in orders, in place of any earlier ones. If any row is faulty, nothing is stored."""
+    faction = faction_of(guest, body.faction)
+    if (body.rows is None) == (body.sheet is None):
+        raise BadInput("give either rows or a sheet")
+    sheet, name = (body.sheet.content, body.sheet.name) if body.sheet else (body.rows or [], "")
+    async with changing(guest, turn=body.turn):
+        receipt = await _work(guest, Campaign.submit, faction, sheet, name)
+    return OrdersReceipt(**receipt.to_dict(), warnings=problems(receipt.warnings))
+
+
+@router.post("/{id}/answer")
+async def answer_turn_question(body: CampaignAnswer, guest: Commanding) -> Notes:
+    """Answer one of your questions. A second answer to it gets 409."""
+    rolls = None if body.rolls is None else body.rolls.encode(errors="replace")
+    async with changing(guest):
+        warnings = await _work(
+            guest,
+            Campaign.answer,
+            guest.seat,
+            body.question,
+            body.answer,
+            logs=body.logs,
+            players=body.players,
+            rolls=rolls,
+        )
+    return Notes(notes=warnings)
+
+
+@router.post("/{id}/resolve")
+async def resolve_turn(body: Resolution, guest: RunningCampaign) -> Resolved:
+    """For the game master: resolve the turn, or carry on with it once its questions are answered."""
+    async with changing(guest, turn=body.turn):
+        return Resolved(closed=await _work(guest, Campaign.resolve, body.seed, auto=body.auto))
+
+
+@router.post("/{id}/edit")
+async def correct_campaign(body: Correction, guest: RunningCampaign) -> Notes:
+    """For the game master: a logged correction."""
+    changes = {path: parse_value(text) for path, text in body.changes.items()}
+    async with changing(guest):
+        return Notes(notes=await _work(guest, Campaign.edit, changes, body.reason))
+
+
+@router.post("/{id}/undo", status_code=HTTPStatus.NO_CONTENT)
+async def undo_turn(body: TurnUndo, guest: RunningCampaign) -> None:
+    """For the game master: reopen a turn that has stopped part-way, or else the last one resolved."""
+    async with changing(guest, turn=body.turn, begun=body.begun):
+        await _work(guest, Campaign.undo)
