@@ -18,6 +18,7 @@ from pydantic import (
     model_validator,
 )
 
+from fracas.engine.wording import words
 from fracas.errors import BadInput, Fault, FieldPath, unknown
 from fracas.files.text import squashed
 
@@ -41,9 +42,9 @@ class UnknownField(NamedTuple):
 
 
 class Model(BaseModel):
-    """A table in a scenario. Turn shorthand into the long form with a `BeforeValidator`: unions make poor errors."""
+    """A table in a scenario. Expand shorthand with `short_for` or its like: unions make poor errors."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, use_attribute_docstrings=False)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod
@@ -77,6 +78,38 @@ def exact_number(value: object) -> Fraction:
     return number
 
 
+def _not_negative(number: Fraction) -> Fraction:
+    if number < 0:
+        raise ValueError(f"should be at least 0, not {words(number)}")
+    return number
+
+
+def short_for(key: str) -> BeforeValidator:
+    """Lets a bare word or number stand for a table with this one key."""
+    return BeforeValidator(lambda value: {key: value} if isinstance(value, str | int | float) else value)
+
+
+#: Lets one entry stand for a list of one.
+ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str | int | float | dict) else value)
+
+
+def as_written(value: object) -> Any:
+    """A model, or anything in one, as plain data that a file could hold. Fields left at their defaults stay out."""
+    if isinstance(value, Model):
+        fields = type(value).model_fields
+        given = ((name, item) for name, item in value if name in value.model_fields_set and item is not None)
+        return {fields[name].alias or name: as_written(item) for name, item in given}
+    if isinstance(value, dict):
+        return {str(key): as_written(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [as_written(item) for item in value]
+    if isinstance(value, Fraction):
+        if value.denominator == 1:
+            return int(value)
+        return float(value) if 10_000 % value.denominator == 0 else words(value)
+    return str(value) if isinstance(value, str) else value
+
+
 def _name(text: str) -> str:
     if not text.strip() or len(text) > MAX_NAME_LENGTH:
         raise ValueError(f"a name should have 1 to {MAX_NAME_LENGTH} characters")
@@ -89,6 +122,7 @@ Whole = Annotated[int, Field(ge=-MAX_NUMBER, le=MAX_NUMBER), BeforeValidator(_no
 Count = Annotated[int, Field(ge=0, le=MAX_NUMBER), BeforeValidator(_not_a_boolean)]
 Number = Annotated[float, Field(ge=-MAX_NUMBER, le=MAX_NUMBER, allow_inf_nan=False), BeforeValidator(_not_a_boolean)]
 Exact = Annotated[Fraction, PlainValidator(exact_number), WithJsonSchema({"type": ["number", "string"]})]
+Amount = Annotated[Exact, AfterValidator(_not_negative)]
 Name = Annotated[str, AfterValidator(_name)]
 
 
