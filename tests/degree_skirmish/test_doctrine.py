@@ -62,6 +62,20 @@ def test_it_uses_flavored_aps(flavor, action):
     assert play(ann=ann(aps={flavor: 1}), bo=blue(5)).advice == action
 
 
+def test_it_boards_to_breathe_or_when_it_has_no_weapon():
+    truck, air = red(4, systems={"life_support": 1}), {"adverse": 3}
+    assert play(ann=ann(), truck=truck, bo=blue(9), field=air).advice == "board truck"
+    assert play(ann=ann(), truck=truck, bo=blue(5), field=air).advice == "attack bo"
+    assert play(ann=ann(), truck=red(4, systems={"life_support": 0}), bo=blue(9), field=air).advice == "recon"
+    assert play(ann=ann(attack=None), truck=truck, bo=blue(5)).advice == "board truck"
+
+
+@pytest.mark.parametrize(("degree", "action"), [(6, "search"), (3, "position offense")])
+def test_it_searches_rich_ground_before_taking_a_position(degree, action):
+    field = {"terrain": "random", "terrain_effect": "attack", "terrain_degree": degree}
+    assert play(ann=ann(resume={}), bo=blue(5, front_armor=3), field=field).advice == action
+
+
 def test_it_spares_its_friends():
     me = ann(weapons={"shell": {"degree": 5, "area": True}})
     assert play(ann=me, bo=blue(5), cy=blue(5)).advice.endswith("weapon=shell")

@@ -3,6 +3,8 @@
 import json
 from random import Random
 
+import pytest
+
 import fracas
 from fracas.engine import NO_ORDER
 from fracas.engine.referee import Referee, SeededDice
@@ -34,7 +36,7 @@ class Dreamer(Referee):
         return self.random.choice([*decision.options(), decision.doctrine()])
 
     def _can_be_resumed(self, decision):
-        """A choice in the middle of an attack cannot be, nor whether to go on attacking the fallen."""
+        """Whether to go on attacking the fallen cannot be. Choices in mid-attack are worded anew, and tested below."""
         world = self.battle.world
         if decision.rule == "DS-7":
             target = world.units.get(self[world.units[self[world.acting]].held].action.target)
@@ -59,13 +61,35 @@ def test_what_is_known_is_kept_and_the_rest_is_guessed():
     dreams = [table.battle.imagine(table, "red", Random(seed)) for seed in range(20)]
     for dream in dreams:
         units = dream["units"]
-        assert (dream["rounds"], dream["initiative"][0]) == (4, "ann")
+        assert dream["rounds"] == 4
+        assert next(name for name in dream["initiative"] if not units[name].get("resume", {}).get("has_acted")) == "ann"
         assert (units["ann"]["resume"]["aps"], units["ann"]["resume"]["position"]) == ({"vanilla": 1}, {"defense": 1})
         assert (units["bo"]["front_armor"], units["di"]["location"]) == ({"default": 1}, "8")
-        assert units["al"]["orders"] == {"1": ["defend"]}
+        assert units["al"]["orders"] == {"1": ["position offense"], "2": ["defend"]}
         assert "cy" not in units
     assert {len(dream["units"]) for dream in dreams} == {4, 5}
-    assert fracas.run(dreams[0], seed=1).facts["units.al.position.offense"] in (1, 2)
+
+
+@pytest.mark.parametrize(
+    ("dice", "fields", "menu"),
+    [
+        ([], {"ops": 2}, ["0", "1", "2"]),
+        ([2], {"front_armor": {"chitin": 2, "foil": 2}}, ["chitin", "foil"]),
+        ([2], {"systems": {"sensors": 2, "comms": 1}}, ["sensors", "comms"]),
+    ],
+)
+def test_a_choice_in_the_middle_of_an_attack_is_picked_up(dice, fields, menu):
+    ann, options = red(4, orders=FREE, **fields), {"system_hits": "target-picks"}
+    table = play(dice=dice, bo=blue(5, "attack ann", attack=4), ann=ann, options=options)
+    dream = Player(table.battle.imagine(table, "red", Random(1))).play()
+    assert (dream.pending.rule, dream.menu) == (table.pending.rule, menu)
+
+
+def test_the_imagined_round_ends_when_the_real_one_does():
+    units = {"al": red(4, orders={"each": ["position offense"]}), "ann": red(4, orders=FREE), "bo": blue(9)}
+    table = play(**units)
+    facts = fracas.run(table.battle.imagine(table, "red", Random(1)), seed=1).facts
+    assert (facts["rounds"], facts["units.al.position.offense"]) == (1, 1)
 
 
 def test_before_the_battle_the_engagement_is_still_to_come():

@@ -8,10 +8,11 @@ from fracas.rulesets.degree_skirmish.casualties import suffer
 from fracas.rulesets.degree_skirmish.hitting import Blow, onlookers, roll_to_hit
 from fracas.rulesets.degree_skirmish.knowledge import ALL, ALLY, picture
 from fracas.rulesets.degree_skirmish.levels import against_friends, cover_of, mods_of
+from fracas.rulesets.degree_skirmish.lines import ask_victim
 from fracas.rulesets.degree_skirmish.maps import Spot
 from fracas.rulesets.degree_skirmish.points import spend
 from fracas.rulesets.degree_skirmish.rolls import D10, HIT, Level, Term, Terms, d10, terms
-from fracas.rulesets.degree_skirmish.state import Site, Unit, Weapon, World, standing_at
+from fracas.rulesets.degree_skirmish.state import Incoming, Site, Unit, Weapon, World, standing_at
 from fracas.rulesets.degree_skirmish.telling import among_allies, seen_by
 from fracas.rulesets.degree_skirmish.terms import FOGGED, REVEALED, Flavor
 
@@ -105,19 +106,16 @@ def _spend_against(t: Board, world: World, blow: Blow, level: int) -> int:
     victim, ordered = blow.victim, blow.victim.spec.defense_ops
     if ordered == 0 or not (most := t[victim.ops].fitting(Flavor.DEFENSE)):
         return 0
-    source, known_degree = (blow.attacker.name, None) if blow.attacker else (blow.weapon.name, blow.weapon.degree)
-    offered = t.decide(
-        Decision(
-            "DS-R2",
-            victim.seat,
-            f"{source} attacks {victim.name}. How many OPs does {victim.name} spend against it?",
-            options=lambda: range(most + 1),
-            doctrine=lambda: doctrine.ops_against(
-                picture(t, world, world.viewpoints[victim.seat]), victim.name, source, known_degree
-            ),
-            order=NO_ORDER if ordered is None else min(ordered, most),
-        )
+    incoming = Incoming(blow.attacker.name) if blow.attacker else Incoming(blow.weapon.name, blow.weapon.degree)
+    decision = Decision(
+        "DS-R2",
+        victim.seat,
+        f"{incoming.source} attacks {victim.name}. How many OPs does {victim.name} spend against it?",
+        options=lambda: range(most + 1),
+        doctrine=lambda: doctrine.ops_against(picture(t, world, world.viewpoints[victim.seat]), victim.name, incoming),
+        order=NO_ORDER if ordered is None else min(ordered, most),
     )
+    offered = ask_victim(t, victim, incoming, decision)
     if spent := min(offered, max(level, 0)):
         t[victim.ops] = spend(t[victim.ops], Flavor.DEFENSE, spent)
         with among_allies(t, world, victim.side):

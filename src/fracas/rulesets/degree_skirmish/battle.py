@@ -11,8 +11,8 @@ from fracas.rulesets.degree_skirmish.deployment import arriving, deploy, enter
 from fracas.rulesets.degree_skirmish.drawing import draw
 from fracas.rulesets.degree_skirmish.endings import count_hold, is_over
 from fracas.rulesets.degree_skirmish.engagement import Outcome, engage
-from fracas.rulesets.degree_skirmish.environment import environment_attacks
-from fracas.rulesets.degree_skirmish.initiative import roll_initiative
+from fracas.rulesets.degree_skirmish.environment import environment_attacks, finish_attack
+from fracas.rulesets.degree_skirmish.initiative import close_ranks, roll_initiative
 from fracas.rulesets.degree_skirmish.knowledge import picture_for
 from fracas.rulesets.degree_skirmish.options import Turns
 from fracas.rulesets.degree_skirmish.state import Orders, Unit, World
@@ -33,9 +33,9 @@ class Skirmish(Battle):
         t.heading("DS-20", "Before the battle")
         _open(t, world)
         for number in range(1, world.setting.rounds + 1):
-            _play_round(t, world, number)
             if is_over(t, world):
                 return
+            _play_round(t, world, number)
 
     def facts(self) -> Mapping[str, Fact]:
         return facts.every_fact(self.world)
@@ -68,6 +68,9 @@ def _open(t: Board, world: World) -> None:
     deploy(t, world, engage(t, world) if world.rolls_engagement else Outcome())
     if world.rolls_initiative:
         roll_initiative(t, world)
+    for unit in world.units.values():
+        if unit.spec.resume.attacked_at or unit.spec.resume.damage:
+            finish_attack(t, world, unit)
 
 
 @step("DS-19")
@@ -82,6 +85,8 @@ def _play_round(t: Board, world: World, number: int) -> None:
         _show_battlespace(t, world)
     _take_turns(t, world, number)
     t[world.acting] = None
+    if world.rolls_initiative and not t.attended:
+        close_ranks(t, world)
     if not is_over(t, world):
         environment_attacks(t, world)
         if world.setting.objective and not is_over(t, world):
@@ -92,7 +97,8 @@ def _play_round(t: Board, world: World, number: int) -> None:
 def _take_turns(t: Board, world: World, number: int) -> None:
     """In the order of initiative, until every AP is used or one side is left."""
     take = _whole_turn if world.setting.options.turns is Turns.WHOLE else act_once
-    waiting = [world.units[name] for name in t[world.initiative]]
+    order = (world.units[name] for name in t[world.initiative])
+    waiting = [unit for unit in order if number > 1 or not unit.spec.resume.has_acted]
     while waiting:
         unit = waiting.pop(0)
         if take(t, world, unit, unit.orders_for(number)):

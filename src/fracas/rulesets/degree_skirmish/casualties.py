@@ -1,6 +1,6 @@
 """What a hit leaves behind: lost points, dead systems, the fallen and their passengers."""
 
-from fracas.engine import Board, step
+from fracas.engine import Board, Position, query, step
 from fracas.rulesets.degree_skirmish.knowledge import ALLY, NAME, OUTSIDE, visible
 from fracas.rulesets.degree_skirmish.lines import Hit, Wound, losses, take_damage
 from fracas.rulesets.degree_skirmish.state import Body, Unit, World, outermost, passengers
@@ -15,25 +15,32 @@ _FATES = {
     Status.WITHDRAWN: ("DS-R23", "{unit} withdraws"),
     Status.SURRENDERED: ("DS-R24", "{unit} surrenders"),
 }
+_LEAVING = Status.WITHDRAWN, Status.SURRENDERED
 
 
 @step("DS-41")
 def suffer(t: Board, world: World, victim: Unit, hit: Hit, surprise: bool, subdue: bool) -> None:
     units = (victim, *passengers(t, world, victim))
-    before = tuple([t[unit.body] for unit in units])
+    before = [t[unit.body] for unit in units] if t.listening else []
     with among_allies(t, world, victim.side):
-        after = take_damage(t, before, Wound(world.setting, units, hit.penetrates, surprise), hit.damage)
-    for unit, was, now in zip(units, before, after, strict=True):
-        t[unit.body] = now
-        if t.listening:
-            _tell_losses(t, world, unit, was, now)
-    if victim.build.system(after[0], COMMS) == 0:
+        take_damage(t, Wound(world.setting, units, hit.penetrates, surprise), hit.damage)
+    for unit, was in zip(units, before, strict=False):
+        _tell_losses(t, world, unit, was, t[unit.body])
+    if COMMS in victim.build.systems and _is_cut_off(t, victim):
         _lose_entanglement(t, world, victim)
     # Passengers first, so that only the living get out of a wreck.
-    for unit, now in zip(units[::-1], after[::-1], strict=True):
-        if not now.hp:
-            fate = Status.SUBDUED if subdue else Status.INOPERABLE if unit.build.mechanized else Status.DEAD
-            fall(t, world, unit, fate)
+    for unit in _without_hps(t, units[::-1]):
+        fall(t, world, unit, Status.SUBDUED if subdue else Status.INOPERABLE if unit.build.mechanized else Status.DEAD)
+
+
+@query
+def _is_cut_off(p: Position, unit: Unit) -> bool:
+    return not unit.build.system(p[unit.body], COMMS)
+
+
+@query
+def _without_hps(p: Position, units: tuple[Unit, ...]) -> tuple[Unit, ...]:
+    return tuple([unit for unit in units if not p[unit.body].hp])
 
 
 def _tell_losses(t: Board, world: World, unit: Unit, before: Body, after: Body) -> None:
@@ -55,15 +62,19 @@ def _lose_entanglement(t: Board, world: World, unit: Unit) -> None:
 @step("DS-11")
 def fall(t: Board, world: World, unit: Unit, fate: Status) -> None:
     """It is out of the fight and keeps its last values. A wreck's passengers get out; others share the fate."""
-    for passenger in passengers(t, world, unit):
-        if fate in (Status.WITHDRAWN, Status.SURRENDERED):
+    riders = passengers(t, world, unit)
+    if fate in _LEAVING:
+        for passenger in riders:
             fall(t, world, passenger, fate)
+        riders = ()
     if (vehicle := outermost(t, world, unit)) is not unit:
         share_place(t, vehicle, unit)
-    t[unit.status], t[unit.held] = fate, None
+    t[unit.status], t[unit.held], t[unit.turn] = fate, None, None
+    if fate not in _LEAVING and not t.keeps(unit.remains):
+        t[unit.body] = unit.body.initial._replace(hp=0)
     with seen_by(t, world, unit, OUTSIDE):
         t.tell(*_FATES[fate], unit=unit)
     with glimpsed_by(t, world, unit, NAME, NAME):
         t.tell("DS-R10", "{unit} is out of the fight", unit=unit)
-    for survivor in passengers(t, world, unit):
+    for survivor in riders:
         get_out(t, world, survivor, unit)

@@ -1,10 +1,12 @@
 """The attacks that the ground and the air make as each round ends (DS-R19)."""
 
-from functools import cache
+from functools import lru_cache
 
 from fracas.engine import Board, Position, only, query, step
 from fracas.rulesets.degree_skirmish.attacks import strike
+from fracas.rulesets.degree_skirmish.casualties import suffer
 from fracas.rulesets.degree_skirmish.hitting import FOUND_HAZARD, Blow
+from fracas.rulesets.degree_skirmish.lines import Hit
 from fracas.rulesets.degree_skirmish.rolls import Level
 from fracas.rulesets.degree_skirmish.state import Unit, Weapon, World, standing_at, whereabouts
 from fracas.rulesets.degree_skirmish.telling import noticing
@@ -52,10 +54,21 @@ def _strike_if_standing(t: Board, world: World, blow: Blow) -> None:
         strike(t, world, blow)
 
 
+@step("DS-4")
+def finish_attack(t: Board, world: World, unit: Unit) -> None:
+    """One that was under way where the battle is picked up. Like the environment's, it has no attacker."""
+    resume = unit.spec.resume
+    with noticing(t, world, "DS-R12"):
+        if resume.damage and t[unit.status] is ACTIVE:
+            suffer(t, world, unit, Hit(resume.damage, resume.penetrated), False, False)
+        if resume.attacked_at:
+            _strike_if_standing(t, world, _blow("DS-4", "An enemy", resume.attacked_at, unit))
+
+
 def _blow(rule: str, cause: str, degree: int, victim: Unit) -> Blow:
     return Blow(rule, None, _as_weapon(cause, degree), victim, Level(degree))
 
 
-@cache
+@lru_cache(maxsize=256)
 def _as_weapon(cause: str, degree: int) -> Weapon:
     return Weapon(cause, degree, Reach.PRESENT, 0, None, None, None, penetrating=False, subdue=False)

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from fracas.engine import Fact, Headline, Part, Position, Value
 from fracas.rulesets.degree_skirmish.awareness import awareness_among
-from fracas.rulesets.degree_skirmish.endings import NOBODY, winner
+from fracas.rulesets.degree_skirmish.endings import winner
 from fracas.rulesets.degree_skirmish.knowledge import Contact, picture_for
 from fracas.rulesets.degree_skirmish.maps import MapKind, Spot
 from fracas.rulesets.degree_skirmish.state import Body, Build, Side, Site, Unit, World, outermost, whereabouts
@@ -24,7 +24,7 @@ def every_fact(world: World) -> dict[str, Fact]:
         "winner": lambda p: winner(p, world),
         "rounds": lambda p: p[world.round],
         "seconds": lambda p: seconds(p, world),
-        "first": lambda p: next(iter(p[world.initiative]), NOBODY),
+        "first": lambda p: p[world.first],
         "engagement": lambda p: p[world.engagement],
     }
     for name, side in world.sides.items():
@@ -62,13 +62,19 @@ def _location_path(world: World, spot: Spot) -> str:
 
 def _unit_facts(world: World, unit: Unit) -> dict[str, Fact]:
     facts: dict[str, Fact] = {"status": _of(unit.status, str), "location": partial(_location, world, unit)}
-    facts |= {key: _of(unit.body, read) for key, read in _points(unit.build).items()}
-    facts |= {"front_ops": _of(unit.body, lambda body: body.front_ops), "ops": _of(unit.ops, sum)}
+    points = _points(unit.build) | {"front_ops": lambda body: body.front_ops}
+    facts |= {key: partial(_left, unit, read) for key, read in points.items()}
+    facts |= {"hp": _of(unit.body, points["hp"]), "ops": _of(unit.ops, sum)}
     for side in world.sides.values():
         if side.name != unit.side:
             facts[f"awareness.{side.name}"] = partial(_awareness, world, unit, side)
     facts |= {f"position.{kind}": _of(unit.footing, attrgetter(kind)) for kind in Footing._fields}
     return facts | {f"terrain.{effect}": _of(unit.finds, attrgetter(effect)) for effect in Mods._fields}
+
+
+def _left(unit: Unit, read: Callable[[Body], int], p: Position) -> int:
+    p[unit.remains]
+    return read(p[unit.body])
 
 
 def _points(build: Build) -> dict[str, Callable[[Body], int]]:

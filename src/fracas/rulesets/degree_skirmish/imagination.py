@@ -9,6 +9,7 @@ from random import Random
 from fracas.engine import Position
 from fracas.errors import BadInput, unknown
 from fracas.rulesets.degree_skirmish.actions import Action, Verb, spell
+from fracas.rulesets.degree_skirmish.doctrine import incoming_level
 from fracas.rulesets.degree_skirmish.guesses import guess_enemies, guess_exposure
 from fracas.rulesets.degree_skirmish.knowledge import Friend, Picture, outlook, picture_for
 from fracas.rulesets.degree_skirmish.orders import EACH_ROUND
@@ -27,19 +28,19 @@ def imagine(p: Position, world: World, seat: str, random: Random) -> Data:
     acting = friends[name].unit if (name := p[world.acting]) in friends else None
     in_reach = outlook(p, world, acting) if acting and acting.seat == seat else picture
     enemies = guess_enemies(picture, in_reach, side.name, random, begun=now > 0)
-    order = [name for name in p[world.initiative] if name in friends]
-    done = order[: order.index(acting.name)] if acting else []
 
     data: Data = setting_data(picture) | {"rounds": world.setting.rounds - max(now - 1, 0)}
     data["engagement"] = world.rolls_engagement and not now
     data["units"] = units = {}
     for name, friend in friends.items():
-        first_round = max(now, 1) + (name in done)
         units[name] = _own_unit(p, picture, friend, now, random)
-        _add_plans(p, picture, friend, units[name], first_round, {*friends, *enemies})
+        units[name]["resume"] |= _attack_under_way(p, picture, friend)
+        _add_plans(p, picture, friend, units[name], max(now, 1), {*friends, *enemies})
     units |= enemies
-    if order:
-        data["initiative"] = _order_of_play(order[len(done) :] + done, list(enemies), bool(acting), random)
+    if own := [friends[name].unit for name in p[world.initiative] if name in friends]:
+        data["initiative"], acted = _order_of_play(p, own, list(enemies), acting, now, random)
+        for name in acted:
+            units[name]["resume"] = units[name].get("resume", {}) | {"has_acted": True}
     if picture.space.has_locations:
         data["field"] = data.get("field", {}) | {"size": [picture.space.width, picture.space.height]}
     held_for = p[world.hold].rounds if p[world.hold].side == side.name else 0
@@ -67,6 +68,14 @@ def _own_unit(p: Position, picture: Picture, friend: Friend, now: int, random: R
     return data
 
 
+def _attack_under_way(p: Position, picture: Picture, friend: Friend) -> Data:
+    if not (incoming := p[friend.unit.incoming]):
+        return {}
+    if incoming.damage:
+        return {"damage": incoming.damage, "penetrated": incoming.penetrates}
+    return {"attacked_at": max(1, incoming_level(picture, friend, incoming))}
+
+
 def _add_plans(p: Position, picture: Picture, friend: Friend, data: Data, first: int, names: Collection[str]) -> None:
     """Its turn so far, its held action and its orders from round `first` on, but for any that name a unit now gone."""
 
@@ -91,8 +100,16 @@ def _orders_from(unit: Unit, first: int, already_done: int) -> dict[str, Orders]
     return lists if unit.standing_orders is None else lists | {EACH_ROUND: unit.standing_orders}
 
 
-def _order_of_play(own: list[str], enemies: list[str], keep_first: bool, random: Random) -> list[str]:
-    order = list(own)
+def _order_of_play(
+    p: Position, own: list[Unit], enemies: list[str], acting: Unit | None, now: int, random: Random
+) -> tuple[list[str], list[str]]:
+    """The order, with the enemies anywhere in it, and the units whose turns in this round are over."""
+    if acting and any(p[unit.turn] for unit in own[: own.index(acting)]):
+        # Turns of one action go round and round, so the round is picked up by turning the order.
+        own = own[own.index(acting) :] + own[: own.index(acting)]
+    acted = [unit.name for unit in own if now and p[unit.last_turn] == now and not p[unit.turn]]
+    order = [unit.name for unit in own]
     for name in enemies:
-        order.insert(random.randint(int(keep_first), len(order)), name)
-    return order
+        order.insert(random.randint(0, len(order)), name)
+    reached = order.index(acting.name) if acting else max(map(order.index, acted), default=0)
+    return order, list(dict.fromkeys(acted + order[:reached]))

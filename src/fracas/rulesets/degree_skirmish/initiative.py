@@ -6,6 +6,7 @@ from fracas.engine import Board, Pick, Table, Total, only, retold_to, step
 from fracas.rulesets.degree_skirmish.rolls import D10
 from fracas.rulesets.degree_skirmish.state import Unit, World
 from fracas.rulesets.degree_skirmish.telling import among_allies
+from fracas.rulesets.degree_skirmish.terms import ACTIVE
 
 
 class _LowFirst(Total):
@@ -17,9 +18,15 @@ def roll_initiative(t: Board, world: World) -> None:
     t.subheading("DS-24", "Initiative")
     units = list(world.units.values())
     order = _by_dice(t, world, units, tied=False) if t.attended else _by_lot(t, units)
-    t[world.initiative] = tuple(unit.name for unit in order)
+    t[world.initiative], t[world.first] = tuple(unit.name for unit in order), order[0].name
     if t.listening:
         _tell_order(t, world, order)
+
+
+@step("DS-24")
+def close_ranks(t: Board, world: World) -> None:
+    """Leave the fallen out of the order, so that odds merge battles that differ only in where they stood in it."""
+    t[world.initiative] = tuple([name for name in t[world.initiative] if t[world.units[name].status] is ACTIVE])
 
 
 def _by_dice(t: Table, world: World, units: list[Unit], tied: bool) -> list[Unit]:

@@ -97,7 +97,8 @@ def _shares_finds(p: Position, world: World, viewpoint: Viewpoint, ally: Unit) -
 @query
 def picture(p: Position, world: World, viewpoint: Viewpoint) -> Picture:
     side = world.sides[viewpoint.side]
-    friends = [_friend(p, world, unit, _shares_finds(p, world, viewpoint, unit)) for unit in side.units]
+    alone = viewpoint.eyes == side.units
+    friends = [_friend(p, world, unit, alone or _shares_finds(p, world, viewpoint, unit)) for unit in side.units]
     contacts = contacts_of(p, world, viewpoint)
     space = p[world.map]
     subdual = [
@@ -148,7 +149,7 @@ def _friend(p: Position, world: World, unit: Unit, with_finds: bool) -> Friend:
 
 def _overlooked(space: Map, spot: Spot, friends: list[Friend], contacts: tuple[Contact, ...]) -> bool:
     """A location is seen from within Close, and wherever an enemy is seen."""
-    near = (
-        friend.spot and friend.status is ACTIVE and space.distance(friend.spot, spot) <= CLOSE for friend in friends
-    )
-    return any(near) or any(contact.spot == spot for contact in contacts)
+    for friend in friends:
+        if friend.spot and friend.status is ACTIVE and space.distance(friend.spot, spot) <= CLOSE:
+            return True
+    return spot in [contact.spot for contact in contacts]

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from fracas.engine import Decision, Pick, Table, counted, rule, words
+from fracas.engine import Board, Decision, Pick, Position, Table, counted, query, step, words
 from fracas.rulesets.degree_skirmish.options import BackLine, Defend, SystemHits
 from fracas.rulesets.degree_skirmish.rolls import D10
-from fracas.rulesets.degree_skirmish.state import Body, Build, Setting, Unit
+from fracas.rulesets.degree_skirmish.state import Body, Build, Incoming, Setting, Unit
 from fracas.rulesets.degree_skirmish.terms import DEFAULT_ARMOR
 
-#: The points of a target, and then those of each of its passengers.
-Bodies = tuple[Body, ...]
+T = TypeVar("T")
 
 
 class Hit(NamedTuple):
@@ -37,101 +36,135 @@ class Point(NamedTuple):
     name: str
 
 
-@rule("DS-41")
-def take_damage(t: Table, bodies: Bodies, wound: Wound, damage: int) -> Bodies:
-    """Defensive points and front armor go first, unless it penetrates. What is left is drawn at random."""
-    body = bodies[0]
+def take_damage(t: Board, wound: Wound, damage: int) -> None:
+    """Defensive points and front armor go first, unless it penetrates. What is left is drawn at random (DS-41)."""
     if not wound.penetrates:
-        if wound.setting.options.defend is Defend.POINTS and (parried := min(damage, body.defensive_points)):
-            body, damage = _less(body, "defensive_points", None, parried), damage - parried
-        while damage and any(body.front_armor):
-            kind = _armor_to_lose(t, wound.units[0], body, damage)
-            lost = min(damage, body.front_armor[kind])
-            body, damage = _less(body, "front_armor", kind, lost), damage - lost
-    return t.each(_lose_a_point, (body, *bodies[1:]), [wound] * damage)
+        damage = _absorb(t, wound.setting, wound.units[0], damage)
+    while damage:
+        damage -= _lose_points(t, wound, damage)
 
 
-def _armor_to_lose(t: Table, unit: Unit, body: Body, damage: int) -> int:
+@step("DS-41", "DS-43")
+def _absorb(t: Board, setting: Setting, unit: Unit, damage: int) -> int:
+    """Returns the damage that gets through."""
+    if setting.options.defend is Defend.POINTS and (parried := min(damage, t[unit.body].defensive_points)):
+        t[unit.body], damage = _less(t[unit.body], "defensive_points", None, parried), damage - parried
+    while damage and any((body := t[unit.body]).front_armor):
+        kind = _armor_to_lose(t, unit, body, damage)
+        lost = min(damage, body.front_armor[kind])
+        t[unit.body], damage = _less(body, "front_armor", kind, lost), damage - lost
+    return damage
+
+
+def ask_victim(t: Board, victim: Unit, incoming: Incoming, decision: Decision[T]) -> T:
+    """A choice in the middle of an attack. While it is open, advice can tell from the victim what is coming."""
+    if not t.attended:
+        return t.decide(decision)
+    t[victim.incoming] = incoming
+    answer = t.decide(decision)
+    t[victim.incoming] = None
+    return answer
+
+
+def _armor_to_lose(t: Board, unit: Unit, body: Body, damage: int) -> int:
     """The target picks a type, all of which goes before the next (DS-43)."""
     kinds = [kind for kind, points in enumerate(body.front_armor) if points]
     if len(kinds) == 1 or damage >= sum(body.front_armor):
         return kinds[0]
     names = unit.build.front_armor
-    return t.decide(
-        Decision(
-            "DS-43",
-            unit.seat,
-            f"{unit.name} takes {damage} damage on its front armor. Which type goes first?",
-            options=lambda: kinds,
-            doctrine=lambda: kinds[0],
-            spell=names.__getitem__,
-            label=lambda kind: f"{names[kind]} ({counted(body.front_armor[kind], 'point')})",
-        )
+    decision = Decision(
+        "DS-43",
+        unit.seat,
+        f"{unit.name} takes {damage} damage on its front armor. Which type goes first?",
+        options=lambda: kinds,
+        doctrine=lambda: kinds[0],
+        spell=names.__getitem__,
+        label=lambda kind: f"{names[kind]} ({counted(body.front_armor[kind], 'point')})",
     )
+    return ask_victim(t, unit, Incoming(damage=damage), decision)
 
 
-@rule("DS-14", "DS-44")
-def _lose_a_point(t: Table, bodies: Bodies, wound: Wound) -> Bodies:
-    if not bodies[0].hp:
-        return bodies
+@step("DS-14", "DS-44")
+def _lose_points(t: Board, wound: Wound, damage: int) -> int:
+    """The next point, or as many as need no die. Returns the damage that this uses up."""
+    in_front, points = _line_exposed(t, wound)
+    if not points:
+        return damage
     target, picks = wound.units[0], wound.setting.options.system_hits is SystemHits.TARGET_PICKS
-    if front := _front_line(bodies[0], wound):
-        point = _choose(t, target, front) if picks else _draw(t, target, front, "DS-14", "front")
+    # Points of a kind lie together, so these are all alike if the ends are.
+    if points[0] == points[-1]:
+        _remove(t, wound.units[points[0].owner], points[0], lost := min(damage, len(points)))
+        return damage if points[0].field == "hp" else lost
+    if in_front:
+        point = _choose(t, wound, points) if picks else _draw(t, target, points, "DS-14", "front")
     else:
-        back = _back_line(bodies, wound)
-        point = _draw(t, target, back, "DS-44", "back")
+        point = _draw(t, target, points, "DS-44", "back")
         if picks and point.field == "systems":
-            point = _choose(t, target, tuple(other for other in back if other.field == "systems"))
-    owner = point.owner
-    return (*bodies[:owner], _less(bodies[owner], point.field, point.place, 1), *bodies[owner + 1 :])
+            point = _choose(t, wound, tuple(other for other in points if other.field == "systems"))
+    _remove(t, wound.units[point.owner], point, 1)
+    return 1
+
+
+@step("DS-R5")
+def _remove(t: Board, unit: Unit, point: Point, lost: int) -> None:
+    t[unit.body] = _less(t[unit.body], point.field, point.place, lost)
+
+
+@query
+def _line_exposed(p: Position, wound: Wound) -> tuple[bool, tuple[Point, ...]]:
+    """Whether the next point comes from the front line, and the points to draw among. Damage stops at the last HP."""
+    body = p[wound.units[0].body]
+    if not body.hp:
+        return False, ()
+    if not wound.penetrates and (front := _front_line(wound.units[0].build, body, wound.surprise)):
+        return True, front
+    return False, _back_line(wound.setting, wound.units, tuple([p[unit.body] for unit in wound.units]))
 
 
 def _draw(t: Table, target: Unit, points: tuple[Point, ...], rule_id: str, line: str) -> Point:
-    # Points of a kind lie together, so these are all alike if the ends are.
-    if points[0] == points[-1]:
-        return points[0]
-    pick = Pick.of(points, D10.sides)
-    return t.roll(pick, rule_id, target.seat, "A point of {unit}'s {line} line", unit=target, line=line)
+    return t.roll(_pick(points), rule_id, target.seat, "A point of {unit}'s {line} line", unit=target, line=line)
 
 
-def _choose(t: Table, target: Unit, points: tuple[Point, ...]) -> Point:
-    kinds = list(dict.fromkeys(points))
+@lru_cache(maxsize=1 << 12)
+def _pick(points: tuple[Point, ...]) -> Pick[Point]:
+    return Pick.of(points, D10.sides)
+
+
+def _choose(t: Board, wound: Wound, points: tuple[Point, ...]) -> Point:
+    target, kinds = wound.units[0], list(dict.fromkeys(points))
     if len(kinds) == 1:
         return kinds[0]
-    return t.decide(
-        Decision(
-            "DS-14",
-            target.seat,
-            f"Which point does {target.name} lose?",
-            options=lambda: kinds,
-            # A system works until its last point goes, so the fullest can best spare one.
-            doctrine=lambda: max(kinds, key=lambda kind: (kind.field == "front_ops", points.count(kind))),
-            label=lambda kind: f"{kind.name} ({points.count(kind)} left)",
-        )
+    decision = Decision(
+        "DS-14",
+        target.seat,
+        f"Which point does {target.name} lose?",
+        options=lambda: kinds,
+        # A system works until its last point goes, so the fullest can best spare one.
+        doctrine=lambda: max(kinds, key=lambda kind: (kind.field == "front_ops", points.count(kind))),
+        label=lambda kind: f"{kind.name} ({points.count(kind)} left)",
     )
+    return ask_victim(t, target, Incoming(damage=1, penetrates=wound.penetrates), decision)
 
 
 @lru_cache(maxsize=1 << 12)
-def _front_line(body: Body, wound: Wound) -> tuple[Point, ...]:
+def _front_line(build: Build, body: Body, surprise: bool) -> tuple[Point, ...]:
     """What is left of it behind the armor. Surprise passes by the OPs (DS-40)."""
-    if wound.penetrates:
-        return ()
-    ops = [Point(0, "front_ops", None, "a staked OP")] * (0 if wound.surprise else body.front_ops)
-    return (*ops, *_systems(wound.units[0].build, body, in_back=False))
+    ops = [Point(0, "front_ops", None, "a staked OP")] * (0 if surprise else body.front_ops)
+    return (*ops, *_systems(build, body, in_back=False))
 
 
 @lru_cache(maxsize=1 << 12)
-def _back_line(bodies: Bodies, wound: Wound) -> tuple[Point, ...]:
+def _back_line(setting: Setting, units: tuple[Unit, ...], bodies: tuple[Body, ...]) -> tuple[Point, ...]:
     """Back armor, back systems and HPs, then each living passenger's HPs and all its armor (DS-12)."""
-    build, body = wound.units[0].build, bodies[0]
+    build, body = units[0].build, bodies[0]
     points = [*_armor(0, "back_armor", build, body, ""), *_systems(build, body, in_back=True)]
     points += [Point(0, "hp", None, "an HP")] * body.hp
-    for owner, (rider, its) in enumerate(zip(wound.units, bodies, strict=True)):
+    for owner, (rider, its) in enumerate(zip(units, bodies, strict=True)):
         if owner and its.hp:
             points += [Point(owner, "hp", None, f"an HP of {rider.name}")] * its.hp
             for line in "front_armor", "back_armor":
                 points += _armor(owner, line, rider.build, its, f" of {rider.name}")
-    if wound.setting.options.back_line is BackLine.HP_LAST:  # DS-45
+    if setting.options.back_line is BackLine.HP_LAST:  # DS-45
         points = [point for point in points if point.field != "hp"] or points
     return tuple(points)
 

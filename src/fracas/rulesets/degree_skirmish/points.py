@@ -24,8 +24,13 @@ class Points(NamedTuple):
         return flavored + self.entangled + self.vanilla
 
     def __str__(self) -> str:
-        named = zip(self._fields, self, strict=True)
-        return " + ".join(str(n) if flavor == "vanilla" else f"{n} {flavor}" for flavor, n in named if n) or "0"
+        return _spelt(self)
+
+
+@lru_cache(maxsize=1 << 10)
+def _spelt(points: Points) -> str:
+    named = zip(points._fields, points, strict=True)
+    return " + ".join(str(n) if flavor == "vanilla" else f"{n} {flavor}" for flavor, n in named if n) or "0"
 
 
 @lru_cache(maxsize=1 << 12)

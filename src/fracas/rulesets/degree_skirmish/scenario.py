@@ -182,6 +182,12 @@ class ResumeSpec(Model):
     )
     has_paid: bool = Field(default=False, description="It has paid for an action in that turn")
     chosen: OrderText | None = Field(default=None, description="An action whose investment or OPs are still to be said")
+    has_acted: bool = Field(default=False, description="Its turn in the first round is over")
+    attacked_at: Amount = Field(
+        default=0, description="An attack on it is about to be rolled at this level, less its defense mods and OPs"
+    )
+    damage: Degree = Field(default=0, description="Damage that it is about to take")
+    penetrated: bool = Field(default=False, description="That damage goes to the back line")
 
 
 class UnitSpec(Model):

@@ -3,6 +3,7 @@
 from fracas.engine import Context, State
 from fracas.rulesets.degree_skirmish.battle import Skirmish
 from fracas.rulesets.degree_skirmish.checks import check, located, side_names
+from fracas.rulesets.degree_skirmish.endings import NOBODY
 from fracas.rulesets.degree_skirmish.maps import Map, MapKind, Spot
 from fracas.rulesets.degree_skirmish.options import AwarenessBy
 from fracas.rulesets.degree_skirmish.orders import OrderReader
@@ -71,6 +72,7 @@ def set_up(scenario: Scenario, context: Context) -> Skirmish:
         acting=state.part("acting", None),
         hold=state.part("hold", next(holds, Hold())),
         engagement=state.tally("engagement", "skipped"),
+        first=state.tally("first", next(iter(scenario.initiative or ()), NOBODY)),
     )
     return Skirmish(world, state)
 
@@ -151,6 +153,9 @@ def _unit(reader: OrderReader, setting: Setting, state: State) -> Unit:
         turn=state.part(f"{path}.turn", turn),
         held=state.part(f"{path}.held", reader.held()),
         next_mod=state.part(f"{path}.next_mod", 0),
+        last_turn=state.part(f"{path}.last_turn", int(resume.has_acted)),
+        incoming=state.part(f"{path}.incoming", None),
+        remains=state.tally(f"{path}.remains", None),
     )
 
 

@@ -43,6 +43,16 @@ class Held(NamedTuple):
     owed: int
 
 
+class Incoming(NamedTuple):
+    """An attack that waits on its victim's choice, as the victim knows it: yet to be rolled, or with damage to do."""
+
+    source: str = ""
+    #: Known only of the environment.
+    degree: int | None = None
+    damage: int = 0
+    penetrates: bool = False
+
+
 class Hold(NamedTuple):
     """Which side has had the objective to itself, and for how many rounds running."""
 
@@ -117,6 +127,11 @@ class Unit:
     held: Part[Held | None]
     #: A mod that the game master has set for its next action's roll.
     next_mod: Part[int]
+    #: The round in which it last began a turn. This and `incoming` are kept only where somebody may ask for advice.
+    last_turn: Part[int]
+    incoming: Part[Incoming | None]
+    #: Read by the facts about its points other than HPs. If none is asked for, odds forget what it fell with.
+    remains: Tally[None]
 
     def orders_for(self, round_number: int) -> Orders | None:
         return self.orders.get(round_number, self.standing_orders)
@@ -182,6 +197,7 @@ class World:
     acting: Part[str | None]
     hold: Part[Hold]
     engagement: Tally[str]
+    first: Tally[str]
 
 
 def standing_at(p: Position, unit: Unit) -> Spot | None:
@@ -199,10 +215,12 @@ def whereabouts(p: Position, world: World, unit: Unit) -> Spot | None:
     return p[unit.location] or p[outermost(p, world, unit).location]
 
 
-@query
-def passengers(p: Position, world: World, vehicle: Unit) -> tuple[Unit, ...]:
+def passengers(p: Position, world: World, unit: Unit) -> tuple[Unit, ...]:
     """The living units aboard."""
-    if not vehicle.build.mechanized:
-        return ()
+    return _riders(p, world, unit) if unit.build.mechanized else ()
+
+
+@query
+def _riders(p: Position, world: World, vehicle: Unit) -> tuple[Unit, ...]:
     friends = world.sides[vehicle.side].units
     return tuple([unit for unit in friends if p[unit.aboard] == vehicle.name and p[unit.status] is ACTIVE])

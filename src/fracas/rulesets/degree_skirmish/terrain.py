@@ -57,11 +57,15 @@ def ground(p: Position, world: World, spot: Spot | None) -> Mods:
     if not spot:
         return NO_MODS
     site = world.setting.sites.get(spot)
+    if not site and world.setting.field.terrain is not Terrain.AXIS:
+        return NO_MODS
     return natural_mods(world.setting, p[world.map], spot, p[site.subdual] if site and site.anthropic else 0)
 
 
 def known_ground(picture: Picture, spot: Spot) -> Mods:
     """A location that is out of sight is taken to be as it was at the start."""
+    if spot not in picture.setting.sites and picture.setting.field.terrain is not Terrain.AXIS:
+        return NO_MODS
     return natural_mods(picture.setting, picture.space, spot, dict(picture.subdual).get(spot, 0))
 
 

@@ -20,16 +20,22 @@ _CANNOT = '{unit} cannot "{action}": {cause}'
 def act_once(t: Board, world: World, unit: Unit, orders: Orders | None) -> bool:
     """Begin the unit's turn if need be, and take one action. True if the turn goes on."""
     if _can_act(t, world, unit):
-        if t.listening and t[world.acting] != unit.name:
-            with t.heard_by(only):
-                t.subheading("DS-R7", "{unit} ({side})", unit=unit, side=unit.side)
-        t[world.acting] = unit.name
+        if t.attended:
+            _call_up(t, world, unit)
         if not t[unit.turn]:
             _refresh(t, world, unit)
         if _next_action(t, world, unit, orders):
             return True
     t[unit.turn] = None
     return False
+
+
+def _call_up(t: Board, world: World, unit: Unit) -> None:
+    """No rule asks whose turn it is, so it is noted only for those who watch."""
+    if t[world.acting] != unit.name:
+        with t.heard_by(only):
+            t.subheading("DS-R7", "{unit} ({side})", unit=unit, side=unit.side)
+    t[world.acting], t[unit.last_turn] = unit.name, t[world.round]
 
 
 @query

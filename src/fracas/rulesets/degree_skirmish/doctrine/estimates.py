@@ -7,8 +7,8 @@ from typing import NamedTuple
 from fracas.rulesets.degree_skirmish.knowledge import Contact, Friend, Picture
 from fracas.rulesets.degree_skirmish.levels import against_friends, cover, skill_level, standing_mods
 from fracas.rulesets.degree_skirmish.rolls import D10, Level, Terms
-from fracas.rulesets.degree_skirmish.state import Body, Unit, Weapon
-from fracas.rulesets.degree_skirmish.terms import ACTIVE, NO_FOOTING, NO_MODS, SENSORS, Flavor, Reach
+from fracas.rulesets.degree_skirmish.state import Body, Incoming, Setting, Unit, Weapon
+from fracas.rulesets.degree_skirmish.terms import ACTIVE, NO_FOOTING, NO_MODS, SENSORS, Flavor, Footing, Mods, Reach
 from fracas.rulesets.degree_skirmish.terrain import known_ground
 
 # What an enemy that is only Concealed is taken to have.
@@ -60,12 +60,16 @@ def own_cover(picture: Picture, me: Friend) -> int:
 
 def known_cover(picture: Picture, enemy: Contact) -> int:
     """What it is seen to take from attacks on it. Its finds and OPs may take more."""
-    looks = enemy.looks
-    mods = standing_mods(
-        _DEFENSE, looks.footing if looks else NO_FOOTING, known_ground(picture, enemy.spot), NO_MODS, NO_MODS
-    )
-    seen = cover(picture.setting, mods, looks.body.defensive_points if looks else 0)
-    return Level(0 if looks else -picture.setting.options.concealment, seen).total
+    setting, natural = picture.setting, known_ground(picture, enemy.spot)
+    if looks := enemy.looks:
+        return _seen_cover(setting, natural, looks.footing, looks.body.defensive_points)
+    return _seen_cover(setting, natural, NO_FOOTING, 0) - setting.options.concealment
+
+
+@lru_cache(maxsize=1 << 10)
+def _seen_cover(setting: Setting, natural: Mods, footing: Footing, defensive_points: int) -> int:
+    mods = standing_mods(_DEFENSE, footing, natural, NO_MODS, NO_MODS)
+    return Level(0, cover(setting, mods, defensive_points)).total
 
 
 def attack_level(picture: Picture, me: Friend, weapon: Weapon, enemy: Contact) -> int:
@@ -112,12 +116,18 @@ def threat_level(picture: Picture, enemy: Contact, distance: int) -> int | None:
     return max(degrees) + footing.offense + known_ground(picture, enemy.spot).attack if degrees else None
 
 
-def ops_against(picture: Picture, name: str, source: str, known_degree: int | None) -> int:
-    """Enough OPs that the hit could no longer kill, as far as its level can be told."""
-    me, enemy, level = picture.friend(name), picture.contact(source), known_degree
+def incoming_level(picture: Picture, me: Friend, incoming: Incoming) -> int:
+    """The level of an attack on it, before cover, as far as that can be told."""
+    enemy, level = picture.contact(incoming.source), incoming.degree
     if level is None and enemy and me.spot:
         level = threat_level(picture, enemy, picture.space.distance(me.spot, enemy.spot))
-    level = (_USUAL_DEGREE if level is None else level) + own_cover(picture, me)
+    return _USUAL_DEGREE if level is None else level
+
+
+def ops_against(picture: Picture, name: str, incoming: Incoming) -> int:
+    """Enough OPs that the hit could no longer kill."""
+    me = picture.friend(name)
+    level = incoming_level(picture, me, incoming) + own_cover(picture, me)
     build = me.unit.build
     shielding = sum(n for name, n in zip(build.systems, me.body.systems, strict=True) if name not in build.back_systems)
     lethal = front_points(me.body) + shielding + me.body.hp

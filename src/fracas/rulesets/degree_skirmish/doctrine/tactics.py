@@ -16,13 +16,16 @@ from fracas.rulesets.degree_skirmish.doctrine.estimates import (
 from fracas.rulesets.degree_skirmish.knowledge import Contact, Friend, Picture
 from fracas.rulesets.degree_skirmish.maps import MOVE_COST, Spot
 from fracas.rulesets.degree_skirmish.points import Points
-from fracas.rulesets.degree_skirmish.terms import ACTIVE, MOST_MOD, PROPULSION, Flavor
+from fracas.rulesets.degree_skirmish.scenario import Terrain, TerrainEffect
+from fracas.rulesets.degree_skirmish.terms import ACTIVE, LIFE_SUPPORT, MOST_MOD, PROPULSION, Flavor
 from fracas.rulesets.degree_skirmish.terrain import known_ground
 
 #: How many more attacks a unit expects to make from a position.
 _HORIZON = 3
 #: It is outgunned when it expects to take this many times the damage that it does.
 _OUTGUNNED = 2
+#: The least that a search must be expected to add, where a position would add 1.
+_WORTH_SEARCHING = 0.9
 
 _DEFEND, _RECON, _EVADE = Action(Verb.DEFEND), Action(Verb.RECON), Action(Verb.EVADE)
 _TAKE_AIM, _DIG_IN = Action(Verb.POSITION, "offense"), Action(Verb.POSITION, "defense")
@@ -118,6 +121,20 @@ def _leave_hazard(now: Situation) -> Action | None:
     return Action(Verb.MOVE, goal=min(safe, key=lambda spot: (space.move_cost(here, spot), -_nearest_enemy(now, spot))))
 
 
+def _take_shelter(now: Situation) -> Action | None:
+    """One that has no weapon, or that the air hurts more than it hurts the enemy, boards a vehicle that is Present."""
+    picture, unit = now.picture, now.me.unit
+    chokes = unit.wet and picture.setting.field.adverse > (now.shot.level if now.shot else 0)
+    if unit.build.mechanized or not now.movement_aps or not (chokes or (now.enemies and not unit.build.weapons)):
+        return None
+    for friend in picture.friends:
+        build, stands_here = friend.unit.build, friend.status is ACTIVE and friend.spot == now.here
+        fits = build.system(friend.body, LIFE_SUPPORT) if chokes else build.mechanized
+        if fits and stands_here and not friend.aboard:
+            return Action(Verb.BOARD, friend.unit.name)
+    return None
+
+
 def _take_objective(now: Situation) -> Action | None:
     """The friend that is nearest makes for it (DS-R25), but first shoots at any enemy that is seen there."""
     goal, distance = now.picture.setting.objective, now.picture.space.distance
@@ -166,10 +183,19 @@ def _fight(now: Situation) -> Action | None:
         gain = _HORIZON * (expected(max(shot.level, 0) + 1) - expected(shot.level))
         can_finish = shot.level > left
         if aps.movement or (gain > expected(shot.level) and not can_finish):
-            return _TAKE_AIM
+            return _search_for(now, TerrainEffect.ATTACK) or _TAKE_AIM
     if aps.movement and footing.defense < MOST_MOD:
         return _DIG_IN
     return Action(Verb.ATTACK, shot.target.name, shot.weapon.name) if aps.vanilla or aps.attack else None
+
+
+def _search_for(now: Situation, wanted: TerrainEffect) -> Action | None:
+    """Finds add to positions, but searching gives positions up: so it comes first, where the ground is rich enough."""
+    field, finds = now.picture.setting.field, now.me.finds
+    if field.terrain is not Terrain.RANDOM or field.terrain_effect is not wanted or any(now.me.footing) or not finds:
+        return None
+    gain = expected(field.terrain_degree, MOST_MOD - getattr(finds, wanted))
+    return Action(Verb.SEARCH) if gain >= _WORTH_SEARCHING else None
 
 
 def _destination(now: Situation) -> Spot | None:
@@ -203,8 +229,9 @@ def _look_around(now: Situation) -> Action | None:
     if not now.aps.vanilla or now.shot:
         return None
     if now.enemies and _is_outgunned(now):
-        return _DIG_IN if now.me.footing.defense < MOST_MOD else _DEFEND
-    return _RECON
+        dug_in = now.me.footing.defense >= MOST_MOD
+        return _DEFEND if dug_in else _search_for(now, TerrainEffect.DEFENSE) or _DIG_IN
+    return _search_for(now, TerrainEffect.RECON) or _RECON
 
 
 def _use_what_is_left(now: Situation) -> Action | None:
@@ -220,6 +247,7 @@ def _use_what_is_left(now: Situation) -> Action | None:
 _TACTICS: tuple[Callable[[Situation], Action | None], ...] = (
     _give_up,
     _scout_for_free,
+    _take_shelter,
     _leave_hazard,
     _take_objective,
     _protect_itself,
