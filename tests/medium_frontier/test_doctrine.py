@@ -1,7 +1,20 @@
 """The built-in player, one habit at a time."""
 
 import fracas
-from tests.medium_frontier.tables import FACTORY, SITE, beams, blue, buggy, card, crew, raygun, red, told, unscripted
+from tests.medium_frontier.tables import (
+    FACTORY,
+    SITE,
+    People,
+    beams,
+    blue,
+    buggy,
+    card,
+    crew,
+    raygun,
+    red,
+    told,
+    unscripted,
+)
 
 ONLY_RED, ONLY_BLUE = {"scripted": ["blue"]}, {"scripted": ["red"]}
 DIVE = ONLY_BLUE | {"ram": {"dart": "factory"}}
@@ -87,9 +100,17 @@ def test_it_misses_when_a_hit_gains_nothing():
 
 
 def test_it_lets_the_other_side_fire_first_when_waiting_costs_nothing():
-    duel = {"ship": red(laser=raygun(3)), "foe": blue(maser=raygun(3))}
+    duel = {"ship": red(laser=raygun(2)), "foe": blue(maser=raygun(5))}
     assert [text.split()[0] for text in told(unscripted(duel), "MF-31")] == ["blue", "red"]
     assert fracas.odds(unscripted(duel)).p("combats.main.blame", "blue") == 1
+
+
+def test_it_does_not_start_an_exchange_that_would_endanger_its_action():
+    """Blue cannot count on red to fire first, since red has only to pass and build."""
+    stacks = {"builder": red(laser=raygun(6), drill=card(3)), "picket": blue(maser=raygun(3))}
+    scenario = unscripted(stacks, {"attacker": "blue"}, action={"kind": "other", "needs": ["drill"]})
+    assert [text.split()[0] for text in told(scenario, "MF-31")] == ["blue", "red"]
+    assert People(scenario, [("beam", "pass")]).facts["action.done"]
 
 
 def test_it_does_not_wait_for_a_shot_that_will_not_come_or_blame_that_is_settled():

@@ -30,28 +30,33 @@ def beam(p: Position, combat: Combat, player: str, weapons: tuple[str, ...], *, 
     if not (shots := _shots(known, player, weapons)):
         return None
     # By now a scripted side has announced that it will fire no more.
-    enemy = combat.sides.opponent(player)
-    can_wait = not last_chance and not combat.is_scripted(p, enemy)
-    if known.scene.blame == NONE and (
-        not _worth_the_blame(known.scene, player, shots)
-        or (can_wait and _will_fire_first(known._replace(seat=enemy), enemy))
-    ):
+    may_answer = not combat.is_scripted(p, combat.sides.opponent(player))
+    if known.scene.blame == NONE and _holds_fire(known, shots, may_answer=may_answer, last_chance=last_chance):
         return None
     return max(shots, key=lambda shot: shot.gain).beam
 
 
-def _will_fire_first(known: Outlook, player: str) -> bool:
-    shots = _shots(known, player, tuple(ready_weapons(known.scene, player)))
-    return bool(shots) and _worth_the_blame(known.scene, player, shots)
+def _holds_fire(known: Outlook, shots: tuple[Shot, ...], *, may_answer: bool, last_chance: bool) -> bool:
+    """Whether not to fire first. Once the enemy has passed, passing too is a way to escape his beams."""
+    player, enemy = known.seat, known.scene.sides.opponent(known.seat)
+    reply = sum(shot.gain for shot in _all_shots(known, enemy)) if may_answer and last_chance else 0.0
+    if sum(shot.gain for shot in shots) <= _price_of_blame(known.scene, player) + reply:
+        return True
+    if last_chance or not may_answer:
+        return False
+    theirs = known._replace(seat=enemy)
+    return not _holds_fire(theirs, _all_shots(theirs, enemy), may_answer=True, last_chance=True)
 
 
-def _worth_the_blame(scene: Scene, player: str, shots: tuple[Shot, ...]) -> bool:
+def _price_of_blame(scene: Scene, player: str) -> float:
     """Firing first costs nothing if the blame is coming anyway, and double if it would have been the enemy's."""
     if first_blow := next_attack(scene.rams) or next_attack(scene.assaults):
-        price = 0.0 if scene.owner(first_blow.by) == player else 2 * INFAMY
-    else:
-        price = 0.0 if player == scene.sides.attacker else INFAMY
-    return sum(shot.gain for shot in shots) > price
+        return 0.0 if scene.owner(first_blow.by) == player else 2 * INFAMY
+    return 0.0 if player == scene.sides.attacker else INFAMY
+
+
+def _all_shots(known: Outlook, player: str) -> tuple[Shot, ...]:
+    return _shots(known, player, tuple(ready_weapons(known.scene, player)))
 
 
 @lru_cache(maxsize=1 << 12)
