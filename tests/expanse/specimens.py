@@ -37,6 +37,7 @@ def random_orders(random, weapons, enemies):
         losses=random.sample(LOSSES, 2),
         serious_at=random.randint(1, 7),
         serious=["reactor"],
+        fortune=6,
         repair=random.sample(["reactor-offline", "weapon-offline", "sensors"], 2),
         finish=random.choice(["helpless", "destroyed"]),
     )
@@ -108,6 +109,7 @@ def with_prize():
 
 
 RUNAWAY = brawl(red={"orders": {"flee": True}}, range="long", blue={"weapons": {}})
+TWO_DECKS = {"tam": {}, "ines": {"compartment": "aft"}}
 
 OPTIONS = {
     "fortune_on_dice": (brawl(red={"crew": {"tam": {"role": "pilot"}}, "doctrine": "competent"}), True),
@@ -125,6 +127,7 @@ OPTIONS = {
     "loss_cap": (brawl(red={"losses": {"sensors": 6}, "orders": {"losses": ["sensors"]}}), "ever"),
     "targeted_serious": (brawl(red={"orders": {"fire": [{"weapon": "keel", "loss": "reactor-offline"}]}}), "earned"),
     "helm": (with_prize(), "holder"),
+    "compartments": (brawl(red={"crew": TWO_DECKS, "orders": {"collateral": ["aft"]}}), "chosen"),
     "serious_repair": (brawl(red={"offline": ["reactor"]}), 10),
 }
 

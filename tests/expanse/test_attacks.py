@@ -130,3 +130,12 @@ def test_a_person_sees_each_shots_chance():
     seen = fight(red=ship(weapons=RAIL_GUN, sensors=3)).asked
     decision = next(decision for decision in seen if "fire" in decision.prompt)
     assert decision.chance(decision.understand("keel at blue")) == pytest.approx(0.5)
+
+
+@pytest.mark.parametrize("modifiers", ["arrival", "launch"])
+def test_a_burn_helps_to_evade_torpedoes_launched_before_it(modifiers):
+    """EX-R7, EX-R12: TN 12 from Medium, less the launcher's burn in the round of arrival."""
+    red = ship(weapons=TORPEDO, plating=9, orders={"round": {"2": {"evasion_g": 2}}})
+    options = {"torpedo_modifiers": modifiers}
+    done = fight(rounds=2, range="medium", red=red, blue=ship(weapons=RAIL_GUN), options=options)
+    assert done.tns("Evasion by blue") == [10]

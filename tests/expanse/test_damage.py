@@ -30,7 +30,7 @@ def targeting(loss, **more):
 )
 def test_damage_is_bought_off_a_die_at_a_time(dice, losses, status):
     """EX-38, EX-42, EX-R16."""
-    done = hit(5, {"buy off": dice})
+    done = hit(5, {"Buy-off": dice})
     assert (done.of("blue", "losses.total"), done.of("blue", "status")) == (losses, status)
 
 

@@ -78,15 +78,14 @@ def _arc_bar(p: Position, ship: Ship, weapon: Weapon, victim: Ship, salvo: Salvo
 
 def _choose_salvo(t: Board, ship: Ship) -> Salvo:
     salvo: Salvo = ()
-    while t[ship.target] and (attack := _choose_attack(t, ship, salvo)):
+    ready = [weapon for weapon in ship.weapons.values() if is_loaded(t, weapon)] if t[ship.target] else []
+    while ready and (attack := _choose_attack(t, ship, ready, salvo)):
         salvo += (attack,)
+        ready = [weapon for weapon in ready if weapon.name != attack.weapon]
     return salvo
 
 
-def _choose_attack(t: Board, ship: Ship, salvo: Salvo) -> Attack | None:
-    fired = [attack.weapon for attack in salvo]
-    ready = [weapon for name, weapon in ship.weapons.items() if name not in fired]
-
+def _choose_attack(t: Board, ship: Ship, ready: list[Weapon], salvo: Salvo) -> Attack | None:
     def can_fire(weapon: Weapon, victim: Ship) -> bool:
         return not _bar(t, ship, weapon, victim, salvo)
 
@@ -96,9 +95,9 @@ def _choose_attack(t: Board, ship: Ship, salvo: Salvo) -> Attack | None:
         ]
         return [*shots, *(shot._replace(targeted=True) for shot in shots if shot.weapon.damage.dice), None]
 
-    if t.listening and len(options()) == 1:
+    if t.listening and not any(can_fire(weapon, enemy) for weapon in ready for enemy in active_enemies(t, ship)):
         return None
-    ordered = (order for order in ship.orders.fire or () if order.weapon not in fired)
+    ordered = (order for order in ship.orders.fire or () if ship.weapons[order.weapon] in ready)
     order = next((order for order in ordered if can_fire(ship.weapons[order.weapon], _victim(t, ship, order))), None)
     shot = t.decide(
         Decision(

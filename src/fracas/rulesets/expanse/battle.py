@@ -17,11 +17,12 @@ from fracas.rulesets.expanse.maneuvers import maneuvers
 from fracas.rulesets.expanse.scenario import USUAL_FORTUNE, USUAL_ROUNDS, Scenario
 from fracas.rulesets.expanse.standing import active_ships
 from fracas.rulesets.expanse.state import Fleet, Ship
-from fracas.rulesets.expanse.survivors import next_scenario
+from fracas.rulesets.expanse.survivors import survivors
 from fracas.rulesets.expanse.terms import Status
 
 # Ship-rounds that a few seconds will sample: with doctrine that weighs the position, and with none.
 _WORK_WITH_THOUGHT, _WORK_BY_ROTE = 20_000, 400_000
+_FEWEST_TRIALS = 20
 
 
 @step("EX-1", "EX-R2")
@@ -59,15 +60,22 @@ def is_over(p: Position, fleet: Fleet) -> bool:
     return len(sides) < 2 and not any(p[ship.attacks] for ship in fleet.ships.values())
 
 
+def _affordable_trials(fleet: Fleet, rounds: int) -> int:
+    ships = fleet.ships.values()
+    work = _WORK_WITH_THOUGHT if any(doctrine_of(ship).takes_initiative for ship in ships) else _WORK_BY_ROTE
+    # A ship has about six weapons and named crew. In a large fleet it is the pairs that take the time.
+    bulk = max(len(ships), sum(len(ship.weapons) + len(ship.crew) for ship in ships) // 6)
+    trials = work // (bulk * max(1, len(ships) // 6) * min(rounds, 12))
+    return min(Battle.usual_trials, trials // 100 * 100 or max(_FEWEST_TRIALS, trials // 10 * 10))
+
+
 class SpaceBattle(Battle):
     def __init__(self, scenario: Scenario, state: State, fleet: Fleet, special_rounds: Mapping[int, Fleet]) -> None:
         self.scenario, self.state, self.fleet, self.special_rounds = scenario, state, fleet, special_rounds
         self.seats = tuple(dict.fromkeys(ship.side for ship in fleet.ships.values()))
         self.last_round = scenario.rounds or USUAL_ROUNDS
         self.rounds = state.tally("rounds", 0)
-        thinking = any(doctrine_of(ship).takes_initiative for ship in fleet.ships.values())
-        trials = (_WORK_WITH_THOUGHT if thinking else _WORK_BY_ROTE) // (len(fleet.ships) * min(self.last_round, 12))
-        self.usual_trials = max(100, min(Battle.usual_trials, trials // 100 * 100))
+        self.usual_trials = _affordable_trials(fleet, self.last_round)
 
     def fight(self, t: Board) -> None:
         for number in range(1, self.last_round + 1):
@@ -84,7 +92,7 @@ class SpaceBattle(Battle):
                 return
 
     def facts(self) -> Mapping[str, Fact]:
-        return facts.all_facts(self.fleet, self.rounds)
+        return facts.facts_of(self.fleet, self.rounds)
 
     def headlines(self) -> Sequence[Headline]:
         return facts.headlines(self.fleet)
@@ -106,4 +114,4 @@ class SpaceBattle(Battle):
         return view.outcome(p, self.fleet, p[self.rounds], seat)
 
     def survivors(self, p: Position) -> dict[str, Any]:
-        return next_scenario(p, self.scenario, self.fleet, p[self.rounds])
+        return survivors(p, self.scenario, self.fleet, p[self.rounds])

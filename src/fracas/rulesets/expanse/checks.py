@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from fracas.engine import Context
 from fracas.errors import FieldPath
+from fracas.files.text import squashed
 from fracas.rulesets.expanse.scenario import THE_TARGET, USUAL_ROUNDS, Orders, Scenario, ShotOrder, StuntOrder
 from fracas.rulesets.expanse.terms import (
     FLIGHT_TIME,
@@ -18,12 +19,19 @@ from fracas.rulesets.expanse.terms import (
     Loss,
     Stunt,
     WeaponType,
+    band_of_lead,
 )
+
+MAX_WEAPONS_IN_ALL = 300
+#: In rough units of effort, which come to a few seconds for one battle.
+MAX_WORK = 150_000
+MAX_FAULTS = 200
 
 
 def check(scenario: Scenario, context: Context) -> None:
     _check_sides(scenario, context)
     _check_ranges(scenario, context)
+    _check_size(scenario, context)
     locked: set[str] = set()
     for name in scenario.ships:
         _ShipCheck(name, scenario, context).check(locked)
@@ -49,6 +57,19 @@ def _check_ranges(scenario: Scenario, context: Context) -> None:
                 context.fault(field, f"one pair has two bands: {band} here, {reverse} the other way round", "EX-R6")
 
 
+def _check_size(scenario: Scenario, context: Context) -> None:
+    """Each round, every ship weighs every ship and weapon. Torpedoes that are being outrun can pile up."""
+    ships, rounds = scenario.ships.values(), scenario.rounds or USUAL_ROUNDS
+    weapons = [weapon.type for ship in ships for weapon in ship.weapons.values()]
+    if (armament := len(weapons) + sum(len(ship.in_flight) for ship in ships)) > MAX_WEAPONS_IN_ALL:
+        context.fault(("ships",), f"has {armament:,} weapons and flying torpedoes; the most is {MAX_WEAPONS_IN_ALL}")
+        return
+    each_round = len(ships) * (len(ships) + armament) + 15 * armament + 10 * sum(len(ship.crew) for ship in ships)
+    piling = 10 * sum(kind in TORPEDOES for kind in weapons) * any(orders.outrun for orders in scenario.all_orders())
+    if (most := next(n for n in range(rounds, -1, -1) if n * (each_round + n * piling) <= MAX_WORK)) < rounds:
+        context.fault(("rounds",), f"should be at most {most:,} for a fight of this size, not {rounds:,}")
+
+
 def _repeats(keys: Iterable[object]) -> list[int]:
     """The places of the keys that have come before."""
     listed = list(keys)
@@ -68,11 +89,14 @@ class _ShipCheck:
         self._crew()
         self._torpedoes()
         self._hold(locked)
+        self._leads()
         if self.spec.arrives > self.rounds:
             self.context.warn((*self.field, "arrives"), f"the fight stops after round {self.rounds}, before it arrives")
         standing = self.spec.orders
         self._orders((*self.field, "orders"), standing, standing.target)
         for number, orders in standing.round.items():
+            if len(self.context.faults) > MAX_FAULTS:
+                return
             field = *self.field, "orders", "round", str(number)
             self._orders(field, orders, orders.target or standing.target)
             if number > self.rounds:
@@ -81,7 +105,7 @@ class _ShipCheck:
     def _weapons(self) -> None:
         for name, weapon in self.spec.weapons.items():
             field = *self.field, "weapons", name
-            if name == REACTOR:
+            if squashed(name) == REACTOR:
                 self.context.fault(field, 'a weapon cannot be named "reactor"', "EX-R17")
             if weapon.damage and weapon.type is WeaponType.GRAPPLER:
                 self.context.fault((*field, "damage"), "a grappler does no damage", "EX-25")
@@ -114,6 +138,9 @@ class _ShipCheck:
             self._present((*field, "at"), torpedo.at)
             if (weapon := self.spec.weapons.get(torpedo.weapon)) and weapon.type not in TORPEDOES:
                 self.context.fault((*field, "weapon"), f"only torpedoes stay in flight, not a {weapon.type}", "EX-31")
+            elif torpedo.lead:
+                if "arrives" in torpedo.model_fields_set:
+                    self.context.fault((*field, "arrives"), "a torpedo that is being outrun has no timetable", "EX-R13")
             elif not (flight := FLIGHT_TIME[torpedo.launched]):
                 self.context.fault((*field, "launched"), "a torpedo from close range has already arrived", "EX-31")
             elif torpedo.arrives > flight:
@@ -135,15 +162,30 @@ class _ShipCheck:
         elif hold.weapon:
             self.context.known((*field, "weapon"), "working grappler", hold.weapon, grapplers, "EX-25")
 
+    def _leads(self) -> None:
+        ships = self.scenario.ships
+        is_locked = self.spec.holding or any(each.holding and each.holding.ship == self.name for each in ships.values())
+        for name, lead in self.spec.leads.items():
+            field, band = (*self.field, "leads", name), self.scenario.stated_band(self.name, name)
+            self._enemy(field, name, "flee from")
+            self._present(field, self.name)
+            self._present(field, name)
+            if is_locked:
+                self.context.fault(field, f"{self.name} cannot flee while it is locked to another ship", "EX-R19")
+            elif band not in (None, band_of_lead(lead)):
+                self.context.fault(field, f"a lead of {lead} is {band_of_lead(lead)} range, not {band}", "EX-R8")
+            elif name in ships and ships[name].leads.get(self.name, lead) != lead:
+                self.context.fault(field, "two ships that flee each other share one lead", "EX-R8")
+
     def _present(self, field: FieldPath, name: str) -> None:
         if (spec := self.scenario.ships.get(name)) and spec.arrives > 1:
             self.context.fault(field, f"{name} does not arrive until round {spec.arrives}")
 
-    def _enemy(self, field: FieldPath, name: str | None) -> None:
+    def _enemy(self, field: FieldPath, name: str | None, act: str = "aim at") -> None:
         if name is None or not self.context.known(field, "ship", name, self.scenario.ships):
             return
         if self.scenario.side_of(name) == self.scenario.side_of(self.name):
-            self.context.fault(field, f"cannot aim at {name}, which is on its own side", "EX-R10")
+            self.context.fault(field, f"cannot {act} {name}, which is on its own side", "EX-R10")
 
     def _orders(self, field: FieldPath, orders: Orders, target: str | None) -> None:
         self._enemy((*field, "target"), orders.target)
@@ -176,6 +218,11 @@ class _ShipCheck:
         for place, kind in enumerate(orders.repair or ()):
             if kind not in REPAIRABLE:
                 self.context.fault((*field, "repair", place), f"cannot repair {kind} losses in combat", "EX-53")
+        compartments = dict.fromkeys(person.compartment for person in self.spec.crew.values())
+        for place, name in enumerate(orders.collateral or ()):
+            self.context.known((*field, "collateral", place), "compartment", name, compartments, "EX-R20")
+        if orders.collateral and self.scenario.options.compartments != "chosen":
+            self.context.warn((*field, "collateral"), 'does nothing without options.compartments = "chosen"', "EX-R20")
         if orders.fortune and not self.scenario.options.fortune_on_dice:
             self.context.warn((*field, "fortune"), "does nothing without options.fortune_on_dice", "EX-R1")
 
@@ -207,10 +254,8 @@ class _ShipCheck:
         if known and shot.loss and self.spec.weapons[shot.weapon].type is WeaponType.GRAPPLER:
             self.context.fault((*field, "loss"), "a grappler does no damage, so it cannot be targeted", "EX-24")
         if shot.system and shot.loss is not Loss.WEAPON_OFFLINE:
-            self.context.fault(
-                (*field, "system"), 'names a weapon to hit, so it needs loss = "weapon-offline"', "EX-24"
-            )
-        elif shot.system:
+            self.context.warn((*field, "system"), 'does nothing without loss = "weapon-offline"', "EX-24")
+        if shot.system:
             self.context.known((*field, "system"), "enemy weapon", shot.system, self._weapons_of(shot.at or target))
 
     def _weapons_of(self, victim: str | None) -> list[str]:

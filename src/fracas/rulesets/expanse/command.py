@@ -1,7 +1,7 @@
 """Step 1: the captain picks a target, makes the command test, and spends its stunt points."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from fracas.engine import NO_ORDER, Board, Modifier, Position, step
@@ -22,12 +22,16 @@ STEP_NAMES = {2: "maneuvers", 3: "electronic warfare", 4: "attacks", 5: "defense
 def command(t: Board, ships: Ships) -> None:
     t.subheading("EX-3", "Command")
     _pick_targets(t, ships)
-    commanded = [ship for ship in ships if t.attended or ship.orders.stunts or doctrine_of(ship).takes_initiative]
+    commanded = [ship for ship in ships if t.attended or _has_use_for_command(ship)]
     for ship in commanded:
         _command_test(t, ship)
     for ship in ships:
         t[ship.outwitted] = 0
     t.in_secret(_shopper(1), _buy, commanded)
+
+
+def _has_use_for_command(ship: Ship) -> bool:
+    return bool(ship.orders.stunts or ship.orders.fortune or doctrine_of(ship).takes_initiative)
 
 
 def spend_held_sp(t: Board, fleet: Fleet, before_step: int) -> None:
@@ -86,7 +90,7 @@ HOLD, DONE = "hold", "done"
 def _shopper(step_number: int) -> Callable[[Board, Ship], Basket]:
     def shop(t: Board, ship: Ship) -> Basket:
         sp, bought = t[ship.sp], list[Purchase]()
-        while sp and (offers := _offers(t, ship, sp, (*t[ship.stunts], *bought), step_number)):
+        while sp and (offers := _offers(ship, active_enemies(t, ship), sp, (*t[ship.stunts], *bought), step_number)):
             choice = _choose_stunt(t, ship, offers, sp, step_number)
             if isinstance(choice, str):
                 return Basket(tuple(bought), sp if choice == HOLD else 0)
@@ -97,7 +101,8 @@ def _shopper(step_number: int) -> Callable[[Board, Ship], Basket]:
     return shop
 
 
-def _offers(p: Position, ship: Ship, sp: int, bought: Stunts, step_number: int) -> list[Purchase]:
+@lru_cache(maxsize=4096)
+def _offers(ship: Ship, enemies: Ships, sp: int, bought: Stunts, step_number: int) -> Stunts:
     """The stunts that can be bought now, each once a round (EX-R4), with the price left open."""
     offers: list[Purchase] = []
     for stunt, terms in STUNTS.items():
@@ -107,13 +112,13 @@ def _offers(p: Position, ship: Ship, sp: int, bought: Stunts, step_number: int) 
             tests = (test for test in Guided if STEP_OF_TEST[test] >= step_number and not sp_on(bought, stunt, test))
             offers += [Purchase(stunt, test=test) for test in tests]
         elif terms.aimed:
-            offers += [Purchase(stunt, at=enemy.name) for enemy in active_enemies(p, ship)]
+            offers += [Purchase(stunt, at=enemy.name) for enemy in enemies]
         elif ship.pdcs or stunt is not Stunt.MULTI_TARGETING:
             offers.append(Purchase(stunt))
-    return offers
+    return tuple(offers)
 
 
-def _choose_stunt(t: Board, ship: Ship, offers: list[Purchase], sp: int, step_number: int) -> Purchase | str:
+def _choose_stunt(t: Board, ship: Ship, offers: Stunts, sp: int, step_number: int) -> Purchase | str:
     doctrine, ordered = doctrine_of(ship), _ordered_stunt(t, ship, offers, sp)
     when = f" before {STEP_NAMES[step_number]}" if step_number > 1 else ""
     options: list[Purchase | str] = [*offers, HOLD, DONE] if step_number < LAST_STEP else [*offers, DONE]
@@ -134,7 +139,7 @@ def _choose_stunt(t: Board, ship: Ship, offers: list[Purchase], sp: int, step_nu
     return choice._replace(sp=price)
 
 
-def _ordered_stunt(p: Position, ship: Ship, offers: list[Purchase], sp: int) -> Purchase | None:
+def _ordered_stunt(p: Position, ship: Ship, offers: Stunts, sp: int) -> Purchase | None:
     """The first ordered stunt on offer, at the most that its order allows."""
     for order in ship.orders.stunts or ():
         terms = STUNTS[order.stunt]

@@ -1,13 +1,12 @@
 """Who rolls a ship's tests, how well, and what Fortune can do about it."""
 
-from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from collections.abc import Sequence
+from functools import partial
+from typing import TypeVar
 
-from fracas.engine import NO_ORDER, Board, Modifier, Position, query
-from fracas.engine.dice import Faces
-from fracas.rulesets.expanse.choices import ask
-from fracas.rulesets.expanse.doctrine import doctrine_of
-from fracas.rulesets.expanse.rolls import Test, as_rolled
+from fracas.engine import Board, Modifier, Position, query
+from fracas.rulesets.expanse.fortune import turn_a_die
+from fracas.rulesets.expanse.rolls import Entrant, Test, Throw, Victory, as_rolled, opposed, victory_of
 from fracas.rulesets.expanse.standing import sp_on, without
 from fracas.rulesets.expanse.state import Modifiers, Person, Ship
 from fracas.rulesets.expanse.terms import MINIMUM_CREW, SKILL_OF, Condition, Guided, Loss, Role, Stunt
@@ -64,50 +63,37 @@ def use_guidance(t: Board, ship: Ship, test: Guided, modifiers: Modifiers) -> No
         t[ship.stunts] = without(t[ship.stunts], Stunt.GUIDANCE, test)
 
 
+def _fortunate(p: Position, ship: Ship, role: Role | None) -> Person | None:
+    """Whoever could spend Fortune on this role's dice."""
+    person = ship.officers.get(role) if ship.options.fortune_on_dice else None
+    return person if person and not is_out(p, person) else None
+
+
 def attempt(t: Board, ship: Ship, role: Role | None, test: Test[T], rule: str, what: str, /, **fields: object) -> T:
     """Roll a test against a TN. `what` may name the ship as `{ship}`."""
-    person = ship.officers.get(role) if ship.options.fortune_on_dice else None
-    if not person or is_out(t, person):
+    if not (person := _fortunate(t, ship, role)):
         return t.roll(test, rule, ship.side, what, ship=ship, **fields)
-    open_test: Test[Faces] = replace(test, reader=as_rolled)  # type: ignore[arg-type,assignment]
-    faces = t.roll(open_test, rule, ship.side, what, ship=ship, **fields)
-    return test.read(_with_fortune(t, ship, person, open_test, faces))
+    throw = t.roll(test.read_as(as_rolled), rule, ship.side, what, ship=ship, **fields)
+    throw, t[person.fortune] = turn_a_die(t, ship, person, t[person.fortune], throw)
+    return test.reader(*throw)
 
 
-class Turn(NamedTuple):
-    """One die turned to another face. It costs that much Fortune, or double for the Drama Die (EX-R1)."""
+def contend(t: Board, role: Role, entrants: Sequence[Entrant], rule: str, what: str) -> Victory:
+    """Roll an opposed test. Once all the dice are down, each ship in turn may spend Fortune to take the lead."""
+    people = [_fortunate(t, entrant.ship, role) for entrant in entrants]
+    if not any(people):
+        return opposed(t, entrants, rule, what)
+    throws = [t.roll(test.read_as(as_rolled), rule, ship.side, what, ship=ship) for ship, test, _ in entrants]
 
-    cost: int
-    die: int
-    face: int
+    def victory(thrown: Sequence[Throw]) -> Victory:
+        return victory_of(entrants, [each.test.reader(*throw) for each, throw in zip(entrants, thrown, strict=True)])
 
+    def wins(place: int, throw: Throw) -> bool:
+        won = victory([*throws[:place], throw, *throws[place + 1 :]])
+        return won is not None and won[0] is entrants[place].ship
 
-def _spell_turn(turn: Turn | None) -> str:
-    return f"die {turn.die + 1} to {turn.face}" if turn else "no"
-
-
-def _label_turn(turn: Turn | None) -> str:
-    return f"Turn {_spell_turn(turn)}, for {turn.cost} Fortune" if turn else "Let it fail"
-
-
-def _with_fortune(t: Board, ship: Ship, person: Person, test: Test[Faces], faces: Faces) -> Faces:
-    if (short := -test.edge - sum(faces)) <= 0:
-        return faces
-    every = (Turn(face * (1 + (die == 2)), die, face) for die in range(3) for face in range(faces[die] + short, 7))
-    turns = sorted(turn for turn in every if turn.cost <= t[person.fortune])
-
-    def cheapest(limit: int) -> Turn | None:
-        return next((turn for turn in turns if turn.cost <= limit), None)
-
-    turn = ask(
-        t, ship, "EX-R1", f"should {person.name} spend Fortune to pass?", [None, *turns],
-        lambda: cheapest(doctrine_of(ship).fortune_to_spend(t[person.fortune])),
-        NO_ORDER if ship.orders.fortune is None else cheapest(ship.orders.fortune),
-        spell=_spell_turn, label=_label_turn,
-    )  # fmt: skip
-    if not turn:
-        return faces
-    t[person.fortune] -= turn.cost
-    faces = (*faces[: turn.die], turn.face, *faces[turn.die + 1 :])
-    t.tell("EX-R1", "{who} spends {cost} Fortune on a die: {now}", who=person, cost=turn.cost, now=test.show(faces))
-    return faces
+    for place, person in enumerate(people):
+        if person:
+            ship, fortune, is_enough = entrants[place].ship, t[person.fortune], partial(wins, place)
+            throws[place], t[person.fortune] = turn_a_die(t, ship, person, fortune, throws[place], is_enough)
+    return victory(throws)

@@ -2,25 +2,24 @@
 
 from typing import NamedTuple
 
-from fracas.engine import NO_ORDER, Board, Dice, Keyword, Modifier, Position, Table, Total, query, rule, step
-from fracas.rulesets.expanse.choices import ask, confirm, given
+from fracas.engine import Board, Dice, Modifier, Position, Table, Total, query, rule, step
+from fracas.rulesets.expanse.buy_off import Reserves, Toll, on_credit, reserves_of, settle
+from fracas.rulesets.expanse.choices import confirm
 from fracas.rulesets.expanse.doctrine import doctrine_of
 from fracas.rulesets.expanse.exits import leave_fight
 from fracas.rulesets.expanse.grapples import lock_together
-from fracas.rulesets.expanse.losses import take_conditions, take_named_loss, take_serious_loss
-from fracas.rulesets.expanse.rolls import HullRoll
+from fracas.rulesets.expanse.losses import take_conditions, take_named_loss
+from fracas.rulesets.expanse.rolls import HullRoll, is_tabulating
 from fracas.rulesets.expanse.standing import (
     hits_on,
     hull_category,
     is_active,
     lock_on,
-    room_for_losses,
     sp_on,
     without,
-    working_systems,
 )
 from fracas.rulesets.expanse.state import Fleet, Hit, Ship, Ships
-from fracas.rulesets.expanse.terms import SERIOUS_LOSSES, TINY, Damage, Fate, Loss, Status, Stunt, WeaponType
+from fracas.rulesets.expanse.terms import SERIOUS_LOSSES, TINY, Damage, Loss, Status, Stunt, WeaponType
 
 
 class Blow(NamedTuple):
@@ -34,38 +33,6 @@ class Hull(NamedTuple):
     category: int
     evasive_dice: int
     losses: int
-
-
-class Reserves(NamedTuple):
-    """What a ship can still give up to buy damage off."""
-
-    #: Normal stacks that it can take, counted no further than one hit could use.
-    room: int
-    has_system: bool
-    #: The damage at which its doctrine would sooner take a serious loss.
-    serious_at: int | None
-
-
-class Toll(NamedTuple):
-    """What a buy-off has cost so far, and what it leaves."""
-
-    conditions: int
-    serious: bool
-    damage: int
-    dice_left: int
-
-
-class BuyOff(Keyword):
-    CONDITIONS = "conditions"
-    SERIOUS = "serious"
-    NOTHING = "nothing"
-
-
-_BUY_OFF_LABELS = {
-    BuyOff.CONDITIONS: "1d6, for two normal losses",
-    BuyOff.SERIOUS: "2d6, for the reactor or a weapon offline",
-    BuyOff.NOTHING: "Nothing more: be taken out",
-}
 
 
 @step("EX-38")
@@ -129,8 +96,11 @@ def _strike(t: Board, attacker: Ship, hit: Hit, ship: Ship) -> None:
     t.tell("EX-38", "{attacker}'s {weapon} strikes {ship}", attacker=attacker, weapon=hit.weapon or "Set-Up", ship=ship)
     if hit.loss:
         _strike_system(t, ship, _penetrate(t, ship, attacker.side, blow, hull), hit.loss, hit.system)
-    elif (toll := _weather(t, ship, attacker.side, blow, hull, _reserves(t, ship))) != _UNSCATHED:
-        _pay(t, ship, attacker, toll)
+    elif is_tabulating(t):
+        settle(t, ship, attacker, _weather(t, ship, attacker.side, blow, hull, reserves_of(t, ship)))
+    else:
+        damage = _penetrate(t, ship, attacker.side, blow, hull)
+        settle(t, ship, attacker, Toll(damage=damage, dice_left=ship.options.buy_off_dice))
     if precise and is_active(t, ship):
         t.tell("EX-12", "The Precise Hit costs {ship} one more loss", ship=ship)
         take_conditions(t, ship, 1)
@@ -185,83 +155,8 @@ def _strike_system(t: Board, ship: Ship, damage: int, loss: Loss, system: str | 
     take_named_loss(t, ship, loss, system)
 
 
-@query
-def _reserves(p: Position, ship: Ship) -> Reserves:
-    room = min(sum(room_for_losses(p, ship).values()), max(4, 2 * ship.options.buy_off_dice))
-    return Reserves(room, _has_system(p, ship), doctrine_of(ship).serious_at(p, ship))
-
-
-@query
-def _has_system(p: Position, ship: Ship) -> bool:
-    return bool(working_systems(p, ship))
-
-
-_UNSCATHED = Toll(0, False, 0, 0)
-
-
 @rule("EX-38")
 def _weather(t: Table, ship: Ship, attacker: str, blow: Blow, hull: Hull, reserves: Reserves) -> Toll:
+    """A whole hit as one table, for the odds."""
     damage = _penetrate(t, ship, attacker, blow, hull)
-    return _buy_off(t, ship, damage, ship.options.buy_off_dice, reserves) if damage else _UNSCATHED
-
-
-@rule("EX-42", "EX-R16")
-def _buy_off(t: Table, ship: Ship, damage: int, dice_left: int, reserves: Reserves) -> Toll:
-    """Buy dice one at a time, as far as the first serious loss, which changes what else can be given up."""
-    conditions, serious = 0, False
-    while damage > 0 and not serious:
-        choice = _choose_buy_off(t, ship, damage, dice_left, reserves._replace(room=reserves.room - conditions))
-        if choice is BuyOff.NOTHING:
-            return Toll(conditions, False, 1, 0)
-        serious = choice is BuyOff.SERIOUS
-        dice, price = (2, "a serious loss") if serious else (1, "two losses")
-        conditions, dice_left = conditions + 2 * (not serious), dice_left - dice
-        what = "With {damage} to go, {ship} takes {price} to buy off"
-        damage -= t.roll(Total(Dice(dice)), "EX-42", ship.side, what, ship=ship, damage=damage, price=price)
-    # With no dice left it no longer matters how much damage is, and equal tolls merge.
-    if damage <= 0 or not dice_left:
-        return Toll(conditions, serious, int(damage > 0), 0)
-    return Toll(conditions, serious, damage, dice_left)
-
-
-def _choose_buy_off(t: Table, ship: Ship, damage: int, dice_left: int, reserves: Reserves) -> BuyOff:
-    can_be_serious = dice_left >= 2 and reserves.has_system
-    options = [BuyOff.CONDITIONS] * (dice_left > 0 and reserves.room >= 2) + [BuyOff.SERIOUS] * can_be_serious
-    options.append(BuyOff.NOTHING)
-
-    def by_threshold(serious_at: int | None) -> BuyOff:
-        wanted = reserves.room < 4 or (serious_at is not None and damage >= serious_at)
-        return BuyOff.SERIOUS if can_be_serious and wanted else options[0]
-
-    return ask(
-        t, ship, "EX-42", f"{damage} damage is left. What does it buy off?", options,
-        lambda: by_threshold(reserves.serious_at),
-        NO_ORDER if ship.orders.serious_at is None else by_threshold(ship.orders.serious_at),
-        label=_BUY_OFF_LABELS.__getitem__,
-    )  # fmt: skip
-
-
-def _pay(t: Board, ship: Ship, attacker: Ship, toll: Toll) -> None:
-    if toll.conditions:
-        take_conditions(t, ship, toll.conditions)
-    if toll.serious:
-        take_serious_loss(t, ship)
-    if not toll.damage or not is_active(t, ship):
-        return
-    if toll.dice_left:
-        _pay(t, ship, attacker, _buy_off(t, ship, toll.damage, toll.dice_left, _reserves(t, ship)))
-    else:
-        _take_out(t, ship, attacker)
-
-
-def _take_out(t: Board, ship: Ship, attacker: Ship) -> None:
-    prompt = f"what becomes of {ship.name}?"
-    fate = ask(t, attacker, "EX-50", prompt, tuple(Fate), lambda: Fate.CRIPPLED, given(attacker.orders.finish))
-    t.tell(
-        "EX-50",
-        "Damage remains: {attacker} takes {ship} out, and it is {fate}",
-        ship=ship,
-        fate=fate,
-        attacker=attacker,
-    )
-    leave_fight(t, ship, Status(fate))
+    return on_credit(t, ship, Toll(damage=damage, dice_left=ship.options.buy_off_dice), reserves)

@@ -136,8 +136,7 @@ def _defend(
         return stopped
     total: int | None = getattr(t[ship.posture], kind)
     if total is None:
-        open_test = Test(THREE_DICE, by_how_much, test.modifiers, test.tn, test.tn_modifiers)
-        total = test.needs + attempt(t, ship, role, open_test, rule, what, **named)
+        total = test.needs + attempt(t, ship, role, test.read_as(by_how_much), rule, what, **named)
         posture = t[ship.posture]
         t[ship.posture] = posture._replace(evasion=total) if role else posture._replace(point_defense=total)
     else:
@@ -148,13 +147,9 @@ def _defend(
 
 @query
 def aim_of(p: Position, ship: Ship) -> Aim:
-    """EX-8, EX-22, EX-36. A torpedo takes these from its launcher on arrival, even from a wreck (EX-R12)."""
+    """EX-8, EX-22. A torpedo takes these from its launcher on arrival, even from a wreck (EX-R12)."""
     posture, on_target = p[ship.posture], sp_on(p[ship.stunts], Stunt.ON_TARGET) // 2
-    bonuses = (
-        Modifier(on_target, "On-Target"),
-        Modifier(posture.ew_attack, "EW"),
-        Modifier(-posture.evasion_g, "attacker's burn"),
-    )
+    bonuses = Modifier(on_target, "On-Target"), Modifier(posture.ew_attack, "EW")
     return Aim(sensors_of(p, ship, posture.blinded), p[ship.losses[Loss.WEAPONS]], bonuses)
 
 
@@ -168,9 +163,8 @@ def _gunnery(p: Position, ship: Ship) -> tuple[Modifiers, Modifier]:
     posture = p[ship.posture]
     busy = posture.pdcs_fired and not sp_on(p[ship.stunts], Stunt.MULTI_TARGETING)
     sensors, ew = Modifier(sensors_of(p, ship, posture.blinded), "Sensors"), Modifier(posture.ew_defense, "EW")
-    return (sensors, ew, guidance(p, ship, Guided.POINT_DEFENSE), *short_crew(p, ship)), Modifier(
-        2 * busy, "PDCs fired"
-    )
+    modifiers = sensors, ew, guidance(p, ship, Guided.POINT_DEFENSE), *short_crew(p, ship)
+    return modifiers, Modifier(2 * busy, "PDCs fired")
 
 
 def _point_defense(p: Position, ship: Ship, attacker: Ship, attack: Attack) -> Test[bool]:
@@ -200,7 +194,13 @@ def _evasion(p: Position, ship: Ship, attacker: Ship, attack: Attack) -> Test[bo
     else:
         skill = Modifier(_set_up_bonus(p, attacker), "captain"), Modifier(attack.damage.dice, "SP")
     tn = MEDIUM_TORPEDO_TN if attack.launched == Band.MEDIUM else EVASION_TN
-    return Test(THREE_DICE, success, _agility(p, ship), tn, (*skill, *aim.bonuses))
+    return Test(THREE_DICE, success, _agility(p, ship), tn, (*skill, *aim.bonuses, _shaking(p, attacker)))
+
+
+@query
+def _shaking(p: Position, attacker: Ship) -> Modifier:
+    """EX-36, EX-R7: a burn helps to evade all the ship's attacks this round, whenever they were launched."""
+    return Modifier(-p[attacker.posture].evasion_g, "attacker's burn")
 
 
 def _set_up_bonus(p: Position, ship: Ship) -> int:

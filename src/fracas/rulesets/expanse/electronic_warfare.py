@@ -2,9 +2,9 @@
 
 from fracas.engine import NO_ORDER, Board, Modifier, Position, query, step
 from fracas.rulesets.expanse.choices import ask, confirm
-from fracas.rulesets.expanse.crew import guidance, skill
+from fracas.rulesets.expanse.crew import contend, guidance, skill
 from fracas.rulesets.expanse.doctrine import doctrine_of
-from fracas.rulesets.expanse.rolls import THREE_DICE, Entrant, Test, margin_and_drama, opposed
+from fracas.rulesets.expanse.rolls import THREE_DICE, Entrant, Test, margin_and_drama
 from fracas.rulesets.expanse.standing import sensors_of
 from fracas.rulesets.expanse.state import Ship, Ships
 from fracas.rulesets.expanse.terms import Guided, Role, Warfare
@@ -18,7 +18,7 @@ def electronic_warfare(t: Board, ships: Ships) -> None:
     if not (entrants := [_entrant(t, ship) for ship, joins in zip(ships, joining, strict=True) if joins]):
         return
     t.subheading("EX-21", "Electronic warfare")
-    if victory := opposed(t, entrants, "EX-21", "Electronic warfare by {ship}"):
+    if victory := contend(t, Role.SENSORS, entrants, "EX-21", "Electronic warfare by {ship}"):
         winner, drama = victory
         sharing = tuple(
             ship for ship in ships if ship is winner or (ship.options.ew_shared and ship.side == winner.side)

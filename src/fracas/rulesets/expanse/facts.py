@@ -30,7 +30,7 @@ def _reader(part: Part[Any]) -> Fact:
     return lambda p: p[part]
 
 
-def all_facts(fleet: Fleet, rounds: Part[int]) -> dict[str, Fact]:
+def facts_of(fleet: Fleet, rounds: Part[int]) -> dict[str, Fact]:
     facts: dict[str, Fact] = {
         "winner": lambda p: winner(p, fleet),
         "rounds": _reader(rounds),

@@ -1,9 +1,11 @@
 """What high-G burns and Collateral do to the named crew (EX-R20)."""
 
-from fracas.engine import Board, Dice, Modifier, Pick, Table, Total, only, rule, step
+from fracas.engine import NO_ORDER, Board, Dice, Modifier, Pick, Table, Total, only, rule, step
+from fracas.rulesets.expanse.choices import ask
 from fracas.rulesets.expanse.crew import headcount, is_out, wounds
 from fracas.rulesets.expanse.exits import leave_fight
-from fracas.rulesets.expanse.rolls import THREE_DICE, Test, success
+from fracas.rulesets.expanse.fortune import passes, turn_a_die
+from fracas.rulesets.expanse.rolls import THREE_DICE, Test, as_rolled, success
 from fracas.rulesets.expanse.standing import is_active, locked_to
 from fracas.rulesets.expanse.state import Person, Ship
 from fracas.rulesets.expanse.terms import STAMINA_TN, Condition, Status
@@ -11,6 +13,8 @@ from fracas.rulesets.expanse.terms import STAMINA_TN, Condition, Status
 LADDER = tuple(Condition)
 RUNGS_WITH_JUICE = LADDER[1:-1]
 RUNGS = Condition.INJURED, Condition.WOUNDED
+#: The Fortune that a die of damage can be counted on to cost.
+A_DIE = 3
 
 Rungs = tuple[Condition, ...]
 #: Fortune and condition.
@@ -49,8 +53,14 @@ def _strain(t: Board, ship: Ship, person: Person, g: int) -> None:
 def _stamina_test(t: Table, ship: Ship, person: Person, fortune: int, condition: Condition, g: int) -> Health:
     modifiers = Modifier(person.stamina, "stamina"), wounds(condition)
     test = Test(THREE_DICE, success, modifiers, STAMINA_TN, (Modifier(g, "burn"),))
-    dice = g // 2 if t.roll(test, "EX-18", ship.side, "{who} bears the burn", who=person) else g
-    if not dice:
+    what = "{who} bears the burn"
+    if ship.options.fortune_on_dice:
+        throw = t.roll(test.read_as(as_rolled), "EX-18", ship.side, what, who=person)
+        throw, fortune = turn_a_die(t, ship, person, fortune, throw, stake=A_DIE * (g - g // 2))
+        passed = passes(throw)
+    else:
+        passed = t.roll(test, "EX-18", ship.side, what, who=person)
+    if not (dice := g // 2 if passed else g):
         return fortune, condition
     damage = t.roll(Total(Dice(dice)), "EX-18", ship.side, "High-G damage to {who}", who=person)
     return _absorb(t, ship, person, fortune, condition, damage, RUNGS_WITH_JUICE if ship.juice else RUNGS)
@@ -61,13 +71,26 @@ def strike_compartment(t: Board, ship: Ship) -> None:
     people = [person for person in ship.crew if not is_out(t, person)]
     if not (compartments := list(dict.fromkeys(person.compartment for person in people))):
         return
-    struck = compartments[0]
-    if len(compartments) > 1:
-        struck = t.roll(Pick.of(compartments, 6), "EX-43", None, "Compartment struck on {ship}", ship=ship)
+    struck = _pick_compartment(t, ship, compartments) if len(compartments) > 1 else compartments[0]
     for person in people:
         if person.compartment == struck:
             _strike(t, ship, person)
     _count_heads(t, ship)
+
+
+def _pick_compartment(t: Board, ship: Ship, compartments: list[str]) -> str:
+    """Drawn evenly, unless the game master picks."""
+    if ship.options.compartments == "chosen":
+        named = ship.orders.collateral
+        picked = ask(
+            t, ship, "EX-43", "which compartment does the game master have struck?", [None, *compartments],
+            lambda: None, NO_ORDER if named is None else next((name for name in named if name in compartments), None),
+            spell=lambda name: f"strike {name}" if name else "draw", label=lambda name: name or "Draw one at random",
+        )  # fmt: skip
+        if picked:
+            t.tell("EX-43", "Compartment struck on {ship}: {name}", ship=ship, name=picked)
+            return picked
+    return t.roll(Pick.of(compartments, 6), "EX-43", None, "Compartment struck on {ship}", ship=ship)
 
 
 @step("EX-43")

@@ -88,7 +88,7 @@ def _stack(t: Board, ship: Ship, kind: Loss) -> None:
     if t.listening:
         rule, effect = EFFECTS[kind]
         if kind is Loss.COLLATERAL and not ship.crew:
-            effect = "no named crew to harm"
+            effect = "that makes {}, with no named crew to harm"
         t.tell(rule, "{ship} takes a {kind} loss: {effect}", ship=ship, kind=kind.title(), effect=effect.format(stacks))
     if kind is Loss.COLLATERAL and ship.crew:
         strike_compartment(t, ship)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from fracas.engine import Board, Modifier, Position, query, step
 from fracas.rulesets.expanse.choices import ask, burn_label, confirm, given, skip_order
-from fracas.rulesets.expanse.crew import attempt, guidance, piloting, use_guidance
+from fracas.rulesets.expanse.crew import attempt, contend, guidance, piloting, use_guidance
 from fracas.rulesets.expanse.doctrine import doctrine_of
 from fracas.rulesets.expanse.exits import leave_fight
 from fracas.rulesets.expanse.grapples import Body, body_of, break_lock
 from fracas.rulesets.expanse.harm import endure_burns
-from fracas.rulesets.expanse.rolls import THREE_DICE, Entrant, Test, drama_die, margin_and_drama, opposed
+from fracas.rulesets.expanse.rolls import THREE_DICE, Entrant, Test, drama_die, margin_and_drama
 from fracas.rulesets.expanse.scenario import THE_TARGET
 from fracas.rulesets.expanse.standing import active_enemies, attacks_on, band_between, is_active, lock_on
 from fracas.rulesets.expanse.state import Chase, Modifiers, Ship, Ships
@@ -26,6 +26,7 @@ from fracas.rulesets.expanse.terms import (
     Status,
     WeaponType,
     Wish,
+    band_of_lead,
 )
 
 BURNS = range(HARDEST_BURN + 1)
@@ -98,7 +99,8 @@ def _release_holds(t: Board, ships: Ships) -> None:
 
 
 def _are_hostile(one: Body, other: Body) -> bool:
-    return any(ours.side != theirs.side for ours in one.ships for theirs in other.ships)
+    # The two ships of a lock are on different sides.
+    return one.helm.side != other.helm.side or len(one.ships) + len(other.ships) > 2
 
 
 def _set_course(t: Board, body: Body, bodies: list[Body]) -> Course:
@@ -185,7 +187,8 @@ def _jockey(t: Board, one: Mover, other: Mover) -> None:
     wishing = [(mover, DISTANCE[mover.wish] - here) for mover in (one, other) if mover.wish]
     if len({(gap > 0) - (gap < 0) for _, gap in wishing}) > 1 or any(mover.g for mover, _ in wishing):
         for mover, _ in wishing:
-            t.tell("EX-15", "{ship} wants {band} range", ship=mover.body.helm, band=mover.wish)
+            ship, rival = mover.body.helm, (other if mover is one else one).body.helm
+            t.tell("EX-15", "{ship} wants {band} range to {rival}", ship=ship, band=mover.wish, rival=rival)
         winner = _maneuver_test(t, one, other)
         wishing = [(mover, gap) for mover, gap in wishing if mover is winner]
     if wishing:
@@ -199,7 +202,7 @@ def _maneuver_test(t: Board, one: Mover, other: Mover) -> Mover | None:
     for mover, against in (one, other), (other, one):
         ship, modifiers = mover.body.helm, _maneuver_modifiers(t, mover, against.body)
         entrants.append(Entrant(ship, Test(THREE_DICE, margin_and_drama, modifiers), ship.skills[Role.PILOT]))
-    victory = opposed(t, entrants, "EX-16", "Maneuver by {ship}")
+    victory = contend(t, Role.PILOT, entrants, "EX-16", "Maneuver by {ship}")
     for ship, test, _ in entrants:
         use_guidance(t, ship, Guided.MANEUVER, test.modifiers)
     if not victory:
@@ -243,7 +246,7 @@ def _chase(t: Board, one: Mover, other: Mover) -> None:
             lead += _chase_test(t, mover, against.body) * (1 if mover.flees else -1)
     lead = max(0, lead)
     runner, pursuer = (one.body, other.body) if one.flees else (other.body, one.body)
-    band = next((band for band in BANDS if lead <= HEAD_START[band]), Band.LONG)
+    band = band_of_lead(lead)
     t.tell("EX-R8", "{ship} leads {other} by {lead}", ship=runner.helm, other=pursuer.helm, lead=lead)
     if band != t[pair.range]:
         gaining, losing = (runner, pursuer) if DISTANCE[band] > DISTANCE[t[pair.range]] else (pursuer, runner)

@@ -14,6 +14,7 @@ from fracas.rulesets.expanse.state import Modifiers, Ship
 from fracas.rulesets.expanse.terms import SMALL, TINY
 
 T = TypeVar("T")
+U = TypeVar("U")
 
 THREE_DICE = Dice(3)
 #: Reads the faces of a test, given by how much its total beat the TN.
@@ -37,8 +38,15 @@ def by_how_much(faces: Faces, margin: int) -> int:
     return margin
 
 
-def as_rolled(faces: Faces, margin: int) -> Faces:
-    return faces
+class Throw(NamedTuple):
+    """A test before it is read, while Fortune may still turn a die."""
+
+    faces: Faces
+    margin: int
+
+
+def as_rolled(faces: Faces, margin: int) -> Throw:
+    return Throw(faces, margin)
 
 
 def margin_and_drama(faces: Faces, margin: int) -> tuple[int, int]:
@@ -71,6 +79,9 @@ class Test(Roll[T]):
     def chance(self) -> float:
         return chance_of_success(self.edge)
 
+    def read_as(self, reader: Reader[U]) -> "Test[U]":
+        return Test(self.dice, reader, self.modifiers, self.tn, self.tn_modifiers)
+
     def read(self, faces: Faces) -> T:
         return self.reader(faces, sum(faces) + self.edge)
 
@@ -79,7 +90,9 @@ class Test(Roll[T]):
 
     def show(self, faces: Faces) -> str:
         total = sum(faces) + total_of(self.modifiers)
-        rolled = f"{faces[0]}+{faces[1]}+[{faces[2]}]{itemised(self.modifiers)} = {total}"
+        # Where the faces do not matter, a person may have typed their total alone.
+        dice = f"{faces[0]}+{faces[1]}+[{faces[2]}]" if len(faces) > 1 else str(faces[0])
+        rolled = f"{dice}{itemised(self.modifiers)} = {total}"
         return rolled if self.tn is None else f"{rolled} {self.verdict(total)}"
 
     def verdict(self, total: int) -> str:
@@ -110,7 +123,7 @@ class Entrant(NamedTuple):
 Victory = tuple[Ship, int] | None
 
 
-def _victory(entrants: Sequence[Entrant], readings: Iterable[tuple[int, int]]) -> Victory:
+def victory_of(entrants: Sequence[Entrant], readings: Iterable[tuple[int, int]]) -> Victory:
     scores = [entrant.score(reading) for entrant, reading in zip(entrants, readings, strict=True)]
     best = max(filter(None, scores), default=None)
     return (entrants[scores.index(best)].ship, best[1]) if best and scores.count(best) == 1 else None
@@ -126,7 +139,7 @@ class Contest(Roll[Victory]):
         return ((entrant.test, faces[3 * place : 3 * place + 3]) for place, entrant in enumerate(self.entrants))
 
     def read(self, faces: Faces) -> Victory:
-        return _victory(self.entrants, (test.read(thrown) for test, thrown in self._throws(faces)))
+        return victory_of(self.entrants, (test.read(thrown) for test, thrown in self._throws(faces)))
 
     def show(self, faces: Faces) -> str:
         return "; ".join(test.show(thrown) for test, thrown in self._throws(faces))
@@ -151,11 +164,16 @@ class Contest(Roll[Victory]):
         yield None, undecided
 
 
+def is_tabulating(t: Table) -> bool:
+    """Whether odds are being worked out from tables, where dice may be rolled in any order that gives the same odds."""
+    return t.memoises and not t.attended
+
+
 def opposed(t: Table, entrants: Sequence[Entrant], rule: str, what: str) -> Victory:
     """Each ship rolls in turn. `what` may name it as `{ship}`."""
-    if t.memoises and not t.attended:
+    if is_tabulating(t):
         return t.roll(Contest(Dice(3 * len(entrants)), tuple(entrants)), rule, None, "Opposed test")
-    return _victory(entrants, [t.roll(test, rule, ship.side, what, ship=ship) for ship, test, _ in entrants])
+    return victory_of(entrants, [t.roll(test, rule, ship.side, what, ship=ship) for ship, test, _ in entrants])
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,15 @@
 """The scenario file: ships, their crews and their orders."""
 
-from collections.abc import Callable
-from typing import Annotated, Any, Literal
+import re
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from fracas.engine import Count, Model, Name, ScenarioModel, Whole
+from fracas.engine import Count, Model, Name, ScenarioModel, Whole, short_for
 from fracas.engine.schema import MAX_ROUNDS
+from fracas.files.text import squashed
 from fracas.rulesets.expanse.terms import (
+    REACTOR,
     Band,
     Condition,
     Damage,
@@ -23,50 +25,65 @@ from fracas.rulesets.expanse.terms import (
     Wish,
 )
 
+T = TypeVar("T")
+
 USUAL_ROUNDS = 10
 USUAL_COMPETENCE = 2
 USUAL_FORTUNE = 15
-MOST_SHIPS = 40
-MOST_WEAPONS = 40
-MOST_CREW = 60
-MOST_IN_FLIGHT = 100
-MOST_SCORE = 50
-MOST_PROGRESS = 9
+MAX_SHIPS = 40
+MAX_WEAPONS = 40
+MAX_CREW = 60
+MAX_IN_FLIGHT = 100
+MAX_SCORE = 50
+MAX_PROGRESS = 9
+MAX_LEAD = 100_000
 #: In a `range` order, the key that stands for the ship's target. No ship can have this name.
 THE_TARGET = ""
 
-Score = Annotated[Whole, Field(ge=-MOST_SCORE, le=MOST_SCORE)]
+Score = Annotated[Whole, Field(ge=-MAX_SCORE, le=MAX_SCORE)]
 RoundNumber = Annotated[Whole, Field(ge=1, le=MAX_ROUNDS)]
-
-
-def _short_for(key: str) -> Callable[[Any], Any]:
-    """Reads a bare word as a table with this one key."""
-    return lambda value: {key: value} if isinstance(value, str) else value
 
 
 def _dice(text: str) -> str:
     return str(Damage.parse(text))
 
 
+def _as_spelt(value: Any) -> Any:
+    """`Per Round` is `per-round`, and `"12"` is 12."""
+    if not isinstance(value, str):
+        return value
+    text = "-".join(value.lower().replace("_", " ").replace("-", " ").split())
+    return int(value) if re.fullmatch(r" *[0-9]{1,9} *", value) else text
+
+
+_Spelt = BeforeValidator(_as_spelt)
+#: A weapon's name, or the reactor.
+_System = Annotated[Name, AfterValidator(lambda name: REACTOR if squashed(name) == REACTOR else name)]
+_Systems = Annotated[tuple[_System, ...], Field(max_length=MAX_WEAPONS + 1)]
+_ByShip = Annotated[dict[Name, T], Field(max_length=MAX_SHIPS)]
+_Lead = Annotated[Count, Field(le=MAX_LEAD)]
+
+
 class Options(Model):
     fortune_on_dice: bool = Field(
-        default=False, description="Named crew may spend Fortune to turn a die of a failed test"
+        default=False, description="Named crew may spend Fortune to turn a die of a test that they fail or lose"
     )
-    guidance: Literal["first", "all"] = "first"
+    guidance: Annotated[Literal["first", "all"], _Spelt] = "first"
     chase_tn: Score = 11
     escape_lead: Annotated[Whole, Field(ge=1)] = 15
     ew_shared: bool = False
     arcs: bool = True
-    torpedo_modifiers: Literal["arrival", "launch"] = "arrival"
-    defense_rolls: Literal["per-attack", "per-round"] = "per-attack"
-    point_defense_tn: Literal[10, 12] = 10
-    plasma: Literal["hit", "lasting"] = "hit"
+    torpedo_modifiers: Annotated[Literal["arrival", "launch"], _Spelt] = "arrival"
+    defense_rolls: Annotated[Literal["per-attack", "per-round"], _Spelt] = "per-attack"
+    point_defense_tn: Annotated[Literal[10, 12], _Spelt] = 10
+    plasma: Annotated[Literal["hit", "lasting"], _Spelt] = "hit"
     buy_off_dice: Annotated[Count, Field(le=10)] = 2
-    losses: Literal["chosen", "random"] = "chosen"
-    loss_cap: Literal["current", "ever"] = "current"
-    targeted_serious: Literal["any", "earned"] = "any"
-    helm: Literal["larger", "holder"] = "larger"
-    serious_repair: Literal[5, 10] = 5
+    losses: Annotated[Literal["chosen", "random"], _Spelt] = "chosen"
+    loss_cap: Annotated[Literal["current", "ever"], _Spelt] = "current"
+    targeted_serious: Annotated[Literal["any", "earned"], _Spelt] = "any"
+    helm: Annotated[Literal["larger", "holder"], _Spelt] = "larger"
+    compartments: Annotated[Literal["random", "chosen"], _Spelt] = "random"
+    serious_repair: Annotated[Literal[5, 10], _Spelt] = 5
 
 
 class WeaponSpec(Model):
@@ -112,6 +129,9 @@ class TorpedoSpec(ShotOrder):
     at: Name
     launched: Band = Field(default=Band.LONG, description="The range that it was fired from")
     arrives: RoundNumber = Field(default=1, description="The round in which it arrives")
+    lead: Annotated[_Lead, Field(ge=1)] | None = Field(
+        default=None, description="In place of arrives: the lead of a target that is running from it"
+    )
 
 
 class HoldSpec(Model):
@@ -119,12 +139,14 @@ class HoldSpec(Model):
     weapon: Name | None = Field(default=None, description="The grappler; by default the first that works")
 
 
-_Weapon = Annotated[WeaponSpec, BeforeValidator(_short_for("type"), json_schema_input_type=WeaponType | WeaponSpec)]
-_Stunt = Annotated[StuntOrder, BeforeValidator(_short_for("stunt"), json_schema_input_type=Stunt | StuntOrder)]
-_Shot = Annotated[ShotOrder, BeforeValidator(_short_for("weapon"), json_schema_input_type=str | ShotOrder)]
-_Hold = Annotated[HoldSpec, BeforeValidator(_short_for("ship"), json_schema_input_type=str | HoldSpec)]
+_Weapon = Annotated[WeaponSpec, short_for("type")]
+_Stunt = Annotated[StuntOrder, short_for("stunt")]
+_Shot = Annotated[ShotOrder, short_for("weapon")]
+_Hold = Annotated[HoldSpec, short_for("ship")]
 _Wishes = Annotated[
-    dict[str, Wish], BeforeValidator(_short_for(THE_TARGET), json_schema_input_type=Wish | dict[str, Wish])
+    dict[str, Wish],
+    Field(max_length=MAX_SHIPS),
+    BeforeValidator(short_for(THE_TARGET).func, json_schema_input_type=Wish | dict[str, Wish]),
 ]
 
 
@@ -138,13 +160,16 @@ class Orders(Model):
     flee: bool | None = None
     release: bool | None = Field(default=None, description="Let go of a grappled ship")
     ew: Warfare | None = Field(default=None, description="What the electronic warfare bonus goes to")
-    fire: tuple[_Shot, ...] | None = Field(default=None, max_length=2 * MOST_WEAPONS)
+    fire: tuple[_Shot, ...] | None = Field(default=None, max_length=2 * MAX_WEAPONS)
     outrun: bool | None = Field(default=None, description="Run from torpedoes launched this round")
     evasion_g: Whole | None = Field(default=None, description="High-G bonus to evasion, 0 to 6")
     roll_over: Count | None = Field(default=None, description="Give up when hits of this many dice are about to land")
     losses: tuple[Loss, ...] | None = Field(default=None, description="The normal losses to take first", max_length=20)
     serious_at: Count | None = Field(default=None, description="Take a serious loss when this much damage remains")
-    serious: tuple[Name, ...] | None = Field(default=None, description="Weapons, or the reactor, to give up first")
+    serious: _Systems | None = Field(default=None, description="Weapons, or the reactor, to give up first")
+    collateral: tuple[Name, ...] | None = Field(
+        default=None, description='The compartments to strike first, with compartments = "chosen"', max_length=MAX_CREW
+    )
     repair: tuple[Loss, ...] | None = Field(default=None, description="Repair only these, in order", max_length=20)
     finish: Fate | None = Field(default=None, description="The fate of the ships that it takes out")
     fortune: Count | None = Field(
@@ -177,16 +202,17 @@ class ShipSpec(Model):
     plating: Score = Field(default=0, description="Added to every Hull total")
     headcount: Whole | None = Field(default=None, description="Everyone aboard, named crew included")
     juice: bool = True
-    weapons: dict[Name, _Weapon] = Field(default={}, max_length=MOST_WEAPONS)
-    crew: dict[Name, PersonSpec] = Field(default={}, max_length=MOST_CREW)
+    weapons: dict[Name, _Weapon] = Field(default={}, max_length=MAX_WEAPONS)
+    crew: dict[Name, PersonSpec] = Field(default={}, max_length=MAX_CREW)
     losses: LossCounts = Field(default_factory=LossCounts, description="Normal losses at the start")
-    offline: tuple[Name, ...] = Field(default=(), description="Weapons, or the reactor, that start offline")
-    repair_progress: Annotated[Count, Field(le=MOST_PROGRESS)] = Field(
+    offline: _Systems = Field(default=(), description="Weapons, or the reactor, that start offline")
+    repair_progress: Annotated[Count, Field(le=MAX_PROGRESS)] = Field(
         default=0, description="Damage control's progress at the start"
     )
     in_flight: tuple[TorpedoSpec, ...] = Field(
-        default=(), description="Its torpedoes that are already flying", max_length=MOST_IN_FLIGHT
+        default=(), description="Its torpedoes that are already flying", max_length=MAX_IN_FLIGHT
     )
+    leads: _ByShip[_Lead] = Field(default={}, description="Its lead over each enemy that it is already fleeing")
     holding: _Hold | None = Field(default=None, description="The ship that it has already grappled")
     arrives: RoundNumber = Field(default=1, description="The round in which it joins the fight")
     orders: StandingOrders = Field(default_factory=StandingOrders)
@@ -199,12 +225,15 @@ class ShipSpec(Model):
 class Scenario(ScenarioModel):
     options: Options = Field(default_factory=Options)
     range: Band = Field(default=Band.LONG, description="The range between every pair of ships")
-    ranges: dict[Name, dict[Name, Band]] = Field(default={}, description="Exceptions, as ranges.A.B in either order")
+    ranges: _ByShip[_ByShip[Band]] = Field(default={}, description="Exceptions, as ranges.A.B in either order")
     doctrine: DoctrineName = Field(default=DoctrineName.COMPETENT, description="Takes the decisions that have no order")
-    ships: dict[Name, ShipSpec] = Field(max_length=MOST_SHIPS)
+    ships: dict[Name, ShipSpec] = Field(max_length=MAX_SHIPS)
 
     def side_of(self, name: str) -> str:
         return self.ships[name].side or name
 
-    def band_between(self, one: str, other: str) -> Band:
-        return self.ranges.get(one, {}).get(other) or self.ranges.get(other, {}).get(one) or self.range
+    def stated_band(self, one: str, other: str) -> Band | None:
+        return self.ranges.get(one, {}).get(other) or self.ranges.get(other, {}).get(one)
+
+    def all_orders(self) -> list[Orders]:
+        return [each for spec in self.ships.values() for each in (spec.orders, *spec.orders.round.values())]

@@ -1,13 +1,13 @@
 """From a scenario to a battle."""
 
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, product
 
 from fracas.engine import Context, State
 from fracas.rulesets.expanse.battle import SpaceBattle
 from fracas.rulesets.expanse.checks import check
 from fracas.rulesets.expanse.scenario import PersonSpec, Scenario, ShipSpec, TorpedoSpec, WeaponSpec
-from fracas.rulesets.expanse.state import Attack, Fleet, Lock, Pair, Person, Posture, Ship, Weapon
+from fracas.rulesets.expanse.state import Attack, Chase, Fleet, Lock, Pair, Person, Posture, Ship, Weapon
 from fracas.rulesets.expanse.terms import (
     DAMAGE,
     FLIGHT_TIME,
@@ -20,6 +20,7 @@ from fracas.rulesets.expanse.terms import (
     Condition,
     Damage,
     Status,
+    band_of_lead,
 )
 
 
@@ -27,9 +28,9 @@ def set_up(scenario: Scenario, context: Context) -> SpaceBattle:
     check(scenario, context)
     context.stop_if_faulty()
     state, locks = State(), _locks(scenario)
-    every_order = [each for spec in scenario.ships.values() for each in (spec.orders, *spec.orders.round.values())]
-    outrun = any(orders.outrun for orders in every_order)
-    fleet = Fleet(scenario.options, _pairs(scenario, locks, state), state.part("locks", locks), outrun)
+    chased = any(torpedo.lead for spec in scenario.ships.values() for torpedo in spec.in_flight)
+    outrunning = chased or any(orders.outrun for orders in scenario.all_orders())
+    fleet = Fleet(scenario.options, _pairs(scenario, locks, state), state.part("locks", locks), outrunning)
     fleet.ships.update({name: _ship(name, scenario, fleet, state) for name in scenario.ships})
     special_rounds = {number for spec in scenario.ships.values() for number in spec.orders.round}
     return SpaceBattle(
@@ -50,15 +51,27 @@ def _locks(scenario: Scenario) -> tuple[Lock, ...]:
 
 
 def _pairs(scenario: Scenario, locks: tuple[Lock, ...], state: State) -> dict[tuple[str, str], Pair]:
-    holder_of = {lock.held: lock.holder for lock in locks}
+    bodies = {name: (name,) for name in scenario.ships} | {
+        name: (lock.holder, lock.held) for lock in locks for name in (lock.holder, lock.held)
+    }
     pairs = {}
     for one, other in combinations(scenario.ships, 2):
-        # EX-R19: a held ship is wherever its holder is.
-        here, there = holder_of.get(one, one), holder_of.get(other, other)
-        band = Band.CLOSE if here == there else scenario.band_between(here, there)
-        pair = Pair(state.part(f"ranges.{one}.{other}", band), state.part(f"chases.{one}.{other}", None))
+        band, chase = _gap(scenario, bodies[one], bodies[other])
+        pair = Pair(state.part(f"ranges.{one}.{other}", band), state.part(f"chases.{one}.{other}", chase))
         pairs[one, other] = pairs[other, one] = pair
     return pairs
+
+
+def _gap(scenario: Scenario, ours: tuple[str, ...], theirs: tuple[str, ...]) -> tuple[Band, Chase | None]:
+    """Between two ships or locks. A held ship is wherever its holder is (EX-R19), and a lead sets the band (EX-R8)."""
+    if ours == theirs:
+        return Band.CLOSE, None
+    both_ways = [*product(ours, theirs), *product(theirs, ours)]
+    if leads := {
+        one: scenario.ships[one].leads[other] for one, other in both_ways if other in scenario.ships[one].leads
+    }:
+        return band_of_lead(lead := min(leads.values())), Chase(lead, frozenset(leads))
+    return scenario.stated_band(ours[0], theirs[0]) or scenario.range, None
 
 
 def _ship(name: str, scenario: Scenario, fleet: Fleet, state: State) -> Ship:
@@ -127,7 +140,8 @@ def _person(name: str, spec: PersonSpec, state: State, path: str) -> Person:
 
 def _flying(spec: ShipSpec, weapons: dict[str, Weapon], scenario: Scenario) -> tuple[Attack, ...]:
     def attack(torpedo: TorpedoSpec) -> Attack:
-        damage, flown = weapons[torpedo.weapon].damage, FLIGHT_TIME[torpedo.launched] + 1 - torpedo.arrives
-        return Attack(torpedo.weapon, torpedo.at, damage, torpedo.loss, torpedo.system, torpedo.launched, flown)
+        flown = 1 if torpedo.lead else FLIGHT_TIME[torpedo.launched] + 1 - torpedo.arrives
+        shot = Attack(torpedo.weapon, torpedo.at, weapons[torpedo.weapon].damage, torpedo.loss, torpedo.system)
+        return shot._replace(launched=torpedo.launched, flown=flown, lead=torpedo.lead)
 
     return tuple(attack(each) for each in spec.in_flight if _first_status(scenario.ships[each.at]) is Status.ACTIVE)

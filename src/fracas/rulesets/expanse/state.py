@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fracas.engine import Modifier, Part, Tally
 from fracas.rulesets.expanse.scenario import Options, Orders
 from fracas.rulesets.expanse.terms import (
     FLIGHT_TIME,
+    NORMAL_LOSSES,
     TORPEDOES,
     Band,
     Condition,
@@ -57,7 +58,7 @@ class Aim(NamedTuple):
 
     sensors: int
     weapons_losses: int
-    #: Changes to the TN to evade, from stunts, electronic warfare and its own burn.
+    #: Changes to the TN to evade, from stunts and electronic warfare.
     bonuses: Modifiers
 
 
@@ -210,6 +211,15 @@ class Ship:
     def pdcs(self) -> frozenset[str]:
         return frozenset(name for name, weapon in self.weapons.items() if weapon.type is WeaponType.PDC)
 
+    @cached_property
+    def magazines(self) -> tuple[tuple[str, Part[int | None]], ...]:
+        return tuple((name, weapon.ammo) for name, weapon in self.weapons.items() if weapon.ammo)
+
+    @cached_property
+    def fitness(self) -> tuple[Part[Any], ...]:
+        """The reactor, the scorching, and the losses that impair it, in table order."""
+        return self.reactor_offline, self.scorched, *[self.losses[kind] for kind in NORMAL_LOSSES[1:]]
+
     def pair_with(self, other: "Ship") -> Pair:
         return self.fleet.pairs[self.name, other.name]
 
@@ -233,8 +243,8 @@ class Fleet:
     #: Each pair, under both orders of its names.
     pairs: Mapping[tuple[str, str], Pair]
     locks: Part[tuple[Lock, ...]]
-    #: Whether any ship is ordered to run from torpedoes in any round.
-    has_outrun_orders: bool
+    #: Whether any ship starts out running from a torpedo, or is ordered to in any round.
+    has_outrunning: bool
     ships: dict[str, Ship] = field(default_factory=dict)
 
     @cached_property

@@ -9,7 +9,7 @@ REACTOR = "reactor"
 MOST_STACKS = 6
 HARDEST_BURN = 6
 STAMINA_TN = 8
-MOST_DAMAGE_DICE = 20
+MAX_DAMAGE_DICE = 20
 
 
 class Size(Keyword):
@@ -45,6 +45,11 @@ FLIGHT_TIME = {Band.CLOSE: 0, Band.MEDIUM: 1, Band.LONG: 2}
 HEAD_START = {Band.CLOSE: 2, Band.MEDIUM: 5, Band.LONG: 10}
 
 
+def band_of_lead(lead: int) -> Band:
+    """EX-R8."""
+    return next((band for band in BANDS if lead <= HEAD_START[band]), Band.LONG)
+
+
 class Wish(Keyword):
     CLOSE = "close"
     MEDIUM = "medium"
@@ -72,10 +77,8 @@ class Damage(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Damage":
         match = re.fullmatch(r"(\d{0,3})d6([-+]\d{1,2})?", "".join(text.lower().split()))
-        if not match or not 1 <= int(match[1] or 1) <= MOST_DAMAGE_DICE:
-            raise ValueError(
-                f'should be 1 to {MOST_DAMAGE_DICE} six-sided dice, as "5d6" or "3d6+1", not "{text[:40]}"'
-            )
+        if not match or not 1 <= int(match[1] or 1) <= MAX_DAMAGE_DICE:
+            raise ValueError(f'should be 1 to {MAX_DAMAGE_DICE} six-sided dice, as "5d6" or "3d6+1", not "{text[:40]}"')
         return cls(int(match[1] or 1), int(match[2] or 0))
 
 

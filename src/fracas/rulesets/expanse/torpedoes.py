@@ -14,7 +14,7 @@ TORPEDO_BONUS = 2
 
 
 def run_from_torpedoes(t: Board, fleet: Fleet, ships: Ships) -> None:
-    if t.attended or fleet.has_outrun_orders or any(doctrine_of(ship).takes_initiative for ship in ships):
+    if t.attended or fleet.has_outrunning or any(doctrine_of(ship).takes_initiative for ship in ships):
         _run(t, fleet, ships)
 
 

@@ -4,8 +4,8 @@ from itertools import combinations
 
 from fracas.engine import Block, Board, Note, Position, Sheet, counted, words
 from fracas.rulesets.expanse.crew import headcount
+from fracas.rulesets.expanse.drawing import plot
 from fracas.rulesets.expanse.facts import winner
-from fracas.rulesets.expanse.plot import plot
 from fracas.rulesets.expanse.standing import (
     attacks_on,
     band_between,

@@ -25,7 +25,7 @@ class ByTheBook:
     def price(self, p: Position, ship: Ship, offer: Purchase, prices: Sequence[int]) -> int:
         return prices[-1]
 
-    def fortune_to_spend(self, fortune: int) -> int:
+    def fortune_to_spend(self, fortune: int, stake: int) -> int:
         return 0
 
     def releases(self, p: Position, ship: Ship) -> bool:

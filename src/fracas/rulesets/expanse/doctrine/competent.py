@@ -76,8 +76,8 @@ class Competent(ByTheBook):
     def price(self, p: Position, ship: Ship, offer: Purchase, prices: Sequence[int]) -> int:
         return spending.useful_price(p, ship, offer, prices)
 
-    def fortune_to_spend(self, fortune: int) -> int:
-        return min(6, fortune - 2 * FORTUNE_RESERVE)
+    def fortune_to_spend(self, fortune: int, stake: int) -> int:
+        return min(stake, fortune - 2 * FORTUNE_RESERVE)
 
     def releases(self, p: Position, ship: Ship) -> bool:
         held = locked_to(p, ship)
@@ -116,12 +116,11 @@ class Competent(ByTheBook):
         def priority(enemy: Ship) -> float:
             return still_worth_shooting(p, enemy) * (3 if enemy.name == p[ship.target] else 1)
 
-        enemies: Sequence[Ship] = active_enemies(p, ship)
-        if ready and len(enemies) > 1:
-            enemies = sorted(enemies, key=priority, reverse=True)
+        enemies = active_enemies(p, ship)
         for weapon in ready:
-            for enemy in enemies:
-                if can_fire(weapon, enemy) and (shot := self._weigh_shot(p, ship, weapon, enemy)):
+            in_reach = [enemy for enemy in enemies if can_fire(weapon, enemy)]
+            for enemy in sorted(in_reach, key=priority, reverse=True) if len(in_reach) > 1 else in_reach:
+                if shot := self._weigh_shot(p, ship, weapon, enemy):
                     return shot
         return None
 
@@ -131,9 +130,10 @@ class Competent(ByTheBook):
             return Shot(weapon, enemy) if worthwhile else None
         if weapon.type is WeaponType.PDC and self._needs_its_pdcs(p, ship):
             return None
-        gun, them = Gun(weapon.type, weapon.damage), enemy_profile(p, enemy)
+        gun = Gun(weapon.type, weapon.damage)
         if weapon.ammo and p[weapon.ammo] and self._is_shooting_blind(p, ship, gun, enemy):
             return None
+        them = enemy_profile(p, enemy)
         return Shot(weapon, enemy, targeted=punch(gun, p[ship.losses[Loss.WEAPONS]], them) < FEEBLE_HIT)
 
     def _is_shooting_blind(self, p: Position, ship: Ship, gun: Gun, enemy: Ship) -> bool:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from fracas.engine import Dice, Modifier, Position, query
 from fracas.engine.dice import chances, sums
 from fracas.rulesets.expanse.rolls import HullRoll, chance_of_success
-from fracas.rulesets.expanse.standing import attacks_on, hull_category, sensors_of
+from fracas.rulesets.expanse.standing import attacks_on
 from fracas.rulesets.expanse.state import Attack, Ship
-from fracas.rulesets.expanse.terms import DISTANCE, REACH, TORPEDOES, Band, Damage, Loss, Role, WeaponType
+from fracas.rulesets.expanse.terms import DISTANCE, REACH, TORPEDOES, Band, Damage, Role, WeaponType
 
 #: A torpedo is worth less the longer its target has to escape or to win.
 PATIENCE = {Band.CLOSE: 1.0, Band.MEDIUM: 0.9, Band.LONG: 0.65}
@@ -42,33 +42,39 @@ class Threat(NamedTuple):
     torpedoes: float = 0
 
 
+_NO_THREAT = Threat()
+
+
 def combined(threats: list[Threat]) -> Threat:
-    return threats[0] if len(threats) == 1 else Threat(*map(sum, zip(*threats, strict=True)))
+    if len(threats) < 2:
+        return threats[0] if threats else _NO_THREAT
+    return Threat(*map(sum, zip(*threats, strict=True)))
 
 
 @query
 def own_profile(p: Position, ship: Ship) -> Profile:
-    empty = [name for name, weapon in ship.weapons.items() if weapon.ammo and p[weapon.ammo] == 0]
-    return _profile(p, ship, p[ship.weapons_offline].union(empty))
+    silent = p[ship.weapons_offline]
+    for name, ammo in ship.magazines:
+        if p[ammo] == 0:
+            silent |= {name}
+    return _profile(ship, silent, *map(p.__getitem__, ship.fitness))
 
 
 @query
 def enemy_profile(p: Position, ship: Ship) -> Profile:
     """Its ammo is secret, so every tube is taken to be loaded."""
-    return _profile(p, ship, p[ship.weapons_offline])
+    return _profile(ship, p[ship.weapons_offline], *map(p.__getitem__, ship.fitness))
 
 
-def _profile(p: Position, ship: Ship, silent: frozenset[str]) -> Profile:
-    losses = ship.losses
-    agility = ship.skills[Role.PILOT] - p[losses[Loss.MANEUVERABILITY]] - 2 * p[ship.reactor_offline]
-    hull_bonus = ship.plating - p[losses[Loss.HULL]]
+@lru_cache(maxsize=_REMEMBERED)
+def _profile(
+    ship: Ship, silent: frozenset[str], reactor: bool, scorched: int, hull: int, thrusters: int, sensors: int, worn: int
+) -> Profile:
     guns, pdcs = _guns(ship, silent)
-    return Profile(
-        guns, pdcs, sensors_of(p, ship), p[losses[Loss.WEAPONS]], agility, hull_category(p, ship), hull_bonus
-    )
+    agility = ship.skills[Role.PILOT] - thrusters - 2 * reactor
+    return Profile(guns, pdcs, ship.sensors - sensors, worn, agility, ship.hull - scorched, ship.plating - hull)
 
 
-@lru_cache(maxsize=1024)
 def _guns(ship: Ship, silent: frozenset[str]) -> tuple[tuple[Gun, ...], int]:
     """The weapons that can bear on one ship, and the number of PDCs in all."""
     working = [Gun(w.type, w.damage) for name, w in ship.weapons.items() if w.damage.dice and name not in silent]
@@ -141,13 +147,18 @@ def gun_of(attacker: Ship, weapon: str | None, damage: Damage) -> Gun:
     return Gun(attacker.weapons[weapon].type if weapon else WeaponType.RAIL_GUN, damage)
 
 
-def _threat_of(attack: Attack, attacker: Ship, shooter: Profile, victim: Profile) -> Threat:
-    return shot_threat(gun_of(attacker, attack.weapon, attack.damage), shooter, victim, attack.launched or Band.CLOSE)
+def _threats(attacks: list[Attack], attacker: Ship, shooter: Profile, victim: Profile) -> list[Threat]:
+    guns = [(gun_of(attacker, attack.weapon, attack.damage), attack.launched or Band.CLOSE) for attack in attacks]
+    return [shot_threat(gun, shooter, victim, band) for gun, band in guns]
+
+
+def _due(p: Position, attacker: Ship, victim: Ship) -> list[Attack]:
+    return [each for each in p[attacker.attacks] if each.at == victim.name and each.arrives and each.damage.dice]
 
 
 def arriving_from(p: Position, enemy: Ship, ship: Ship) -> list[Threat]:
-    due = [attack for attack in p[enemy.attacks] if attack.at == ship.name and attack.arrives and attack.damage.dice]
-    return [_threat_of(attack, enemy, enemy_profile(p, enemy), own_profile(p, ship)) for attack in due]
+    due = _due(p, enemy, ship)
+    return _threats(due, enemy, enemy_profile(p, enemy), own_profile(p, ship)) if due else []
 
 
 @query
@@ -158,15 +169,20 @@ def incoming(p: Position, ship: Ship) -> Threat:
 
 @query
 def outgoing(p: Position, ship: Ship) -> Threat:
-    due = [(attack, ship.fleet.ships[attack.at]) for attack in p[ship.attacks] if attack.arrives and attack.damage.dice]
-    return combined([_threat_of(attack, ship, own_profile(p, ship), enemy_profile(p, at)) for attack, at in due])
+    threats = []
+    for enemy in ship.enemies if p[ship.attacks] else ():
+        if due := _due(p, ship, enemy):
+            threats += _threats(due, ship, own_profile(p, ship), enemy_profile(p, enemy))
+    return combined(threats)
 
 
 @query
 def still_worth_shooting(p: Position, ship: Ship) -> float:
     """From 1 down toward 0, as the torpedoes that are already flying at an enemy promise to finish it."""
-    flying = [(launcher, attack) for launcher, attack in attacks_on(p, ship) if attack.flown]
-    harm = sum([_threat_of(attack, by, enemy_profile(p, by), enemy_profile(p, ship)).harm for by, attack in flying])
+    harm = 0.0
+    for by in ship.enemies:
+        if flying := [attack for attack in p[by.attacks] if attack.flown and attack.at == ship.name]:
+            harm += sum([each.harm for each in _threats(flying, by, enemy_profile(p, by), enemy_profile(p, ship))])
     return max(0.05, 1 - harm / MORTAL)
 
 

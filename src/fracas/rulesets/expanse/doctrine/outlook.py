@@ -1,9 +1,11 @@
 """How the fight looks from one ship: this round's exchange, the range that it wants, and whether it is beaten."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from fracas.engine import Position, query
 from fracas.rulesets.expanse.doctrine.estimates import (
+    Profile,
     Threat,
     arriving_from,
     combined,
@@ -49,10 +51,14 @@ def exchange(p: Position, ship: Ship) -> Exchange:
 
 def advantage(p: Position, ship: Ship, enemy: Ship) -> dict[Band, float]:
     """At each range, the harm that the ship would deal to this enemy, less the harm that it would take."""
-    me, them = own_profile(p, ship), enemy_profile(p, enemy)
-    dealt, taken = harm_by_band(me, them), harm_by_band(them, me)
     ours = 1 if p[ship.target] == enemy.name else ELSEWHERE
     theirs = 1 if p[enemy.target] == ship.name else ELSEWHERE
+    return _advantage(own_profile(p, ship), enemy_profile(p, enemy), ours, theirs)
+
+
+@lru_cache(maxsize=1 << 14)
+def _advantage(me: Profile, them: Profile, ours: float, theirs: float) -> dict[Band, float]:
+    dealt, taken = harm_by_band(me, them), harm_by_band(them, me)
     return {band: ours * dealt[band] - theirs * taken[band] for band in BANDS}
 
 

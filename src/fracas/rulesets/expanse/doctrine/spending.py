@@ -42,12 +42,11 @@ def _worth(p: Position, ship: Ship, offer: Purchase, sp: int, outlook: Exchange)
     if offer.stunt is Stunt.MULTI_TARGETING:
         close = (target := p[ship.target]) and band_between(p, ship, ship.fleet.ships[target]) == Band.CLOSE
         return min(0.5, 2 * A_POINT * taken.torpedoes) if close else 0
-    return {
-        Stunt.ON_TARGET: sp // 2 * A_POINT * dealt.evadable,
-        Stunt.EVASIVE_ACTION: min(0.9 * taken.harm, sp // 3 * A_DIE * taken.hits),
-        Stunt.PERCEIVED_WEAKNESS: A_DIE * min(1, dealt.hits),
-        Stunt.PRECISE_HIT: min(1, dealt.hits),
-    }[offer.stunt]
+    if offer.stunt is Stunt.ON_TARGET:
+        return sp // 2 * A_POINT * dealt.evadable
+    if offer.stunt is Stunt.EVASIVE_ACTION:
+        return min(0.9 * taken.harm, sp // 3 * A_DIE * taken.hits)
+    return min(1, dealt.hits) * (A_DIE if offer.stunt is Stunt.PERCEIVED_WEAKNESS else 1)
 
 
 def _guidance(p: Position, ship: Ship, test: Guided, outlook: Exchange) -> float:

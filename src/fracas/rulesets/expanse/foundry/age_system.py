@@ -6,7 +6,7 @@ from typing import Any
 
 from fracas.engine.schema import MAX_NUMBER
 from fracas.rulesets.expanse.foundry.draft import Draft, at, fields_of, text_of
-from fracas.rulesets.expanse.scenario import MOST_PROGRESS, MOST_WEAPONS, USUAL_COMPETENCE
+from fracas.rulesets.expanse.scenario import MAX_PROGRESS, MAX_WEAPONS, USUAL_COMPETENCE
 from fracas.rulesets.expanse.terms import MOST_STACKS, NORMAL_LOSSES, REACTOR, SIZES
 
 _SKILLS = {"command": "leadership", "maneuver": "piloting", "damageControl": "engineering"}
@@ -41,7 +41,7 @@ def _read_items(draft: Draft, items: list[object]) -> tuple[Counter[str], list[s
         fields, name = fields_of(item), text_of(at(item, "name")) or "an item with no name"
         kind, active = text_of(fields.get("type")), fields.get("isActive") is not False
         if kind == "weapon":
-            count = draft.number(fields.get("quantity"), f"quantity of {name}", 1, MOST_WEAPONS) or 1
+            count = draft.number(fields.get("quantity"), f"quantity of {name}", 1, MAX_WEAPONS) or 1
             keys = draft.add_weapons(name, [name] * count, text_of(fields.get("damage")))
             offline += [] if active else keys
         elif kind in _BONUSES and active:
@@ -73,7 +73,7 @@ def _read_losses(draft: Draft, system: Mapping[str, Any], offline: list[str]) ->
         draft.not_understood.append(f"which weapons are offline (taken to be {', '.join(guessed)})")
     if offline := offline + guessed + [REACTOR] * bool(count("serious.reactorOffline")):
         draft.table["offline"] = offline
-    if progress := draft.number(at(system, "systems.damageControl.threshold.current"), "repairs", 0, MOST_PROGRESS):
+    if progress := draft.number(at(system, "systems.damageControl.threshold.current"), "repairs", 0, MAX_PROGRESS):
         draft.table["repair_progress"] = progress
     if system.get("takenOut") is True:
         draft.not_understood.append("that it is taken out (it is imported as active)")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fracas.engine.schema import MAX_NAME_LENGTH
-from fracas.rulesets.expanse.scenario import MOST_SCORE, MOST_WEAPONS
+from fracas.rulesets.expanse.scenario import MAX_SCORE, MAX_WEAPONS
 from fracas.rulesets.expanse.terms import DAMAGE, REACTOR, Damage, WeaponType
 
 _KINDS = (
@@ -16,15 +16,15 @@ _KINDS = (
     (r"\bpd[cn]s?\b|point[\s-]?defen[cs]e", WeaponType.PDC),
     (r"grappl", WeaponType.GRAPPLER),
 )
-_MOST_TEXT = 300
+_MAX_TEXT = 300
 
 
 def text_of(value: object) -> str:
     """A field as one line of plain text. Foundry's sheets hold HTML."""
     if not isinstance(value, str | int | float) or isinstance(value, bool):
         return ""
-    text = re.sub(r"<[^<>]*>", " ", str(value)[: 10 * _MOST_TEXT]).replace("&nbsp;", " ").replace("\u2212", "-")
-    return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())[:_MOST_TEXT]
+    text = re.sub(r"<[^<>]*>", " ", str(value)[: 10 * _MAX_TEXT]).replace("&nbsp;", " ").replace("\u2212", "-")
+    return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())[:_MAX_TEXT]
 
 
 def at(data: object, path: str) -> Any:
@@ -52,7 +52,7 @@ class Draft:
     table: dict[str, Any] = field(default_factory=dict)
     not_understood: list[str] = field(default_factory=list)
 
-    def number(self, value: object, what: str, low: int = -MOST_SCORE, high: int = MOST_SCORE) -> int | None:
+    def number(self, value: object, what: str, low: int = -MAX_SCORE, high: int = MAX_SCORE) -> int | None:
         """A whole number in this range. Anything else but a blank is listed."""
         if not (text := text_of(value)):
             return None
@@ -71,8 +71,8 @@ class Draft:
         """One weapon for each label, of the kind that the name suggests. Gives their keys."""
         kind = next((kind for pattern, kind in _KINDS if re.search(pattern, name.lower())), None)
         weapons = self.table.get("weapons", {})
-        if not kind or len(weapons) + len(labels) > MOST_WEAPONS:
-            why = f"more than {MOST_WEAPONS} weapons" if kind else "not a kind that the rules know"
+        if not kind or len(weapons) + len(labels) > MAX_WEAPONS:
+            why = f"more than {MAX_WEAPONS} weapons" if kind else "not a kind that the rules know"
             self.not_understood.append(f'weapon "{name}" ({why})')
             return []
         entry, keys = self._weapon(name, kind, damage), []

@@ -1,0 +1,71 @@
+"""Spending Fortune to turn a die, with `fortune_on_dice` (EX-R1)."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from fracas.engine import NO_ORDER, Table
+from fracas.rulesets.expanse.choices import ask
+from fracas.rulesets.expanse.doctrine import doctrine_of
+from fracas.rulesets.expanse.rolls import Throw
+from fracas.rulesets.expanse.state import Person, Ship
+
+DRAMA_DIE = 2
+#: The Fortune that it is worth to pass most tests.
+USUAL_STAKE = 6
+
+
+class Turn(NamedTuple):
+    """One die turned to a higher face. It costs that much Fortune, or double for the Drama Die."""
+
+    cost: int
+    die: int
+    face: int
+
+    def made_on(self, throw: Throw) -> Throw:
+        faces = *throw.faces[: self.die], self.face, *throw.faces[self.die + 1 :]
+        return Throw(faces, throw.margin + self.face - throw.faces[self.die])
+
+
+_TURNS = sorted(Turn(face * (1 + (die == DRAMA_DIE)), die, face) for die in range(3) for face in range(2, 7))
+
+
+def passes(throw: Throw) -> bool:
+    return throw.margin >= 0
+
+
+def turn_a_die(
+    t: Table,
+    ship: Ship,
+    person: Person,
+    fortune: int,
+    throw: Throw,
+    is_enough: Callable[[Throw], bool] = passes,
+    stake: int = USUAL_STAKE,
+) -> tuple[Throw, int]:
+    """Offer each turn that would make the throw enough. Gives the throw as it then stands, and the Fortune left."""
+    if is_enough(throw):
+        return throw, fortune
+    turns = [turn for turn in _TURNS if turn.cost <= fortune and is_enough(turn.made_on(throw))]
+
+    def cheapest(limit: int) -> Turn | None:
+        return next((turn for turn in turns if turn.cost <= limit), None)
+
+    turn = ask(
+        t, ship, "EX-R1", f"should {person.name} spend Fortune to succeed?", [None, *turns],
+        lambda: cheapest(doctrine_of(ship).fortune_to_spend(fortune, stake)),
+        NO_ORDER if ship.orders.fortune is None else cheapest(ship.orders.fortune),
+        spell=_spell, label=_label,
+    )  # fmt: skip
+    if not turn:
+        return throw, fortune
+    template = "{who} spends {cost} Fortune to turn the {was} into a {face}, which is enough"
+    t.tell("EX-R1", template, who=person, cost=turn.cost, was=throw.faces[turn.die], face=turn.face)
+    return turn.made_on(throw), fortune - turn.cost
+
+
+def _spell(turn: Turn | None) -> str:
+    return f"die {turn.die + 1} to {turn.face}" if turn else "no"
+
+
+def _label(turn: Turn | None) -> str:
+    return f"Turn {_spell(turn)}, for {turn.cost} Fortune" if turn else "Let it fail"
