@@ -9,7 +9,8 @@ from fracas.errors import unknown
 from fracas.rulesets.degree_skirmish.maps import Map, Spot
 from fracas.rulesets.degree_skirmish.terms import Flavor, Footing
 
-MOST_INVESTED = 100
+MAX_INVESTED = 100
+MAX_ORDER_LENGTH = 500
 
 
 class Verb(Keyword):
@@ -37,6 +38,7 @@ _OBJECTS = {
     Verb.POSITION: "offense or defense",
 }
 _QUOTED = r'"(?:\\.|[^"\\])*"'
+_WORD = rf"(?:\w+\s*=\s*)?(?:{_QUOTED}|\S)+"
 _MOVEMENT = Flavor.MOVEMENT
 
 
@@ -71,7 +73,9 @@ def spell(action: Action, space: Map) -> str:
 
 def parse(text: str, space: Map) -> Action:
     """Read `attack bug weapon=rifle invest=1` and the like, or raise ValueError."""
-    first, *rest = re.findall(rf"(?:{_QUOTED}|\S)+", text) or [""]
+    if len(text) > MAX_ORDER_LENGTH:
+        raise ValueError(f"an order has at most {MAX_ORDER_LENGTH} characters")
+    first, *rest = re.findall(_WORD, text) or [""]
     try:
         verb = Verb(first)
     except ValueError:
@@ -79,7 +83,7 @@ def parse(text: str, space: Map) -> Action:
     names: list[str] = []
     settings: dict[str, Any] = {}
     for word in rest:
-        if setting := re.fullmatch(r"(\w+)=(.*)", word):
+        if setting := re.fullmatch(r"(\w+)\s*=\s*(.*)", word):
             key = setting[1].lower()
             if key in settings:
                 raise ValueError(f"{key} is given twice")
@@ -99,9 +103,9 @@ def _setting(verb: Verb, key: str, value: str) -> int | str:
         raise ValueError(unknown("setting", key, known))
     if key == "weapon":
         return _unquoted(value)
-    least = -MOST_INVESTED if key == "mod" else 0
-    if not re.fullmatch(r"[-+]?\d{1,6}", value) or not least <= int(value) <= MOST_INVESTED:
-        raise ValueError(f'{key} should be a whole number from {least} to {MOST_INVESTED}, not "{value[:40]}"')
+    least = -MAX_INVESTED if key == "mod" else 0
+    if not re.fullmatch(r"[-+]?\d{1,6}", value) or not least <= int(value) <= MAX_INVESTED:
+        raise ValueError(f'{key} should be a whole number from {least} to {MAX_INVESTED}, not "{value[:40]}"')
     return int(value)
 
 

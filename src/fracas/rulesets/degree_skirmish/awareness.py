@@ -23,6 +23,8 @@ def awareness_among(p: Position, world: World, unit: Unit, observers: tuple[Unit
     if not world.setting.by_unit:
         return p[unit.awareness][observers[0].watcher]
     looking = [observer for observer in observers if p[observer.status] is ACTIVE] or observers
+    if observers == world.sides[observers[0].side].units:  # Nobody is left to share anything with them.
+        return max(p[unit.awareness][observer.watcher] for observer in looking)
     return max(awareness_of(p, world, unit, observer) for observer in looking)
 
 

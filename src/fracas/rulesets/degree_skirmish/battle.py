@@ -38,7 +38,7 @@ class Skirmish(Battle):
             _play_round(t, world, number)
 
     def facts(self) -> Mapping[str, Fact]:
-        return facts.every_fact(self.world)
+        return facts.facts_of(self.world)
 
     def headlines(self) -> Sequence[Headline]:
         return facts.headlines(self.world)
@@ -53,7 +53,7 @@ class Skirmish(Battle):
         return view.summary(p, self.world, seat)
 
     def survivors(self, p: Position) -> dict[str, Any]:
-        return survivors.next_battle(p, self.world)
+        return survivors.survivors(p, self.world)
 
     def imagine(self, p: Position, seat: str, random: Random) -> dict[str, Any]:
         """Scenario data for a battle that goes on from here as this seat knows it, with guesses for the rest."""

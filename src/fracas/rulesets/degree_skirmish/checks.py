@@ -7,15 +7,19 @@ from fracas.errors import FieldPath
 from fracas.rulesets.degree_skirmish.maps import Map, MapKind, Spot
 from fracas.rulesets.degree_skirmish.scenario import (
     EVERY_ENEMY,
-    MOST_LOCATIONS,
-    MOST_SIDES,
+    MAX_APS_IN_ALL,
+    MAX_LOCATIONS,
+    MAX_OWN_SEATS,
+    MAX_POINTS_IN_ALL,
+    MAX_SIDES,
+    USUAL_ROUNDS,
     EngageSpec,
     Scenario,
     Skill,
     Terrain,
     UnitSpec,
 )
-from fracas.rulesets.degree_skirmish.terms import PROPULSION
+from fracas.rulesets.degree_skirmish.terms import POINTS_PER_AP, PROPULSION
 
 
 def side_names(scenario: Scenario) -> tuple[str, ...]:
@@ -33,6 +37,7 @@ def located(text: str | None, space: Map, field: FieldPath, context: Context) ->
 
 def check(scenario: Scenario, context: Context) -> None:
     _check_field(scenario, context)
+    _check_size(scenario, context)
     _check_sides(scenario, context)
     _check_initiative(scenario, context)
     for name, unit in scenario.units.items():
@@ -57,14 +62,28 @@ def _check_field(scenario: Scenario, context: Context) -> None:
         context.fault(("field", "distance"), 'is only for map = "narrative"; give the units locations', "DS-R17")
     if field.map is MapKind.LINE and field.size[1:] not in ([], [1]):
         context.fault(("field", "size"), 'a line has one length; for two, set map = "grid" or "hex"', "DS-29")
-    if field.map is not MapKind.LINE and field.size[0] * field.size[-1] > MOST_LOCATIONS:
-        context.fault(("field", "size"), f"a map may have at most {MOST_LOCATIONS:,} locations")
+    if field.map is not MapKind.LINE and field.size[0] * field.size[-1] > MAX_LOCATIONS:
+        context.fault(("field", "size"), f"a map may have at most {MAX_LOCATIONS:,} locations")
+
+
+def _check_size(scenario: Scenario, context: Context) -> None:
+    units, rounds = scenario.units.values(), scenario.rounds or USUAL_ROUNDS
+    if sum(unit.own_seat for unit in units) > MAX_OWN_SEATS:
+        context.fault(("units",), f"at most {MAX_OWN_SEATS} may have a seat of their own")
+    kinds = (kind for unit in units for kind in (unit.front_armor, unit.back_armor, unit.systems or {}))
+    points = sum(unit.hp + unit.front_ops for unit in units) + sum(sum(kind.values()) for kind in kinds)
+    if points > MAX_POINTS_IN_ALL:
+        context.fault(("units",), f"have {points:,} HPs and other points in all; the limit is {MAX_POINTS_IN_ALL:,}")
+    aps = sum(sum(dict(unit.aps).values()) + unit.most_propulsion // POINTS_PER_AP for unit in units)
+    if aps * rounds > MAX_APS_IN_ALL:
+        cause = f"{rounds:,} rounds of {aps:,} APs is past the limit of {MAX_APS_IN_ALL:,} APs in a battle"
+        context.fault(("rounds",) if scenario.rounds else ("units",), cause)
 
 
 def _check_sides(scenario: Scenario, context: Context) -> None:
     sides = side_names(scenario)
-    if not 2 <= len(sides) <= MOST_SIDES:
-        context.fault(("units",), f"a battle needs two to {MOST_SIDES} sides, not {len(sides)}", "DS-R10")
+    if not 2 <= len(sides) <= MAX_SIDES:
+        context.fault(("units",), f"a battle needs two to {MAX_SIDES} sides, not {len(sides)}", "DS-R10")
     for name, unit in scenario.units.items():
         if unit.side in ("none", EVERY_ENEMY):
             context.fault(("units", name, "side"), f'"{unit.side}" has a meaning of its own, and cannot name a side')

@@ -7,7 +7,7 @@ from functools import partial
 from fracas.engine import Board, Decision, Position, counted
 from fracas.errors import IllegalAnswer
 from fracas.rulesets.degree_skirmish import doctrine
-from fracas.rulesets.degree_skirmish.actions import END_TURN, MOST_INVESTED, ROLLED, Action, Verb, parse, spell
+from fracas.rulesets.degree_skirmish.actions import END_TURN, MAX_INVESTED, ROLLED, Action, Verb, parse, spell
 from fracas.rulesets.degree_skirmish.knowledge import outlook
 from fracas.rulesets.degree_skirmish.legality import Obstacle, affordable, legal_actions
 from fracas.rulesets.degree_skirmish.maps import Map
@@ -89,7 +89,7 @@ def _how_much_to_invest(unit: Unit, aps: Points, action: Action, mind: doctrine.
         doctrine=lambda: mind.investment(action),
         label=lambda more: f"+{more}, landing in a later turn" if mind.lands_later(action, more) else f"+{more}",
         chance=lambda more: mind.chance(action._replace(invest=more)),
-        parse=_number_up_to(MOST_INVESTED),
+        parse=_number_up_to(MAX_INVESTED),
         hint="a number of APs",
     )
 
@@ -99,7 +99,7 @@ def _how_many_ops(unit: Unit, most: int, action: Action, mind: doctrine.Mind) ->
         "DS-R2",
         unit.seat,
         f"How many OPs does {unit.name} spend on its {action.flavor}, for +1 each?",
-        options=lambda: range(min(most, MOST_INVESTED) + 1),
+        options=lambda: range(min(most, MAX_INVESTED) + 1),
         doctrine=lambda: mind.ops(action),
         label=lambda ops: counted(ops, "OP"),
         chance=lambda ops: mind.chance(action._replace(ops=ops)),

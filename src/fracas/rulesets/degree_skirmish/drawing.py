@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from fracas.engine import Circle, Drawing, Label, Polygon, Shape
@@ -87,7 +88,8 @@ def _line(picture: Picture, pieces: Pieces) -> tuple[float, float, list[Shape]]:
     height = floor + _TIER * max(map(len, pieces.values()), default=1) + 0.08
     shapes: list[Shape] = []
     for spot, its_notes in notes.items():
-        left, middle = spot.x - 1, spot.x - 0.5
+        left = _margin(picture.space) + spot.x - 1
+        middle = left + 0.5
         shapes += _cell(picture, spot, ((left, 0), (left + 1, 0), (left + 1, height), (left, height)))
         shapes.append(Label((middle, _FOOT / 2), str(spot.x), 0.2))
         shapes += [Label((middle, _FOOT + _NOTE * (row + 0.4)), note, 0.125) for row, note in enumerate(its_notes)]
@@ -106,17 +108,44 @@ def _short(name: str) -> str:
 
 def _plane(picture: Picture, pieces: Pieces) -> tuple[float, float, list[Shape]]:
     """Squares or hexes, with row 1 at the top."""
-    space, hexes = picture.space, picture.space.kind is MapKind.HEX
-    height = (space.height - 1) * _HEX_ROW + 2 * _HEX_RADIUS if hexes else space.height
+    space = picture.space
+    counters = (shape for spot, here in pieces.items() for shape in _huddle(here, _centre(space, spot)))
+    return _width(space), _height(space), [*_cells(_bare(picture)), *counters]
+
+
+def _bare(picture: Picture) -> Picture:
+    """The ground alone, which is seldom new from one drawing to the next."""
+    return picture._replace(friends=(), contacts=())
+
+
+@lru_cache(maxsize=8)
+def _cells(picture: Picture) -> tuple[Shape, ...]:
+    space = picture.space
     cells: list[Shape] = []
-    counters: list[Shape] = []
     for spot in space.spots():
-        x = spot.x - 0.5 + (0.5 if hexes and spot.y % 2 == 0 else 0)
-        y = height - (_HEX_RADIUS + (spot.y - 1) * _HEX_ROW if hexes else spot.y - 0.5)
-        cells += _cell(picture, spot, _corners((x, y), hexes))
+        x, y = _centre(space, spot)
+        cells += _cell(picture, spot, _corners((x, y), space.kind is MapKind.HEX))
         cells.append(Label((x, y + 0.37), space.label(spot), 0.14))
-        counters += _huddle(pieces.get(spot, []), (x, y - 0.06))
-    return space.width + (0.5 if hexes else 0), height, cells + counters
+    return tuple(cells)
+
+
+def _width(space: Map) -> float:
+    return space.width + (0.5 if space.kind is MapKind.HEX else 0)
+
+
+def _height(space: Map) -> float:
+    return (space.height - 1) * _HEX_ROW + 2 * _HEX_RADIUS if space.kind is MapKind.HEX else space.height
+
+
+def _margin(space: Map) -> float:
+    return max(0, _NARROWEST - _width(space)) / 2
+
+
+def _centre(space: Map, spot: Spot) -> Point:
+    x = _margin(space) + spot.x - 0.5
+    if space.kind is MapKind.HEX:
+        return x + (0 if spot.y % 2 else 0.5), _height(space) - _HEX_RADIUS - (spot.y - 1) * _HEX_ROW
+    return x, _height(space) - spot.y + 0.5
 
 
 def _corners(centre: Point, hexes: bool) -> tuple[Point, ...]:
@@ -133,7 +162,7 @@ def _huddle(pieces: list[Piece], centre: Point) -> Iterator[Shape]:
     for place, piece in enumerate(pieces):
         room, rows = 0.8 / across, math.ceil(len(pieces) / across)
         x = centre[0] + room * (place % across - (across - 1) / 2)
-        y = centre[1] - 0.8 * room * (place // across - (rows - 1) / 2)
+        y = centre[1] - 0.06 - 0.8 * room * (place // across - (rows - 1) / 2)
         name = _short(piece.name)
         yield _counter(piece, (x, y + 0.12 * room), 0.24 * room)
         yield Label((x, y - 0.26 * room), name, min(0.17, 1.6 * room / max(len(name), 6)))
@@ -142,7 +171,8 @@ def _huddle(pieces: list[Piece], centre: Point) -> Iterator[Shape]:
 def _text(picture: Picture, pieces: Pieces) -> str:
     """A chart with each side's initial and number of units, and under it who is where."""
     space, letters = picture.space, _initials(picture.setting.sides)
-    marks = {spot: _mark(picture, spot, pieces.get(spot, []), letters) for spot in space.spots()}
+    manned = {spot: mark for spot, here in pieces.items() if (mark := _headcount(here, letters))}
+    marks = _ground_marks(_bare(picture)) | manned
     chart = _line_chart(space, marks) if space.kind is MapKind.LINE else _plane_chart(space, marks)
     signs = [f"{sign} {meaning}" for sign, meaning in _SIGNS.items() if sign in marks.values()]
     key = [f"({', '.join(signs)})"] if signs else []
@@ -159,9 +189,17 @@ def _initials(sides: tuple[str, ...]) -> list[str]:
     return letters if plain else [chr(ord("A") + place) for place in range(len(sides))]
 
 
-def _mark(picture: Picture, spot: Spot, pieces: list[Piece], letters: list[str]) -> str:
-    if standing := Counter(piece.side for piece in pieces if piece.style != "fallen-piece"):
-        return "".join(letters[side] + (str(count) if count > 1 else "") for side, count in standing.items())
+def _headcount(pieces: list[Piece], letters: list[str]) -> str:
+    standing = Counter(piece.side for piece in pieces if piece.style != "fallen-piece")
+    return "".join(letters[side] + (str(count) if count > 1 else "") for side, count in standing.items())
+
+
+@lru_cache(maxsize=8)
+def _ground_marks(picture: Picture) -> dict[Spot, str]:
+    return {spot: _ground_mark(picture, spot) for spot in picture.space.spots()}
+
+
+def _ground_mark(picture: Picture, spot: Spot) -> str:
     if spot == picture.setting.objective:
         return "*"
     return "!" if known_ground(picture, spot).hazard else "+" if ground_notes(picture, spot) else "."

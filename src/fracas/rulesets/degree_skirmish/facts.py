@@ -19,7 +19,7 @@ _PUBLIC = "winner", "rounds", "seconds"
 _MOST_UNITS_HEADLINED = 6
 
 
-def every_fact(world: World) -> dict[str, Fact]:
+def facts_of(world: World) -> dict[str, Fact]:
     facts: dict[str, Fact] = {
         "winner": lambda p: winner(p, world),
         "rounds": lambda p: p[world.round],

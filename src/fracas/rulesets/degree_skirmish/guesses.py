@@ -7,7 +7,7 @@ from random import Random
 from fracas.rulesets.degree_skirmish.actions import Verb
 from fracas.rulesets.degree_skirmish.knowledge import Contact, Looks, Picture
 from fracas.rulesets.degree_skirmish.maps import CLOSE, Spot
-from fracas.rulesets.degree_skirmish.scenario import EVERY_ENEMY, MOST_UNITS, Seen
+from fracas.rulesets.degree_skirmish.scenario import EVERY_ENEMY, MAX_UNITS, Seen
 from fracas.rulesets.degree_skirmish.state import Build, Weapon
 from fracas.rulesets.degree_skirmish.survivors import Data, nonzero, points_data
 from fracas.rulesets.degree_skirmish.terms import ACTIVE
@@ -53,7 +53,7 @@ def _fogged_sides(picture: Picture, own: str, random: Random) -> list[str]:
         fogged += [side] * (max(1, len(picture.friends) + random.randint(-1, 1)) - seen)
     if not fogged and (_lost_targets(picture) or not any(contact.standing for contact in picture.contacts)):
         fogged.append(random.choice(others))
-    return fogged[: max(1, MOST_UNITS - len(picture.friends) - len(picture.contacts))]
+    return fogged[: max(1, MAX_UNITS - len(picture.friends) - len(picture.contacts))]
 
 
 def _lost_targets(picture: Picture) -> list[str]:

@@ -6,7 +6,7 @@ The enemy is made from the seat's picture and from chance. The position is read 
 from collections.abc import Collection
 from random import Random
 
-from fracas.engine import Position
+from fracas.engine import Position, as_written
 from fracas.errors import BadInput, unknown
 from fracas.rulesets.degree_skirmish.actions import Action, Verb, spell
 from fracas.rulesets.degree_skirmish.doctrine import incoming_level
@@ -14,7 +14,7 @@ from fracas.rulesets.degree_skirmish.guesses import guess_enemies, guess_exposur
 from fracas.rulesets.degree_skirmish.knowledge import Friend, Picture, outlook, picture_for
 from fracas.rulesets.degree_skirmish.orders import EACH_ROUND
 from fracas.rulesets.degree_skirmish.state import Orders, Unit, World
-from fracas.rulesets.degree_skirmish.survivors import Data, nonzero, setting_data, unit_data, written
+from fracas.rulesets.degree_skirmish.survivors import Data, nonzero, setting_data, unit_data
 from fracas.rulesets.degree_skirmish.terms import ACTIVE
 
 _AIMED = Verb.ATTACK, Verb.BOARD
@@ -45,7 +45,7 @@ def imagine(p: Position, world: World, seat: str, random: Random) -> Data:
         data["field"] = data.get("field", {}) | {"size": [picture.space.width, picture.space.height]}
     held_for = p[world.hold].rounds if p[world.hold].side == side.name else 0
     holding = {"held_for": min(held_for, world.setting.options.hold_rounds - 1)}
-    data["sides"] = {side.name: holding if now else {"engage": written(side.engage)}} if friends else {}
+    data["sides"] = {side.name: holding if now else {"engage": as_written(side.engage)}} if friends else {}
     return data
 
 

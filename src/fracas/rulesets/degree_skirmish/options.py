@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
 from fracas.engine import Count, Keyword, Model, Number
+from fracas.engine.schema import MAX_ROUNDS
 
 
 def _location_as_text(value: object) -> object:
@@ -108,4 +109,4 @@ class Options(Model):
     withdrawal: bool = Field(False, description="Units may leave by the edge of the map")
     surrender: bool = Field(False, description="Units may give themselves up")
     hold_location: Location | None = Field(None, description="Holding this location wins the battle")
-    hold_rounds: Annotated[Count, Field(ge=1, le=1000, description="For how many rounds running")] = 3
+    hold_rounds: Annotated[Count, Field(ge=1, le=MAX_ROUNDS, description="For how many rounds running")] = 3

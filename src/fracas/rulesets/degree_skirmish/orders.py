@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from fracas.engine import Context
 from fracas.engine.schema import MAX_ROUNDS
@@ -10,7 +11,7 @@ from fracas.rulesets.degree_skirmish.actions import ROLLED, Action, Verb, parse
 from fracas.rulesets.degree_skirmish.maps import Map
 from fracas.rulesets.degree_skirmish.scenario import Scenario, Terrain, UnitSpec
 from fracas.rulesets.degree_skirmish.state import Held, Orders
-from fracas.rulesets.degree_skirmish.terms import PROPULSION, Flavor
+from fracas.rulesets.degree_skirmish.terms import POINTS_PER_AP, Flavor
 
 EACH_ROUND = "each"
 _FREE = Verb.ABORT, Verb.END, Verb.SURRENDER
@@ -31,17 +32,21 @@ class OrderReader:
         return self.scenario.units[self.name]
 
     def by_round(self) -> dict[int, Orders]:
-        lists = {}
+        lists: dict[int, Orders] = {}
         for key in self._unit.orders:
             if re.fullmatch(r"[1-9]\d{0,3}", key) and int(key) <= MAX_ROUNDS:
                 lists[int(key)] = self._list(key)
-            elif key != EACH_ROUND:
+            elif key != self._standing_key:
                 cause = f'orders are listed under a round from 1 to {MAX_ROUNDS:,} or "{EACH_ROUND}", not "{key[:40]}"'
                 self.context.fault(("units", self.name, "orders", key), cause)
         return lists
 
+    @cached_property
+    def _standing_key(self) -> str | None:
+        return next((key for key in self._unit.orders if key.strip().lower() == EACH_ROUND), None)
+
     def standing(self) -> Orders | None:
-        return self._list(EACH_ROUND) if EACH_ROUND in self._unit.orders else None
+        return None if self._standing_key is None else self._list(self._standing_key)
 
     def held(self) -> Held | None:
         action = self._resumed("held", self._unit.resume.held)
@@ -106,8 +111,7 @@ class OrderReader:
 
     def _to_cost(self, action: Action) -> _Objection:
         unit, flavor = self._unit, action.flavor
-        engine = max((unit.systems or {}).get(PROPULSION, 0) + unit.spare_points, unit.resume.propulsion or 0)
-        propelled = flavor is Flavor.MOVEMENT and engine >= 2
+        propelled = flavor is Flavor.MOVEMENT and unit.most_propulsion >= POINTS_PER_AP
         if action.verb in _FREE or unit.aps.vanilla or getattr(unit.aps, flavor) or propelled:
             return None
         return f'{self.name} has no vanilla or {flavor} AP, so it can never pay for "{action.verb}"', "DS-8"

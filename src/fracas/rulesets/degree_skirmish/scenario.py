@@ -1,38 +1,41 @@
 """The fields of a scenario file."""
 
+import re
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, WithJsonSchema
 
-from fracas.engine import Count, Keyword, Model, Name, ScenarioModel, Whole
+from fracas.engine import ONE_OR_MORE, Count, Keyword, Model, Name, ScenarioModel, Whole, short_for
+from fracas.engine.schema import MAX_ROUNDS
+from fracas.files.text import squashed
 from fracas.rulesets.degree_skirmish.maps import MapKind
 from fracas.rulesets.degree_skirmish.options import Location, Options
-from fracas.rulesets.degree_skirmish.terms import DEFAULT_ARMOR, MOST_MOD, Reach
+from fracas.rulesets.degree_skirmish.terms import DEFAULT_ARMOR, MOST_MOD, PROPULSION, RULED_SYSTEMS, Reach
 
-MOST_UNITS = 100
-MOST_SIDES = 12
-MOST_POINTS = 200
-MOST_KINDS = 20
-MOST_APS = 20
-MOST_ORDERS = 100
-LONGEST_SIDE = 250
-MOST_LOCATIONS = 2_500
+MAX_UNITS = 100
+MAX_SIDES = 12
+MAX_POINTS = 200
+MAX_KINDS = 20
+MAX_APS = 20
+MAX_ORDERS = 100
+MAX_MAP_SIDE = 250
+MAX_LOCATIONS = 2_500
+MAX_SITES = 500
+MAX_OWN_SEATS = 20
+#: Over all the units: their points, and their APs in all the rounds.
+MAX_POINTS_IN_ALL = 5_000
+MAX_APS_IN_ALL = 50_000
+USUAL_ROUNDS = 30
 #: In `awareness`, every enemy side that is not named.
 EVERY_ENEMY = "*"
 
 
-def _short_for(key: str) -> BeforeValidator:
-    """Lets a bare value stand for a table with this one key."""
-    return BeforeValidator(lambda value: {key: value} if isinstance(value, int | float | str) else value)
-
-
-def _as_list(value: object) -> object:
-    return [value] if isinstance(value, str | int) else value
-
-
 def _switch_or_number(least: int, most: int) -> Callable[[object], bool | int]:
     def read(value: object) -> bool | int:
+        if isinstance(value, str):
+            word = value.strip().lower()
+            value = int(word) if re.fullmatch(r"\d{1,6}", word) else {"true": True, "false": False}.get(word)
         if isinstance(value, bool) or (isinstance(value, int) and least <= value <= most):
             return value
         raise ValueError(f"should be true, false or a whole number from {least} to {most}")
@@ -40,20 +43,33 @@ def _switch_or_number(least: int, most: int) -> Callable[[object], bool | int]:
     return read
 
 
+def _system_name(name: str) -> str:
+    """`Life Support` is life_support, or it would pass for plain points and lose its rule."""
+    return next((system for system in RULED_SYSTEMS if squashed(system) == squashed(name)), name)
+
+
+def _each_once(systems: Any) -> Any:
+    if isinstance(systems, dict) and len({_system_name(str(name)) for name in systems}) < len(systems):
+        raise ValueError("names one system twice, in different spellings")
+    return systems
+
+
 def _keys_as_text(value: Any) -> Any:
     return {str(key): entry for key, entry in value.items()} if isinstance(value, dict) else value
 
 
 _SWITCH_SCHEMA = WithJsonSchema({"type": ["boolean", "integer"]})
+SystemName = Annotated[Name, AfterValidator(_system_name)]
 Degree = Annotated[Count, Field(le=10)]
 Mod = Annotated[Whole, Field(ge=-10, le=10)]
 SmallMod = Annotated[Count, Field(le=MOST_MOD)]
-Amount = Annotated[Count, Field(le=MOST_POINTS)]
-ApCount = Annotated[Count, Field(le=MOST_APS)]
-Armor = Annotated[dict[Name, Amount], Field(max_length=MOST_KINDS), _short_for(DEFAULT_ARMOR)]
-OrderText = Annotated[str, Field(max_length=400)]
-OrderList = Annotated[list[OrderText], Field(max_length=MOST_ORDERS), BeforeValidator(_as_list)]
-Size = Annotated[list[Annotated[Count, Field(ge=1, le=LONGEST_SIDE)]], Field(min_length=1, max_length=2)]
+Stock = Annotated[Count, Field(le=MAX_POINTS)]
+ApCount = Annotated[Count, Field(le=MAX_APS)]
+Armor = Annotated[dict[Name, Stock], Field(max_length=MAX_KINDS), short_for(DEFAULT_ARMOR)]
+Systems = Annotated[dict[SystemName, Stock], Field(max_length=MAX_KINDS), BeforeValidator(_each_once)]
+OrderList = Annotated[list[str], Field(max_length=MAX_ORDERS), ONE_OR_MORE]
+Initiative = Annotated[list[Name], Field(max_length=MAX_UNITS)]
+Size = Annotated[list[Annotated[Count, Field(ge=1, le=MAX_MAP_SIDE)]], Field(min_length=1, max_length=2)]
 
 
 class Terrain(Keyword):
@@ -84,7 +100,7 @@ class Seen(Keyword):
 
 class FieldSpec(Model):
     map: MapKind = MapKind.LINE
-    size: Annotated[Size, BeforeValidator(_as_list)] = Field(default=[10], description="A length, or [width, height]")
+    size: Annotated[Size, ONE_OR_MORE] = Field(default=[10], description="A length, or [width, height]")
     distance: Reach | None = Field(default=None, description="How far apart the sides of a narrative are")
     terrain: Terrain = Terrain.UNIFORM
     terrain_degree: Degree = Field(default=3, description="The level of the roll for random terrain")
@@ -101,10 +117,10 @@ class ModsSpec(Model):
 
 class LocationSpec(ModsSpec):
     hazard: Degree = Field(default=0, description="The degree of its attack on the units in it, each round")
-    anthropic: Annotated[bool | int, PlainValidator(_switch_or_number(0, MOST_POINTS)), _SWITCH_SCHEMA] = Field(
+    anthropic: Annotated[bool | int, PlainValidator(_switch_or_number(0, MAX_POINTS)), _SWITCH_SCHEMA] = Field(
         default=False, description="Area weapons subdue it: true, or the points that this takes"
     )
-    subdual: Amount = Field(default=0, description="The subdual that it has already taken")
+    subdual: Stock = Field(default=0, description="The subdual that it has already taken")
 
 
 class EngageSpec(Model):
@@ -115,7 +131,7 @@ class EngageSpec(Model):
 
 class SideSpec(Model):
     engage: EngageSpec = EngageSpec.model_construct()
-    held_for: Amount = Field(default=0, description="The rounds for which it has already held `hold_location`")
+    held_for: Stock = Field(default=0, description="The rounds for which it has already held `hold_location`")
 
 
 class ApsSpec(Model):
@@ -128,24 +144,24 @@ class ApsSpec(Model):
 
 
 class ApsLeftSpec(ApsSpec):
-    movement: Amount = 0
+    movement: Stock = 0
 
 
 class OpsSpec(Model):
-    vanilla: Amount = 0
-    attack: Amount = 0
-    defense: Amount = 0
-    recon: Amount = 0
-    evasion: Amount = 0
-    movement: Amount = 0
-    entangled: Amount = 0
+    vanilla: Stock = 0
+    attack: Stock = 0
+    defense: Stock = 0
+    recon: Stock = 0
+    evasion: Stock = 0
+    movement: Stock = 0
+    entangled: Stock = 0
 
 
 class WeaponSpec(Model):
     degree: Degree
     range: Reach | None = Field(default=None, description="By default, as its degree gives")
-    system: Name | None = Field(default=None, description="It stops working when this system is destroyed")
-    area: Annotated[bool | int, PlainValidator(_switch_or_number(0, MOST_UNITS)), _SWITCH_SCHEMA] = Field(
+    system: SystemName | None = Field(default=None, description="It stops working when this system is destroyed")
+    area: Annotated[bool | int, PlainValidator(_switch_or_number(0, MAX_UNITS)), _SWITCH_SCHEMA] = Field(
         default=False, description="True, or the number of extra victims"
     )
     precision: Annotated[bool | int, PlainValidator(_switch_or_number(0, 10)), _SWITCH_SCHEMA] = Field(
@@ -173,17 +189,17 @@ class ResumeSpec(Model):
 
     position: FootingSpec = FootingSpec.model_construct()
     terrain: FindsSpec = Field(default=FindsSpec.model_construct(), description="Its finds")
-    defensive_points: Amount = 0
-    propulsion: Amount | None = Field(default=None, description="Its propulsion before any damage")
-    held: OrderText | None = Field(default=None, description="An action that has yet to land")
-    owed: Amount = Field(default=0, description="The APs still to pay for the held action")
-    aps: Annotated[ApsLeftSpec, _short_for("vanilla")] | None = Field(
+    defensive_points: Stock = 0
+    propulsion: Stock | None = Field(default=None, description="Its propulsion before any damage")
+    held: str | None = Field(default=None, description="An action that has yet to land")
+    owed: Stock = Field(default=0, description="The APs still to pay for the held action")
+    aps: Annotated[ApsLeftSpec, short_for("vanilla")] | None = Field(
         default=None, description="Its first turn is under way, with these APs left"
     )
     has_paid: bool = Field(default=False, description="It has paid for an action in that turn")
-    chosen: OrderText | None = Field(default=None, description="An action whose investment or OPs are still to be said")
+    chosen: str | None = Field(default=None, description="An action whose investment or OPs are still to be said")
     has_acted: bool = Field(default=False, description="Its turn in the first round is over")
-    attacked_at: Amount = Field(
+    attacked_at: Stock = Field(
         default=0, description="An attack on it is about to be rolled at this level, less its defense mods and OPs"
     )
     damage: Degree = Field(default=0, description="Damage that it is about to take")
@@ -193,30 +209,28 @@ class ResumeSpec(Model):
 class UnitSpec(Model):
     side: Name
     location: Location | None = None
-    awareness: Annotated[dict[Name, Seen], _short_for(EVERY_ENEMY)] = Field(
+    awareness: Annotated[dict[Name, Seen], Field(max_length=MAX_SIDES), short_for(EVERY_ENEMY)] = Field(
         default={}, description="How well enemies see it at the start: one word, or a table by side"
     )
-    arrives: Annotated[Count, Field(ge=1, le=1000)] = Field(default=1, description="The round in which it enters")
+    arrives: Annotated[Count, Field(ge=1, le=MAX_ROUNDS)] = Field(default=1, description="The round in which it enters")
     aboard: Name | None = Field(default=None, description="The vehicle that it rides in")
     wet: bool | None = Field(default=None, description="It needs air; by default, unless it has systems")
     own_seat: bool = Field(default=False, description="A player of its own plays it")
-    hp: Annotated[Amount, Field(ge=1)] = 3
-    aps: Annotated[ApsSpec, _short_for("vanilla")] = ApsSpec.model_construct(vanilla=2)
-    ops: Annotated[OpsSpec, _short_for("vanilla")] = OpsSpec.model_construct()
-    front_ops: Amount = Field(default=0, description="Further OPs, staked in the front line to absorb damage")
+    hp: Annotated[Stock, Field(ge=1)] = 3
+    aps: Annotated[ApsSpec, short_for("vanilla")] = ApsSpec.model_construct(vanilla=2)
+    ops: Annotated[OpsSpec, short_for("vanilla")] = OpsSpec.model_construct()
+    front_ops: Stock = Field(default=0, description="Further OPs, staked in the front line to absorb damage")
     front_armor: Armor = Field(default_factory=dict)
     back_armor: Armor = Field(default_factory=dict)
-    systems: Annotated[dict[Name, Amount], Field(max_length=MOST_KINDS)] | None = Field(
-        default=None, description="Having these makes it mechanized"
-    )
-    back_systems: Annotated[list[Name], BeforeValidator(_as_list)] | None = Field(
+    systems: Systems | None = Field(default=None, description="Having these makes it mechanized")
+    back_systems: Annotated[list[SystemName], Field(max_length=MAX_KINDS), ONE_OR_MORE] | None = Field(
         default=None, description="The systems in the back line; by default life_support"
     )
     spare_points: ApCount = Field(
         default=0, description="Points to split between armor and propulsion before the battle"
     )
     attack: Degree | None = Field(default=None, description='Short for a weapon named "attack" of this degree')
-    weapons: Annotated[dict[Name, Annotated[WeaponSpec, _short_for("degree")]], Field(max_length=MOST_KINDS)] = Field(
+    weapons: Annotated[dict[Name, Annotated[WeaponSpec, short_for("degree")]], Field(max_length=MAX_KINDS)] = Field(
         default_factory=dict
     )
     defense: Degree = 2
@@ -224,20 +238,24 @@ class UnitSpec(Model):
     evasion: Degree = 2
     ambush: Degree = 0
     mods: ModsSpec = Field(default=ModsSpec.model_construct(), description="The game master's, on all its rolls")
-    defense_ops: Amount | None = Field(default=None, description="An order: the OPs to spend against each attack")
-    orders: Annotated[dict[str, OrderList], BeforeValidator(_keys_as_text)] = Field(
+    defense_ops: Stock | None = Field(default=None, description="An order: the OPs to spend against each attack")
+    orders: Annotated[dict[str, OrderList], Field(max_length=MAX_ROUNDS + 1), BeforeValidator(_keys_as_text)] = Field(
         default={}, description='A whole turn for each round by its number, and "each" for the rest'
     )
     resume: ResumeSpec = ResumeSpec.model_construct()
 
+    @property
+    def most_propulsion(self) -> int:
+        return max((self.systems or {}).get(PROPULSION, 0) + self.spare_points, self.resume.propulsion or 0)
+
 
 class Scenario(ScenarioModel):
     options: Options = Options.model_construct()
-    initiative: list[Name] | None = Field(default=None, description="Every unit, in a fixed order of play")
+    initiative: Initiative | None = Field(default=None, description="Every unit, in a fixed order of play")
     engagement: bool | None = Field(default=None, description="Whether the sides roll for the initial engagement")
     field: FieldSpec = FieldSpec.model_construct()
-    locations: Annotated[dict[str, LocationSpec], Field(max_length=MOST_LOCATIONS), BeforeValidator(_keys_as_text)] = (
-        Field(default_factory=dict)
+    locations: Annotated[dict[str, LocationSpec], Field(max_length=MAX_SITES), BeforeValidator(_keys_as_text)] = Field(
+        default_factory=dict
     )
-    sides: dict[Name, SideSpec] = Field(default_factory=dict)
-    units: Annotated[dict[Name, UnitSpec], Field(max_length=MOST_UNITS)]
+    sides: Annotated[dict[Name, SideSpec], Field(max_length=MAX_SIDES)] = Field(default_factory=dict)
+    units: Annotated[dict[Name, UnitSpec], Field(max_length=MAX_UNITS)]

@@ -8,7 +8,7 @@ from fracas.rulesets.degree_skirmish.maps import Map, MapKind, Spot
 from fracas.rulesets.degree_skirmish.options import AwarenessBy
 from fracas.rulesets.degree_skirmish.orders import OrderReader
 from fracas.rulesets.degree_skirmish.points import Points
-from fracas.rulesets.degree_skirmish.scenario import MOST_UNITS, Scenario, SideSpec, UnitSpec, WeaponSpec
+from fracas.rulesets.degree_skirmish.scenario import MAX_UNITS, USUAL_ROUNDS, Scenario, SideSpec, UnitSpec, WeaponSpec
 from fracas.rulesets.degree_skirmish.state import (
     Body,
     Build,
@@ -34,7 +34,6 @@ from fracas.rulesets.degree_skirmish.terms import (
     Reach,
 )
 
-USUAL_ROUNDS = 30
 _ANTHROPIC_POINTS = 3
 _PRECISION_DEGREE = 3
 _HITS_ALL_FROM = 6
@@ -192,7 +191,7 @@ def _weapon(name: str, spec: WeaponSpec, space: Map) -> Weapon:
         reach=reach,
         span=space.span(reach),
         system=spec.system,
-        extra_victims=_switched(spec.area, MOST_UNITS if spec.degree >= _HITS_ALL_FROM else spec.degree),
+        extra_victims=_switched(spec.area, MAX_UNITS if spec.degree >= _HITS_ALL_FROM else spec.degree),
         precision=_switched(spec.precision, _PRECISION_DEGREE),
         penetrating=spec.penetrating,
         subdue=spec.subdue,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fracas.engine import Model, Position
+from fracas.engine import Position, as_written
 from fracas.rulesets.degree_skirmish.knowledge import Friend, Picture, picture_for
 from fracas.rulesets.degree_skirmish.points import Points
 from fracas.rulesets.degree_skirmish.state import Body, Build, World
@@ -14,16 +14,12 @@ Data = dict[str, Any]
 _OF_ONE_BATTLE = {"location", "awareness", "arrives", "aboard", "orders", "resume", "spare_points"}
 
 
-def next_battle(p: Position, world: World) -> Data:
+def survivors(p: Position, world: World) -> Data:
     """Those who still stand or who withdrew, with their damage, to be placed afresh."""
     picture = picture_for(p, world, None)
     left = {friend.unit.name: friend for friend in picture.friends if friend.status in (ACTIVE, Status.WITHDRAWN)}
     units = {name: unit_data(p, friend) for name, friend in left.items()}
     return {**setting_data(picture), "units": units}
-
-
-def written(model: Model, leaving_out: set[str] | None = None) -> Data:
-    return model.model_dump(mode="json", exclude_unset=True, exclude_none=True, exclude=leaving_out)
 
 
 def nonzero(values: Points | Mods | Footing) -> dict[str, int]:
@@ -36,7 +32,7 @@ def setting_data(picture: Picture) -> Data:
     for spot, site in setting.sites.items():
         anthropic = {"anthropic": site.anthropic, "subdual": subdual.get(spot, 0)} if site.anthropic else {}
         locations[picture.space.label(spot)] = nonzero(site.mods) | anthropic
-    tables = {"options": written(setting.options), "field": written(setting.field), "locations": locations}
+    tables = {"options": as_written(setting.options), "field": as_written(setting.field), "locations": locations}
     return {"ruleset": "degree-skirmish", "rounds": setting.rounds} | {key: t for key, t in tables.items() if t}
 
 
@@ -52,7 +48,8 @@ def points_data(build: Build, body: Body) -> Data:
 def unit_data(p: Position, friend: Friend) -> Data:
     """A unit with what it has left, but not where it is or what it is doing."""
     unit = friend.unit
-    data = written(unit.spec, _OF_ONE_BATTLE) | points_data(unit.build, friend.body)
+    lasting = {key: value for key, value in as_written(unit.spec).items() if key not in _OF_ONE_BATTLE}
+    data = lasting | points_data(unit.build, friend.body)
     data |= {"ops": nonzero(friend.ops), "front_ops": friend.body.front_ops}
     if friend.aboard:
         data["aboard"] = friend.aboard

@@ -46,9 +46,11 @@ ACTIVE = Status.ACTIVE
 FOGGED, CONCEALED, REVEALED = Awareness
 
 DEFAULT_ARMOR = "default"
-PROPULSION, SENSORS, LIFE_SUPPORT, COMMS = "propulsion", "sensors", "life_support", "comms"
+RULED_SYSTEMS = PROPULSION, SENSORS, LIFE_SUPPORT, COMMS = "propulsion", "sensors", "life_support", "comms"
 #: The most that a position, or the finds of one effect, can add (DS-33, DS-37).
 MOST_MOD = 2
+#: The points of propulsion that give one movement AP (DS-15).
+POINTS_PER_AP = 2
 
 
 class Mods(NamedTuple):

@@ -7,9 +7,7 @@ from fracas.rulesets.degree_skirmish.options import Propulsion
 from fracas.rulesets.degree_skirmish.points import Points
 from fracas.rulesets.degree_skirmish.state import Unit, World, outermost
 from fracas.rulesets.degree_skirmish.telling import seen_by
-from fracas.rulesets.degree_skirmish.terms import DEFAULT_ARMOR, LIFE_SUPPORT, NO_FOOTING, PROPULSION
-
-_POINTS_PER_AP = 2
+from fracas.rulesets.degree_skirmish.terms import DEFAULT_ARMOR, LIFE_SUPPORT, NO_FOOTING, POINTS_PER_AP, PROPULSION
 
 
 @query
@@ -18,7 +16,7 @@ def fresh_aps(p: Position, world: World, unit: Unit) -> Points:
     if PROPULSION not in unit.build.systems or not (left := unit.build.system(p[unit.body], PROPULSION)):
         return unit.aps
     points = left if world.setting.options.propulsion is Propulsion.DEGRADES else p[unit.full_propulsion]
-    return unit.aps._replace(movement=unit.aps.movement + points // _POINTS_PER_AP)
+    return unit.aps._replace(movement=unit.aps.movement + points // POINTS_PER_AP)
 
 
 def is_immobile(p: Position, unit: Unit) -> bool:
@@ -59,8 +57,8 @@ def split_spare_points(t: Board, world: World, unit: Unit) -> None:
     spare, build, body = unit.spec.spare_points, unit.build, t[unit.body]
     has = build.system(body, PROPULSION) or 0
     # Doctrine tops propulsion up to a whole AP, and to the two that pay for a move if it can.
-    wanted = max(2 * _POINTS_PER_AP - has, has % _POINTS_PER_AP)
-    engine = _how_many(t, unit, "propulsion", spare, wanted if wanted <= spare else has % _POINTS_PER_AP)
+    wanted = max(2 * POINTS_PER_AP - has, has % POINTS_PER_AP)
+    engine = _how_many(t, unit, "propulsion", spare, wanted if wanted <= spare else has % POINTS_PER_AP)
     front = _how_many(t, unit, "front armor", spare - engine, spare - engine) if spare > engine else 0
     back = spare - engine - front
     t[unit.full_propulsion] += engine

@@ -9,7 +9,7 @@ from fracas.rulesets.degree_skirmish.drawing import draw, ground_notes
 from fracas.rulesets.degree_skirmish.endings import NOBODY, holder, sides_left, winner
 from fracas.rulesets.degree_skirmish.facts import seconds
 from fracas.rulesets.degree_skirmish.knowledge import Contact, Friend, Picture, picture_for
-from fracas.rulesets.degree_skirmish.scenario import MOST_UNITS, Terrain
+from fracas.rulesets.degree_skirmish.scenario import MAX_UNITS, Terrain
 from fracas.rulesets.degree_skirmish.state import Body, Build, Unit, Weapon, World
 from fracas.rulesets.degree_skirmish.terms import ACTIVE, DEFAULT_ARMOR, Footing, Mods
 from fracas.rulesets.degree_skirmish.terrain import Find
@@ -82,7 +82,7 @@ def _weapons(build: Build, body: Body) -> str:
 
 def _weapon(weapon: Weapon) -> str:
     traits = {
-        f"area {'all' if weapon.extra_victims == MOST_UNITS else weapon.extra_victims}": weapon.extra_victims
+        f"area {'all' if weapon.extra_victims == MAX_UNITS else weapon.extra_victims}": weapon.extra_victims
         is not None,
         "precision": weapon.precision is not None,
         "penetrating": weapon.penetrating,
