@@ -4,7 +4,7 @@ import pytest
 
 import fracas
 from fracas.games.throws import total_will_do
-from tests.expanse.staging import PDCS, RAIL_GUN, TORPEDO, fight, scenario, ship
+from tests.expanse.staging import PDCS, RAIL_GUN, TORPEDO, Staged, fight, scenario, ship
 
 FORTUNE = {"fortune_on_dice": True}
 TWO_DECKS = {"tam": {}, "ines": {"compartment": "aft"}}
@@ -77,3 +77,22 @@ def test_a_total_will_do_where_the_faces_do_not_matter():
     tests = "Evasion", "Point defense", "bears the burn", "Command on red", "Electronic warfare"
     assert [total_will_do(done.rolled(words)[0]) for words in tests] == [True, True, True, False, False]
     assert done.rolled("Evasion")[0].show((9,)) == "9 +2 piloting +1 burn = 12 against TN 10: success"
+
+
+def test_a_person_may_give_up_before_the_torpedoes_arrive():
+    """EX-51."""
+    done = fight({}, {"roll over?": "yes"}, range="long", red=ship(weapons=TORPEDO))
+    assert (done.of("blue", "status"), done.facts["torpedoes_in_flight"]) == ("rolled-over", 0)
+
+
+def test_each_defense_shows_its_chance():
+    """3d6 reaches 10 in 135 throws of 216, and 8 in 181."""
+
+    class Reading(Staged):
+        def decide(self, decision):
+            if decision.rule == "EX-33":
+                self.labels = [decision.label(option) for option in decision.options()]
+            return super().decide(decision)
+
+    done = Reading(scenario(red=ship(weapons=TORPEDO), blue=ship(weapons=PDCS, orders={"fire": []})), {}, {})
+    assert [label.partition("(")[2].split()[0] for label in done.labels] == ["94%", "62%", "84%", "0%"]

@@ -37,7 +37,8 @@ def confirm(t: Table, ship: Ship, rule: str, prompt: str, doctrine: Callable[[],
 
 
 def burn_label(g: int) -> str:
-    return f"+{g}: Stamina TN {STAMINA_TN + g}, for {g // 2}d6 damage, or {g}d6 on a failure" if g else "No burn"
+    passed = f"{g // 2}d6" if g > 1 else "no"
+    return f"+{g}: Stamina TN {STAMINA_TN + g}, for {passed} damage, or {g}d6 on a failure" if g else "No burn"
 
 
 def skip_order(t: Table, ship: Ship, rule: str, template: str, /, **fields: object) -> None:

@@ -11,6 +11,7 @@ from fracas.rulesets.expanse.grapples import lock_together
 from fracas.rulesets.expanse.losses import take_conditions, take_named_loss
 from fracas.rulesets.expanse.rolls import HullRoll, is_tabulating
 from fracas.rulesets.expanse.standing import (
+    attacks_on,
     hits_on,
     hull_category,
     is_active,
@@ -48,7 +49,7 @@ def _roll_over(t: Board, ships: Ships) -> None:
 
     def choose(ship: Ship) -> bool:
         dice, limit = _dice_about_to_land(t, ship), ship.orders.roll_over
-        if not (dice or limit == 0 or lock_on(t, ship)):
+        if not (dice or limit == 0 or (t.attended and _is_cornered(t, ship))):
             return False
         prompt = f"roll over, with hits of {dice}d6 about to land?" if dice else "roll over?"
         order = None if limit is None else dice >= limit
@@ -60,6 +61,11 @@ def _roll_over(t: Board, ships: Ships) -> None:
         if gives_up:
             t.tell("EX-51", "{ship} rolls over, and is out of the fight", ship=ship)
             leave_fight(t, ship, Status.ROLLED_OVER)
+
+
+def _is_cornered(p: Position, ship: Ship) -> bool:
+    """With no hits about to land, a person is asked only where giving up could be in mind."""
+    return bool(lock_on(p, ship) or attacks_on(p, ship) or p[ship.reactor_offline] or p[ship.weapons_offline])
 
 
 @query

@@ -25,6 +25,15 @@ class Defense(Keyword):
     NONE = "none"
 
 
+_SHOOTING, _EVADING = (Defense.BOTH, Defense.POINT_DEFENSE), (Defense.BOTH, Defense.EVASION)
+_LABELS = {
+    Defense.BOTH: "Point defense, then evasion",
+    Defense.POINT_DEFENSE: "Point defense",
+    Defense.EVASION: "Evade",
+    Defense.NONE: "Let it hit",
+}
+
+
 @step("EX-33", "EX-R14")
 def defensive_actions(t: Board, fleet: Fleet, ships: Ships) -> None:
     t.subheading("EX-33", "Defensive actions")
@@ -115,8 +124,12 @@ def _choose_defenses(t: Board, ship: Ship, attacker: Ship, attack: Attack) -> tu
     fullest = Defense.BOTH if shoots and evades else Defense.POINT_DEFENSE if shoots else Defense.EVASION
     options = tuple(Defense) if fullest is Defense.BOTH else (fullest, Defense.NONE)
     prompt = f"{ship.name}: defend against {attacker.name}'s {attack.weapon or 'Set-Up'}?"
-    choice = t.decide(Decision("EX-33", ship.side, prompt, lambda: options, lambda: fullest))
-    return choice in (Defense.BOTH, Defense.POINT_DEFENSE), choice in (Defense.BOTH, Defense.EVASION)
+
+    def label(choice: Defense) -> str:
+        return f"{_LABELS[choice]} ({1 - chance_to_hit(t, attacker, attack, choice):.0%} to stop it)"
+
+    choice = t.decide(Decision("EX-33", ship.side, prompt, lambda: options, lambda: fullest, label=label))
+    return choice in _SHOOTING, choice in _EVADING
 
 
 _DEFENSES = {
@@ -208,11 +221,11 @@ def _set_up_bonus(p: Position, ship: Ship) -> int:
     return min(ship.set_up_bonus, ship.competence) if captain and is_out(p, captain) else ship.set_up_bonus
 
 
-def chance_to_hit(p: Position, attacker: Ship, attack: Attack) -> float:
-    """As things stand, before the defender's own choices."""
+def chance_to_hit(p: Position, attacker: Ship, attack: Attack, defense: Defense = Defense.BOTH) -> float:
+    """As things stand, before any more burns or stunts."""
     ship, chance = attacker.fleet.ships[attack.at], 1.0
-    if attack.launched and can_shoot_down(p, ship, attacker):
+    if defense in _SHOOTING and attack.launched and can_shoot_down(p, ship, attacker):
         chance *= 1 - _point_defense(p, ship, attacker, attack).chance
-    if can_evade(p, ship, attacker, attack):
+    if defense in _EVADING and can_evade(p, ship, attacker, attack):
         chance *= 1 - _evasion(p, ship, attacker, attack).chance
     return chance
