@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import lru_cache
 from string import Formatter
 from typing import Any, NamedTuple
 
@@ -46,14 +47,22 @@ class Kind(StrEnum):
     FIGURE = "figure"
 
 
-class _Teller(Formatter):
-    def format_field(self, value: object, format_spec: str) -> str:
-        return format(value, format_spec) if format_spec else words(value)
-
-
 def fill(template: str, fields: Mapping[str, object]) -> str:
     """Put fields into a template in plain words. A text with no fields stands as it is, braces and all."""
-    return _Teller().vformat(template, (), fields) if fields else template
+    if not fields:
+        return template
+    text = ""
+    for literal, name, format_spec, _ in _pieces(template):
+        text += literal
+        if name:
+            value = fields[name] if name in fields else Formatter().get_field(name, (), fields)[0]
+            text += format(value, format_spec) if format_spec else words(value)
+    return text
+
+
+@lru_cache(maxsize=2048)
+def _pieces(template: str) -> tuple[tuple[str, str | None, str | None, str | None], ...]:
+    return tuple(Formatter().parse(template))
 
 
 @dataclass(frozen=True)

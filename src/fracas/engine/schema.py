@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from enum import StrEnum
 from fractions import Fraction
+from functools import cache
 from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import (
@@ -51,8 +52,13 @@ class Model(BaseModel):
     def _mark_unknown_fields(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             return data
-        known = tuple(field.alias or name for name, field in cls.model_fields.items())
-        return {key: value if key in known else UnknownField(known) for key, value in data.items()}
+        known = _keys_of(cls)
+        return {key: value if key in known else UnknownField(tuple(known)) for key, value in data.items()}
+
+
+@cache
+def _keys_of(model: type[Model]) -> dict[str, None]:
+    return dict.fromkeys(field.alias or name for name, field in model.model_fields.items())
 
 
 def _not_a_boolean(value: object) -> object:
