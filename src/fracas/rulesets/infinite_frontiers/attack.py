@@ -135,16 +135,26 @@ _pool_now = query(attack_pool)
 
 @step("IF-40")
 def _roll_to_hit(t: Board, attack: Attack, record: Tally[int] | None) -> tuple[int, ...]:
+    pool = _pool_now(t, attack.attacker, attack.weapon)
+    if record and t.keeps(record):
+        t[record] = successes = _roll_pool(t, attack, pool)
+        return _spend(t, attack, successes)
+    return _roll_and_spend(t, attack, pool)
+
+
+@rule("IF-40")
+def _roll_and_spend(t: Table, attack: Attack, pool: Sum) -> tuple[int, ...]:
+    """As one rule, so that odds branch on who is hit and not on the successes."""
+    return _spend(t, attack, _roll_pool(t, attack, pool))
+
+
+def _roll_pool(t: Table, attack: Attack, pool: Sum) -> int:
     attacker, weapon, marks, _ = attack
     for target, needed in marks:
         template = "{unit} aims its {weapon} at {target}: difficulty {needed}"
         t.tell("IF-34", template, unit=attacker, weapon=weapon, target=target, needed=needed)
-    pool = _pool_now(t, attacker, weapon)
     template = "{unit} attacks with a pool of {pool}"
-    successes = t.roll(PoolRoll.of(pool), "IF-40", attacker.side, template, unit=attacker, pool=pool)
-    if record:
-        t[record] = successes
-    return _spend(t, attack, successes)
+    return t.roll(PoolRoll.of(pool), "IF-40", attacker.side, template, unit=attacker, pool=pool)
 
 
 @rule("IF-31")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from fracas.engine import NO_ORDER, Board, Decision, Table, counted, rule, step
 from fracas.rulesets.infinite_frontiers.scenario import Defeat, Options, Soak
-from fracas.rulesets.infinite_frontiers.state import Attributes, Condition, Unit, Weapon
+from fracas.rulesets.infinite_frontiers.state import Attributes, Condition, Shock, Unit, Weapon
 
 USUAL_SOAK = (Soak.MIND, Soak.SPIRIT, Soak.BODY)
 _NOTHING_LEFT = Attributes(0, 0, 0)
@@ -56,7 +56,7 @@ def _suffer(t: Board, target: Unit, hits: int, weapon: Weapon) -> tuple[int, boo
     t[target.attributes] = after = _wound(t, target, before, damage)
     lost, shock = before.hp - after.hp, t[target.shock]
     if after.hp:
-        t[target.shock] = shock._replace(lost=shock.lost + lost)
+        t[target.shock] = shock if shock.checked else Shock(shock.lost + lost)
         t.tell("IF-43", "{target} is down to {left}", target=target, left=described(after))
     else:
         t[target.state] = Condition.DEFEATED

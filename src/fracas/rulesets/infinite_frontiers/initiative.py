@@ -70,7 +70,15 @@ def _muster(p: Position, game: Game, side: Side) -> Muster:
 @step("IF-1", "IF-26")
 def roll_initiative(t: Board, game: Game) -> None:
     t.subheading("IF-1", "Initiative")
-    _hand_out(t, game, _roll_and_assign(t, tuple(_muster(t, game, side) for side in game.sides.values())))
+    sides = tuple(game.sides.values())
+    # With nobody to keep the assignments from, a step for each side saves branching on all the dice at once.
+    for group in [sides] if t.attended else [(side,) for side in sides]:
+        _take_dice(t, game, group)
+
+
+@step("IF-1")
+def _take_dice(t: Board, game: Game, sides: tuple[Side, ...]) -> None:
+    _hand_out(t, game, sides, _roll_and_assign(t, tuple(_muster(t, game, side) for side in sides)))
 
 
 @rule("IF-1", "IF-2")
@@ -118,10 +126,10 @@ def _by_priority(side: Side, units: Sequence[Unit]) -> Unit | NoOrder:
 
 
 @step("IF-3")
-def _hand_out(t: Board, game: Game, assigned: tuple[tuple[Unit, int], ...]) -> None:
+def _hand_out(t: Board, game: Game, sides: tuple[Side, ...], assigned: tuple[tuple[Unit, int], ...]) -> None:
     """IF-R4: a follower takes its Leader's place in the order, and as many AP unless the squad shares them."""
     rolled, shared = dict(assigned), game.options.squad_ap is SquadAp.SHARED
-    for side in game.sides.values():
+    for side in sides:
         dice = {head: head.fixed_dice.in_round(t[game.round]) or rolled[head] for head in heads(t, side)}
         for head, die in dice.items():
             for unit in members(t, game, head):

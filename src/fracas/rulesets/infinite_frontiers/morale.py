@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from math import comb
 from typing import NamedTuple
 
-from fracas.engine import Board, Dice, Modifier, Position, Roll, Tally, counted, query, step
+from fracas.engine import Board, Dice, Modifier, Position, Roll, Table, Tally, counted, query, rule, step
 from fracas.rulesets.infinite_frontiers.pools import SUCCESS_ON, Sum, mood_dice, summed
 from fracas.rulesets.infinite_frontiers.scenario import Broken, MoraleThreshold
-from fracas.rulesets.infinite_frontiers.state import Condition, Nerve, Unit, is_able, working_attributes
+from fracas.rulesets.infinite_frontiers.state import Condition, Nerve, Shock, Unit, is_able, working_attributes
 
 #: IF-45: a friend's fall counts within this many inches.
 FRIENDS_WITHIN = 12
@@ -65,8 +65,7 @@ class MoraleRoll(Roll[Verdict]):
 @query
 def must_check(p: Position, unit: Unit) -> bool:
     """IF-44, IF-R16: once a turn, when its losses reach half its hit points. IF-R19: never if Broken."""
-    lost, checked = p[unit.shock]
-    if not lost or checked or not is_able(p, unit):
+    if not (lost := p[unit.shock].lost) or not is_able(p, unit):
         return False
     by_full = unit.options.morale_threshold is MoraleThreshold.FULL
     return 2 * lost >= (unit.full.hp if by_full else p[unit.attributes].hp + lost)
@@ -88,25 +87,31 @@ def morale_difficulty(fallen: int) -> Sum:
     return summed(Modifier(1, "base"), Modifier(fallen, "fallen friend" if fallen == 1 else "fallen friends"))
 
 
-def morale_roll(unit: Unit, pool: Sum, needed: Sum) -> MoraleRoll:
-    return MoraleRoll(Dice(pool.total), needed.total, unit.options.critical_margin, unit.options.ones_break, pool.terms)
+def _roll_morale(t: Table, unit: Unit, pool: Sum, needed: Sum) -> Verdict:
+    roll = MoraleRoll(Dice(pool.total), needed.total, unit.options.critical_margin, unit.options.ones_break, pool.terms)
+    template = "{unit} checks morale at difficulty {needed} with a pool of {pool}"
+    return t.roll(roll, "IF-44", unit.side, template, unit=unit, needed=needed, pool=pool)
+
+
+@rule("IF-44")
+def _nerve(t: Table, unit: Unit, pool: Sum, needed: Sum) -> Nerve:
+    """A rule of its own, so that odds do not branch on the successes."""
+    return _roll_morale(t, unit, pool, needed).nerve
 
 
 @step("IF-44")
 def check_morale(t: Board, unit: Unit, fallen: int, record: Tally[int] | None = None) -> None:
     """IF-R18: a new result replaces the old, but a plain success changes nothing."""
     pool, needed = morale_pool(t, unit), morale_difficulty(fallen)
-    template = "{unit} checks morale at difficulty {needed} with a pool of {pool}"
-    roll = morale_roll(unit, pool, needed)
-    nerve, successes = t.roll(roll, "IF-44", unit.side, template, unit=unit, needed=needed, pool=pool)
-    t[unit.morale] = nerve
-    t[unit.shock] = t[unit.shock]._replace(checked=True)
     if record:
-        t[record] = successes
-    state, rule, outcome = _OUTCOMES[nerve]
+        nerve, t[record] = _roll_morale(t, unit, pool, needed)
+    else:
+        nerve = _nerve(t, unit, pool, needed)
+    t[unit.morale], t[unit.shock] = nerve, Shock(checked=True)
+    state, rule_id, outcome = _OUTCOMES[nerve]
     if state:
         t[unit.state], t[unit.fading] = state, False
-    t.tell(rule, outcome, unit=unit)
+    t.tell(rule_id, outcome, unit=unit)
 
 
 def start_fading(t: Board, unit: Unit) -> None:

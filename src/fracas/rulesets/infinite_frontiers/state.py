@@ -51,7 +51,7 @@ class Attributes(NamedTuple):
 
 
 class Shock(NamedTuple):
-    """What this turn has done to a unit."""
+    """What this turn has done to a unit. Once it has checked morale, its losses are no longer counted."""
 
     lost: int = 0
     checked: bool = False
