@@ -1,12 +1,13 @@
 """What a person is shown, and what the built-in player does."""
 
+from itertools import combinations
 from random import Random
 
 import pytest
 
 import fracas
 from benchmarks.infinite_frontiers_player import acts_at_random, results, stands_and_shoots
-from fracas.engine import Circle, Drawing, Line
+from fracas.engine import Circle, Drawing, Label, Line
 from fracas.engine.referee import Sampler
 from fracas.scenarios.loading import battle_of, from_data
 from tests.infinite_frontiers.playing import HIT, blue, play, red
@@ -144,3 +145,14 @@ def test_survivors_keep_their_wounds_places_and_weapons():
     left = from_data(game.battle.survivors(game), {}).data["units"]
     assert list(left) == ["r", "b2"]
     assert (left["r"]["at"], left["r"]["weapons"], left["b2"]["wounds"]) == ([6, 5], ["cannon", "axe"], {"mind": 6})
+
+
+def test_in_a_crowd_every_name_is_shown_and_covers_no_other():
+    units = {f"trooper-{x}{y}": (red if x else blue)(17 + x, 17 + y) for x in range(4) for y in range(3)}
+    game = play(units)
+    shapes = game.battle.view(game, None)[0].shapes
+    names = [shape for shape in shapes if isinstance(shape, Label) and shape.text in units]
+    assert len(names) == len(units)
+    for one, other in combinations(names, 2):
+        across, up = (abs(a - b) for a, b in zip(one.centre, other.centre, strict=True))
+        assert up >= one.size or across >= 0.6 * one.size * len(one.text)

@@ -56,6 +56,13 @@ def _first_possible(t: Board, actor: Actor, orders: Sequence[Order]) -> tuple[Or
 def _decision(p: Position, actor: Actor, order: Order | NoOrder) -> Decision[Order]:
     game, unit, provokers = actor
 
+    shortlist: list[Order] = []
+
+    def options() -> list[Order]:
+        if not shortlist:
+            shortlist.extend((*dict.fromkeys(_legal_ideas(p, actor)), PASS))
+        return shortlist
+
     def parse(text: str) -> Order:
         if (answer := read_order(text, game.vocabulary(unit))) != PASS:
             prepare(p, actor, answer)
@@ -78,7 +85,7 @@ def _decision(p: Position, actor: Actor, order: Order | NoOrder) -> Decision[Ord
         "IF-22" if provokers else "IF-10",
         unit.side,
         f"{unit.name} has {actor.ap(p)} AP. {question}",
-        options=lambda: [*dict.fromkeys(_legal_ideas(p, actor)), PASS],
+        options=options,
         doctrine=lambda: doctrine.reaction(p, actor) if provokers else doctrine.next_order(p, actor),
         order=order,
         spell=str,

@@ -8,7 +8,7 @@ from fracas.rulesets.infinite_frontiers import sheets
 from fracas.rulesets.infinite_frontiers.game import Game, Objective, on_table
 from fracas.rulesets.infinite_frontiers.geometry import Ground, reach
 from fracas.rulesets.infinite_frontiers.lettering import Lettering
-from fracas.rulesets.infinite_frontiers.measures import inches
+from fracas.rulesets.infinite_frontiers.measures import Figure, inches
 from fracas.rulesets.infinite_frontiers.movement import enemy_figures, place_of
 from fracas.rulesets.infinite_frontiers.scenario import ObjectiveKind, TerrainKind
 from fracas.rulesets.infinite_frontiers.squads import followers
@@ -16,6 +16,7 @@ from fracas.rulesets.infinite_frontiers.state import Condition, Unit, is_able, i
 
 _GRID = 6
 _MARKER = 0.45
+_LARGEST_NUMBER = 0.8
 _KEY = "number: hit points | halo: squad | square: Cover | point: Overwatch | dots: move | line: hit | dashes: miss"
 _TERRAIN: dict[TerrainKind, Style] = {
     TerrainKind.SOLID: "solid",
@@ -33,12 +34,14 @@ def draw(p: Position, game: Game, title: str) -> Drawing:
         *(shape for objective in game.objectives.values() for shape in _zone(p, game, objective)),
         *_acting(p, game),
         *(_base(p, game, unit) for unit in fallen),
+        *(Label(p[unit.at], "\N{MULTIPLICATION SIGN}", 1.6 * unit.radius) for unit in fallen),
         *_traces(p, game),
         *(link for unit in standing for link in _squad(p, game, unit)),
         *(_marker(p, game, objective) for objective in game.objectives.values()),
         *(badge for unit in standing for badge in _badges(p, game, unit)),
+        *_names(p, game, standing),
         *(_base(p, game, unit) for unit in standing),
-        *_labels(p, game, standing, fallen),
+        *(_hit_points(p, unit) for unit in standing),
         *_margins(ground),
     ]
     return Drawing(title, ground.width, ground.depth, tuple(shapes))
@@ -124,23 +127,32 @@ def _base(p: Position, game: Game, unit: Unit) -> Shape:
     return Circle(p[unit.at], unit.radius, style, side=_colour(game, unit.side), title=title, name=name)
 
 
-def _labels(p: Position, game: Game, standing: list[Unit], fallen: list[Unit]) -> Iterator[Label]:
-    """Hit points on each base, and names wherever there is room beside what they name."""
+def _names(p: Position, game: Game, standing: list[Unit]) -> Iterator[Shape]:
+    """Names go beside what they name or, in a crowd, at the end of a pointer. With no room at all, hovering tells."""
     ground = game.ground
-    markers = {objective: game.marker(p, objective)._replace(radius=_MARKER) for objective in game.objectives.values()}
-    lettering = Lettering(ground.width, ground.depth, [*(game.figure(p, unit) for unit in standing), *markers.values()])
-    yield from (Label(p[unit.at], "\N{MULTIPLICATION SIGN}", 1.6 * unit.radius) for unit in fallen)
-    for unit in standing:
-        yield Label(p[unit.at], str(p[unit.attributes].hp), min(1.1 * unit.radius, lettering.size), name=unit.name)
-        text = unit.name if p[unit.state] is Condition.STEADY else f"{unit.name} ({p[unit.state]})"
-        centre = lettering.beside(game.figure(p, unit), text)
-        yield Label(centre, text, lettering.size, side=_colour(game, unit.side), name=unit.name)
-    for objective, marker in markers.items():
-        yield Label(lettering.beside(marker, objective.name), objective.name, lettering.size, name=objective.name)
+    named: list[tuple[Figure, str, str, int | None]] = [
+        *((game.figure(p, unit), _caption(p, unit), unit.name, _colour(game, unit.side)) for unit in standing),
+        *((game.marker(p, goal)._replace(radius=_MARKER), name, name, None) for name, goal in game.objectives.items()),
+    ]
+    lettering = Lettering(ground.width, ground.depth, [figure for figure, *_ in named])
+    beside = [lettering.beside(figure, text) for figure, text, *_ in named]
+    for (figure, text, name, side), nearby in zip(named, beside, strict=True):
+        if caption := nearby or lettering.apart(figure, text):
+            if caption.pointer:
+                yield Line(caption.pointer, "ring")
+            yield Label(caption.centre, text, lettering.size, side=side, name=name)
     for piece in ground.pieces:
         inside, text = piece.footprint.point_on_surface(), f"{piece.name} {inches(piece.height)}"
         if room := lettering.on((inside.x, inside.y), text):
             yield Label(room, text, 0.8 * lettering.size)
+
+
+def _caption(p: Position, unit: Unit) -> str:
+    return unit.name if p[unit.state] is Condition.STEADY else f"{unit.name} ({p[unit.state]})"
+
+
+def _hit_points(p: Position, unit: Unit) -> Label:
+    return Label(p[unit.at], str(p[unit.attributes].hp), min(1.1 * unit.radius, _LARGEST_NUMBER), name=unit.name)
 
 
 def _margins(ground: Ground) -> Iterator[Label]:
