@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 import fracas
-from tests.infinite_frontiers.playing import blue, red, refusal, scenario, unit
+from tests.infinite_frontiers.playing import blue, play, red, refusal, scenario, unit
 
 SILO = {
     "silo": {"rect": [20, 20, 4, 4], "height": 5, "kind": "impassable"},
@@ -48,6 +48,10 @@ LEADER = {"talents": {"leader": 2}}
         ({"plan": ["dance"]}, 'unknown order "dance"'),
         ({"plan": ["cover me"]}, "takes nothing after it"),
         ({"react": ["overwatch"]}, "cannot be a reaction"),
+        ({"talents": {"ranged": 1, "Ranged": 2}}, "names one skill twice"),
+        ({"weapons": ["rifle"] * 21}, "weapons: should have at most 20"),
+        ({"plan": [["cover"]] * 101}, "plan: should have at most 100"),
+        ({"react": ["attack" + " b" * 250]}, "at most 500 characters"),
     ],
 )
 def test_an_illegal_unit(fields, message):
@@ -78,10 +82,25 @@ def test_an_illegal_unit(fields, message):
         ({"attack": {"attacker": "b", "targets": ["r"], "distance": 1}}, "is Broken"),
         ({"attack": {"attacker": "b", "targets": ["r"], "distance": 1}}, "is unarmed"),
         ({"morale": {"unit": "ghost"}}, 'unknown unit "ghost"'),
+        ({"rounds": 1000, "units": {str(n): red(5, 2 * n + 1) for n in range(3)}}, "over the limit of 2,000"),
+        ({"profiles": {str(n): {} for n in range(201)}}, "profiles: should have at most 200"),
     ],
 )
 def test_an_illegal_scenario(tables, message):
     assert message in refusal(scenario({"r": red(5, 5), "b": blue(30, 30, state="broken", weapons=[])}) | tables)
+
+
+def test_skills_in_any_spelling_and_dice_in_quotes():
+    gun = {"damage": 3, "range": "Long", "type": "heavy weapons", "talent": "GUNNERY"}
+    skills = {"talents": {"Gunnery": "2"}, "specializations": {"Heavy_Weapons": 3}}
+    units = {"r": red(5, 5, "Attack b", weapons=["gun"], initiative="5", **skills), "b": blue(9, 9, initiative=["2"])}
+    game = play(units, weapons={"gun": gun, "rifle": gun})
+    assert (game.pools(), game.of("r", "initiative"), game.of("b", "initiative")) == ([4 + 2 + 3], 5, 2)
+
+
+def test_a_move_that_would_hang_over_the_edge_gets_a_warning():
+    (warning,) = fracas.load(scenario({"r": red(5, 5, "move 0,5"), "b": blue(9, 9, "move 0.5,9")})).warnings
+    assert "r's base would leave the table" in warning.cause
 
 
 def test_by_option_the_leader_needs_a_point_for_itself():

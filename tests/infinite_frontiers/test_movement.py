@@ -47,6 +47,17 @@ def test_a_unit_that_cannot_pay_to_get_clear_of_a_roof_stays_on_its_edge():
         assert game.of("r", "x", "z") == (20, height)
 
 
+def test_a_leg_that_grazes_the_corner_of_a_roof_does_not_climb_it():
+    """IF-R24"""
+    assert moved("move 20,25", terrain=block(7, 8, 4, 4, kind="solid")).of("r", "x", "y") == (10.66, 15.66)
+
+
+def test_an_objective_under_an_enemy_has_no_route():
+    """IF-R24"""
+    game = play({"r": red(5, 10, "move flag"), "b": blue(10, 10)}, objectives={"flag": {"at": [10, 10]}})
+    assert game.of("r", "x", "ap_spent") == (5, 0)
+
+
 def test_roofs_of_one_height_that_meet_are_one_roof():
     roofs = block(2, 5, 6, 10, 4, "solid") | block(8, 5, 8, 10, 4, "solid")
     assert moved("move 13,10", terrain=roofs).of("r", "x", "z") == (13, 4)

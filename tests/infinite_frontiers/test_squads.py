@@ -33,6 +33,13 @@ def test_a_follower_with_a_move_of_its_own_stays_and_is_in_the_way():
     assert game.of("link", "x", "ap_spent") == (8, 1)
 
 
+def test_a_follower_with_no_plan_copies_a_planned_move_even_if_it_could_charge():
+    """IF-R6"""
+    units = squad("move 6,10", first={"weapons": ["axe"]}) | {"foe": blue(15, 11.5, initiative=1)}
+    del units["link"]["plan"]
+    assert play(units).of("link", "x", "y") == (6, 11.5)
+
+
 def test_each_follower_adds_its_own_athletics_to_a_sprint():
     """IF-17, IF-R6"""
     fit = {"talents": {"athletics": 4}}

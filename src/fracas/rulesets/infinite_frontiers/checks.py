@@ -21,14 +21,22 @@ from fracas.rulesets.infinite_frontiers.scenario import (
 from fracas.rulesets.infinite_frontiers.state import NOBODY
 
 TALENTS = ("ranged", "melee", "athletics", "willpower", "leader")
+_FAULTS_WORTH_LISTING = 200
 
 
 def check_units(scenario: Scenario, entries: Mapping[str, Entry], context: Context) -> None:
     for table, models in ("profiles", scenario.profiles), ("units", scenario.units):
         for name, model in models.items():
             _check_fields(model, (table, name), scenario, context)
+            _stop_if_swamped(context)
     for entry in entries.values():
         _check_wounds(entry, scenario, context)
+
+
+def _stop_if_swamped(context: Context) -> None:
+    """A profile's faults come back for each of its units, and guessing what was meant is slow."""
+    if len(context.faults) > _FAULTS_WORTH_LISTING:
+        context.stop_if_faulty()
 
 
 def _check_fields(model: UnitModel, path: FieldPath, scenario: Scenario, context: Context) -> None:
@@ -90,6 +98,7 @@ class OrderReader:
                 self._check_object(order, field)
             except IllegalAnswer as refusal:
                 self._context.fault(field, f'"{text[:80]}": {refusal.faults[0].cause}', refusal.faults[0].rule)
+                _stop_if_swamped(self._context)
         return tuple(orders)
 
     def _check_verb(self, order: Order, is_reaction: bool) -> None:
@@ -104,6 +113,8 @@ class OrderReader:
         name, model, (width, depth) = self._entry.name, self._entry.model, self._scenario.table
         if order.point and not (0 <= order.point[0] <= width and 0 <= order.point[1] <= depth):
             raise IllegalAnswer(f"{located(order.point)} is off the {width:g} by {depth:g} table", "IF-R24")
+        if order.point and min(*order.point, width - order.point[0], depth - order.point[1]) < model.base / 2 - SLACK:
+            self._context.warn(field, f'"{order}" will be skipped: {name}\'s base would leave the table', "IF-R24")
         for other in order.names:
             if order.verb is Verb.ATTACK and model.side and self._entries[other].model.side == model.side:
                 raise IllegalAnswer(f"{other} is on {name}'s own side", "IF-18")

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import combinations
 
 import shapely
 
@@ -13,6 +12,7 @@ from fracas.rulesets.infinite_frontiers.geometry import Ground, Piece, obstructi
 from fracas.rulesets.infinite_frontiers.measures import SLACK, Figure, Point, distance, gap, located, overlap, within
 from fracas.rulesets.infinite_frontiers.scenario import (
     MAX_CORNERS,
+    MAX_UNIT_ROUNDS,
     Cover,
     Scenario,
     SideModel,
@@ -79,10 +79,10 @@ def check_deployment(scenario: Scenario, entries: Mapping[str, Entry], ground: G
         if model.at:
             figures[name] = stand(ground, model.at, model.base / 2, model.height)
             _check_footing(entry, figures[name], ground, context)
-    for (one, here), (other, there) in combinations(figures.items(), 2):
-        if overlap(here, there):
-            cause = f"{other}'s base overlaps {one}'s by {_exactly(-gap(here, there))}"
-            context.fault(entries[other].field("at"), cause, "IF-R24")
+    _check_overlaps(entries, figures, context)
+    if (rounds := scenario.rounds or USUAL_ROUNDS) * len(entries) > MAX_UNIT_ROUNDS:
+        cause = f"{rounds:,} rounds of {len(entries)} units is over the limit of {MAX_UNIT_ROUNDS:,} rounds times units"
+        context.fault(("rounds",), cause)
     _check_sides(scenario, entries, context)
     _check_membership(scenario, entries, context)
     for name, entry in entries.items():
@@ -101,6 +101,15 @@ def _check_footing(entry: Entry, figure: Figure, ground: Ground, context: Contex
             depth += piece.footprint.boundary.distance(shapely.Point(figure.x, figure.y))
         what = "the impassable" if piece.kind is TerrainKind.IMPASSABLE else "the wall of"
         context.fault(field, f"{base} is {_exactly(depth)} into {what} {piece.name}", "IF-R24")
+
+
+def _check_overlaps(entries: Mapping[str, Entry], figures: Mapping[str, Figure], context: Context) -> None:
+    placed: list[str] = []
+    for name, figure in figures.items():
+        if other := next((other for other in placed if overlap(figure, figures[other])), None):
+            cause = f"{name}'s base overlaps {other}'s by {_exactly(-gap(figure, figures[other]))}"
+            context.fault(entries[name].field("at"), cause, "IF-R24")
+        placed.append(name)
 
 
 def _check_sides(scenario: Scenario, entries: Mapping[str, Entry], context: Context) -> None:

@@ -48,13 +48,19 @@ def _way_of_following(t: Board, game: Game, leader: Unit, unit: Unit) -> Followi
     order: Following | NoOrder = NO_ORDER
     if (plan := unit.plan(t[game.round])) is not None:
         order = Following.STAY if any(ACTION_OF[item.verb] is Verb.MOVE for item in plan) else Following.IN_STEP
+
+    def usual_way() -> Following:
+        """Only in a squad that the built-in player leads does a follower keep its Move for a charge."""
+        charges = not leader.plans and doctrine.charge(t, Actor(game, unit))
+        return Following.STAY if charges else Following.IN_STEP
+
     return t.decide(
         Decision(
             "IF-6",
             unit.side,
             f"{leader.name} moves. Does {unit.name} follow, at no cost?",
             options=lambda: Following,
-            doctrine=lambda: Following.STAY if doctrine.charge(t, Actor(game, unit)) else Following.IN_STEP,
+            doctrine=usual_way,
             order=order,
             label=_LABELS.__getitem__,
         )

@@ -13,12 +13,13 @@ from fracas.engine import Context
 from fracas.errors import BadInput, Fault, FieldPath, unknown
 from fracas.files.sheets import Row, heading_key, number_text, read_sheets, records_under, truth
 from fracas.rulesets.infinite_frontiers.checks import TALENTS
-from fracas.rulesets.infinite_frontiers.scenario import MAX_UNITS, Scenario, UnitModel, given
+from fracas.rulesets.infinite_frontiers.scenario import MAX_UNITS, MAX_WEAPONS, Scenario, UnitModel, given
 
 _NAME_HEADINGS = ("name", "unit", "weapon")
 _SPELLINGS = {"armour": "armor", "specialisations": "specializations", "armor_piercing": "apen"}
 _FOR_PEOPLE = ("notes", "points")
 _ALIKE = 0.75
+_MOST_ROWS = 2_000
 
 
 def _number(cell: str) -> int | float:
@@ -40,19 +41,13 @@ def _ratings(cell: str) -> dict[str, int]:
     return {match[1]: int(match[2]) for match in matches if match}
 
 
-def _talents(cell: str) -> dict[str, int]:
-    return {name.casefold() if name.casefold() in TALENTS else name: points for name, points in _ratings(cell).items()}
-
-
 _Readers = dict[str, Callable[[str], object]]
 _COLUMNS: dict[str, _Readers] = {
     "units": {
         **dict.fromkeys(("side", "profile", "state"), str),
         **dict.fromkeys(("x", "y", "mind", "body", "spirit", "armor", "base", "height", "vp", *TALENTS), _number),
         **dict.fromkeys(("weapons", "squad"), _names),
-        "talents": _talents,
-        "specializations": _ratings,
-        "wounds": _ratings,
+        **dict.fromkeys(("talents", "specializations", "wounds"), _ratings),
     },
     "weapons": {
         **dict.fromkeys(("range", "type", "attribute", "talent"), str),
@@ -85,8 +80,9 @@ def with_rosters(scenario: Scenario, context: Context) -> Iterator[Scenario]:
     for table, models in merged.items():
         for name, model in getattr(scenario, table).items():
             models[name] = models[name].model_copy(update=given(model)) if name in models else model
-    if len(merged["units"]) > MAX_UNITS:
-        raise BadInput(Fault(f"makes {len(merged['units']):,} units, over the limit of {MAX_UNITS}", ("roster",)))
+    for table, most in ("units", MAX_UNITS), ("weapons", MAX_WEAPONS):
+        if len(merged[table]) > most:
+            raise BadInput(Fault(f"makes {len(merged[table]):,} {table}, over the limit of {most}", ("roster",)))
     try:
         yield scenario.model_copy(update=merged)
     except BadInput:
@@ -117,9 +113,9 @@ class _Rosters:
         if not tables:
             cause = 'no row has the headings of units ("unit", "body", ...) or of weapons ("weapon", "damage", ...)'
             self._faults.append(Fault(cause, ("roster",), file=file))
+        if sum(1 + len(rows) for _, rows in tables) > _MOST_ROWS:
+            raise BadInput(Fault(f"has over {_MOST_ROWS:,} rows", ("roster",), file=file))
         for header, rows in tables:
-            if len(rows) > 10 * MAX_UNITS:
-                raise BadInput(Line(file, header.number).fault(("roster",), f"has over {10 * MAX_UNITS:,} rows"))
             self._read_table(header, rows, file)
 
     def _read_table(self, header: Row, rows: list[Row], file: str) -> None:

@@ -1,19 +1,27 @@
 """What a scenario file may say."""
 
+import re
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, WithJsonSchema
 
 from fracas.engine import Count, Keyword, Model, Name, Number, ScenarioModel, Whole
 
 MAX_UNITS = 200
 MAX_PIECES = 100
-MAX_CORNERS = 1_000
+MAX_CORNERS = 500
 MAX_OBJECTIVES = 50
 MAX_STATISTIC = 100
 MAX_TABLE = 240
 MAX_BASE = 20
 MAX_REPEAT = 1_000
+MAX_WEAPONS = 500
+MAX_UNIT_ROUNDS = 2_000
+#: Of a plan's rounds, the targets of an attack, and a unit's skills.
+MAX_LONG_LIST = 100
+#: Of a unit's weapons, a list of orders, the sides' tables and the rosters.
+MAX_SHORT_LIST = 20
+MAX_ORDER_LENGTH = 500
 
 Statistic = Annotated[Whole, Field(ge=0, le=MAX_STATISTIC)]
 Positive = Annotated[Whole, Field(ge=1, le=MAX_STATISTIC)]
@@ -145,11 +153,30 @@ class FixedDice(NamedTuple):
 
 
 def _fixed_dice(value: object) -> FixedDice:
-    faces: list[Any] = value if isinstance(value, list) else [value]
-    for face in faces:
-        if type(face) is not int or not 1 <= face <= 6:
-            raise ValueError(f"should be a die face from 1 to 6, or a list of them, not {str(face)[:40]}")
-    return FixedDice(first=tuple(faces)) if isinstance(value, list) else FixedDice(later=faces[0])
+    return FixedDice(first=tuple(map(_face, value))) if isinstance(value, list) else FixedDice(later=_face(value))
+
+
+def _face(value: object) -> int:
+    if not (face := re.fullmatch(r"([1-6])(\.0*)?", str(value).strip())):
+        raise ValueError(f"should be a die face from 1 to 6, or a list of them, not {str(value)[:40]}")
+    return int(face[1])
+
+
+def _skill(name: str) -> str:
+    """`Heavy Weapons` is `heavy-weapons`, so that a unit's skill meets a weapon's however each is spelt."""
+    return re.sub(r"[\s_-]+", "-", name.strip().casefold())
+
+
+def _ratings(ratings: dict[str, int]) -> dict[str, int]:
+    if len(respelt := {_skill(name): points for name, points in ratings.items()}) < len(ratings):
+        raise ValueError("names one skill twice, in different spellings")
+    return respelt
+
+
+def _order(text: str) -> str:
+    if len(text) > MAX_ORDER_LENGTH:
+        raise ValueError(f"an order should have at most {MAX_ORDER_LENGTH} characters")
+    return text
 
 
 def _listed(value: object) -> object:
@@ -170,8 +197,13 @@ def _about(text: str, default: Any = None, **more: Any) -> Any:
 
 
 Initiative = Annotated[FixedDice, PlainValidator(_fixed_dice), WithJsonSchema({"type": ["integer", "array"]})]
-Words = Annotated[tuple[str, ...], BeforeValidator(_listed)]
-Plan = Annotated[tuple[tuple[str, ...], ...], BeforeValidator(_by_round)]
+Skill = Annotated[Name, AfterValidator(_skill)]
+Ratings = Annotated[dict[Name, Statistic], Field(max_length=MAX_LONG_LIST), AfterValidator(_ratings)]
+Words = Annotated[tuple[str, ...], Field(max_length=MAX_SHORT_LIST), BeforeValidator(_listed)]
+Names = Annotated[tuple[str, ...], Field(max_length=MAX_UNITS), BeforeValidator(_listed)]
+OrderList = Annotated[tuple[Annotated[str, AfterValidator(_order)], ...], Field(max_length=MAX_SHORT_LIST)]
+Reactions = Annotated[OrderList, BeforeValidator(_listed)]
+Plan = Annotated[tuple[OrderList, ...], Field(max_length=MAX_LONG_LIST), BeforeValidator(_by_round)]
 SoakOrder = Annotated[tuple[Soak, ...], BeforeValidator(_listed)]
 
 
@@ -195,9 +227,9 @@ class WeaponModel(Model):
     range: Band
     shots: Statistic = _about("Bonus dice, and the most targets", 0)
     apen: Count = _about("Armor piercing", 0)
-    type: Name | None = _about("The Specialization that applies")
+    type: Skill | None = _about("The Specialization that applies")
     attribute: Attribute = Attribute.BODY
-    talent: Name | None = _about("Ranged unless given, but melee for a melee weapon")
+    talent: Skill | None = _about("Ranged unless given, but melee for a melee weapon")
     indirect: bool = _about("Needs no line of sight", False)
     ap_cost: Statistic | None = _about("The option attack_ap unless given")
 
@@ -210,24 +242,24 @@ class UnitModel(Model):
     body: Positive = 4
     spirit: Positive = 4
     armor: Count = 0
-    talents: dict[Name, Statistic] = _about("ranged, melee, athletics, willpower, leader, or a weapon's own", {})
-    specializations: dict[Name, Statistic] = _about("By weapon type; morale applies to morale checks", {})
+    talents: Ratings = _about("ranged, melee, athletics, willpower, leader, or a weapon's own", {})
+    specializations: Ratings = _about("By weapon type; morale applies to morale checks", {})
     weapons: Words = _about("The first is in hand", (), json_schema_extra={"format": "sheet-row"})
     base: Annotated[Number, Field(gt=0, le=MAX_BASE)] = _about("Diameter in inches", 1)
     height: Annotated[Number, Field(gt=0)] = 1.5
     vp: Count = _about("What its loss gives each other side", 1)
-    squad: Words = _about("Its followers, in acting order", ())
+    squad: Names = _about("Its followers, in acting order", ())
     wounds: dict[Attribute, Count] = _about("Damage already taken", {})
     state: StartingState = StartingState.STEADY
     initiative: Initiative | None = _about("A fixed die for every round, or a list for the first rounds")
     plan: Plan | None = _about("Orders for its turn in each round; the last list repeats")
-    react: Words | None = _about("Reactions; it takes the first that can be done")
+    react: Reactions | None = _about("Reactions; it takes the first that can be done")
     soak: SoakOrder | None = _about('The attributes that take damage first, or "even"')
 
 
 class SideModel(Model):
-    priority: Words = _about("Who gets the best die and goes first", ())
-    bonus: Words = _about("Who gets the Losing Player's AP", ())
+    priority: Names = _about("Who gets the best die and goes first", ())
+    bonus: Names = _about("Who gets the Losing Player's AP", ())
 
 
 class Circumstances(Model):
@@ -242,13 +274,14 @@ class TargetModel(Circumstances):
     unit: str
 
 
-Targets = Annotated[tuple[Annotated[TargetModel, BeforeValidator(_target)], ...], BeforeValidator(_listed)]
+Target = Annotated[TargetModel, BeforeValidator(_target)]
+Targets = Annotated[tuple[Target, ...], Field(min_length=1, max_length=MAX_LONG_LIST), BeforeValidator(_listed)]
 
 
 class AttackModel(Circumstances):
     attacker: str
     weapon: str | None = _about("The one in hand unless given")
-    targets: Targets = Field(min_length=1)
+    targets: Targets
     repeat: Annotated[Whole, Field(ge=1, le=MAX_REPEAT)] = _about("Attacks, while a target stands", 1)
 
     def spelt_out(self) -> list[TargetModel]:
@@ -269,10 +302,10 @@ class Scenario(ScenarioModel):
     roster: Words = _about("CSV or XLSX files of units and weapons", (), json_schema_extra={"format": "sheet"})
     terrain: dict[Name, TerrainModel] = Field({}, max_length=MAX_PIECES)
     objectives: dict[Name, ObjectiveModel] = Field({}, max_length=MAX_OBJECTIVES)
-    weapons: dict[Name, WeaponModel] = Field({})
-    profiles: dict[Name, UnitModel] = Field({})
+    weapons: dict[Name, WeaponModel] = Field({}, max_length=MAX_WEAPONS)
+    profiles: dict[Name, UnitModel] = Field({}, max_length=MAX_UNITS)
     units: dict[Name, UnitModel] = Field({}, max_length=MAX_UNITS)
-    sides: dict[Name, SideModel] = Field({})
+    sides: dict[Name, SideModel] = Field({}, max_length=MAX_SHORT_LIST)
     attack: AttackModel | None = _about("One attack, with no table")
     morale: MoraleModel | None = _about("One morale check, with no table")
 

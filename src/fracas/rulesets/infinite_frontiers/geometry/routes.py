@@ -34,6 +34,8 @@ def climbs(ground: Ground, a: Point, b: Point) -> list[tuple[float, float]]:
     line = (*a, b[0] - a[0], b[1] - a[1])
     solids = [piece for piece in ground.near(*line, SLACK) if piece.kind is TerrainKind.SOLID]
     roofs = [(start, end, piece.height) for piece in solids for start, end in piece.roof.spans(*line)]
+    # A leg that only grazes a corner on its way does not climb it.
+    roofs = [roof for roof in roofs if not roof[0] or roof[1] == 1 or (roof[1] - roof[0]) * dist(a, b) > SLACK]
     if not roofs:
         return []
     cuts = sorted({0.0, *(share for start, end, _ in roofs for share in (start, end) if share < 1)})
@@ -125,7 +127,7 @@ def find_route(
         if cost + left < least - GRAZE:
             turns = turns or [(turn, dist(turn, goal) - short_by) for turn in corners(ground, radius, enemies)]
             for turn, beyond in turns:
-                if (hope := cost + dist(here, turn) + beyond) < least:
+                if (hope := cost + dist(here, turn) + beyond) < least and turn not in settled:
                     heappush(frontier, (hope, cost, (*path, turn), False))
     return best
 
