@@ -70,6 +70,7 @@ def _units(random, order):
 
 
 EVEN = {"guards": red(7.25, quality="veteran"), "regulars": blue(6.25)}
+OUTNUMBERED = {"guards": red(9), "regulars": blue(7), "relief": blue(12, reserve="ready")}
 RAID = scenario("resource-raid", EVEN, pirate_transit=True, hex={"output": 4})
 NUCLEAR = {"guards": red(8, tokens={"nuclear": 1}), "regulars": blue(40)}
 STRIKE = {"by": "guards", "token": "nuclear", "use": "damage-2d6", "target": "regulars"}
@@ -95,6 +96,7 @@ SECRETS = [
     ("red", scenario("invasion", EVEN), scenario("invasion", EVEN, blue={"retreat_below": 6})),
     ("red", *(scenario("invasion", EVEN | {"relief": blue(fp, reserve="ready")}) for fp in (1, 9))),
     ("red", *(scenario("resource-raid", {"guards": red(6), "regulars": blue(fp)}, hex={"output": 4}) for fp in (1, 9))),
+    ("blue", *(scenario("invasion", OUTNUMBERED | {"idlers": red(fp, order="hold")}) for fp in (1, 9))),
     ("red", scenario("sabotage-hex-element"), scenario("sabotage-hex-element", operation={"protection": 3})),
     ("red", scenario("vip-location"), scenario("vip-location", operation={"counterintelligence": 3})),
     ("blue", *(scenario("invasion", NUCLEAR, strikes=strikes) for strikes in ([], [STRIKE | {"round": 2}]))),

@@ -15,11 +15,12 @@ def test_sls_target(rolls, ship):
 
 
 def test_the_honors_of_war():
-    """FC-44."""
+    """FC-44, and FC-45 for a JumpShip's wreck."""
     units = {"a": red(10, "aero"), "j": blue(1, "jumpship"), "w": blue(8, "aero")}
     assert fight(scenario("naval-engagement", units), 7, 2, SALVAGE)["units.j.ship"] == "afloat"
     ruthless = scenario("naval-engagement", units, red={"target_jumpships": True})
-    assert fight(ruthless, 7, 2, SALVAGE)["units.j.ship"] == "lost"
+    assert fight(ruthless, 7, 2, SALVAGE, 9)["units.j.ship"] == "lost"
+    assert fight(ruthless, 7, 2, SALVAGE, 10)["units.j.ship"] == "salvageable"
 
 
 def test_scuttling():

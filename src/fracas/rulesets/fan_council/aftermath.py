@@ -1,5 +1,7 @@
 """When the fighting is over: stockpiles, prisoners, salvage and wrecks (FC-15 to FC-17, FC-45, FC-48)."""
 
+from typing import NamedTuple
+
 from fracas.engine import Board, Check, Lookup, Modifier, Position, query, step
 from fracas.rulesets.fan_council import doctrine
 from fracas.rulesets.fan_council.arithmetic import fp
@@ -10,11 +12,11 @@ from fracas.rulesets.fan_council.tables import RAID_SALVAGE, TWO_D6
 from fracas.rulesets.fan_council.terms import RAIDS, Order, Outcome, Prisoners, UnitType
 
 ZELLBRIGEN_PERCENT = 50
+_PERCENT = "{}%".format
 _OF_INVASION_TYPE = (Order.INVASION, Order.BLOCKADE, Order.COMMERCE_DISRUPTION)
 _SALVAGED_BY_THE_WINNER = (Order.INVASION, Order.TRIAL, Order.NAVAL_ENGAGEMENT)
 
 
-@step("FC-7")
 def stand_easy(t: Board, op: Operation) -> None:
     """Note who has left, and forget what only another round could use."""
     for side, enemy in op.pairs:
@@ -64,40 +66,48 @@ def _salvage_modifiers(p: Position, op: Operation, order: Order) -> tuple[Modifi
     return Modifier(5, "raid") if order in RAIDS else kind, Modifier(10 * all_played, "MegaMek")
 
 
+class Claim(NamedTuple):
+    side: Side
+    modifiers: tuple[Modifier, ...]
+    #: What a raider adds to its roll for a share; None if it has no roll.
+    raider_bonus: int | None
+
+
 @query
-def _salvage_terms(p: Position, op: Operation) -> tuple[Side, tuple[Modifier, ...], int | None] | None:
-    """Who claims the salvage (FC-R16), its modifiers, and the raider's on its own roll if it has one."""
-    if not is_decided(p, op):
+def _claim(p: Position, op: Operation) -> Claim | None:
+    """FC-R16. A raider never holds the world, so a share is the most that it gets."""
+    if not is_decided(p, op) or not p[op.pool]:
         return None
     order, result = Order.NAVAL_ENGAGEMENT if p[op.plan_failed] else op.scenario.order, p[op.result]
-    to_winner = op.options.salvage_to == "winner" or order in _SALVAGED_BY_THE_WINNER
+    to_winner = order in _SALVAGED_BY_THE_WINNER or (op.options.salvage_to == "winner" and order not in RAIDS)
     claimant = op.attacker if to_winner and result.winner == op.attacker.name else op.defender
-    raider_shares = claimant is op.defender and p[op.raider_at_target]
-    return (
-        claimant,
-        _salvage_modifiers(p, op, order),
-        2 * (result.outcome == Outcome.SUCCESS) if raider_shares else None,
-    )
+    raider_bonus = 2 * (result.outcome == Outcome.SUCCESS) if p[op.raider_at_target] else None
+    return Claim(claimant, _salvage_modifiers(p, op, order), raider_bonus)
 
 
 @step("FC-15")
 def claim_salvage(t: Board, op: Operation) -> None:
-    if not (terms := _salvage_terms(t, op)) or not (pool := t[op.pool]):
+    if not (claim := _claim(t, op)):
         return
-    claimant, modifiers, raider_bonus = terms
     t.subheading("FC-15", "Salvage")
     op.rely_on(t, "FC-R16")
     if op.scenario.zellbrigen:
         t.tell("FC-15", "Zellbrigen was upheld, so salvage is 50%")
         percent = ZELLBRIGEN_PERCENT
     else:
-        percent = t.roll(Lookup(TWO_D6, modifiers, row=int, caption="{}%".format), "FC-15", claimant.name, "Salvage")
-    salvage = op.share(pool, percent)
-    t.tell("FC-15", "Salvage for {side}: {salvage} FP", side=claimant, salvage=salvage)
-    if raider_bonus is None:
-        t[claimant.salvage] = salvage.quarters
+        roll = Lookup(TWO_D6, claim.modifiers, row=int, caption=_PERCENT)
+        percent = t.roll(roll, "FC-15", claim.side.name, "Salvage")
+    _salvage(t, op, claim, percent)
+
+
+@step("FC-15")
+def _salvage(t: Board, op: Operation, claim: Claim, percent: int) -> None:
+    salvage = op.share(t[op.pool], percent)
+    t.tell("FC-15", "Salvage for {side}: {salvage} FP", side=claim.side, salvage=salvage)
+    if claim.raider_bonus is None:
+        t[claim.side.salvage] = salvage.quarters
     else:
-        _share_with_the_raider(t, op, salvage.quarters, raider_bonus)
+        _share_with_the_raider(t, op, salvage.quarters, claim.raider_bonus)
 
 
 @step("FC-16")
@@ -110,10 +120,9 @@ def _share_with_the_raider(t: Board, op: Operation, salvage: int, bonus: int) ->
 
 @step("FC-45")
 def survey_wreck(t: Board, unit: Unit) -> None:
-    """Only a WarShip's wreck is worth rolling for."""
     condition = t[unit.condition]
     if condition.ship in (Ship.WRECKED, Ship.WRECKED_IN_MEGAMEK):
         megamek = Modifier(2 * (condition.ship == Ship.WRECKED_IN_MEGAMEK), "MegaMek")
         roll = Check(TWO_D6, (megamek,), needs=10, passes="salvageable", fails="a total loss")
-        saved = unit.type == UnitType.WARSHIP and t.roll(roll, "FC-45", None, "The wreck of {unit}", unit=unit)
+        saved = t.roll(roll, "FC-45", None, "The wreck of {unit}", unit=unit)
         t[unit.condition] = condition._replace(ship=Ship.SALVAGEABLE if saved else Ship.LOST)

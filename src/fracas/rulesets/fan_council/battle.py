@@ -49,8 +49,7 @@ class FanCouncil(Battle):
 
     def fight(self, t: Board) -> None:
         op = self.op
-        if any(unit.type == UnitType.JUMPSHIP for unit in self._units):
-            weigh_the_honors_of_war(t, op)
+        weigh_the_honors_of_war(t, op)
         PROCEDURES[op.scenario.order](t, op)
         aftermath.stand_easy(t, op)
         self._count_the_cost(t)

@@ -11,7 +11,7 @@ from fracas.rulesets.fan_council.horrors import spend_chemical
 from fracas.rulesets.fan_council.losses import reduced, withdraw_from_line
 from fracas.rulesets.fan_council.state import Operation, Ship, Side, Unit
 from fracas.rulesets.fan_council.tables import D4, SIMPLE_RESOLUTION, Row
-from fracas.rulesets.fan_council.terms import GROUND_TYPES, SHIPS, Order, Quality, UnitType
+from fracas.rulesets.fan_council.terms import GROUND_TYPES, SHIPS, Order, Quality, UnitOrder, UnitType
 
 SHIPS_MILITIA = 4
 
@@ -39,7 +39,8 @@ def marines_of(p: Position, unit: Unit) -> int:
 def _boarding_party(p: Position, side: Side) -> Unit | None:
     """The unit in the fight with most marines."""
     line = p[side.fighting.line]
-    units = [unit for unit in side.units if unit.type == UnitType.MARINES or (unit.listed.marines and line[unit.place])]
+    joining = (unit for unit in side.units if unit.listed.order != UnitOrder.HOLD)
+    units = [unit for unit in joining if unit.type == UnitType.MARINES or (unit.listed.marines and line[unit.place])]
     return max((unit for unit in units if marines_of(p, unit)), key=partial(marines_of, p), default=None)
 
 

@@ -81,7 +81,9 @@ def _check_sides(scenario: Scenario, context: Context) -> None:
                 context.fault(("sides", name, "rolled", place), f"2d6 make 2 to 12, not {total}", "FC-9")
         if orders.rolled and scenario.order not in (*FIGHTS, Order.BOARDING, Order.GUERILLA_HUNT, Order.CASTLE_ASSAULT):
             context.warn(("sides", name, "rolled"), f"is not used: {scenario.order} has no combat rolls", "FC-9")
-        if orders.going_to_ground and (scenario.order != Order.GUERILLA_HUNT or name != scenario.defender):
+        if orders.going_to_ground and (scenario.order, name) == (Order.CASTLE_ASSAULT, scenario.defender):
+            context.warn(("sides", name, "going_to_ground"), "is not used: entering a castle costs nothing", "FC-32")
+        elif orders.going_to_ground and (scenario.order, name) != (Order.GUERILLA_HUNT, scenario.defender):
             context.fault(("sides", name, "going_to_ground"), "is for the defender in a guerilla-hunt", "FC-32")
         if orders.commander:
             factions = {name: 0} | {

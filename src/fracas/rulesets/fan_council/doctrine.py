@@ -109,7 +109,7 @@ def interdicts(t: Table, side: Side, *, usually: bool) -> bool:
 
 
 def targets_jumpships(t: Table, side: Side) -> bool:
-    labels = {False: "Keep the Honors of War", True: "Attack their JumpShips too"}
+    labels = {False: "Keep the Honors of War", True: "Attack any JumpShips too"}
     return _choose(t, "FC-44", side, "Do you target JumpShips?", labels, side.orders.target_jumpships, premise=True)
 
 

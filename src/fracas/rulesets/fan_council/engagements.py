@@ -7,13 +7,14 @@ from fracas.rulesets.fan_council.forces import Force, Forces, can_fight, ground_
 from fracas.rulesets.fan_council.interdiction import (
     contest_interdiction,
     interdiction_holds,
+    is_interdicted,
     pirate_transit,
     raise_interdiction,
     recall_patrols,
 )
-from fracas.rulesets.fan_council.rounds import conclude, fight_rounds, play_round, put_to_flight
+from fracas.rulesets.fan_council.rounds import conclude, fight_rounds, lift_disruption, play_round, put_to_flight
 from fracas.rulesets.fan_council.state import NOBODY, Operation, Side
-from fracas.rulesets.fan_council.terms import Order, UnitOrder
+from fracas.rulesets.fan_council.terms import SHIPS, Order, UnitOrder, UnitType
 
 BATTLES_IN_AN_INVASION = 3
 ON_THE_GROUND: Forces = (Force.GROUND_AND_AIR, Force.GROUND_AND_AIR)
@@ -21,12 +22,13 @@ IN_SPACE: Forces = (Force.FLEET, Force.FLEET)
 
 
 def battle(t: Board, op: Operation) -> None:
-    """FC-3. A trial (FC-27) is one too, but is interdicted only on orders or by a blockade."""
+    """FC-3. A trial (FC-27) is one too, but is interdicted only on orders, or by a blockade after a failed transit."""
     trial = op.scenario.order == Order.TRIAL
     slipped_in = op.scenario.pirate_transit and pirate_transit(t, op)
     recall_patrols(t, op)
     if not slipped_in:
-        _meet_interdiction(t, op, by_default=not trial or op.scenario.hex.blockade)
+        caught = op.scenario.hex.blockade and bool(op.scenario.pirate_transit)
+        _meet_interdiction(t, op, by_default=caught or not trial)
     _pursue(t, op, fight_rounds(t, op, _trial_round if trial else _battle_round))
 
 
@@ -62,10 +64,14 @@ def _meet_interdiction(t: Board, op: Operation, *, by_default: bool) -> None:
 
 def _is_held_off(t: Board, op: Operation, rounds_left: bool) -> bool:
     """While an interdiction holds, the round goes on fighting it (FC-R13)."""
-    if not interdiction_holds(t, op):
+    if not is_interdicted(t, op):
         t[op.landed] = True
         return False
-    if contest_interdiction(t, op, op.attacker, Force.GROUND, rounds_left):
+    if not interdiction_holds(t, op):
+        # Strikes have broken it, which leaves this round without an exchange.
+        t[op.landed] = True
+        lift_disruption(t, op)
+    elif contest_interdiction(t, op, op.attacker, Force.GROUND, rounds_left):
         t.tell("FC-R13", "{side} cannot get through", side=op.attacker)
         put_to_flight(t, op, op.attacker, on_the_ground=False)
     elif not interdiction_holds(t, op):
@@ -80,19 +86,16 @@ def _breaking_round(t: Board, op: Operation, rounds_left: bool) -> None:
         conclude(t, op, op.attacker)
 
 
-@step("FC-3")
 def _battle_round(t: Board, op: Operation, rounds_left: bool) -> None:
     if not _is_held_off(t, op, rounds_left):
         fight_on(t, op, ON_THE_GROUND, op.scenario.exchanges, rounds_left)
 
 
-@step("FC-27")
 def _trial_round(t: Board, op: Operation, rounds_left: bool) -> None:
     if not _is_held_off(t, op, rounds_left):
         fight_on(t, op, (Force.ALL_ARMS, Force.ALL_ARMS), op.scenario.exchanges, rounds_left)
 
 
-@step("FC-26")
 def _naval_round(t: Board, op: Operation, rounds_left: bool) -> None:
     fight_on(t, op, IN_SPACE, op.scenario.exchanges, rounds_left)
 
@@ -126,7 +129,8 @@ def fight_on(t: Board, op: Operation, forces: Forces, exchanges: int, rounds_lef
     if is_unopposed(t, op, forces):
         return
     t[op.fought] = number = t[op.fought] + 1
-    verdict = exchange(t, op, Clash(forces, number < exchanges or _may_pursue(op), rounds_left, summed=exchanges > 1))
+    goes_on = number < exchanges or _may_pursue(t, op)
+    verdict = exchange(t, op, Clash(forces, goes_on, rounds_left, summed=exchanges > 1))
     agreed = op.games and t[op.games_played] <= len(op.games) and op.games[t[op.games_played] - 1].winner
     if verdict.destroyed or verdict.driven_off or (number == exchanges and (exchanges == 1 or agreed)):
         settle(t, op, verdict, forces)
@@ -151,7 +155,7 @@ def _invasion_round(t: Board, op: Operation, rounds_left: bool) -> None:
                 put_to_flight(t, op, side, on_the_ground=True)
         return
     third = len(t[op.battles]) == BATTLES_IN_AN_INVASION - 1
-    verdict = exchange(t, op, Clash(ON_THE_GROUND, not third or _may_pursue(op), rounds_left))
+    verdict = exchange(t, op, Clash(ON_THE_GROUND, not third or _may_pursue(t, op), rounds_left))
     t[op.battles] += (verdict.winner.name if verdict.winner else NOBODY,)
     _judge_invasion(t, op, verdict.driven_off)
 
@@ -185,8 +189,10 @@ def _lose_invasion(t: Board, op: Operation, loser: Side, why: str) -> None:
     put_to_flight(t, op, loser, on_the_ground=True)
 
 
-def _may_pursue(op: Operation) -> bool:
-    return any(unit.listed.order == UnitOrder.OFFENSIVE_INTERDICTION for unit in op.attacker.units)
+def _may_pursue(t: Board, op: Operation) -> bool:
+    """Doctrine pursues only on orders, but a person may with any craft."""
+    orders = {unit.listed.order for unit in op.attacker.units if unit.type in (*SHIPS, UnitType.AERO)}
+    return UnitOrder.OFFENSIVE_INTERDICTION in orders or (t.attended and None in orders)
 
 
 def _pursue(t: Board, op: Operation, last_round: int) -> None:

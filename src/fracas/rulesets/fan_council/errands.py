@@ -6,11 +6,12 @@ from fracas.engine import Board, Check, Dice, Lookup, step
 from fracas.rulesets.fan_council.arithmetic import decimal
 from fracas.rulesets.fan_council.boarding import board, marines_of, take_prize
 from fracas.rulesets.fan_council.engagements import IN_SPACE, fight_on
-from fracas.rulesets.fan_council.exchange import damage_control, take_damage
+from fracas.rulesets.fan_council.exchange import take_damage
 from fracas.rulesets.fan_council.forces import Force, can_fight, form_line, ships_afloat, stand_down, strength
 from fracas.rulesets.fan_council.horrors import count_the_dead
 from fracas.rulesets.fan_council.losses import allocate, hurt, record_damage
 from fracas.rulesets.fan_council.missions import launch, try_again
+from fracas.rulesets.fan_council.repairs import assess_damage, recover
 from fracas.rulesets.fan_council.rounds import (
     begin_round,
     conclude,
@@ -46,9 +47,8 @@ def run_blockade(t: Board, op: Operation) -> None:
     _trade_fire(t, op, op.defender, TWO_D6)
     for side in op.sides:
         take_damage(t, op, side)
-    damage_control(t, op)
-    for side in op.sides:
-        t[side.fighting.lost] = 0
+    assess_damage(t, op)
+    recover(t, op)
     count_the_dead(t, op)
 
 

@@ -1,4 +1,4 @@
-"""One exchange: Simple Resolution (FC-9) or a MegaMek game (FC-8), with damage control (FC-14)."""
+"""One exchange: Simple Resolution (FC-9) or a MegaMek game (FC-8)."""
 
 from typing import NamedTuple
 
@@ -6,23 +6,14 @@ from fracas.engine import Board, Modifier, Position, itemised, query, step
 from fracas.rulesets.fan_council.arithmetic import fp
 from fracas.rulesets.fan_council.boarding import seize_opportunity
 from fracas.rulesets.fan_council.criticals import make_checks
-from fracas.rulesets.fan_council.forces import Forces, describe_line, draw_up, stands, strength, units_in_the_fight
-from fracas.rulesets.fan_council.losses import (
-    allocate,
-    fails_survival,
-    give_up,
-    hurt,
-    record_damage,
-    regrade,
-    reinforce_first,
-    withdraw_from_line,
-)
-from fracas.rulesets.fan_council.state import Captures, Fury, Game, Operation, Ship, Side, Threat, Unit
+from fracas.rulesets.fan_council.fighting import Captures, Threat
+from fracas.rulesets.fan_council.forces import Force, Forces, describe_line, draw_up, stands, strength
+from fracas.rulesets.fan_council.losses import allocate, fails_survival, give_up, hurt, withdraw_from_line
+from fracas.rulesets.fan_council.repairs import assess_damage, recover
+from fracas.rulesets.fan_council.state import Game, Operation, Ship, Side
 from fracas.rulesets.fan_council.tables import INTERDICTION, SIMPLE_RESOLUTION, Chart, Row
 
-HERO_PERCENT = 30
 LAST_STAND_PERCENT = 10
-REPAIR_PERCENT = 10
 BREAKING_INTERDICTION = 2
 
 
@@ -38,6 +29,11 @@ class Clash(NamedTuple):
     #: Whether its losses are summed with those of other exchanges (FC-R11).
     summed: bool = False
 
+    @property
+    def lasting(self) -> bool:
+        """Whether an event's modifier may yet meet a roll."""
+        return self.goes_on and self.rounds_left
+
 
 class Verdict(NamedTuple):
     winner: Side | None
@@ -45,36 +41,50 @@ class Verdict(NamedTuple):
     destroyed: tuple[Side, ...] = ()
 
 
-def exchange(t: Board, op: Operation, clash: Clash, muster: int | None = None) -> Verdict:
-    """The order of an exchange is FC-R4's."""
-    draw_up(t, op, clash.forces, muster)
+def exchange(t: Board, op: Operation, clash: Clash) -> Verdict:
+    draw_up(t, op, clash.forces)
+    return engage(t, op, clash)
+
+
+def engage(t: Board, op: Operation, clash: Clash) -> Verdict:
+    """An exchange between forces that are drawn up, in FC-R4's order."""
     op.rely_on(t, "FC-R1", "FC-R10", "FC-R11", "FC-R12")
     if game := _next_game(t, op):
         t.subheading("FC-8", "MegaMek game")
         for side in op.sides:
             _lose_battle_value(t, op, side, game)
+        verdict = _take_the_count(t, op, clash, game.winner)
     else:
-        _resolve_simply(t, op, clash)
-    verdict = _judge(t, op, clash, game.winner if game else None)
-    damage_control(t, op)
+        t.subheading("FC-9", "Break Interdiction" if clash.breaker else "Simple Resolution")
+        op.rely_on(t, "FC-R2", "FC-R4")
+        for side in op.sides:
+            _make_combat_roll(t, op, side, clash)
+        verdict = _resolve_simply(t, op, clash)
+    recover(t, op, lasting=clash.lasting)
     return _announce(t, op, verdict)
 
 
-def _resolve_simply(t: Board, op: Operation, clash: Clash) -> None:
-    t.subheading("FC-9", "Break Interdiction" if clash.breaker else "Simple Resolution")
-    op.rely_on(t, "FC-R2", "FC-R4")
+@step("FC-9")
+def _resolve_simply(t: Board, op: Operation, clash: Clash) -> Verdict:
     for side in op.sides:
-        _make_combat_roll(t, op, side, clash.breaker)
-    if op.options.critical_events:
-        for side in op.sides:
-            make_checks(t, op, side, lasting=clash.goes_on and clash.rounds_left)
-        for side in op.sides:
-            if _has_captures(t, side):
-                _take_captives(t, op, side)
+        make_checks(t, op, side, lasting=clash.lasting, disrupting=clash.goes_on)
+    for side in op.sides if op.options.critical_events else ():
+        _take_captives(t, op, side)
     for side in op.sides:
-        _deal_damage(t, op, side, disrupting=clash.goes_on)
+        _deal_damage(t, op, side)
     for side in op.sides:
         take_damage(t, op, side)
+    return _take_the_count(t, op, clash)
+
+
+def _take_the_count(t: Board, op: Operation, clash: Clash, agreed_winner: str | None = None) -> Verdict:
+    if clash.summed:
+        _sum_losses(t, op)
+    if Force.INTERDICTORS in clash.forces:
+        _wear_down_interdiction(t, op)
+    verdict = _judge(t, op, agreed_winner)
+    assess_damage(t, op)
+    return verdict
 
 
 def combat_roll(t: Board, side: Side, chart: Chart[Row], rule: str, *more: Modifier) -> Row:
@@ -90,54 +100,45 @@ def combat_roll(t: Board, side: Side, chart: Chart[Row], rule: str, *more: Modif
 
 
 @step("FC-9", "FC-36")
-def _make_combat_roll(t: Board, op: Operation, side: Side, breaker: Side | None) -> None:
+def _make_combat_roll(t: Board, op: Operation, side: Side, clash: Clash) -> None:
+    row = None
     if op.options.disrupted == "silent" and t[side.disrupted]:
         t.tell("FC-R9", "{side} is disrupted, and does not fight back", side=side)
-    elif breaker is None:
-        t[side.fighting.row] = combat_roll(t, side, SIMPLE_RESOLUTION, "FC-9")
+    elif clash.breaker is None:
+        row = combat_roll(t, side, SIMPLE_RESOLUTION, "FC-9")
     else:
         transports = Modifier(-BREAKING_INTERDICTION, "transports")
-        modifier = transports if side is breaker else Modifier(BREAKING_INTERDICTION, "interdicting")
-        t[side.fighting.row] = combat_roll(t, side, INTERDICTION, "FC-36", modifier)
-
-
-@query
-def _has_captures(p: Position, side: Side) -> bool:
-    return any(p[side.fighting.captures])
+        modifier = transports if side is clash.breaker else Modifier(BREAKING_INTERDICTION, "interdicting")
+        row = combat_roll(t, side, INTERDICTION, "FC-36", modifier)
+    t[side.fighting.row], t[side.disrupted] = row, False
+    if row is not None and row.letters and op.options.critical_events:
+        # A side checks for its own high roll and for the enemy's low one, so perhaps twice (FC-R5).
+        t[(op.enemy_of(side) if row.letters == "EC" else side).fighting.checks] += 1
+    if not clash.lasting:
+        t[side.edge] = 0
 
 
 @step("FC-9", "FC-11")
 def _take_captives(t: Board, op: Operation, side: Side) -> None:
     """Captures come before damage, and are not damage (FC-R6)."""
-    enemy, (percent, boardings) = op.enemy_of(side), t[side.fighting.captures]
+    enemy, (captives, boardings) = op.enemy_of(side), t[side.fighting.captures]
     t[side.fighting.captures] = Captures()
-    if percent:
-        captives = op.share(sum(t[enemy.fighting.line]), percent)
-        t.tell("FC-11", "{side} captures {captives} FP", side=side, captives=captives)
-        t[enemy.fighting.lost] += captives.quarters
-        for unit, amount in allocate(t, enemy, captives.quarters):
+    if captives:
+        t[enemy.fighting.lost] += captives
+        for unit, amount in allocate(t, enemy, captives):
             give_up(t, op, unit, amount)
     for _ in range(boardings):
         seize_opportunity(t, op, side)
 
 
-@step("FC-9", "FC-12")
-def _deal_damage(t: Board, op: Operation, side: Side, *, disrupting: bool) -> None:
-    """The row's percentage, plus event 12, times event 2, of the side's FP in the fight."""
-    own, fielded = side.fighting, strength(t, side)
-    row, fury = t[own.row], t[own.fury]
-    t[own.row], t[own.fury] = None, Fury()
-    if row is None:
+@step("FC-9")
+def _deal_damage(t: Board, op: Operation, side: Side) -> None:
+    """Its percentage of the FP that it has in the fight after captures."""
+    if (percent := t[side.fighting.percent]) is None:
         return
-    damage = op.share(fielded, (row.percent + HERO_PERCENT * fury.hero) * (2 if fury.doubled else 1))
-    t[op.enemy_of(side).fighting.damage] = damage.quarters
-    t[own.last_stand] = last_stand = fury.hero or fury.forces_retreat
-    t[own.threat] = Threat(disrupting and "D" in row.letters, last_stand or "R" in row.letters)
+    damage = op.share(strength(t, side), percent)
+    t[side.fighting.percent], t[op.enemy_of(side).fighting.damage] = None, damage.quarters
     if t.listening:
-        percent = f"({row.percent}% + {HERO_PERCENT}%)" if fury.hero else f"{row.percent}%"
-        if fury.hero or fury.doubled:
-            working = f"{percent}{' x 2' * fury.doubled} = {damage.percent}%"
-            t.tell("FC-9", "Events raise {side}'s damage: {working}", side=side, working=working)
         t.tell("FC-9", "{side} ({units}) deals {damage}", side=side, units=describe_line(t, side), damage=damage)
 
 
@@ -193,7 +194,7 @@ def _lost_less(p: Position, op: Operation) -> Side:
 
 
 @step("FC-12", "FC-13")
-def _judge(t: Board, op: Operation, clash: Clash, agreed_winner: str | None) -> Verdict:
+def _judge(t: Board, op: Operation, agreed_winner: str | None) -> Verdict:
     """Who won (FC-R11), and who is driven off (FC-R8) or disrupted (FC-R9). The destroyed threaten nobody."""
     standing = [side for side in op.sides if stands(t, side)]
     threats = [t[side.fighting.threat] if side in standing else Threat() for side in op.sides]
@@ -207,13 +208,9 @@ def _judge(t: Board, op: Operation, clash: Clash, agreed_winner: str | None) -> 
         winner = op.enemy_of(driven_off) if driven_off else _lost_less(t, op)
     if driven[1:]:
         t.tell("FC-R8", "Each side would drive the other off, so neither does")
-    if clash.summed:
-        _sum_losses(t, op)
-    if t[op.interdiction]:
-        _wear_down_interdiction(t, op)
     for side, enemy in op.pairs:
         t[enemy.disrupted] = threats[side.index].disrupts
-        t[side.fighting.threat], t[side.fighting.lost] = Threat(), 0
+        t[side.fighting.threat] = Threat()
     op.rely_on(t, *["FC-R8"] * bool(driven))
     return Verdict(winner, driven_off, tuple(side for side in op.sides if side not in standing))
 
@@ -228,62 +225,6 @@ def _wear_down_interdiction(t: Board, op: Operation) -> None:
     if interdiction := t[op.interdiction]:
         lost = t[op.sides[interdiction.side].fighting.lost]
         t[op.interdiction] = interdiction._replace(margin=max(0, interdiction.margin - 4 * lost))
-
-
-def damage_control(t: Board, op: Operation) -> None:
-    for side in op.sides:
-        _assess_damage(t, op, side)
-    t[op.lucky] = False
-    if any(t[side.fighting.loots] for side in op.sides):
-        _loot_supplies(t, op)
-    for side in op.sides:
-        _recover(t, op, side)
-
-
-@step("FC-14")
-def _assess_damage(t: Board, op: Operation, side: Side) -> None:
-    own, survives = side.fighting, stands(t, side)
-    damage, heroics = t[own.damage], t[own.heroics]
-    t[own.damage], t[own.heroics] = 0, False
-    if damage and survives:
-        repaired = op.share(damage, REPAIR_PERCENT)
-        t[own.repair] = repaired.quarters * (2 if heroics else 1)
-        template = "{side}'s damage control: {repaired}" + (", doubled to {total}" if heroics else "")
-        t.tell("FC-14", template, side=side, repaired=repaired, total=fp(t[own.repair]))
-    record_damage(t, op, side, damage, lucky=t[op.lucky])
-
-
-@step("FC-11")
-def _loot_supplies(t: Board, op: Operation) -> None:
-    """Event 9 takes the enemy's repair, if the looter survives."""
-    looters = [side for side in op.sides if t[side.fighting.loots] and stands(t, side)]
-    for side in op.sides:
-        t[side.fighting.loots] = False
-    if looters:
-        repairs = {side: t[side.fighting.repair] for side in op.sides}
-        for side, enemy in op.pairs:
-            t[side.fighting.repair] = repairs[side] * (enemy not in looters) + repairs[enemy] * (side in looters)
-        for side in looters:
-            t.tell("FC-11", "{side} loots {amount} FP of repairs", side=side, amount=fp(repairs[op.enemy_of(side)]))
-
-
-@step("FC-14")
-def _recover(t: Board, op: Operation, side: Side) -> None:
-    """Repairs, and then event 3 on every unit still in the fight."""
-    own = side.fighting
-    demoted = units_in_the_fight(t, side) if t[own.demoted] else ()
-    if amount := t[own.repair]:
-        unit = reinforce_first(t, side, amount)
-        total = fp(t[unit.condition].quarters)
-        t.tell("FC-14", "{unit} regains {amount} FP and has {total}", unit=unit, amount=fp(amount), total=total)
-    t[own.repair], t[own.demoted], t[own.line] = 0, False, ()
-    for unit in demoted:
-        _demote(t, op, unit)
-
-
-@step("FC-11")
-def _demote(t: Board, op: Operation, unit: Unit) -> None:
-    regrade(t, op, unit, -1, "FC-11")
 
 
 def _announce(t: Board, op: Operation, verdict: Verdict) -> Verdict:

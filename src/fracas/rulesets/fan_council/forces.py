@@ -54,6 +54,12 @@ def raiding_forces(scenario: Scenario) -> Forces:
     return Force.GROUND_AND_AIR, Force.GROUND
 
 
+def seeks_unseen_ships(scenario: Scenario) -> bool:
+    """Whether the attacker may fight in space against defenders that are not declared beforehand."""
+    in_space = (Order.NAVAL_RECON, Order.PLANNED_NAVAL_ENGAGEMENT, Order.COMMERCE_DISRUPTION)
+    return scenario.order in in_space or raiding_forces(scenario)[1] == Force.FLEET
+
+
 def kind_of(unit: Unit, condition: Condition) -> UnitType:
     """What outlives its ship is aerospace (FC-43, FC-R19)."""
     return UnitType.AERO if unit.type in SHIPS and condition.ship != Ship.AFLOAT else unit.type

@@ -3,8 +3,8 @@
 from fracas.engine import Board, Check, Total, step
 from fracas.rulesets.fan_council.arithmetic import QUARTERS
 from fracas.rulesets.fan_council.exchange import combat_roll
-from fracas.rulesets.fan_council.forces import Force, can_fight, form_line, stand_down, strength
-from fracas.rulesets.fan_council.losses import allocate, hurt, record_damage, reinforce_first
+from fracas.rulesets.fan_council.forces import Force, can_fight, form_line, stand_down, strength, units_in_the_fight
+from fracas.rulesets.fan_council.losses import allocate, hurt, record_damage, reinforce
 from fracas.rulesets.fan_council.rounds import begin_round, conclude, end_round, is_decided, special_scenarios
 from fracas.rulesets.fan_council.state import Operation, Side
 from fracas.rulesets.fan_council.tables import D6, INTERDICTION, TWO_D6
@@ -69,7 +69,8 @@ def _attrition(t: Board, op: Operation, side: Side, base: int) -> None:
     row = combat_roll(t, side, INTERDICTION, "FC-32")
     if row.growth and side is op.defender:
         growth = op.share(strength(t, side), row.growth)
-        t.tell("FC-32", "{unit} grows by {growth} FP", unit=reinforce_first(t, side, growth.quarters), growth=growth)
+        reinforce(t, first := units_in_the_fight(t, side)[0], growth.quarters)
+        t.tell("FC-32", "{unit} grows by {growth} FP", unit=first, growth=growth)
     else:
         loss = op.share(base, row.percent)
         t.tell("FC-32", "{side} loses {loss} FP", side=side, loss=loss)

@@ -4,7 +4,7 @@ from fracas.engine import Board, Check, Modifier, Position, only, query, step
 from fracas.rulesets.fan_council import doctrine
 from fracas.rulesets.fan_council.arithmetic import fp
 from fracas.rulesets.fan_council.exchange import Clash, exchange
-from fracas.rulesets.fan_council.forces import Force, can_fight, declare, eligible, kind_of
+from fracas.rulesets.fan_council.forces import Force, can_fight, declare, eligible, kind_of, seeks_unseen_ships
 from fracas.rulesets.fan_council.state import Interdiction, Operation, Post, Side
 from fracas.rulesets.fan_council.tables import RAID_TRANSIT_NEEDS, TWO_D6
 from fracas.rulesets.fan_council.terms import GROUND_TYPES, NAVAL_TYPES, UnitOrder, UnitType
@@ -40,10 +40,18 @@ def recall_patrols(t: Board, op: Operation) -> None:
                 t[unit.condition] = t[unit.condition]._replace(post=Post.GONE)
 
 
-@step("FC-44")
+def _may_meet_jumpships(op: Operation, side: Side) -> bool:
+    """As far as the side can tell, so that the question gives nothing away: unseen defenders may have some."""
+    enemy = op.enemy_of(side)
+    if any(unit.type == UnitType.JUMPSHIP and unit.name in enemy.declared.initial for unit in enemy.units):
+        return True
+    return side is op.attacker and seeks_unseen_ships(op.scenario)
+
+
 def weigh_the_honors_of_war(t: Board, op: Operation) -> None:
+    """FC-44."""
     for side, enemy in op.pairs:
-        if any(unit.type == UnitType.JUMPSHIP for unit in enemy.units) and doctrine.targets_jumpships(t, side):
+        if (side.orders.target_jumpships or _may_meet_jumpships(op, side)) and doctrine.targets_jumpships(t, side):
             t[enemy.jumpships_targeted] = True
             t.tell("FC-44", "{side} sets aside the Honors of War, and targets JumpShips", side=side)
 
@@ -66,6 +74,11 @@ def raise_interdiction(t: Board, op: Operation, side: Side, *, by_default: bool)
         t.tell(rule, template, side=side, units=units, total=fp(total), limit=fp(total) / 4)
         op.rely_on(t, "FC-R13")
     return bool(units)
+
+
+@query
+def is_interdicted(p: Position, op: Operation) -> bool:
+    return p[op.interdiction] is not None
 
 
 @query

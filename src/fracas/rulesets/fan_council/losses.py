@@ -5,7 +5,7 @@ from fractions import Fraction
 from fracas.engine import Board, Check, Table, step
 from fracas.rulesets.fan_council import doctrine
 from fracas.rulesets.fan_council.arithmetic import fp, scaled
-from fracas.rulesets.fan_council.forces import declare, kind_of, units_in_the_fight
+from fracas.rulesets.fan_council.forces import declare, kind_of
 from fracas.rulesets.fan_council.state import Condition, Operation, Post, Ship, Side, Unit
 from fracas.rulesets.fan_council.tables import TWO_D6
 from fracas.rulesets.fan_council.terms import FIGHTS, SHIPS, Quality, UnitType
@@ -63,19 +63,23 @@ def fails_survival(t: Board, side: Side, unit: Unit, amount: int) -> bool:
     return not t.roll(SURVIVAL, "FC-43", side.name, "Survival of {unit}", unit=unit)
 
 
-def record_damage(t: Board, op: Operation, side: Side, amount: int, *, lucky: bool = False) -> None:
-    """Count damage for the Horrors of War and for salvage, which only fights have (FC-R16)."""
+def record_damage(t: Board, op: Operation, side: Side, amount: int) -> None:
     t.add(side.damage, amount)
+    record_toll(t, op, amount)
+
+
+def record_toll(t: Board, op: Operation, amount: int) -> None:
+    """Count damage for the Horrors of War and for salvage, which only fights have (FC-R16)."""
     t.add(op.round_damage, amount)
     if op.scenario.order in FIGHTS:
-        t.add(op.pool, amount * (2 if lucky else 1))
+        t.add(op.pool, amount)
 
 
-def reinforce_first(t: Board, side: Side, amount: int) -> Unit:
-    """Give FP to the first unit still in the fight, never to its hull (FC-R10)."""
-    unit = units_in_the_fight(t, side)[0]
-    t[unit.condition] = t[unit.condition]._replace(quarters=t[unit.condition].quarters + amount)
-    return unit
+def reinforce(t: Board, unit: Unit, amount: int) -> int:
+    """Give a unit FP, never to its hull (FC-R10), and say how many it has."""
+    before = t[unit.condition]
+    t[unit.condition] = Condition(total := before.quarters + amount, *before[1:])
+    return total
 
 
 def regrade(t: Board, op: Operation, unit: Unit, levels: int, rule: str) -> None:

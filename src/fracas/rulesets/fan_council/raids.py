@@ -6,8 +6,8 @@ from fracas.engine import Board, Modifier, only, step
 from fracas.rulesets.fan_council import doctrine
 from fracas.rulesets.fan_council.arithmetic import QUARTERS, decimal
 from fracas.rulesets.fan_council.engagements import IN_SPACE, is_unopposed, naval_engagement, settle
-from fracas.rulesets.fan_council.exchange import Clash, exchange
-from fracas.rulesets.fan_council.forces import Force, Forces, can_fight, eligible_fp, kind_of, raiding_forces
+from fracas.rulesets.fan_council.exchange import Clash, engage, exchange
+from fracas.rulesets.fan_council.forces import Force, Forces, can_fight, draw_up, eligible_fp, kind_of, raiding_forces
 from fracas.rulesets.fan_council.horrors import struck
 from fracas.rulesets.fan_council.interdiction import (
     contest_interdiction,
@@ -70,23 +70,35 @@ def _surprise_attack(t: Board, op: Operation, rounds_left: bool) -> None:
     _meet_the_muster(t, op, -PIRATE_POINT_SURPRISE)
 
 
-@step("FC-2", "FC-39")
+@step("FC-2")
 def _meet_the_muster(t: Board, op: Operation, surprise: int) -> None:
     """There is no retreat once this is rolled."""
     forces = raiding_forces(op.scenario)
+    if _muster(t, op, forces, surprise):
+        _fight_at_the_target(t, op, forces)
+
+
+@step("FC-39")
+def _muster(t: Board, op: Operation, forces: Forces, surprise: int) -> bool:
     roll = RAID_DEFENSE.roll(Modifier(surprise, "pirate transit"))
     percent = t.roll(roll, "FC-39", op.defender.name, "Raid defence")
     muster = op.share(eligible_fp(t, op, op.attacker, forces[0]), percent)
     t.tell("FC-39", "{side} may muster {muster} FP", side=op.defender, muster=muster)
-    _fight_at_the_target(t, op, forces, muster.quarters)
+    return _meet_at_the_target(t, op, forces, muster.quarters)
 
 
 @step("FC-2")
-def _fight_at_the_target(t: Board, op: Operation, forces: Forces, muster: int | None) -> None:
+def _meet_at_the_target(t: Board, op: Operation, forces: Forces, muster: int | None = None) -> bool:
+    """Draw both sides up, and say whether there is a fight."""
     if is_unopposed(t, op, forces):
         t[op.raider_at_target] = t[op.result].winner == op.attacker.name
-        return
-    verdict = exchange(t, op, Clash(forces), muster)
+        return False
+    draw_up(t, op, forces, muster)
+    return True
+
+
+def _fight_at_the_target(t: Board, op: Operation, forces: Forces) -> None:
+    verdict = engage(t, op, Clash(forces))
     settle(t, op, verdict, forces)
     t[op.raider_at_target] = op.attacker not in (*verdict.destroyed, verdict.driven_off)
 
@@ -102,7 +114,8 @@ def planned_naval_engagement(t: Board, op: Operation) -> None:
 
 
 def _ambush(t: Board, op: Operation, rounds_left: bool) -> None:
-    _fight_at_the_target(t, op, (Force.FLEET, Force.TARGET), None)
+    if _meet_at_the_target(t, op, forces := (Force.FLEET, Force.TARGET)):
+        _fight_at_the_target(t, op, forces)
 
 
 def naval_recon(t: Board, op: Operation) -> None:

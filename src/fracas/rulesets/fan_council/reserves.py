@@ -21,7 +21,7 @@ def _ready_cap(p: Position, op: Operation, side: Side) -> int:
     own = present_fp(p, side)
     if own >= present_fp(p, op.enemy_of(side)):
         return 0
-    invaders = sum(unit.condition.initial.present for unit in op.attacker.units)
+    invaders = p[op.invaders]
     waiting = sum(p[unit.condition].quarters for unit in _waiting(p, side, Reserve.READY))
     return max(0, min(waiting, invaders if side is op.attacker else invaders - own))
 

@@ -51,9 +51,9 @@ def fight_rounds(t: Board, op: Operation, contest: Contest) -> int:
 
 @step("FC-7")
 def play_round(t: Board, op: Operation, number: int, contest: Contest, *, raid: bool = False) -> None:
-    """A raid is too quick for holding back or for reserves."""
+    """A raid is too quick for holding back or for reserves, and a scout that stays gives up the initiative (FC-23)."""
     begin_round(t, op, number)
-    declaring = _roll_initiative(t, op)
+    declaring = op.sides if op.scenario.order == Order.NAVAL_RECON else _roll_initiative(t, op)
     for side in declaring:
         _scuttle_ships(t, side, number)
     attacked = raid or any(not t[side.disrupted] and doctrine.attacks(t, side) for side in declaring)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from fracas.engine import Count, Exact, Model, Name, ScenarioModel, Whole
+from fracas.engine import Amount, Count, Exact, Model, Name, ScenarioModel, Whole
 from fracas.files.text import squashed
 from fracas.rulesets.fan_council.terms import (
     BaseKind,
@@ -53,14 +53,7 @@ def _positive(number: Fraction) -> Fraction:
     return number
 
 
-def _not_negative(number: Fraction) -> Fraction:
-    if number < 0:
-        raise ValueError("should be at least 0")
-    return number
-
-
 FP = Annotated[Exact, AfterValidator(_in_quarters)]
-Amount = Annotated[Exact, AfterValidator(_not_negative)]
 Multiplier = Annotated[Exact, AfterValidator(_positive)]
 AnyOrder = Annotated[Order, BeforeValidator(_long_order)]
 Round = Annotated[Whole, Field(ge=1, le=1000)]

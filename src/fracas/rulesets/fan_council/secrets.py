@@ -86,6 +86,8 @@ def guess(p: Position, op: Operation, seat: str) -> dict[Part[Any], object]:
     for side in (side for side in op.sides if side.name != seat):
         seen = known_units(p, op, side, seat)
         parts |= {side.inbound: (), side.called_ready: True, side.called_unplanned: True}
+        if side is op.attacker:
+            parts[op.invaders] = sum(unit.condition.initial.present for unit in seen)
         for unit in side.roster:
             if unit not in seen:
                 parts |= {

@@ -7,6 +7,7 @@ from fracas.engine import Battle, Context, State, Tally
 from fracas.rulesets.fan_council.arithmetic import quarters
 from fracas.rulesets.fan_council.battle import FanCouncil
 from fracas.rulesets.fan_council.checks import USUAL_ROUNDS, check
+from fracas.rulesets.fan_council.fighting import Fighting
 from fracas.rulesets.fan_council.forces import Force, raiding_forces
 from fracas.rulesets.fan_council.megamek import read_game
 from fracas.rulesets.fan_council.pirates import pirate_units
@@ -15,11 +16,8 @@ from fracas.rulesets.fan_council.scenario import MissionModel, Scenario, SideOrd
 from fracas.rulesets.fan_council.state import (
     Absent,
     Atrocities,
-    Captures,
     Condition,
     Defences,
-    Fighting,
-    Fury,
     Game,
     Guard,
     Havoc,
@@ -33,7 +31,6 @@ from fracas.rulesets.fan_council.state import (
     Ship,
     Side,
     Strike,
-    Threat,
     Unit,
 )
 from fracas.rulesets.fan_council.tables import MISSIONS, STRIKE_DICE
@@ -61,9 +58,10 @@ def set_up(scenario: Scenario, context: Context) -> Battle:
 
 def _operation(scenario: Scenario, games: tuple[Game, ...]) -> Operation:
     state = State()
-    pool = state.tally("pool_quarters", quarters(scenario.pool))
+    toll = state.tally("toll", 0)
+    pool = state.tally("pool_quarters", quarters(scenario.pool), needs=[toll])
     sides = _side(state, scenario, 0, pool), _side(state, scenario, 1, pool)
-    round_damage = state.tally("round_damage", 0)
+    round_damage = state.tally("round_damage", 0, needs=[toll])
     bloodbath = state.tally("bloodbath", False, needs=[round_damage])
     atrocities = state.tally("atrocities", Atrocities())
     horrors_need: list[Tally[Any]] = [] if scenario.defer_horrors else [bloodbath, *(side.damage for side in sides)]
@@ -85,7 +83,8 @@ def _operation(scenario: Scenario, games: tuple[Game, ...]) -> Operation:
         fought=state.part("fought", 0),
         lead=state.part("lead", 0),
         games_played=state.part("games_played", 0),
-        lucky=state.part("lucky", False),
+        invaders=state.part("invaders_quarters", sum(unit.condition.initial.present for unit in sides[0].units)),
+        toll=toll,
         pool=pool,
         round_damage=round_damage,
         bloodbath=bloodbath,
@@ -114,7 +113,7 @@ def _side(state: State, scenario: Scenario, index: int, pool: Tally[int]) -> Sid
         orders=orders,
         units=(*units, stand_in) if stand_in else tuple(units),
         stand_in=stand_in,
-        fighting=_fighting(state, f"{key}.fighting"),
+        fighting=Fighting.of(state, f"{key}.fighting"),
         posted=state.part(f"{key}.rolled", tuple(orders.rolled)),
         edge=state.part(f"{key}.edge", 0),
         disrupted=state.part(f"{key}.disrupted", False),
@@ -137,23 +136,6 @@ def _side(state: State, scenario: Scenario, index: int, pool: Tally[int]) -> Sid
         ransom=ransom,
         prisoners=state.tally(f"{key}.prisoners", None, needs=[ransom]),
         retreated=state.tally(f"{key}.retreated", False),
-    )
-
-
-def _fighting(state: State, key: str) -> Fighting:
-    return Fighting(
-        line=state.part(f"{key}.line", ()),
-        row=state.part(f"{key}.row", None),
-        fury=state.part(f"{key}.fury", Fury()),
-        captures=state.part(f"{key}.captures", Captures()),
-        threat=state.part(f"{key}.threat", Threat()),
-        last_stand=state.part(f"{key}.last_stand", False),
-        damage=state.part(f"{key}.damage", 0),
-        lost=state.part(f"{key}.lost", 0),
-        repair=state.part(f"{key}.repair", 0),
-        heroics=state.part(f"{key}.heroics", False),
-        loots=state.part(f"{key}.loots", False),
-        demoted=state.part(f"{key}.demoted", False),
     )
 
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from fracas.engine import Board, Part, State, Tally
 from fracas.rulesets.fan_council.arithmetic import Scaled, Share, scaled, share
+from fracas.rulesets.fan_council.fighting import Fighting
 from fracas.rulesets.fan_council.scenario import MAX_LISTED, MissionModel, Options, Scenario, SideOrders, UnitModel
-from fracas.rulesets.fan_council.tables import MissionTable, Row
+from fracas.rulesets.fan_council.tables import MissionTable
 from fracas.rulesets.fan_council.terms import Order, Outcome, Prisoners, Quality, Team, Token, UnitType, Use
 
 NOBODY = "none"
@@ -78,26 +79,6 @@ class Unit:
     surrendered: Tally[bool]
 
 
-class Fury(NamedTuple):
-    """What a side's checks have done to its blow."""
-
-    doubled: bool = False
-    hero: bool = False
-    forces_retreat: bool = False
-
-
-class Captures(NamedTuple):
-    percent: int = 0
-    boardings: int = 0
-
-
-class Threat(NamedTuple):
-    """What a side's blow does to the enemy besides damage, if the side survives."""
-
-    disrupts: bool = False
-    drives_off: bool = False
-
-
 class Initiative(NamedTuple):
     bonus: int = 0
     won_last_exchange: bool = False
@@ -125,27 +106,6 @@ class Shaken(NamedTuple):
     place: int
     before: int
     after: int
-
-
-@dataclass(frozen=True, eq=False)
-class Fighting:
-    """A side's parts within one exchange. Each is reset as soon as it has served."""
-
-    #: Each unit's FP in the fight, in loss order.
-    line: Part[tuple[int, ...]]
-    row: Part[Row | None]
-    fury: Part[Fury]
-    captures: Part[Captures]
-    threat: Part[Threat]
-    last_stand: Part[bool]
-    #: Damage on its way to this side, and then the damage that it took.
-    damage: Part[int]
-    #: Its damage and captures.
-    lost: Part[int]
-    repair: Part[int]
-    heroics: Part[bool]
-    loots: Part[bool]
-    demoted: Part[bool]
 
 
 @dataclass(frozen=True, eq=False)
@@ -266,6 +226,9 @@ class Interdiction(NamedTuple):
     #: Their starting FP less four times their losses, so that it fails at 0 (FC-35).
     margin: int
 
+    def includes(self, side: int, place: int) -> bool:
+        return side == self.side and place in self.places
+
 
 class Atrocities(NamedTuple):
     """The token totals that the Horrors of War ask for."""
@@ -330,7 +293,10 @@ class Operation:
     lead: Part[int]
     #: The games used so far, and one more once an exchange has been rolled after them.
     games_played: Part[int]
-    lucky: Part[bool]
+    #: The FP that the attacker began with, which cap ready reserves (FC-37).
+    invaders: Part[int]
+    #: Both sides' damage in this exchange.
+    toll: Tally[int]
     pool: Tally[int]
     round_damage: Tally[int]
     #: Whether some round has seen more than 25 FP of damage.

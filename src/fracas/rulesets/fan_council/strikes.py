@@ -121,9 +121,6 @@ def _scatter(t: Board, op: Operation, side: Side) -> None:
     """One roll caps what the round's strikes can take from each ground unit (FC-R25)."""
     if not doctrine.scatters(t, side):
         return
-    if t[side.disrupted]:
-        doctrine.call_off(t, "FC-12", side, "{side} is disrupted, so it cannot scatter")
-        return
     op.rely_on(t, "FC-R25")
     percent = t.roll(_SCATTER[op.options.scatter], "FC-51", side.name, "{side} scatters", side=side)
     shares = [op.share(t[unit.condition].present, percent if unit.type in GROUND_TYPES else 100) for unit in side.units]
@@ -192,7 +189,7 @@ def _blast(t: Board, op: Operation, unit: Unit, damage: int, *, hull_first: bool
     declare(t, side, [unit])
     hurt(t, unit, damage, "FC-50", hull_first=hull_first)
     interdiction = t[op.interdiction]
-    if interdiction and interdiction.side == side.index and unit.place in interdiction.places:
+    if interdiction and interdiction.includes(side.index, unit.place):
         t[op.interdiction] = interdiction._replace(margin=max(0, interdiction.margin - 4 * damage))
     record_damage(t, op, side, damage)
     return damage > 0

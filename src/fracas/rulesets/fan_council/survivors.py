@@ -1,9 +1,8 @@
 """The scenario for the next turn's fight between those who are left."""
 
-import json
 from typing import Any
 
-from fracas.engine import Position
+from fracas.engine import Model, Position, as_written
 from fracas.rulesets.fan_council.arithmetic import fp
 from fracas.rulesets.fan_council.forces import kind_of
 from fracas.rulesets.fan_council.rounds import is_decided
@@ -14,11 +13,8 @@ _SPENT = {"units", "strikes", "games", "operations", "battles", "pool", "landed"
 _RESET = {"fp", "hull", "marines", "tokens", "scuttle_in", "leaves_in"}
 
 
-def _plain(model: Any, exclude: set[str]) -> dict[str, Any]:
-    """What the scenario said, as data that JSON and TOML can hold."""
-    data = model.model_dump(exclude_unset=True, exclude_none=True, exclude=exclude, warnings=False)
-    plain: dict[str, Any] = json.loads(json.dumps(data, default=str))
-    return plain
+def _plain(model: Model, without: set[str]) -> dict[str, Any]:
+    return {key: value for key, value in as_written(model).items() if key not in without}
 
 
 def survivors(p: Position, op: Operation) -> dict[str, Any]:

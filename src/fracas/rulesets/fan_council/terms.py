@@ -51,7 +51,8 @@ class Order(Keyword):
 
     @property
     def caption(self) -> str:
-        return self.replace("-", " ").title().replace("Vip", "VIP").replace("Sf", "SF")
+        title = self.replace("-", " ").title().replace("Vip", "VIP").replace("Sf", "SF")
+        return title.replace("Tactical", "(Tactical)").replace("Strategic", "(Strategic)")
 
 
 #: The raids that meet the Raid Defense Force table.

@@ -8,6 +8,7 @@ from importlib.resources import files
 from fracas.engine import Block, Note, Position, Sheet, counted, words
 from fracas.engine.catalogue import Catalogue, read_catalogue
 from fracas.rulesets.fan_council.arithmetic import decimal, fp
+from fracas.rulesets.fan_council.drawing import draw_forces
 from fracas.rulesets.fan_council.facts import ship_of
 from fracas.rulesets.fan_council.forces import kind_of
 from fracas.rulesets.fan_council.missions import account_of, is_revealed
@@ -30,8 +31,10 @@ def situation(p: Position, op: Operation, seat: str | None) -> list[Block]:
     if op.scenario.order in MISSIONS and not knows_of(p, op.missions[0], seat):
         return [Note("Nothing is known of any mission.")]
     blocks: list[Block] = [Note(_headline(op))]
-    for side in op.sides:
-        if units := known_units(p, op, side, seat):
+    if any(known := [known_units(p, op, side, seat) for side in op.sides]):
+        blocks.append(draw_forces(p, op, known))
+    for side, units in zip(op.sides, known, strict=True):
+        if units:
             rows = tuple((*_identity(p, unit), _fp(p[unit.condition].quarters), _notes(p, unit)) for unit in units)
             blocks.append(Sheet(_title(p, op, side, units), ("Unit", "Type", "Quality", "FP", "Notes"), rows))
     return [*blocks, *map(Note, _state_of_play(p, op, seat))]
