@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.degree_skirmish.table import FREE, blue, chances, fight, play, red
+import fracas
+from tests.degree_skirmish.table import FREE, blue, chances, fight, play, red, skirmish
 
 
 def shot(*dice, weapon=None, order="attack bo", **given):
@@ -184,3 +185,15 @@ def test_a_subduing_weapon_does_not_kill():  # DS-R22
         "subdued",
         "red",
     )
+
+
+def test_odds_that_forget_the_fallen_agree_with_those_that_do_not():
+    """Unasked, a wreck's other points and its place in a rolled order are dropped."""
+    truck = blue(5, orders={"each": ["attack ann"]}, attack=3, hp=1, back_armor=1, systems={"comms": 1})
+    ann = red(5, orders={"each": ["attack truck", "attack bo"]}, attack=3, hp=2)
+    data = skirmish(ann=ann, truck=truck, bo=blue(5, hp=1), initiative=None, rounds=2)
+    few, every = fracas.odds(data, ["winner"], exact=True), fracas.odds(data, exact=True)
+    assert few.p("winner", "red") == pytest.approx(every.p("winner", "red"))
+    wrecked = fracas.odds(data, ["units.truck.back_armor"], exact=True, given=["units.truck.hp=0"])
+    assert wrecked.p("units.truck.back_armor", 0) > 0.1
+    assert every.p("first", "truck") == pytest.approx(1 / 3)

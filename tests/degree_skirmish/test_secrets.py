@@ -209,6 +209,44 @@ def test_scrambling_the_secrets_of_any_position_changes_nothing_that_a_seat_sees
     assert compared > 200
 
 
+def shelled(**ann):
+    """Ann is caught in a blast that is aimed at Al. Bo is in plain sight."""
+    bo = blue(5, "attack al", weapons={"shell": {"degree": 10, "area": True}}, awareness="revealed")
+    return skirmish(bo=bo, al=red(2, hp=30, awareness="revealed"), ann=red(2, hp=30, **ann))
+
+
+def sniped(**ann):
+    return skirmish(bo=blue(5, "attack ann", attack=9, awareness="revealed"), ann=red(2, **ann))
+
+
+def watched(*orders, **bo):
+    return skirmish(ann=red(2, *orders, attack=6, recon=6), bo=blue(**{"location": 6, "awareness": "concealed"} | bo))
+
+
+@pytest.mark.parametrize(
+    ("one", "dice", "other", "other_dice"),
+    [
+        (shelled(awareness="fogged"), [5, 5], shelled(awareness="revealed"), [5, 5]),
+        (sniped(awareness="concealed"), [1, 9, 2], sniped(awareness="revealed"), [1, 9, 2]),
+        (watched("attack bo", hp=9), [1, 9, 2], watched("attack bo", mods={"defense": 9}), [1]),
+        (watched("attack bo", hp=9), [2], watched("attack bo", back_armor=3, ops=2, defense_ops=1), [2, 1, 4]),
+        (watched("recon", ambush=4), [9], watched("recon", orders={"1": ["recon", "evade"]}), [9, 1, 9]),
+    ],
+)
+def test_every_form_of_a_seats_report_gives_nothing_away(one, dice, other, other_dice):
+    first, second = fracas.run(one, dice=dice, seat="red"), fracas.run(other, dice=other_dice, seat="red")
+    assert first.to_dict() == second.to_dict()
+    for form in "text", "html":
+        assert first.report(form) == second.report(form)
+
+
+def test_a_seats_luck_counts_the_attacks_that_it_saw_and_tells_nothing_more():
+    games = [fracas.Game.create(shelled(awareness=seen), seed=1) for seen in ("fogged", "revealed")]
+    first, second = (game.luck("red").to_dict()["sides"] for game in games)
+    assert first == second
+    assert next(side["rolls"] for side in first if side["seat"] == "blue") >= 2
+
+
 def test_a_seat_does_see_what_it_should():
     units = {"ann": red(2), "bo": blue(3, front_armor=2), "cy": blue(6, awareness="concealed"), "di": blue(9)}
     facts = fight(**units, seat="red")

@@ -138,9 +138,9 @@ class Referee(SingleBoard):
     def tell(self, rule: str, template: str, /, **fields: object) -> None:
         self.events.append(Event(Kind.NOTE, rule, template, fields, self.audience))
 
-    def retell(self, roll: Roll[Any], rule: str, what: str, /, **fields: object) -> None:
+    def retell(self, roll: Roll[Any], rule: str, seat: str | None, what: str, /, **fields: object) -> None:
         last = next(event for event in reversed(self.events) if event.roll)
-        self.events.append(Event(Kind.ROLL, rule, what, fields, self.audience, last.seat, roll, last.dice))
+        self.events.append(Event(Kind.ROLL, rule, what, fields, self.audience, seat, roll, last.dice))
 
     def skip(self, rule: str, template: str, /, **fields: object) -> None:
         self.events.append(Event(Kind.SKIPPED, rule, template, fields, self.audience))

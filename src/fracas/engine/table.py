@@ -72,8 +72,8 @@ class Table(ABC):
         """Say what happened: `t.tell("MF-37", "{card} is lost", card=card)`. Users' names go in the fields."""
         return
 
-    def retell(self, roll: Roll[Any], rule: str, what: str, /, **fields: object) -> None:
-        """Tell the last roll's faces again as this other roll, to an audience that may know less of the sum."""
+    def retell(self, roll: Roll[Any], rule: str, seat: str | None, what: str, /, **fields: object) -> None:
+        """Tell the last roll's faces again as this roll by this seat, to an audience that may know less of it."""
         return
 
     def skip(self, rule: str, template: str, /, **fields: object) -> None:

@@ -64,9 +64,10 @@ class Luck(Reportable):
 
 def luck(sitting: Sitting, seat: str | None) -> Luck:
     journal = sitting.journal
-    seen = [made.roll for made in journal.rolls() if made.told_to(seat)]
-    seen = [roll for roll in seen if roll.hopes and roll.by != "game master"]
-    by_side = {side: [roll for roll in seen if roll.seat == side] for side in (*sitting.terms.seats, None)}
+    # A roll is put down to whoever this seat was told had made it: who really did may be a secret.
+    seen = [(told.seat, made.roll) for made in journal.rolls() if (told := made.told_to(seat))]
+    seen = [(roller, roll) for roller, roll in seen if roll.hopes and roll.by != "game master"]
+    by_side = {side: [roll for roller, roll in seen if roller == side] for side in (*sitting.terms.seats, None)}
     sides = tuple(_fortune(side, rolls) for side, rolls in by_side.items() if rolls)
     # The odds rest on every side's secrets, so they wait for the end.
     winner = scene_of(journal.ending.scenes, seat).facts.get("winner") if journal.ending else None

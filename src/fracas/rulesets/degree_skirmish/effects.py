@@ -41,7 +41,7 @@ def _roll_skill(t: Board, world: World, unit: Unit, action: Action, rule: str, w
         success = t.roll(roll, rule, unit.seat, what, unit=unit)
     if t.listening:
         with glimpsed_by(t, world, unit, OUTSIDE, ALLY):
-            t.retell(Glimpse(D10, None, verdict(success, SUCCESS)), rule, what, unit=unit)
+            t.retell(Glimpse(D10, None, verdict(success, SUCCESS)), rule, unit.seat, what, unit=unit)
     return success
 
 

@@ -90,7 +90,8 @@ def _retell(t: Table, blow: Blow, onlooker: Onlooker, face: int, what: str, fiel
     if of_attacker >= OUTSIDE:
         level = blow.level.known(of_attacker, of_victim) if of_attacker >= ALLY else None
         result = verdict(face, HIT) if of_victim >= OUTSIDE else _UNSEEN
-        t.retell(Glimpse(D10, level, result), blow.rule, what, **fields)
+        # It is told as the attacker's die even if it was not, or the victim would learn that it is unseen.
+        t.retell(Glimpse(D10, level, result), blow.rule, blow.attacker.seat if blow.attacker else None, what, **fields)
     elif of_victim >= ALLY:
         who = blow.attacker if of_attacker is NAME else "Something unseen"
         told = what + ": {result}"
@@ -102,5 +103,5 @@ def _defense_roll(t: Table, setting: Setting, victim: Unit, watching: tuple[Onlo
         degree = t.roll(d10(t, Level(victim.spec.defense), setting), "DS-42", victim.seat, _DEFENDS, victim=victim)
     if outsiders := [onlooker.seat for onlooker in watching if onlooker.of_victim is OUTSIDE]:
         with t.heard_by(lambda: retold_to(*outsiders)):
-            t.retell(Glimpse(D10, None, verdict(degree, SUCCESS)), "DS-42", _DEFENDS, victim=victim)
+            t.retell(Glimpse(D10, None, verdict(degree, SUCCESS)), "DS-42", victim.seat, _DEFENDS, victim=victim)
     return degree

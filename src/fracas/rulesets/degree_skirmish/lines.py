@@ -171,10 +171,10 @@ def _back_line(setting: Setting, units: tuple[Unit, ...], bodies: tuple[Body, ..
 
 def _armor(owner: int, line: str, build: Build, body: Body, whose: str) -> Iterator[Point]:
     for place, (kind, left) in enumerate(zip(getattr(build, line), getattr(body, line), strict=True)):
-        yield from [Point(owner, line, place, _armor_name(kind, line) + whose)] * left
+        yield from [Point(owner, line, place, armor_name(kind, line) + whose)] * left
 
 
-def _armor_name(kind: str, line: str) -> str:
+def armor_name(kind: str, line: str) -> str:
     return ("" if kind == DEFAULT_ARMOR else f"{kind} ") + line.replace("_", " ")
 
 
@@ -198,7 +198,7 @@ def losses(build: Build, before: Body, after: Body) -> str:
         lost.append(counted(parried, "defensive point"))
     for line in "front_armor", "back_armor":
         kinds = zip(getattr(build, line), getattr(before, line), getattr(after, line), strict=True)
-        lost += [f"{had - left} {_armor_name(kind, line)}" for kind, had, left in kinds if had > left]
+        lost += [f"{had - left} {armor_name(kind, line)}" for kind, had, left in kinds if had > left]
     if staked := before.front_ops - after.front_ops:
         lost.append(counted(staked, "staked OP"))
     systems = zip(build.systems, before.systems, after.systems, strict=True)

@@ -9,9 +9,10 @@ from fracas.rulesets.degree_skirmish.drawing import draw, ground_notes
 from fracas.rulesets.degree_skirmish.endings import NOBODY, holder, sides_left, winner
 from fracas.rulesets.degree_skirmish.facts import seconds
 from fracas.rulesets.degree_skirmish.knowledge import Contact, Friend, Picture, picture_for
+from fracas.rulesets.degree_skirmish.lines import armor_name
 from fracas.rulesets.degree_skirmish.scenario import MAX_UNITS, Terrain
 from fracas.rulesets.degree_skirmish.state import Body, Build, Unit, Weapon, World
-from fracas.rulesets.degree_skirmish.terms import ACTIVE, DEFAULT_ARMOR, Footing, Mods
+from fracas.rulesets.degree_skirmish.terms import ACTIVE, Footing, Mods
 from fracas.rulesets.degree_skirmish.terrain import Find
 
 _NONE = "-"
@@ -148,16 +149,9 @@ def _contact_row(picture: Picture, contact: Contact) -> tuple[str, ...]:
 
 def _points(build: Build, body: Body) -> str:
     points = [f"{body.defensive_points} defensive"] if body.defensive_points else []
-    for line, kinds, left in (
-        ("front", build.front_armor, body.front_armor),
-        ("back", build.back_armor, body.back_armor),
-    ):
-        named = (
-            f"{n} {line}" + ("" if kind == DEFAULT_ARMOR else f" {kind}")
-            for kind, n in zip(kinds, left, strict=True)
-            if n
-        )
-        points += named
+    for line in "front_armor", "back_armor":
+        kinds = zip(getattr(build, line), getattr(body, line), strict=True)
+        points += [f"{left} {armor_name(kind, line)}" for kind, left in kinds if left]
     if body.front_ops:
         points.append(counted(body.front_ops, "staked OP"))
     return _joined(points + [f"{name} {n}" for name, n in zip(build.systems, body.systems, strict=True)])
