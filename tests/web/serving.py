@@ -1,5 +1,6 @@
 """A real server on a free port of this machine, and a client that speaks for one link."""
 
+import base64
 import json
 import threading
 import time
@@ -83,6 +84,11 @@ def guests(client, opened):
 
 def example(client, name):
     return ok(client.get(f"/api/examples/{name}"))["scenario"]
+
+
+def start_campaign(client, text=None):
+    files = {"campaign": "war.toml", "files": {"war.toml": base64.b64encode(text.encode()).decode()}} if text else {}
+    return guests(client, ok(client.post("/api/campaigns", json=files)))
 
 
 def start(client, scenario=DUEL, **settings):

@@ -1,13 +1,15 @@
 import base64
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 import fracas
 from fracas.engine import registry
 from tests.games.bluff import DUEL
-from tests.web.serving import Guest, eventually, example, ok, refused, serving, start
+from tests.web.serving import Guest, eventually, example, ok, refused, serving, start, start_campaign
 
 WITH_A_SHEET = """
 ruleset = "medium-frontier"
@@ -40,6 +42,13 @@ def test_every_route_is_described(client):
     for path, methods in paths.items():
         assert path in manual
         assert all(about["description"] for about in methods.values())
+
+
+def test_the_manuals_program_plays_a_game(client, capsys):
+    manual = (Path(__file__).parents[2] / "docs" / "browser.md").read_text("utf-8")
+    program = re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1]
+    exec(program.replace("127.0.0.1:8000", f"127.0.0.1:{client.base_url.port}"), {})
+    assert "Summary" in capsys.readouterr().out
 
 
 def test_odds_are_the_librarys(client):
@@ -187,3 +196,32 @@ def test_a_deleted_game_is_gone(client):
     ok(table["gm"].request("DELETE"))
     refused(table["red"].get(), 401)
     assert not (client.club.folder / f"{table['gm'].table[1:]}.fracas").exists()
+
+
+def test_a_turn_is_resolved_once_undone_once_and_takes_no_late_orders(client):
+    war = start_campaign(client)
+    gm = war["gm"]
+    assert ok(gm.post("/resolve", turn=1, auto=True, seed=1)) == {"closed": True}
+    refused(gm.post("/resolve", turn=1, auto=True), 409)
+    refused(war["ardent"].post("/orders", turn=1, rows=[]), 409)
+    ok(gm.post("/resolve", turn=2, auto=True, seed=1))
+    ok(gm.post("/undo", turn=3, begun=False))
+    refused(gm.post("/undo", turn=3, begun=False), 409)
+    assert (war["spectator"].state["turn"], war["spectator"].state["resolved"]) == (2, [1])
+
+
+def test_the_game_master_corrects_a_campaign_and_hands_in_a_template_for_a_faction(client):
+    war = start_campaign(client)
+    ok(war["gm"].post("/edit", changes={"factions.ardent.rp": "77"}, reason="a bet"))
+    assert ok(war["ardent"].get("/facts"))["facts"]["factions.ardent.rp"] == 77
+    sheet = {"name": "t.xlsx", "content": base64.b64encode(war["ardent"].get("/template").content).decode()}
+    assert "name a faction" in refused(war["gm"].post("/orders", turn=1, sheet=sheet), 422)
+    ok(war["gm"].post("/orders", turn=1, faction="ardent", sheet=sheet))
+    assert war["calder"].state["submitted"] == ["ardent"]
+
+
+def test_a_campaign_reads_only_the_files_sent_with_it(client, tmp_path):
+    (sheet := tmp_path / "hexes.csv").write_text("hex,owner\n0101,red\n")
+    text = f"ruleset = 'fan-council'\nhexes = '{sheet}'\n[factions.red]\n".encode()
+    body = {"campaign": "war.toml", "files": {"war.toml": base64.b64encode(text).decode()}}
+    assert "was not given" in refused(client.post("/api/campaigns", json=body), 422)

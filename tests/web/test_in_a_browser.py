@@ -1,5 +1,6 @@
 import json
 import re
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -202,6 +203,14 @@ def test_a_strangers_rule_set_has_dice_advice_undo_and_overrides(visit, client):
     gm.get_by_role("button", name="Set it").click()
     expect(red.locator(".scene")).to_contain_text("17")
 
+    red.get_by_role("button", name="Roll for me").click()
+    expect(gm.locator(".log")).to_contain_text("red swings")
+    gm.get_by_role("button", name="Override").click()
+    gm.locator("[name=roll]").select_option("1")
+    gm.get_by_label("Other faces").fill("1 2")
+    gm.get_by_role("button", name="Change the roll").click()
+    expect(red.locator(".log")).to_contain_text("red swings: 1+2")
+
 
 def test_names_stay_text(visit, client):
     name = """<b id="bold">'&amp;</b></template>"""
@@ -218,3 +227,44 @@ def test_names_stay_text(visit, client):
     expect(editor.locator("#seats")).to_contain_text(name)
     expect(editor.locator("#form")).to_contain_text(name)
     assert [page.locator("#bold").count() for page in (player, gm, editor)] == [0, 0, 0]
+
+
+def test_a_campaign_turn_is_ordered_resolved_and_reported(visit, client):
+    gm = visit("/campaigns")
+    gm.get_by_role("button", name="Start the campaign").click()
+    gm.locator('.links [data-seat="ardent"]').get_by_role("button", name="Copy").click()
+    ardent = visit(clipboard(gm), **PHONE)
+    gm.keyboard.press("Escape")
+
+    def upload(sheet):
+        ardent.locator("#upload").set_input_files({"name": "orders.csv", "mimeType": "text/csv", "buffer": sheet})
+
+    expect(ardent.locator(".order")).to_have_count(1)
+    upload(b"My orders\nunit;order;path\nNobody;Move;0503\n")
+    expect(ardent.locator("#receipt")).to_contain_text("Row 3, unit: unknown unit")
+    upload(fracas.Campaign.example_files()["orders/turn-1/ardent.csv"])
+    expect(ardent.locator("#receipt")).to_contain_text("Submitted for turn 1")
+    expect(gm.locator(".roll-call .in")).to_have_text(re.compile("ardent"))
+
+    row = ardent.locator(".order").nth(1)
+    hex = row.get_by_label("Path").input_value()
+    row.get_by_label("Path").fill("1510")
+    ardent.get_by_role("button", name="Submit orders").click()
+    expect(row.locator(".bad").first).to_contain_text("path")
+    row.get_by_label("Path").fill("")
+    ardent.locator(f'.scene [data-name="{hex}"]').click(force=True)
+    expect(row.get_by_label("Path")).to_have_value(hex)
+    ardent.get_by_role("button", name="Submit orders").click()
+    expect(row.locator(".good")).to_contain_text(hex)
+
+    gm.get_by_role("button", name="Resolve turn 1").click()
+    while gm.locator(".question, [data-do=resolve]:has-text('Finish')").first.get_attribute("data-question"):
+        number = gm.locator(".question").first.get_attribute("data-question")
+        click_on(gm.locator(f'[data-question="{number}"]'), ".usual")
+    gm.get_by_role("button", name="Finish turn 1").click()
+    expect(ardent.locator("#report")).to_contain_text("For ardent only")
+    ardent.get_by_role("button", name="Copy as BBCode").click()
+    with fracas.Campaign.open(client.club.folder / f"{urlsplit(gm.url).path[1:]}.fracas") as campaign:
+        assert campaign.turn == 2
+        assert clipboard(ardent) == campaign.report("ardent").report("bbcode")
+    assert ardent.evaluate("document.documentElement.scrollWidth <= innerWidth")

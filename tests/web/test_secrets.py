@@ -2,13 +2,14 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 
 import pytest
 from fastapi import FastAPI
 
 from fracas.web import api, pages
 from tests.games.bluff import DUEL
-from tests.web.serving import Guest, bearing, ok, refused, start
+from tests.web.serving import Guest, bearing, ok, refused, start, start_campaign
 
 PASSWORD, PURSE = "zanzibar-quince", 48_611
 PLANTED = DUEL | {"sides": {"red": {"password": PASSWORD, "purse": PURSE}, "blue": {}}}
@@ -27,8 +28,22 @@ BODIES = {
     "/parts": [{"path": "red.purse", "value": "many"}],
     "/rolls": [{"roll": 1, "modifier": 1, "tag": ""}],
     "/links": [{"role": "seat", "seat": "red"}, {"role": "gm"}],
+    "/orders": [
+        {"turn": 2, "faction": "red", "rows": []},
+        {"turn": 2, "rows": [{"unit": "zanzibar", "order": "Move"}]},
+    ],
+    "/resolve": [{"turn": 2}],
+    "/edit": [{"changes": {"factions.red.rp": "1"}}],
 }
-QUERY = {"seat": "red", "as": "red", "role": "seat", "whole": "true", "format": "html"}
+QUERIES = {"seat": "red", "as": "red", "faction": "red", "role": "seat", "whole": "true", "format": "html"}, {}
+
+CAMPAIGN = f"""
+ruleset = "fan-council"
+factions = {{ red = {{ rp = {PURSE}, mp = 50 }}, blue = {{ rp = 5, mp = 50 }} }}
+hexes = {{ 0101 = {{ owner = "red" }}, 0102 = {{ owner = "red" }}, 0909 = {{ owner = "blue" }} }}
+units.{PASSWORD} = {{ faction = "red", hex = "0101", fp = 5 }}
+units.guards = {{ faction = "blue", hex = "0909", fp = 5 }}
+"""
 
 
 def routes_of(kind):
@@ -39,12 +54,16 @@ def routes_of(kind):
     return [(method.upper(), path) for path in paths if f"/{kind}/{{id}}" in path for method in paths[path]]
 
 
-def ask_everything(client, guest, headers, bodies=BODIES, query=QUERY):
+def ask_everything(client, guest, headers):
     """Each response to these headers, from every route of the guest's table."""
     _, kind, table = guest.table.split("/")
     for method, path in routes_of(kind):
-        for body in bodies.get(path.partition("{id}")[2], [{}]) if method == "POST" else [None]:
-            yield (method, path), client.request(method, path.format(id=table), headers=headers, params=query, json=body)
+        bodies = BODIES.get(path.partition("{id}")[2], [{}]) if method == "POST" else [None]
+        for body, query in product(bodies, QUERIES if method == "GET" else QUERIES[:1]):
+            yield (
+                (method, path),
+                client.request(method, path.format(id=table), headers=headers, params=query, json=body),
+            )
 
 
 def wrong_tokens(client, table, elsewhere):
@@ -70,7 +89,19 @@ def table(client):
     return table
 
 
-def test_no_route_answers_a_wrong_token(client, table):
+@pytest.fixture
+def war(client):
+    """A turn has been resolved, and red has handed in orders for the next."""
+    war = start_campaign(client, CAMPAIGN)
+    ok(war["red"].post("/orders", turn=1, rows=[{"unit": PASSWORD, "order": "Move", "path": "0102"}]))
+    ok(war["gm"].post("/resolve", turn=1, auto=True))
+    ok(war["red"].post("/orders", turn=2, rows=[{"unit": PASSWORD, "order": "Move", "path": "0101"}]))
+    return war
+
+
+@pytest.mark.parametrize("kind", ["table", "war"])
+def test_no_route_answers_a_wrong_token(client, request, kind):
+    table = request.getfixturevalue(kind)
     before = table["gm"].state
     for headers in wrong_tokens(client, table, start(client)["gm"].token):
         check_all_turned_away(ask_everything(client, table["gm"], headers))
@@ -82,8 +113,18 @@ def test_no_route_answers_a_wrong_token(client, table):
 def test_no_route_tells_a_seat_anothers_secret(client, table, seat, ended):
     for player in ("red", "blue") if ended else ():
         ok(table[player].post("/assign", player="computer"))
+    assert table["gm"].state["over"] == ended
+    check_nothing_leaks(client, table, seat)
+
+
+@pytest.mark.parametrize("seat", ["blue", "spectator"])
+def test_no_route_tells_a_faction_anothers_secret(client, war, seat):
+    check_nothing_leaks(client, war, seat)
+    assert ok(war["red"].get("/orders"))
+
+
+def check_nothing_leaks(client, table, seat):
     before = table["gm"].state
-    assert before["over"] == ended
     for route, response in ask_everything(client, table[seat], bearing(table[seat].token)):
         assert response.status_code < 500, route
         assert not SECRET.search(response.text), route
@@ -91,10 +132,13 @@ def test_no_route_tells_a_seat_anothers_secret(client, table, seat, ended):
     assert table["gm"].state == before
 
 
-def test_the_search_finds_the_secret_where_it_belongs(client, table):
-    answers = ask_everything(client, table["red"], bearing(table["red"].token))
-    found = {path.replace("/games/{id}", "") for (_, path), response in answers if SECRET.search(response.text)}
-    assert found >= {"/api/view", "/api/story", "/api/report", "/api/odds", "/fragments"}
+def test_the_search_finds_the_secret_where_it_belongs(client, table, war):
+    def found_by(red):
+        answers = ask_everything(client, red, bearing(red.token))
+        return {path.partition("{id}")[2] for (_, path), response in answers if SECRET.search(response.text)}
+
+    assert found_by(table["red"]) >= {"", "/view", "/story", "/report", "/odds"}
+    assert found_by(war["red"]) >= {"", "/facts", "/map", "/report", "/orders", "/desk"}
 
 
 def test_a_hidden_change_does_not_even_wake_another_seat(table):

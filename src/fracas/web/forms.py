@@ -12,7 +12,7 @@ Schema = Mapping[str, Any]
 #: How to read what is typed: as it stands, as a TOML value, or as several of either between commas.
 Reading = Literal["text", "value", "texts", "values"]
 
-MOST_FIELDS = 8_000
+MAX_FIELDS = 8_000
 
 _JSON_TYPES = {dict: "object", list: "array", str: "string", bool: "boolean", int: "integer", float: "number"}
 _BLANKS = {"object": "{}", "array": "[]", "string": '""', "boolean": "true"}
@@ -79,12 +79,12 @@ def _inline(value: object) -> str:
 
 class _Layout:
     def __init__(self, schema: Schema) -> None:
-        self._definitions, self._room = schema.get("$defs", {}), MOST_FIELDS
+        self._definitions, self._room = schema.get("$defs", {}), MAX_FIELDS
 
     def field(self, path: FieldPath, schema: Schema, value: Any, *, is_entry: bool = False) -> Field:
         self._room -= 1
         if self._room < 0:
-            raise BadInput(f"the form is limited to {MOST_FIELDS:,} fields; edit this scenario as text")
+            raise BadInput(f"the form is limited to {MAX_FIELDS:,} fields; edit this scenario as text")
         shape, note = self._shape(schema, value), schema.get("description", "")
         label = _label(path, is_entry)
         found = Field(path, label, self._kind(shape), note, written=value is not None, is_entry=is_entry)

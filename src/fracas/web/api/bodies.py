@@ -10,8 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field, PlainValidator, WithJsonSchem
 from fracas.reports import Format, Reportable
 from fracas.web.jobs.reading import Upload
 
-MOST_FILES = 40
-MOST_FACTS = 200
+MAX_FILES = 40
+MAX_FACTS = 200
 
 _MEDIA = {"text": "text/plain", "markdown": "text/markdown", "bbcode": "text/plain", "html": "text/html"}
 
@@ -25,7 +25,7 @@ def _decoded(text: object) -> bytes:
 
 Content = Annotated[bytes, PlainValidator(_decoded), WithJsonSchema({"type": "string", "contentEncoding": "base64"})]
 Short = Annotated[str, Field(max_length=400)]
-Names = Annotated[list[Short], Field(max_length=MOST_FACTS)]
+Names = Annotated[list[Short], Field(max_length=MAX_FACTS)]
 After = Annotated[str | None, Query(description="A tag: wait, for up to 20 s, until it is no longer current")]
 
 
@@ -35,7 +35,7 @@ class Body(BaseModel):
 
 class ScenarioBody(Body):
     scenario: str = Field(description="The scenario's text, in TOML or JSON")
-    files: dict[Short, Content] = Field({}, max_length=MOST_FILES, description="The files that it names, in base64")
+    files: dict[Short, Content] = Field({}, max_length=MAX_FILES, description="The files that it names, in base64")
 
     @property
     def upload(self) -> Upload:

@@ -13,7 +13,7 @@ from fracas.errors import BadInput
 from fracas.files.paths import parse_value
 from fracas.reports import Format
 from fracas.web.access import AsHost, AtCampaign, Commanding, Guest, RunningCampaign
-from fracas.web.api.bodies import MOST_FILES, After, Body, Content, FileBody, Short, report_of
+from fracas.web.api.bodies import MAX_FILES, After, Body, Content, FileBody, Short, report_of
 from fracas.web.api.tables import Opened, opened
 from fracas.web.jobs import campaigning
 from fracas.web.refusals import Problem, problems
@@ -32,7 +32,7 @@ Turn = Annotated[int | None, Query(description="By default the last")]
 
 class NewCampaign(Body):
     campaign: Short | None = Field(None, description="Which of the files is the campaign; by default the bundled one")
-    files: dict[Short, Content] = Field({}, max_length=MOST_FILES, description="It and its sheets, in base64")
+    files: dict[Short, Content] = Field({}, max_length=MAX_FILES, description="It and its sheets, in base64")
 
 
 class Orders(Body):
@@ -71,7 +71,7 @@ class Resolved(BaseModel):
 class CampaignAnswer(Body):
     question: int
     answer: str = Field("", description="Empty for the default")
-    logs: list[Content] = Field([], max_length=MOST_FILES, description="MegaMek's, in base64")
+    logs: list[Content] = Field([], max_length=MAX_FILES, description="MegaMek's, in base64")
     players: dict[Short, list[Short]] = Field({}, description="Each faction's players or teams in those logs")
     rolls: str | None = Field(None, description="Pasted from the forum")
 

@@ -18,7 +18,7 @@ from fracas.web.jobs import playing, reckoning
 from fracas.web.sights import game as sights
 from fracas.web.sights.game import GameState
 
-MOST_ADVICE_SECONDS = 30
+MAX_ADVICE_SECONDS = 30
 
 router = APIRouter()
 
@@ -64,7 +64,7 @@ class Undone(BaseModel):
 class AdviceAsked(Body):
     goal: Short | None = Field(None, description="A fact or a condition; by default, winning")
     least: bool = Field(False, description="Whether less of the goal is better")
-    seconds: float = Field(3, gt=0, le=MOST_ADVICE_SECONDS)
+    seconds: float = Field(3, gt=0, le=MAX_ADVICE_SECONDS)
 
 
 @router.post("", status_code=HTTPStatus.CREATED)

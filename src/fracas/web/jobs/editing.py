@@ -97,7 +97,8 @@ def _attach(file: str, data: dict[str, Any]) -> None:
 def _rewritten(text: str, data: dict[str, Any]) -> str:
     """Of the comments, only those at the top survive."""
     if text.lstrip().startswith("{"):
-        return json.dumps(data, indent=2, ensure_ascii=False, default=str)
+        # Half a surrogate pair can be written only as the escape that it came from.
+        return json.dumps(data, indent=2, ensure_ascii=False, default=str).encode(errors="backslashreplace").decode()
     return "".join(re.findall(r"\A(?:[ \t]*(?:#.*)?\n)*", text)) + tomli_w.dumps(data)
 
 

@@ -16,7 +16,7 @@ from fracas.web.pages.front import shelf
 from fracas.web.pages.rendering import page, render, streamed
 from fracas.web.refusals import problems
 
-MOST_SECONDS = 60
+MAX_SECONDS = 60
 
 router = APIRouter()
 
@@ -34,7 +34,7 @@ class Comparison(Body):
     variants: list[ScenarioBody] = Field(min_length=1, max_length=2)
     facts: Names = Field([])
     given: Names = Field([])
-    seconds: float = Field(gt=0, le=MOST_SECONDS)
+    seconds: float = Field(gt=0, le=MAX_SECONDS)
 
 
 @router.get("/odds")
@@ -51,7 +51,7 @@ def new_game_page(request: Request) -> Response:
 async def editor_fragment(body: Edit, club: TheClub) -> dict[str, Any]:
     text, found, form, excuse = await club.readers.run(editing.edit, body.upload, body.changes, body.form)
     return {
-        "scenario": text,
+        "scenario": text if body.changes else None,
         "faults": problems(found.faults),
         "warnings": problems(found.warnings),
         "title": found.title,

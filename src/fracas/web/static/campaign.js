@@ -20,9 +20,9 @@ function show(state, redraw) {
   if (changed.has("turns")) showReport();
   showQuestions();
   one("[data-tab=orders]").hidden = campaign.role === "spectator";
-  if (campaign.role !== "spectator") orders.keepUp(campaign);
   if (!before) openTab(campaign.role === "seat" ? "orders" : "situation");
   else if (campaign.turn > before.turn) openTab("reports");
+  else if (!one("#orders").hidden) orders.keepUp(campaign);
 }
 
 /** Questions come and go one by one, and those that stay keep whatever has been typed into them. */
@@ -37,6 +37,7 @@ function showQuestions() {
 function openTab(name) {
   press(all("[data-tab]"), one(`[data-tab=${name}]`));
   for (const panel of all("[data-panel]")) panel.hidden = panel.id !== name;
+  if (name === "orders") orders.keepUp(campaign);
 }
 
 async function showReport() {

@@ -115,6 +115,7 @@ act("submit", "[data-override]", async (form) => {
   }
   await seat.api(`/${form.dataset.override}`, { body });
   closeSheet();
+  toast("Overridden.");
 });
 
 seat.follow({ query: () => looking, show });

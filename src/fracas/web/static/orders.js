@@ -9,17 +9,18 @@ const whose = () => (menu.value ? { faction: menu.value } : {});
 const cellsOf = (row) => Object.fromEntries(all("input", row).map((box) => [box.name, box.value]));
 let turn;
 let aiming;
+let loaded;
 
-/** Follow the campaign. What is being typed stays until the turn changes. */
+/** Follow the campaign. What is being typed stays until the turn, or the sheet on the server, changes. */
 export async function keepUp(campaign) {
   if (campaign.role === "gm" && menu.hidden) {
     menu.append(...campaign.factions.map((faction) => make("option", { value: faction }, faction)));
     menu.hidden = false;
   }
   one("#order-form").inert = campaign.begun;
-  if (turn === campaign.turn) return;
   turn = campaign.turn;
-  await load();
+  const desk = await fetchDesk();
+  if (loaded !== signature(desk)) lay(desk);
 }
 
 /** A hex clicked on the map goes into the Target or Path that had the cursor. Says whether there was one. */
@@ -30,8 +31,12 @@ export function takeHex(hex) {
   return true;
 }
 
-async function load(asked = {}) {
-  const { rows, units } = await seat.fragment(`/desk?${new URLSearchParams({ ...whose(), ...asked })}`);
+const fetchDesk = (asked = {}) => seat.fragment(`/desk?${new URLSearchParams({ ...whose(), ...asked })}`);
+const signature = ({ rows }) => JSON.stringify([turn, menu.value, rows]);
+
+/** Show the sheet that the server has or, in its place, a draft. */
+function lay(desk, { rows, units } = desk) {
+  loaded = signature(desk);
   one("#unit-choices").replaceChildren(...Object.entries(units).map(([value, at]) => make("option", { value }, at)));
   list.replaceChildren(...(rows.length ? rows : [{}]).map(rowOf));
   receipt.replaceChildren();
@@ -70,7 +75,7 @@ async function submit(orders) {
   receipt.replaceChildren();
   try {
     const taken = await seat.api("/orders", { body: { turn, ...whose(), ...orders } });
-    await load();
+    lay(await fetchDesk());
     taken.orders.forEach(({ order, mp, rp }, place) => {
       list.children[place]?.append(note("verdict-line good", `${order} (${mp} MP, ${rp} RP)`));
     });
@@ -90,12 +95,12 @@ act("change", "#upload", async (input) => {
   input.value = "";
   await submit({ sheet: { name: file.name, content: await base64(file) } });
 });
-act("click", "#suggest", () => load({ suggest: true }));
+act("click", "#suggest", async () => lay(await fetchDesk(), await fetchDesk({ suggest: true })));
 act("click", "#template", async () => {
   const sheet = await seat.fetchFile(`/template?${new URLSearchParams(whose())}`);
   save(await sheet.blob(), `orders-turn-${turn}.xlsx`);
 });
-on("change", "#faction", () => load());
+on("change", "#faction", async () => lay(await fetchDesk()));
 on("click", "#add-row", () => one("input", list.appendChild(rowOf({}))).focus());
 on("click", "[data-drop]", (button) => button.closest("li").remove());
 on("input", ".order", summarise);

@@ -80,6 +80,7 @@ async function move(path, body) {
   const question = asked();
   if (!question || question.inert) return;
   question.inert = true;
+  clearTimeout(typing);
   try {
     await api(path, { body: { question: questionId(), ...body } });
   } catch (error) {

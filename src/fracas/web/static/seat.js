@@ -5,6 +5,7 @@ import { links, visits } from "./memory.js";
 import { act, all, copy, make, one, save, shareable, showSheet, toast } from "./page.js";
 
 const RETRY = 2000;
+const GLANCE = 15_000;
 const token = location.hash.slice(1);
 const here = location.pathname;
 const drawn = new Map();
@@ -27,7 +28,7 @@ export async function follow({ query, show }) {
     const waiting = new AbortController();
     interrupt = () => waiting.abort();
     try {
-      const asked = new URLSearchParams({ ...query(), ...(after && { after }) });
+      const asked = new URLSearchParams({ ...query(), ...(after && !document.hidden && { after }) });
       const { state, html } = await fragment(`?${asked}`, { signal: waiting.signal });
       if (!after) arrive(state);
       after = state.tag;
@@ -54,11 +55,11 @@ function redraw(html) {
   return changed;
 }
 
-/** A browser keeps only six connections to a server, so a tab that is out of sight holds none. */
+/** A browser keeps only six connections to a server, so a tab out of sight holds none, and only glances. */
 function whileHidden(signal) {
   if (!document.hidden) return;
   return new Promise((resolve) => {
-    document.addEventListener("visibilitychange", resolve, { once: true });
+    setTimeout(resolve, GLANCE);
     signal.addEventListener("abort", resolve);
   });
 }
@@ -128,7 +129,7 @@ export async function download(title) {
 export async function discard() {
   if (!confirm("Delete it from the server, for everybody and for good?")) return;
   await api("", { method: "DELETE" });
-  visits.remove(`${here}#${token}`);
+  for (const { path } of visits.entries()) if (path.startsWith(`${here}#`)) visits.remove(path);
   location.assign("/");
 }
 
