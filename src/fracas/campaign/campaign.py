@@ -147,6 +147,13 @@ class Campaign:
             return tuple(store.sheets(store.current.number))
 
     @property
+    def absent(self) -> tuple[str, ...]:
+        """The players' factions that have sent no sheet for this turn."""
+        with self._world() as world:
+            sent = self._store.sheets(world.turn)
+            return tuple(name for name in world.factions if world.has_a_player(name) and name not in sent)
+
+    @property
     def waiting_for(self) -> tuple[str | None, ...]:
         """The seats that have a question. It is for the game master's eyes."""
         with self._at_hand() as store:
@@ -221,14 +228,16 @@ class Campaign:
             return computer_orders(world, _faction(world, faction))
 
     def resolve(self, seed: int | None = None, *, auto: bool = False) -> bool:
-        """Resolve the turn, all or nothing. Says False if it has stopped for questions, which `auto` leaves to doctrine.
+        """Resolve the turn, all or nothing. Says False if it has stopped for questions.
 
-        A seed takes the place of the turn's committed secret.
+        `auto` leaves those to doctrine. A seed takes the place of the turn's committed secret.
         """
         with self._at_hand(writing=True) as store:
             turn = store.current
             if seed is not None and checked_seed(seed) != turn.seed:
-                self._refuse_if_begun("its dice are settled")
+                if store.answers(turn.number):
+                    self._refuse_if_begun("its dice are settled")
+                store.reopen(turn.number)
                 turn = turn._replace(seed=seed)
             store.begin(turn)
             t = resolving.replay(store, turn, store.answers(turn.number), auto=auto)
@@ -294,7 +303,8 @@ class Campaign:
                 raise BadInput("no turn has been resolved, so there is nothing to undo")
             number = turns[-1 if turns[-1].begun else -2].number
             store.reopen(number)
-            store.log(number, *[f"The game master took turn {number} back, to resolve it again."] * 2)
+            notice = f"The game master took turn {number} back, to resolve it again."
+            store.log(number, f"{notice} Any correction made after it was resolved has gone with it.", notice)
             return number
 
     def export(self) -> dict[str, bytes]:

@@ -8,12 +8,14 @@ from typing import Any
 from fracas.campaign.founding import found
 from fracas.campaign.hexes import hex_code
 from fracas.campaign.world import World
-from fracas.errors import BadInput, Fault, FieldPath, dotted
+from fracas.errors import BadInput, Fault, FieldPath, dotted, unknown
 from fracas.files.documents import Document, check_nesting
 from fracas.files.paths import holder_of, parse_path
 
 #: The value that takes a field or an entry out.
 NOTHING = "none"
+
+_NAMED = ("factions", "units", "vips", "merchants", "recipes")
 
 
 def corrected(world: World, changes: Mapping[str, object]) -> tuple[World, list[str]]:
@@ -24,6 +26,9 @@ def corrected(world: World, changes: Mapping[str, object]) -> tuple[World, list[
         path = _settled(parse_path(text), data)
         if path[0] in ("turn", "ruleset"):
             raise BadInput(Fault("cannot be changed; `undo` goes back a turn", path))
+        if path[0] in _NAMED and path[2:] and path[1] not in data.get(str(path[0]), {}):
+            cause = unknown("name", str(path[1]), data.get(str(path[0]), {}))
+            raise BadInput(Fault(f"{cause} (to add one, give its whole table)", path[:2]))
         holder, key = holder_of(data, path)
         before = holder.get(key) if isinstance(holder, dict) else holder[key]
         if value is not None and value != NOTHING:

@@ -1,5 +1,6 @@
 """From a campaign file to a world, with every fault placed at its line or row."""
 
+import copy
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -14,6 +15,7 @@ from fracas.campaign.values import plain
 from fracas.campaign.world import World
 from fracas.errors import BadInput, Fault, FieldPath, unknown
 from fracas.files.documents import Document
+from fracas.files.paths import assign
 from fracas.files.sheets import Record, number_text, read_records, truth
 from fracas.files.text import squashed
 from fracas.rulesets.fan_council.scenario import Options as OperationOptions
@@ -22,6 +24,7 @@ from fracas.scenarios.validation import validate
 
 ReadFile = Callable[[str], bytes]
 
+_STAND_INS = {"fp": 1_000, "hex": "0101", "faction": "?"}
 _LISTS = ("elements", "known_to", "guests", "recipes")
 _NUMBERS = ("rp", "fp", "hull", "marines", "armed_dropships", "mp_bonus", "restore_to", "banked")
 #: For each table that may be a sheet: its model, the headings that its key may have, and a column that it must have.
@@ -59,15 +62,25 @@ def found(document: Document, read_file: ReadFile) -> World:
     faults += _twin_hexes(data.get("hexes"))
     world, invalid = validate(World, data)
     faults += invalid
-    if world:
-        _complete(world)
+    checkable = world or validate(World, _with_stand_ins(data, invalid))[0]
+    if checkable:
+        _complete(checkable)
         mended = [fault.field for fault in invalid]
-        _, house_rules = validate(OperationOptions, world.options.operations)
+        _, house_rules = validate(OperationOptions, checkable.options.operations)
         faults += [fault._replace(field=_as_written(fault.field, document)) for fault in house_rules]
-        faults += [f for f in inconsistencies(world) if not any(f.field[: len(at)] == at for at in mended)]
+        faults += [f for f in inconsistencies(checkable) if not any(f.field[: len(at)] == at for at in mended)]
     if faults or not world:
         raise BadInput(*sorted(map(origins.place, faults), key=lambda fault: (fault.file or "", fault.line or 0)))
     return world
+
+
+def _with_stand_ins(data: dict[str, Any], faults: list[Fault]) -> dict[str, Any]:
+    """A unit cannot do without these fields, and the rest of the file is still to be checked."""
+    data = copy.deepcopy(data)
+    for fault in faults:
+        if len(fault.field) == 3 and fault.field[0] == "units" and fault.field[2] in _STAND_INS:
+            assign(data, fault.field, _STAND_INS[str(fault.field[2])])
+    return data
 
 
 def _as_written(option: FieldPath, document: Document) -> FieldPath:

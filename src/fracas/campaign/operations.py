@@ -2,10 +2,9 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter
@@ -96,6 +95,11 @@ class Outcome(NamedTuple):
         return self.of(self.op.result).winner == self.op.attacker.name
 
     @property
+    def is_unseen(self) -> bool:
+        """Commerce raiders have a thread only if they are caught (FC-30)."""
+        return self.op.scenario.order == terms.Order.COMMERCE_DISRUPTION and not self.of(self.op.plunder).caught
+
+    @property
     def continues(self) -> bool:
         return self.of(self.op.result).outcome == terms.Outcome.CONTINUES
 
@@ -114,6 +118,8 @@ class Engagement:
     title: str = ""
     #: Whether the players may settle it in MegaMek or on the forum.
     negotiable: bool = False
+    #: Whether it is unopposed, so that nobody need be asked anything.
+    walkover: bool = False
     #: Faces that stand in for its first dice.
     faces: Sequence[int] = ()
     #: What is played: by default, the whole operation.
@@ -122,7 +128,7 @@ class Engagement:
 
 def conduct(t: Turn, engagement: Engagement) -> Outcome:
     """Raises `Waiting`, having told nothing, if a person must first decide."""
-    method = _method(t, engagement) if engagement.negotiable else Method(PLAYERS)
+    method = _method(t, engagement) if engagement.negotiable else Method(DOCTRINE if engagement.walkover else PLAYERS)
     battle = _battle(t, engagement, method)
     clerk = _Clerk(t, engagement, method)
     table: Referee
@@ -134,9 +140,10 @@ def conduct(t: Turn, engagement: Engagement) -> Outcome:
         if table.waiting:
             t.waiting += [clerk.question(ask) for ask in table.waiting]
             raise Waiting
-    _tell(t, engagement, battle, table)
+    outcome = Outcome(battle.op, table, table.events)
+    _tell(t, engagement, battle, outcome)
     clerk.account_for_posted_dice()
-    return Outcome(battle.op, table, table.events)
+    return outcome
 
 
 def _battle(t: Turn, engagement: Engagement, method: Method) -> FanCouncil:
@@ -237,26 +244,31 @@ class _Clerk:
         return Asked(engagement.scope, ask.key, seat, replace(decision, hint=hint), engagement.title, so_far)
 
 
-def _tell(t: Turn, engagement: Engagement, battle: FanCouncil, table: Referee) -> None:
+def _tell(t: Turn, engagement: Engagement, battle: FanCouncil, outcome: Outcome) -> None:
     """Copy its story into the turn's. What all may hear of an operation is its thread."""
     if not engagement.title:
-        heard = (event for event in table.events if event.audience.game_master and event.kind != Kind.HEADING)
-        t.events += (replace(event, audience=only()) for event in heard)
+        heard = (event for event in outcome.events if event.audience.game_master and event.kind != Kind.HEADING)
+        t.events += (_retold(event, only(), event.kind) for event in heard)
         return
     thread = only(THREAD, *(faction for factions in engagement.seats.values() for faction in factions))
+    if outcome.is_unseen:
+        thread = only(*engagement.seats[battle.op.attacker.name])
     with t.heard_by(lambda: thread):
         t.subheading("FC-R111", engagement.title)
-        _show(t, battle.view(battle.state.start(), SPECTATOR)[1:])
-        for event in table.events:
+        for event in outcome.events:
             audience = thread if event.audience.seats is None else _behind(event.audience, engagement.seats)
             kind = Kind.NOTE if event.kind in (Kind.HEADING, Kind.SUBHEADING) else event.kind
-            t.events.append(replace(event, audience=audience, kind=kind))
-        _show(t, battle.summary(table, SPECTATOR))
+            t.events.append(_retold(event, audience, kind))
+        for block in battle.summary(outcome.board, SPECTATOR):
+            title = getattr(block, "title", None) or getattr(block, "text", "")
+            if not title.startswith("Options:"):  # They are the same for every fight of the campaign.
+                t.events.append(Event(Kind.FIGURE, "FC-18", title, audience=thread, block=block))
 
 
-def _show(t: Turn, blocks: Iterable[Any]) -> None:
-    for block in blocks:
-        t.show("FC-18", partial(lambda shown: shown, block))
+def _retold(event: Event, audience: Audience, kind: Kind) -> Event:
+    return Event(
+        kind, event.rule, event.template, event.fields, audience, event.seat, event.roll, event.dice, event.block
+    )
 
 
 def _behind(audience: Audience, seats: Mapping[str, tuple[str, ...]]) -> Audience:

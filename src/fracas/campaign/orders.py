@@ -91,6 +91,11 @@ OF_INVASION_TYPE = (Operation.INVASION, Operation.BLOCKADE, Operation.COMMERCE_D
 #: FC-125
 PIRATE_RAIDS = (Operation.RESOURCE_RAID, Operation.DESTROY_RESOURCES_RAID, Operation.RECON_RAID, Operation.NAVAL_RECON)
 SUPPORT = (UnitOrder.GROUND_SUPPORT, UnitOrder.OFFENSIVE_INTERDICTION)
+#: The attacks that such units join.
+SUPPORTED = (
+    Operation.INVASION, Operation.BATTLE, Operation.TRIAL, Operation.RECON_RAID, Operation.RESOURCE_RAID,
+    Operation.DESTROY_RESOURCES_RAID,
+)  # fmt: skip
 
 _ALSO_CALLED: dict[str, Kind] = {
     "Defence": UnitOrder.DEFENSE,

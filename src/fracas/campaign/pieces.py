@@ -327,7 +327,7 @@ class Pirates(Record):
     #: The total on 2d6 at which a band raids a faction.
     raid_on: Annotated[Count, Field(ge=2, le=13)] = 10
     #: The FP that a band may have.
-    bands: Annotated[list[FP], Field(min_length=1, max_length=36)] = [Fraction(2), Fraction(3), Fraction(5)]
+    bands: Annotated[list[FP], Field(min_length=1, max_length=36)] = Field([Fraction(2), Fraction(3), Fraction(5)])
     incursion_bands: Annotated[Count, Field(ge=1, le=20)] = 3
     incursion_fp: FP = Fraction(10)
     #: The total on 2d6 at which a beaten band's prisoners know the way to a base.

@@ -78,6 +78,7 @@ def turn_report(store: Store, number: int, seat: str | None) -> Paper:
     books = list(_ledgers(record, seat))
     items += [Heading("Ledger"), *books] * bool(books)
     items += [Heading(f"As turn {number + 1} opens"), *_affairs(world, seat)]
+    items += map(Note, store.corrections(number + 1, seat) if seat is None and not is_out else ())
     items += map(Note, _dice_notes(turns, number, seat))
     told = (line for line in lines if line.kind not in ("heading", "subheading"))
     data = {
@@ -188,7 +189,9 @@ def _affairs(world: World, seat: str | None) -> Iterator[Item]:
         yield from _sheet(
             "Others' forces, as last seen", ("Unit", "Faction", "Hex", "Type", "Quality", "FP", "Turn"), rows
         )
-    yield from _sheet("In hand", ("Faction", "What"), (row for row in _undertakings(world) if row[0] in own))
+    yield from _sheet(
+        "In hand", ("Faction", "What"), (row for row in (*_dealings(world), *_holdings(world)) if row[0] in own)
+    )
 
 
 def _state_of(unit: Unit) -> str:
@@ -203,7 +206,7 @@ def _state_of(unit: Unit) -> str:
     return ", ".join(note for note, holds in notes.items() if holds)
 
 
-def _undertakings(world: World) -> Iterator[tuple[str, str]]:
+def _dealings(world: World) -> Iterator[tuple[str, str]]:
     for deal in world.trade:
         for name, other in deal.between, deal.between[::-1]:
             yield name, f"Trade with {other}: {shown(deal.rp)} RP a turn" + ", not archived" * (not deal.archived)
@@ -212,6 +215,9 @@ def _undertakings(world: World) -> Iterator[tuple[str, str]]:
     for invasion in world.invasions:
         for name in invasion.attacker, invasion.defender:
             yield name, f"The invasion of {world.label(invasion.hex)} goes on"
+
+
+def _holdings(world: World) -> Iterator[tuple[str, str]]:
     for work in world.works:
         yield (
             work.faction,

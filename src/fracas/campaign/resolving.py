@@ -22,9 +22,13 @@ class CampaignQuestion(Question):
 
 
 def question_of(stored: OpenQuestion) -> CampaignQuestion:
-    data: dict[str, Any] = stored.question | {"id": stored.id, "seat": stored.seat}
+    data = stored.question
     return CampaignQuestion(
-        **data | {"options": tuple(Option(**o) for o in data["options"]), "so_far": tuple(data["so_far"])}
+        id=stored.id,
+        seat=stored.seat,
+        options=tuple(Option(**option) for option in data["options"]),
+        so_far=tuple(data["so_far"]),
+        **{key: data[key] for key in ("kind", "rule", "prompt", "default", "hint", "about")},
     )
 
 
@@ -74,5 +78,5 @@ def discrepancies(store: Store) -> Iterator[str]:
         stored, t = store.record(turn.number), replay(store, turn, store.answers(turn.number), auto=True)
         if record_of(t, state_text(t.world)).text() != stored.text():
             yield f"turn {turn.number} does not come out as it is recorded"
-        elif digest(store.state(turn.number + 1)) != stored.closing and not store.corrections(turn.number + 1, None):
+        elif digest(store.state(turn.number + 1)) != stored.closing and not store.was_edited(turn.number + 1):
             yield f"turn {turn.number + 1} does not open as turn {turn.number} closed, and no correction is logged"

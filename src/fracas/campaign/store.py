@@ -149,7 +149,7 @@ class Store:
 
     def open_questions(self) -> list[OpenQuestion]:
         rows = self._run(
-            "SELECT seat, id, scope, key, question FROM questions WHERE answer IS NULL AND NOT withdrawn ORDER BY seat, id"
+            "SELECT seat, id, scope, key, question FROM questions WHERE answer IS NULL AND NOT withdrawn ORDER BY 1, 2"
         )
         return self._read(
             "a question",
@@ -171,6 +171,9 @@ class Store:
 
     def log(self, turn: int, text: str, public: str) -> None:
         self._run("INSERT INTO corrections (turn, text, public) VALUES (?, ?, ?)", turn, text, public)
+
+    def was_edited(self, turn: int) -> bool:
+        return bool(self._run("SELECT 1 FROM corrections WHERE turn = ? AND public = ''", turn))
 
     def corrections(self, turn: int, seat: str | None) -> list[str]:
         rows = self._run("SELECT text, public FROM corrections WHERE turn = ? ORDER BY number", turn)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from fracas.campaign.books import Books
@@ -83,9 +84,11 @@ class Turn(Referee):
         self._by_kind: dict[Kind, list[Order]] = {}
         #: Each unit's main order, and its hex as the turn opened.
         self.order_of: dict[str, Order] = {}
+        #: The orders whose paths end in each hex.
+        self.bound_for: dict[str, list[Order]] = {}
         self.origins = {name: unit.hex for name, unit in world.units.items()}
         self.vip_origins = {name: vip.hex for name, vip in world.vips.items()}
-        #: The orders that events have made void, and the missions that have been made.
+        #: The orders that are spent, or that events have made void.
         self.void: set[Order] = set()
         #: Where units go once all the fighting is over.
         self.withdrawals: dict[str, str] = {}
@@ -124,6 +127,14 @@ class Turn(Referee):
         orders = (order for kind in kinds for order in self._by_kind.get(kind, ()) if order not in self.void)
         standing = (order for order in orders if not order.unit or self.is_own(order.unit, order.faction))
         return sorted(standing, key=lambda order: (order.faction, order.row))
+
+    @cached_property
+    def territories(self) -> dict[str | None, list[str]]:
+        """Each owner's hexes, when first asked for."""
+        territories: dict[str | None, list[str]] = {}
+        for name, place in self.world.hexes.items():
+            territories.setdefault(place.owner, []).append(name)
+        return territories
 
     def is_own(self, name: str, faction: str) -> bool:
         unit = self.world.units.get(name)
@@ -181,7 +192,7 @@ class Turn(Referee):
         """Whether doctrine answers for a seat."""
         if seat is None or self.auto:
             return self.auto
-        return seat not in self.world.factions or self.world.factions[seat].computer or self.world.is_pirate(seat)
+        return not self.world.has_a_player(seat)
 
     def ask(self, scope: str, decision: Decision[T], about: str) -> T:
         """One decision of the campaign's own. Raises `Waiting` if a person has yet to take it."""

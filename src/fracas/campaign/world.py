@@ -24,7 +24,7 @@ from fracas.campaign.pieces import (
     Vip,
     Work,
 )
-from fracas.campaign.terms import Facility
+from fracas.campaign.terms import REBELS, Facility
 from fracas.campaign.values import ZERO, HexCode, Record
 from fracas.engine import Count, Name
 from fracas.engine.schema import MAX_NAME_LENGTH
@@ -118,6 +118,10 @@ class World(Record):
 
     def is_pirate(self, faction: str) -> bool:
         return self.pirates is not None and faction == self.pirates.faction
+
+    def has_a_player(self, faction: str) -> bool:
+        unmanned = faction not in self.factions or self.factions[faction].computer
+        return not (unmanned or self.is_pirate(faction) or faction == REBELS)
 
     def is_interdicted(self, faction: str | None) -> bool:
         return faction in self.factions and self.factions[str(faction)].interdicted_since is not None

@@ -124,8 +124,7 @@ def resolve(
 ) -> None:
     """Resolve the turn, all or nothing. It stops for decisions, and goes on from there when run again."""
     with Campaign.open(game) as campaign:
-        turn, sent = campaign.turn, campaign.submitted
-        absent = [name for name in campaign.factions if name not in sent]
+        turn, absent = campaign.turn, campaign.absent
         done = campaign.resolve(seed, auto=auto)
         if as_json:
             return print_json(
@@ -162,7 +161,7 @@ def _print_questions(campaign: Campaign, seat: str | None) -> None:
         )
     elif seat is None and campaign.begun:
         items.append(Note("`fracas campaign resolve` can now finish the turn."))
-    elif seat is None and (absent := [name for name in campaign.factions if name not in campaign.submitted]):
+    elif seat is None and (absent := campaign.absent):
         items.append(Note(f"No sheet has come from {', '.join(absent)}."))
     print_document(Document(f"Turn {campaign.turn}", f"{counted(len(questions), 'question')} to be answered", items))
 

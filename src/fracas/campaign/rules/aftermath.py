@@ -11,13 +11,14 @@ from fracas.campaign.rules import guerillas
 from fracas.campaign.rules.fights import Party
 from fracas.campaign.rules.forces import fleet_of, haven, send, standing_order
 from fracas.campaign.rules.reputation import judge_raid
+from fracas.campaign.rules.secrecy import leave_mystery
 from fracas.campaign.rules.vips import vips_at
 from fracas.campaign.terms import Stance
 from fracas.campaign.turn import Turn
 from fracas.campaign.values import ZERO
 from fracas.rulesets.fan_council.arithmetic import QUARTERS
 from fracas.rulesets.fan_council.state import Post
-from fracas.rulesets.fan_council.terms import GROUND_TYPES, NAVAL_TYPES, SHIPS, UnitOrder, UnitType
+from fracas.rulesets.fan_council.terms import GROUND_TYPES, NAVAL_TYPES, SHIPS, Movement, Quality, UnitOrder, UnitType
 from fracas.rulesets.fan_council.terms import Order as Operation
 
 _ALOFT = (*NAVAL_TYPES, *SHIPS)
@@ -39,9 +40,7 @@ def conclude(t: Turn, where: str, parties: tuple[Party, Party], outcome: Outcome
         _retreat(
             t, where, defenders, attackers, everything=wins_the_world or kind in (Operation.BATTLE, Operation.TRIAL)
         )
-    for piece in op.defender.roster:
-        if outcome.of(piece.condition).post == Post.GONE and piece.listed.order != UnitOrder.PATROL:
-            _retreat(t, where, Party(defenders.faction, {piece.name: {}}), attackers, everything=False)
+    _scatter_the_routed(t, where, outcome)
     if wins_the_world:
         _conquer(t, where, attackers.faction, defenders.faction)
     elif kind == Operation.BLOCKADE and outcome.succeeded:
@@ -53,6 +52,17 @@ def conclude(t: Turn, where: str, parties: tuple[Party, Party], outcome: Outcome
     return None
 
 
+def _scatter_the_routed(t: Turn, where: str, outcome: Outcome) -> None:
+    """Interdictors who are driven off leave alone (FC-R13), and so do those who were mustered against a raid."""
+    defender, here = outcome.op.defender, t.units_at(where)
+    routed = outcome.of(defender.declared) if outcome.of(defender.retreated) else frozenset()
+    for piece in defender.roster:
+        dispersed = outcome.of(piece.condition).post == Post.GONE and piece.listed.order != UnitOrder.PATROL
+        leaves = dispersed or (outcome.op.scenario.order in RAIDS and piece.name in routed)
+        if leaves and piece.name in here and piece.name not in t.withdrawals:
+            send(t, piece.name, haven(t, where, here[piece.name].faction, 1), "FC-113", "is driven back to")
+
+
 def _take_plunder(t: Turn, where: str, parties: tuple[Party, Party], outcome: Outcome) -> None:
     plunder, place, label = outcome.of(outcome.op.plunder), t.world.at(where), t.world.label(where)
     if outcome.op.scenario.order == Operation.RESOURCE_RAID:
@@ -60,6 +70,8 @@ def _take_plunder(t: Turn, where: str, parties: tuple[Party, Party], outcome: Ou
         t.books.pay(place.owner, -plunder.rp, "FC-113", f"Lost to raiders at {label}")
     elif plunder.cycles:
         # Each success adds its own losses.
+        if not plunder.caught:
+            leave_mystery(t, place.owner, f"the commerce raiding at {where}", parties[0].faction)
         t.disrupted[where] = t.disrupted.get(where, ZERO) + plunder.rp
         t.world.charted(where).slumps.append(Slump(rp=plunder.rp_a_cycle, cycles=plunder.cycles, since=t.number))
 
@@ -109,7 +121,7 @@ def _flush_out(t: Turn, defenders: Party, outcome: Outcome) -> None:
 
 
 def fall_back(t: Turn, where: str, names: Iterable[str], *, driven_off: bool = False) -> None:
-    """After a raid or a battle the attacker withdraws to an adjacent friendly hex, or else the way it came (FC-R119)."""
+    """After a raid or a battle, to an adjacent friendly hex or else the way that it came (FC-R119)."""
     for name in names:
         unit, order = t.world.units[name], t.order_of.get(name)
         place = t.world.at(where)
@@ -136,7 +148,7 @@ def _retreat(t: Turn, where: str, losers: Party, winners: Party, *, everything: 
     ):
         names = [name for name in names if name not in stubborn]
     rules_the_sky = fleet_of(t, losers) > fleet_of(t, winners)
-    for name in names:
+    for name in (name for name in names if here[name].moves != Movement.STATIC):
         unit = here[name]
         to = haven(t, where, unit.faction, 1, t.origins.get(name, ""))
         if to is None and not rules_the_sky:
@@ -145,6 +157,19 @@ def _retreat(t: Turn, where: str, losers: Party, winners: Party, *, everything: 
         if name not in t.withdrawals and unit.exists and unit.type != UnitType.STOCKPILE:
             unit.stance = Stance.ORBIT
             t.inform(unit.faction, "FC-113", f"{name} retreats to orbit")
+
+
+def _evict(t: Turn, name: str, where: str, victor: str) -> None:
+    """What took no part in a lost world's defence leaves it too or, if it cannot move, gives up its equipment."""
+    unit = t.world.units[name]
+    if unit.moves == Movement.STATIC:
+        t.books.bank(
+            victor, t.world.regraded(unit.fp, unit.quality, Quality.REGULAR), "FC-R119", f"Given up at {where}"
+        )
+        t.inform(unit.faction, "FC-R119", f"{name} cannot leave, and is disbanded")
+        t.books.destroy(name, "FC-R119", "disbanded")
+    elif name not in t.withdrawals:
+        send(t, name, haven(t, where, unit.faction), "FC-113", "retreats to")
 
 
 def _conquer(t: Turn, where: str, victor: str, loser: str) -> None:
@@ -160,6 +185,10 @@ def _conquer(t: Turn, where: str, victor: str, loser: str) -> None:
         if unit.is_hulk and not t.world.are_friends(victor, unit.faction):
             t.inform((victor, unit.faction), "FC-117", f"{name} changes hands with the hex")
             t.books.hand_over(name, victor, "FC-117", "changes hands with the hex")
+        elif unit.stance == Stance.ORBIT and t.world.are_friends(victor, unit.faction):
+            unit.stance = Stance.OPEN
+        elif unit.faction == loser and unit.stance == Stance.OPEN and unit.fp and not unit.is_team:
+            _evict(t, name, where, victor)
     for vip in vips_at(t, where).values():
         if vip.faction == loser and not vip.unit:
             vip.hex = haven(t, where, loser) or where

@@ -5,22 +5,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from fracas.campaign.orders import RAIDS, SUPPORT, Order
+from fracas.campaign.orders import RAIDS, SUPPORT, SUPPORTED, Order
 from fracas.campaign.pieces import Invasion
 from fracas.campaign.rules import bases, guerillas, reserves, special_operations
 from fracas.campaign.rules.aftermath import conclude, fall_back
-from fracas.campaign.rules.fights import NOBODY, Party, fight
+from fracas.campaign.rules.fights import NOBODY, Party, fight, tokens_held
 from fracas.campaign.rules.forces import garrison, is_exposed
 from fracas.campaign.terms import Stance
 from fracas.campaign.turn import Turn
 from fracas.campaign.values import plain
 from fracas.campaign.vetting.desk import spelt
 from fracas.errors import BadInput
+from fracas.rulesets.fan_council.checks import USUAL_ROUNDS
 from fracas.rulesets.fan_council.tables import STRIKE_DICE
 from fracas.rulesets.fan_council.terms import FIGHTS, NAVAL_TYPES, Token, UnitOrder, UnitType, Use
 from fracas.rulesets.fan_council.terms import Order as Operation
 
-_FOR_THE_GROUND = (Operation.INVASION, Operation.BATTLE, Operation.TRIAL)
 _IN_SPACE = (Operation.NAVAL_ENGAGEMENT, Operation.BREAK_INTERDICTION, Operation.BLOCKADE, Operation.BOARDING)
 _AT_THE_HIDDEN = {Operation.GUERILLA_HUNT: Stance.GUERILLA, Operation.CASTLE_ASSAULT: Stance.CASTLE}
 
@@ -151,7 +151,7 @@ def _defenders(t: Turn, attack: Attack, attackers: Party) -> Party:
 
 
 def _add_support(t: Turn, attack: Attack, attackers: Party, defenders: Party) -> None:
-    if attack.kind not in _FOR_THE_GROUND:
+    if attack.kind not in SUPPORTED:
         return
     here, factions = t.units_at(attack.hex), attackers.factions(t)
     for order in t.at_hand.get(attack.hex, ()):
@@ -169,6 +169,8 @@ def _add_support(t: Turn, attack: Attack, attackers: Party, defenders: Party) ->
 
 def _terms(t: Turn, attack: Attack, defenders: Party) -> dict[str, Any]:
     fields = {key: value for key in ("pirate_transit", "zellbrigen", "exchanges") if (value := attack.option(key))}
+    if attack.kind == Operation.INVASION:
+        fields.setdefault("exchanges", USUAL_ROUNDS)  # Here it is only how often a team may go for the supplies.
     if attack.kind == Operation.DESTROY_RESOURCES_RAID:
         fields["target"] = element = attack.orders[0].item
         if element not in t.world.at(attack.hex).facilities:
@@ -199,7 +201,7 @@ def _reconnoitred(t: Turn, attack: Attack, defenders: Party) -> str:
 
 def _strikes(t: Turn, attack: Attack, parties: tuple[Party, Party]) -> Iterator[tuple[Order, dict[str, Any]]]:
     """A unit's strikes land in the first fight that it is in and that holds their targets."""
-    alone = attack.kind == Operation.TOKEN_STRIKE
+    alone, spent = attack.kind == Operation.TOKEN_STRIKE, Counter[tuple[object, ...]]()
     for order in attack.orders if alone else t.at_hand.get(attack.hex, ()):
         own, enemy = parties if order.unit in parties[0].units else parties[::-1]
         if order.kind != Operation.TOKEN_STRIKE or order in t.void or order.unit not in own.units:
@@ -215,7 +217,10 @@ def _strikes(t: Turn, attack: Attack, parties: tuple[Party, Party]) -> Iterator[
             listing["target"] = spelt(order.target, fit)
         elif listing["use"] == Use.SABOTAGE and order.target:
             listing["target"] = spelt(order.target, map(str, t.world.at(attack.hex).facilities))
-        if listing.get("target", True):
+        # Full orbital tokens come back every round (FC-49).
+        key = order.unit, order.item, order.item == Token.ORBITAL and listing["round"]
+        if listing.get("target", True) and spent[key] < tokens_held(t, order.unit, Token(order.item)):
+            spent[key] += 1
             yield order, listing
         elif alone:
-            t.cancel(order, "FC-50", "its target is not there, so the token is kept")
+            t.cancel(order, "FC-50", "its target or its token is not there")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fracas.campaign.orders import ATTACKS, RAIDS, RESERVES, SUPPORT, Command, Order
 from fracas.campaign.pieces import Invasion
 from fracas.campaign.rules import guerillas, wrecks
+from fracas.campaign.rules.aftermath import fall_back
 from fracas.campaign.rules.attacks import Attack, launch
 from fracas.campaign.rules.forces import is_exposed, land_withdrawals, standing_order, strength
 from fracas.campaign.rules.movement import lapse_blockades
@@ -32,6 +33,10 @@ def fight_everywhere(t: Turn) -> None:
     for order in t.given(Operation.SCUTTLE_WRECK):
         wrecks.scuttle(t, order)
     stand_down(t)
+    invading = {name for invasion in t.world.invasions for name in invasion.units}
+    for order in t.given(*SUPPORT):
+        if order.path and order.unit not in invading and t.world.units[order.unit].stance == Stance.OPEN:
+            fall_back(t, order.hex, [order.unit])
     land_withdrawals(t)
     lapse_blockades(t)
     _seize_stockpiles(t)
@@ -88,17 +93,16 @@ def _coordinated(t: Turn, attacks: list[Attack]) -> list[Attack]:
     """Allies who both ask to act jointly are one side. The largest force commands, unless they agree otherwise."""
     merged: list[list[Attack]] = []
     for attack in attacks:
-        joins = (
-            group
-            for group in merged
-            if attack.is_joint and attack.kind not in RAIDS
-            and all(o.is_joint and o.kind == attack.kind and t.world.are_friends(o.faction, attack.faction) for o in group)
-        )  # fmt: skip
-        if group := next(joins, None):
+        if group := next((group for group in merged if all(_act_together(t, attack, other) for other in group)), None):
             group.append(attack)
         else:
             merged.append([attack])
     return [_under_one_command(t, group) if group[1:] else group[0] for group in merged]
+
+
+def _act_together(t: Turn, one: Attack, other: Attack) -> bool:
+    willing = one.is_joint and other.is_joint and t.world.are_friends(one.faction, other.faction)
+    return willing and one.kind == other.kind and one.kind not in RAIDS
 
 
 def _under_one_command(t: Turn, group: list[Attack]) -> Attack:

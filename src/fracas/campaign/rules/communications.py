@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fracas.campaign.network import HPG_RANGE
+from fracas.campaign.network import HPG_RANGE, Network
 from fracas.campaign.orders import Command
 from fracas.campaign.pieces import Outage
 from fracas.campaign.terms import Facility
@@ -28,6 +28,7 @@ def interdict(t: Turn) -> None:
             t.inform((order.faction, order.item), "FC-105", f"{order.item} may spy on {order.target} without the -2")
         else:
             t.cancel(order, "FC-105", f"{order.target} is not interdicted")
+    t.network = Network(t.world)
 
 
 class Overload(NamedTuple):

@@ -1,6 +1,5 @@
 """Spending, and what factions settle between themselves (FC-127, FC-R116, FC-R117)."""
 
-from fracas.campaign.network import Network
 from fracas.campaign.orders import Command, Order, caption
 from fracas.campaign.pieces import Offer, Trade
 from fracas.campaign.terms import Fate, Passage
@@ -35,15 +34,13 @@ def deal(t: Turn) -> None:
     for order in t.given(Command.BREAK_ALLIANCE, Command.CANCEL_TRADE):
         _end(t, order)
     _match_offers(t)
-    if messages := t.given(Command.MESSAGE):
-        network = Network(t.world)
-        for order in messages:
-            _deliver(t, network, order)
+    for order in t.given(Command.MESSAGE):
+        _deliver(t, order)
 
 
-def _deliver(t: Turn, network: Network, order: Order) -> None:
+def _deliver(t: Turn, order: Order) -> None:
     """The game master is copied on every private message, and it never turns public (FC-127)."""
-    if network.links(order.faction, order.target):
+    if t.network.links(order.faction, order.target):
         t.inform((order.faction, order.target), "FC-127", f"{order.faction} to {order.target}: {order.notes}")
     else:
         t.cancel(order, "FC-103", f'no HPG link reaches {order.target}, so "{order.notes}" is not delivered')

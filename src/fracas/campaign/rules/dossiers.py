@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple, TypeVar
 
-from fracas.campaign.knowledge import sightings
 from fracas.campaign.orders import RESERVES, Order, caption
 from fracas.campaign.pieces import Sighting, Trace
 from fracas.campaign.rules.vips import whereabouts
@@ -98,7 +97,7 @@ def _subject(t: Turn, name: str, turn: int, alias: str = "") -> Subject:
 
 
 def true_dossier(t: Turn, order: Order) -> Dossier | None:
-    """None if there is no such target. Teams and clandestine movers appear only to one who asks for them by name."""
+    """None if there is no such target. Teams appear only to one who asks for them by name."""
     turn = turn_asked(t, order)
     if order.kind == Operation.VIP_LOCATION:
         return Dossier(vip=trace) if (trace := _vip(t, order)) else None
@@ -113,7 +112,7 @@ def true_dossier(t: Turn, order: Order) -> Dossier | None:
     if garrison and "departing" in order.options:
         dossier.travellers = [subject for subject in dossier.units if subject.doings[0].end != order.hex]
     elif garrison:
-        inbound = (o for o in t.order_of.values() if o.path[-1:] == (order.hex,) and o.kind not in RESERVES)
+        inbound = t.bound_for.get(order.hex, ())
         names = (o.unit for o in inbound if o.faction != order.faction and not t.world.units[o.unit].is_team)
         dossier.travellers = [_subject(t, name, t.number) for name in names]
     return dossier
@@ -143,8 +142,10 @@ def false_dossier(t: Turn, order: Order, victim: str | None, chance: Callable[[]
         return among[int(chance() * len(among))]
 
     world, turn = t.world, turn_asked(t, order)
-    worlds = [name for name in world.hexes if world.seen_by(order.faction, name).owner == victim] if victim else []
-    known = [name for name, seen in sightings(world, order.faction).items() if seen.faction == victim]
+    worlds = [name for name in t.territories.get(victim, ()) if world.seen_by(order.faction, name).owner == victim]
+    known = [
+        name for name, seen in world.factions[order.faction].sightings.items() if victim and seen.faction == victim
+    ]
 
     def subject(name: str, start: str) -> Subject:
         end = any_of([start, start, *world.grid.ring(start)])
@@ -221,7 +222,7 @@ def vip_report(t: Turn, order: Order, dossier: Dossier, total: int) -> Finding:
 
 
 def formation_report(t: Turn, order: Order, dossier: Dossier, total: int) -> Finding:
-    """FC-59: the start at 8 and the end at 10. Of the last turn: the end first, and a turn more for each point over 11."""
+    """FC-59: the start at 8 and the end at 10. Of the past: the end first, and a turn more a point over 11."""
     subject = dossier.units[0]
     doing, past = subject.doings[0], "previous" in order.options
     if total < 10:

@@ -19,10 +19,10 @@ from fracas.rulesets.fan_council import state
 from fracas.rulesets.fan_council.arithmetic import QUARTERS
 from fracas.rulesets.fan_council.battle import FanCouncil
 from fracas.rulesets.fan_council.missions import rally, shake
-from fracas.rulesets.fan_council.roster import orbital_allowance
+from fracas.rulesets.fan_council.roster import orbital_allowance, tokens_of
 from fracas.rulesets.fan_council.scenario import MAX_UNITS, UnitModel
 from fracas.rulesets.fan_council.state import Absent, Atrocities, Initiative, Ship, Side
-from fracas.rulesets.fan_council.terms import FIGHTS, ORBITAL_TOKENS, Token, UnitType
+from fracas.rulesets.fan_council.terms import FIGHTS, ORBITAL_TOKENS, Quality, Token, UnitType
 from fracas.rulesets.fan_council.terms import Order as Operation
 from fracas.rulesets.fan_council.terms import Outcome as Ending
 
@@ -30,7 +30,8 @@ NOBODY = "nobody"
 UNMARKED = "unmarked force"
 
 _SIDE_ORDERS = (
-    "commit", "retreat_below", "surrender_below", "on_twelve", "on_intercept", "prisoners", "scatter", "target_jumpships",
+    "commit", "retreat_below", "surrender_below", "on_twelve", "on_intercept", "prisoners", "scatter",
+    "target_jumpships",
 )  # fmt: skip
 
 
@@ -73,6 +74,7 @@ def fight(t: Turn, scope: str, order: Operation, where: str, parties: tuple[Part
         seats={side: party.factions(t) for side, party in zip(sides, parties, strict=True)},
         title=f"{order.caption} at {t.world.label(where)}: {sides[0]} against {sides[1]}",
         negotiable=order in FIGHTS and all(party.units for party in parties),
+        walkover=not parties[1].units and order != Operation.PIRATE_BASE,
         play=lambda board, battle: _with_momentum(t, where, parties, board, battle),
     )
     try:
@@ -92,14 +94,9 @@ def _scenario(
     units: dict[str, Any] = {}
     for side, party in zip(sides, parties, strict=True):
         for name, more in party.units.items():
-            unit = t.world.units[name]
-            units[name] = listing = unit_listing(unit, side) | more
-            if unit.faction != party.faction and side != UNMARKED:
-                listing["faction"] = unit.faction
-            if name in t.orbitals_left:
-                allowed = orbital_allowance(UnitModel(**listing))[Token.ORBITAL_LIMITED]
-                left = {Token.ORBITAL_LIMITED.value: min(allowed, t.orbitals_left[name])}
-                listing["tokens"] = listing.get("tokens", {}) | left
+            faction = t.world.units[name].faction
+            allied = faction != party.faction and side != UNMARKED
+            units[name] = _listing(t, name, side) | more | ({"faction": faction} if allied else {})
         units |= {name: {"side": side} | listing for name, listing in party.extras.items()}
     return {
         "order": order.value,
@@ -109,6 +106,18 @@ def _scenario(
         "units": units,
         "sides": {side: party.standing_orders() for side, party in zip(sides, parties, strict=True)},
     }
+
+
+def _listing(t: Turn, name: str, side: str) -> dict[str, Any]:
+    listing = unit_listing(t.world.units[name], side)
+    if name in t.orbitals_left:
+        left = min(orbital_allowance(UnitModel(**listing))[Token.ORBITAL_LIMITED], t.orbitals_left[name])
+        listing["tokens"] = listing.get("tokens", {}) | {Token.ORBITAL_LIMITED.value: left}
+    return listing
+
+
+def tokens_held(t: Turn, name: str, token: Token) -> int:
+    return tokens_of(UnitModel(**_listing(t, name, NOBODY))).of(token)
 
 
 def _with_momentum(t: Turn, where: str, parties: tuple[Party, Party], board: Board, battle: FanCouncil) -> None:
@@ -136,7 +145,7 @@ def _settle(t: Turn, scope: str, where: str, parties: tuple[Party, Party], outco
         for piece in side.roster:
             if piece.name in party.units:
                 _settle_unit(t, outcome, piece, enemy.faction, where, what)
-                if piece.name in outcome.of(side.declared):
+                if piece.name in outcome.of(side.declared) and not outcome.is_unseen:
                     _disclose(t, piece.name, where, witnesses, outcome.of(op.rounds_fought) > 0)
         spoils = Fraction(outcome.of(side.salvage) + outcome.of(side.equipment), QUARTERS)
         t.books.bank(party.faction, spoils, "FC-R111", f"Salvage and captured equipment: {what}")
@@ -189,7 +198,7 @@ def _settle_unit(t: Turn, outcome: Outcome, piece: state.Unit, enemy: str, where
     before = unit.model_copy()
     _spend_tokens(t, outcome, piece, unit, what)
     t.books.set_fp(name, Fraction(condition.quarters, QUARTERS), "FC-R111", what)
-    unit.quality = condition.quality
+    unit.quality = Quality.REGULAR if unit.is_team and condition.quality == Quality.GREEN else condition.quality
     if piece.listed.marines:
         unit.marines = Fraction(outcome.of(piece.marines), QUARTERS)
     if outcome.of(piece.surrendered) and enemy in t.world.factions:

@@ -1,9 +1,8 @@
 """The intelligence step (FC-118, FC-119), and the hunters who wait on it (FC-109)."""
 
 from dataclasses import dataclass
-from functools import partial
 
-from fracas.campaign.network import Network, handicap
+from fracas.campaign.network import handicap
 from fracas.campaign.operations import Engagement, conduct
 from fracas.campaign.orders import SPYING, Command, Order, caption
 from fracas.campaign.rules import bases, dossiers
@@ -49,14 +48,14 @@ class Errand:
 
 def gather(t: Turn) -> None:
     """Turn Agent goes first (FC-R107), and then the disinformation that colours what the rest give away."""
-    network, known_hexes = Network(t.world), bases.pinpointed(t)
+    known_hexes = bases.pinpointed(t)
     t.spellings = {squashed(key): name for name in t.world.units for key in (name.rpartition(" (")[0], name) if key}
     errands = [Errand(order, _victim(t, order)) for order in t.given(*SPYING)]
     for errand in errands:
         if errand.order.kind == Operation.TURN_AGENT:
-            _turn_agents(t, network, errand, errands)
-    t.at_once((errand for errand in errands if errand.order.kind in _DISINFORMATION), partial(_run, network=network))
-    t.at_once((errand for errand in errands if errand.order.kind not in _FIRST), partial(_run, network=network))
+            _turn_agents(t, errand, errands)
+    t.at_once((errand for errand in errands if errand.order.kind in _DISINFORMATION), _run)
+    t.at_once((errand for errand in errands if errand.order.kind not in _FIRST), _run)
     for order in t.given(Command.EXPLORATION):
         bases.explore(t, order, known_hexes)
     for order in t.given(Command.HUNTING):
@@ -75,20 +74,20 @@ def _victim(t: Turn, order: Order) -> str | None:
     return order.target if names_a_faction else None
 
 
-def _roll(t: Turn, network: Network, errand: Errand) -> tuple[Report, int]:
+def _roll(t: Turn, errand: Errand) -> tuple[Report, int]:
     """The operation's report, and its modified total."""
     order, victim = errand.order, errand.victim if errand.victim != errand.order.faction else None
     watch = vigilance(t, victim)
-    plan = {
+    plan: dict[str, object] = {
         "bonus": order.bonus,
         "difficulty": _difficulty(t, errand),
-        "interdicted": handicap(t.world, network, order.faction, victim).value,
+        "interdicted": handicap(t.world, t.network, order.faction, victim).value,
         "counterintelligence": watch.bonus if watch else 0,
     }
     if order.kind == Operation.VIP_LOCATION and (name := dossiers.vip_named(t, order)):
         where = whereabouts(t, t.world.vips[name])
         guards = (o for o in t.given(Operation.PROTECT_VIP) if o.target == name and where in (o.hex, t.origins[o.unit]))
-        plan |= {"protection": guard.bonus for guard in guards}
+        plan["protection"] = max((guard.bonus for guard in guards), default=None)
     data = {"order": order.kind.value, "attacker": order.faction, "defender": victim or "nobody", "operation": plan}
     t.tell("FC-118", errand.title + ", which an agent has turned" * bool(errand.turned))
     outcome = conduct(t, Engagement(errand.scope, data, faces=errand.turned))
@@ -108,10 +107,10 @@ def _difficulty(t: Turn, errand: Errand) -> int:
     return int(t.ask(errand.scope + "/difficulty", decision, f"{errand.title} {order.notes}".rstrip()))
 
 
-def _turn_agents(t: Turn, network: Network, agent: Errand, errands: list[Errand]) -> None:
+def _turn_agents(t: Turn, agent: Errand, errands: list[Errand]) -> None:
     """So many of that faction's operations against this one are spoilt, in the order of its sheet (FC-119)."""
     order = agent.order
-    report, _ = _roll(t, network, agent)
+    report, _ = _roll(t, agent)
     against = (
         e
         for e in errands
@@ -124,8 +123,8 @@ def _turn_agents(t: Turn, network: Network, agent: Errand, errands: list[Errand]
     _give_away(t, agent, report)
 
 
-def _run(t: Turn, errand: Errand, network: Network) -> None:
-    report, total = _roll(t, network, errand)
+def _run(t: Turn, errand: Errand) -> None:
+    report, total = _roll(t, errand)
     false = report.outcome == Outcome.FALSE_INTEL
     if report.outcome != Outcome.SUCCESS and not false:
         _brief(t, errand, "it fails" if errand.order.kind in _DISINFORMATION else NOTHING)
@@ -212,7 +211,7 @@ def _steal(t: Turn, errand: Errand, false: bool) -> str:
 
 
 def _deceive(t: Turn, order: Order) -> None:
-    """At home it hides a unit's nationality, or a hex's changes (FC-122). Abroad it frames a faction. Each for the turn."""
+    """For the turn, it hides a unit's nationality or a hex's changes (FC-122), or it frames a faction (FC-R115)."""
     if order.kind == Operation.DISSEMINATE_FOREIGN_DISINFORMATION:
         t.framed[order.faction] = order.target
         if order.notes:

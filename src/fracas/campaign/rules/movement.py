@@ -189,7 +189,8 @@ def _is_granted(t: Turn, convoy: Convoy, ally: str) -> bool:
     """An ally is told everything, in private. If it denies the move, that becomes hostile (FC-111)."""
     if ally not in convoy.granted:
         units = convoy.units(t)
-        request = f"{convoy.faction} asks {ally} for passage: {'; '.join(identity(n, u) for n, u in units.items())}; {convoy.plan()}"
+        listed = "; ".join(identity(name, unit) for name, unit in units.items())
+        request = f"{convoy.faction} asks {ally} for passage: {listed}; {convoy.plan()}"
         answer: str = _standing_answer(t, ally, convoy.faction) or Passage.ALLOW
         if answer == Passage.ASK:
             labels = {"allow": "Allow it", "deny": "Deny it, which makes it hostile movement"}

@@ -16,11 +16,8 @@ def stand_by(t: Turn, where: str, parties: tuple[Party, Party]) -> None:
         called = t.momentum.get((where, party.faction), Momentum()).called_reserves
         for order in t.at_hand.get(where, ()):
             free = order.kind in RESERVES and order not in t.void and t.is_own(order.unit, order.faction)
-            if (
-                not free
-                or order.unit in (*t.withdrawals, *t.arrived, *enemy.units)
-                or order.faction in enemy.factions(t)
-            ):
+            elsewhere = any(order.unit in taken for taken in (t.withdrawals, t.arrived, enemy.units))
+            if not free or elsewhere or order.faction in enemy.factions(t):
                 continue
             if order.kind == kind and order.faction in party.factions(t) and not called:
                 party.units[order.unit] = {"reserve": Reserve.READY.value}

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from fracas.campaign.computer import computer_orders
-from fracas.campaign.orders import MISSIONS, Command, Project
+from fracas.campaign.orders import MISSIONS, RESERVES, Command, Project
 from fracas.campaign.pieces import Unit
 from fracas.campaign.rules import (
     combat,
@@ -22,7 +22,6 @@ from fracas.campaign.rules import (
     special_operations,
     timers,
 )
-from fracas.campaign.terms import REBELS
 from fracas.campaign.turn import Turn
 from fracas.campaign.vetting import Rows, rows_of, vet
 from fracas.rulesets.fan_council.terms import Order as Operation
@@ -89,9 +88,9 @@ def validate(t: Turn, sheets: Mapping[str, Rows]) -> None:
         if rows is None and world.factions[name].computer:
             rows, _ = rows_of(computer_orders(world, name, forces[name]), "")
             t.inform(name, "FC-R107", f"{name} has sent no sheet, so the computer writes its orders")
-        elif rows is None and not world.is_pirate(name) and name != REBELS:
+        elif rows is None and world.has_a_player(name):
             t.inform(name, "FC-R107", f"{name} has sent no sheet, so it stands and defends")
-        review = vet(world, name, rows or [], forces[name])
+        review = vet(world, name, rows or [], forces[name], rehearse=False)
         t.take(review.orders)
         with t.among(name):
             for fault in review.faults:
@@ -100,3 +99,5 @@ def validate(t: Turn, sheets: Mapping[str, Rows]) -> None:
         on_the_side = order.kind in (Operation.TOKEN_STRIKE, *MISSIONS) and order.unit in t.order_of
         if order.unit and order.kind not in _BESIDE_THE_MAIN_ORDER and (order.path or not on_the_side):
             t.order_of[order.unit] = order
+        if order.path and order.kind not in RESERVES:
+            t.bound_for.setdefault(order.path[-1], []).append(order)

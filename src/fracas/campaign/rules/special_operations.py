@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from fracas.campaign.network import Network, handicap
+from fracas.campaign.network import handicap
 from fracas.campaign.operations import Engagement, Outcome, conduct
 from fracas.campaign.orders import MISSIONS, Order, caption
 from fracas.campaign.pieces import Faction, Unit
@@ -20,7 +20,7 @@ from fracas.engine import counted
 from fracas.rulesets.fan_council.checks import GUERILLA_LIMIT
 from fracas.rulesets.fan_council.missions import account_of
 from fracas.rulesets.fan_council.state import Mission, Report
-from fracas.rulesets.fan_council.terms import MISSIONS_IN_FIGHTS, Movement, Quality, Team, Token
+from fracas.rulesets.fan_council.terms import MISSIONS_IN_FIGHTS, Movement, Team, Token
 from fracas.rulesets.fan_council.terms import Order as Operation
 from fracas.rulesets.fan_council.terms import Outcome as Ending
 
@@ -43,7 +43,6 @@ def operate(t: Turn) -> None:
     by_hex: dict[str, list[Order]] = {}
     for order in t.given(*(kind for kind in MISSIONS if kind not in (*_GUARDS, *MISSIONS_IN_FIGHTS))):
         by_hex.setdefault(order.hex, []).append(order)
-    t.network = Network(t.world)
     t.at_once((orders for _, orders in sorted(by_hex.items())), _operate_in_hex)
     for order in t.given(*_GUARDS):
         t.world.units[order.unit].fought_in = t.number
@@ -107,10 +106,9 @@ def _guard(t: Turn, order: Order) -> Order | None:
 
 
 def _plan(t: Turn, order: Order, victim: str) -> dict[str, Any]:
-    quality = t.world.units[order.unit].quality
     return {
         "bonus": order.bonus,
-        "team": (Quality.REGULAR if quality == Quality.GREEN else quality).value,
+        "team": t.world.units[order.unit].quality.value,
         "interdicted": handicap(t.world, t.network, order.faction, victim).value,
     }
 

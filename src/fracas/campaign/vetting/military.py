@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from fracas.campaign.listing import hex_listing, unit_listing
-from fracas.campaign.orders import ATTACKS, RAIDS, RESERVES, SUPPORT, Command, Kind, Order, caption
+from fracas.campaign.orders import ATTACKS, RAIDS, RESERVES, SUPPORT, SUPPORTED, Command, Kind, Order, caption
 from fracas.campaign.terms import Facility, Stance
 from fracas.campaign.values import shown
 from fracas.campaign.vetting.desk import Desk, Refusal, one_of, spelt
@@ -82,6 +82,7 @@ def _stand(desk: Desk, order: Order) -> None:
     }
     if (need := needs.get(order.kind)) and unit.type not in need[0]:
         raise Refusal("unit", f"{caption(order.kind)} needs {need[1]}", need[2])
+    order.options |= {"scatter": True} if order.kind == Command.SCATTER else {}
     _move(desk, order)
 
 
@@ -221,7 +222,7 @@ CHECKS: Mapping[Kind, Callable[[Desk, Order], None]] = {
 }
 
 
-def check_operations(desk: Desk) -> Iterator[tuple[Order, Refusal]]:
+def check_operations(desk: Desk, *, rehearse: bool) -> Iterator[tuple[Order, Refusal]]:
     """Rows with one order and one hex are one operation (FC-R111), which the operation's own rules then judge."""
     operations: dict[tuple[str, Kind], list[Order]] = {}
     support: dict[str, list[Order]] = {}
@@ -233,11 +234,11 @@ def check_operations(desk: Desk) -> Iterator[tuple[Order, Refusal]]:
     raids: dict[str, Order] = {}
     for (name, kind), rows in operations.items():
         first = raids.setdefault(name, rows[0]) if kind in RAIDS else rows[0]
-        escorts = support.get(name, []) if kind in (Operation.INVASION, Operation.BATTLE, Operation.TRIAL) else []
+        escorts = support.get(name, []) if kind in SUPPORTED else []
         if first is not rows[0] and {first.kind, kind} != _NAVAL_PAIR:
             refusals = [Refusal("order", f"a faction raids a planet once a turn, and row {first.row} does", "FC-114")]
         else:
-            refusals = [*_disagreements(desk, rows, operations), *_judged(desk, rows, escorts)]
+            refusals = [*_disagreements(desk, rows, operations), *(_judged(desk, rows, escorts) if rehearse else ())]
         yield from ((order, refusal) for refusal in refusals for order in rows)
 
 

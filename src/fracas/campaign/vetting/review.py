@@ -31,8 +31,13 @@ class Review(NamedTuple):
     mp_pool: Fraction
 
 
-def vet(world: World, faction: str, rows: Rows, units: dict[str, Unit] | None = None) -> Review:
-    """`units` are the faction's own, for a caller that has them to hand."""
+def vet(
+    world: World, faction: str, rows: Rows, units: dict[str, Unit] | None = None, *, rehearse: bool = True
+) -> Review:
+    """`units` are the faction's own, for a caller that has them to hand.
+
+    A caller that is about to run the operations need not `rehearse` them.
+    """
     desk = Desk(world, faction, world.units_of(faction) if units is None else units)
     refused: list[tuple[int, Refusal]] = []
     legible = []
@@ -48,7 +53,10 @@ def vet(world: World, faction: str, rows: Rows, units: dict[str, Unit] | None = 
             refused.append((order.row, refusal))
     desk.orders = sorted((*desk.orders, *covert.searches_for_hunters(desk)), key=lambda order: order.row)
     pool = world.mp_pool(faction, desk.units.values())
-    refused += [(order.row, refusal) for order, refusal in (*military.check_operations(desk), *_overspent(desk, pool))]
+    refused += [
+        (order.row, refusal)
+        for order, refusal in (*military.check_operations(desk, rehearse=rehearse), *_overspent(desk, pool))
+    ]
     faults = [Fault(r.cause, (r.column,), r.rule, line=row) for row, r in sorted(refused, key=lambda pair: pair[0])]
     faulty = {row for row, _ in refused}
     return Review([order for order in desk.orders if order.row not in faulty], list(dict.fromkeys(faults)), pool)
