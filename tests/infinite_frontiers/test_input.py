@@ -103,6 +103,11 @@ def test_a_move_that_would_hang_over_the_edge_gets_a_warning():
     assert "r's base would leave the table" in warning.cause
 
 
+def test_a_faulty_range_is_one_fault():
+    data = scenario({"r": red(5, 5), "b": {}}, attack={"attacker": "r", "targets": ["b"], "distance": 9})
+    assert "distance" not in refusal(data | {"weapons": {"rifle": {"damage": 3, "range": ""}}})
+
+
 def test_by_option_the_leader_needs_a_point_for_itself():
     """IF-R5"""
     units = {"r": red(5, 5, talents={"leader": 1}, squad=["mate"]), "mate": red(5, 6), "b": blue(30, 30)}

@@ -27,7 +27,7 @@ def test_a_move_is_described_in_full_before_it_is_made():
     label = at_first_decision(lambda t, decision: decision.label(decision.parse("move 5,20")))
     assert label == (
         "Move (1 AP) towards 5,20, stopping at 5,13, touching wall. "
-        'It sees big bad (11", heavy cover from it) and b (29.1", no cover from it)'
+        'It sees big bad (11") from heavy cover; b (29.1") from the open'
     )
 
 

@@ -13,6 +13,8 @@ from fracas.rulesets.infinite_frontiers.movement import Stride, place_of
 from fracas.rulesets.infinite_frontiers.orders import Verb
 from fracas.rulesets.infinite_frontiers.scenario import Cover, ObjectiveKind
 
+_SHELTER = {Cover.NONE: "the open", Cover.LIGHT: "light cover", Cover.HEAVY: "heavy cover"}
+
 
 def described(p: Position, actor: Actor, action: Action) -> str:
     game, unit, _ = actor
@@ -44,13 +46,15 @@ def outlook(p: Position, game: Game, move: Stride) -> str:
     stop = game.figure_at(move.path[-1], move.unit)
     enemies = [(enemy.name, game.figure(p, enemy)) for enemy in on_table(p, game.enemies[move.unit.side])]
     enemies.sort(key=lambda enemy: distance(stop, enemy[1]))
-    seen = [f"{name} ({_exposure(game, stop, at)})" for name, at in enemies if in_sight(game.ground, stop, at)]
+    seen: dict[Cover, list[str]] = {}
+    for name, at in enemies:
+        if in_sight(game.ground, stop, at):
+            seen.setdefault(_cover_from(game, stop, at), []).append(f"{name} ({inches(round(distance(stop, at), 1))})")
+    sights = "; ".join(f"{words(names)} from {_SHELTER[cover]}" for cover, names in seen.items())
     terrain = touched(game.ground, stop)
     touching = f", touching {words(terrain)}" if terrain else ""
-    return f"{place_of(stop)}{touching}. It sees {words(seen) if seen else 'no enemy'}"
+    return f"{place_of(stop)}{touching}. It sees {sights or 'no enemy'}"
 
 
-def _exposure(game: Game, figure: Figure, enemy: Figure) -> str:
-    away = distance(figure, enemy)
-    cover = Situation.measured(away, look(game.ground, enemy, figure).cover, False, 0, 0).cover
-    return f"{inches(round(away, 1))}, {'no' if cover is Cover.NONE else cover} cover from it"
+def _cover_from(game: Game, figure: Figure, enemy: Figure) -> Cover:
+    return Situation.measured(distance(figure, enemy), look(game.ground, enemy, figure).cover, False, 0, 0).cover

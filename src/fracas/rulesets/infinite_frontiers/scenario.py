@@ -44,10 +44,11 @@ class Soak(Keyword):
 
 
 class Band(Keyword):
-    MELEE = "melee"
-    CLOSE = "close"
-    MEDIUM = "medium"
+    # The first stands in for a faulty value, and the longest brings no false faults of distance with it.
     LONG = "long"
+    MEDIUM = "medium"
+    CLOSE = "close"
+    MELEE = "melee"
 
 
 class Cover(Keyword):
@@ -199,12 +200,17 @@ def _about(text: str, default: Any = None, **more: Any) -> Any:
 Initiative = Annotated[FixedDice, PlainValidator(_fixed_dice), WithJsonSchema({"type": ["integer", "array"]})]
 Skill = Annotated[Name, AfterValidator(_skill)]
 Ratings = Annotated[dict[Name, Statistic], Field(max_length=MAX_LONG_LIST), AfterValidator(_ratings)]
-Words = Annotated[tuple[str, ...], Field(max_length=MAX_SHORT_LIST), BeforeValidator(_listed)]
-Names = Annotated[tuple[str, ...], Field(max_length=MAX_UNITS), BeforeValidator(_listed)]
+_ONE_OR_MORE = BeforeValidator(_listed, json_schema_input_type=list[str] | str)
+Words = Annotated[tuple[str, ...], Field(max_length=MAX_SHORT_LIST), _ONE_OR_MORE]
+Names = Annotated[tuple[str, ...], Field(max_length=MAX_UNITS), _ONE_OR_MORE]
 OrderList = Annotated[tuple[Annotated[str, AfterValidator(_order)], ...], Field(max_length=MAX_SHORT_LIST)]
-Reactions = Annotated[OrderList, BeforeValidator(_listed)]
-Plan = Annotated[tuple[OrderList, ...], Field(max_length=MAX_LONG_LIST), BeforeValidator(_by_round)]
-SoakOrder = Annotated[tuple[Soak, ...], BeforeValidator(_listed)]
+Reactions = Annotated[OrderList, _ONE_OR_MORE]
+Plan = Annotated[
+    tuple[OrderList, ...],
+    Field(max_length=MAX_LONG_LIST),
+    BeforeValidator(_by_round, json_schema_input_type=list[list[str]] | list[str] | str),
+]
+SoakOrder = Annotated[tuple[Soak, ...], BeforeValidator(_listed, json_schema_input_type=list[Soak] | Soak)]
 
 
 class TerrainModel(Model):
@@ -274,8 +280,12 @@ class TargetModel(Circumstances):
     unit: str
 
 
-Target = Annotated[TargetModel, BeforeValidator(_target)]
-Targets = Annotated[tuple[Target, ...], Field(min_length=1, max_length=MAX_LONG_LIST), BeforeValidator(_listed)]
+Target = Annotated[TargetModel, BeforeValidator(_target, json_schema_input_type=TargetModel | str)]
+Targets = Annotated[
+    tuple[Target, ...],
+    Field(min_length=1, max_length=MAX_LONG_LIST),
+    BeforeValidator(_listed, json_schema_input_type=list[Target] | str),
+]
 
 
 class AttackModel(Circumstances):
