@@ -84,18 +84,18 @@ def test_a_fault_in_the_text_is_marked_at_its_line(visit):
 
 
 def test_a_card_sheet_is_remembered_and_searched(visit):
-    page = visit("/new?example=raid-over-ceres")
+    page = visit("/new?example=trouble-at-vesta")
     expect(page.locator("#start")).to_be_enabled()
     page.get_by_role("button", name="Files", exact=True).click()
     sheet = b"name,mass,rad_hard\nBox Kite,0,1\nLead Shield,0,9\n"
     page.locator("[type=file]").set_input_files({"name": "mine.csv", "mimeType": "text/csv", "buffer": sheet})
     expect(page.locator("#rows button")).to_have_count(2)
     page.reload()
-    page.locator('[data-fold="stacks.C"] > summary').click()
-    page.locator('[data-fold="stacks.C.cards"]').get_by_role("button", name="From a sheet").click()
+    page.locator('[data-fold="stacks.yard"] > summary').click()
+    page.locator('[data-fold="stacks.yard.cards"]').get_by_role("button", name="From a sheet").click()
     page.locator("#row-search").fill("lead")
     page.keyboard.press("Enter")
-    expect(page.locator('[name="stacks.C.cards.lead_shield.card"]')).to_have_value("Lead Shield")
+    expect(page.locator('[name="stacks.yard.cards.lead_shield.card"]')).to_have_value("Lead Shield")
     page.locator("#start").click()
     expect(page.locator(".sheets")).to_contain_text("Lead Shield")
 
