@@ -42,10 +42,10 @@ class Document:
         return lines
 
 
-def parse_document(content: bytes, file: str) -> Document:
+def parse_document(content: bytes, file: str, limit: int = MAX_DOCUMENT_BYTES) -> Document:
     """Read TOML, or JSON if it opens with a brace."""
-    if len(content) > MAX_DOCUMENT_BYTES:
-        raise BadInput(Fault(f"is larger than the limit of {MAX_DOCUMENT_BYTES // 10**6} MB", file=file))
+    if len(content) > limit:
+        raise BadInput(Fault(f"is larger than the limit of {limit // 10**6} MB", file=file))
     text = decode(content, file)
     try:
         data = json.loads(text, object_pairs_hook=_without_twins) if _is_json(text) else _parse_toml(text, file)
