@@ -65,7 +65,7 @@ def test_odds_are_edited_compared_and_shared(visit):
 
 
 def test_sampled_odds_refine(client):
-    body = {"variants": [{"scenario": example(client, "expanse")}], "facts": ["winner"], "seconds": 5}
+    body = {"variants": [{"scenario": example(client, "expanse")}], "facts": ["winner"], "seconds": 15}
     with client.stream("POST", "/fragments/odds", json=body) as response:
         lines = response.iter_lines()
         first, second = (json.loads(next(lines))["html"] for _ in range(2))
