@@ -38,6 +38,10 @@ def test_distance_agrees_with_counting_steps(grid):
         assert {(grid.distance("0909", name), len(grid.route("0909", name))) for name in edge} == {(steps, steps)}
 
 
+def test_a_map_may_count_from_zero():
+    assert (Grid().route("0001", "0003"), Grid().route("0101", "0301")) == (("0002", "0003"), ("0201", "0301"))
+
+
 def test_the_provider_earns_by_the_class_of_each_hpg():
     """FC-101, FC-R105: two national capitals with ICs, a control world and a regional capital."""
     war = War(hexes={"0909": {"owner": "red", "world": "regional-capital"}}).play()

@@ -109,8 +109,8 @@ def random_row(war, faction, chance):
         ],
         "options": ["", "", chance.choice(OPTIONS)],
         "against": [""] * 9 + [chance.choice(list(world.factions))],
-        "fp": ["", "2"],
-        "rp": ["", "1"],
+        "fp": ["", "", "", "2"],
+        "rp": ["", "", "", "1"],
     }
     return row(caption(chance.choice(KINDS)), name, **{key: chance.choice(among) for key, among in cells.items()})
 

@@ -33,6 +33,7 @@ def test_moves_that_cannot_be_made():
     assert war.refusals("red", row("Move", "Fort", path="0404")) == [(1, "FC-R103")]
     assert war.refusals("red", row("Move", "Host", path=SOUTH[:2])) == [(1, "FC-R103")]
     assert war.refusals("red", row("Move", "Guards", path="0405")) == [(1, "FC-R101")]
+    assert war.refusals("red", row("Move", "Guards", path="0404", fp=5)) == [(1, "FC-R112")]
     assert war.refusals("red", row("Move", "Guards", "0703")) == [(1, "FC-111")]
 
 

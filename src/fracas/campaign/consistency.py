@@ -9,7 +9,9 @@ from fracas.errors import Fault, FieldPath, unknown
 from fracas.files.text import squashed
 from fracas.rulesets.fan_council.checks import RAID_LIMIT
 from fracas.rulesets.fan_council.scenario import MAX_MARINES
-from fracas.rulesets.fan_council.terms import ORBITAL_TOKENS, SHIPS, Quality, Token
+from fracas.rulesets.fan_council.terms import ORBITAL_TOKENS, SHIPS, Quality, Token, UnitType
+
+MAX_FP = 100_000
 
 _Mention = tuple[FieldPath, str | None]
 _RESERVED = (PUBLIC, "gm", "none", "all", "nobody", "unmarkedforce")
@@ -91,7 +93,9 @@ def _unit_faults(unit: Unit) -> Iterator[tuple[str, str, str]]:
         yield "hull", "is more than the unit's FP", "FC-43"
     if unit.restore_to is not None and (unit.type not in SHIPS or unit.fp >= unit.restore_to):
         yield "restore_to", "only a wrecked ship has this, and it is more than the FP restored so far", "FC-117"
-    if unit.marines > MAX_MARINES:
+    if max(unit.fp, unit.restore_to or 0, unit.armed_dropships) > MAX_FP:
+        yield "fp", f"should be at most {MAX_FP:,}", "FC-R1"
+    if max(unit.marines, unit.fp * (unit.type == UnitType.MARINES)) > MAX_MARINES:
         yield "marines", f"should be at most {MAX_MARINES}", "FC-40"
     if any(token in unit.tokens for token in ORBITAL_TOKENS):
         yield "tokens", "orbital tokens are worked out from hull and armed_dropships", "FC-49"

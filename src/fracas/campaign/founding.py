@@ -24,7 +24,7 @@ from fracas.scenarios.validation import validate
 
 ReadFile = Callable[[str], bytes]
 
-_STAND_INS = {"fp": 1_000, "hex": "0101", "faction": "?"}
+_STAND_INS = {"fp": 100, "hex": "0101", "faction": "?"}
 _LISTS = ("elements", "known_to", "guests", "recipes")
 _NUMBERS = ("rp", "fp", "hull", "marines", "armed_dropships", "mp_bonus", "restore_to", "banked")
 #: For each table that may be a sheet: its model, the headings that its key may have, and a column that it must have.

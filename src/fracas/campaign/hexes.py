@@ -57,7 +57,7 @@ class Grid:
         q, r = q + _DIRECTIONS[4][0] * radius, r + _DIRECTIONS[4][1] * radius
         for across, down in _DIRECTIONS:
             for _ in range(radius):
-                if 1 <= q <= _LAST and 1 <= r + self._shift(q) <= _LAST:
+                if 0 <= q <= _LAST and 0 <= r + self._shift(q) <= _LAST:
                     yield code(q, r + self._shift(q))
                 q, r = q + across, r + down
 
@@ -73,6 +73,7 @@ class Grid:
             for here, (cost, path) in before.items():
                 for name in (end,) if left == 0 else self.ring(here):
                     if self.distance(name, end) == left:
-                        way = cost + avoid(name), (*path, name)
+                        # Few maps have a column or a row 0.
+                        way = cost + avoid(name) + (0 in place(name)), (*path, name)
                         ways[name] = min(way, ways.get(name, way))
         return ways[end][1]

@@ -32,6 +32,8 @@ T = TypeVar("T")
 DOCTRINE = "auto"
 PLAYERS = "play"
 _LINES_SO_FAR = 12
+#: Whose team a mission is, the campaign knows better than the fight: it may be an ally's, or be disguised.
+_RETOLD_BY_THE_CAMPAIGN = ("FC-53", "FC-65")
 
 
 class Method(NamedTuple):
@@ -256,7 +258,10 @@ def _tell(t: Turn, engagement: Engagement, battle: FanCouncil, outcome: Outcome)
     with t.heard_by(lambda: thread):
         t.subheading("FC-R111", engagement.title)
         for event in outcome.events:
-            audience = thread if event.audience.seats is None else _behind(event.audience, engagement.seats)
+            if event.audience.seats is None:
+                audience = thread
+            else:
+                audience = _behind(event.audience, {} if event.rule in _RETOLD_BY_THE_CAMPAIGN else engagement.seats)
             kind = Kind.NOTE if event.kind in (Kind.HEADING, Kind.SUBHEADING) else event.kind
             t.events.append(_retold(event, audience, kind))
         for block in battle.summary(outcome.board, SPECTATOR):

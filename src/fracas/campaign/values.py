@@ -12,7 +12,7 @@ from fracas.engine import Model
 from fracas.engine.schema import exact_number
 
 ZERO = Fraction(0)
-_MOST_RP = 10**12
+_LARGEST = 10**12
 
 
 class Record(Model):
@@ -37,11 +37,11 @@ def to_hundredths(amount: Fraction) -> Fraction:
 
 @lru_cache(maxsize=1 << 12)
 def _read(text: str, parts: int, signed: bool) -> Fraction:
-    # A treasury may grow past the limit on other numbers, and must still be read back.
-    is_long = signed and text.isascii() and text.removeprefix("-").replace(".", "", 1).isdigit() and len(text) < 17
+    # What a campaign piles up may pass the limit on a scenario's numbers, and must still be read back.
+    is_long = text.isascii() and text.removeprefix("-").replace(".", "", 1).isdigit() and len(text) < 17
     number = Fraction(text) if is_long else exact_number(text)
-    if abs(number) > _MOST_RP:
-        raise ValueError(f"should be no larger than {_MOST_RP:,}")
+    if abs(number) > _LARGEST:
+        raise ValueError(f"should be no larger than {_LARGEST:,}")
     if number < 0 and not signed:
         raise ValueError("should be at least 0")
     if (number * parts).denominator != 1:

@@ -18,7 +18,7 @@ from fracas.reports.document import printable
 
 FAILED = 1
 
-app = App(name="campaign", help="Run a Fan Council campaign.\n\nStart with: `fracas campaign example rim`")
+app = App(name="campaign", help="Run a Fan Council campaign.\n\nExample: `fracas campaign example rim`")
 
 CampaignFile = Annotated[str, Parameter(help="The campaign's .fracas file.")]
 FactionName = Annotated[str, Parameter(help="A faction's name.")]

@@ -147,8 +147,11 @@ def false_dossier(t: Turn, order: Order, victim: str | None, chance: Callable[[]
         name for name, seen in world.factions[order.faction].sightings.items() if victim and seen.faction == victim
     ]
 
+    def nearby(name: str) -> list[str]:
+        return [near for near in world.grid.ring(name) if world.seen_by(order.faction, near).world]
+
     def subject(name: str, start: str) -> Subject:
-        end = any_of([start, start, *world.grid.ring(start)])
+        end = any_of([start, start, *nearby(start)])
         path = [end] * (end != start)
         doing = Trace(
             turn=turn, start=start, end=end, order=any_of(_LIKELY_ORDERS) if path else "", target=end, path=path
@@ -169,7 +172,7 @@ def false_dossier(t: Turn, order: Order, victim: str | None, chance: Callable[[]
         guard = f"{invented()} at +{any_of((0, 0, 1))}" if chance() < 0.5 else ""
         return Dossier([subject(name, where)], vip=Trace(turn=turn, start=where, end=where, guard=guard))
     units = [subject(invented(), order.hex) for _ in range(any_of((0, 1, 1, 2, 2, 3)))]
-    arriving = [subject(invented(), any_of(list(world.grid.ring(order.hex)))) for _ in range(any_of((0, 0, 1)))]
+    arriving = [subject(invented(), any_of(nearby(order.hex) or [order.hex])) for _ in range(any_of((0, 0, 1)))]
     return Dossier(units, units[: len(arriving)] if "departing" in order.options else arriving)
 
 

@@ -20,6 +20,7 @@ _CHECKS = {**military.CHECKS, **covert.CHECKS, **civil.CHECKS, **projects.CHECKS
 _ON_THE_SIDE = (Operation.TOKEN_STRIKE, *MISSIONS)
 _TAKE_NO_TIME = (Command.BUILD, Command.TRANSFER_TOKEN, Command.LIFT_BLOCKADE, Project.MANUFACTURE_BW_TOKEN)
 _TAKE_A_UNIT = (*military.CHECKS, Command.TRAIN, Command.SALVAGE, Command.EXPLORATION, *_TAKE_NO_TIME, *MISSIONS)
+_TAKE_RP = (Command.BUILD, Command.SALVAGE, Command.REQUEST_HPG, Command.TRADE, Command.PAY)
 _TAKE_A_BONUS = (*SPYING, *MISSIONS, Command.HUNTING)
 
 
@@ -66,8 +67,7 @@ def _check(desk: Desk, order: Order) -> None:
     kind = order.kind
     if desk.world.is_pirate(desk.name) and kind in (*ATTACKS, Command.HUNTING) and kind not in PIRATE_RAIDS:
         raise Refusal("order", f"pirates make only these attacks: {', '.join(map(caption, PIRATE_RAIDS))}", "FC-125")
-    if order.bonus and kind not in _TAKE_A_BONUS:
-        raise Refusal("bonus", f"only a mission buys a bonus, and {caption(kind)} is none", "FC-53")
+    _refuse_idle_numbers(desk, order)
     if kind not in (*_TAKE_A_UNIT, *SPYING) and (order.unit or order.path):
         raise Refusal("unit", f"{caption(kind)} is for the whole faction, so leave the unit and path blank", "FC-R112")
     if kind in _TAKE_NO_TIME and order.path:
@@ -78,6 +78,17 @@ def _check(desk: Desk, order: Order) -> None:
     _CHECKS[kind](desk, order)
     if kind == Operation.TOKEN_STRIKE and order.path:
         _claim_unit(desk, order)
+
+
+def _refuse_idle_numbers(desk: Desk, order: Order) -> None:
+    """A number that would be passed over is a sign that the player expects something else."""
+    if order.bonus and order.kind not in _TAKE_A_BONUS:
+        raise Refusal("bonus", f"only a mission buys a bonus, and {caption(order.kind)} is none", "FC-53")
+    whole = desk.units[order.unit].fp if order.unit else None
+    if order.fp not in (None, whole) and order.kind not in (Command.BUILD, Command.SALVAGE):
+        raise Refusal("fp", "only Build and Salvage take FP; a unit moves and fights whole", "FC-R112")
+    if order.rp and order.kind not in _TAKE_RP:
+        raise Refusal("rp", f"{caption(order.kind)} has a fixed price, so leave this blank", "FC-R112")
 
 
 def _is_moved(desk: Desk, order: Order) -> bool:
