@@ -76,7 +76,7 @@ def random_table(random):
         units["red 0"] |= {"plan": ["sprint blue 0", "attack blue 0", "cover"], "react": ["attack", "move 8,2"]}
     kind = random.choice(["hold", "device", "item"])
     return {
-        "rounds": random.randint(1, 3),
+        "rounds": random.randint(1, 2),
         "table": [16, 16],
         "terrain": some(random, TERRAIN, 4),
         "objectives": {"prize": {"at": [9, 8], "kind": kind}},

@@ -203,6 +203,10 @@ def test_a_fault_in_a_roster_is_placed_at_its_row(change, message, tmp_path):
     assert message in refusal(with_roster(as_csv(tmp_path, change)))
 
 
+def test_a_cell_that_cannot_be_read_is_not_also_missing(tmp_path):
+    assert refusal(with_roster(as_csv(tmp_path, ("knife;4", "knife;four")))).count("knife.damage") == 1
+
+
 def test_a_players_own_columns_and_totals_are_passed_over_with_a_warning(tmp_path):
     for change in ("Notes", "Painted"), ("\nkade;", "\nTotal;;;;9\nkade;"):
         loaded = fracas.load(with_roster(as_csv(tmp_path, change)))

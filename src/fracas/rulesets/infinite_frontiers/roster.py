@@ -163,7 +163,11 @@ class _Rosters:
         try:
             self.tables[table] |= getattr(Scenario.model_validate({"ruleset": "", table: {name: fields}}), table)
         except ValidationError as failure:
-            self._faults += [line.fault(error["loc"], _cause(error)) for error in failure.errors()]
+            # A cell that could not be read has its fault already, and is not missing too.
+            errors = [
+                error for error in failure.errors() if error["type"] != "missing" or error["loc"][-1] not in cells
+            ]
+            self._faults += [line.fault(error["loc"], _cause(error)) for error in errors]
 
 
 def _cause(error: Mapping[str, Any]) -> str:
