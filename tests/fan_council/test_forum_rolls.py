@@ -38,3 +38,7 @@ def test_a_tampered_roll_is_used_with_a_warning():
 def test_a_faulty_roll_is_refused(line, cause):
     with pytest.raises(BadInput, match=cause):
         read_forum_rolls(line.encode(), "thread.txt")
+
+
+def test_an_overlong_entity_is_passed_over():
+    assert read_forum_rolls(f"&#{'1' * 5000}; Rolled 2d6 : 5, 2, total 7".encode(), "thread") == ([5, 2], [])

@@ -31,6 +31,7 @@ def test_both_forms_of_log(tmp_path):
         (NEW_LOG, '"Ash" is not in the log, which has "A & B"'),
         ("<unit><entity/></unit>", "salvage.mul"),
         ("hello", "BV"),
+        pytest.param(f"&#{'1' * 5000};", "BV", id="overlong entity"),
     ],
 )
 def test_a_useless_log_is_refused(tmp_path, log, cause):
@@ -56,6 +57,7 @@ def struck(**fields):
     [
         (scenario("battle", {"a": red(-1)}), "units.a.fp.*quarters"),
         (scenario("battle", {"a": red(1, side="green")}), 'units.a.side: unknown side "green"'),
+        (scenario("battle", dict.fromkeys(map(str, range(1000)), "x")), "units: has 1,000 entries; the limit is 200"),
         (scenario("batle"), 'did you mean "battle"'),
         (scenario("destroy-resources-raid", {"a": red(4)}, target="pf"), "pf needs at least 5 FP.*FC-25"),
         (scenario("destroy-resources-raid", {"a": red(9)}, target="sy"), "needs aerospace"),

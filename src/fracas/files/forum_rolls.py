@@ -1,9 +1,9 @@
 """Reads the faces out of a forum's dice-roller lines: `Rolled 2d6+15 : 1, 1 + 15, total 17`."""
 
-import html
 import re
 
 from fracas.errors import BadInput, Fault
+from fracas.files.markup import unescaped
 from fracas.files.text import decode
 
 _MARKUP = re.compile(r"\[/?\w[^\[\]\n]{0,200}\]|</?\w[^<>\n]{0,200}>")
@@ -26,7 +26,7 @@ def read_forum_rolls(content: bytes, file: str) -> tuple[list[int], list[Fault]]
     faults: list[Fault] = []
     warnings: list[Fault] = []
     for number, raw in enumerate(decode(content, file).split("\n"), start=1):
-        line = " ".join(html.unescape(_MARKUP.sub(" ", raw)).split())
+        line = " ".join(unescaped(_MARKUP.sub(" ", raw)).split())
         if _TAMPERED.search(line):
             warnings.append(Fault('the forum marks a roll here as "tampered with"', file=file, line=number))
         for start in _START.finditer(line):

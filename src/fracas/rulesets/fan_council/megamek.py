@@ -1,12 +1,12 @@
 """MegaMek results, typed in or read from its game log (FC-8, FC-R32)."""
 
-import html
 import re
 from fractions import Fraction
 from typing import NamedTuple
 
 from fracas.engine import Context
 from fracas.errors import BadInput, FieldPath
+from fracas.files.markup import unescaped
 from fracas.files.text import decode
 from fracas.rulesets.fan_council.scenario import GameModel, Scenario
 from fracas.rulesets.fan_council.state import Game
@@ -41,7 +41,7 @@ class Log(NamedTuple):
 def read_log(content: bytes, file: str) -> Log:
     """Every round prints Battle Values, so only those after the last `Victory!` count, if there is one."""
     raw = decode(content, file)
-    text = html.unescape(_TAG.sub("", _BREAK.sub("\n", raw)))
+    text = unescaped(_TAG.sub("", _BREAK.sub("\n", raw)))
     lines = [" ".join(line.split()) for line in text.split("\n") if line.strip() and len(line.strip()) < _LONGEST_LINE]
     victories = [
         number

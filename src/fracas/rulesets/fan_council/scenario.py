@@ -24,8 +24,7 @@ from fracas.rulesets.fan_council.terms import (
     Use,
 )
 
-MAX_UNITS = 200
-MAX_LISTED = 200
+MAX_UNITS = MAX_LISTED = 200
 MAX_TOKENS = 100
 MAX_MARINES = 100
 
@@ -53,6 +52,14 @@ def _positive(number: Fraction) -> Fraction:
     return number
 
 
+def _not_too_many(entries: object) -> object:
+    """Checked before the entries are, so that a huge table is refused at once."""
+    if isinstance(entries, dict | list) and len(entries) > MAX_LISTED:
+        raise ValueError(f"has {len(entries):,} entries; the limit is {MAX_LISTED}")
+    return entries
+
+
+LIMITED = BeforeValidator(_not_too_many)
 FP = Annotated[Exact, AfterValidator(_in_quarters)]
 Multiplier = Annotated[Exact, AfterValidator(_positive)]
 AnyOrder = Annotated[Order, BeforeValidator(_long_order)]
@@ -172,10 +179,14 @@ class StrikeModel(Model):
 
 
 class GameModel(Model):
-    lost: dict[str, Exact] | None = Field(default=None, description="Percent of Battle Value, by side")
+    lost: Annotated[dict[str, Exact], LIMITED] | None = Field(
+        default=None, description="Percent of Battle Value, by side"
+    )
     log: str | None = Field(default=None, description="MegaMek's game log, relative to this file")
-    players: dict[str, list[str]] = Field(default={}, description="Each side's players or teams in the log")
-    ships_destroyed: list[Name] = Field(default=[], description="Units whose ship was lost in it")
+    players: Annotated[dict[str, Annotated[list[str], LIMITED]], LIMITED] = Field(
+        default={}, description="Each side's players or teams in the log"
+    )
+    ships_destroyed: Annotated[list[Name], LIMITED] = Field(default=[], description="Units whose ship was lost in it")
     winner: Name | None = Field(default=None, description="If the players agreed on one")
 
 
@@ -218,8 +229,8 @@ class Scenario(ScenarioModel):
     hex: Hex = Field(default_factory=Hex)
     base: Base = Field(default_factory=Base)
     options: Options = Field(default_factory=Options)
-    sides: dict[Name, SideOrders] = Field(default={}, description="Orders, by side")
-    units: Annotated[dict[Name, UnitModel], Field(max_length=MAX_UNITS)] = Field(
+    sides: Annotated[dict[Name, SideOrders], LIMITED] = Field(default={}, description="Orders, by side")
+    units: Annotated[dict[Name, UnitModel], Field(max_length=MAX_UNITS), LIMITED] = Field(
         default={}, description="In loss order"
     )
     strikes: Annotated[list[StrikeModel], Field(max_length=MAX_LISTED)] = Field(
