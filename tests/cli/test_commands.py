@@ -109,3 +109,12 @@ def test_colour_is_for_terminals_unless_it_is_turned_off(cli):
     assert b"\x1b[" in on_a_terminal()
     assert b"\x1b[" not in on_a_terminal(NO_COLOR="1")
     assert "\x1b[" not in cli("odds", RAID).out
+
+
+def test_check_takes_a_campaign_file_too(cli, tmp_path):
+    (file := tmp_path / "war.toml").write_text(
+        'ruleset = "fan-council"\n[factions.lyran]\n[hexes.0203]\nowner = "lyran"\n'
+    )
+    assert "lyran" in cli("check", file, "--json").json()["seats"]
+    file.write_text(file.read_text().replace('owner = "lyran"', 'owner = "lyrn"'))
+    assert 'did you mean "lyran"' in cli("check", file).err

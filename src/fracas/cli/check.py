@@ -1,17 +1,30 @@
 """`fracas check`."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import fracas
 from fracas.cli.arguments import AsJson, Changes, ScenarioName, load_scenario
 from fracas.cli.output import print_document, print_json
+from fracas.errors import BadInput
+from fracas.files.documents import parse_document
+from fracas.files.text import MAX_FILE_BYTES, read_bytes
 from fracas.reports import Document
 from fracas.scenarios.loading import battle_of
 
 
 def check(scenario: ScenarioName, /, *, changes: Changes = None, as_json: AsJson = False) -> None:
-    """Validate a scenario without fighting it, and show the forces as they were understood.
+    """Validate a scenario, or a campaign file, without fighting it, and show it as it was understood.
 
     Example: `fracas check raid-over-ceres --set stacks.B.fuel=3`
     """
-    loaded = load_scenario(scenario, changes)
+    try:
+        loaded = load_scenario(scenario, changes)
+    except BadInput:
+        if changes or not _is_campaign(Path(scenario)):
+            raise
+        _check_campaign(scenario, as_json)
+        return
     if as_json:
         warnings = [str(warning) for warning in loaded.warnings]
         print_json({"ruleset": loaded.ruleset, "seats": loaded.seats, "facts": loaded.fact_names, "warnings": warnings})
@@ -19,3 +32,22 @@ def check(scenario: ScenarioName, /, *, changes: Changes = None, as_json: AsJson
         battle = battle_of(loaded)
         forces = battle.view(battle.state.start(), None)
         print_document(Document(loaded.title, f"This is a legal {loaded.ruleset} scenario.", forces))
+
+
+def _is_campaign(file: Path) -> bool:
+    try:
+        return "factions" in parse_document(read_bytes(file), "", MAX_FILE_BYTES).data
+    except BadInput:
+        return False
+
+
+def _check_campaign(file: str, as_json: bool) -> None:
+    with TemporaryDirectory() as folder, fracas.Campaign.create(file, Path(folder) / "trial.fracas") as campaign:
+        if as_json:
+            facts = list(campaign.facts(None))
+            print_json({"ruleset": "fan-council", "seats": campaign.factions, "facts": facts, "warnings": []})
+        else:
+            verdict = (
+                f"This is a legal campaign file, of {len(campaign.factions)} factions. `fracas campaign new` starts it."
+            )
+            print_document(Document(campaign.title, verdict, ()))
