@@ -25,7 +25,7 @@ from fracas.engine import Drawing, Value
 from fracas.engine.seeds import checked_seed
 from fracas.errors import BadInput, IllegalAnswer, unknown
 from fracas.files.documents import Document, check_nesting, parse_document
-from fracas.files.text import read_bytes
+from fracas.files.text import MAX_FILE_BYTES, read_bytes
 from fracas.games.database import refuse_existing
 from fracas.games.questions import Stale, checked_text, named
 from fracas.reports import svg
@@ -67,11 +67,12 @@ class Campaign:
             check_nesting(dict(source), name)
             world = found(Document(name, "", dict(source)), among_files)
         elif isinstance(source, bytes):
-            world = found(parse_document(source, name), among_files)
+            world = found(parse_document(source, name, MAX_FILE_BYTES), among_files)
         else:
             file = Path(source)
             world = found(
-                parse_document(read_bytes(file), os.fspath(source)), lambda sheet: read_bytes(file.parent / sheet)
+                parse_document(read_bytes(file), os.fspath(source), MAX_FILE_BYTES),
+                lambda sheet: read_bytes(file.parent / sheet),
             )
         return cls(Store.create(Path(path), world))
 

@@ -14,7 +14,7 @@ from fracas.rulesets.fan_council.terms import ORBITAL_TOKENS, SHIPS, Quality, To
 MAX_FP = 100_000
 
 _Mention = tuple[FieldPath, str | None]
-_RESERVED = (PUBLIC, "gm", "none", "all", "nobody", "unmarkedforce")
+_RESERVED = (PUBLIC, "gm", "none", "all", "nobody", "unmarkedforce", "localresistance")
 
 
 def inconsistencies(world: World) -> Iterator[Fault]:

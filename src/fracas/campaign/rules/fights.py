@@ -26,7 +26,8 @@ from fracas.rulesets.fan_council.terms import FIGHTS, ORBITAL_TOKENS, Quality, T
 from fracas.rulesets.fan_council.terms import Order as Operation
 from fracas.rulesets.fan_council.terms import Outcome as Ending
 
-NOBODY = "nobody"
+#: The defender of a hex that no faction holds.
+NOBODY = "local resistance"
 UNMARKED = "unmarked force"
 
 _SIDE_ORDERS = (
