@@ -47,7 +47,7 @@ class FanCouncil(Battle):
         # A trial's cost grows with the units, and with the rounds that may be fought.
         size = max(1, len(self._units)) * max(1, min(op.rounds, op.scenario.exchanges) // 6)
         if size > 6:
-            self.usual_trials = 2_000 if size <= 40 else 200
+            self.usual_trials = 2_000 if size <= 12 else 1_000 if size <= 40 else 200
 
     def fight(self, t: Board) -> None:
         op = self.op

@@ -1,6 +1,6 @@
 """What is done to the hex itself, and the Horrors of War (FC-52, FC-R26)."""
 
-from fracas.engine import Board, Check, Lookup, Modifier, Table, rule, step
+from fracas.engine import Board, Check, Lookup, Modifier, Position, Table, query, rule, step
 from fracas.rulesets.fan_council.arithmetic import QUARTERS
 from fracas.rulesets.fan_council.findings import roll_plain
 from fracas.rulesets.fan_council.state import Atrocities, Havoc, Operation, Unit
@@ -94,6 +94,12 @@ def _sabotage_in_the_chaos(t: Table, havoc: Havoc, element: str) -> Havoc:
     return havoc if turns == 0 else struck(havoc, element, turns)
 
 
+@query
+def _full_fifties(p: Position, op: Operation) -> int:
+    damage = sum(p[side.damage] for side in op.sides)
+    return damage - damage % DAMAGE_FOR_EACH_POINT
+
+
 @step("FC-52")
 def face_the_horrors(t: Board, op: Operation) -> None:
     """Rolled once, at the end, after any token or a round of more than 25 FP of damage."""
@@ -102,7 +108,5 @@ def face_the_horrors(t: Board, op: Operation) -> None:
         return
     t.subheading("FC-52", "The Horrors of War")
     op.rely_on(t, "FC-R26")
-    damage = sum(t[side.damage] for side in op.sides)
     elements = tuple(dict.fromkeys(map(str, filter(None, (scenario.element, *scenario.hex.elements)))))
-    full_fifties = damage - damage % DAMAGE_FOR_EACH_POINT
-    t[op.havoc] = roll_horrors(t, t[op.havoc], full_fifties, t[op.atrocities], elements, scenario.hex.station)
+    t[op.havoc] = roll_horrors(t, t[op.havoc], _full_fifties(t, op), t[op.atrocities], elements, scenario.hex.station)

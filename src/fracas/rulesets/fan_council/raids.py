@@ -59,6 +59,8 @@ def _interception(t: Board, op: Operation, rounds_left: bool) -> None:
     if beaten or interdiction_holds(t, op):
         t.tell("FC-2", "{side} does not get through, and the raid fails", side=op.attacker)
         conclude(t, op, op.defender)
+    elif t.listening and any(t[side.disrupted] for side in op.sides):
+        t.tell("FC-R15", "The raid goes on to its target, and the disruption lapses")
     lift_disruption(t, op)
 
 

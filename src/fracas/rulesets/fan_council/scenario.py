@@ -28,6 +28,7 @@ MAX_UNITS = MAX_LISTED = 200
 MAX_TOKENS = 100
 MAX_MARINES = 100
 
+_ELEMENTS = {squashed(element): element for element in Element}
 _SHORT_ORDERS = {
     "sabotage": Order.SABOTAGE_HEX_ELEMENT,
     "counterintelligence": Order.COUNTERINTELLIGENCE_OPERATIONS,
@@ -249,4 +250,4 @@ class Scenario(ScenarioModel):
     @property
     def element(self) -> Element | None:
         """The target, if it is a hex element."""
-        return next((element for element in Element if squashed(element) == squashed(self.target or "")), None)
+        return _ELEMENTS.get(squashed(self.target)) if self.target else None
