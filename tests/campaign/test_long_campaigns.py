@@ -1,5 +1,6 @@
 """The bundled campaign: its three turns, and then fifty under the computer's orders."""
 
+import copy
 import json
 import random
 from collections import Counter
@@ -66,7 +67,7 @@ def test_three_turns_come_out_the_same_in_whatever_order_the_sheets_arrive(tmp_p
     assert len({name for name in results[0][-1]["facts"] if name.endswith(".owner")}) >= 150
 
 
-def test_fifty_turns_keep_their_books_and_their_secrets():
+def test_fifty_turns_keep_their_books_and_their_secrets_in_whatever_order_the_sheets_arrive():
     war, chance = bundled_war(), random.Random(1)
     # A hidden world far from anybody, with a garrison, a recipe and a project that nobody has cause to find.
     world = war.world.data()
@@ -75,12 +76,16 @@ def test_fifty_turns_keep_their_books_and_their_secrets():
     world["recipes"] = {"Xyzzy pox": {"known_by": ["calder"]}}
     world["factions"]["calder"] |= {"rp": 987654.32, "research": {"Xyzzy drive": {"needs": 100000}}}
     war.world = World.model_validate(world)
+    twin = War()
+    twin.world = war.world.model_copy(deep=True)
     players = [name for name in war.world.factions if war.world.has_a_player(name)]
     rules = set()
     for turn in range(50):
         sheets = {name: computer_orders(war.world, name) for name in chance.sample(players, len(players))}
         sheets["calder"].append(row("Passage", item="ask", notes="Xyzzy"))
+        twin.resolve(copy.deepcopy(dict(reversed(sheets.items()))))
         play_and_audit(war, sheets)
+        assert twin.world.data() == war.world.data(), "the order in which sheets arrive changed the turn"
         rules |= {line.rule for line in war.record.lines}
         for seat in (*(name for name in players if name != "calder"), "public"):
             threads = [line.text for line in war.record.lines if line.in_a_thread]
