@@ -49,3 +49,25 @@ def test_the_guide_shows_the_package_as_it_is():
     guide = (PACKAGE.parents[1] / "docs" / "write-a-rule-set.md").read_text()
     assert (PACKAGE / "fracas_risk" / "__init__.py").read_text() in guide
     assert (PACKAGE / "test_risk.py").read_text() in guide
+
+
+IN_THE_BROWSER = """
+import pathlib, sys
+sys.path.append(sys.argv[1])
+from tests.web.serving import bearing, ok, serving
+
+with serving(pathlib.Path("data")) as client:
+    assert "risk" in client.get("/").text
+    scenario = ok(client.get("/api/examples/five-against-three"))
+    game = ok(client.post("/api/games", json=scenario | {"players": {"defender": "computer"}}))
+    seat = bearing(next(link["token"] for link in game["links"] if link["seat"] == "attacker"))
+    table = f"/api/games/{game['id']}"
+    while question := ok(client.get(table, headers=seat))["question"]:
+        answer = {"question": question["id"], "answer": question["default"]}
+        ok(client.post(f"{table}/answer", json=answer, headers=seat))
+    print(client.get(f"{table}/report", headers=seat).text)
+"""
+
+
+def test_it_is_played_through_the_server(python):
+    assert "Winner: " in python("-c", IN_THE_BROWSER, PACKAGE.parents[1])

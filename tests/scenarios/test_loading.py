@@ -118,3 +118,13 @@ def test_a_scenario_carries_its_files_to_another_process(saved):
     scenario = fracas.load(saved(CHASE), set={"card_sheets": ["cards.csv"], "stacks.boat.cards.hull": "fin"})
     sheet.unlink()
     assert fracas.odds(pickle.loads(pickle.dumps(scenario))).facts == fracas.odds(scenario).facts
+
+
+def test_a_huge_number_is_given_its_own_fields_limit(saved):
+    (fault,) = refusal(saved(CHASE), set={"rounds": 10**10})
+    assert fault.cause == "should be at most 1000, not 10000000000"
+
+
+def test_a_lost_table_is_one_fault(saved):
+    (fault,) = refusal(saved(CHASE), set={"stacks": 1})
+    assert fault.cause == "should be a table, not 1"

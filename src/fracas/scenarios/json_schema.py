@@ -6,6 +6,8 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from fracas.engine import registry
 
+_KEYWORDS = {"ge": "minimum", "le": "maximum", "gt": "exclusiveMinimum", "lt": "exclusiveMaximum"}
+
 
 class _WithShorthand(GenerateJsonSchema):
     """Pydantic describes only the long form of a field that a validator expands, and editors would flag the short."""
@@ -24,4 +26,15 @@ def json_schema(ruleset: str) -> dict[str, Any]:
     found = registry.ruleset(name)
     schema: dict[str, Any] = found.model.model_json_schema(schema_generator=_WithShorthand)
     schema["properties"]["ruleset"]["const"] = name
+    _name_bounds(schema)
     return {"$schema": _WithShorthand.schema_dialect, **schema, "title": f"{found.catalogue.title} scenario"}
+
+
+def _name_bounds(schema: object) -> None:
+    """Pydantic writes a bound that follows a validator under its own name for it, which editors do not know."""
+    if isinstance(schema, dict):
+        for bound, keyword in _KEYWORDS.items():
+            if isinstance(schema.get(bound), int | float):
+                schema[keyword] = schema.pop(bound)
+    for inner in schema.values() if isinstance(schema, dict) else schema if isinstance(schema, list) else ():
+        _name_bounds(inner)

@@ -158,7 +158,7 @@ def _placed(faults: Iterable[Fault], document: Document, changes: Iterable[Field
         if fault.file:
             return fault
         if any(fault.field[: len(path)] == path or is_new(fault.field, path) for path in changes):
-            return fault._replace(file=f"{document.file} (as changed)".strip())
+            return fault._replace(file=f"{document.file} (as changed)" if document.file else None)
         return fault._replace(file=document.file or None, line=document.line_of(fault.field))
 
     placed = dict.fromkeys(map(place, faults))

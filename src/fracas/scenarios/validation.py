@@ -47,8 +47,12 @@ def validate(model: type[M], data: dict[str, Any]) -> tuple[M | None, list[Fault
             errors = failure.errors()
         if attempt == 0:
             faults = _faults(errors, data)
+            given = {_field(error, data): error["input"] for error in errors}
             data = copy.deepcopy(data)
-        if len(errors) > _MOST_FAULTS_MENDED:
+        else:
+            faults = _tightened(faults, errors, data, given)
+        # Without a whole table, all that names what was in it would seem faulty too.
+        if len(errors) > _MOST_FAULTS_MENDED or any(error["type"] == "dict_type" for error in errors):
             break
         for error in reversed(errors):
             _mend(data, error)
@@ -63,6 +67,17 @@ def _faults(errors: list[Any], data: dict[str, Any]) -> list[Fault]:
         if error["type"] != "missing" or error["loc"] not in misspelt:
             causes.setdefault(_field(error, data), []).append(_cause(error))
     return [Fault(", or ".join(dict.fromkeys(found)), field) for field, found in causes.items()]
+
+
+def _tightened(faults: list[Fault], errors: list[Any], data: Any, given: Mapping[FieldPath, object]) -> list[Fault]:
+    """A number that is past the limit of all numbers meets its own field's limit only once it has been mended."""
+    tighter = {_field(error, data): error for error in errors if _BOUNDS.keys() & error.get("ctx", {})}
+    return [
+        fault._replace(cause=_cause({**tighter[fault.field], "input": given[fault.field]}))
+        if fault.field in tighter
+        else fault
+        for fault in faults
+    ]
 
 
 def _field(error: _Error, data: Any) -> FieldPath:
