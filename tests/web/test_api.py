@@ -8,6 +8,7 @@ import pytest
 
 import fracas
 from fracas.engine import registry
+from fracas.reports import html
 from tests.games.bluff import DUEL
 from tests.web.serving import Guest, eventually, example, ok, refused, serving, start, start_campaign
 
@@ -112,6 +113,13 @@ def test_of_many_clicks_on_one_question_only_one_acts(client):
         clicks = list(pool.map(lambda _: table["red"].post("/answer", question=question, answer="1"), range(6)))
     assert sorted(click.status_code for click in clicks) == [200, 409, 409, 409, 409, 409]
     assert table["red"].state["question"]["prompt"] == "Which stance?"
+
+
+def test_the_page_shows_the_seats_view_and_no_more(client):
+    red = start(client)["red"]
+    page = ok(red.request("GET", prefix="/fragments"))["html"]
+    with fracas.Game.open(client.club.folder / f"{red.table[1:]}.fracas") as game:
+        assert f'<template data-for="scene">{html.fragment(game.view("red")._blocks)}</template>' in page
 
 
 def test_an_illegal_answer_names_its_rule_and_changes_nothing(client):

@@ -2,6 +2,7 @@
 
 import gc
 import io
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
@@ -32,6 +33,7 @@ def serve(
         print(welcome(club.address or server.url_of(bound, port), club.key, club.folder), flush=True)
         running = server.Server(club)
         gc.freeze()  # A full collection stops every game, and need not look at what was loaded for good.
+        sys.setswitchinterval(0.001)  # A move passes between threads a dozen times, and waits this long at each.
         with suppress(KeyboardInterrupt):
             running.run([listener])
 

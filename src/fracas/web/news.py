@@ -2,14 +2,15 @@
 
 import asyncio
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
-from weakref import WeakValueDictionary
 
 from starlette.concurrency import run_in_threadpool
 
-from fracas.web.links import Table
+from fracas.web.links import Chair, Table
 
 
 class Tagged(Protocol):
@@ -25,29 +26,39 @@ def tag_of(*seen: object) -> str:
     return f"{hash(seen) % 2**64:016x}"
 
 
+@dataclass
+class _Lull:
+    """The time between two changes to a table."""
+
+    over: asyncio.Event = field(default_factory=asyncio.Event)
+    #: What each chair has been shown in it. A page that asks again need not be looked at again.
+    tags: dict[Chair, str] = field(default_factory=dict)
+
+
 class News:
     def __init__(self, patience: float) -> None:
         self._patience = patience
-        self._bells: WeakValueDictionary[Table, asyncio.Event] = WeakValueDictionary()
+        self._lulls: defaultdict[Table, _Lull] = defaultdict(_Lull)
 
     def announce(self, table: Table) -> None:
-        if bell := self._bells.pop(table, None):
-            bell.set()
+        if lull := self._lulls.pop(table, None):
+            lull.over.set()
 
-    async def look(self, table: Table, look: Callable[[], T], after: str | None) -> T:
+    async def look(self, table: Table, chair: Chair, look: Callable[[], T], after: str | None) -> T:
         """What `look` finds, once its tag is no longer `after` or patience has run out."""
         started = time.monotonic()
         while True:
-            bell = self._bells.setdefault(table, asyncio.Event())  # Before looking, or a change could slip between.
+            if after and self._lulls[table].tags.get(chair) == after:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._lulls[table].over.wait(), started + self._patience - time.monotonic())
+            lull = self._lulls[table]  # Before looking, or a change could slip between.
             seen = await run_in_threadpool(look)
-            left = started + self._patience - time.monotonic()
-            if seen.tag != after or left <= 0:
+            lull.tags[chair] = seen.tag
+            if seen.tag != after or time.monotonic() >= started + self._patience:
                 return seen
-            with suppress(TimeoutError):
-                await asyncio.wait_for(bell.wait(), left)
 
     def dismiss(self) -> None:
         """Answer everybody now, so that the server can stop."""
         self._patience = 0
-        for table in list(self._bells):
+        for table in list(self._lulls):
             self.announce(table)

@@ -30,6 +30,7 @@ class CampaignState(BaseModel):
     commitment: str
     factions: list[str]
     submitted: list[str]
+    absent: list[str] = Field(description="The players' factions that have yet to submit")
     begun: bool = Field(description="Whether the turn has stopped part-way, with its sheets locked")
     waiting_for: list[str | None] = Field(description="Told to the game master alone, who is null")
     questions: list[CampaignQuestion]
@@ -61,6 +62,7 @@ def _sight(guest: Guest) -> Sight:
         commitment=campaign.commitment,
         factions=list(campaign.factions),
         submitted=list(campaign.submitted),
+        absent=list(campaign.absent),
         begun=campaign.begun,
         waiting_for=list(campaign.waiting_for) if seat is None else [],
         questions=campaign.pending(seat),
@@ -71,7 +73,7 @@ def _sight(guest: Guest) -> Sight:
 
 
 async def look(guest: Guest, after: str | None) -> Sight:
-    return await guest.club.news.look(guest.table, partial(_sight, guest), after)
+    return await guest.club.news.look(guest.table, guest.chair, partial(_sight, guest), after)
 
 
 def faction_of(guest: Guest, named: str | None) -> str:

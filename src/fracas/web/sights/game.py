@@ -80,15 +80,22 @@ def _sight(guest: Guest) -> Sight:
         undo_request=game.undo_request,
         events=len(story.events),
     )
-    board = story._opening if outdated else game.view(seat)._blocks
+    board = story._opening if outdated else _board(game, seat, story, state)
     state.tag = tag_of(state.model_dump_json(), board, story.events[-1:])
     return Sight(state, story, board)
 
 
+def _board(game: Game, seat: str | None, story: Story, state: GameState) -> tuple[Block, ...]:
+    """The story of an unfinished game closes with a note, any notice and the board, which is slow to draw twice."""
+    return game.view(seat)._blocks if state.over else story._closing[1 + bool(state.notice) :]
+
+
 async def look(guest: Guest, after: str | None) -> Sight:
     """With `after`, it waits for a sight that has another tag."""
-    guest.club.prompt_advisor(guest.table)  # The server may have been stopped in its turn.
-    return await guest.club.news.look(guest.table, partial(_sight, guest), after)
+    sight = await guest.club.news.look(guest.table, guest.chair, partial(_sight, guest), after)
+    if any(seat.player == "advisor" for seat in sight.state.seats):
+        guest.club.prompt_advisor(guest.table)  # The server may have been stopped in its turn.
+    return sight
 
 
 async def change(

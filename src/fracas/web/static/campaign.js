@@ -62,7 +62,7 @@ async function evidence({ logs, players, rolls }) {
 }
 
 async function resolve(auto) {
-  const missing = campaign.factions.filter((faction) => !campaign.submitted.includes(faction));
+  const missing = campaign.absent;
   if (!campaign.begun && missing.length && !confirm(`No orders have come from ${missing.join(", ")}. Resolve anyway?`)) return;
   await seat.api("/resolve", { body: { turn: campaign.turn, auto } });
 }
