@@ -32,10 +32,17 @@ def serve(
         club = server.club_at(bound, port, data)
         print(welcome(club.address or server.url_of(bound, port), club.key, club.folder), flush=True)
         running = server.Server(club)
-        gc.freeze()  # A full collection stops every game, and need not look at what was loaded for good.
-        sys.setswitchinterval(0.001)  # A move passes between threads a dozen times, and waits this long at each.
+        _favour_latency()
         with suppress(KeyboardInterrupt):
             running.run([listener])
+
+
+def _favour_latency() -> None:
+    # A full collection stops every game, so it comes seldom and passes over what was loaded for good.
+    gc.freeze()
+    gc.set_threshold(5_000, 5, 100)
+    # A move passes between threads a dozen times, and may wait this long at each.
+    sys.setswitchinterval(0.001)
 
 
 def welcome(address: str, key: str | None, folder: Path) -> str:
