@@ -18,7 +18,7 @@ ROLLS = [
 ]
 
 
-@pytest.mark.parametrize("roll", ROLLS, ids=repr)
+@pytest.mark.parametrize("roll", ROLLS, ids=lambda roll: type(roll).__name__)
 def test_a_rolls_chances_are_those_of_reading_every_throw(roll):
     throws = Counter()
     for reading, weight in Roll.weights(roll):
