@@ -6,31 +6,35 @@ The names here are the whole public library.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from fracas.advice.odds import odds
-from fracas.analysis.results import Estimate, Odds, Outcome
-from fracas.analysis.story import Event, Story, run
 from fracas.errors import BadInput, Fault, IllegalAnswer, TooLarge
-from fracas.scenarios import Scenario, load
 
 if TYPE_CHECKING:
     from fracas.advice.advisor import Advice, Choice, advise, advisor
     from fracas.advice.environment import Environment as Environment
+    from fracas.advice.odds import odds
     from fracas.advice.prospects import odds_by_round
+    from fracas.analysis.results import Estimate, Odds, Outcome
+    from fracas.analysis.story import Event, Story, run
     from fracas.campaign.campaign import Campaign
     from fracas.games.game import Game
     from fracas.games.questions import Option, Question, Stale
+    from fracas.scenarios import Scenario, load
     from fracas.sweeps.grids import solve, sweep
     from fracas.sweeps.results import Point, Sweep
     from fracas.sweeps.sensitivity import sensitivity
 
-# Imported when first used, so that one battle does not pay for loading them.
+# Imported when first used, so that a command pays only for what it needs.
 _LAZY = {
     "advice.advisor": ("Advice", "Choice", "advise", "advisor"),
     "advice.environment": ("Environment",),  # It needs an extra, so `import *` leaves it out.
+    "advice.odds": ("odds",),
     "advice.prospects": ("odds_by_round",),
+    "analysis.results": ("Estimate", "Odds", "Outcome"),
+    "analysis.story": ("Event", "Story", "run"),
     "campaign.campaign": ("Campaign",),
     "games.game": ("Game",),
     "games.questions": ("Option", "Question", "Stale"),
+    "scenarios": ("Scenario", "load"),
     "sweeps.grids": ("solve", "sweep"),
     "sweeps.results": ("Point", "Sweep"),
     "sweeps.sensitivity": ("sensitivity",),
@@ -74,3 +78,6 @@ if not TYPE_CHECKING:
             if name in names:
                 return getattr(import_module(f"fracas.{module}"), name)
         raise AttributeError(f"module 'fracas' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*__all__, *globals()})

@@ -1,6 +1,5 @@
 """The list of commands, and how a run ends."""
 
-import gc
 import io
 import os
 import sys
@@ -50,10 +49,6 @@ for place, (name, target) in enumerate(_COMMANDS.items()):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and give its exit status. A command that returns nothing has succeeded."""
-    # NumPy would start a thread for each core, for linear algebra that we never do.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Odds make millions of small tuples that are never garbage, and looking through them takes a tenth of the time.
-    gc.set_threshold(200_000, 20, 50)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A report that is piped or saved is UTF-8 whatever the locale, and a plain terminal must not crash on a bar.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 import fracas
-from fracas.analysis.workers import every_core
 from fracas.cli.output import warn
 from fracas.errors import BadInput
 from fracas.files.paths import parse_assignment
@@ -36,6 +35,8 @@ Cores = Annotated[int | None, Parameter(name="--jobs", help="Processes for long 
 
 
 def cores(asked: int | None) -> int:
+    from fracas.analysis.workers import every_core  # Its imports are slow, and `run` does without them.
+
     return every_core() if asked is None else asked
 
 
