@@ -79,7 +79,7 @@ def _exact(inquiry: Inquiry, budget: Budget) -> Odds | None:
 
     try:
         weights, unresolved = exact_weights(battle_of(inquiry.scenario), inquiry.readings(), budget)
-    except OverBudget:
+    except (OverBudget, MemoryError):
         return None
     return replace(weighed(inquiry.scenario, weights, inquiry.given, seed=None), unresolved=unresolved)
 
