@@ -2,6 +2,7 @@ import os
 import pty
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 
@@ -90,9 +91,25 @@ def test_a_new_scenario_is_commented_and_legal(cli, ruleset, tmp_path):
     assert cli("check", file, "--json").json()["ruleset"] == ruleset
 
 
-@pytest.mark.parametrize("command", [name for name in app if not name.startswith("-")])
+def commands_in(group):
+    for name in (name for name in group if not name.startswith("-")):
+        yield name
+        yield from (f"{name} {inner}" for inner in commands_in(group[name]))
+
+
+@pytest.mark.parametrize("command", list(commands_in(app)))
 def test_help_gives_an_example(cli, command):
-    assert f"fracas {command}" in cli(command, "--help").out.partition("Example")[2]
+    assert f"fracas {command}" in " ".join(cli(*command.split(), "--help").out.partition("Example")[2].split())
+
+
+def test_completion_is_installed_for_the_shell(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert cli("--install-completion", "--shell", "bash", "--output", tmp_path / "fracas.bash").status == 0
+    assert "--sensitivity" in (tmp_path / "fracas.bash").read_text()
+
+
+def test_version(cli):
+    assert cli("--version").out.strip() == version("fracas")
 
 
 def on_a_terminal(**environment):

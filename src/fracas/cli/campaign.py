@@ -54,13 +54,19 @@ def _write(output: Path, content: bytes, game: str) -> None:
 
 @app.command(sort_key=0)
 def example(folder: Path, /) -> None:
-    """Write the bundled campaign, with three turns of orders, into a folder."""
+    """Write the bundled campaign, with three turns of orders, into a folder.
+
+    Example: `fracas campaign example rim`
+    """
     _write_folder(folder, Campaign.example_files())
 
 
 @app.command(sort_key=1)
 def new(file: Annotated[str, Parameter(help="A campaign file in TOML.")], game: CampaignFile, /) -> None:
-    """Start a campaign, at any turn."""
+    """Start a campaign, at any turn.
+
+    Example: `fracas campaign new rim/campaign.toml rim.fracas`
+    """
     with Campaign.create(file, game) as campaign:
         _say(f"{campaign.title} is in {game}, with {counted(len(campaign.factions), 'faction')}.")
         _say(f"The commitment to the dice of turn {campaign.turn}: {campaign.commitment}")
@@ -75,7 +81,10 @@ def template(
     output: Output = None,
     computer: Annotated[bool, Parameter(help="Fill in the computer's orders.")] = False,
 ) -> None:
-    """Write an order sheet that lists a faction's units: .xlsx, with drop-down orders, or .csv."""
+    """Write an order sheet that lists a faction's units: .xlsx, with drop-down orders, or .csv.
+
+    Example: `fracas campaign template rim.fracas ardent -o ardent.xlsx`
+    """
     if output and output.suffix.casefold() not in (".xlsx", ".csv"):
         raise BadInput(Fault("should end in .xlsx or .csv", file=str(output)))
     with Campaign.open(game) as campaign:
@@ -100,7 +109,10 @@ def submit(
     format: ReportFormat = "text",
     as_json: AsJson = False,
 ) -> None:
-    """Check a faction's orders and, if every row is legal, store them in place of any earlier ones."""
+    """Check a faction's orders and, if every row is legal, store them in place of any earlier ones.
+
+    Example: `fracas campaign submit rim.fracas ardent ardent.xlsx`
+    """
     if computer == (sheet is not None):
         raise BadInput("give either a sheet or --computer")
     with Campaign.open(game) as campaign:
@@ -122,7 +134,10 @@ def resolve(
     auto: Annotated[bool, Parameter(help="Leave every open decision to doctrine.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Resolve the turn, all or nothing. It stops for decisions, and goes on from there when run again."""
+    """Resolve the turn, all or nothing. It stops for decisions, and goes on from there when run again.
+
+    Example: `fracas campaign resolve rim.fracas --auto`
+    """
     with Campaign.open(game) as campaign:
         turn, absent = campaign.turn, campaign.absent
         done = campaign.resolve(seed, auto=auto)
@@ -168,7 +183,10 @@ def _print_questions(campaign: Campaign, seat: str | None) -> None:
 
 @app.command(sort_key=5)
 def pending(game: CampaignFile, /, *, seat: Viewer = None, as_json: AsJson = False) -> None:
-    """List what the turn waits for, and from whom."""
+    """List what the turn waits for, and from whom.
+
+    Example: `fracas campaign pending rim.fracas`
+    """
     with Campaign.open(game) as campaign:
         if as_json:
             print_json({"turn": campaign.turn, "pending": _as_data(_questions(campaign, _seat(seat)))})
@@ -189,7 +207,10 @@ def answer(
     ] = None,
     rolls: Annotated[Path | None, Parameter(help="A file of the dice rolls posted on the forum.")] = None,
 ) -> None:
-    """Take a decision, or settle a fight with MegaMek logs or forum rolls."""
+    """Take a decision, or settle a fight with MegaMek logs or forum rolls.
+
+    Example: `fracas campaign answer rim.fracas 1 --rolls thread.txt`
+    """
     players: dict[str, list[str]] = {}
     for side, _, name in (text.partition("=") for text in player or ()):
         players.setdefault(side.strip(), []).append(name.strip())
@@ -209,7 +230,10 @@ def report(
     format: ReportFormat = "text",
     as_json: AsJson = False,
 ) -> None:
-    """Report a turn, with its ledger, as a seat may know it."""
+    """Report a turn, with its ledger, as a seat may know it.
+
+    Example: `fracas campaign report rim.fracas --as ardent --format bbcode`
+    """
     with Campaign.open(game) as campaign:
         show(campaign.report(_seat(seat), turn), format, as_json)
 
@@ -218,7 +242,10 @@ def report(
 def show_situation(
     game: CampaignFile, /, *, seat: Viewer = None, format: ReportFormat = "text", as_json: AsJson = False
 ) -> None:
-    """Show how things stand, as a seat knows them."""
+    """Show how things stand, as a seat knows them.
+
+    Example: `fracas campaign show rim.fracas --as public --json`
+    """
     with Campaign.open(game) as campaign:
         if as_json:
             print_json({"facts": campaign.facts(_seat(seat))})
@@ -228,7 +255,10 @@ def show_situation(
 
 @app.command(name="map", sort_key=9)
 def draw_map(game: CampaignFile, /, *, seat: Viewer = None, output: Output = None) -> None:
-    """Draw the hex map in SVG, as a seat knows it."""
+    """Draw the hex map in SVG, as a seat knows it.
+
+    Example: `fracas campaign map rim.fracas --as public -o map.svg`
+    """
     with Campaign.open(game) as campaign:
         picture = campaign.map(_seat(seat))
     if output:
@@ -260,7 +290,10 @@ def edit(
 
 @app.command(sort_key=11)
 def undo(game: CampaignFile, /) -> None:
-    """Go back one turn, keeping its sheets. A turn that has stopped part-way goes back to its start."""
+    """Go back one turn, keeping its sheets. A turn that has stopped part-way goes back to its start.
+
+    Example: `fracas campaign undo rim.fracas`
+    """
     with Campaign.open(game) as campaign:
         _say(f"Turn {campaign.undo()} is open again, with its sheets.")
 
@@ -273,7 +306,10 @@ def export(
     *,
     output: Annotated[Path | None, Parameter(name=["--output", "-o"], help="The same as FOLDER.")] = None,
 ) -> None:
-    """Write everything into a folder, as sheets and as a campaign file. With no folder, print the campaign file."""
+    """Write everything into a folder, as sheets and as a campaign file. With no folder, print the campaign file.
+
+    Example: `fracas campaign export rim.fracas backup`
+    """
     with Campaign.open(game) as campaign:
         files = campaign.export()
     if place := folder or output:
@@ -284,7 +320,10 @@ def export(
 
 @app.command(sort_key=13)
 def verify(game: CampaignFile, /) -> int:
-    """Resolve every past turn again from its sheets, answers and dice, and compare."""
+    """Resolve every past turn again from its sheets, answers and dice, and compare.
+
+    Example: `fracas campaign verify rim.fracas`
+    """
     with Campaign.open(game) as campaign:
         if problems := campaign.verify():
             complain(*problems, kind="failed")
