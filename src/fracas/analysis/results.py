@@ -11,6 +11,7 @@ from fracas.analysis.measures import Measure, same_value
 from fracas.engine import Block, Value, words
 from fracas.errors import BadInput
 from fracas.reports import Bar, Bars, Document, Reportable
+from fracas.reports.charts import round_step
 from fracas.reports.document import percent
 from fracas.scenarios.loading import Scenario, battle_of
 
@@ -132,8 +133,7 @@ def _ranges(outcomes: Sequence[Outcome]) -> list[list[Outcome]]:
     """Numbers in runs of a round width, so that there are not too many bars."""
     if len(outcomes) <= _MOST_BARS:
         return [[outcome] for outcome in outcomes]
-    least = (float(outcomes[-1].value) - float(outcomes[0].value)) / (_MOST_BARS - 1)
-    width = next(w for multiple in (1, 2, 5, 10) if (w := multiple * 10 ** math.floor(math.log10(least))) >= least)
+    width = round_step((float(outcomes[-1].value) - float(outcomes[0].value)) / (_MOST_BARS - 1))
     return [list(run) for _, run in groupby(outcomes, lambda outcome: float(outcome.value) // width)]
 
 

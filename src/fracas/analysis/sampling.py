@@ -111,7 +111,6 @@ class BatchSampler:
         try:
             self.as_crowd(0, 0, pilots)
         except OverBudget:
-            self._marcher = None
             return None
         marcher.budget.lift()
         by_cells = _MOST_CELLS // (len(marcher.layout.values) + OTHER_CELLS_PER_ROW)

@@ -135,9 +135,14 @@ def _number(value: float, is_chance: bool) -> str:
     return f"{value:.0%}" if is_chance else f"{value:.4g}" if abs(value) < 10_000 else f"{value:,.0f}"
 
 
+def round_step(least: float) -> float:
+    """The smallest of 1, 2 or 5 times a power of ten that is at least this large."""
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(multiple * power for multiple in (1, 2, 5, 10) if multiple * power >= least)
+
+
 def _ticks(low: float, high: float) -> list[float]:
-    rough = (high - low or 1) / 5
-    step = next(s for multiple in (1, 2, 5, 10) if (s := multiple * 10 ** math.floor(math.log10(rough))) >= rough)
+    step = round_step((high - low or 1) / 5)
     first = math.floor(low / step)
     return [place * step for place in range(first, max(first + 1, math.ceil(high / step)) + 1)]
 

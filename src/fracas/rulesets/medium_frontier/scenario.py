@@ -3,9 +3,9 @@
 from fractions import Fraction
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import BeforeValidator, Field
 
-from fracas.engine import Count, Exact, Keyword, Model, Name, ScenarioModel, Whole, words
+from fracas.engine import Amount, Count, Keyword, Model, Name, ScenarioModel, Whole
 
 MAX_PLAYERS = 12
 MAX_CARDS = 60
@@ -30,17 +30,10 @@ class Side(Keyword):
     HEAVY = "heavy"
 
 
-def _not_negative(number: Fraction) -> Fraction:
-    if number < 0:
-        raise ValueError(f"should be at least 0, not {words(number)}")
-    return number
-
-
 def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
-Amount = Annotated[Exact, AfterValidator(_not_negative)]
 Names = Annotated[
     list[Name], Field(max_length=MAX_ORDERS), BeforeValidator(_listed, json_schema_input_type=list[str] | str)
 ]
