@@ -9,8 +9,8 @@ from contextlib import contextmanager
 import httpx
 
 from fracas.web import server
-from fracas.web.club import Club
 from fracas.web.limits import Limits
+from fracas.web.site import Site
 from tests.games.bluff import DUEL
 
 ROOMY = Limits(request_burst=10**6, openings_an_hour=10**6)
@@ -19,12 +19,12 @@ ROOMY = Limits(request_burst=10**6, openings_an_hour=10**6)
 @contextmanager
 def serving(folder, limits=ROOMY, **settings):
     with server.listen("127.0.0.1", 0) as listener:
-        running = server.Server(Club(folder, limits, **settings))
+        running = server.Server(Site(folder, limits, **settings))
         thread = threading.Thread(target=running.run, args=([listener],))
         thread.start()
         try:
             with httpx.Client(base_url=server.url_of(*listener.getsockname()), timeout=120, trust_env=False) as client:
-                client.club, client.app = running.club, running.config.app
+                client.site, client.app = running.site, running.config.app
                 yield client
         finally:
             running.should_exit = True

@@ -118,7 +118,7 @@ def test_of_many_clicks_on_one_question_only_one_acts(client):
 def test_the_page_shows_the_seats_view_and_no_more(client):
     red = start(client)["red"]
     page = ok(red.request("GET", prefix="/fragments"))["html"]
-    with fracas.Game.open(client.club.folder / f"{red.table[1:]}.fracas") as game:
+    with fracas.Game.open(client.site.folder / f"{red.table[1:]}.fracas") as game:
         assert f'<template data-for="scene">{html.fragment(game.view("red")._blocks)}</template>' in page
 
 
@@ -182,7 +182,7 @@ def test_a_seat_gets_odds_and_advice(client):
 
 def test_the_advisor_moves_without_being_asked(client):
     table = start(client, DUEL | {"rounds": 1}, players={"red": "advisor", "blue": "computer"})
-    with fracas.Game.open(client.club.folder / f"{table['gm'].table[1:]}.fracas") as game:
+    with fracas.Game.open(client.site.folder / f"{table['gm'].table[1:]}.fracas") as game:
         eventually(lambda: game.over)
         assert {one["by"] for one in game.export("red")["decisions"] if one["rule"] == "BL-1"} == {"advisor"}
 
@@ -203,7 +203,7 @@ def test_a_deleted_game_is_gone(client):
     table = start(client)
     ok(table["gm"].request("DELETE"))
     refused(table["red"].get(), 401)
-    assert not (client.club.folder / f"{table['gm'].table[1:]}.fracas").exists()
+    assert not (client.site.folder / f"{table['gm'].table[1:]}.fracas").exists()
 
 
 def test_a_turn_is_resolved_once_undone_once_and_takes_no_late_orders(client):

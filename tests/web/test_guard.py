@@ -65,16 +65,16 @@ def test_with_a_key_starting_a_game_takes_it_and_playing_does_not(tmp_path):
 def test_any_address_but_loopback_has_a_key_and_a_link_for_the_network(tmp_path, monkeypatch):
     cards = [SimpleNamespace(ips=[SimpleNamespace(ip=ip)]) for ip in ("127.0.0.1", "172.17.0.1", "192.168.1.20")]
     monkeypatch.setattr(server.ifaddr, "get_adapters", lambda: cards)
-    local, shared = server.club_at("127.0.0.1", 80, tmp_path / "a"), server.club_at("0.0.0.0", 8000, tmp_path / "b")
+    local, shared = server.site_at("127.0.0.1", 80, tmp_path / "a"), server.site_at("0.0.0.0", 8000, tmp_path / "b")
     assert (local.key, shared.address, len(shared.key)) == (None, "http://192.168.1.20:8000", 19)
     printed = welcome(shared.address, shared.key, shared.folder)
     assert all(part in printed for part in ("http://192.168.1.20:8000/", shared.key, "█"))
-    for club in local, shared:
-        club.links.close()
+    for site in local, shared:
+        site.links.close()
 
 
 def test_sizes_rates_and_numbers_have_limits(tmp_path):
-    limits = Limits(request_bytes=1000, request_burst=6, requests_a_second=0.01, openings_an_hour=1, tables=0)
+    limits = Limits(request_bytes=1000, request_burst=6, requests_a_second=0.01, openings_an_hour=1, rooms=0)
     with serving(tmp_path, limits) as client:
         assert "limit of 0.001 MB" in refused(client.post("/api/check", json={"scenario": "#" * 1000}), 413)
         refused(client.post("/api/check", content=iter([b" " * 600] * 2)), 413)
@@ -92,11 +92,11 @@ def test_endless_odds_are_cut_off(tmp_path):
 
 def test_long_odds_stall_no_game_and_stop_when_their_reader_leaves(client):
     body = {"variants": [{"scenario": example(client, "infinite-frontiers")}], "seconds": 60}
-    red, idle = start(client)["red"], client.club.reckoners._room
+    red, idle = start(client)["red"], client.site.analysts._room
     with client.stream("POST", "/fragments/odds", json=body):
-        eventually(lambda: client.club.reckoners._room < idle)
+        eventually(lambda: client.site.analysts._room < idle)
         ok(red.answer())
-        assert client.club.reckoners._room < idle
+        assert client.site.analysts._room < idle
         working = len(multiprocessing.active_children())
     eventually(lambda: len(multiprocessing.active_children()) < working, seconds=20)
 

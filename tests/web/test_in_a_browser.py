@@ -264,7 +264,7 @@ def test_a_campaign_turn_is_ordered_resolved_and_reported(visit, client):
     gm.get_by_role("button", name="Finish turn 1").click()
     expect(ardent.locator("#report")).to_contain_text("For ardent only")
     ardent.get_by_role("button", name="Copy as BBCode").click()
-    with fracas.Campaign.open(client.club.folder / f"{urlsplit(gm.url).path[1:]}.fracas") as campaign:
+    with fracas.Campaign.open(client.site.folder / f"{urlsplit(gm.url).path[1:]}.fracas") as campaign:
         assert campaign.turn == 2
         assert clipboard(ardent) == campaign.report("ardent").report("bbcode")
     assert ardent.evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -29,9 +29,9 @@ def serve(
 
     with server.listen(host, port) as listener:
         bound, port = listener.getsockname()[:2]
-        club = server.club_at(bound, port, data)
-        print(welcome(club.address or server.url_of(bound, port), club.key, club.folder), flush=True)
-        running = server.Server(club)
+        site = server.site_at(bound, port, data)
+        print(welcome(site.address or server.url_of(bound, port), site.key, site.folder), flush=True)
+        running = server.Server(site)
         _favour_latency()
         with suppress(KeyboardInterrupt):
             running.run([listener])

@@ -11,9 +11,9 @@ from starlette.exceptions import HTTPException
 
 from fracas.campaign.campaign import Campaign
 from fracas.games.game import Game
-from fracas.web.club import Club
 from fracas.web.guard import address_of
-from fracas.web.links import Chair, Kind, Table
+from fracas.web.links import Chair, Kind, Room
+from fracas.web.site import Site
 
 _Credentials = HTTPAuthorizationCredentials | None
 _token = HTTPBearer(scheme_name="token", description="What follows # in a seat's link", auto_error=False)
@@ -21,57 +21,57 @@ _key = HTTPBearer(scheme_name="key", description="What `fracas serve --host` pri
 _CHALLENGE = {"WWW-Authenticate": "Bearer"}
 
 
-async def _club(request: Request) -> Club:
-    club: Club = request.app.state.club
-    return club
+async def _site(request: Request) -> Site:
+    site: Site = request.app.state.site
+    return site
 
 
-TheClub = Annotated[Club, Depends(_club)]
+TheSite = Annotated[Site, Depends(_site)]
 
 
 @dataclass(frozen=True)
 class Guest:
-    club: Club
-    table: Table
+    site: Site
+    room: Room
     token: str
     chair: Chair
 
     @property
     def seat(self) -> str | None:
         """As the library names it."""
-        onlooker = Game.SPECTATOR if self.table.kind == "games" else Campaign.PUBLIC
+        onlooker = Game.SPECTATOR if self.room.kind == "games" else Campaign.PUBLIC
         return {"gm": None, "spectator": onlooker, "seat": self.chair.name}[self.chair.role]
 
     @property
     def game(self) -> Game:
-        return self.club.game(self.table)
+        return self.site.game(self.room)
 
     @property
     def campaign(self) -> Campaign:
-        return self.club.campaign(self.table)
+        return self.site.campaign(self.room)
 
     def check_still_welcome(self) -> None:
         """A link may be revoked while its request is waiting for news."""
-        _admit(self.club, self.table, self.token)
+        _admit(self.site, self.room, self.token)
 
 
-def _admit(club: Club, table: Table, token: str) -> Guest:
-    if not (chair := club.links.chair_of(table, token)):
+def _admit(site: Site, room: Room, token: str) -> Guest:
+    if not (chair := site.links.chair_of(room, token)):
         cause = "this link is incomplete, or has been revoked; the game master can give you a new one"
         raise HTTPException(HTTPStatus.UNAUTHORIZED, cause, _CHALLENGE)
-    return Guest(club, table, token, chair)
+    return Guest(site, room, token, chair)
 
 
 class Door:
-    """Admits those with a link to a table of this kind, in one of these roles."""
+    """Admits those with a link to a room of this kind, in one of these roles."""
 
     def __init__(self, kind: Kind, *roles: str, refusal: str = "") -> None:
         self._kind, self._roles, self._refusal = kind, roles, refusal
 
     def __call__(
-        self, id: Annotated[str, Path()], club: TheClub, credentials: Annotated[_Credentials, Depends(_token)]
+        self, id: Annotated[str, Path()], site: TheSite, credentials: Annotated[_Credentials, Depends(_token)]
     ) -> Guest:
-        guest = _admit(club, Table(self._kind, id), credentials.credentials if credentials else "")
+        guest = _admit(site, Room(self._kind, id), credentials.credentials if credentials else "")
         if self._roles and guest.chair.role not in self._roles:
             raise HTTPException(HTTPStatus.FORBIDDEN, self._refusal)
         return guest
@@ -85,17 +85,17 @@ def for_the_gm(kind: Kind) -> Door:
     return Door(kind, "gm", refusal="only the game master can do that")
 
 
-async def _host(request: Request, club: TheClub, credentials: Annotated[_Credentials, Depends(_key)]) -> Club:
+async def _host(request: Request, site: TheSite, credentials: Annotated[_Credentials, Depends(_key)]) -> Site:
     given = credentials.credentials if credentials else ""
-    if club.key and not secrets.compare_digest(given.encode(), club.key.encode()):
+    if site.key and not secrets.compare_digest(given.encode(), site.key.encode()):
         cause = "starting a game here takes the key that `fracas serve` printed"
         raise HTTPException(HTTPStatus.UNAUTHORIZED, cause, _CHALLENGE)
-    club.openings.spend(address_of(request.scope))
-    return club
+    site.openings.spend(address_of(request.scope))
+    return site
 
 
-#: The club, for somebody who may start a game in it.
-AsHost = Annotated[Club, Depends(_host)]
+#: The site, for somebody who may start a game in it.
+AsHost = Annotated[Site, Depends(_host)]
 AtGame = Annotated[Guest, Depends(Door("games"))]
 Playing = Annotated[Guest, Depends(for_players("games"))]
 RunningGame = Annotated[Guest, Depends(for_the_gm("games"))]

@@ -12,17 +12,17 @@ from starlette.exceptions import HTTPException
 
 from fracas.errors import BadInput
 from fracas.web import api, pages
-from fracas.web.club import Club
 from fracas.web.guard import SAFETY_HEADERS, Guard
 from fracas.web.pages.rendering import page
 from fracas.web.refusals import Refusal, refusal, refusing
+from fracas.web.site import Site
 
 
-def create_app(club: Club) -> FastAPI:
+def create_app(site: Site) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         yield
-        await club.close()
+        await site.close()
 
     # FastAPI's own documentation pages load scripts from other hosts, so /api is a page of ours.
     app = FastAPI(
@@ -35,13 +35,13 @@ def create_app(club: Club) -> FastAPI:
         lifespan=lifespan,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.club = club
+    app.state.site = site
     app.include_router(api.router, prefix="/api", responses={"4XX": {"model": Refusal, "description": "Refused"}})
     app.include_router(pages.router, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[("fracas.web", "static")]))
     for kind in BadInput, RequestValidationError, HTTPException, Exception:
         app.add_exception_handler(kind, _refuse)
-    app.add_middleware(Guard, limits=club.limits, loopback_only=club.key is None)
+    app.add_middleware(Guard, limits=site.limits, loopback_only=site.key is None)
     return app
 
 

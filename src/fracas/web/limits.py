@@ -12,7 +12,7 @@ class Limits:
     #: New games and campaigns, for each address.
     openings_an_hour: int = 120
     #: Games and campaigns in the data folder.
-    tables: int = 2_000
+    rooms: int = 2_000
     #: For reading a scenario or a sheet.
     reading_seconds: float = 20
     #: For odds, advice, a campaign's turn, or a battle that the computer fights out.

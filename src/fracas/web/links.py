@@ -26,8 +26,8 @@ LINKS = Format(
 _TOKEN_BYTES = 24
 
 
-class Table(NamedTuple):
-    """One game or campaign."""
+class Room(NamedTuple):
+    """One game or campaign on this server."""
 
     kind: Kind
     id: str
@@ -48,29 +48,29 @@ class Links:
         self._database = Database.open(path, LINKS) if path.exists() else Database.create(path, LINKS, lambda _: None)
         self._lock = threading.Lock()
 
-    def issue(self, table: Table, chairs: Iterable[Chair]) -> dict[Chair, str]:
+    def issue(self, room: Room, chairs: Iterable[Chair]) -> dict[Chair, str]:
         """A new token for each chair, in place of any that it had."""
         tokens = {chair: secrets.token_urlsafe(_TOKEN_BYTES) for chair in chairs}
         with self._lock, self._database.transaction():
             for chair, token in tokens.items():
-                self._database.execute("REPLACE INTO links VALUES (?, ?, ?, ?, ?)", _digest(token), *table, *chair)
+                self._database.execute("REPLACE INTO links VALUES (?, ?, ?, ?, ?)", _digest(token), *room, *chair)
         return tokens
 
-    def revoke(self, table: Table, chair: Chair) -> None:
-        self._execute("DELETE FROM links WHERE kind = ? AND id = ? AND role = ? AND name = ?", *table, *chair)
+    def revoke(self, room: Room, chair: Chair) -> None:
+        self._execute("DELETE FROM links WHERE kind = ? AND id = ? AND role = ? AND name = ?", *room, *chair)
 
-    def forget(self, table: Table) -> None:
-        self._execute("DELETE FROM links WHERE kind = ? AND id = ?", *table)
+    def forget(self, room: Room) -> None:
+        self._execute("DELETE FROM links WHERE kind = ? AND id = ?", *room)
 
-    def chair_of(self, table: Table, token: str) -> Chair | None:
+    def chair_of(self, room: Room, token: str) -> Chair | None:
         query = "SELECT role, name FROM links WHERE digest = ? AND kind = ? AND id = ?"
-        return next((Chair(*row) for row in self._execute(query, _digest(token), *table)), None)
+        return next((Chair(*row) for row in self._execute(query, _digest(token), *room)), None)
 
-    def chairs(self, table: Table) -> set[Chair]:
+    def chairs(self, room: Room) -> set[Chair]:
         """Those that have a link."""
-        return {Chair(*row) for row in self._execute("SELECT role, name FROM links WHERE kind = ? AND id = ?", *table)}
+        return {Chair(*row) for row in self._execute("SELECT role, name FROM links WHERE kind = ? AND id = ?", *room)}
 
-    def count_tables(self) -> int:
+    def count_rooms(self) -> int:
         return len(self._execute("SELECT DISTINCT kind, id FROM links"))
 
     def close(self) -> None:

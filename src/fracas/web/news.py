@@ -1,4 +1,4 @@
-"""Holding a request until a table has changed."""
+"""Holding a request until a room has changed."""
 
 import asyncio
 import time
@@ -10,7 +10,7 @@ from typing import Protocol, TypeVar
 
 from starlette.concurrency import run_in_threadpool
 
-from fracas.web.links import Chair, Table
+from fracas.web.links import Chair, Room
 
 
 class Tagged(Protocol):
@@ -28,7 +28,7 @@ def tag_of(*seen: object) -> str:
 
 @dataclass
 class _Lull:
-    """The time between two changes to a table."""
+    """The time between two changes to a room."""
 
     over: asyncio.Event = field(default_factory=asyncio.Event)
     #: What each chair has been shown in it. A page that asks again need not be looked at again.
@@ -38,20 +38,20 @@ class _Lull:
 class News:
     def __init__(self, patience: float) -> None:
         self._patience = patience
-        self._lulls: defaultdict[Table, _Lull] = defaultdict(_Lull)
+        self._lulls: defaultdict[Room, _Lull] = defaultdict(_Lull)
 
-    def announce(self, table: Table) -> None:
-        if lull := self._lulls.pop(table, None):
+    def announce(self, room: Room) -> None:
+        if lull := self._lulls.pop(room, None):
             lull.over.set()
 
-    async def look(self, table: Table, chair: Chair, look: Callable[[], T], after: str | None) -> T:
+    async def look(self, room: Room, chair: Chair, look: Callable[[], T], after: str | None) -> T:
         """What `look` finds, once its tag is no longer `after` or patience has run out."""
         started = time.monotonic()
         while True:
-            if after and self._lulls[table].tags.get(chair) == after:
+            if after and self._lulls[room].tags.get(chair) == after:
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._lulls[table].over.wait(), started + self._patience - time.monotonic())
-            lull = self._lulls[table]  # Before looking, or a change could slip between.
+                    await asyncio.wait_for(self._lulls[room].over.wait(), started + self._patience - time.monotonic())
+            lull = self._lulls[room]  # Before looking, or a change could slip between.
             seen = await run_in_threadpool(look)
             lull.tags[chair] = seen.tag
             if seen.tag != after or time.monotonic() >= started + self._patience:
@@ -60,5 +60,5 @@ class News:
     def dismiss(self) -> None:
         """Answer everybody now, so that the server can stop."""
         self._patience = 0
-        for table in list(self._lulls):
-            self.announce(table)
+        for room in list(self._lulls):
+            self.announce(room)

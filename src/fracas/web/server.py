@@ -10,9 +10,9 @@ import uvicorn
 
 from fracas.errors import BadInput
 from fracas.web.app import create_app
-from fracas.web.club import Club
 from fracas.web.guard import is_loopback
 from fracas.web.limits import Limits
+from fracas.web.site import Site
 
 # No letter or digit that could be read as another, since the key may be copied by eye.
 _KEY_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -20,9 +20,9 @@ _SECONDS_TO_FINISH = 3
 
 
 class Server(uvicorn.Server):
-    def __init__(self, club: Club) -> None:
+    def __init__(self, site: Site) -> None:
         config = uvicorn.Config(
-            create_app(club),
+            create_app(site),
             log_level="warning",
             access_log=False,
             server_header=False,
@@ -30,10 +30,10 @@ class Server(uvicorn.Server):
             timeout_graceful_shutdown=_SECONDS_TO_FINISH,
         )
         super().__init__(config)
-        self.club = club
+        self.site = site
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self.club.news.dismiss()
+        self.site.news.dismiss()
         await super().shutdown(sockets)
 
 
@@ -50,12 +50,12 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def club_at(bound: str, port: int, folder: Path) -> Club:
+def site_at(bound: str, port: int, folder: Path) -> Site:
     """On any address but this machine's own, it has a key."""
     if is_loopback(bound):
-        return Club(folder, Limits())
+        return Site(folder, Limits())
     key = "-".join("".join(secrets.choice(_KEY_LETTERS) for _ in range(4)) for _ in range(4))
-    return Club(folder, Limits(), key=key, address=url_of(_reached_at(bound), port))
+    return Site(folder, Limits(), key=key, address=url_of(_reached_at(bound), port))
 
 
 def url_of(host: str, port: int) -> str:

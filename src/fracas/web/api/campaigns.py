@@ -14,10 +14,10 @@ from fracas.files.paths import parse_value
 from fracas.reports import Format
 from fracas.web.access import AsHost, AtCampaign, Commanding, Guest, RunningCampaign
 from fracas.web.api.bodies import MAX_FILES, After, Body, Content, FileBody, Short, report_of
-from fracas.web.api.tables import Opened, opened
+from fracas.web.api.rooms import Opened, opened
 from fracas.web.jobs import campaigning
 from fracas.web.refusals import Problem, problems
-from fracas.web.sights.campaign import CampaignState, changing, faction_of, look
+from fracas.web.snapshots.campaign import CampaignState, changing, faction_of, look
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -92,17 +92,17 @@ class Notes(BaseModel):
 
 async def _work(guest: Guest, method: Callable[Concatenate[Campaign, P], T], /, *given: P.args, **named: P.kwargs) -> T:
     """Call a method of `Campaign` in a worker."""
-    return await guest.club.referees.run(campaigning.call, guest.club.path(guest.table), method, *given, **named)
+    return await guest.site.referees.run(campaigning.call, guest.site.path(guest.room), method, *given, **named)
 
 
 @router.post("", status_code=HTTPStatus.CREATED)
-async def create_campaign(body: NewCampaign, club: AsHost) -> Opened:
+async def create_campaign(body: NewCampaign, site: AsHost) -> Opened:
     """Start a campaign, and get a link for each faction, the game master and the public."""
     if body.files and body.campaign is None:
         raise BadInput("say which of the files is the campaign")
-    table = await run_in_threadpool(club.new_table, "campaigns")
-    factions = await club.referees.run(campaigning.found, club.path(table), body.campaign, body.files)
-    return await opened(club, table, factions)
+    room = await run_in_threadpool(site.new_room, "campaigns")
+    factions = await site.referees.run(campaigning.found, site.path(room), body.campaign, body.files)
+    return await opened(site, room, factions)
 
 
 @router.get("/{id}")

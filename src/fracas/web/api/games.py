@@ -13,10 +13,10 @@ from fracas.games.questions import Option
 from fracas.reports import Format
 from fracas.web.access import AsHost, AtGame, Playing
 from fracas.web.api.bodies import After, Body, OddsAsked, ScenarioBody, Short, report_of
-from fracas.web.api.tables import Opened, opened
+from fracas.web.api.rooms import Opened, opened
 from fracas.web.jobs import playing, reckoning
-from fracas.web.sights import game as sights
-from fracas.web.sights.game import GameState
+from fracas.web.snapshots import game as snapshots
+from fracas.web.snapshots.game import GameState
 
 MAX_ADVICE_SECONDS = 30
 
@@ -68,20 +68,20 @@ class AdviceAsked(Body):
 
 
 @router.post("", status_code=HTTPStatus.CREATED)
-async def create_game(body: NewGame, club: AsHost) -> Opened:
+async def create_game(body: NewGame, site: AsHost) -> Opened:
     """Start a game, and get a link for each seat, the game master and spectators."""
-    table = await run_in_threadpool(club.new_table, "games")
-    seats = await club.referees.run(
-        playing.begin, body.upload, club.path(table), body.players, body.typed_dice, body.seed, body.stir
+    room = await run_in_threadpool(site.new_room, "games")
+    seats = await site.referees.run(
+        playing.begin, body.upload, site.path(room), body.players, body.typed_dice, body.seed, body.stir
     )
-    club.prompt_advisor(table)
-    return await opened(club, table, seats)
+    site.prompt_advisor(room)
+    return await opened(site, room, seats)
 
 
 @router.get("/{id}")
 async def get_game(guest: AtGame, after: After = None) -> GameState:
     """Where the game stands, and what it asks of you."""
-    return (await sights.look(guest, after)).state
+    return (await snapshots.look(guest, after)).state
 
 
 @router.get("/{id}/view")
@@ -113,7 +113,7 @@ def preview_answer(body: Trial, guest: Playing) -> Option:
 @router.post("/{id}/answer")
 async def answer_question(body: Answer, guest: Playing) -> Receipt:
     """Answer your question. A second answer to it gets 409."""
-    receipt = await sights.change(guest, Game.act, guest.seat, body.question, body.answer, words=body.words)
+    receipt = await snapshots.change(guest, Game.act, guest.seat, body.question, body.answer, words=body.words)
     return Receipt(receipt=receipt)
 
 
@@ -121,33 +121,33 @@ async def answer_question(body: Answer, guest: Playing) -> Receipt:
 async def delegate(body: Delegation, guest: Playing) -> None:
     """Let doctrine play for you to the end of the step, the round or the battle."""
     if body.span == "battle":
-        await guest.club.referees.run(playing.hand_over, guest.club.path(guest.table), guest.seat, body.question)
-        sights.changed(guest)
+        await guest.site.referees.run(playing.hand_over, guest.site.path(guest.room), guest.seat, body.question)
+        snapshots.changed(guest)
     else:
-        await sights.change(guest, Game.delegate, guest.seat, body.question, body.span)
+        await snapshots.change(guest, Game.delegate, guest.seat, body.question, body.span)
 
 
 @router.post("/{id}/undo")
 async def undo(body: Undo, guest: Playing) -> Undone:
     """Take back your last move or, as the game master, anybody's."""
-    return Undone(undone=await sights.change(guest, Game.undo, guest.seat, body.revision))
+    return Undone(undone=await snapshots.change(guest, Game.undo, guest.seat, body.revision))
 
 
 @router.post("/{id}/consent")
 async def consent(body: Consent, guest: Playing) -> Undone:
     """Allow or refuse another seat's undo."""
-    return Undone(undone=await sights.change(guest, Game.consent, guest.seat, body.agrees, to=body.to))
+    return Undone(undone=await snapshots.change(guest, Game.consent, guest.seat, body.agrees, to=body.to))
 
 
 @router.post("/{id}/odds")
 async def game_odds(body: OddsAsked, guest: AtGame) -> dict[str, Any]:
     """The odds from here, as you know the position."""
-    path = guest.club.path(guest.table)
-    return await guest.club.reckoners.run(reckoning.game_odds, path, guest.seat, **body.model_dump())
+    path = guest.site.path(guest.room)
+    return await guest.site.analysts.run(reckoning.game_odds, path, guest.seat, **body.model_dump())
 
 
 @router.post("/{id}/advice")
 async def advise(body: AdviceAsked, guest: Playing) -> dict[str, Any]:
     """Your choices, best first, as `fracas advise --json` gives them."""
-    path = guest.club.path(guest.table)
-    return (await guest.club.referees.run(playing.advice, path, guest.seat, **body.model_dump())).to_dict()
+    path = guest.site.path(guest.room)
+    return (await guest.site.referees.run(playing.advice, path, guest.seat, **body.model_dump())).to_dict()

@@ -12,7 +12,7 @@ from fracas.games.game import Game
 from fracas.web.access import Playing, RunningGame
 from fracas.web.api.bodies import Body, Short
 from fracas.web.jobs import playing
-from fracas.web.sights import game as sights
+from fracas.web.snapshots import game as snapshots
 
 router = APIRouter()
 
@@ -47,8 +47,8 @@ async def assign(body: Assignment, guest: Playing) -> None:
     seat = guest.seat if body.seat is None else body.seat
     if guest.seat not in (None, seat):
         raise HTTPException(HTTPStatus.FORBIDDEN, "only the game master can change another seat")
-    await guest.club.referees.run(playing.assign, guest.club.path(guest.table), seat, body.player, body.typed_dice)
-    sights.changed(guest)
+    await guest.site.referees.run(playing.assign, guest.site.path(guest.room), seat, body.player, body.typed_dice)
+    snapshots.changed(guest)
 
 
 @router.get("/parts")
@@ -60,7 +60,7 @@ def list_parts(guest: RunningGame) -> dict[str, str]:
 @router.post("/parts", status_code=HTTPStatus.NO_CONTENT)
 async def override_part(body: PartOverride, guest: RunningGame) -> None:
     """Set a part of the position. Every seat whose view changes is told."""
-    await sights.change(guest, Game.override, body.path, body.value, body.reason)
+    await snapshots.change(guest, Game.override, body.path, body.value, body.reason)
 
 
 @router.get("/rolls")
@@ -72,8 +72,8 @@ def list_rolls(guest: RunningGame) -> list[dict[str, Any]]:
 @router.post("/rolls", status_code=HTTPStatus.NO_CONTENT)
 async def override_roll(body: RollOverride, guest: RunningGame) -> None:
     """Give a roll other faces, or one more modifier, and play on from it."""
-    async with sights.unchanged_since(guest, body.tag):
-        await sights.change(
+    async with snapshots.unchanged_since(guest, body.tag):
+        await snapshots.change(
             guest, Game.override_roll, body.roll, faces=body.faces, modifier=body.modifier, reason=body.reason
         )
 
@@ -81,7 +81,7 @@ async def override_roll(body: RollOverride, guest: RunningGame) -> None:
 @router.post("/update")
 async def update_game(guest: RunningGame) -> Updated:
     """Retell a game that was saved under older rules."""
-    return Updated(notice=await sights.change(guest, Game.update))
+    return Updated(notice=await snapshots.change(guest, Game.update))
 
 
 @router.get("/survivors")

@@ -6,7 +6,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from fracas.errors import BadInput
-from fracas.web.access import TheClub
+from fracas.web.access import TheSite
 from fracas.web.api.bodies import OddsAsked, ScenarioBody
 from fracas.web.jobs import reading, reckoning
 from fracas.web.refusals import Problem, problems
@@ -27,16 +27,16 @@ class ScenarioOdds(OddsAsked, ScenarioBody):
 
 
 @router.post("/check")
-async def check_scenario(body: ScenarioBody, club: TheClub) -> Checked:
+async def check_scenario(body: ScenarioBody, site: TheSite) -> Checked:
     """Validate a scenario without fighting it. A refusal lists every fault."""
-    found = await club.readers.run(reading.read_scenario, body.upload)
+    found = await site.readers.run(reading.read_scenario, body.upload)
     if found.faults:
         raise BadInput(*found.faults)
     return Checked.model_validate(found._asdict() | {"warnings": problems(found.warnings)})
 
 
 @router.post("/odds")
-async def scenario_odds(body: ScenarioOdds, club: TheClub) -> dict[str, Any]:
+async def scenario_odds(body: ScenarioOdds, site: TheSite) -> dict[str, Any]:
     """The distribution of each fact, as `fracas odds --json` gives it."""
     asked = body.model_dump(include=set(OddsAsked.model_fields))
-    return await club.reckoners.run(reckoning.scenario_odds, body.upload, **asked)
+    return await site.analysts.run(reckoning.scenario_odds, body.upload, **asked)

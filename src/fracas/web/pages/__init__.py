@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter
 
-from fracas.web.pages import calculator, campaign, front, table
+from fracas.web.pages import calculator, campaign, front, game
 
 router = APIRouter()
-for module in front, calculator, table, campaign:
+for module in front, calculator, game, campaign:
     router.include_router(module.router)

@@ -7,7 +7,7 @@ from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
 from fracas.reports import svg
-from fracas.web.access import TheClub
+from fracas.web.access import TheSite
 from fracas.web.api.bodies import Body, FileBody, Names, ScenarioBody
 from fracas.web.jobs import editing, reckoning
 from fracas.web.jobs.editing import Change
@@ -48,8 +48,8 @@ def new_game_page(request: Request) -> Response:
 
 
 @router.post("/fragments/editor")
-async def editor_fragment(body: Edit, club: TheClub) -> dict[str, Any]:
-    text, found, form, excuse = await club.readers.run(editing.edit, body.upload, body.changes, body.form)
+async def editor_fragment(body: Edit, site: TheSite) -> dict[str, Any]:
+    text, found, form, excuse = await site.readers.run(editing.edit, body.upload, body.changes, body.form)
     return {
         "scenario": text if body.changes else None,
         "faults": problems(found.faults),
@@ -64,12 +64,12 @@ async def editor_fragment(body: Edit, club: TheClub) -> dict[str, Any]:
 
 
 @router.post("/fragments/import")
-async def import_fragment(body: Import, club: TheClub) -> dict[str, Any]:
-    return (await club.readers.run(editing.take_in, body.name, body.content, Upload(body.scenario, {})))._asdict()
+async def import_fragment(body: Import, site: TheSite) -> dict[str, Any]:
+    return (await site.readers.run(editing.take_in, body.name, body.content, Upload(body.scenario, {})))._asdict()
 
 
 @router.post("/fragments/odds")
-async def odds_fragment(body: Comparison, club: TheClub) -> Response:
+async def odds_fragment(body: Comparison, site: TheSite) -> Response:
     uploads = [variant.upload for variant in body.variants]
-    results = club.reckoners.stream(reckoning.refine_scenarios, uploads, body.facts, body.given, body.seconds)
+    results = site.analysts.stream(reckoning.refine_scenarios, uploads, body.facts, body.given, body.seconds)
     return streamed(results, lambda found: render("parts/reckoning", found=found))

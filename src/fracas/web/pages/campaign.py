@@ -9,9 +9,9 @@ from fracas.campaign.campaign import Campaign
 from fracas.engine import Drawing
 from fracas.reports.formats import document_of
 from fracas.web.access import AtCampaign, Commanding, RunningCampaign
+from fracas.web.pages.game import links_of
 from fracas.web.pages.rendering import Part, page, render
-from fracas.web.pages.table import links_of
-from fracas.web.sights.campaign import faction_of, look
+from fracas.web.snapshots.campaign import faction_of, look
 
 router = APIRouter()
 
@@ -28,11 +28,11 @@ def campaign_page(request: Request, id: str) -> Response:
 
 @router.get("/fragments/campaigns/{id}")
 async def campaign_fragment(guest: AtCampaign, after: str | None = None) -> dict[str, Any]:
-    sight = await look(guest, after)
-    chart = [item for item in sight.situation if isinstance(item, Drawing)]
-    affairs = [item for item in sight.situation if not isinstance(item, Drawing)]
-    html = await run_in_threadpool(render, "parts/campaign", campaign=sight.state, chart=chart, affairs=affairs)
-    return {"state": sight.state, "html": html}
+    snapshot = await look(guest, after)
+    chart = [item for item in snapshot.situation if isinstance(item, Drawing)]
+    affairs = [item for item in snapshot.situation if not isinstance(item, Drawing)]
+    html = await run_in_threadpool(render, "parts/campaign", campaign=snapshot.state, chart=chart, affairs=affairs)
+    return {"state": snapshot.state, "html": html}
 
 
 @router.get("/fragments/campaigns/{id}/report")

@@ -52,7 +52,7 @@ def render(template: str, /, **context: Any) -> str:
 
 
 def page(request: Request, template: str, /, **context: Any) -> HTMLResponse:
-    return HTMLResponse(render(template, path=request.url.path, club=request.app.state.club, **context))
+    return HTMLResponse(render(template, path=request.url.path, site=request.app.state.site, **context))
 
 
 def streamed(results: AsyncGenerator[T, None], shown: Callable[[T], str]) -> StreamingResponse:

@@ -38,7 +38,7 @@ class CampaignState(BaseModel):
 
 
 @dataclass(frozen=True)
-class Sight:
+class Snapshot:
     state: CampaignState
     situation: tuple[Item, ...]
 
@@ -47,7 +47,7 @@ class Sight:
         return self.state.tag
 
 
-def _sight(guest: Guest) -> Sight:
+def _snapshot(guest: Guest) -> Snapshot:
     guest.check_still_welcome()
     campaign, seat = guest.campaign, guest.seat
     with campaign._at_hand() as store:
@@ -69,11 +69,11 @@ def _sight(guest: Guest) -> Sight:
     )
     situation = tuple(document_of(campaign.situation(seat)).items)
     state.tag = tag_of(state.model_dump_json(), situation)
-    return Sight(state, situation)
+    return Snapshot(state, situation)
 
 
-async def look(guest: Guest, after: str | None) -> Sight:
-    return await guest.club.news.look(guest.table, guest.chair, partial(_sight, guest), after)
+async def look(guest: Guest, after: str | None) -> Snapshot:
+    return await guest.site.news.look(guest.room, guest.chair, partial(_snapshot, guest), after)
 
 
 def faction_of(guest: Guest, named: str | None) -> str:
@@ -90,9 +90,9 @@ def faction_of(guest: Guest, named: str | None) -> str:
 @asynccontextmanager
 async def changing(guest: Guest, *, turn: int | None = None, begun: bool | None = None) -> AsyncIterator[None]:
     """One change at a time, and only if the campaign still stands where the guest saw it."""
-    async with guest.club.one_at_a_time(guest.table):
+    async with guest.site.one_at_a_time(guest.room):
         now, is_begun = await run_in_threadpool(lambda: (guest.campaign.turn, guest.campaign.begun))
         if turn not in (None, now) or begun not in (None, is_begun):
             raise Stale(f"the campaign has moved on since that was asked for; it is at turn {now}")
         yield
-    guest.club.news.announce(guest.table)
+    guest.site.news.announce(guest.room)

@@ -49,7 +49,7 @@ class GameState(BaseModel):
 
 
 @dataclass(frozen=True)
-class Sight:
+class Snapshot:
     state: GameState
     story: Story
     board: tuple[Block, ...]
@@ -59,7 +59,7 @@ class Sight:
         return self.state.tag
 
 
-def _sight(guest: Guest) -> Sight:
+def _snapshot(guest: Guest) -> Snapshot:
     guest.check_still_welcome()
     game, seat = guest.game, guest.seat
     outdated, typed, story = game.outdated, game.typed_dice, game.story(seat)
@@ -82,7 +82,7 @@ def _sight(guest: Guest) -> Sight:
     )
     board = story._opening if outdated else _board(game, seat, story, state)
     state.tag = tag_of(state.model_dump_json(), board, story.events[-1:])
-    return Sight(state, story, board)
+    return Snapshot(state, story, board)
 
 
 def _board(game: Game, seat: str | None, story: Story, state: GameState) -> tuple[Block, ...]:
@@ -90,32 +90,32 @@ def _board(game: Game, seat: str | None, story: Story, state: GameState) -> tupl
     return game.view(seat)._blocks if state.over else story._closing[1 + bool(state.notice) :]
 
 
-async def look(guest: Guest, after: str | None) -> Sight:
-    """With `after`, it waits for a sight that has another tag."""
-    sight = await guest.club.news.look(guest.table, guest.chair, partial(_sight, guest), after)
-    if any(seat.player == "advisor" for seat in sight.state.seats):
-        guest.club.prompt_advisor(guest.table)  # The server may have been stopped in its turn.
-    return sight
+async def look(guest: Guest, after: str | None) -> Snapshot:
+    """With `after`, it waits for a snapshot that has another tag."""
+    snapshot = await guest.site.news.look(guest.room, guest.chair, partial(_snapshot, guest), after)
+    if any(seat.player == "advisor" for seat in snapshot.state.seats):
+        guest.site.prompt_advisor(guest.room)  # The server may have been stopped in its turn.
+    return snapshot
 
 
 async def change(
     guest: Guest, move: Callable[Concatenate[Game, P], T], /, *arguments: P.args, **keywords: P.kwargs
 ) -> T:
-    """Call a method of `Game` on the guest's game, and tell the table."""
+    """Call a method of `Game` on the guest's game, and tell the room."""
     result = await run_in_threadpool(lambda: move(guest.game, *arguments, **keywords))
     changed(guest)
     return result
 
 
 def changed(guest: Guest) -> None:
-    guest.club.news.announce(guest.table)
-    guest.club.prompt_advisor(guest.table)
+    guest.site.news.announce(guest.room)
+    guest.site.prompt_advisor(guest.room)
 
 
 @asynccontextmanager
 async def unchanged_since(guest: Guest, tag: str) -> AsyncIterator[None]:
     """For a move that the library would gladly make twice."""
-    async with guest.club.one_at_a_time(guest.table):
+    async with guest.site.one_at_a_time(guest.room):
         if (await look(guest, None)).tag != tag:
             raise Stale("the game has moved on since that was asked for")
         yield

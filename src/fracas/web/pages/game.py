@@ -15,8 +15,8 @@ from fracas.web.access import AtGame, Guest, Playing, RunningGame
 from fracas.web.jobs import playing, reckoning
 from fracas.web.links import chairs_for
 from fracas.web.pages.rendering import Part, page, render, streamed
-from fracas.web.sights import game as sights
-from fracas.web.sights.game import Sight
+from fracas.web.snapshots import game as snapshots
+from fracas.web.snapshots.game import Snapshot
 
 ODDS_SECONDS = 6
 ADVICE_SECONDS = 4
@@ -35,14 +35,14 @@ def game_page(request: Request, id: str) -> Response:
 async def game_fragment(
     guest: AtGame, after: str | None = None, at: Annotated[int | None, Query(ge=0)] = None, whole: bool = False
 ) -> dict[str, Any]:
-    sight = await sights.look(guest, after)
-    return {"state": sight.state, "html": await run_in_threadpool(_regions, guest, sight, at, whole)}
+    snapshot = await snapshots.look(guest, after)
+    return {"state": snapshot.state, "html": await run_in_threadpool(_regions, guest, snapshot, at, whole)}
 
 
-def _regions(guest: Guest, sight: Sight, at: int | None, whole: bool) -> str:
-    state, events = sight.state, sight.story.events
+def _regions(guest: Guest, snapshot: Snapshot, at: int | None, whole: bool) -> str:
+    state, events = snapshot.state, snapshot.story.events
     at = None if at is None or at >= len(events) or state.outdated else at
-    scene, sheets = _split(sight.board if at is None else guest.game.view(guest.seat, at)._blocks)
+    scene, sheets = _split(snapshot.board if at is None else guest.game.view(guest.seat, at)._blocks)
     told = events[:at]
     recent = told if whole else told[-EVENTS_SHOWN:]
     log = [item for item in items_of(recent) if not isinstance(item, Drawing)]
@@ -56,8 +56,8 @@ def _regions(guest: Guest, sight: Sight, at: int | None, whole: bool) -> str:
         log=log,
         latest=[item for item in log if isinstance(item, Entry)][-EVENTS_REPEATED:],
         earlier=len(told) - len(recent),
-        winner=sight.story.facts.get("winner"),
-        closing=[block for block in sight.story._closing if not isinstance(block, Drawing)],
+        winner=snapshot.story.facts.get("winner"),
+        closing=[block for block in snapshot.story._closing if not isinstance(block, Drawing)],
         verbs=re.findall(r"(\w+) X,Y", state.question.hint) if state.question else [],
     )
 
@@ -72,20 +72,20 @@ def _split(board: Sequence[Block]) -> tuple[Sequence[Block], Sequence[Block]]:
 
 @router.post("/fragments/games/{id}/odds")
 async def game_odds_fragment(guest: AtGame) -> Response:
-    results = guest.club.reckoners.stream(reckoning.refine_game, guest.club.path(guest.table), guest.seat, ODDS_SECONDS)
+    results = guest.site.analysts.stream(reckoning.refine_game, guest.site.path(guest.room), guest.seat, ODDS_SECONDS)
     return streamed(results, lambda found: render("parts/reckoning", found=found))
 
 
 @router.post("/fragments/games/{id}/advice")
 async def advice_fragment(guest: Playing) -> Part:
-    path = guest.club.path(guest.table)
-    advice = await guest.club.referees.run(playing.advice, path, guest.seat, seconds=ADVICE_SECONDS)
+    path = guest.site.path(guest.room)
+    advice = await guest.site.referees.run(playing.advice, path, guest.seat, seconds=ADVICE_SECONDS)
     return Part(html=render("parts/advice", advice=advice, asked=guest.seat is not None))
 
 
 @router.get("/fragments/games/{id}/luck")
 async def luck_fragment(guest: AtGame) -> Part:
-    luck = await guest.club.reckoners.run(playing.luck, guest.club.path(guest.table), guest.seat)
+    luck = await guest.site.analysts.run(playing.luck, guest.site.path(guest.room), guest.seat)
     return Part(html=render("parts/document", document=document_of(luck)))
 
 
@@ -100,5 +100,5 @@ def links_fragment(guest: RunningGame) -> Part:
 
 
 def links_of(guest: Guest) -> Part:
-    chairs = chairs_for(guest.club.seats(guest.table))
-    return Part(html=render("parts/links", chairs=chairs, live=guest.club.links.chairs(guest.table)))
+    chairs = chairs_for(guest.site.seats(guest.room))
+    return Part(html=render("parts/links", chairs=chairs, live=guest.site.links.chairs(guest.room)))
