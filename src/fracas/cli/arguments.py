@@ -26,6 +26,7 @@ Seed = Annotated[int | None, Parameter(help="Makes the dice repeatable.")]
 Seat = Annotated[str | None, Parameter(name="--as", metavar="SEAT", help="Show only what this seat may know.")]
 ReportFormat = Annotated[Format, Parameter(name="--format", help="How to write the report.")]
 AsJson = Annotated[bool, Parameter(name="--json", help="Print one JSON document instead of a report.")]
+Force = Annotated[bool, Parameter(name="--force", help="Replace the file if it exists.")]
 Exactly = Annotated[bool, Parameter(name="--exact", help="Insist on exact odds.")]
 Trials = Annotated[int | None, Parameter(help="Sample this many battles.")]
 Precision = Annotated[
