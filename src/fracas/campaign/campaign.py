@@ -12,6 +12,7 @@ from fracas.campaign.computer import computer_orders
 from fracas.campaign.editing import corrected
 from fracas.campaign.founding import found
 from fracas.campaign.mapping import drawing
+from fracas.campaign.names import spelt
 from fracas.campaign.operations import posted_method
 from fracas.campaign.orders import COLUMNS, KINDS, caption
 from fracas.campaign.reporting import Paper
@@ -19,7 +20,6 @@ from fracas.campaign.resolving import CampaignQuestion
 from fracas.campaign.store import FORMAT, Store
 from fracas.campaign.terms import PUBLIC
 from fracas.campaign.vetting import read_sheet, rows_of, vet
-from fracas.campaign.vetting.desk import spelt
 from fracas.campaign.world import World
 from fracas.engine import Drawing, Value
 from fracas.engine.seeds import checked_seed

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from fracas.campaign.names import spelt
 from fracas.campaign.orders import RAIDS, SUPPORT, SUPPORTED, Order
 from fracas.campaign.pieces import Invasion
 from fracas.campaign.rules import bases, guerillas, reserves, special_operations
@@ -14,7 +15,6 @@ from fracas.campaign.rules.forces import garrison, is_exposed
 from fracas.campaign.terms import Stance
 from fracas.campaign.turn import Turn
 from fracas.campaign.values import plain
-from fracas.campaign.vetting.desk import spelt
 from fracas.errors import BadInput
 from fracas.rulesets.fan_council.checks import USUAL_ROUNDS
 from fracas.rulesets.fan_council.tables import STRIKE_DICE

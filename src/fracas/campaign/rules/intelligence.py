@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from fracas.campaign.names import spelt
 from fracas.campaign.network import handicap
 from fracas.campaign.operations import Engagement, conduct
 from fracas.campaign.orders import SPYING, Command, Order, caption
@@ -10,7 +11,6 @@ from fracas.campaign.rules.dossiers import REPORTS, Dossier, Finding
 from fracas.campaign.rules.secrecy import blamed, leave_clue, leave_mystery, vigilance
 from fracas.campaign.rules.vips import whereabouts
 from fracas.campaign.turn import GAME_MASTER, Turn, choice, proposal
-from fracas.campaign.vetting.desk import spelt
 from fracas.campaign.vetting.marches import reach
 from fracas.files.text import squashed
 from fracas.rulesets.fan_council.state import Report

@@ -10,7 +10,7 @@ from fracas.campaign.rules.havoc import infect
 from fracas.campaign.rules.research import still_works
 from fracas.campaign.terms import DURATIONS, Facility, Feature, Habit
 from fracas.campaign.turn import Turn
-from fracas.campaign.vetting.projects import recipe_of, track_of
+from fracas.campaign.vetting.bioweapons import recipe_of, track_of
 from fracas.campaign.world import signed, unused
 from fracas.engine import Modifier, Total, words
 from fracas.rulesets.fan_council.tables import TWO_D6, Chart

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
+from fracas.campaign.names import spelt
 from fracas.campaign.network import handicap
 from fracas.campaign.operations import Engagement, Outcome, conduct
 from fracas.campaign.orders import MISSIONS, Order, caption
@@ -15,7 +16,6 @@ from fracas.campaign.rules.research import disrupt_research
 from fracas.campaign.rules.secrecy import blamed, leave_mystery
 from fracas.campaign.terms import REBELS, Facility, Site, Stance
 from fracas.campaign.turn import Turn, choice
-from fracas.campaign.vetting.desk import spelt
 from fracas.engine import counted
 from fracas.rulesets.fan_council.checks import GUERILLA_LIMIT
 from fracas.rulesets.fan_council.missions import account_of

@@ -2,12 +2,12 @@
 
 from fractions import Fraction
 
+from fracas.campaign.names import spelt
 from fracas.campaign.operations import Engagement, Outcome, conduct
 from fracas.campaign.orders import Order
 from fracas.campaign.pieces import Unit
 from fracas.campaign.turn import Turn
 from fracas.campaign.values import ZERO, shown
-from fracas.campaign.vetting.desk import spelt
 from fracas.rulesets.fan_council import state
 from fracas.rulesets.fan_council.arithmetic import QUARTERS
 from fracas.rulesets.fan_council.state import Ship

@@ -10,7 +10,7 @@ from fracas.campaign.hexes import hex_code, is_hex
 from fracas.campaign.orders import COLUMNS, KINDS, KINDS_BY_NAME, MOVES_BY_NAME, Command, Mode, Order, caption
 from fracas.campaign.terms import DURATIONS, Feature, Habit
 from fracas.campaign.values import amount
-from fracas.campaign.vetting.desk import Desk, Refusal, one_of
+from fracas.campaign.vetting.draft import Draft, Refusal, one_of
 from fracas.campaign.vetting.sheets import MAX_CELL_LENGTH
 from fracas.engine.schema import MAX_NAME_LENGTH
 from fracas.errors import unknown
@@ -62,14 +62,14 @@ OPTIONS: Mapping[str, Callable[[str], object] | None] = {
 }
 
 
-def read_row(desk: Desk, record: Record) -> tuple[Order | None, list[Refusal]]:
+def read_row(draft: Draft, record: Record) -> tuple[Order | None, list[Refusal]]:
     """The row as an order, if all its cells can be read."""
-    order, refusals = Order(desk.name, record.number, Command.MOVE), []
+    order, refusals = Order(draft.name, record.number, Command.MOVE), []
     if "order" not in record.fields:
         refusals.append(Refusal("order", "is required", "FC-R112"))
     for column in sorted(record.fields, key=lambda column: column != "order"):
         try:
-            _read_cell(desk, order, column, record.fields[column])
+            _read_cell(draft, order, column, record.fields[column])
         except Refusal as refusal:
             refusals.append(refusal)
         except ValueError as error:
@@ -78,34 +78,34 @@ def read_row(desk: Desk, record: Record) -> tuple[Order | None, list[Refusal]]:
     return None if refusals else order, refusals
 
 
-def _read_cell(desk: Desk, order: Order, column: str, text: str) -> None:
+def _read_cell(draft: Draft, order: Order, column: str, text: str) -> None:
     if len(text) > MAX_CELL_LENGTH or printable(text) != text:
         raise ValueError(f"should be plain text of at most {MAX_CELL_LENGTH:,} characters")
     if column not in _READERS:
         raise ValueError(unknown("column", column, COLUMNS))
-    _READERS[column](desk, order, text)
+    _READERS[column](draft, order, text)
 
 
-def _kind(desk: Desk, order: Order, text: str) -> None:
+def _kind(draft: Draft, order: Order, text: str) -> None:
     if (key := squashed(text)) not in KINDS_BY_NAME:
         raise ValueError(unknown("order", text[:60], map(caption, KINDS)))
     order.kind, order.mode = KINDS_BY_NAME[key], MOVES_BY_NAME.get(key)
 
 
-def _unit(desk: Desk, order: Order, text: str) -> None:
-    if name := desk.own_unit(text):
+def _unit(draft: Draft, order: Order, text: str) -> None:
+    if name := draft.own_unit(text):
         order.unit = name
     elif order.kind == Command.BUILD:
-        _name(desk, order, text)
+        _name(draft, order, text)
     else:
         # The same words whether or not somebody else has such a unit.
-        raise ValueError(unknown("unit", text[:MAX_NAME_LENGTH], desk.units))
+        raise ValueError(unknown("unit", text[:MAX_NAME_LENGTH], draft.units))
 
 
-def _target(desk: Desk, order: Order, text: str) -> None:
+def _target(draft: Draft, order: Order, text: str) -> None:
     """A hex, a name, or both: `0304 mf`."""
     words = [word.strip("(),:") for word in text.split()]
-    if text in desk.world.factions or desk.own_unit(text):
+    if text in draft.world.factions or draft.own_unit(text):
         order.target = text
     elif is_hex(words[0]) and (len(words) == 1 or len(words[0]) > 3 or len(words[1]) < 4):
         order.hex, order.target = hex_code(words[0]), text.partition(" ")[2].strip("(),: ")
@@ -117,28 +117,28 @@ def _target(desk: Desk, order: Order, text: str) -> None:
         raise ValueError(f"should have at most {MAX_NAME_LENGTH} characters")
 
 
-def _path(desk: Desk, order: Order, text: str) -> None:
+def _path(draft: Draft, order: Order, text: str) -> None:
     steps = re.findall(r"[^\s,;>|/\[\]\"'\u2192\u2013\u2014-]+", text)
     if len(steps) > MAX_PATH:
         raise ValueError(f"has more than the limit of {MAX_PATH} hexes")
     order.path = tuple(map(hex_code, steps))
 
 
-def _name(desk: Desk, order: Order, text: str) -> None:
+def _name(draft: Draft, order: Order, text: str) -> None:
     if len(text) > MAX_NAME_LENGTH:
         raise ValueError(f"should have at most {MAX_NAME_LENGTH} characters")
     order.name = text
 
 
-def _movement(desk: Desk, order: Order, text: str) -> None:
+def _movement(draft: Draft, order: Order, text: str) -> None:
     order.mode = MOVES_BY_NAME.get(squashed(text)) or Mode(one_of("movement", "movement", text, Mode, "FC-110"))
 
 
-def _against(desk: Desk, order: Order, text: str) -> None:
-    order.against = one_of("against", "faction", text, (f for f in desk.world.factions if f != desk.name), "FC-114")
+def _against(draft: Draft, order: Order, text: str) -> None:
+    order.against = one_of("against", "faction", text, (f for f in draft.world.factions if f != draft.name), "FC-114")
 
 
-def _options(desk: Desk, order: Order, text: str) -> None:
+def _options(draft: Draft, order: Order, text: str) -> None:
     for part in filter(str.strip, re.split(r";|,(?!\d)", text)):
         word, _, value = (piece.strip() for piece in part.partition("="))
         key = one_of("options", "option", word, OPTIONS, "FC-R112")
@@ -151,11 +151,11 @@ def _options(desk: Desk, order: Order, text: str) -> None:
             raise ValueError(f"{word} {error}") from None
 
 
-def _plain(column: str, read: Callable[[str], object]) -> Callable[[Desk, Order, str], None]:
-    return lambda desk, order, text: setattr(order, column, read(text))
+def _plain(column: str, read: Callable[[str], object]) -> Callable[[Draft, Order, str], None]:
+    return lambda draft, order, text: setattr(order, column, read(text))
 
 
-_READERS: Mapping[str, Callable[[Desk, Order, str], None]] = {
+_READERS: Mapping[str, Callable[[Draft, Order, str], None]] = {
     "unit": _unit,
     "order": _kind,
     "target": _target,

@@ -6,7 +6,7 @@ from fracas.campaign.orders import ATTACKS, OF_INVASION_TYPE, SUPPORT, Command, 
 from fracas.campaign.pieces import Unit
 from fracas.campaign.values import to_hundredths
 from fracas.campaign.vetting.cells import MAX_PATH
-from fracas.campaign.vetting.desk import Desk, Refusal
+from fracas.campaign.vetting.draft import Draft, Refusal
 from fracas.campaign.world import World
 from fracas.files.text import squashed
 from fracas.rulesets.fan_council.terms import Movement
@@ -31,35 +31,35 @@ def fare(world: World, unit: Unit, hexes: int) -> Fraction:
     return to_hundredths(max(0, hexes) * unit.burden * world.options.movement.mp_per_fp)
 
 
-def settle_hex(desk: Desk, order: Order) -> None:
+def settle_hex(draft: Draft, order: Order) -> None:
     """A target that is the name of a world on the faction's map is that world's hex."""
     if order.target and not order.hex and (key := squashed(order.target)):
-        named = [name for name in desk.world.hexes if squashed(desk.map(name).name or "") == key]
+        named = [name for name in draft.world.hexes if squashed(draft.map(name).name or "") == key]
         if len(named) == 1:
             order.hex, order.target = named[0], ""
-    elif order.target and squashed(order.target) == squashed(desk.map(order.hex).name or ""):
+    elif order.target and squashed(order.target) == squashed(draft.map(order.hex).name or ""):
         order.target = ""
 
 
-def check_mobility(desk: Desk, order: Order, hexes: int) -> None:
-    unit = desk.units[order.unit]
+def check_mobility(draft: Draft, order: Order, hexes: int) -> None:
+    unit = draft.units[order.unit]
     if unit.moves == Movement.STATIC:
         raise Refusal("unit", f"{order.unit} is static, and never moves", "FC-R103")
     if unit.restore_to is not None and 2 * unit.fp < unit.ship_fp:
         raise Refusal("unit", f"{order.unit} is a wreck, and cannot move until half of the ship is restored", "FC-117")
-    if (unit.is_team or unit.moves == Movement.TRANSPORTED) and hexes > (most := reach(desk.world, unit)):
+    if (unit.is_team or unit.moves == Movement.TRANSPORTED) and hexes > (most := reach(draft.world, unit)):
         what, rule = ("a team", "FC-120") if unit.is_team else ("a transported unit", "FC-R103")
         raise Refusal("path", f"{what} moves at most {most} hexes, not {hexes}", rule)
 
 
-def trace(desk: Desk, order: Order, end: str) -> None:
+def trace(draft: Draft, order: Order, end: str) -> None:
     """Settle the path as the hexes entered, up to `end` if there is one."""
-    grid, start = desk.world.grid, desk.units[order.unit].hex
+    grid, start = draft.world.grid, draft.units[order.unit].hex
     path = order.path[1:] if order.path[:1] == (start,) else order.path
     last = path[-1] if path else start
     if end and end != last:
         if (gap := grid.distance(last, end)) > 1:
-            way = f", such as {' '.join(grid.route(start, end, desk.is_foreign))}" if gap <= 12 and not path else ""
+            way = f", such as {' '.join(grid.route(start, end, draft.is_foreign))}" if gap <= 12 and not path else ""
             cause = f"{end} is {gap} hexes from {last}; a move must be declared, so list every hex entered{way}"
             raise Refusal("path", cause, "FC-111")
         path = (*path, end)
@@ -69,31 +69,31 @@ def trace(desk: Desk, order: Order, end: str) -> None:
     order.path = path
 
 
-def plot(desk: Desk, order: Order, end: str) -> None:
+def plot(draft: Draft, order: Order, end: str) -> None:
     """The same, for a reserve, whose way need not be spelt out."""
-    grid, start = desk.world.grid, desk.units[order.unit].hex
+    grid, start = draft.world.grid, draft.units[order.unit].hex
     if not order.path:
-        check_mobility(desk, order, grid.distance(start, end))
+        check_mobility(draft, order, grid.distance(start, end))
         if grid.distance(start, end) > MAX_PATH:
             raise Refusal("target", f"is more than {MAX_PATH} hexes away", "FC-R103")
-        order.path = grid.route(start, end, desk.is_foreign)
-    trace(desk, order, end)
-    check_mobility(desk, order, len(order.path))
+        order.path = grid.route(start, end, draft.is_foreign)
+    trace(draft, order, end)
+    check_mobility(draft, order, len(order.path))
 
 
-def march(desk: Desk, order: Order, end: str = "") -> None:
+def march(draft: Draft, order: Order, end: str = "") -> None:
     """Check and price a unit's move, which may be none at all, and leave its last hex in `order.hex`."""
-    unit = desk.units[order.unit]
-    trace(desk, order, end)
+    unit = draft.units[order.unit]
+    trace(draft, order, end)
     order.hex = order.path[-1] if order.path else unit.hex
     if not order.path:
         return
-    check_mobility(desk, order, len(order.path))
-    order.mp, order.rule = fare(desk.world, unit, len(order.path) - free_hexes(desk.world, unit)), "FC-R103"
+    check_mobility(draft, order, len(order.path))
+    order.mp, order.rule = fare(draft.world, unit, len(order.path) - free_hexes(draft.world, unit)), "FC-R103"
     settle_mode(order, unit)
     if order.mode not in (Mode.CLANDESTINE, Mode.IMPROVED_CLANDESTINE):
-        _check_open_movement(desk, order)
-    desk.destinations[order.unit] = order.hex
+        _check_open_movement(draft, order)
+    draft.destinations[order.unit] = order.hex
 
 
 def settle_mode(order: Order, unit: Unit) -> None:
@@ -120,12 +120,12 @@ def hostile_limit(order: Order) -> int | None:
     return 1 if order.kind in (*ATTACKS, *SUPPORT) else None
 
 
-def _check_open_movement(desk: Desk, order: Order) -> None:
-    foreign = [name for name in crossed(order) if desk.is_foreign(name)]
-    allied = [name for name in foreign if order.mode != Mode.HOSTILE and desk.map(name).owner in desk.faction.allies]
+def _check_open_movement(draft: Draft, order: Order) -> None:
+    foreign = [name for name in crossed(order) if draft.is_foreign(name)]
+    allied = [name for name in foreign if order.mode != Mode.HOSTILE and draft.map(name).owner in draft.faction.allies]
     hostile = [name for name in foreign if name not in allied]
     if hostile and order.mode == Mode.ALLIED:
-        raise Refusal("movement", f"{desk.map(hostile[0]).owner}, who holds {hostile[0]}, is not your ally", "FC-111")
+        raise Refusal("movement", f"{draft.map(hostile[0]).owner}, who holds {hostile[0]}, is not your ally", "FC-111")
     if (most := hostile_limit(order)) is not None and len(hostile) > most:
         allowed = "one hex of hostile movement at most" if most else "no hostile movement"
         raise Refusal("path", f"{caption(order.kind)} allows {allowed}, and this crosses {' '.join(hostile)}", "FC-110")

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from fracas.campaign.listing import hex_listing, unit_listing
+from fracas.campaign.names import spelt
 from fracas.campaign.orders import ATTACKS, RAIDS, RESERVES, SUPPORT, SUPPORTED, Command, Kind, Order, caption
 from fracas.campaign.terms import Facility, Stance
 from fracas.campaign.values import shown
-from fracas.campaign.vetting.desk import Desk, Refusal, one_of, spelt
+from fracas.campaign.vetting.draft import Draft, Refusal, one_of
 from fracas.campaign.vetting.marches import (
     check_mobility,
     fare,
@@ -42,14 +43,14 @@ _ON_THE_GROUND = (Operation.GUERILLA_HUNT, Operation.CASTLE_ASSAULT)
 _NAVAL_PAIR = {Operation.NAVAL_RECON, Operation.PLANNED_NAVAL_ENGAGEMENT}
 
 
-def _needs_a_hex(desk: Desk, order: Order, rule: str) -> None:
-    settle_hex(desk, order)
+def _needs_a_hex(draft: Draft, order: Order, rule: str) -> None:
+    settle_hex(draft, order)
     if order.target:
         raise Refusal("target", f'"{order.target}" is not a hex; write its column and row, as 0203', rule)
 
 
-def _fit_to_fight(desk: Desk, order: Order, rule: str) -> None:
-    unit = desk.unit_of(order, rule)
+def _fit_to_fight(draft: Draft, order: Order, rule: str) -> None:
+    unit = draft.unit_of(order, rule)
     if unit.is_hulk:
         raise Refusal("unit", f"{order.unit} is a wreck, and cannot fight until the ship is whole", "FC-117")
     if unit.prize:
@@ -60,19 +61,19 @@ def _fit_to_fight(desk: Desk, order: Order, rule: str) -> None:
         raise Refusal("unit", "a stockpile cannot fight", "FC-48")
 
 
-def _move(desk: Desk, order: Order) -> None:
-    desk.unit_of(order, "FC-R103")
-    _needs_a_hex(desk, order, "FC-R101")
-    march(desk, order, order.hex)
+def _move(draft: Draft, order: Order) -> None:
+    draft.unit_of(order, "FC-R103")
+    _needs_a_hex(draft, order, "FC-R101")
+    march(draft, order, order.hex)
     if not order.path and order.kind in (Command.MOVE, Operation.BLOCKADE_RUNNING):
         raise Refusal("path", "list the hexes that the unit enters", "FC-R103")
 
 
-def _stand(desk: Desk, order: Order) -> None:
+def _stand(draft: Draft, order: Order) -> None:
     """A stance in the fights of the hex where the unit ends its move."""
-    unit = desk.unit_of(order, "FC-19")
+    unit = draft.unit_of(order, "FC-19")
     if order.kind not in (UnitOrder.HOLD, UnitOrder.DEFENSE):
-        _fit_to_fight(desk, order, "FC-19")
+        _fit_to_fight(draft, order, "FC-19")
     needs: Mapping[Kind, tuple[tuple[UnitType, ...], str, str]] = {
         UnitOrder.DEFENSIVE_INTERDICTION: (NAVAL_TYPES, "aerospace or a WarShip", "FC-33"),
         UnitOrder.OFFENSIVE_INTERDICTION: (NAVAL_TYPES, "aerospace or a WarShip", "FC-34"),
@@ -83,124 +84,124 @@ def _stand(desk: Desk, order: Order) -> None:
     if (need := needs.get(order.kind)) and unit.type not in need[0]:
         raise Refusal("unit", f"{caption(order.kind)} needs {need[1]}", need[2])
     order.options |= {"scatter": True} if order.kind == Command.SCATTER else {}
-    _move(desk, order)
+    _move(draft, order)
 
 
-def _patrol(desk: Desk, order: Order) -> None:
+def _patrol(draft: Draft, order: Order) -> None:
     """The target is the second hex (FC-113)."""
-    _fit_to_fight(desk, order, "FC-20")
-    if (unit := desk.units[order.unit]).moves in (Movement.STATIC, Movement.TRANSPORTED):
+    _fit_to_fight(draft, order, "FC-20")
+    if (unit := draft.units[order.unit]).moves in (Movement.STATIC, Movement.TRANSPORTED):
         raise Refusal("unit", f"a patrol needs mobile or warship movement, not {unit.moves}", "FC-20")
-    settle_hex(desk, order)
+    settle_hex(draft, order)
     hexes = [order.hex, *order.target.split()] if order.hex else order.target.split()
     order.target = ""
-    march(desk, order)
+    march(draft, order)
     others = [name.zfill(4) for name in hexes if name.zfill(4) != order.hex]
-    if others[1:] or (others and others[0] not in desk.world.grid.ring(order.hex)):
+    if others[1:] or (others and others[0] not in draft.world.grid.ring(order.hex)):
         raise Refusal("target", f"a patrol covers its own hex, {order.hex}, and one that is next to it", "FC-113")
     order.target = "".join(others)
 
 
-def _reserve(desk: Desk, order: Order) -> None:
+def _reserve(draft: Draft, order: Order) -> None:
     unplanned = order.kind == Command.UNPLANNED_REINFORCEMENT
     order.rule = "FC-108" if unplanned else "FC-107"
-    _fit_to_fight(desk, order, order.rule)
-    _needs_a_hex(desk, order, order.rule)
-    unit, order.hex = desk.units[order.unit], order.hex or "".join(order.path[-1:])
+    _fit_to_fight(draft, order, order.rule)
+    _needs_a_hex(draft, order, order.rule)
+    unit, order.hex = draft.units[order.unit], order.hex or "".join(order.path[-1:])
     if order.hex in ("", unit.hex):
         raise Refusal("target", "name the other hex that the unit is to reinforce", order.rule)
-    plot(desk, order, order.hex)
-    order.mp = fare(desk.world, unit, len(order.path) * (1 + unplanned))
+    plot(draft, order, order.hex)
+    order.mp = fare(draft.world, unit, len(order.path) * (1 + unplanned))
     if unplanned:
         order.remarks.append("its MP are spent only if it is called")
-        first = next((other for other in desk.orders if other.kind == order.kind), order)
-        if (desk.units[first.unit].hex, first.hex) != (unit.hex, order.hex):
+        first = next((other for other in draft.orders if other.kind == order.kind), order)
+        if (draft.units[first.unit].hex, first.hex) != (unit.hex, order.hex):
             cause = f"a faction has one unplanned reinforcement a turn, from one hex, and row {first.row} is another"
             raise Refusal("order", cause, "FC-108")
 
 
-def _hunt(desk: Desk, order: Order) -> None:
+def _hunt(draft: Draft, order: Order) -> None:
     """It pays for its whole travel, wherever the quarry proves to be (FC-109)."""
-    _fit_to_fight(desk, order, "FC-109")
-    if not order.target or desk.own_unit(order.target):
+    _fit_to_fight(draft, order, "FC-109")
+    if not order.target or draft.own_unit(order.target):
         raise Refusal("target", "name the enemy unit to be hunted", "FC-109")
-    unit = desk.units[order.unit]
-    check_mobility(desk, order, 0)
+    unit = draft.units[order.unit]
+    check_mobility(draft, order, 0)
     settle_mode(order, unit)
     order.remarks += ["its path is set by what the search finds"] * bool(order.path)
     order.path, order.hex, order.rule = (), "", "FC-109"
-    order.mp = fare(desk.world, unit, reach(desk.world, unit) - free_hexes(desk.world, unit))
+    order.mp = fare(draft.world, unit, reach(draft.world, unit) - free_hexes(draft.world, unit))
 
 
-def _go_to_ground(desk: Desk, order: Order) -> None:
-    _fit_to_fight(desk, order, "FC-32")
-    unit = desk.units[order.unit]
+def _go_to_ground(draft: Draft, order: Order) -> None:
+    _fit_to_fight(draft, order, "FC-32")
+    unit = draft.units[order.unit]
     order.hex = unit.hex
     if unit.type not in GROUND_TYPES or order.path:
         raise Refusal("unit", "guerillas are ground forces, and go to ground where they stand", "FC-32")
     if unit.stance in (Stance.GUERILLA, Stance.CASTLE):
         return
-    if not unit.fought_in or unit.fought_in < desk.world.turn - 1:
+    if not unit.fought_in or unit.fought_in < draft.world.turn - 1:
         raise Refusal("unit", f"{order.unit} has not just come through a round of combat", "FC-113")
-    band = [desk.units[other.unit] for other in desk.orders if other.kind == order.kind and other.hex == unit.hex]
+    band = [draft.units[other.unit] for other in draft.orders if other.kind == order.kind and other.hex == unit.hex]
     size = unit.fp + sum(other.fp for other in band)
-    if size > GUERILLA_LIMIT and not desk.map(unit.hex).working(Facility.CASTLE_BRIAN):
+    if size > GUERILLA_LIMIT and not draft.map(unit.hex).working(Facility.CASTLE_BRIAN):
         raise Refusal("unit", f"guerillas have {GUERILLA_LIMIT} FP at most, not {shown(size)}", "FC-32")
 
 
-def _lift_blockade(desk: Desk, order: Order) -> None:
-    _needs_a_hex(desk, order, "FC-113")
-    order.hex = order.hex or (desk.units[order.unit].hex if order.unit else "")
-    if desk.world.at(order.hex).blockade != desk.name:
+def _lift_blockade(draft: Draft, order: Order) -> None:
+    _needs_a_hex(draft, order, "FC-113")
+    order.hex = order.hex or (draft.units[order.unit].hex if order.unit else "")
+    if draft.world.at(order.hex).blockade != draft.name:
         raise Refusal("target", "name a hex that you blockade", "FC-113")
 
 
-def _strike(desk: Desk, order: Order) -> None:
+def _strike(draft: Draft, order: Order) -> None:
     """It goes beside the unit's main order, and lands where that takes the unit (FC-115)."""
-    _fit_to_fight(desk, order, "FC-50")
+    _fit_to_fight(draft, order, "FC-50")
     order.item = one_of("item", "token", order.item, Token, "FC-50")
     if "use" not in order.options:
         uses = [use for use, tokens in TOKENS_FOR.items() if order.item in tokens]
         raise Refusal("options", f"say what it is spent on, as use=...: {', '.join(uses)}", "FC-50")
     if order.options["use"] in (*STRIKE_DICE, Use.SHIP) and not order.target:
         raise Refusal("target", "name the enemy unit", "FC-50")
-    if order.unit in desk.destinations:
-        order.hex, order.path = desk.destinations[order.unit], ()
+    if order.unit in draft.destinations:
+        order.hex, order.path = draft.destinations[order.unit], ()
     else:
-        march(desk, order, order.hex)
+        march(draft, order, order.hex)
 
 
-def _attack(desk: Desk, order: Order) -> None:
-    _fit_to_fight(desk, order, "FC-113")
-    settle_hex(desk, order)
+def _attack(draft: Draft, order: Order) -> None:
+    _fit_to_fight(draft, order, "FC-113")
+    settle_hex(draft, order)
     if order.kind == Operation.DESTROY_RESOURCES_RAID:
         named = order.item or order.target or spelt(order.notes, Element) or ""
         order.item, order.target = one_of("item", "hex element", named, Element, "FC-25"), ""
-    elif order.kind not in _AT_A_UNIT and spelt(order.target, desk.world.factions) not in (None, desk.name):
-        order.against, order.target = desk.other_faction(order, "FC-114"), ""
+    elif order.kind not in _AT_A_UNIT and spelt(order.target, draft.world.factions) not in (None, draft.name):
+        order.against, order.target = draft.other_faction(order, "FC-114"), ""
     elif order.kind not in _AT_A_UNIT:
-        _needs_a_hex(desk, order, "FC-R101")
+        _needs_a_hex(draft, order, "FC-R101")
     elif not order.target and order.kind != Operation.BOARDING:
         raise Refusal("target", "name the ship", "FC-31" if order.kind in RAIDS else "FC-117")
-    march(desk, order, order.hex)
+    march(draft, order, order.hex)
     if "commander" in order.options:
-        friends = (desk.name, *desk.faction.allies)
+        friends = (draft.name, *draft.faction.allies)
         order.options["commander"] = one_of("options", "ally", order.options["commander"], friends, "FC-114")
-    _check_the_prize(desk, order)
+    _check_the_prize(draft, order)
     if order.kind == Operation.SCUTTLE_WRECK:
         cause = "a wreck may be scuttled once a turn"
-        desk.claim(order, order.kind, order.target.casefold(), cause=cause, rule="FC-117")
+        draft.claim(order, order.kind, order.target.casefold(), cause=cause, rule="FC-117")
 
 
-def _check_the_prize(desk: Desk, order: Order) -> None:
-    place, pirates = desk.map(order.hex), desk.world.pirates
-    bases = [pirates.bases.get(lead.base or "") for lead in desk.faction.leads if lead.stage == "found" and pirates]
+def _check_the_prize(draft: Draft, order: Order) -> None:
+    place, pirates = draft.map(order.hex), draft.world.pirates
+    bases = [pirates.bases.get(lead.base or "") for lead in draft.faction.leads if lead.stage == "found" and pirates]
     if any(base and base.hex == order.hex for base in bases) and order.kind in RAIDS and not place.world:
         order.kind, order.item = Operation.PIRATE_BASE, ""
     if order.kind == Operation.PIRATE_BASE and not any(base and base.hex == order.hex for base in bases):
         raise Refusal("target", f"you have found no pirate base at {order.hex}", "FC-126")
     takes_from_owner = order.kind in (Operation.RESOURCE_RAID, Operation.DESTROY_RESOURCES_RAID, Operation.BLOCKADE)
-    if place.owner == desk.name and (takes_from_owner or order.kind == Operation.COMMERCE_DISRUPTION):
+    if place.owner == draft.name and (takes_from_owner or order.kind == Operation.COMMERCE_DISRUPTION):
         raise Refusal("target", f"{order.hex} is your own", "FC-113")
     if order.kind == Operation.DESTROY_RESOURCES_RAID and order.item not in place.facilities:
         raise Refusal("item", f"the map shows no {order.item} at {order.hex}", "FC-25")
@@ -208,7 +209,7 @@ def _check_the_prize(desk: Desk, order: Order) -> None:
         order.item = "world" if spelt(order.item, ("world", "planet", "hex")) else order.item
 
 
-CHECKS: Mapping[Kind, Callable[[Desk, Order], None]] = {
+CHECKS: Mapping[Kind, Callable[[Draft, Order], None]] = {
     **dict.fromkeys(ATTACKS, _attack),
     **dict.fromkeys((*UnitOrder, Command.SCATTER, Command.SCUTTLE), _stand),
     **dict.fromkeys(RESERVES, _reserve),
@@ -222,11 +223,11 @@ CHECKS: Mapping[Kind, Callable[[Desk, Order], None]] = {
 }
 
 
-def check_operations(desk: Desk, *, rehearse: bool) -> Iterator[tuple[Order, Refusal]]:
+def check_operations(draft: Draft, *, rehearse: bool) -> Iterator[tuple[Order, Refusal]]:
     """Rows with one order and one hex are one operation (FC-R111), which the operation's own rules then judge."""
     operations: dict[tuple[str, Kind], list[Order]] = {}
     support: dict[str, list[Order]] = {}
-    for order in desk.orders:
+    for order in draft.orders:
         if order.kind in ATTACKS:
             operations.setdefault((order.hex, order.kind), []).append(order)
         elif order.kind in SUPPORT:
@@ -238,12 +239,12 @@ def check_operations(desk: Desk, *, rehearse: bool) -> Iterator[tuple[Order, Ref
         if first is not rows[0] and {first.kind, kind} != _NAVAL_PAIR:
             refusals = [Refusal("order", f"a faction raids a planet once a turn, and row {first.row} does", "FC-114")]
         else:
-            refusals = [*_disagreements(desk, rows, operations), *(_judged(desk, rows, escorts) if rehearse else ())]
+            refusals = [*_disagreements(draft, rows, operations), *(_judged(draft, rows, escorts) if rehearse else ())]
         yield from ((order, refusal) for refusal in refusals for order in rows)
 
 
-def _disagreements(desk: Desk, rows: list[Order], operations: Mapping[tuple[str, Kind], object]) -> Iterator[Refusal]:
-    first, types = rows[0], {desk.units[order.unit].type for order in rows}
+def _disagreements(draft: Draft, rows: list[Order], operations: Mapping[tuple[str, Kind], object]) -> Iterator[Refusal]:
+    first, types = rows[0], {draft.units[order.unit].type for order in rows}
     if first.kind != Operation.TOKEN_STRIKE and len({(order.item, order.target.casefold()) for order in rows}) > 1:
         cause = f"the rows that order {caption(first.kind)} at {first.hex} are one operation, with one target"
         yield Refusal("target", cause, "FC-114")
@@ -253,21 +254,21 @@ def _disagreements(desk: Desk, rows: list[Order], operations: Mapping[tuple[str,
         yield Refusal("unit", f"{caption(first.kind)} needs ground forces", "FC-32")
     if first.kind == Operation.PLANNED_NAVAL_ENGAGEMENT and (first.hex, Operation.NAVAL_RECON) not in operations:
         force = {order.unit for order in rows}
-        recons = (recon for recon in desk.world.recons if recon.hex == first.hex and recon.faction == desk.name)
-        if not desk.faction.allies and not any(force.isdisjoint(recon.by) for recon in recons):
+        recons = (recon for recon in draft.world.recons if recon.hex == first.hex and recon.faction == draft.name)
+        if not draft.faction.allies and not any(force.isdisjoint(recon.by) for recon in recons):
             yield Refusal("order", f"another force must first make a Naval Recon of {first.hex}", "FC-113")
 
 
-def _judged(desk: Desk, rows: list[Order], escorts: list[Order]) -> Iterator[Refusal]:
+def _judged(draft: Draft, rows: list[Order], escorts: list[Order]) -> Iterator[Refusal]:
     """Against a straw enemy, since the real one is secret."""
     first, straw = rows[0], f"{rows[0].unit[:50]}'s target"
-    units = {order.unit: unit_listing(desk.units[order.unit], desk.name) for order in (*rows, *escorts)}
+    units = {order.unit: unit_listing(draft.units[order.unit], draft.name) for order in (*rows, *escorts)}
     data: dict[str, Any] = {
         "ruleset": RULESET,
         "order": first.kind.value,
-        "attacker": desk.name,
+        "attacker": draft.name,
         "defender": "nobody",
-        "hex": hex_listing(desk.map(first.hex), first.hex, None),
+        "hex": hex_listing(draft.map(first.hex), first.hex, None),
         "units": units | {straw: {"side": "nobody", "fp": 1, "type": "warship"}},
         **{key: True for key in ("pirate_transit", "zellbrigen") if any(key in order.options for order in rows)},
     }
@@ -284,8 +285,8 @@ def _judged(desk: Desk, rows: list[Order], escorts: list[Order]) -> Iterator[Ref
         ]
     elif first.kind in _AT_A_UNIT or first.kind == Operation.DESTROY_RESOURCES_RAID:
         data["target"] = straw if first.kind in _AT_A_UNIT else first.item
-    if first.kind == Operation.PIRATE_BASE and desk.world.pirates:
-        data["base"] = next({"kind": base.kind} for base in desk.world.pirates.bases.values() if base.hex == first.hex)
+    if first.kind == Operation.PIRATE_BASE and draft.world.pirates:
+        data["base"] = next({"kind": base.kind} for base in draft.world.pirates.bases.values() if base.hex == first.hex)
     try:
         from_data(data, {})
     except BadInput as error:

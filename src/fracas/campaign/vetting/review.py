@@ -7,15 +7,15 @@ from typing import NamedTuple
 from fracas.campaign.orders import ATTACKS, MISSIONS, PIRATE_RAIDS, SPYING, Command, Order, Project, caption
 from fracas.campaign.pieces import Unit
 from fracas.campaign.values import ZERO, shown
-from fracas.campaign.vetting import civil, covert, dealings, military, projects
+from fracas.campaign.vetting import bioweapons, covert, diplomacy, industry, military
 from fracas.campaign.vetting.cells import read_row
-from fracas.campaign.vetting.desk import Desk, Refusal
+from fracas.campaign.vetting.draft import Draft, Refusal
 from fracas.campaign.vetting.sheets import Rows
 from fracas.campaign.world import World
 from fracas.errors import Fault
 from fracas.rulesets.fan_council.terms import Order as Operation
 
-_CHECKS = {**military.CHECKS, **covert.CHECKS, **civil.CHECKS, **projects.CHECKS, **dealings.CHECKS}
+_CHECKS = {**military.CHECKS, **covert.CHECKS, **industry.CHECKS, **bioweapons.CHECKS, **diplomacy.CHECKS}
 #: What a unit may do beside its one main order. These rows are read last, once it is known where the unit goes.
 _ON_THE_SIDE = (Operation.TOKEN_STRIKE, *MISSIONS)
 _TAKE_NO_TIME = (Command.BUILD, Command.TRANSFER_TOKEN, Command.LIFT_BLOCKADE, Project.MANUFACTURE_BW_TOKEN)
@@ -39,78 +39,78 @@ def vet(
 
     A caller that is about to run the operations need not `rehearse` them.
     """
-    desk = Desk(world, faction, world.units_of(faction) if units is None else units)
+    draft = Draft(world, faction, world.units_of(faction) if units is None else units)
     refused: list[tuple[int, Refusal]] = []
     legible = []
     for record in rows:
-        order, refusals = read_row(desk, record)
+        order, refusals = read_row(draft, record)
         legible += [order] if order else []
         refused += [(record.number, refusal) for refusal in refusals]
     for order in sorted(legible, key=lambda order: order.kind in _ON_THE_SIDE):
         try:
-            _check(desk, order)
-            desk.orders.append(order)
+            _check(draft, order)
+            draft.orders.append(order)
         except Refusal as refusal:
             refused.append((order.row, refusal))
-    desk.orders = sorted((*desk.orders, *covert.searches_for_hunters(desk)), key=lambda order: order.row)
-    pool = world.mp_pool(faction, desk.units.values())
+    draft.orders = sorted((*draft.orders, *covert.searches_for_hunters(draft)), key=lambda order: order.row)
+    pool = world.mp_pool(faction, draft.units.values())
     refused += [
         (order.row, refusal)
-        for order, refusal in (*military.check_operations(desk, rehearse=rehearse), *_overspent(desk, pool))
+        for order, refusal in (*military.check_operations(draft, rehearse=rehearse), *_overspent(draft, pool))
     ]
     faults = [Fault(r.cause, (r.column,), r.rule, line=row) for row, r in sorted(refused, key=lambda pair: pair[0])]
     faulty = {row for row, _ in refused}
-    return Review([order for order in desk.orders if order.row not in faulty], list(dict.fromkeys(faults)), pool)
+    return Review([order for order in draft.orders if order.row not in faulty], list(dict.fromkeys(faults)), pool)
 
 
-def _check(desk: Desk, order: Order) -> None:
+def _check(draft: Draft, order: Order) -> None:
     kind = order.kind
-    if desk.world.is_pirate(desk.name) and kind in (*ATTACKS, Command.HUNTING) and kind not in PIRATE_RAIDS:
+    if draft.world.is_pirate(draft.name) and kind in (*ATTACKS, Command.HUNTING) and kind not in PIRATE_RAIDS:
         raise Refusal("order", f"pirates make only these attacks: {', '.join(map(caption, PIRATE_RAIDS))}", "FC-125")
-    _refuse_idle_numbers(desk, order)
+    _refuse_idle_numbers(draft, order)
     if kind not in (*_TAKE_A_UNIT, *SPYING) and (order.unit or order.path):
         raise Refusal("unit", f"{caption(kind)} is for the whole faction, so leave the unit and path blank", "FC-R112")
     if kind in _TAKE_NO_TIME and order.path:
         raise Refusal("path", f"{caption(kind)} moves nothing", "FC-R112")
-    beside_another = kind in _ON_THE_SIDE and (kind == Operation.TOKEN_STRIKE or _is_moved(desk, order))
+    beside_another = kind in _ON_THE_SIDE and (kind == Operation.TOKEN_STRIKE or _is_moved(draft, order))
     if order.unit and kind not in (*_TAKE_NO_TIME, *SPYING) and not beside_another:
-        _claim_unit(desk, order)
-    _CHECKS[kind](desk, order)
+        _claim_unit(draft, order)
+    _CHECKS[kind](draft, order)
     if kind == Operation.TOKEN_STRIKE and order.path:
-        _claim_unit(desk, order)
+        _claim_unit(draft, order)
 
 
-def _refuse_idle_numbers(desk: Desk, order: Order) -> None:
+def _refuse_idle_numbers(draft: Draft, order: Order) -> None:
     """A number that would be passed over is a sign that the player expects something else."""
     if order.bonus and order.kind not in _TAKE_A_BONUS:
         raise Refusal("bonus", f"only a mission buys a bonus, and {caption(order.kind)} is none", "FC-53")
-    whole = desk.units[order.unit].fp if order.unit else None
+    whole = draft.units[order.unit].fp if order.unit else None
     if order.fp not in (None, whole) and order.kind not in (Command.BUILD, Command.SALVAGE):
         raise Refusal("fp", "only Build and Salvage take FP; a unit moves and fights whole", "FC-R112")
     if order.rp and order.kind not in _TAKE_RP:
         raise Refusal("rp", f"{caption(order.kind)} has a fixed price, so leave this blank", "FC-R112")
 
 
-def _is_moved(desk: Desk, order: Order) -> bool:
-    return any(other.unit == order.unit and other.kind == Command.MOVE for other in desk.orders)
+def _is_moved(draft: Draft, order: Order) -> bool:
+    return any(other.unit == order.unit and other.kind == Command.MOVE for other in draft.orders)
 
 
-def _claim_unit(desk: Desk, order: Order) -> None:
-    desk.claim(order, "unit", order.unit, cause=f"a sheet gives {order.unit} one order", rule="FC-R112", column="unit")
+def _claim_unit(draft: Draft, order: Order) -> None:
+    draft.claim(order, "unit", order.unit, cause=f"a sheet gives {order.unit} one order", rule="FC-R112", column="unit")
 
 
-def _overspent(desk: Desk, pool: Fraction) -> Iterator[tuple[Order, Refusal]]:
+def _overspent(draft: Draft, pool: Fraction) -> Iterator[tuple[Order, Refusal]]:
     """Orders are paid from what the faction has as the turn opens. Each row that goes beyond that is refused."""
     mp = rp = ZERO
-    for order in desk.orders:
+    for order in draft.orders:
         if order.mp and mp + order.mp > pool:
             cause = f"this takes {shown(order.mp)} MP, and {shown(pool - mp)} of your {shown(pool)} are left"
             yield (
                 order,
                 Refusal("path", cause, order.rule if order.rule in ("FC-107", "FC-108", "FC-109") else "FC-R103"),
             )
-        elif order.cost and rp + order.cost > desk.faction.rp:
-            cause = f"this costs {shown(order.cost)} RP, and {shown(desk.faction.rp - rp)} of your"
-            yield order, Refusal("order", f"{cause} {shown(desk.faction.rp)} are left", order.rule)
+        elif order.cost and rp + order.cost > draft.faction.rp:
+            cause = f"this costs {shown(order.cost)} RP, and {shown(draft.faction.rp - rp)} of your"
+            yield order, Refusal("order", f"{cause} {shown(draft.faction.rp)} are left", order.rule)
         else:
             mp, rp = mp + order.mp, rp + order.cost

@@ -2,36 +2,37 @@
 
 from collections.abc import Callable, Mapping
 
+from fracas.campaign.names import spelt
 from fracas.campaign.orders import Command, Kind, Order, caption
 from fracas.campaign.terms import Passage
-from fracas.campaign.vetting.desk import Desk, Refusal, one_of, spelt
+from fracas.campaign.vetting.draft import Draft, Refusal, one_of
 
 
-def _once(desk: Desk, order: Order, *subject: object) -> None:
-    desk.claim(order, *subject, order.target, cause=f"a sheet settles this with {order.target} once", rule=order.rule)
+def _once(draft: Draft, order: Order, *subject: object) -> None:
+    draft.claim(order, *subject, order.target, cause=f"a sheet settles this with {order.target} once", rule=order.rule)
 
 
-def _interdict(desk: Desk, order: Order) -> None:
+def _interdict(draft: Draft, order: Order) -> None:
     order.rule = "FC-105"
-    if not desk.faction.provider:
+    if not draft.faction.provider:
         raise Refusal("order", f"only a service provider may order {caption(order.kind)}", "FC-105")
-    nation = desk.other_faction(order, "FC-105")
+    nation = draft.other_faction(order, "FC-105")
     if order.kind == Command.WAIVE_PENALTY:
-        order.item = one_of("item", "faction", order.item or desk.name, desk.world.factions, "FC-105")
+        order.item = one_of("item", "faction", order.item or draft.name, draft.world.factions, "FC-105")
         return
-    if order.kind == Command.LIFT_INTERDICTION and not desk.world.is_interdicted(nation):
+    if order.kind == Command.LIFT_INTERDICTION and not draft.world.is_interdicted(nation):
         raise Refusal("target", f"{nation} is not interdicted", "FC-105")
     order.remarks += ["it already is, and stays so"] * (
-        order.kind == Command.INTERDICT and desk.world.is_interdicted(nation)
+        order.kind == Command.INTERDICT and draft.world.is_interdicted(nation)
     )
-    _once(desk, order, Command.INTERDICT)
+    _once(draft, order, Command.INTERDICT)
 
 
-def _deal(desk: Desk, order: Order) -> None:
+def _deal(draft: Draft, order: Order) -> None:
     order.rule = "FC-R116"
-    other = desk.other_faction(order, order.rule)
-    allied = other in desk.faction.allies
-    trading = any(set(deal.between) == {desk.name, other} for deal in desk.world.trade)
+    other = draft.other_faction(order, order.rule)
+    allied = other in draft.faction.allies
+    trading = any(set(deal.between) == {draft.name, other} for deal in draft.world.trade)
     if order.kind in (Command.TRADE, Command.PAY) and not order.rp:
         raise Refusal("rp", "say how many RP", order.rule)
     if order.kind == Command.MESSAGE and not order.notes:
@@ -47,24 +48,24 @@ def _deal(desk: Desk, order: Order) -> None:
     if order.kind == Command.PAY and order.rp:
         order.cost = order.rp
     elif order.kind != Command.MESSAGE:
-        _once(desk, order, Command.TRADE if order.kind == Command.CANCEL_TRADE else order.kind)
+        _once(draft, order, Command.TRADE if order.kind == Command.CANCEL_TRADE else order.kind)
 
 
-def _passage(desk: Desk, order: Order) -> None:
+def _passage(draft: Draft, order: Order) -> None:
     order.rule = "FC-R117"
-    order.target = "all" if spelt(order.target or "all", ["all"]) else desk.other_faction(order, order.rule)
+    order.target = "all" if spelt(order.target or "all", ["all"]) else draft.other_faction(order, order.rule)
     answer = Passage.INTERCEPT if spelt(order.item, ["deny"]) else order.item
     order.item = one_of("item", "answer", answer, Passage, order.rule)
-    _once(desk, order, order.kind)
+    _once(draft, order, order.kind)
 
 
-def _release(desk: Desk, order: Order) -> None:
-    captives = (name for name, vip in desk.world.vips.items() if vip.held_by == desk.name)
+def _release(draft: Draft, order: Order) -> None:
+    captives = (name for name, vip in draft.world.vips.items() if vip.held_by == draft.name)
     order.target, order.rule = one_of("target", "captive", order.target, captives, "FC-121"), "FC-121"
-    _once(desk, order, order.kind)
+    _once(draft, order, order.kind)
 
 
-CHECKS: Mapping[Kind, Callable[[Desk, Order], None]] = {
+CHECKS: Mapping[Kind, Callable[[Draft, Order], None]] = {
     **dict.fromkeys((Command.INTERDICT, Command.LIFT_INTERDICTION, Command.WAIVE_PENALTY), _interdict),
     **dict.fromkeys((Command.ALLY, Command.BREAK_ALLIANCE, Command.TRADE, Command.CANCEL_TRADE), _deal),
     **dict.fromkeys((Command.PAY, Command.MESSAGE), _deal),

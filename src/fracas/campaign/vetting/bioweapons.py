@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping
 
+from fracas.campaign.names import spelt
 from fracas.campaign.orders import Kind, Order, Project, caption
 from fracas.campaign.pieces import Recipe
 from fracas.campaign.prices import PREREQUISITES, STUDIES
 from fracas.campaign.terms import DURATIONS, Facility, Feature, Habit
 from fracas.campaign.values import amount
-from fracas.campaign.vetting.desk import Desk, Refusal, one_of, spelt
+from fracas.campaign.vetting.draft import Draft, Refusal, one_of
 from fracas.campaign.vetting.marches import settle_hex
 from fracas.campaign.world import signed
 from fracas.files.sheets import heading_key
@@ -26,47 +27,47 @@ def recipe_of(order: Order) -> Recipe:
     )
 
 
-def _project(desk: Desk, order: Order) -> None:
-    kind, laboratory = Project(order.kind), desk.faction.laboratory
+def _project(draft: Draft, order: Order) -> None:
+    kind, laboratory = Project(order.kind), draft.faction.laboratory
     study = STUDIES[kind]
     order.cost, order.rule = amount(study.rp), "FC-124"
-    settle_hex(desk, order)
+    settle_hex(draft, order)
     order.item, order.target = order.item or order.target, ""
     if study.tier > 1 and not laboratory.launched:
         raise Refusal("order", f"{caption(kind)} needs a successful Launch BW Program first", "FC-124")
     if kind == Project.LAUNCH_BW_PROGRAM and laboratory.launched:
         raise Refusal("order", "your program is launched", "FC-124")
-    _DETAILS.get(kind, lambda desk, order: None)(desk, order)
+    _DETAILS.get(kind, lambda draft, order: None)(draft, order)
     if kind not in (Project.MANUFACTURE_BW_TOKEN, Project.CREATE_NEW_RECIPE):
         subject = order.hex if kind in _AT_AN_OUTBREAK else order.item
-        desk.claim(order, kind, subject, cause="a project is tried once a turn", rule="FC-124")
-    sealed = kind == Project.QUARANTINE and desk.map(order.hex).blockade
+        draft.claim(order, kind, subject, cause="a project is tried once a turn", rule="FC-124")
+    sealed = kind == Project.QUARANTINE and draft.map(order.hex).blockade
     if not sealed and kind != Project.APPLY_CURE:
-        carrier = desk.units[order.unit].hex if order.unit else ""
+        carrier = draft.units[order.unit].hex if order.unit else ""
         at = order.options.pop("pf", "" if kind in _AT_AN_OUTBREAK else order.hex or carrier)
-        order.facility = desk.book(at, Facility.PF, "FC-124")
+        order.facility = draft.book(at, Facility.PF, "FC-124")
         order.remarks.append(f"using the PF at {order.facility}")
 
 
-def _outbreak(desk: Desk, order: Order) -> None:
+def _outbreak(draft: Draft, order: Order) -> None:
     if order.kind == Project.IDENTIFY_AGENT:
-        desk.own_hex(order, "FC-124")
-    if not any(infection.shows <= desk.world.turn for infection in desk.map(order.hex).infections):
+        draft.own_hex(order, "FC-124")
+    if not any(infection.shows <= draft.world.turn for infection in draft.map(order.hex).infections):
         raise Refusal("target", "name a hex that the map shows as infected", "FC-124")
-    if order.kind == Project.APPLY_CURE and not any(desk.name in r.cures for r in desk.world.recipes.values()):
+    if order.kind == Project.APPLY_CURE and not any(draft.name in r.cures for r in draft.world.recipes.values()):
         raise Refusal("order", "you have no cure", "FC-123")
 
 
-def _known_recipe(desk: Desk, order: Order) -> None:
-    known = [name for name, recipe in desk.world.recipes.items() if desk.name in recipe.known_by]
+def _known_recipe(draft: Draft, order: Order) -> None:
+    known = [name for name, recipe in draft.world.recipes.items() if draft.name in recipe.known_by]
     if not known:
         raise Refusal("item", "you know no recipe", "FC-124")
-    named = spelt(signed(order.item, desk.name), known) or order.item or ("" if known[1:] else known[0])
+    named = spelt(signed(order.item, draft.name), known) or order.item or ("" if known[1:] else known[0])
     order.item = one_of("item", "recipe", named, known, "FC-124")
 
 
-def _new_recipe(desk: Desk, order: Order) -> None:
-    recipe, laboratory = recipe_of(order), desk.faction.laboratory
+def _new_recipe(draft: Draft, order: Order) -> None:
+    recipe, laboratory = recipe_of(order), draft.faction.laboratory
     locked = [str(trait) for trait in recipe.rules if trait not in laboratory.rules]
     locked += [str(trait) for trait in recipe.features if trait not in laboratory.features]
     locked += [f"duration {recipe.duration}"] * (DURATIONS.index(recipe.duration) > laboratory.duration)
@@ -75,18 +76,18 @@ def _new_recipe(desk: Desk, order: Order) -> None:
             locked.append(f"{statistic} {value:+}")
     if locked:
         raise Refusal("options", f"you have not unlocked {', '.join(locked)}", "FC-124")
-    order.name = signed(order.name or order.item or f"Agent {desk.world.turn}-{order.row}", desk.name)
+    order.name = signed(order.name or order.item or f"Agent {draft.world.turn}-{order.row}", draft.name)
     order.item = ""
 
 
-def _duration(desk: Desk, order: Order) -> None:
-    if desk.faction.laboratory.duration == len(DURATIONS) - 1:
+def _duration(draft: Draft, order: Order) -> None:
+    if draft.faction.laboratory.duration == len(DURATIONS) - 1:
         raise Refusal("order", "you have the whole Duration track", "FC-124")
 
 
-def _track(desk: Desk, order: Order) -> None:
+def _track(draft: Draft, order: Order) -> None:
     order.item = one_of("item", "track", order.item or "bonus", ("bonus", "penalty"), "FC-124")
-    if desk.faction.laboratory.tracks.get(track_of(order), 0) >= TOP_OF_A_TRACK:
+    if draft.faction.laboratory.tracks.get(track_of(order), 0) >= TOP_OF_A_TRACK:
         raise Refusal("item", "you have the whole of that track", "FC-124")
 
 
@@ -94,8 +95,8 @@ def track_of(order: Order) -> str:
     return order.kind.removeprefix("enhanced-") + ("+" if order.item == "bonus" else "-")
 
 
-def _trait(desk: Desk, order: Order) -> None:
-    laboratory = desk.faction.laboratory
+def _trait(draft: Draft, order: Order) -> None:
+    laboratory = draft.faction.laboratory
     traits = Habit if order.kind == Project.DEVELOP_RULE else Feature
     order.item = one_of("item", order.kind.removeprefix("develop-"), order.item, traits, "FC-124")
     unlocked = [*laboratory.rules, *laboratory.features]
@@ -103,12 +104,12 @@ def _trait(desk: Desk, order: Order) -> None:
         raise Refusal("item", f"you have {order.item}", "FC-124")
     if (needed := PREREQUISITES.get(order.item)) and not set(needed) & set(unlocked):
         raise Refusal("item", f"{order.item} needs {' or '.join(needed)} first", "FC-124")
-    tried = sum(other.kind in (Project.DEVELOP_RULE, Project.DEVELOP_FEATURE) for other in desk.orders)
+    tried = sum(other.kind in (Project.DEVELOP_RULE, Project.DEVELOP_FEATURE) for other in draft.orders)
     if len(unlocked) + tried >= laboratory.intermediate_projects:
         raise Refusal("order", "a faction completes no more advanced projects than intermediate ones", "FC-124")
 
 
-_DETAILS: Mapping[Project, Callable[[Desk, Order], None]] = {
+_DETAILS: Mapping[Project, Callable[[Draft, Order], None]] = {
     **dict.fromkeys(_AT_AN_OUTBREAK, _outbreak),
     Project.DEVELOP_CURE: _known_recipe,
     Project.MANUFACTURE_BW_TOKEN: _known_recipe,
@@ -119,4 +120,4 @@ _DETAILS: Mapping[Project, Callable[[Desk, Order], None]] = {
     Project.DEVELOP_RULE: _trait,
     Project.DEVELOP_FEATURE: _trait,
 }
-CHECKS: Mapping[Kind, Callable[[Desk, Order], None]] = dict.fromkeys(Project, _project)
+CHECKS: Mapping[Kind, Callable[[Draft, Order], None]] = dict.fromkeys(Project, _project)

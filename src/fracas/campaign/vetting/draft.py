@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
 
+from fracas.campaign.names import spelt
 from fracas.campaign.orders import Order, caption
 from fracas.campaign.pieces import Hex, Unit
 from fracas.campaign.terms import Facility
@@ -22,15 +23,6 @@ class Refusal(Exception):
         self.column, self.cause, self.rule = column, cause, rule
 
 
-def spelt(text: str, names: Iterable[str]) -> str | None:
-    """The name that some text stands for, whatever its case and punctuation."""
-    names, key = list(names), squashed(text)
-    if text in names:
-        return text
-    alike = [name for name in names if key and squashed(name) == key]
-    return alike[0] if len(alike) == 1 else None
-
-
 def one_of(column: str, kind: str, text: str, names: Iterable[str], rule: str) -> str:
     names = list(map(str, names))
     if not text:
@@ -40,7 +32,7 @@ def one_of(column: str, kind: str, text: str, names: Iterable[str], rule: str) -
     return name
 
 
-class Desk:
+class Draft:
     def __init__(self, world: World, faction: str, units: dict[str, Unit]) -> None:
         self.world, self.name, self.units = world, faction, units
         self.faction = world.factions[faction]
