@@ -12,6 +12,7 @@ from fracas.campaign.dice import TurnDice
 from fracas.campaign.network import Network
 from fracas.campaign.orders import Kind, Order
 from fracas.campaign.pieces import Sighting, Unit
+from fracas.campaign.routes import Routes
 from fracas.campaign.world import World
 from fracas.engine import EVERYONE, Audience, Decision, Pick, State, only, retold_to
 from fracas.engine.referee import Referee
@@ -70,7 +71,7 @@ class Turn(Referee):
         super().__init__(State().start(), dice.stream("turn"))
         self.audience = only()
         self.world, self.number, self.turn_dice, self.auto = world, world.turn, dice, auto
-        self.books, self.network = Books(world), Network(world)
+        self.books, self.routes = Books(world), Routes(world)
         #: Recorded answers by scope and key, those of them that the rules refuse, and what is still wanted.
         self.answers, self.answered = answers, {scope for scope, _ in answers}
         self.refused: dict[tuple[str, str], BadInput] = {}
@@ -127,6 +128,10 @@ class Turn(Referee):
         orders = (order for kind in kinds for order in self._by_kind.get(kind, ()) if order not in self.void)
         standing = (order for order in orders if not order.unit or self.is_own(order.unit, order.faction))
         return sorted(standing, key=lambda order: (order.faction, order.row))
+
+    @property
+    def network(self) -> Network:
+        return self.routes.network
 
     @cached_property
     def territories(self) -> dict[str | None, list[str]]:

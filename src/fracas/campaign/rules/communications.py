@@ -28,7 +28,7 @@ def interdict(t: Turn) -> None:
             t.inform((order.faction, order.item), "FC-105", f"{order.item} may spy on {order.target} without the -2")
         else:
             t.cancel(order, "FC-105", f"{order.target} is not interdicted")
-    t.network = Network(t.world)
+    t.routes.network = Network(t.world)
 
 
 class Overload(NamedTuple):
