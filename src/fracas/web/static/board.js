@@ -69,7 +69,10 @@ export class Board {
 
   #hit(event) {
     const [{ x, y }, { scale, height }] = [this.#pointOf(event), this.svg.dataset];
-    const shapes = document.elementsFromPoint(event.clientX, event.clientY).filter((s) => s.parentNode === this.svg);
+    const under = document.elementsFromPoint(event.clientX, event.clientY);
+    const shapes = under
+      .filter((shape) => shape instanceof SVGElement)
+      .filter((shape) => shape.parentNode === this.svg);
     const name = shapes.find((shape) => shape.dataset.name)?.dataset.name;
     const title = shapes.map((shape) => one("title", shape)?.textContent).find(Boolean);
     return { x: x / scale, y: height - y / scale, name, title };

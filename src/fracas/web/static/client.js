@@ -3,10 +3,15 @@
 export class Refused extends Error {
   constructor(status, faults) {
     super(faults.map((fault) => fault.message).join("\n"));
-    Object.assign(this, { status, faults });
+    this.status = status;
+    this.faults = faults;
   }
 }
 
+/**
+ * @param {string} url
+ * @param {{body?: object, token?: string, signal?: AbortSignal, method?: string}} options
+ */
 export async function send(url, { body, token, signal, method = body ? "POST" : "GET" } = {}) {
   const headers = {};
   if (body) headers["Content-Type"] = "application/json";
@@ -26,7 +31,7 @@ export async function ask(url, options) {
 export async function* stream(url, options) {
   const reader = (await send(url, options)).body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
-  for (let read; !(read = await reader.read()).done; ) {
+  for (let read = await reader.read(); !read.done; read = await reader.read()) {
     const lines = (rest + read.value).split("\n");
     rest = lines.pop();
     for (const part of lines.map((line) => JSON.parse(line))) {
@@ -39,7 +44,7 @@ export async function* stream(url, options) {
 export function base64(blob) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();
-    reader.onload = () => resolve(reader.result.slice(reader.result.lastIndexOf(",") + 1));
+    reader.onload = () => resolve(String(reader.result).split(",").at(-1));
     reader.onerror = () => reject(reader.error);
     reader.readAsDataURL(blob);
   });

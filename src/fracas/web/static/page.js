@@ -1,6 +1,9 @@
 // Small tools for every page. Only the server's own fragments are ever set as HTML; all else is set as text.
 
+// A selector does not tell the type checker what kind of element it finds.
+/** @type {(selector: string, within?: ParentNode) => any} */
 export const one = (selector, within = document) => within.querySelector(selector);
+/** @type {(selector: string, within?: ParentNode) => any[]} */
 export const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
 export function make(tag, properties = {}, ...children) {
@@ -55,25 +58,54 @@ export function toast(text, { bad = false } = {}) {
   fading = setTimeout(() => box.togglePopover(false), bad ? 9000 : 3500);
 }
 
+/** Ask before something that cannot simply be undone. `verb` is the button that goes ahead. */
+export function confirmed(question, verb) {
+  const dialog = one("#confirmation");
+  one("p", dialog).textContent = question;
+  one("[value=yes]", dialog).textContent = verb;
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true });
+  });
+}
+
 export function explain(error) {
   return error instanceof TypeError && /fetch|network|load/i.test(error.message)
     ? "The server cannot be reached."
     : error.message;
 }
 
+/** `what` names the text to the user, and so says whether it is private. `text` may be a promise. */
 export async function copy(text, what) {
+  const content = await text;
+  if (await isCopied(content)) return toast(`${what} copied.`);
+  // A browser lets a page copy only just after a click, and a slow server may have outlasted that.
+  const box = make("textarea", { value: content, readOnly: true, rows: 6, ariaLabel: what });
+  one("#copying .stack").replaceChildren(make("p", {}, `${what}: press Copy, or copy it by hand.`), box);
+  one("#copying .primary").onclick = async () => {
+    if (!(await isCopied(content))) return box.select();
+    one("#copying").close();
+    toast(`${what} copied.`);
+  };
+  one("#copying").showModal();
+  box.select();
+}
+
+async function isCopied(text) {
   try {
     await navigator.clipboard.writeText(text);
+    return true;
   } catch {
-    // Browsers offer the clipboard only to localhost and over HTTPS, and a table's network has neither.
-    const box = make("textarea", { value: text, className: "unseen" });
-    (one("dialog[open]") ?? document.body).append(box);
+    // That clipboard is offered only to localhost and over HTTPS, and a table's network has neither.
+    const [box, focused] = [make("textarea", { value: text, className: "unseen" }), one(":focus")];
+    (all("dialog[open]").at(-1) ?? document.body).append(box);
     box.select();
     const copied = document.execCommand("copy");
     box.remove();
-    if (!copied) return void prompt("Copy this:", text);
+    focused?.focus({ preventScroll: true });
+    return copied;
   }
-  toast(`${what} copied.`);
 }
 
 export function save(blob, name) {

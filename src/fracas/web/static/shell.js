@@ -15,7 +15,7 @@ on("click", "a.rule", async (link, event) => {
   showSheet((await ask(`/fragments${link.pathname}`)).html);
 });
 
-on("click", "[data-close]", (button) => button.closest("dialog").close());
+on("click", "[data-close]", (button) => button.closest("dialog").close(button.value));
 on("mousedown", "dialog", (dialog, { target, clientX, clientY }) => {
   const { left, right, top, bottom } = dialog.getBoundingClientRect();
   if (target === dialog && (clientX < left || clientX > right || clientY < top || clientY > bottom)) dialog.close();
