@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from fracas.advice.environment import Environment as Environment
     from fracas.advice.odds import odds
     from fracas.advice.prospects import odds_by_round
-    from fracas.analysis.results import Estimate, Odds, Outcome
+    from fracas.analysis.intervals import Difference, Estimate
+    from fracas.analysis.results import Odds, Outcome
     from fracas.analysis.story import Event, Story, run
     from fracas.campaign.campaign import Campaign
     from fracas.games.game import Game
@@ -29,7 +30,8 @@ _LAZY = {
     "advice.environment": ("Environment",),  # It needs an extra, so `import *` leaves it out.
     "advice.odds": ("odds",),
     "advice.prospects": ("odds_by_round",),
-    "analysis.results": ("Estimate", "Odds", "Outcome"),
+    "analysis.intervals": ("Difference", "Estimate"),
+    "analysis.results": ("Odds", "Outcome"),
     "analysis.story": ("Event", "Story", "run"),
     "campaign.campaign": ("Campaign",),
     "games.game": ("Game",),
@@ -45,6 +47,7 @@ __all__ = [
     "BadInput",
     "Campaign",
     "Choice",
+    "Difference",
     "Estimate",
     "Event",
     "Fault",

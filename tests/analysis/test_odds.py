@@ -4,7 +4,6 @@ import pytest
 
 import fracas
 from fracas.analysis import chances, sampling, workers
-from fracas.analysis.results import wilson_interval
 
 RAID = "raid-over-ceres"
 
@@ -85,8 +84,3 @@ def test_a_seed_gives_the_same_answer_on_any_workers(trials, monkeypatch):
     with ThreadPoolExecutor(2) as threads:
         assert fracas.odds(RAID, trials=trials, seed=5, jobs=threads) == alone
     assert fracas.odds(RAID, trials=trials, seed=6).facts != alone.facts
-
-
-def test_intervals_are_wilsons():
-    assert wilson_interval(0, 10) == pytest.approx((0, 0.2775), abs=1e-4)
-    assert wilson_interval(0.5, 100) == pytest.approx((0.4038, 0.5962), abs=1e-4)

@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from fracas.advice.outlook import Outlook
 from fracas.advice.ranking import Goal, Scores, scores
+from fracas.analysis.intervals import Z_95, Estimate
 from fracas.analysis.measures import Measure, parse_measure
-from fracas.analysis.results import Z_95, Estimate
 from fracas.analysis.workers import Jobs
 from fracas.engine import Note, Sheet, words
 from fracas.engine.seeds import checked_seed

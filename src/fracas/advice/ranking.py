@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from fracas.advice.outlook import Outlook
 from fracas.analysis.budget import Budget
+from fracas.analysis.intervals import Z_95, Estimate, sampled_chance
 from fracas.analysis.measures import Measure
-from fracas.analysis.results import Z_95, Estimate, wilson_interval
 from fracas.analysis.workers import Jobs, finished, process_pool
 from fracas.engine import Fact, Position
 
@@ -49,8 +49,7 @@ class Scores(NamedTuple):
         if self.exact:
             return Estimate(self.mean, self.mean, self.mean, self.is_chance)
         if self.is_chance:
-            low, high = wilson_interval(self.mean, len(self.results)) if self.results else (0, 1)
-            return Estimate(self.mean, low, high, True)
+            return sampled_chance(self.mean, len(self.results)) if self.results else Estimate(0, 0, 1, True)
         margin = Z_95 * _standard_error(self.results) if len(self.results) > 1 else 0
         return Estimate(self.mean, self.mean - margin, self.mean + margin, False)
 

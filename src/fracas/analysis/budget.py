@@ -4,6 +4,8 @@ import math
 import time
 from collections.abc import Callable
 
+from fracas.engine.deadline import check_deadline
+
 #: Told how much of the work, or of the budget, is gone, from 0 to 1.
 Progress = Callable[[float], None]
 
@@ -38,6 +40,7 @@ class Budget:
         self._work = self._seconds = math.inf
 
     def spend(self, work: float = 1) -> None:
+        check_deadline()
         self.spent += work
         if self.spent >= self._next_look:
             self._next_look = self.spent + _CLOCK_EVERY

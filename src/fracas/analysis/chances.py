@@ -6,10 +6,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from fracas.analysis.budget import Budget, OverBudget, Progress
+from fracas.analysis.extremes import Extremes
 from fracas.analysis.inquiry import Inquiry, inquire
-from fracas.analysis.results import Z_95, Odds, weighed
+from fracas.analysis.intervals import Z_95
+from fracas.analysis.results import Odds, kept_weight, weighed
 from fracas.analysis.workers import Jobs
 from fracas.engine import Block, Value
+from fracas.engine.numbers import plain, whole_number
 from fracas.engine.seeds import checked_seed
 from fracas.errors import BadInput, TooLarge
 from fracas.scenarios import Scenario, load
@@ -17,6 +20,8 @@ from fracas.scenarios.loading import battle_of
 
 MAX_TRIALS = 1_000_000_000
 FINEST_PRECISION = 0.0001
+# To make up for those that a condition rules out, a precision may take this many times the battles.
+MOST_MAKING_UP = 100
 
 # Work and seconds: for a first try at exact odds, and when the user insists on them.
 QUICK_BUDGET = 100_000, 1.5
@@ -40,13 +45,12 @@ class Method:
 
     @classmethod
     def of(cls, exact: bool, trials: int | None, precision: float | None, seed: int | None) -> "Method":
-        if exact + (trials is not None) + (precision is not None) > 1:
+        if bool(exact) + (trials is not None) + (precision is not None) > 1:
             raise BadInput("ask for exact odds, a number of trials or a precision: only one of them")
-        if trials is not None and not 1 <= trials <= MAX_TRIALS:
-            raise BadInput(f"trials should be from 1 to {MAX_TRIALS:,}, not {trials:,}")
+        trials = None if trials is None else whole_number(trials, "trials", 1, MAX_TRIALS)
         if precision is not None and not FINEST_PRECISION <= precision < 0.5:
             raise BadInput(f"precision is a share from {FINEST_PRECISION} to 0.5: for one point either way, give 0.01")
-        return cls(checked_seed(seed), exact, trials, precision)
+        return cls(checked_seed(seed), bool(exact), trials, plain(precision))
 
     def budget(self, progress: Progress | None) -> Budget:
         return Budget(*FULL_BUDGET, progress) if self.exact else Budget(*QUICK_BUDGET)
@@ -81,16 +85,36 @@ def _exact(inquiry: Inquiry, budget: Budget) -> Odds | None:
         weights, unresolved = exact_weights(battle_of(inquiry.scenario), inquiry.readings(), budget)
     except (OverBudget, MemoryError):
         return None
-    return replace(weighed(inquiry.scenario, weights, inquiry.given, seed=None), unresolved=unresolved)
+    found = weighed(inquiry.scenario, weights, inquiry.given, seed=None)
+    # What is left out counts for more among the few battles that a condition keeps.
+    return replace(found, unresolved=min(1.0, unresolved / kept_weight(weights)) if inquiry.given else unresolved)
 
 
 def _sampled(inquiry: Inquiry, method: Method, jobs: Jobs, progress: Progress | None) -> Odds:
     from fracas.analysis.sampling import sampled_weights
 
-    trials = method.battles(battle_of(inquiry.scenario).usual_trials)
+    usual = battle_of(inquiry.scenario).usual_trials
+    trials = wanted = method.battles(usual)
     weights = sampled_weights(inquiry, trials, method.seed, jobs, progress)
+    while method.precision and inquiry.given and (kept := kept_weight(weights)) < wanted:
+        trials = _enough_to_keep(wanted, kept, trials, min(MAX_TRIALS, MOST_MAKING_UP * max(wanted, usual)))
+        weights = sampled_weights(inquiry, trials, method.seed, jobs, progress)
     found = weighed(inquiry.scenario, weights, inquiry.given, method.seed)
+    found = replace(found, _extremes=Extremes(inquiry.scenario, inquiry.facts, trials))
     return found if method.trials else replace(found, _remark=f"{found._remark} {FELL_BACK}".strip())
+
+
+def _enough_to_keep(wanted: int, kept: float, trials: int, most: int) -> int:
+    """How many battles should leave `wanted` that meet the conditions, when `trials` left `kept`."""
+    doubt = 2 * math.sqrt(kept + 1)
+    if trials >= most or wanted * trials / (kept + doubt + 1) > most:
+        raise BadInput(
+            f"only {kept:,.0f} of {trials:,} battles end as given, so this precision would take over {most:,}; "
+            "ask for a coarser --precision, or a number of --trials"
+        )
+    # A few kept battles say little about their share, so the sample then grows by stages.
+    growth = (wanted + 2 * math.sqrt(wanted)) / (kept - doubt / 2) if kept > 2 * doubt else min(10, 2 * wanted)
+    return min(most, math.ceil(trials * growth))
 
 
 def _appendix(scenario: Scenario, seed: int) -> Sequence[Block]:

@@ -34,25 +34,40 @@ class Measure(NamedTuple):
                     f'{self.fact} is a word, not a number: ask for a value of it, as in "{self.fact}={value}"'
                 )
             return value
-        wanted = self.typed.strip("\"'") if isinstance(value, str) else parse_value(self.typed.lower())
+        if isinstance(value, str):
+            return self.relation not in _ORDERINGS and self._names(value) == (self.relation == "=")
+        wanted = parse_value(self.typed.lower())
         if self.relation in _ORDERINGS:
             return _is_number(value) and _ORDERINGS[self.relation](value, wanted)
         wanted = {"yes": True, "no": False}.get(wanted, wanted) if isinstance(value, bool) else wanted
         return same_value(value, wanted) == (self.relation == "=")
 
+    def _names(self, word: str) -> bool:
+        return word in (self.typed, self.typed.strip("\"'"))
+
 
 def parse_measure(text: str, facts: Collection[str], seats: Collection[str]) -> Measure:
-    if text in facts or not (parts := re.fullmatch(r"\s*(.+?)\s*(>=|<=|!=|=|>|<)=?\s*(.*?)\s*", text, re.DOTALL)):
-        measure = Measure(text)
-    else:
-        measure = Measure(*parts.groups())
+    measure = _split(text, facts, seats)
     if measure.fact not in facts:
         raise BadInput(unknown("fact", measure.fact, facts))
     if measure.relation in _ORDERINGS and not _is_number(parse_value(measure.typed)):
         raise BadInput(f'"{text}" should compare {measure.fact} with a number')
-    if measure.fact == "winner" and measure.relation and measure.typed.strip("\"'") not in (*seats, "none"):
+    if measure.fact == "winner" and measure.relation and not any(map(measure._names, (*seats, "none"))):
         raise BadInput(unknown("winner", measure.typed, [*seats, "none"]))
     return measure
+
+
+def _split(text: str, facts: Collection[str], seats: Collection[str]) -> Measure:
+    """Users' names may hold signs of their own, so the relation is the one that follows a fact's whole name."""
+    if text.strip() in facts:
+        return Measure(text.strip())
+    readings = []
+    for sign in re.finditer(r"(?=(>=|<=|!=|=|>|<)(.*))", text, re.DOTALL):
+        typed = sign[2].strip()
+        typed = typed if typed in seats else typed.removeprefix("=").strip()
+        readings.append(Measure(text[: sign.start()].strip(), sign[1], typed))
+    known = [reading for reading in readings if reading.fact in facts]
+    return max(known, key=lambda reading: len(reading.fact)) if known else next(iter(readings), Measure(text))
 
 
 def same_value(one: object, other: object) -> bool:

@@ -6,18 +6,20 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any, Literal
 
+from fracas.analysis.extremes import Extremes
 from fracas.analysis.inquiry import Weights
-from fracas.analysis.measures import Measure, same_value
+from fracas.analysis.intervals import Estimate, sampled_chance, sampled_mean
+from fracas.analysis.measures import Measure, parse_measure, same_value
 from fracas.engine import Block, Value, words
+from fracas.engine.numbers import plain
 from fracas.errors import BadInput
 from fracas.reports import Bar, Bars, Document, Reportable
 from fracas.reports.charts import round_step
-from fracas.reports.document import percent
 from fracas.scenarios.loading import Scenario, battle_of
 
-Z_95 = 1.959963984540054
-
 _MOST_BARS = 12
+# With this many battles off its commonest value, a sample shows for itself how far a fact can go.
+_VARIED = 30
 
 
 @dataclass(frozen=True)
@@ -28,20 +30,6 @@ class Outcome:
     p: float
     low: float | None = None
     high: float | None = None
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """A chance or a mean with its 95% interval, which has no width if it is exact."""
-
-    value: float
-    low: float
-    high: float
-    is_chance: bool
-
-    def __str__(self) -> str:
-        value, low, high = (percent(n) if self.is_chance else f"{n:.2f}" for n in (self.value, self.low, self.high))
-        return value if self.low == self.high else f"{value} ({low} to {high})"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,15 +48,21 @@ class Odds(Reportable):
     _remark: str = field(default="", repr=False)
     _labels: Mapping[str, str] = field(default_factory=dict, repr=False)
     _appendix: Callable[[], Sequence[Block]] = field(default=tuple, repr=False, compare=False)
+    _seats: tuple[str, ...] = field(default=(), repr=False)
+    _extremes: Extremes | None = field(default=None, repr=False, compare=False)
 
     def p(self, fact: str, value: Value = True) -> float:
         """The probability that a fact ends with this value."""
-        return sum((outcome.p for outcome in self.facts[fact] if same_value(outcome.value, value)), 0.0)
+        return sum((outcome.p for outcome in self.facts[fact] if same_value(outcome.value, plain(value))), 0.0)
 
     def mean(self, fact: str) -> float | None:
         """A fact's mean, or None if it is not always a number."""
         numbers = [(o.value, o.p) for o in self.facts[fact] if not isinstance(o.value, str | bool)]
         return math.fsum(value * p for value, p in numbers) if len(numbers) == len(self.facts[fact]) else None
+
+    def estimate(self, measure: str) -> Estimate:
+        """The chance of a condition (`winner=red`, `rounds<=3`) or the mean of a fact, with its interval."""
+        return estimate(self, parse_measure(measure, self.facts, self._seats))
 
     def to_dict(self) -> dict[str, Any]:
         """What `fracas odds --json` prints."""
@@ -104,15 +98,6 @@ def method_of(odds: Odds) -> str:
     return f"{method} {odds._remark}".strip()
 
 
-def mean_margin(odds: Odds, fact: str) -> float:
-    """Half the width of the 95% interval round a sampled mean."""
-    mean = odds.mean(fact)
-    if mean is None or not odds.trials:
-        return 0.0
-    variance = sum(outcome.p * (float(outcome.value) - mean) ** 2 for outcome in odds.facts[fact])
-    return Z_95 * math.sqrt(variance / max(1, odds.trials - 1))
-
-
 def bars_of(odds: Odds, fact: str) -> Bars:
     outcomes, mean = odds.facts[fact], odds.mean(fact)
     notes = [fact] if fact in odds._labels else []
@@ -120,12 +105,12 @@ def bars_of(odds: Odds, fact: str) -> Bars:
         runs = [[outcome] for outcome in sorted(outcomes, key=lambda outcome: -outcome.p)]
     else:
         runs = _ranges(outcomes)
-        notes.append(f"mean {mean:.2f}" + (f" ± {mean_margin(odds, fact):.2f}" if odds.trials else ""))
+        notes.append(f"mean {estimate(odds, Measure(fact))}")
     bars = []
     for run in runs:
         label = " to ".join(dict.fromkeys(words(outcome.value) for outcome in (run[0], run[-1])))
-        p = min(1.0, math.fsum(outcome.p for outcome in run))
-        bars.append(Bar(label, p, wilson_interval(p, odds.trials) if odds.trials else None))
+        found = chance(math.fsum(outcome.p for outcome in run), odds.trials)
+        bars.append(Bar(label, found.value, (found.low, found.high) if odds.trials else None))
     return Bars(odds._labels.get(fact, fact), ", ".join(notes), tuple(bars))
 
 
@@ -137,22 +122,25 @@ def _ranges(outcomes: Sequence[Outcome]) -> list[list[Outcome]]:
     return [list(run) for _, run in groupby(outcomes, lambda outcome: float(outcome.value) // width)]
 
 
-def wilson_interval(share: float, trials: int) -> tuple[float, float]:
-    """A 95% interval for a sampled share that stays honest near 0 and 1."""
-    spread = Z_95**2 / trials
-    centre = (share + spread / 2) / (1 + spread)
-    reach = math.sqrt(spread * share * (1 - share) + spread**2 / 4) / (1 + spread)
-    return max(0.0, min(share, centre - reach)), min(1.0, max(share, centre + reach))
+def chance(share: float, trials: int | None) -> Estimate:
+    """A share of so many battles or, with None, an exact probability."""
+    share = min(share, 1.0)
+    return sampled_chance(share, trials) if trials else Estimate(share, share, share, True)
+
+
+def kept_weight(weights: Weights) -> float:
+    """How much of the weight meets the conditions."""
+    return math.fsum(weight for (_, value), weight in next(iter(weights.values()), {}).items() if value is not None)
 
 
 def weighed(scenario: Scenario, weights: Weights, given: Sequence[Measure], seed: int | None) -> Odds:
     """Odds from probabilities or, with a seed, from counts. Weight on None is what the conditions rule out."""
-    sample = next(iter(weights.values()), {})
-    kept = math.fsum(weight for (_, value), weight in sample.items() if value is not None)
+    kept, whole = kept_weight(weights), sum(next(iter(weights.values()), {}).values())
     condition = words([str(measure) for measure in given])
     if given and not kept:
         raise BadInput(f"no {'possible' if seed is None else 'sampled'} battle ends with {condition}")
     trials = None if seed is None else round(kept)
+    often = chance(kept / whole, trials and round(whole)) if given else None
     return Odds(
         ruleset=scenario.ruleset,
         title=scenario.title,
@@ -160,8 +148,9 @@ def weighed(scenario: Scenario, weights: Weights, given: Sequence[Measure], seed
         facts={name: _outcomes(values, kept if given or trials else 1, trials) for name, values in weights.items()},
         trials=trials,
         seed=seed,
-        _remark=f"Given {condition}, as in {percent(kept / sum(sample.values()))} of battles." if given else "",
+        _remark=f"Given {condition}, as in {often} of battles." if given else "",
         _labels=dict(battle_of(scenario).headlines()),
+        _seats=scenario.seats,
     )
 
 
@@ -174,15 +163,18 @@ def _outcomes(
         if value is not None:
             key = isinstance(value, str), isinstance(value, bool), str(value) if isinstance(value, str) else value
             merged[key] = merged.get(key, 0.0) + weight
-    shares = ((key[2], min(weight / whole, 1.0)) for key, weight in sorted(merged.items()))
-    return tuple(Outcome(value, p, *wilson_interval(p, trials) if trials else ()) for value, p in shares)
+    found = ((key[2], chance(weight / whole, trials)) for key, weight in sorted(merged.items()))
+    return tuple(Outcome(value, p.value, *(p.low, p.high) if trials else ()) for value, p in found)
 
 
 def estimate(odds: Odds, measure: Measure) -> Estimate:
     outcomes = odds.facts[measure.fact]
-    value = math.fsum(measure.of(outcome.value) * outcome.p for outcome in outcomes)
+    shares = [(measure.of(outcome.value), outcome.p) for outcome in outcomes]
+    value = math.fsum(amount * p for amount, p in shares)
     if measure.relation or all(isinstance(outcome.value, bool) for outcome in outcomes):
-        value = min(value, 1.0)
-        return Estimate(value, *(wilson_interval(value, odds.trials) if odds.trials else (value, value)), True)
-    margin = mean_margin(odds, measure.fact)
-    return Estimate(value, value - margin, value + margin, False)
+        return chance(value, odds.trials)
+    if not odds.trials:
+        return Estimate(value, value, value, False)
+    is_varied = (1 - max(p for _, p in shares)) * odds.trials >= _VARIED
+    possible = odds._extremes.of(measure.fact) if odds._extremes and not is_varied else ()
+    return sampled_mean([(amount, p) for amount, p in shares if p], odds.trials, possible)

@@ -2,7 +2,7 @@
 
 import secrets
 
-from fracas.errors import BadInput
+from fracas.engine.numbers import whole_number
 
 MAX_SEED = 2**63 - 1
 _FRESH_SEEDS = 1_000_000_000
@@ -12,6 +12,4 @@ def checked_seed(seed: int | None) -> int:
     """The user's seed, or a fresh one short enough to type."""
     if seed is None:
         return secrets.randbelow(_FRESH_SEEDS)
-    if not 0 <= seed <= MAX_SEED:
-        raise BadInput(f"the seed should be from 0 to {MAX_SEED}")
-    return seed
+    return whole_number(seed, "the seed", 0, MAX_SEED)

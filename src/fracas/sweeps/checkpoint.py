@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from fracas.analysis.results import Estimate
+from fracas.analysis.intervals import Estimate
 from fracas.errors import BadInput, Fault
 from fracas.sweeps.results import Point
 

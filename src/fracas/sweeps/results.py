@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from fracas.analysis.results import Estimate
+from fracas.analysis.intervals import Estimate
 from fracas.engine import Note, Sheet, words
 from fracas.errors import BadInput
 from fracas.files.export import csv_text

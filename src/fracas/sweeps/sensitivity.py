@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any, Literal, Unpack, get_args, get_origin
 
-from fracas.analysis.results import Estimate
+from fracas.analysis.intervals import Estimate
 from fracas.engine import Note, Sheet, registry
 from fracas.errors import BadInput, FieldPath, dotted
 from fracas.reports import Document, Item, charts
