@@ -40,7 +40,7 @@ FIELDS = [
 
 class AgainstRandom(Sampler):
     def __init__(self, battle, random, doctrine_side):
-        super().__init__(battle.state.start(), random)
+        super().__init__(battle, random)
         self._random, self._doctrine_side = random, doctrine_side
 
     def decide(self, decision):

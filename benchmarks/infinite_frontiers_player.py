@@ -23,7 +23,7 @@ class Match(Sampler):
     """A game in which a challenger answers one seat's decisions, and the built-in player all the others."""
 
     def __init__(self, battle, random, seat, challenger):
-        super().__init__(battle.state.start(), random)
+        super().__init__(battle, random)
         self.game, self.random, self.seat, self.challenger = battle.game, random, seat, challenger
 
     def decide(self, decision):

@@ -38,7 +38,7 @@ def main(games="100", scenario="kessler-outpost"):
     battle, random = battle_of(fracas.load(scenario)), Random(0)
 
     def play():
-        battle.fight(Sampler(battle.state.start(), random))
+        battle.fight(Sampler(battle, random))
 
     print(f"the first game: {seconds_each(play, 1):.3f} s")
     seconds_each(play, WARM_UP)

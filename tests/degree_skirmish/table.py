@@ -63,7 +63,7 @@ class Player(Referee):
 
     def __init__(self, data, answers=(), dice=()):
         self.battle = battle_of(fracas.load(data))
-        super().__init__(self.battle.state.start(), TypedDice(dice))
+        super().__init__(self.battle, TypedDice(dice))
         self.answers, self.pending = list(answers), None
 
     def decide(self, decision):

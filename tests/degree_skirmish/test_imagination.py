@@ -21,7 +21,7 @@ class Dreamer(Referee):
     """Plays at random. At some open decisions it imagines the battle, and plays that up to its first decision."""
 
     def __init__(self, battle, seed):
-        super().__init__(battle.state.start(), SeededDice(seed))
+        super().__init__(battle, SeededDice(seed))
         self.battle, self.random, self.resumed = battle, Random(seed), 0
 
     def decide(self, decision):

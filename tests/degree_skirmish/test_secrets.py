@@ -47,7 +47,7 @@ class Witness(Referee):
 
     def __init__(self, data, seat, seed):
         self.battle = battle_of(fracas.load(data))
-        super().__init__(self.battle.state.start(), dice=self)
+        super().__init__(self.battle, dice=self)
         self.seat, self.seed, self.rolled, self.shown = seat, seed, Counter(), []
 
     def faces(self, throw):
@@ -159,7 +159,7 @@ class Scrambler(Referee):
     """At each open decision, changes every secret at random and checks that the seat asked sees no change."""
 
     def __init__(self, battle, seed):
-        super().__init__(battle.state.start(), dice=self)
+        super().__init__(battle, dice=self)
         self.battle, self.random, self.compared = battle, Random(seed), 0
 
     def faces(self, throw):

@@ -31,7 +31,7 @@ class Staged(Referee):
 
     def __init__(self, data, rolls, answers):
         self.battle = battle_of(fracas.load(data))
-        super().__init__(self.battle.state.start(), dice=self)
+        super().__init__(self.battle, dice=self)
         self.rolls = {key: list(queue) if isinstance(queue, list) else [queue] for key, queue in rolls.items()}
         self.answers = {key: list(queue) if isinstance(queue, list) else [queue] for key, queue in answers.items()}
         self.asked = []

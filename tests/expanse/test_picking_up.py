@@ -60,7 +60,7 @@ def test_survivors_of_any_fight_stand_as_they_stood():
     checked = 0
     for seed in range(150):
         battle = battle_of(fracas.load(random_scenario(Random(seed))))
-        battle.fight(table := Referee(battle.state.start(), SeededDice(seed)))
+        battle.fight(table := Referee(battle, SeededDice(seed)))
         data = battle.survivors(table)
         if len({each["side"] for each in data["ships"].values()}) > 1:
             again = battle_of(fracas.load(data))

@@ -58,7 +58,7 @@ class Players(Referee):
     """Gives typed answers to the decisions whose prompts hold these words, in turn."""
 
     def __init__(self, battle, rolls, answers):
-        super().__init__(battle.state.start(), TypedDice(faces(rolls)))
+        super().__init__(battle, TypedDice(faces(rolls)))
         self.answers = list(answers)
 
     def decide(self, decision):

@@ -121,7 +121,7 @@ def test_mission_tables(order):
     rule, cost, success, rows = MISSIONS[order]
     for total, row in enumerate(rows, start=7):
         battle = battle_of(fracas.load(scenario(order, target="mf", operation={"modifier": total - 12})))
-        battle.fight(end := Referee(battle.state.start(), Sixes()))
+        battle.fight(end := Referee(battle, Sixes()))
         facts = {name: fact(end) for name, fact in battle.facts().items()}
         assert picked(facts, "cost_rp", "row", "success") == (cost, row, total >= success), total
         assert rule in {event.rule for event in end.events}

@@ -35,7 +35,7 @@ class PlainReferee(Referee):
     """Fights a game again from its answers, with none of the machinery of games."""
 
     def __init__(self, battle, game):
-        super().__init__(battle.state.start(), self)
+        super().__init__(battle, self)
         self.answers = iter(sorted(game._sitting.journal.answers.values(), key=lambda a: [*map(int, a.key.split("."))]))
         battle.fight(self)
 

@@ -47,7 +47,7 @@ class Rigged(Referee):
 
     def __init__(self, data, successes=(), morale=(), dice=(), answers=()):
         self.battle = battle_of(fracas.load(data))
-        super().__init__(self.battle.state.start(), self)
+        super().__init__(self.battle, self)
         self._successes, self._morale, self._dice = iter(successes), iter(morale), iter(dice)
         self._answers = {rule: list(texts) for rule, texts in dict(answers).items()}
         self.battle.fight(self)

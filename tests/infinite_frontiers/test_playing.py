@@ -122,7 +122,7 @@ def test_it_gives_the_bonus_where_it_buys_an_action():
 def test_it_keeps_squads_in_formation():
     battle, random, kept = battle_of(fracas.load("crossroads", set={"rounds": 2})), Random(1), []
     for _ in range(10):
-        battle.fight(t := Sampler(battle.state.start(), random))
+        battle.fight(t := Sampler(battle, random))
         facts = {name: fact(t) for name, fact in battle.facts().items()}
         for leader, follower in ("vega", "ash"), ("vega", "birch"), ("kade", "flint"), ("kade", "moss"):
             if {facts[f"units.{name}.state"] for name in (leader, follower)} <= {"steady", "resolve", "shaken"}:

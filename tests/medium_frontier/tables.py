@@ -87,7 +87,7 @@ class People(Referee):
 
     def __init__(self, scenario, answers, dice=()):
         self.battle = battle_of(fracas.load(scenario))
-        super().__init__(self.battle.state.start(), TypedDice(dice))
+        super().__init__(self.battle, TypedDice(dice))
         self.answers, self.asked = list(answers), []
         self.battle.fight(self)
         assert not self.answers, f"never asked: {self.answers}"

@@ -103,7 +103,7 @@ def test_a_seat_sees_no_trace_of_undeclared_orders():
 def test_a_guess_sets_the_enemys_orders_aside(seat, one, other):
     def story(scenario, guessing):
         battle = battle_of(fracas.load(scenario))
-        table = Referee(battle.state.start(), SeededDice(1))
+        table = Referee(battle, SeededDice(1))
         for part, value in battle.guess(table, seat, Random(1)).items() if guessing else ():
             table[part] = value
         battle.fight(table)

@@ -58,7 +58,7 @@ def test_without_a_factory_the_last_side_standing_wins(dice, winner):
 
 def test_survivors_carry_their_damage_into_another_turn():
     battle = battle_of(fracas.load("raid-over-ceres"))
-    battle.fight(end := Referee(battle.state.start(), TypedDice([3, 5, 4, 4, 3])))
+    battle.fight(end := Referee(battle, TypedDice([3, 5, 4, 4, 3])))
     data = battle.survivors(end)
     assert data["stacks"]["A"]["cards"]["laser"]["supports"] == ["generator", []]
     story = fracas.run(data, seed=1)

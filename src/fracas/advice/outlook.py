@@ -97,7 +97,7 @@ class Outlook:
 
         if self._world(0, 0):
             return None
-        tabulator = Tabulator(budget, most_paths)
+        tabulator = Tabulator(self.battle, budget, most_paths)
         try:
             futures = tabulator.of_rule(Call(future))
         except (TooManyPaths, OverBudget, _NeedsLuck):
@@ -148,7 +148,7 @@ class _Imagined(SingleBoard):
     """A battle that picks up where the game stands. The seat's first real choice in it takes the answer, if it can."""
 
     def __init__(self, battle: Battle, seat: str | None, roller: Roller, answer: str | None) -> None:
-        super().__init__(battle.state.start())
+        super().__init__(battle)
         self._seat, self._roller, self._answer = seat, roller, answer
 
     def roll(self, roll: Roll[T], rule: str, seat: str | None, what: str, /, **fields: object) -> T:

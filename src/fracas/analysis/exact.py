@@ -89,7 +89,7 @@ class _ExactMarcher(Marcher):
 
 def exact_weights(battle: Battle, facts: Mapping[str, Reading], budget: Budget) -> tuple[Weights, float]:
     """Each fact's distribution, and the probability that was left in endless loops. Raises `OverBudget`."""
-    tabulator = Tabulator(budget)
+    tabulator = Tabulator(battle, budget)
     weights = _ExactMarcher(battle, facts, tabulator).weigh_all()
     resolved = min((sum(values.values()) for values in weights.values()), default=1.0)
     return weights, max(1 - resolved, NEGLIGIBLE) if tabulator.cut_short else 0.0

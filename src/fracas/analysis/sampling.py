@@ -17,7 +17,6 @@ from fracas.analysis.tabulation import Tabulator
 from fracas.analysis.workers import Jobs, finished
 from fracas.engine import Battle, Decision
 from fracas.engine.referee import Sampler
-from fracas.engine.state import Snapshot
 from fracas.engine.table import Call
 from fracas.scenarios.loading import battle_of
 
@@ -73,8 +72,8 @@ class _Stopwatch(Sampler):
 
     memoises = True
 
-    def __init__(self, start: Snapshot, random: Random, budget: Budget) -> None:
-        super().__init__(start, random)
+    def __init__(self, battle: Battle, random: Random, budget: Budget) -> None:
+        super().__init__(battle, random)
         self._budget = budget
 
     def call_step(self, call: Call) -> Any:
@@ -104,7 +103,7 @@ class BatchSampler:
             return None
         alone, random = Budget(), Random(0)
         for _ in range(_TIMED_BATTLES):
-            self._battle.fight(_Stopwatch(self._battle.state.start(), random, alone))
+            self._battle.fight(_Stopwatch(self._battle, random, alone))
         pilots = min(trials // _TRIALS_PER_PILOT, _MOST_PILOTS)
         allowed = _PILOT_ALLOWANCE * pilots * alone.spent / _TIMED_BATTLES + _SPARE_WORK
         self._marcher = marcher = self._fresh_marcher(Budget(allowed))
@@ -117,7 +116,7 @@ class BatchSampler:
         return max(pilots, min(by_cells, 4 * _MOST_NODES * pilots // len(marcher.forest.children)))
 
     def _fresh_marcher(self, budget: Budget) -> _SamplingMarcher:
-        return _SamplingMarcher(self._battle, self._facts, Tabulator(budget, _MOST_PATHS))
+        return _SamplingMarcher(self._battle, self._facts, Tabulator(self._battle, budget, _MOST_PATHS))
 
     def as_crowd(self, seed: int, batch: int, trials: int) -> Weights:
         if not self._marcher or len(self._marcher.forest.children) > _MOST_NODES:
@@ -133,7 +132,7 @@ class BatchSampler:
         start = self._battle.state.start()
         for trial in range(trials):
             # Each battle has a stream of its own, so that variants of a scenario are compared on the same luck.
-            self._battle.fight(table := Sampler(start, Random(f"{seed}/{batch}/{trial}")))
+            self._battle.fight(table := Sampler(self._battle, Random(f"{seed}/{batch}/{trial}"), start))
             count_ending(weights, self._facts, table)
         return weights
 

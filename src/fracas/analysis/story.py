@@ -100,7 +100,7 @@ def run(
     if dice is not None and seed is not None:
         raise BadInput("give a seed or dice, not both")
     source = SeededDice(seed := checked_seed(seed)) if dice is None else TypedDice(dice)
-    battle.fight(referee := Referee(start := battle.state.start(), source))
+    battle.fight(referee := Referee(battle, source, start := battle.state.start()))
     if isinstance(source, TypedDice):
         source.check_all_used()
     return Story(

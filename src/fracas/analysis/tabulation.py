@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 from fracas.analysis.budget import NEGLIGIBLE, Budget
 from fracas.engine.decisions import Decision
 from fracas.engine.dice import Chances, Roll, chances
-from fracas.engine.table import Call, Table
+from fracas.engine.table import Call, Players, Table
 
 T = TypeVar("T")
 Item = TypeVar("Item")
@@ -40,8 +40,8 @@ class _Merger:
 class Tabulator:
     """The tables of one battle's sub-rules. Being one battle's, they cannot go stale when an option changes."""
 
-    def __init__(self, budget: Budget, most_paths: float = math.inf) -> None:
-        self.budget = budget
+    def __init__(self, players: Players, budget: Budget, most_paths: float = math.inf) -> None:
+        self.players, self.budget = players, budget
         self.cut_short = False
         self._most_paths = most_paths
         self._tables: dict[object, Chances[Any] | None] = {}
@@ -121,7 +121,7 @@ class _Path(Table):
 
     def __init__(self, tabulator: Tabulator) -> None:
         self.weight = 1.0
-        self._tabulator = tabulator
+        self._tabulator, self.players = tabulator, tabulator.players
         self._forks: list[Chances[Any]] = []
         self._taken: list[int] = []
         self._depth = 0

@@ -129,7 +129,7 @@ class _Tracer(Board):
 
     def __init__(self, forest: Forest, call: Call, answers: tuple[object, ...], edge: int, row: Sequence[int]) -> None:
         self._forest, self._call, self._edge, self._row = forest, call, edge, row
-        self._layout = forest.layout
+        self._layout, self.players = forest.layout, forest.tabulator.players
         self._answers = list(answers)
         self._unheard = list(reversed(answers))
         self._known: dict[Part[Any], Any] = {}

@@ -135,10 +135,10 @@ def conduct(t: Turn, engagement: Engagement) -> Outcome:
     clerk = _Clerk(t, engagement, method)
     table: Referee
     if (t.auto or method.decided_by == DOCTRINE) and engagement.scope not in t.answered:
-        clerk.table = table = Referee(battle.state.start(), clerk)
+        clerk.table = table = Referee(battle, clerk)
         engagement.play(table, battle)
     else:
-        clerk.table = table = Replay(battle.state, {}, clerk.answer).play(lambda board: engagement.play(board, battle))
+        clerk.table = table = Replay(battle, {}, clerk.answer).play(lambda board: engagement.play(board, battle))
         if table.waiting:
             t.waiting += [clerk.question(ask) for ask in table.waiting]
             raise Waiting
@@ -178,7 +178,7 @@ def _method(t: Turn, engagement: Engagement) -> Method:
         parse=parse,
         hint='"lost 35 74.6" (percent of BV, the attacker first), MegaMek logs, or forum rolls',
     )
-    return t.ask(f"{engagement.scope}/method", decision, engagement.title)
+    return t.put(f"{engagement.scope}/method", decision, engagement.title)
 
 
 class _Clerk:

@@ -14,8 +14,8 @@ from fracas.campaign.orders import Kind, Order
 from fracas.campaign.pieces import Sighting, Unit
 from fracas.campaign.routes import Routes
 from fracas.campaign.world import World
-from fracas.engine import EVERYONE, Audience, Decision, Pick, State, only, retold_to
-from fracas.engine.referee import Referee
+from fracas.engine import EVERYONE, Audience, Decision, Pick, only, retold_to
+from fracas.engine.referee import Recorder
 from fracas.errors import BadInput
 from fracas.rulesets.fan_council.state import Absent, Atrocities
 
@@ -64,11 +64,11 @@ class Momentum:
     called_reserves: bool = False
 
 
-class Turn(Referee):
+class Turn(Recorder):
     """What it is told reaches the game master alone, unless an audience is named."""
 
     def __init__(self, world: World, dice: TurnDice, answers: Mapping[tuple[str, str], str], *, auto: bool) -> None:
-        super().__init__(State().start(), dice.stream("turn"))
+        super().__init__(dice.stream("turn"))
         self.audience = only()
         self.world, self.number, self.turn_dice, self.auto = world, world.turn, dice, auto
         self.books, self.routes = Books(world), Routes(world)
@@ -199,7 +199,7 @@ class Turn(Referee):
             return self.auto
         return not self.world.has_a_player(seat)
 
-    def ask(self, scope: str, decision: Decision[T], about: str) -> T:
+    def put(self, scope: str, decision: Decision[T], about: str) -> T:
         """One decision of the campaign's own. Raises `Waiting` if a person has yet to take it."""
         seat = None if decision.seat == GAME_MASTER else decision.seat
         if (text := self.answers.get((scope, ""))) is not None:

@@ -1,9 +1,11 @@
 """What a rule set is written with. The engine knows no game; docs/write-a-rule-set.md explains it."""
 
+from fracas.engine.asks import Ask, Doctrine, YesOrNo
 from fracas.engine.blocks import Block, Circle, Drawing, Label, Line, Note, Polygon, Shape, Sheet
-from fracas.engine.decisions import NO_ORDER, Decision, NoOrder
+from fracas.engine.decisions import NO_ORDER, Decision, NoOrder, ordered
 from fracas.engine.dice import Check, Dice, Lookup, Modifier, Pick, Roll, Successes, SumRoll, Total, itemised
 from fracas.engine.events import EVERYONE, Audience, only, retold_to
+from fracas.engine.narration import Narrator, Teller, narration, narration_around
 from fracas.engine.ruleset import Battle, Fact, Headline, OddsOf, RuleSet, Value
 from fracas.engine.schema import (
     ONE_OR_MORE,
@@ -21,7 +23,7 @@ from fracas.engine.schema import (
     short_for,
 )
 from fracas.engine.state import Part, Position, State, Tally
-from fracas.engine.table import Board, Table, query, rule, step
+from fracas.engine.table import Board, Table, query, rule, shortcut, step
 from fracas.engine.wording import counted, words
 
 __all__ = [
@@ -29,6 +31,7 @@ __all__ = [
     "NO_ORDER",
     "ONE_OR_MORE",
     "Amount",
+    "Ask",
     "Audience",
     "Battle",
     "Block",
@@ -39,6 +42,7 @@ __all__ = [
     "Count",
     "Decision",
     "Dice",
+    "Doctrine",
     "Drawing",
     "Exact",
     "Fact",
@@ -50,6 +54,7 @@ __all__ = [
     "Model",
     "Modifier",
     "Name",
+    "Narrator",
     "NoOrder",
     "Note",
     "Number",
@@ -68,17 +73,23 @@ __all__ = [
     "SumRoll",
     "Table",
     "Tally",
+    "Teller",
     "Total",
     "Value",
     "Whole",
+    "YesOrNo",
     "as_written",
     "counted",
     "itemised",
+    "narration",
+    "narration_around",
     "only",
+    "ordered",
     "query",
     "retold_to",
     "rule",
     "short_for",
+    "shortcut",
     "step",
     "words",
 ]

@@ -1,4 +1,4 @@
-"""A decision is data: orders, doctrine, a person and random play all answer the same object."""
+"""A decision as it is put to a seat: orders, doctrine, a person and random play all answer the same object."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -16,6 +16,21 @@ class NoOrder(Enum):
 
 
 NO_ORDER: Final = NoOrder.NO_ORDER
+Point = tuple[float, float]
+
+
+def ordered(value: T | None) -> T | NoOrder:
+    """A scenario's field as an order: one that was left out is none."""
+    return NO_ORDER if value is None else value
+
+
+def pieces_in(answer: object) -> tuple[str, ...]:
+    """The names that an answer holds, however deep in tuples."""
+    if isinstance(answer, Enum):
+        return ()
+    if isinstance(name := getattr(answer, "name", answer), str):
+        return (name,) if name else ()
+    return tuple(name for item in answer for name in pieces_in(item)) if isinstance(answer, tuple) else ()
 
 
 @dataclass(slots=True)
@@ -43,6 +58,11 @@ class Decision(Generic[T]):
     hint: str = ""
     #: Whether the scenario takes doctrine's answer for granted, so that advice on it starts at a later decision.
     is_premise: bool = False
+    #: The names of the shapes on the board that an answer is about, and where on the board it leads.
+    pieces: Callable[[T], tuple[str, ...]] = pieces_in
+    point: Callable[[T], Point | None] | None = None
+    #: The `Ask` that it was made from, if any.
+    ask: object = None
 
     def unattended(self) -> T:
         """The answer when no person is asked."""

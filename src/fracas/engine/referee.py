@@ -11,8 +11,9 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from fracas.engine.blocks import Block
 from fracas.engine.dice import Dice, Faces, Roll, chances
 from fracas.engine.events import EVERYONE, Audience, Event, Kind, fill
+from fracas.engine.ruleset import Battle
 from fracas.engine.state import Part, Snapshot
-from fracas.engine.table import Board
+from fracas.engine.table import Board, Table
 from fracas.engine.wording import counted
 from fracas.errors import BadInput, Fault
 
@@ -22,8 +23,9 @@ T = TypeVar("T")
 class SingleBoard(Board):
     """A board that holds one battle."""
 
-    def __init__(self, start: Snapshot) -> None:
-        self.values: list[Any] = list(start.values)
+    def __init__(self, battle: Battle, start: Snapshot | None = None) -> None:
+        self.players = battle
+        self.values: list[Any] = list((start or battle.state.start()).values)
 
     def __getitem__(self, part: Part[T], /) -> T:
         value: T = self.values[part.index]
@@ -41,8 +43,8 @@ class Sampler(SingleBoard):
 
     attended = False
 
-    def __init__(self, start: Snapshot, random: Random) -> None:
-        super().__init__(start)
+    def __init__(self, battle: Battle, random: Random, start: Snapshot | None = None) -> None:
+        super().__init__(battle, start)
         self._uniform = random.random
 
     def roll(self, roll: Roll[T], rule: str, seat: str | None, what: str, /, **fields: object) -> T:
@@ -116,13 +118,12 @@ def _refusal(cause: str, throw: Throw | None) -> BadInput:
     return BadInput(Fault(cause, ("dice",), throw.rule if throw else None))
 
 
-class Referee(SingleBoard):
+class Recorder(Table):
     """Rolls real faces and writes down all that happens."""
 
     listening = True
 
-    def __init__(self, start: Snapshot, dice: DiceSource) -> None:
-        super().__init__(start)
+    def __init__(self, dice: DiceSource) -> None:
         self.dice = dice
         self.events: list[Event] = []
         self.audience = EVERYONE
@@ -163,3 +164,11 @@ class Referee(SingleBoard):
             yield
         finally:
             self.audience = around
+
+
+class Referee(Recorder, SingleBoard):
+    """Fights one battle with real faces, and writes down all that happens."""
+
+    def __init__(self, battle: Battle, dice: DiceSource, start: Snapshot | None = None) -> None:
+        Recorder.__init__(self, dice)
+        SingleBoard.__init__(self, battle, start)

@@ -10,6 +10,7 @@ from importlib.resources import files
 from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from fracas.engine.asks import Ask, Doctrine
 from fracas.engine.blocks import Block, Note
 from fracas.engine.catalogue import Catalogue, read_catalogue
 from fracas.engine.schema import Context, ScenarioModel
@@ -40,6 +41,8 @@ class Battle(ABC):
 
     state: State
     seats: tuple[str, ...]
+    #: The built-in player, which answers every `Ask` that has no order.
+    doctrine = Doctrine()
     #: How many battles to sample when nobody says. Lower it if 10,000 would take more than a few seconds.
     usual_trials = 10_000
 
@@ -54,6 +57,10 @@ class Battle(ABC):
     @abstractmethod
     def view(self, p: Position, seat: str | None) -> Sequence[Block]:
         """The forces and the field as a seat knows them, at any moment. Reports open with it."""
+
+    def doctrine_for(self, ask: Ask[Any]) -> Doctrine:
+        """Override this where pieces may follow different doctrines."""
+        return self.doctrine
 
     def headlines(self) -> Sequence[Headline]:
         """The few facts that odds lead with."""

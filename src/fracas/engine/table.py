@@ -2,21 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping
-from contextlib import AbstractContextManager, nullcontext
 from functools import partial, wraps
-from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
+from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar, cast
 
-from fracas.engine.blocks import Block
+from fracas.engine.asks import Ask, Doctrine, bare_decision, full_decision
 from fracas.engine.decisions import Decision
 from fracas.engine.dice import Roll
-from fracas.engine.events import Audience
+from fracas.engine.narration import Narrator, Teller
 from fracas.engine.state import Part, Position, Tally
 
 T = TypeVar("T")
 Item = TypeVar("Item")
 P = ParamSpec("P")
-
-_NO_CHANGE = nullcontext()
+A = TypeVar("A", bound=Ask[Any])
+Rolling = TypeVar("Rolling", bound="Table")
 
 
 class Call(NamedTuple):
@@ -35,11 +34,15 @@ class Call(NamedTuple):
         return (self.function, values, *self.kwargs, *map(type, values))
 
 
-class Table(ABC):
+class Players(Protocol):
+    def doctrine_for(self, ask: Ask[Any]) -> Doctrine: ...
+
+
+class Table(Teller, ABC):
     """Dice, decisions and somebody to tell."""
 
-    #: Whether events go anywhere. Guard work that is done only for the telling with it.
-    listening = False
+    #: The battle that is being fought, which knows whose doctrine answers.
+    players: Players
     #: Whether rules, steps and queries go through `call_rule` and its kin. If not, they just run.
     memoises = False
     #: False if only orders and doctrine will answer and nobody sees the dice, so that idle steps may be left out.
@@ -51,6 +54,27 @@ class Table(ABC):
 
     def decide(self, decision: Decision[T]) -> T:
         return decision.unattended()
+
+    def ask(self, ask: Ask[T]) -> T:
+        """Have a decision taken: by the scenario's order, or else by whoever plays its seat."""
+        p, doctrine = cast(Position, self), self.players.doctrine_for(ask)
+        if not ask.hint and (self.attended or not ask.is_costly) and len(options := ask.options(p)) == 1:
+            return options[0]
+        return self.decide((full_decision if self.attended else bare_decision)(p, ask, doctrine))
+
+    def consult(self, ask: Ask[T]) -> T:
+        """Doctrine's answer, with nobody asked. A step hands it to a rule, where doctrine could read no parts."""
+        return self.players.doctrine_for(ask).answer(cast(Position, self), ask)
+
+    def declines(self, *asks: Ask[Any]) -> bool:
+        """Whether all of these are sure to be passed up, so that whatever only leads to them may be left out."""
+        return not self.attended and all(self.players.doctrine_for(ask).declines(ask) for ask in asks)
+
+    def offer(self, asks: Iterable[A]) -> list[tuple[A, Any]]:
+        """Put decisions that may be passed up, `together`. Gives those that were taken up, with their answers."""
+        put = [ask for ask in asks if not self.declines(ask) and ask.arises(cast(Position, self))]
+        answered = zip(put, self.together(self.ask, put), strict=True)
+        return [(ask, answer) for ask, answer in answered if answer != ask.declined]
 
     def together(self, choose: Callable[[Item], T], items: Iterable[Item]) -> list[T]:
         """Choices that are made at once and in secret. `choose` may read and decide, but not roll, write or tell."""
@@ -68,43 +92,12 @@ class Table(ABC):
             state = rule(self, state)
         return state
 
-    def tell(self, rule: str, template: str, /, **fields: object) -> None:
-        """Say what happened: `t.tell("MF-37", "{card} is lost", card=card)`. Users' names go in the fields."""
-        return
-
-    def retell(self, roll: Roll[Any], rule: str, seat: str | None, what: str, /, **fields: object) -> None:
-        """Tell the last roll's faces again as this roll by this seat, to an audience that may know less of it."""
-        return
-
-    def skip(self, rule: str, template: str, /, **fields: object) -> None:
-        """Say that the battle has made an order impossible, and why."""
-        return
-
-    def heading(self, rule: str, template: str, /, **fields: object) -> None:
-        """Begin a round, or whatever the game has in its place."""
-        return
-
-    def subheading(self, rule: str, template: str, /, **fields: object) -> None:
-        """Begin a phase of a round."""
-        return
-
-    def show(self, rule: str, block: Callable[[], Block]) -> None:
-        """Put a table or a drawing into the story."""
-        return
-
-    def heard_by(self, audience: Callable[[], Audience]) -> AbstractContextManager[None]:
-        """Within this, rolls and events reach that audience, whatever the audience is around it."""
-        return _NO_CHANGE
-
     def call_rule(self, call: Call) -> Any:
         return call.run(self)
 
 
-class Board(Table):
+class Board(Table, Narrator):
     """A table with the battle on it: `t[part]` reads a part and `t[part] = value` writes one."""
-
-    @abstractmethod
-    def __getitem__(self, part: Part[T], /) -> T: ...
 
     @abstractmethod
     def __setitem__(self, part: Part[T], value: T, /) -> None: ...
@@ -170,6 +163,22 @@ def step(*rule_ids: str) -> Callable[[Callable[Concatenate[Board, P], T]], Calla
         @wraps(function)
         def through(t: Board, /, *args: P.args, **kwargs: P.kwargs) -> Any:
             return t.call_step(Call(function, args, kwargs)) if t.memoises else function(t, *args, **kwargs)
+
+        return through
+
+    return mark
+
+
+def shortcut(
+    quick: Callable[Concatenate[Rolling, P], T], *, only_when_tabulating: bool = False
+) -> Callable[[Callable[Concatenate[Rolling, P], T]], Callable[Concatenate[Rolling, P], T]]:
+    """Let odds run `quick` in this function's place. It gives the same results, as often, with other dice."""
+
+    def mark(function: Callable[Concatenate[Rolling, P], T]) -> Callable[Concatenate[Rolling, P], T]:
+        @wraps(function)
+        def through(t: Rolling, /, *args: P.args, **kwargs: P.kwargs) -> T:
+            is_taken = not t.attended and (t.memoises or not only_when_tabulating)
+            return (quick if is_taken else function)(t, *args, **kwargs)
 
         return through
 

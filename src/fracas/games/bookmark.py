@@ -72,7 +72,7 @@ class _Arrival(Replay):
 
     def __init__(self, bookmark: Bookmark) -> None:
         past = {key: answer for key, answer in bookmark.answers.items() if answer.place < bookmark.questions}
-        super().__init__(battle_of(bookmark.scenario).state, past, changes=bookmark.changes)
+        super().__init__(battle_of(bookmark.scenario), past, changes=bookmark.changes)
         self._stop = bookmark.questions
 
     def together(self, choose: Callable[[Item], T], items: Iterable[Item]) -> list[T]:
@@ -88,7 +88,7 @@ class _Arrival(Replay):
 
 class _Rollout(Replay):
     def __init__(self, bookmark: Bookmark, memory: Memory, policy: Policy, answer: str | None) -> None:
-        super().__init__(battle_of(bookmark.scenario).state, bookmark.answers, changes=bookmark.changes, memory=memory)
+        super().__init__(battle_of(bookmark.scenario), bookmark.answers, changes=bookmark.changes, memory=memory)
         self._bookmark, self._policy, self._answer_given = bookmark, policy, answer
 
     def _has_arrived(self) -> bool:
@@ -145,7 +145,7 @@ class _Rounds(Replay):
 
     def __init__(self, sitting: Sitting) -> None:
         memory = Memory(choices=sitting.table().memory.choices)
-        super().__init__(sitting.battle.state, sitting.journal.answers, changes=sitting.journal.changes, memory=memory)
+        super().__init__(sitting.battle, sitting.journal.answers, changes=sitting.journal.changes, memory=memory)
         self.starts: list[tuple[Event, int]] = []
 
     def heading(self, rule: str, template: str, /, **fields: object) -> None:
@@ -169,7 +169,7 @@ class _Opening(Replay):
 
     def __init__(self, scenario: Scenario, seat: str | None, seed: int, past_orders: bool) -> None:
         self.given: dict[str, Answer] = {}
-        super().__init__(battle_of(scenario).state, self.given, self._unattended)
+        super().__init__(battle_of(scenario), self.given, self._unattended)
         self._seat, self._seeded, self._past_orders = seat, SeededDice(seed), past_orders
 
     def _is_wanted(self, decision: Decision[Any]) -> bool:

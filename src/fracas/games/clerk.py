@@ -26,7 +26,7 @@ class Clerk:
     def advance(self, battle: Battle, memory: Memory) -> Replay:
         """Play on until a person is needed, or to the end."""
         journal = self._journal
-        table = Replay(battle.state, journal.answers, self._answer, journal.changes, memory).play(battle.fight)
+        table = Replay(battle, journal.answers, self._answer, journal.changes, memory).play(battle.fight)
         self._write_events(table)
         if not table.waiting and not journal.ending:
             journal.add(e.Ended(scenes=scenes(battle, table, ended=True)))
@@ -89,7 +89,7 @@ def retrace(battle: Battle, journal: Journal, memory: Memory, agreed: int = 0) -
 
     The first `agreed` events are known to be right.
     """
-    table = Replay(battle.state, journal.answers, changes=journal.changes, memory=memory)
+    table = Replay(battle, journal.answers, changes=journal.changes, memory=memory)
     try:
         table.play(battle.fight)
     finally:  # An event that differs comes before the answer that it made a misfit of.

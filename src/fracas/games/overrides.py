@@ -47,7 +47,7 @@ def _earliest_change(sitting: Sitting, table: Replay, place: parts.Place, text: 
         writes = table.writes[place.part.index]
         change = e.Changed(path=place.path, value=text, events=events, questions=questions, writes=writes)
         try:
-            trial = Replay(battle.state, journal.answers, changes=[*journal.changes, change]).play(battle.fight)
+            trial = Replay(battle, journal.answers, changes=[*journal.changes, change]).play(battle.fight)
         except (Misfit, *RULES_FAIL):
             continue
         retold = [e.Told.of(event) for event in trial.events[: len(journal.events)]]
@@ -133,7 +133,7 @@ def _throw_of(sitting: Sitting, number: int) -> Throw:
     earlier = [entry for place, entry in sitting.journal.standing.items() if place < number]
     answers = {entry.key: entry for entry in earlier if isinstance(entry, e.Answer)}
     changes = [entry for entry in earlier if isinstance(entry, e.Changed)]
-    throw = Replay(sitting.battle.state, answers, changes=changes).play(sitting.battle.fight).waiting[0].wanted
+    throw = Replay(sitting.battle, answers, changes=changes).play(sitting.battle.fight).waiting[0].wanted
     assert isinstance(throw, Throw)
     return throw
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, NamedTuple, Self, TypeVar
 
-from fracas.engine import NO_ORDER, Audience, Board, Decision, Dice, Modifier, Part, Roll, State
+from fracas.engine import NO_ORDER, Audience, Battle, Board, Decision, Dice, Modifier, Part, Roll
 from fracas.engine.dice import Faces
 from fracas.engine.events import Event, Kind, fill
 from fracas.engine.referee import Referee, Throw, TypedDice
@@ -85,13 +85,13 @@ class Replay(Referee):
 
     def __init__(
         self,
-        state: State,
+        battle: Battle,
         answers: Mapping[str, Answer],
         fresh: Callable[["Replay", Ask], Answer | None] = lambda table, ask: None,
         changes: Sequence[Changed] = (),
         memory: Memory | None = None,
     ) -> None:
-        super().__init__(state.start(), TypedDice(()))
+        super().__init__(battle, TypedDice(()))
         self.memory = memory or Memory()
         #: What it has stopped for; several, among simultaneous choices.
         self.waiting: list[Ask] = []
@@ -101,7 +101,7 @@ class Replay(Referee):
         #: How many events and questions had passed when the innermost unfinished step began.
         self.step_began = (0, 0)
         self._answers, self._fresh = answers, fresh
-        self._changes = [(change, parts.locate(state, change.path)) for change in changes]
+        self._changes = [(change, parts.locate(battle.state, change.path)) for change in changes]
         self._changes_made = 0
         self._steps = 0
         self._within: list[int] = []

@@ -68,7 +68,7 @@ class _Stills(list[engine.Event]):
 def _before_event(sitting: Sitting, index: int) -> Position:
     journal, now = sitting.journal, sitting.table()
     if len(now.memory.stills) != len(journal.events):
-        table = Replay(sitting.battle.state, journal.answers, changes=journal.changes)
+        table = Replay(sitting.battle, journal.answers, changes=journal.changes)
         table.memory = Memory(choices=now.memory.choices)
         table.events = stills = _Stills(table)
         table.play(sitting.battle.fight)

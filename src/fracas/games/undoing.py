@@ -108,7 +108,7 @@ def _is_free(sitting: Sitting, seat: str, since: list[e.Entry]) -> bool:
     if any(answer.place == first and answer.seat != seat for answer in journal.answers.values()):
         return False
     earlier = {key: answer for key, answer in journal.answers.items() if key not in answers}
-    then = Replay(battle.state, earlier, changes=journal.changes).play(battle.fight)
+    then = Replay(battle, earlier, changes=journal.changes).play(battle.fight)
     return set(battle.known_facts(now, seat)) <= set(battle.known_facts(then, seat))
 
 

@@ -113,6 +113,14 @@ class Conformance(ABC):
                 resumed = RandomPlay(battle_of(scenario), seed, stopped.tape).play()
                 assert (len(stopped.tape), resumed.transcript()) == (place, whole.transcript()), scenario.data
 
+    def test_a_battle_is_the_same_whether_or_not_anybody_listens(self) -> None:
+        for seed, scenario in enumerate(islice(self._random_scenarios(), 20)):
+            heard, unheard = RandomPlay(battle_of(scenario), seed), RandomPlay(battle_of(scenario), seed)
+            unheard.listening = False
+            assert heard.play().tape == unheard.play().tape, f"telling changes the rolls or decisions: {scenario.data}"
+            for part in heard.battle.state.parts:
+                assert repr(heard[part]) == repr(unheard[part]), f"telling changes {part.name}"
+
     def test_referee_samplers_and_exact_odds_agree(self) -> None:
         compared = 0
         for battle, exact in islice(self._small_battles(), _SMALL_SCENARIOS):
@@ -160,7 +168,7 @@ class Conformance(ABC):
 
 
 def _refereed(battle: Battle, seed: int) -> Referee:
-    battle.fight(table := Referee(battle.state.start(), SeededDice(seed)))
+    battle.fight(table := Referee(battle, SeededDice(seed)))
     return table
 
 

@@ -22,7 +22,7 @@ class RandomPlay(Referee):
     """Takes open decisions at random, checking each as a menu would use it. `tape` records faces and answers."""
 
     def __init__(self, battle: Battle, seed: int, tape: Iterable[Any] = (), stop_at: int | None = None) -> None:
-        super().__init__(battle.state.start(), dice=self)
+        super().__init__(battle, dice=self)
         self.battle, self.seed, self.stop_at = battle, seed, stop_at
         self.recorded = list(tape)
         self.tape: list[Any] = []

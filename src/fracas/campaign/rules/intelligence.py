@@ -104,7 +104,7 @@ def _difficulty(t: Turn, errand: Errand) -> int:
         return GENERAL_THEFT
     labels = {str(total): f"{total} or more" for total in range(5, 16)}
     decision = choice("FC-R108", GAME_MASTER, "What total does it need?", labels, "8")
-    return int(t.ask(errand.scope + "/difficulty", decision, f"{errand.title} {order.notes}".rstrip()))
+    return int(t.put(errand.scope + "/difficulty", decision, f"{errand.title} {order.notes}".rstrip()))
 
 
 def _turn_agents(t: Turn, agent: Errand, errands: list[Errand]) -> None:
@@ -149,7 +149,7 @@ def _give_away(t: Turn, errand: Errand, report: Report) -> None:
     if report.outcome == Outcome.COMPROMISED and victim not in (None, order.faction):
         usual = f"Agents of {blamed(t, order.faction, victim)} are caught at {caption(order.kind)} {order.aim}"
         decision = proposal("FC-R108", f"It is compromised. What does {victim} learn?", usual)
-        t.inform(victim, "FC-118", t.ask(errand.scope + "/compromise", decision, errand.title))
+        t.inform(victim, "FC-118", t.put(errand.scope + "/compromise", decision, errand.title))
     elif report.outcome != Outcome.SUCCESS:
         leave_clue(t, order, victim)
 
@@ -169,7 +169,7 @@ def _locate(t: Turn, errand: Errand, total: int, *, false: bool) -> None:
         _loose_the_hunters(t, errand, dossier, finding, total, false=false)
     if false:
         decision = proposal("FC-R108", "It brings back a false report. What does that say?", finding.text)
-        text = t.ask(errand.scope + "/false", decision, errand.title)
+        text = t.put(errand.scope + "/false", decision, errand.title)
         finding = finding if text == finding.text else Finding(text)
     t.world.factions[order.faction].sightings |= finding.sightings
     return _brief(t, errand, finding.text)
@@ -185,7 +185,7 @@ def _loose_the_hunters(t: Turn, errand: Errand, dossier: Dossier, finding: Findi
             decision = choice(
                 "FC-R108", GAME_MASTER, "Where can it be ambushed?", {n: n for n in doing.path}, doing.end
             )
-            where = t.ask(errand.scope + "/ambush", decision, errand.title)
+            where = t.put(errand.scope + "/ambush", decision, errand.title)
         finding.text += f"; it can be ambushed at {where}"
     for hunt in t.given(Command.HUNTING):
         if hunt.faction == search.faction and squashed(hunt.target) == squashed(search.target):
@@ -246,4 +246,4 @@ def _investigate(t: Turn, errand: Errand, false: bool) -> str:
     else:
         usual = "nothing comes to light"
     prompt = "It brings back a false report. What does that say?" if false else "It succeeds. What does it find?"
-    return t.ask(errand.scope + "/answer", proposal("FC-R108", prompt, usual), f"{errand.title} {order.notes}".rstrip())
+    return t.put(errand.scope + "/answer", proposal("FC-R108", prompt, usual), f"{errand.title} {order.notes}".rstrip())

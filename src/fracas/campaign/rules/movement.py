@@ -194,7 +194,7 @@ def _is_granted(t: Turn, convoy: Convoy, ally: str) -> bool:
         answer: str = _standing_answer(t, ally, convoy.faction) or Passage.ALLOW
         if answer == Passage.ASK:
             labels = {"allow": "Allow it", "deny": "Deny it, which makes it hostile movement"}
-            answer = t.ask(f"{convoy.scope}/grant/{ally}", choice("FC-111", ally, "Do you allow it?", labels), request)
+            answer = t.put(f"{convoy.scope}/grant/{ally}", choice("FC-111", ally, "Do you allow it?", labels), request)
         convoy.granted[ally] = granted = answer == Passage.ALLOW
         t.inform((ally, convoy.faction), "FC-111", f"{request}. {'Allowed' if granted else 'Denied'}")
         t.world.factions[ally].sightings |= {n: sighting(t.number, u, convoy.lead.path[-1]) for n, u in units.items()}
@@ -213,7 +213,7 @@ def _is_let_through(t: Turn, convoy: Convoy, name: str, owner: str) -> bool:
     elif answer == Passage.ASK:
         labels = {"allow": "Let it pass", "intercept": f"Intercept it with your {shown(fleet)} FP there"}
         decision = choice("FC-110", owner, "Do you intercept?", labels, "intercept" if fleet >= total else "allow")
-        answer = t.ask(f"{convoy.scope}/intercept/{name}", decision, notice)
+        answer = t.put(f"{convoy.scope}/intercept/{name}", decision, notice)
     t.post(
         (owner, convoy.faction),
         "FC-110",

@@ -171,7 +171,7 @@ def suffer(t: Turn, name: str, state: Team, turns: int, enemy: str, doing: str) 
         labels = {"surrender": "Surrender, which reveals whose team it is", "suicide": "It is not taken alive"}
         decision = choice("FC-65", team.faction, f"{name} is surrounded. What does it do?", labels)
         state = (
-            Team.CAPTURED if t.ask(f"{team.hex}/surrounded/{name}", decision, doing) == "surrender" else Team.SURROUNDED
+            Team.CAPTURED if t.put(f"{team.hex}/surrounded/{name}", decision, doing) == "surrender" else Team.SURROUNDED
         )
     # Disinformation hides a team's nationality, but never a prisoner's (FC-119).
     hidden = name in t.disguised and state != Team.CAPTURED

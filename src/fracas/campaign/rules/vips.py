@@ -20,7 +20,7 @@ def lose_vips(t: Turn, scope: str, where: str, faction: str, enemy: str, lost: i
         if present := {name: name for name, vip in vips_at(t, where).items() if vip.faction == faction}:
             decision = choice("FC-121", faction, "Which of your VIPs is lost?", present)
             name = (
-                t.ask(f"{scope}/vip/{faction}/{number}", decision, where) if len(present) > 1 else decision.doctrine()
+                t.put(f"{scope}/vip/{faction}/{number}", decision, where) if len(present) > 1 else decision.doctrine()
             )
             remove(t, name, enemy if number < captured else None)
             t.inform(enemy, "FC-121", f"{name} is {'captured' if number < captured else 'killed'}")

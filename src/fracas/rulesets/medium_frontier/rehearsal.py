@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import cast
 
-from fracas.engine import Context
+from fracas.engine import Battle, Context
 from fracas.engine.referee import Referee, TypedDice
 from fracas.engine.state import Snapshot
 from fracas.errors import FieldPath
@@ -27,22 +27,22 @@ _Objections = dict[FieldPath, Objection]
 _WHOLE_COMBAT: FieldPath = ()
 
 
-def rehearse(agenda: Agenda, start: Snapshot, context: Context) -> None:
+def rehearse(battle: Battle, agenda: Agenda, context: Context) -> None:
     # The table as typed; with earlier combats' forming done; and with their burns and crashes too.
-    formed = flown = start
+    formed = flown = start = battle.state.start()
     at_risk: set[str] = set()
     for written in agenda.combats:
         combat = replace(written, written=replace(written.written, scripted=frozenset(written.sides.players)))
-        as_typed, _ = _run(start, combat, _declare_all)
-        as_formed, _ = _run(formed, combat, _declare_all)
-        as_flown, flown = _run(flown, combat, _declare_all)
+        as_typed, _ = _run(battle, start, combat, _declare_all)
+        as_formed, _ = _run(battle, formed, combat, _declare_all)
+        as_flown, flown = _run(battle, flown, combat, _declare_all)
         for where, objection in _in_every([as_formed, as_flown, as_typed]).items():
             field = ("combats", combat.name, *where)
             if at_risk.intersection(objection.hangs_on):
                 context.warn(field, f"skipped unless an earlier combat changes this: {objection.cause}", objection.rule)
             else:
                 context.fault(field, objection.cause, objection.rule)
-        _, formed = _run(formed, combat, form_stacks)
+        _, formed = _run(battle, formed, combat, form_stacks)
         at_risk.update(_at_risk(written, written.scene(formed)))
 
 
@@ -67,10 +67,12 @@ def _declare_all(t: Referee, combat: Combat) -> None:
         phase(t, combat)
 
 
-def _run(start: Snapshot, combat: Combat, phases: Callable[[Referee, Combat], None]) -> tuple[_Objections, Snapshot]:
+def _run(
+    battle: Battle, start: Snapshot, combat: Combat, phases: Callable[[Referee, Combat], None]
+) -> tuple[_Objections, Snapshot]:
     if objection := against_combat(start, combat):
         return {_WHOLE_COMBAT: objection}, start
-    phases(table := Referee(start, TypedDice(())), combat)
+    phases(table := Referee(battle, TypedDice(()), start), combat)
     clear_away(table, combat.turn)
     voided = (event.fields for event in table.events if event.fields.get("where"))
     objections = {}

@@ -35,10 +35,11 @@ def set_up(scenario: Scenario, context: Context) -> Battle:
     pieces_are_sound = not context.faults
     agenda = read_agenda(scenario, turn, state, context)
     check_action(scenario, turn, agenda, state.start(), context)
+    battle = MediumFrontier(scenario, state, turn, agenda)
     # With a card or a stack amiss, every order that touches it would only echo that fault.
     if pieces_are_sound:
-        rehearse(agenda, state.start(), context)
-    return MediumFrontier(scenario, state, turn, agenda)
+        rehearse(battle, agenda, context)
+    return battle
 
 
 def _claim(scenario: Scenario) -> str:
