@@ -155,6 +155,8 @@ class Order:
     salvage: Fraction = ZERO
     #: The rule that sets its price.
     rule: str = "FC-R112"
+    #: The unit that hunters have found, by its true name.
+    quarry: str = ""
     #: The PF that it takes for the turn.
     facility: str = ""
     #: What else the sheet's author should know of how it was read.

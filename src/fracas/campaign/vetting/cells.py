@@ -42,7 +42,7 @@ def _among(names: Any, text: str) -> str:
 #: What the `options` column may say: `pirate transit, commit=50`. None marks a word that stands alone.
 OPTIONS: Mapping[str, Callable[[str], object] | None] = {
     **dict.fromkeys(("pirate_transit", "zellbrigen", "scatter", "target_jumpships", "guerilla", "chemical")),
-    **dict.fromkeys(("previous", "departing", "small", "joint")),
+    **dict.fromkeys(("previous", "departing", "small", "joint", "in_air")),
     "commit": partial(_whole, 1, 100),
     "exchanges": partial(_whole, 1, USUAL_ROUNDS),
     "round": partial(_whole, 1, USUAL_ROUNDS),
@@ -53,6 +53,7 @@ OPTIONS: Mapping[str, Callable[[str], object] | None] = {
     "prisoners": partial(_among, Prisoners),
     "use": partial(_among, Use),
     "quality": partial(_among, Quality),
+    "at": partial(_among, ("start", "end", "ambush")),
     "commander": str,
     "pf": hex_code,
     "duration": partial(_among, DURATIONS),
@@ -127,6 +128,8 @@ def _path(draft: Draft, order: Order, text: str) -> None:
 def _name(draft: Draft, order: Order, text: str) -> None:
     if len(text) > MAX_NAME_LENGTH:
         raise ValueError(f"should have at most {MAX_NAME_LENGTH} characters")
+    if order.name not in ("", text):
+        raise ValueError("the unit and the name are two names for what is built; give one")
     order.name = text
 
 

@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
 
+from fracas.campaign.forms import FIELDS
 from fracas.campaign.names import spelt
 from fracas.campaign.orders import Order, caption
 from fracas.campaign.pieces import Hex, Unit
+from fracas.campaign.routes import Barrier, Routes
 from fracas.campaign.terms import Facility
 from fracas.campaign.values import ZERO
 from fracas.campaign.world import World, signed
@@ -21,6 +23,11 @@ class Refusal(Exception):
     def __init__(self, column: str, cause: str, rule: str) -> None:
         super().__init__(cause)
         self.column, self.cause, self.rule = column, cause, rule
+
+
+def refuse_if_barred(barrier: Barrier | None, so: str, column: str = "target") -> None:
+    if barrier:
+        raise Refusal(column, f"{barrier.cause}, so {so}", barrier.rule)
 
 
 def one_of(column: str, kind: str, text: str, names: Iterable[str], rule: str) -> str:
@@ -37,6 +44,11 @@ class Draft:
         self.world, self.name, self.units = world, faction, units
         self.faction = world.factions[faction]
         self.costs = world.options.costs
+        self.routes = Routes(world, faction)
+        #: By row, each field that was given and would have had no effect.
+        self.idle: list[tuple[int, Refusal]] = []
+        #: By hex, attack and option, what a side has settled on, and in which row.
+        self.side_terms: dict[tuple[object, ...], tuple[int, object]] = {}
         #: The rows accepted so far.
         self.orders: list[Order] = []
         #: Where each unit that moves will end.
@@ -65,6 +77,10 @@ class Draft:
         exact = [name for name in alike if name != signed(name, self.name)] if len(alike) > 1 else alike
         return exact[0] if len(exact) == 1 else None
 
+    def knows_unit(self, text: str) -> bool:
+        """Whether it is the name of one of the faction's units, or of one that it has seen."""
+        return bool(self.own_unit(text)) or text in self.faction.sightings or text in self.world.public
+
     def map(self, name: str) -> Hex:
         return self.world.seen_by(self.name, name)
 
@@ -90,6 +106,19 @@ class Draft:
         if order.hex not in self.territory:
             raise Refusal("target", f"{order.hex} is not yours", rule)
         return self.territory[order.hex]
+
+    def discard(self, order: Order, field: str, cause: str, rule: str = "") -> None:
+        """Take out a field or an option that would have no effect, if the row gives it.
+
+        That refuses a sheet which is being submitted. One that was accepted earlier is carried out without it.
+        """
+        if field in FIELDS:
+            given = getattr(order, field)
+            setattr(order, field, getattr(Order, field))
+        else:
+            given = order.options.pop(field, None) is not None
+        if given:
+            self.idle.append((order.row, Refusal(FIELDS.get(field, "options"), cause, rule or "FC-R112")))
 
     def claim(self, order: Order, *what: object, cause: str, rule: str, column: str = "order") -> None:
         """Something that only one row of a sheet may do."""

@@ -10,6 +10,7 @@ from fracas.campaign.values import ZERO, shown
 from fracas.campaign.vetting import bioweapons, covert, diplomacy, industry, military
 from fracas.campaign.vetting.cells import read_row
 from fracas.campaign.vetting.draft import Draft, Refusal
+from fracas.campaign.vetting.fields import check_settled, fit_to_form
 from fracas.campaign.vetting.sheets import Rows
 from fracas.campaign.world import World
 from fracas.errors import Fault
@@ -19,9 +20,6 @@ _CHECKS = {**military.CHECKS, **covert.CHECKS, **industry.CHECKS, **bioweapons.C
 #: What a unit may do beside its one main order. These rows are read last, once it is known where the unit goes.
 _ON_THE_SIDE = (Operation.TOKEN_STRIKE, *MISSIONS)
 _TAKE_NO_TIME = (Command.BUILD, Command.TRANSFER_TOKEN, Command.LIFT_BLOCKADE, Project.MANUFACTURE_BW_TOKEN)
-_TAKE_A_UNIT = (*military.CHECKS, Command.TRAIN, Command.SALVAGE, Command.EXPLORATION, *_TAKE_NO_TIME, *MISSIONS)
-_TAKE_RP = (Command.BUILD, Command.SALVAGE, Command.REQUEST_HPG, Command.TRADE, Command.PAY)
-_TAKE_A_BONUS = (*SPYING, *MISSIONS, Command.HUNTING)
 
 
 class Review(NamedTuple):
@@ -37,7 +35,7 @@ def vet(
 ) -> Review:
     """`units` are the faction's own, for a caller that has them to hand.
 
-    A caller that is about to run the operations need not `rehearse` them.
+    A caller that is about to run the operations need not `rehearse` them, nor hear of fields with no effect.
     """
     draft = Draft(world, faction, world.units_of(faction) if units is None else units)
     refused: list[tuple[int, Refusal]] = []
@@ -47,8 +45,12 @@ def vet(
         legible += [order] if order else []
         refused += [(record.number, refusal) for refusal in refusals]
     for order in sorted(legible, key=lambda order: order.kind in _ON_THE_SIDE):
+        fit_to_form(draft, order)
+        if rehearse and draft.idle and draft.idle[-1][0] == order.row:
+            continue
         try:
             _check(draft, order)
+            check_settled(draft, order)
             draft.orders.append(order)
         except Refusal as refusal:
             refused.append((order.row, refusal))
@@ -58,6 +60,7 @@ def vet(
         (order.row, refusal)
         for order, refusal in (*military.check_operations(draft, rehearse=rehearse), *_overspent(draft, pool))
     ]
+    refused += draft.idle if rehearse else []
     faults = [Fault(r.cause, (r.column,), r.rule, line=row) for row, r in sorted(refused, key=lambda pair: pair[0])]
     faulty = {row for row, _ in refused}
     return Review([order for order in draft.orders if order.row not in faulty], list(dict.fromkeys(faults)), pool)
@@ -67,28 +70,12 @@ def _check(draft: Draft, order: Order) -> None:
     kind = order.kind
     if draft.world.is_pirate(draft.name) and kind in (*ATTACKS, Command.HUNTING) and kind not in PIRATE_RAIDS:
         raise Refusal("order", f"pirates make only these attacks: {', '.join(map(caption, PIRATE_RAIDS))}", "FC-125")
-    _refuse_idle_numbers(draft, order)
-    if kind not in (*_TAKE_A_UNIT, *SPYING) and (order.unit or order.path):
-        raise Refusal("unit", f"{caption(kind)} is for the whole faction, so leave the unit and path blank", "FC-R112")
-    if kind in _TAKE_NO_TIME and order.path:
-        raise Refusal("path", f"{caption(kind)} moves nothing", "FC-R112")
     beside_another = kind in _ON_THE_SIDE and (kind == Operation.TOKEN_STRIKE or _is_moved(draft, order))
     if order.unit and kind not in (*_TAKE_NO_TIME, *SPYING) and not beside_another:
         _claim_unit(draft, order)
     _CHECKS[kind](draft, order)
     if kind == Operation.TOKEN_STRIKE and order.path:
         _claim_unit(draft, order)
-
-
-def _refuse_idle_numbers(draft: Draft, order: Order) -> None:
-    """A number that would be passed over is a sign that the player expects something else."""
-    if order.bonus and order.kind not in _TAKE_A_BONUS:
-        raise Refusal("bonus", f"only a mission buys a bonus, and {caption(order.kind)} is none", "FC-53")
-    whole = draft.units[order.unit].fp if order.unit else None
-    if order.fp not in (None, whole) and order.kind not in (Command.BUILD, Command.SALVAGE):
-        raise Refusal("fp", "only Build and Salvage take FP; a unit moves and fights whole", "FC-R112")
-    if order.rp and order.kind not in _TAKE_RP:
-        raise Refusal("rp", f"{caption(order.kind)} has a fixed price, so leave this blank", "FC-R112")
 
 
 def _is_moved(draft: Draft, order: Order) -> bool:
