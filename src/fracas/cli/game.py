@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-import tomli_w
 from cyclopts import App, Parameter
 
 from fracas.analysis.story import items_of
@@ -31,11 +30,10 @@ from fracas.errors import BadInput
 from fracas.files.faces import parse_faces
 from fracas.files.paths import parse_assignment
 from fracas.games.entries import Player, Span
-from fracas.games.game import Game, files_of
+from fracas.games.game import Game
 from fracas.games.questions import named
 from fracas.reports import Document, Format, Heading, Item
 from fracas.reports.document import printable
-from fracas.scenarios.loading import from_data
 
 app = App(name="game", help="Play by post: one command for each move.\n\nExample: `fracas game pending vesta.fracas`")
 
@@ -243,15 +241,14 @@ def survivors(game: GameFile, /, *, as_json: AsJson = False) -> None:
     Example: `fracas game survivors vesta.fracas > next.toml`
     """
     with open_game(game) as opened:
-        data, files = opened.survivors(), files_of(opened)
-    try:
-        warn(*(f"keep {name} beside this scenario" for name in from_data(data, files).files))
-    except BadInput as error:
-        warn(*(f"mend this before the next battle: {fault}" for fault in error.faults))
+        sequel = opened.sequel()
+    warn(*(f"keep {name} beside this scenario" for name in sequel.files))
+    if sequel.no_fight:
+        warn(sequel.no_fight)
     if as_json:
-        print_json(data)
+        print_json(sequel.data)
     else:
-        sys.stdout.write(tomli_w.dumps(data))
+        sys.stdout.write(sequel.text)
 
 
 @app.command(sort_key=10)

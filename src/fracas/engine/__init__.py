@@ -23,6 +23,7 @@ from fracas.engine.schema import (
     short_for,
 )
 from fracas.engine.state import Part, Position, State, Tally
+from fracas.engine.survivors import carried_over, too_few_sides
 from fracas.engine.table import Board, Table, query, rule, shortcut, step
 from fracas.engine.wording import counted, words
 
@@ -79,6 +80,7 @@ __all__ = [
     "Whole",
     "YesOrNo",
     "as_written",
+    "carried_over",
     "counted",
     "itemised",
     "narration",
@@ -91,5 +93,6 @@ __all__ = [
     "short_for",
     "shortcut",
     "step",
+    "too_few_sides",
     "words",
 ]

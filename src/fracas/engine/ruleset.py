@@ -78,6 +78,10 @@ class Battle(ABC):
         """The scenario data for a next battle between those who are left, damage included."""
         raise BadInput("this rule set does not carry survivors over to another battle")
 
+    def no_fight_left(self, p: Position) -> str | None:
+        """Why the survivors make no battle, such as "only red can fight on". None if they do."""
+        return None
+
     def guess(self, p: Position, seat: str, random: Random) -> Mapping[Part[Any], object]:
         """Stand-ins for the parts that hold secrets from a seat, made from what it knows alone.
 

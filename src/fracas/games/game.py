@@ -23,6 +23,7 @@ from fracas.games.telling import View
 from fracas.games.undoing import UndoRequest
 from fracas.games.verification import Verdict, verify
 from fracas.scenarios import Source, load
+from fracas.scenarios.sequels import Sequel, sequel_of
 
 #: Plays the seats that are the advisor's. It gives its answer as a person would type it.
 Advisor = Callable[["Game", Question], str]
@@ -272,10 +273,14 @@ class Game:
 
     def survivors(self) -> dict[str, Any]:
         """For the game master: the scenario data for a next battle between those who are left."""
+        return self.sequel().data
+
+    def sequel(self) -> Sequel:
+        """The survivors, with the files that they need and, if they make no battle, the reason."""
         with self._sitting.reading() as journal:
             if journal.ending is None:
                 raise BadInput("the battle is not over, so it has no survivors yet")
-            return self._sitting.battle.survivors(self._sitting.table())
+            return sequel_of(self._sitting.battle, self._sitting.table(), journal.header.files)
 
     def _reading_as(self, seat: str | None) -> AbstractContextManager[object]:
         self._sitting.check_seat(seat, may_watch=True)
@@ -292,11 +297,6 @@ def round_bookmarks(game: Game, seat: str | None) -> list[tuple[str, Bookmark]]:
     """The heading of each round that a seat has heard of, and the position as it began."""
     with game._reading_as(seat):
         return bookmarks_by_round(game._sitting, seat)
-
-
-def files_of(game: Game) -> Mapping[str, bytes]:
-    """The other files that its scenario names."""
-    return game._sitting.journal.header.files
 
 
 def recorded_run(scenario: Source, seed: int | None, dice: Sequence[int] | None) -> Game:

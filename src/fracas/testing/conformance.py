@@ -21,6 +21,7 @@ from fracas.analysis.sampling import BatchSampler
 from fracas.engine import Battle, registry
 from fracas.engine.referee import Referee, SeededDice
 from fracas.scenarios.loading import Scenario, Source, battle_of, from_data
+from fracas.scenarios.sequels import sequel_of
 from fracas.testing.random_play import RandomPlay, Stopped
 
 _RANDOM_SCENARIOS = 40
@@ -98,9 +99,10 @@ class Conformance(ABC):
             battle = battle_of(scenario)
             if type(battle).survivors is Battle.survivors:
                 return
-            data = json.loads(json.dumps(battle.survivors(_refereed(battle, seed))))
-            with suppress(fracas.BadInput):  # One side may have nobody left.
-                refought += fracas.run(from_data(data, scenario.files), seed=seed).ruleset == self.ruleset
+            sequel = sequel_of(battle, _refereed(battle, seed), scenario.files)
+            if not sequel.no_fight:
+                again = from_data(json.loads(json.dumps(sequel.data)), sequel.files)
+                refought += fracas.run(again, seed=seed).ruleset == self.ruleset
         assert refought >= _RANDOM_SCENARIOS // 5, f"only {refought} battles left survivors that could fight again"
 
     def test_stopping_anywhere_and_resuming_changes_nothing(self) -> None:

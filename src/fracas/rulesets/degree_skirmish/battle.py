@@ -5,7 +5,7 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from fracas.engine import Battle, Block, Board, Fact, Headline, Position, State, only, retold_to, step
+from fracas.engine import Battle, Block, Board, Fact, Headline, Position, State, only, retold_to, step, too_few_sides
 from fracas.rulesets.degree_skirmish import facts, imagination, survivors, view
 from fracas.rulesets.degree_skirmish.deployment import arriving, deploy, enter
 from fracas.rulesets.degree_skirmish.drawing import draw
@@ -54,6 +54,9 @@ class Skirmish(Battle):
 
     def survivors(self, p: Position) -> dict[str, Any]:
         return survivors.survivors(p, self.world)
+
+    def no_fight_left(self, p: Position) -> str | None:
+        return too_few_sides(unit.side for unit in self.world.units.values() if p[unit.status] in survivors.ABLE)
 
     def imagine(self, p: Position, seat: str, random: Random) -> dict[str, Any]:
         """Scenario data for a battle that goes on from here as this seat knows it, with guesses for the rest."""

@@ -84,6 +84,8 @@ def _check_sides(scenario: Scenario, context: Context) -> None:
     sides = side_names(scenario)
     if not 2 <= len(sides) <= MAX_SIDES:
         context.fault(("units",), f"a battle needs two to {MAX_SIDES} sides, not {len(sides)}", "DS-R10")
+    elif not any(unit.takes_part for unit in scenario.units.values()):
+        context.fault(("units",), "none of them is active", "DS-R10")
     for name, unit in scenario.units.items():
         if unit.side in ("none", EVERY_ENEMY):
             context.fault(("units", name, "side"), f'"{unit.side}" has a meaning of its own, and cannot name a side')
@@ -114,6 +116,8 @@ def _check_engage(scenario: Scenario, side: str, engage: EngageSpec, context: Co
 def _cannot_engage(unit: UnitSpec, side: str) -> str:
     if unit.side != side:
         return f"it is an enemy of {side}"
+    if not unit.takes_part:
+        return f"it is {unit.status}"
     if unit.aboard is not None:
         return "it is a passenger"
     return "it arrives late" if unit.arrives > 1 else ""
@@ -125,7 +129,7 @@ def _check_initiative(scenario: Scenario, context: Context) -> None:
     for place, name in enumerate(scenario.initiative):
         context.known(("initiative", place), "unit", name, scenario.units, "DS-24")
     named = Counter(scenario.initiative)
-    if missing := [name for name in scenario.units if not named[name]]:
+    if missing := [name for name, unit in scenario.units.items() if unit.takes_part and not named[name]]:
         context.fault(("initiative",), f"should name every unit once, but leaves out {words(missing)}", "DS-24")
     if repeated := [name for name in scenario.units if named[name] > 1]:
         context.fault(("initiative",), f"should name every unit once, but repeats {words(repeated)}", "DS-24")
@@ -161,6 +165,8 @@ def _check_aboard(scenario: Scenario, unit: UnitSpec, name: str, field: FieldPat
         context.fault((*field, "aboard"), f"{name} is an enemy, and only a friend can carry it", "DS-R20")
     elif vehicle.systems is None:
         context.fault((*field, "aboard"), f"{name} has no systems, and only a mechanized unit has room", "DS-12")
+    elif not (unit.takes_part and vehicle.takes_part):
+        context.fault((*field, "aboard"), "a unit that takes no part neither rides nor carries", "DS-R20")
     elif vehicle.aboard is not None:
         context.fault((*field, "aboard"), f"{name} is itself aboard a vehicle", "DS-R20")
     for shared in "location", "awareness", "arrives":

@@ -13,7 +13,8 @@ Units = tuple[Unit, ...]
 
 def arriving(world: World, round_number: int) -> Units:
     """Passengers come with their vehicles."""
-    return tuple([unit for unit in world.units.values() if unit.spec.arrives == round_number and not unit.spec.aboard])
+    units = (unit for unit in world.units.values() if unit.spec.takes_part)
+    return tuple([unit for unit in units if unit.spec.arrives == round_number and not unit.spec.aboard])
 
 
 @step("DS-R16")

@@ -100,7 +100,7 @@ def _bid(t: Table, world: World, side: Side) -> Bid | None:
     able = [
         bid
         for unit in side.units
-        if unit.spec.arrives == 1 and not unit.spec.aboard and order.unit in (None, unit.name)
+        if unit.spec.takes_part and unit.spec.arrives == 1 and not unit.spec.aboard and order.unit in (None, unit.name)
         for bid in (Bid(unit, Skill.AMBUSH), Bid(unit, Skill.RECON))
         if order.skill in (None, bid.skill) and bid.level.degree and best_face(bid.level.total, one_always_hits)
     ]

@@ -16,7 +16,7 @@ class _LowFirst(Total):
 @step("DS-24")
 def roll_initiative(t: Board, world: World) -> None:
     t.subheading("DS-24", "Initiative")
-    units = list(world.units.values())
+    units = [unit for unit in world.units.values() if unit.spec.takes_part]
     order = _by_dice(t, world, units, tied=False) if t.attended else _by_lot(t, units)
     t[world.initiative], t[world.first] = tuple(unit.name for unit in order), order[0].name
     if t.listening:

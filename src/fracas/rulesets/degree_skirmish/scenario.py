@@ -206,8 +206,16 @@ class ResumeSpec(Model):
     penetrated: bool = Field(default=False, description="That damage goes to the back line")
 
 
+class StartingStatus(Keyword):
+    ACTIVE = "active"
+    INOPERABLE = "inoperable"
+    SUBDUED = "subdued"
+    SURRENDERED = "surrendered"
+
+
 class UnitSpec(Model):
     side: Name
+    status: StartingStatus = Field(default=StartingStatus.ACTIVE, description="Unless active, it takes no part")
     location: Location | None = None
     awareness: Annotated[dict[Name, Seen], Field(max_length=MAX_SIDES), short_for(EVERY_ENEMY)] = Field(
         default={}, description="How well enemies see it at the start: one word, or a table by side"
@@ -243,6 +251,10 @@ class UnitSpec(Model):
         default={}, description='A whole turn for each round by its number, and "each" for the rest'
     )
     resume: ResumeSpec = ResumeSpec.model_construct()
+
+    @property
+    def takes_part(self) -> bool:
+        return self.status is StartingStatus.ACTIVE
 
     @property
     def most_propulsion(self) -> int:

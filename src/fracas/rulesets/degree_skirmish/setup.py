@@ -23,7 +23,6 @@ from fracas.rulesets.degree_skirmish.state import (
     World,
 )
 from fracas.rulesets.degree_skirmish.terms import (
-    ACTIVE,
     COMMS,
     DEFAULT_ARMOR,
     FOGGED,
@@ -32,6 +31,7 @@ from fracas.rulesets.degree_skirmish.terms import (
     Footing,
     Mods,
     Reach,
+    Status,
 )
 
 _ANTHROPIC_POINTS = 3
@@ -55,7 +55,7 @@ def set_up(scenario: Scenario, context: Context) -> Skirmish:
     units = {name: _unit(OrderReader(scenario, space, name, context), setting, state) for name in scenario.units}
     context.stop_if_faulty()
     sides = {name: _side(name, scenario, units, state) for name in setting.sides}
-    unplaced = any(not unit.start and not unit.spec.aboard for unit in units.values())
+    unplaced = any(unit.spec.takes_part and not unit.start and not unit.spec.aboard for unit in units.values())
     holds = (Hold(name, side.held_for) for name, side in scenario.sides.items() if side.held_for)
     world = World(
         setting=setting,
@@ -127,6 +127,7 @@ def _unit(reader: OrderReader, setting: Setting, state: State) -> Unit:
     if not reader.space.has_locations:
         start = Spot(setting.sides.index(spec.side) + 1)
     turn = None if resume.aps is None else Turn(Points(**dict(resume.aps)), resume.has_paid, chosen=reader.chosen())
+    is_there = spec.takes_part and spec.arrives == 1 and not spec.aboard
     return Unit(
         name=name,
         side=spec.side,
@@ -140,10 +141,10 @@ def _unit(reader: OrderReader, setting: Setting, state: State) -> Unit:
         start=start,
         orders=reader.by_round(),
         standing_orders=reader.standing(),
-        status=state.part(f"{path}.status", ACTIVE),
+        status=state.part(f"{path}.status", Status(spec.status)),
         body=state.part(f"{path}.points", _body(spec, build)),
         ops=state.part(f"{path}.ops", ops._replace(entangled=0) if systems.get(COMMS) == 0 else ops),
-        location=state.part(f"{path}.location", start if spec.arrives == 1 and not spec.aboard else None),
+        location=state.part(f"{path}.location", start if is_there else None),
         aboard=state.part(f"{path}.aboard", spec.aboard),
         awareness=state.part(f"{path}.awareness", (FOGGED,) * len(watchers)),
         footing=state.part(f"{path}.position", Footing(**dict(resume.position))),

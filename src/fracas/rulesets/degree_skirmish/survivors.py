@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fracas.engine import Position, as_written
+from fracas.engine import Position, as_written, carried_over
 from fracas.rulesets.degree_skirmish.knowledge import Friend, Picture, picture_for
 from fracas.rulesets.degree_skirmish.points import Points
 from fracas.rulesets.degree_skirmish.state import Body, Build, World
@@ -11,14 +11,14 @@ from fracas.rulesets.degree_skirmish.terms import ACTIVE, PROPULSION, Footing, M
 Data = dict[str, Any]
 
 #: What held only for the battle that a unit was written into.
-_OF_ONE_BATTLE = {"location", "awareness", "arrives", "aboard", "orders", "resume", "spare_points"}
+_OF_ONE_BATTLE = "location", "awareness", "arrives", "orders", "spare_points"
+ABLE = ACTIVE, Status.WITHDRAWN
 
 
 def survivors(p: Position, world: World) -> Data:
-    """Those who still stand or who withdrew, with their damage, to be placed afresh."""
+    """All but the dead, with their damage, to be placed afresh."""
     picture = picture_for(p, world, None)
-    left = {friend.unit.name: friend for friend in picture.friends if friend.status in (ACTIVE, Status.WITHDRAWN)}
-    units = {name: unit_data(p, friend) for name, friend in left.items()}
+    units = {friend.unit.name: unit_data(p, friend) for friend in picture.friends if friend.status is not Status.DEAD}
     return {**setting_data(picture), "units": units}
 
 
@@ -47,12 +47,14 @@ def points_data(build: Build, body: Body) -> Data:
 
 def unit_data(p: Position, friend: Friend) -> Data:
     """A unit with what it has left, but not where it is or what it is doing."""
-    unit = friend.unit
-    lasting = {key: value for key, value in as_written(unit.spec).items() if key not in _OF_ONE_BATTLE}
-    data = lasting | points_data(unit.build, friend.body)
-    data |= {"ops": nonzero(friend.ops), "front_ops": friend.body.front_ops}
-    if friend.aboard:
-        data["aboard"] = friend.aboard
-    if p[unit.full_propulsion] > (unit.build.system(friend.body, PROPULSION) or 0):
-        data["resume"] = {"propulsion": p[unit.full_propulsion]}
-    return data
+    unit, is_able = friend.unit, friend.status in ABLE
+    is_slowed = p[unit.full_propulsion] > (unit.build.system(friend.body, PROPULSION) or 0)
+    return carried_over(
+        unit.spec,
+        *_OF_ONE_BATTLE,
+        status=None if is_able else friend.status,
+        ops=nonzero(friend.ops),
+        front_ops=friend.body.front_ops,
+        aboard=friend.aboard if is_able else None,
+        resume={"propulsion": p[unit.full_propulsion]} if is_slowed else None,
+    ) | points_data(unit.build, friend.body)

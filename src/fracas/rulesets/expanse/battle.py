@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from typing import Any
 
-from fracas.engine import Battle, Block, Board, Fact, Headline, Part, Position, State, query, step
+from fracas.engine import Battle, Block, Board, Fact, Headline, Part, Position, State, query, step, too_few_sides
 from fracas.rulesets.expanse import facts, view
 from fracas.rulesets.expanse.attacks import weapon_attacks
 from fracas.rulesets.expanse.command import command, forget_stunts, spend_held_sp
@@ -17,7 +17,7 @@ from fracas.rulesets.expanse.maneuvers import maneuvers
 from fracas.rulesets.expanse.scenario import USUAL_FORTUNE, USUAL_ROUNDS, Scenario
 from fracas.rulesets.expanse.standing import active_ships
 from fracas.rulesets.expanse.state import Fleet, Ship
-from fracas.rulesets.expanse.survivors import survivors
+from fracas.rulesets.expanse.survivors import FLYING, survivors
 from fracas.rulesets.expanse.terms import Status
 
 # Ship-rounds that a few seconds will sample: with doctrine that weighs the position, and with none.
@@ -115,3 +115,6 @@ class SpaceBattle(Battle):
 
     def survivors(self, p: Position) -> dict[str, Any]:
         return survivors(p, self.scenario, self.fleet, p[self.rounds])
+
+    def no_fight_left(self, p: Position) -> str | None:
+        return too_few_sides(ship.side for ship in self.fleet.ships.values() if p[ship.status] in FLYING)

@@ -180,6 +180,8 @@ class _ShipCheck:
     def _present(self, field: FieldPath, name: str) -> None:
         if (spec := self.scenario.ships.get(name)) and spec.arrives > 1:
             self.context.fault(field, f"{name} does not arrive until round {spec.arrives}")
+        elif spec and spec.status != "active":
+            self.context.fault(field, f"{name} is {spec.status}, and out of the fight", "EX-R3")
 
     def _enemy(self, field: FieldPath, name: str | None, act: str = "aim at") -> None:
         if name is None or not self.context.known(field, "ship", name, self.scenario.ships):

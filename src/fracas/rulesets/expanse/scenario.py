@@ -191,6 +191,9 @@ class ShipSpec(Model):
     size: Size
     side: Name | None = Field(default=None, description="By default the ship's own name")
     doctrine: DoctrineName | None = None
+    status: Annotated[Literal["active", "crippled", "helpless", "rolled-over"], _Spelt] = Field(
+        default="active", description="Unless active, it is out of the fight from the start"
+    )
     sensors: Score = 0
     competence: Score = Field(default=USUAL_COMPETENCE, description="The crew's skill wherever none is given")
     leadership: Score | None = None

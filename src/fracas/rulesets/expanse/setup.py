@@ -123,6 +123,8 @@ def _headcount(spec: ShipSpec) -> int:
 
 
 def _first_status(spec: ShipSpec) -> Status:
+    if spec.status != Status.ACTIVE:
+        return Status(spec.status)
     if _headcount(spec) == sum(person.condition is Condition.TAKEN_OUT for person in spec.crew.values()):
         return Status.HELPLESS
     return Status.ACTIVE if spec.arrives == 1 else Status.NOT_ARRIVED

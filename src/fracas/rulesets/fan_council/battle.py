@@ -11,7 +11,7 @@ from fracas.rulesets.fan_council.horrors import face_the_horrors
 from fracas.rulesets.fan_council.interdiction import weigh_the_honors_of_war
 from fracas.rulesets.fan_council.missions import rally
 from fracas.rulesets.fan_council.state import Operation
-from fracas.rulesets.fan_council.survivors import survivors
+from fracas.rulesets.fan_council.survivors import no_fight_left, survivors
 from fracas.rulesets.fan_council.tables import MISSIONS
 from fracas.rulesets.fan_council.terms import FIGHTS, RAIDS, SHIPS, Order, UnitType
 
@@ -96,6 +96,9 @@ class FanCouncil(Battle):
 
     def survivors(self, p: Position) -> dict[str, Any]:
         return survivors(p, self.op)
+
+    def no_fight_left(self, p: Position) -> str | None:
+        return no_fight_left(p, self.op)
 
     def appendix(self, odds_of: OddsOf) -> Sequence[Block]:
         return [bonus_table(self.op, odds_of)] if self.op.scenario.order in MISSIONS else []

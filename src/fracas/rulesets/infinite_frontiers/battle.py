@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from fracas.engine import Battle, Block, Board, Fact, Headline, Position, State, step
+from fracas.engine import Battle, Block, Board, Fact, Headline, Position, State, step, too_few_sides
 from fracas.rulesets.infinite_frontiers import facts, sheets, view
 from fracas.rulesets.infinite_frontiers.drawing import draw
 from fracas.rulesets.infinite_frontiers.forces import Forces
@@ -11,8 +11,9 @@ from fracas.rulesets.infinite_frontiers.game import Game
 from fracas.rulesets.infinite_frontiers.initiative import next_to_act, roll_initiative
 from fracas.rulesets.infinite_frontiers.losing_player import assess_losing_player
 from fracas.rulesets.infinite_frontiers.mission import decide_on_points, score_held_objectives
+from fracas.rulesets.infinite_frontiers.regrouping import places_after
 from fracas.rulesets.infinite_frontiers.squads import formed_up, introduce_squads, rebuild_squad
-from fracas.rulesets.infinite_frontiers.survivors import survivors_on_table
+from fracas.rulesets.infinite_frontiers.survivors import living, survivors
 from fracas.rulesets.infinite_frontiers.turns import take_turn
 
 # A game takes time in step with its units and rounds, so that is what the usual sample is cut to.
@@ -67,8 +68,16 @@ class Skirmish(Battle):
         return view.result(p, self.game)
 
     def survivors(self, p: Position) -> dict[str, Any]:
-        squads = {name: [u.name for u in formed_up(p, self.game, unit)] for name, unit in self.game.units.items()}
-        return survivors_on_table(p, self.game, self._forces, squads)
+        data, places = survivors(p, self._forces), places_after(p, self.game)
+        for unit in living(p, self._forces):
+            squad = [follower.name for follower in formed_up(p, self.game, unit)]
+            data["units"][unit.name] |= {"at": list(places[unit.name]), "squad": squad}
+        for name, objective in self.game.objectives.items():
+            data["objectives"][name]["at"] = list(self.game.marker(p, objective)[:2])
+        return data
+
+    def no_fight_left(self, p: Position) -> str | None:
+        return too_few_sides(unit.side for unit in living(p, self._forces))
 
 
 @step("IF-7", "IF-12")

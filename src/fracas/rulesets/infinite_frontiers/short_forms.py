@@ -20,7 +20,7 @@ from fracas.rulesets.infinite_frontiers.morale import (
 from fracas.rulesets.infinite_frontiers.pools import chance_of
 from fracas.rulesets.infinite_frontiers.scenario import AttackModel, MoraleModel
 from fracas.rulesets.infinite_frontiers.state import NOBODY, Shock, Unit, Weapon, is_able, is_present
-from fracas.rulesets.infinite_frontiers.survivors import survivors_of_short_form
+from fracas.rulesets.infinite_frontiers.survivors import living, survivors
 
 
 class ShortForm(Battle):
@@ -41,7 +41,14 @@ class ShortForm(Battle):
         return [sheets.outcome(p, self._involved)]
 
     def survivors(self, p: Position) -> dict[str, Any]:
-        return survivors_of_short_form(p, self._forces)
+        data = survivors(p, self._forces)
+        if attack := data.get("attack"):
+            attack["targets"] = [target for target in attack["targets"] if target["unit"] in data["units"]]
+        return data
+
+    def no_fight_left(self, p: Position) -> str | None:
+        is_alone = len(set(self._involved) & set(living(p, self._forces))) < 2
+        return "every target is defeated" if self._forces.scenario.attack and is_alone else None
 
 
 class Target(NamedTuple):

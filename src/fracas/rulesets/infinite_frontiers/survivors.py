@@ -1,44 +1,27 @@
-"""The scenario for a next battle: those who are left, with their wounds and no orders."""
+"""The scenario for a next battle: all but the defeated, with their wounds and no orders."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from fracas.engine import Position
+from fracas.engine import Position, carried_over
 from fracas.rulesets.infinite_frontiers.forces import Forces
-from fracas.rulesets.infinite_frontiers.state import Unit, is_present
-
-if TYPE_CHECKING:
-    from fracas.rulesets.infinite_frontiers.game import Game
-
-_NOT_CARRIED_OVER = {"profile", "squad", "initiative", "plan", "react"}
+from fracas.rulesets.infinite_frontiers.state import Condition, Unit, is_present
 
 
-def _survivors(p: Position, forces: Forces) -> dict[str, Any]:
-    data = forces.scenario.model_dump(
-        mode="json", exclude_defaults=True, exclude={"roster", "profiles", "units", "sides"}
-    )
-    left = {name: _unit(p, unit, forces) for name, unit in forces.units.items() if is_present(p, unit)}
-    return data | {"ruleset": "infinite-frontiers", "units": left}
+def living(p: Position, forces: Forces) -> list[Unit]:
+    return [unit for unit in forces.units.values() if p[unit.state] is not Condition.DEFEATED]
+
+
+def survivors(p: Position, forces: Forces) -> dict[str, Any]:
+    units = {unit.name: _unit(p, unit, forces) for unit in living(p, forces)}
+    return carried_over(forces.scenario, "roster", "profiles", "sides") | {"units": units}
 
 
 def _unit(p: Position, unit: Unit, forces: Forces) -> dict[str, Any]:
-    data = forces.entries[unit.name].model.model_dump(mode="json", exclude_defaults=True, exclude=_NOT_CARRIED_OVER)
-    wounds = {name: points for name, points in unit.full.less(p[unit.attributes])._asdict().items() if points}
-    weapons = sorted(unit.weapons, key=lambda name: name != p[unit.in_hand])
-    return data | {"wounds": wounds, "state": str(p[unit.state]), "weapons": weapons}
-
-
-def survivors_of_short_form(p: Position, forces: Forces) -> dict[str, Any]:
-    data = _survivors(p, forces)
-    if attack := data.get("attack"):
-        attack["targets"] = [target for target in attack["targets"] if target["unit"] in data["units"]]
-    return data
-
-
-def survivors_on_table(p: Position, game: "Game", forces: Forces, squads: dict[str, list[str]]) -> dict[str, Any]:
-    """Everybody stands where it stood, and items lie where they were carried to."""
-    data = _survivors(p, forces)
-    for name, unit in data["units"].items():
-        unit |= {"at": list(p[game.units[name].at]), "squad": squads[name]}
-    for name, objective in game.objectives.items():
-        data["objectives"][name]["at"] = list(game.marker(p, objective)[:2])
-    return data
+    """One that fled has had time to rally."""
+    return carried_over(
+        forces.entries[unit.name].model,
+        *("profile", "squad", "initiative", "plan", "react"),
+        wounds={name: points for name, points in unit.full.less(p[unit.attributes])._asdict().items() if points},
+        state=p[unit.state] if is_present(p, unit) else Condition.STEADY,
+        weapons=sorted(unit.weapons, key=lambda name: name != p[unit.in_hand]),
+    )

@@ -9,7 +9,7 @@ from fracas.rulesets.medium_frontier import facts, view
 from fracas.rulesets.medium_frontier.orders import Agenda, Combat
 from fracas.rulesets.medium_frontier.scenario import Scenario
 from fracas.rulesets.medium_frontier.state import Turn
-from fracas.rulesets.medium_frontier.survivors import survivors
+from fracas.rulesets.medium_frontier.survivors import next_fight, survivors
 from fracas.rulesets.medium_frontier.turn import attack, attempt_action, interrupts, offer_attack, unwritten_attacks
 
 #: Doctrine weighs every split and shot, which makes a battle many times dearer than one fought to orders.
@@ -63,3 +63,6 @@ class MediumFrontier(Battle):
 
     def survivors(self, p: Position) -> dict[str, Any]:
         return survivors(p, self.turn, self._scenario)
+
+    def no_fight_left(self, p: Position) -> str | None:
+        return None if next_fight(p, self.turn) else "no player has a unit within reach of another's"

@@ -1,9 +1,9 @@
 """What is left, as the scenario for another turn."""
 
-from fractions import Fraction
+from itertools import permutations
 from typing import Any
 
-from fracas.engine import Model, Position, words
+from fracas.engine import Position, as_written, carried_over
 from fracas.rulesets.medium_frontier.combat import against_combat
 from fracas.rulesets.medium_frontier.orders import Combat
 from fracas.rulesets.medium_frontier.scenario import CardEntry, Place, Scenario
@@ -11,7 +11,7 @@ from fracas.rulesets.medium_frontier.state import NONE, Card, Sides, Turn
 
 
 def survivors(p: Position, turn: Turn, scenario: Scenario) -> dict[str, Any]:
-    data = {key: value for key, value in _plain(scenario).items() if key not in ("factory", "action", "combats")}
+    data = carried_over(scenario, "factory", "action", "combats")
     stacks = turn.stacks_of(p, *turn.players)
     entries = {name: entry for stack in scenario.stacks.values() for name, entry in stack.cards.items()}
     alive = {card.name for stack in stacks for card in stack.cards}
@@ -28,39 +28,27 @@ def survivors(p: Position, turn: Turn, scenario: Scenario) -> dict[str, Any]:
         stack.name: {
             "owner": stack.owner,
             "at": str(stack.at),
-            "fuel": _plain(stack.fuel),
+            "fuel": as_written(stack.fuel),
             "cards": {card.name: _card(card, entries[card.name], alive) for card in stack.cards},
         }
         for stack in stacks
     }
-    if sides := _next_fight(p, turn):
+    if sides := next_fight(p, turn):
+        data["phasing"] = sides.attacker
         data["combats"] = {"main": {"defender": sides.defender, "at": str(sides.at)}}
     return data
 
 
 def _card(card: Card, entry: CardEntry, alive: set[str]) -> dict[str, Any]:
     """A need whose cards are all lost becomes an empty list, which nothing can meet."""
-    fields: dict[str, Any] = _plain(entry)
+    fields: dict[str, Any] = as_written(entry)
     if card.supports:
         needs = ([name for name in names if name in alive] for names in card.supports)
         fields["supports"] = [names[0] if len(names) == 1 else names for names in needs]
     return fields
 
 
-def _next_fight(p: Position, turn: Turn) -> Sides | None:
-    others = [player for player in turn.players if player != turn.phasing]
-    possible = (Sides(turn.phasing, other, place) for place in Place for other in others)
+def next_fight(p: Position, turn: Turn) -> Sides | None:
+    """The phasing player's if he can make one, and otherwise the first that another can."""
+    possible = (Sides(one, other, place) for one, other in permutations(turn.players, 2) for place in Place)
     return next((sides for sides in possible if not against_combat(p, Combat(turn=turn, sides=sides))), None)
-
-
-def _plain(value: object) -> Any:
-    """The fields that were set, as a file would hold them."""
-    if isinstance(value, Model):
-        value = {key: field for key, field in value if key in value.model_fields_set and field is not None}
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return list(map(_plain, value))
-    if isinstance(value, Fraction):
-        return int(value) if value.denominator == 1 else words(value)
-    return str(value) if isinstance(value, str) else value

@@ -1,5 +1,6 @@
 """What a game master may do to a game. A seat may also change its own player and dice."""
 
+import base64
 from http import HTTPStatus
 from typing import Any
 
@@ -88,3 +89,11 @@ async def update_game(guest: RunningGame) -> Updated:
 def get_survivors(guest: RunningGame) -> dict[str, Any]:
     """The scenario for a next battle between those who are left."""
     return guest.game.survivors()
+
+
+@router.get("/sequel")
+def get_sequel(guest: RunningGame) -> dict[str, Any]:
+    """The survivors as a `scenario` with its `files`, and in `no_fight` the reason if they make no battle."""
+    sequel = guest.game.sequel()
+    files = {name: base64.b64encode(content).decode() for name, content in sequel.files.items()}
+    return {"scenario": sequel.text, "files": files, "no_fight": sequel.no_fight}

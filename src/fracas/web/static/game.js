@@ -1,7 +1,7 @@
 // A game's page: the live table, stepping through it, and all that is done beside answering.
 
 import { pack, stream } from "./client.js";
-import { act, closeSheet, make, on, one, showSheet, toast } from "./page.js";
+import { act, closeSheet, confirmed, make, on, one, showSheet, toast } from "./page.js";
 import { board } from "./question.js";
 import * as seat from "./seat.js";
 
@@ -88,8 +88,9 @@ const deeds = {
   download: () => seat.download(game.title),
   delete: seat.discard,
   async sequel() {
-    const texts = [JSON.stringify(await seat.api("/survivors"), null, 2)];
-    location.assign(`/new#${await pack({ texts })}`);
+    const { scenario, files, no_fight } = await seat.api("/sequel");
+    if (no_fight && !(await confirmed(no_fight, "Open the survivors in the editor"))) return;
+    location.assign(`/new#${await pack({ texts: [scenario], files })}`);
   },
 };
 
