@@ -22,7 +22,7 @@ FATES = {
 
 def fought(scenario, seed):
     battle = battle_of(scenario)
-    battle.fight(end := Referee(battle.state.start(), SeededDice(seed)))
+    battle.fight(end := Referee(battle, SeededDice(seed)))
     return {name: fact(end) for name, fact in battle.facts().items()}, sequel_of(battle, end, scenario.files)
 
 
