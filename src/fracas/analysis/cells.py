@@ -21,7 +21,8 @@ class Layout:
     def __init__(self, state: State, tallies: Collection[Tally[Any]]) -> None:
         kept = [part for part in state.parts if not isinstance(part, Tally) or part in tallies]
         self.column_of = {part: column for column, part in enumerate(kept)}
-        self.values = [Interner(part.initial) for part in kept]
+        start = state.start()
+        self.values = [Interner(start[part]) for part in kept]
         self._cell_of = [0] * len(kept)
         self._cells = np.zeros(len(kept), np.int64)
         self._used = 1

@@ -17,6 +17,8 @@ class Audience(NamedTuple):
 
     seats: frozenset[str] | None = None
     game_master: bool = True
+    #: Whether a roll's seat throws its own dice even if it does not hear the whole roll.
+    seat_throws: bool = False
 
     def includes(self, seat: str | None) -> bool:
         """Here and everywhere, the seat None is the game master."""
@@ -31,6 +33,11 @@ EVERYONE = Audience()
 def only(*seats: str) -> Audience:
     """These seats and the game master."""
     return Audience(frozenset(seats))
+
+
+def faces_only() -> Audience:
+    """The game master alone, for a roll whose faces are then retold to its seat. That seat throws the dice."""
+    return Audience(frozenset(), seat_throws=True)
 
 
 def retold_to(*seats: str) -> Audience:

@@ -4,6 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 from fracas.engine import Position, Table, only, retold_to, rule
+from fracas.engine.events import faces_only
 from fracas.rulesets.degree_skirmish.knowledge import ALL, ALLY, NAME, NOTHING, OUTSIDE, Insight, insight
 from fracas.rulesets.degree_skirmish.levels import INVESTED
 from fracas.rulesets.degree_skirmish.lines import Hit
@@ -77,7 +78,7 @@ def _attack_roll(t: Table, setting: Setting, blow: Blow, watching: tuple[Onlooke
     }
     # To be asked for this die is to learn of the victim, so the game master rolls it for a seat that does not know.
     roller = attacker.seat if attacker and any(onlooker.seat == attacker.seat for onlooker in watching) else None
-    with t.heard_by(only):
+    with t.heard_by(faces_only):
         face = t.roll(roll, blow.rule, roller, what, **fields)
     for onlooker in watching:
         with t.heard_by(partial(retold_to, onlooker.seat)):

@@ -51,7 +51,7 @@ def _declares(t: Board, combat: Combat) -> bool:
             attacker,
             f"Do you {'interrupt' if interrupt else 'attack'} {defender} {PLACE_NAMES[place]}?",
             options=lambda: (True, False),
-            doctrine=lambda: bool(combat.name),
+            doctrine=lambda: bool(combat.name) and t[combat.turn.players[attacker].under_orders],
             order=combat.orders(t, attacker).by_script(attacker, True),
             is_premise=True,
         )
@@ -125,8 +125,9 @@ def attempt_action(t: Board, turn: Turn, action: Action, challenges: tuple[Comba
         void(t, turn.phasing, f"attempt the {action.name}", objection)
         return
     prompt, order = f"Do you declare your {action.name}?", True if scripted else NO_ORDER
+    written = turn.players[turn.phasing].under_orders
     if not t.decide(
-        Decision("MF-R18", turn.phasing, prompt, lambda: (True, False), lambda: True, order, is_premise=True)
+        Decision("MF-R18", turn.phasing, prompt, lambda: (True, False), lambda: t[written], order, is_premise=True)
     ):
         return
     _declare_action(t, turn, action)
