@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 FieldPath = tuple[str | int, ...]
 
+#: Explaining a fault takes time, so a file with more than this has the rest only counted.
+MOST_FAULTS = 1_000
 _NAMES_WORTH_LISTING = 12
 
 
@@ -46,6 +48,10 @@ class IllegalAnswer(BadInput):
 
 class TooLarge(BadInput):
     """Exact odds would take more work than their budget allows."""
+
+
+def untold(count: int) -> list[Fault]:
+    return [Fault(f"has {count:,} more faults than are listed")] if count > 0 else []
 
 
 def dotted(field: FieldPath) -> str:

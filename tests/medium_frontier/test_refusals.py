@@ -33,7 +33,6 @@ def form(name, source, *cards, fuel=0):
         ({"stacks.shed.cards.none": card()}, 'a card cannot be called "none"'),
         ({"stacks.factory": red(bolt=card())}, 'a stack cannot be called "factory"'),
         ({"stacks.shed.owner": "none"}, 'a player cannot be called "none"'),
-        ({"stacks.shed.owner": "Blue"}, 'stacks.shed.owner: "Blue" and "blue" would be two players'),
         ({"stacks.shed.cards.tools": {"mass": 1}}, "stacks.shed.cards.tools.rad_hard: is required"),
         ({"stacks.shed.cards.tools.supports": ["stov"]}, 'did you mean "stove"? [MF-R5]'),
         ({"stacks.shed.cards.tools.mass": -1}, "tools.mass: should be at least 0"),

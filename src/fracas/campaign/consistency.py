@@ -1,27 +1,28 @@
 """What a campaign file's tables must agree on."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 
 from fracas.campaign.pieces import Unit
 from fracas.campaign.terms import PUBLIC
 from fracas.campaign.world import World
-from fracas.errors import Fault, FieldPath, unknown
+from fracas.engine.schema import RefersTo
+from fracas.errors import Fault, unknown, untold
 from fracas.files.text import squashed
 from fracas.rulesets.fan_council.checks import RAID_LIMIT
 from fracas.rulesets.fan_council.scenario import MAX_MARINES
 from fracas.rulesets.fan_council.terms import ORBITAL_TOKENS, SHIPS, Quality, Token, UnitType
+from fracas.scenarios.spelling import mentions_in
 
 MAX_FP = 100_000
 
-_Mention = tuple[FieldPath, str | None]
+#: Each is compared with every name that exists.
+_MOST_STRANGERS = 200
 _RESERVED = (PUBLIC, "gm", "none", "all", "nobody", "unmarkedforce", "localresistance")
 
 
 def inconsistencies(world: World) -> Iterator[Fault]:
     yield from _faction_names(world)
-    yield from _unknown("faction", _factions_mentioned(world), world.factions)
-    yield from _unknown("recipe", _recipes_mentioned(world), world.recipes)
-    yield from _unknown("unit", ((("vips", name, "unit"), vip.unit) for name, vip in world.vips.items()), world.units)
+    yield from _unknown_names(world)
     for name, unit in world.units.items():
         for column, cause, rule in _unit_faults(unit):
             yield Fault(cause, ("units", name, column), rule)
@@ -49,41 +50,15 @@ def _faction_names(world: World) -> Iterator[Fault]:
             yield Fault(f"{faction.served_by} is not a provider", ("factions", name, "served_by"), "FC-101")
 
 
-def _unknown(kind: str, mentions: Iterable[_Mention], known: Collection[str]) -> Iterator[Fault]:
-    for field, name in mentions:
-        if name is not None and name not in known:
-            yield Fault(unknown(kind, name, known), field)
-
-
-def _factions_mentioned(world: World) -> Iterator[_Mention]:
-    columns = {
-        "factions": ("served_by", "allies", "waived_for"),
-        "hexes": ("owner", "blockade", "research_tapped_by", "known_to", "guests"),
-        "units": ("faction",),
-        "vips": ("faction", "held_by"),
-        "merchants": ("faction",),
-        "recipes": ("known_by", "cures"),
-        "trade": ("between",),
-        "offers": ("by", "to"),
-        "works": ("faction",),
-        "invasions": ("attacker", "defender"),
-    }
-    for table, names in columns.items():
-        entries = getattr(world, table)
-        for key, entry in entries.items() if isinstance(entries, dict) else enumerate(entries):
-            for column in names:
-                value = getattr(entry, column)
-                for name in value if isinstance(value, list | dict) else (value,):
-                    yield (table, key, column), name
-    for name, faction in world.factions.items():
-        yield from ((("factions", name, "passage"), mover) for mover in faction.passage if mover != "all")
-
-
-def _recipes_mentioned(world: World) -> Iterator[_Mention]:
-    for name, unit in world.units.items():
-        yield from ((("units", name, "recipes"), recipe) for recipe in unit.recipes)
-    for name, place in world.hexes.items():
-        yield from ((("hexes", name, "infections"), infection.recipe) for infection in place.infections)
+def _unknown_names(world: World) -> Iterator[Fault]:
+    known: dict[str, Collection[str]] = {"faction": world.factions, "recipe": world.recipes, "unit": world.units}
+    strangers = [
+        (field, role.kinds[0], name)
+        for field, name, role, _ in mentions_in(world)
+        if isinstance(role, RefersTo) and name not in known[role.kinds[0]] and field[-2:] != ("passage", "all")
+    ]
+    yield from (Fault(unknown(kind, name, known[kind]), field) for field, kind, name in strangers[:_MOST_STRANGERS])
+    yield from untold(len(strangers) - _MOST_STRANGERS)
 
 
 def _unit_faults(unit: Unit) -> Iterator[tuple[str, str, str]]:

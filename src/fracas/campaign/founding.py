@@ -17,9 +17,9 @@ from fracas.errors import BadInput, Fault, FieldPath, unknown
 from fracas.files.documents import Document
 from fracas.files.paths import assign
 from fracas.files.sheets import Record, number_text, read_records, truth
-from fracas.files.text import squashed
 from fracas.rulesets.fan_council.scenario import Options as OperationOptions
 from fracas.rulesets.fan_council.terms import Quality, UnitType
+from fracas.scenarios.spelling import mentions_in, respell, respellings
 from fracas.scenarios.validation import validate
 
 ReadFile = Callable[[str], bytes]
@@ -63,6 +63,10 @@ def found(document: Document, read_file: ReadFile) -> World:
     world, invalid = validate(World, data)
     faults += invalid
     checkable = world or validate(World, _with_stand_ins(data, invalid))[0]
+    if checkable and (spellings := respellings(mentions_in(checkable))):
+        respell(written := checkable.data(), checkable, spellings)
+        checkable = World.model_validate(written)
+        world = world and checkable
     if checkable:
         _complete(checkable)
         mended = [fault.field for fault in invalid]
@@ -120,16 +124,10 @@ def _complete(world: World) -> None:
     """Fill in what a file need not say twice."""
     if world.pirates:
         world.factions.setdefault(world.pirates.faction, Faction())
-    by_spelling = {squashed(name): name for name in world.factions}
-    for place in world.hexes.values():
-        if place.owner and place.owner not in world.factions:
-            place.owner = by_spelling.get(squashed(place.owner), place.owner)
     for name, faction in world.factions.items():
         for ally in (world.factions[other] for other in faction.allies if other in world.factions and other != name):
             ally.allies = sorted({*ally.allies, name})
     for unit in world.units.values():
-        if unit.faction not in world.factions:
-            unit.faction = by_spelling.get(squashed(unit.faction), unit.faction)
         if unit.is_team and not unit.fp and unit.stance != Stance.DESTROYED:
             with suppress(ValueError):  # Faulty house rules are reported in their own place.
                 unit.fp = world.team_fp(unit.quality)

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from fracas.campaign.terms import DURATIONS, Facility, Fate, Feature, Habit, Passage, Rank, Site, Stance
 from fracas.campaign.values import FP, RP, ZERO, Balance, HexCode, Record
 from fracas.engine import Count, Name, Whole
+from fracas.engine.schema import Introduces, RefersTo
 from fracas.rulesets.fan_council.roster import movement_of
 from fracas.rulesets.fan_council.scenario import MAX_TOKENS, UnitModel
 from fracas.rulesets.fan_council.tables import TOKEN_MARKS
@@ -18,7 +19,9 @@ TOKEN_BURDEN = 5
 MAX_ELEMENTS = 40
 
 Bonus = Annotated[Whole, Field(ge=-3, le=3)]
-Pair = Annotated[list[Name], Field(min_length=2, max_length=2)]
+FactionName = Annotated[Name, RefersTo("faction")]
+RecipeName = Annotated[Name, RefersTo("recipe")]
+Pair = Annotated[list[FactionName], Field(min_length=2, max_length=2)]
 
 
 @cache
@@ -38,9 +41,9 @@ class Recipe(Record):
     strength: Bonus = 0
     rules: list[Habit] = Field(default_factory=list)
     features: list[Feature] = Field(default_factory=list)
-    known_by: list[Name] = Field(default_factory=list)
+    known_by: list[FactionName] = Field(default_factory=list)
     #: The total that each faction's cure needs.
-    cures: dict[Name, Annotated[Count, Field(ge=3, le=5)]] = Field(default_factory=dict)
+    cures: dict[FactionName, Annotated[Count, Field(ge=3, le=5)]] = Field(default_factory=dict)
 
 
 class Laboratory(Record):
@@ -101,16 +104,16 @@ class Faction(Record):
     rp: Balance = ZERO
     mp: RP = ZERO
     provider: bool = False
-    served_by: Name | None = None
+    served_by: FactionName | None = None
     #: Whether the computer writes its orders when it sends none.
     computer: bool = False
     salvage: FP = ZERO
-    allies: list[Name] = Field(default_factory=list)
+    allies: list[FactionName] = Field(default_factory=list)
     #: By the mover's name, or `all`.
-    passage: dict[Name, Passage] = Field(default_factory=dict)
+    passage: dict[FactionName, Passage] = Field(default_factory=dict)
     interdicted_since: Count | None = None
     #: Who may spy on it without the interdiction's penalty.
-    waived_for: list[Name] = Field(default_factory=list)
+    waived_for: list[FactionName] = Field(default_factory=list)
     technologies: list[Name] = Field(default_factory=list)
     #: Stolen SP, which go to the next project that it works on.
     sp: Count = 0
@@ -139,36 +142,36 @@ class Slump(Record):
 
 
 class Infection(Record):
-    recipe: Name | None = None
+    recipe: RecipeName | None = None
     #: The turn in which it reached the hex, and the one in which it shows on the map.
     since: Count = 1
     shows: Count = 0
 
 
 class Hex(Record):
-    owner: Name | None = None
+    owner: FactionName | None = None
     world: Rank | None = None
     name: Name | None = None
     rp: RP = ZERO
     elements: Annotated[list[Facility], Field(max_length=MAX_ELEMENTS)] = Field(default_factory=list)
     hidden: bool = False
     #: Who knows of a hidden world, besides its owner.
-    known_to: list[Name] = Field(default_factory=list)
+    known_to: list[FactionName] = Field(default_factory=list)
     #: Whose guest shipyards it has.
-    guests: list[Name] = Field(default_factory=list)
+    guests: list[FactionName] = Field(default_factory=list)
     hpg_destroyed: bool = False
     #: Turns for which its HPG reaches only one hex.
     hpg_damaged: Count = 0
     offline: list[Outage] = Field(default_factory=list)
     terror: Count = 0
-    blockade: Name | None = None
+    blockade: FactionName | None = None
     banked: RP = ZERO
     slumps: list[Slump] = Field(default_factory=list)
     #: The turn in which it yields nothing, for having sent reinforcements.
     drained_in: Count = 0
     #: Whether its PF will make no SP when next used, and who takes them.
     research_spoilt: bool = False
-    research_tapped_by: Name | None = None
+    research_tapped_by: FactionName | None = None
     #: The project that its PF last worked on.
     project: Name | None = None
     infections: list[Infection] = Field(default_factory=list)
@@ -189,7 +192,7 @@ class Hex(Record):
 
 
 class Unit(Record):
-    faction: Name
+    faction: FactionName
     hex: HexCode
     fp: FP
     type: UnitType = UnitType.GROUND
@@ -201,7 +204,7 @@ class Unit(Record):
     armed_dropships: FP = ZERO
     tokens: dict[Token, Annotated[Count, Field(le=MAX_TOKENS)]] = Field(default_factory=dict)
     #: One for each biological token.
-    recipes: list[Name] = Field(default_factory=list)
+    recipes: list[RecipeName] = Field(default_factory=list)
     clandestine: bool = False
     improved_clandestine: bool = False
     yardship: bool = False
@@ -254,18 +257,18 @@ class Unit(Record):
 
 
 class Vip(Record):
-    faction: Name
+    faction: FactionName
     hex: HexCode
     #: The unit that the VIP travels with.
-    unit: Name | None = None
+    unit: Annotated[Name, RefersTo("unit")] | None = None
     fate: Fate = Fate.FREE
-    held_by: Name | None = None
+    held_by: FactionName | None = None
     #: The last turn of an injury.
     out_until: Count = 0
 
 
 class Merchant(Record):
-    faction: Name
+    faction: FactionName
     #: The RP a turn that it earns in each hex.
     investments: dict[HexCode, RP] = Field(default_factory=dict)
 
@@ -281,8 +284,8 @@ class Trade(Record):
 class Offer(Record):
     """An alliance, or with `rp` a trade deal, that the other side has yet to match."""
 
-    by: Name
-    to: Name
+    by: FactionName
+    to: FactionName
     turn: Count
     rp: RP | None = None
 
@@ -290,7 +293,7 @@ class Offer(Record):
 class Work(Record):
     """An element or a team that is being built."""
 
-    faction: Name
+    faction: FactionName
     hex: HexCode
     turns: Count
     element: Facility | None = None
@@ -302,8 +305,8 @@ class Invasion(Record):
     """One that has spilled over from the turn before (FC-114)."""
 
     hex: HexCode
-    attacker: Name
-    defender: Name
+    attacker: FactionName
+    defender: FactionName
     battles: Annotated[list[Name], Field(max_length=2)] = Field(default_factory=list)
     pool: FP = ZERO
     landed: bool = False
@@ -323,7 +326,7 @@ class PirateBase(Record):
 class Pirates(Record):
     """FC-R110, FC-R114."""
 
-    faction: Name = "pirates"
+    faction: Annotated[Name, Introduces("faction")] = "pirates"
     #: The total on 2d6 at which a band raids a faction.
     raid_on: Annotated[Count, Field(ge=2, le=13)] = 10
     #: The FP that a band may have.

@@ -27,7 +27,7 @@ from fracas.campaign.pieces import (
 from fracas.campaign.terms import REBELS, Facility
 from fracas.campaign.values import ZERO, HexCode, Record
 from fracas.engine import Count, Name
-from fracas.engine.schema import MAX_NAME_LENGTH
+from fracas.engine.schema import MAX_NAME_LENGTH, Defines
 from fracas.rulesets.fan_council.arithmetic import QUARTERS, quarters, scaled
 from fracas.rulesets.fan_council.scenario import Options as OperationOptions
 from fracas.rulesets.fan_council.terms import Quality
@@ -48,12 +48,16 @@ class World(Record):
     #: Shown, and never enforced (FC-R108).
     deadline: str = ""
     options: Options = Field(default_factory=Options)
-    factions: Annotated[dict[Name, Faction], Field(min_length=1, max_length=MAX_FACTIONS)]
+    factions: Annotated[
+        dict[Annotated[Name, Defines("faction")], Faction], Field(min_length=1, max_length=MAX_FACTIONS)
+    ]
     hexes: Annotated[dict[HexCode, Hex], Field(max_length=MAX_HEXES)] = Field(default_factory=dict)
-    units: Annotated[dict[Name, Unit], Field(max_length=MAX_UNITS)] = Field(default_factory=dict)
+    units: Annotated[dict[Annotated[Name, Defines("unit")], Unit], Field(max_length=MAX_UNITS)] = Field(
+        default_factory=dict
+    )
     vips: dict[Name, Vip] = Field(default_factory=dict)
     merchants: dict[Name, Merchant] = Field(default_factory=dict)
-    recipes: dict[Name, Recipe] = Field(default_factory=dict)
+    recipes: dict[Annotated[Name, Defines("recipe")], Recipe] = Field(default_factory=dict)
     trade: list[Trade] = Field(default_factory=list)
     pirates: Pirates | None = None
     offers: list[Offer] = Field(default_factory=list)

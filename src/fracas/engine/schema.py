@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from functools import cache
@@ -53,7 +54,10 @@ class Model(BaseModel):
         if not isinstance(data, dict):
             return data
         known = _keys_of(cls)
-        return {key: value if key in known else UnknownField(tuple(known)) for key, value in data.items()}
+        if data.keys() <= known.keys():
+            return data
+        marker = UnknownField(tuple(known))
+        return {key: value if key in known else marker for key, value in data.items()}
 
 
 @cache
@@ -124,6 +128,27 @@ def _name(text: str) -> str:
     return text
 
 
+@dataclass(frozen=True)
+class Introduces:
+    """Marks a name that exists by being used, as a side's does: `Annotated[Name, Introduces("side")]`."""
+
+    kind: str
+
+
+class Defines(Introduces):
+    """Marks the keys of a table of things: `dict[Annotated[Name, Defines("ship")], Ship]`."""
+
+
+@dataclass(frozen=True, init=False)
+class RefersTo:
+    """Marks a name that means something of one of these kinds, whatever its case and spaces."""
+
+    kinds: tuple[str, ...]
+
+    def __init__(self, *kinds: str) -> None:
+        object.__setattr__(self, "kinds", kinds)
+
+
 Whole = Annotated[int, Field(ge=-MAX_NUMBER, le=MAX_NUMBER), BeforeValidator(_not_a_boolean)]
 Count = Annotated[int, Field(ge=0, le=MAX_NUMBER), BeforeValidator(_not_a_boolean)]
 Number = Annotated[float, Field(ge=-MAX_NUMBER, le=MAX_NUMBER, allow_inf_nan=False), BeforeValidator(_not_a_boolean)]
@@ -139,6 +164,10 @@ class ScenarioModel(Model):
     title: str = ""
     rounds: Annotated[Whole, Field(ge=1, le=MAX_ROUNDS)] | None = None
 
+    def completed(self, context: "Context") -> Self:
+        """With the names that it only implies, or that other files hold, so that those are matched too."""
+        return self
+
 
 class Context:
     """What a rule set may use while it sets up a battle: the scenario's other files, and a place for faults."""
@@ -148,6 +177,10 @@ class Context:
         self.files: dict[str, bytes] = {}
         self.faults: list[Fault] = []
         self.warnings: list[Fault] = []
+
+    def fresh(self) -> "Context":
+        """For a trial, whose faults are not kept."""
+        return Context(self._read_file)
 
     def fault(self, field: FieldPath, cause: str, rule: str | None = None) -> None:
         self.faults.append(Fault(cause, field, rule))

@@ -3,16 +3,19 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from fracas.errors import BadInput, Fault, FieldPath
-from fracas.files.text import decode
+from fracas.files.lines import json_lines, toml_lines
+from fracas.files.text import MAX_FILE_BYTES, decode, too_large
 
 MAX_DOCUMENT_BYTES = 2_000_000
 MAX_NESTING = 32
+#: Python will not read or print a number of many more digits than this.
+_LONGEST_NUMBER_BITS = 14_000
 
 _TOO_DEEP = f"is nested more than {MAX_NESTING} deep"
 _LOOK_ALIKES = {
@@ -36,7 +39,7 @@ class Document:
     @cached_property
     def _lines(self) -> dict[FieldPath, int]:
         lines: dict[FieldPath, int] = {}
-        for field, line in sorted(_json_lines(self.text) if _is_json(self.text) else _toml_lines(self.text), key=_line):
+        for field, line in json_lines(self.text) if _is_json(self.text) else toml_lines(self.text):
             for length in range(1, len(field) + 1):
                 lines.setdefault(field[:length], line)
         return lines
@@ -45,7 +48,7 @@ class Document:
 def parse_document(content: bytes, file: str, limit: int = MAX_DOCUMENT_BYTES) -> Document:
     """Read TOML, or JSON if it opens with a brace."""
     if len(content) > limit:
-        raise BadInput(Fault(f"is larger than the limit of {limit // 10**6} MB", file=file))
+        raise too_large(limit, file)
     text = decode(content, file)
     try:
         data = json.loads(text, object_pairs_hook=_without_twins) if _is_json(text) else _parse_toml(text, file)
@@ -55,17 +58,28 @@ def parse_document(content: bytes, file: str, limit: int = MAX_DOCUMENT_BYTES) -
         raise BadInput(Fault(_TOO_DEEP, file=file)) from None
     except ValueError as error:
         raise BadInput(Fault(f"cannot be read: {str(error).partition(';')[0]}", file=file)) from None
-    check_nesting(data, file)
+    check_nesting(data, file, limit)
     return Document(file, text, data)
 
 
-def check_nesting(data: object, file: str) -> None:
-    level = [data]
+def check_nesting(data: object, file: str, limit: int = MAX_FILE_BYTES) -> None:
+    """Hold plain data to the limits of a file. Its size is the least that it could be written in."""
+    level, size = [data], 0
     for _ in range(MAX_NESTING + 1):
-        nests = (
-            value.values() if isinstance(value, dict) else value for value in level if isinstance(value, dict | list)
-        )
-        level = [inner for nest in nests for inner in nest]
+        inner: list[object] = []
+        for value in level:
+            if isinstance(value, str | bytes):
+                size += len(value)
+            elif isinstance(value, list | tuple | set | frozenset | Mapping):
+                inner += [*value, *value.values()] if isinstance(value, Mapping) else value
+                size += len(value)
+            elif isinstance(value, int) and value.bit_length() > _LONGEST_NUMBER_BITS:
+                raise BadInput(Fault("holds a number with too many digits", file=file or None))
+            else:
+                size += 1
+            if size > limit:
+                raise too_large(limit, file)
+        level = inner
     if level:
         raise BadInput(Fault(_TOO_DEEP, file=file))
 
@@ -104,62 +118,3 @@ def _syntax_fault(language: str, cause: str, line: int, text: str, file: str) ->
         hints = ["words go in quotes, and true and false are in lower case"]
     explained = "; ".join([f"not valid {language}: {cause[0].lower()}{cause[1:]} in `{written[:80]}`", *hints])
     return BadInput(Fault(explained, file=file, line=line))
-
-
-def _line(entry: tuple[FieldPath, int]) -> int:
-    return entry[1]
-
-
-def _toml_lines(text: str) -> Iterator[tuple[FieldPath, int]]:
-    import toml_rs  # Only a faulty file needs its lines.
-
-    try:
-        nodes = toml_rs.load_with_metadata(text, toml_version="1.1.0").meta["nodes"]
-    except ValueError:
-        return
-    yield from _node_lines(nodes, ())
-    yield from _header_lines(text)
-
-
-def _node_lines(node: Any, field: FieldPath) -> Iterator[tuple[FieldPath, int]]:
-    if isinstance(node, dict) and isinstance(node.get("key_raw", node.get("value_raw")), str):
-        line = node.get("key_line") or node["value_line"]
-        yield field, line if isinstance(line, int) else line[0]
-        node = node.get("value")
-    children = node.items() if isinstance(node, dict) else enumerate(node) if isinstance(node, list) else ()
-    for key, child in children:
-        yield from _node_lines(child, (*field, key))
-
-
-def _header_lines(text: str) -> Iterator[tuple[FieldPath, int]]:
-    """toml-rs gives no place for a `[table]` heading."""
-    for number, line in enumerate(text.split("\n"), start=1):
-        if re.match(r"\s*\[[^\[]", line):
-            try:
-                table = tomllib.loads(line)
-            except tomllib.TOMLDecodeError:
-                continue
-            field: FieldPath = ()
-            while table:
-                key, table = table.popitem()
-                field += (key,)
-            yield field, number
-
-
-def _json_lines(text: str) -> Iterator[tuple[FieldPath, int]]:
-    """Follow the punctuation of a document already known to be valid."""
-    trail: list[str | int] = []
-    line = 1
-    for token in re.finditer(r'("(?:[^"\\]|\\.)*")(\s*:)?|[{}\[\],\n]', text):
-        match token[0]:
-            case "{" | "[":
-                yield tuple(trail), line
-                trail.append(0 if token[0] == "[" else "")
-            case "}" | "]":
-                trail.pop()
-            case "," if isinstance(trail[-1], int):
-                trail[-1] += 1
-            case _ if token[2]:
-                trail[-1] = json.loads(token[1])
-                yield tuple(trail), line
-        line += token[0].count("\n")

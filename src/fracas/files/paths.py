@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Iterable
 from typing import Any
 
 from fracas.errors import BadInput, Fault, FieldPath, dotted
@@ -47,6 +48,18 @@ def holder_of(data: Any, field: FieldPath) -> tuple[Any, str | int]:
         if depth < len(field) - 1:
             data = data.setdefault(key, {}) if isinstance(data, dict) else data[int(key)]
     return data, key
+
+
+def written_path(field: Iterable[str | int], data: Any) -> FieldPath:
+    """A model's field as a file has it, less the steps that unions and expanded shorthand added."""
+    path: FieldPath = ()
+    for key in field:
+        if isinstance(data, dict) and key not in data:
+            key = str(key)
+        in_list = isinstance(data, list) and isinstance(key, int) and key < len(data)
+        if in_list or (isinstance(data, dict) and key in data):
+            path, data = (*path, key), data[key]
+    return path
 
 
 def assign(data: dict[str, Any], field: FieldPath, value: object) -> None:

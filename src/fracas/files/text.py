@@ -28,8 +28,12 @@ def read_bytes(path: Path) -> bytes:
         reason = getattr(error, "strerror", None) or str(error)
         raise BadInput(Fault(f"cannot be read: {reason.lower()}", file=str(path))) from None
     if len(content) > MAX_FILE_BYTES:
-        raise BadInput(Fault(f"is larger than the limit of {MAX_FILE_BYTES // 10**6} MB", file=str(path)))
+        raise too_large(MAX_FILE_BYTES, str(path))
     return content
+
+
+def too_large(limit: int, file: str) -> BadInput:
+    return BadInput(Fault(f"{'is' if file else 'the data is'} larger than the limit of {limit // 10**6} MB", file=file))
 
 
 def is_saved_game(name: str) -> bool:

@@ -3,15 +3,20 @@
 import copy
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from fracas.engine import Battle, Context, registry
+from fracas.engine import Battle, Context, RuleSet, ScenarioModel, registry
+from fracas.engine.numbers import plain
 from fracas.errors import BadInput, Fault, FieldPath, near, unknown
-from fracas.files.documents import Document, check_nesting, parse_document
+from fracas.files.documents import MAX_DOCUMENT_BYTES, Document, check_nesting, parse_document
 from fracas.files.paths import assign, parse_path
-from fracas.files.text import read_bytes
+from fracas.files.text import MAX_FILE_BYTES, read_bytes, too_large
+from fracas.names import respelt
+from fracas.scenarios import spelling
 from fracas.scenarios.validation import validate
 
 
@@ -62,11 +67,14 @@ def load(source: Source, *, set: Mapping[str, object] | None = None) -> Scenario
 
 
 def from_data(data: Mapping[str, Any], files: Mapping[str, bytes], title: str = "") -> Scenario:
-    """Load a scenario that may read these files and nothing on disk."""
-    return from_document(Document("", "", dict(data)), files, title)
+    """Load what was stored, or what Fracas wrote itself. Names stand as spelt, and only these files are read."""
+    check_nesting(data, "")
+    data, context = copy.deepcopy(dict(data)), Context(_among(files))
+    return _scenario(data, context, title, _set_up(data, context))
 
 
 def from_document(document: Document, files: Mapping[str, bytes], title: str = "") -> Scenario:
+    """Load what somebody wrote, with these files and none from the disk."""
     return _build(document, {}, _among(files), title)
 
 
@@ -94,6 +102,8 @@ def _among(files: Mapping[str, bytes]) -> Callable[[str], bytes]:
     def read(name: str) -> bytes:
         if name not in files:
             raise BadInput("was not given with the scenario")
+        if len(files[name]) > MAX_FILE_BYTES:
+            raise too_large(MAX_FILE_BYTES, name)
         return files[name]
 
     return read
@@ -102,19 +112,34 @@ def _among(files: Mapping[str, bytes]) -> Callable[[str], bytes]:
 def _build(
     document: Document, changes: Mapping[FieldPath, object], read_file: Callable[[str], bytes], title: str
 ) -> Scenario:
-    check_nesting([document.data, *changes.values()], document.file)
-    data = copy.deepcopy(document.data)
-    context = Context(read_file)
-    slips = [slip for path in changes for slip in _slips(path, data)]
+    check_nesting([document.data, *changes.values()], document.file, MAX_DOCUMENT_BYTES)
+    data = copy.deepcopy(plain(document.data))
+    context = Context(cache(read_file))  # A file may be a pipe, which can be read only once.
+    slips = [slip for path in changes for slip in _slips(_as_spelt(path, data), data)]
     try:
         for path, value in changes.items():
-            assign(data, path, copy.deepcopy(value))
-        name, battle = _set_up(data, context)
+            assign(data, _as_spelt(path, data), copy.deepcopy(plain(value)))
+        battle = _set_up_respelt(data, context)
     except BadInput as error:
         faults = [next((slip for slip in slips if _may_echo(fault, [slip])), fault) for fault in error.faults]
         raise BadInput(*_placed(faults, document, changes)) from None
-    title = data.get("title") or title or "Untitled"
-    return Scenario(name, title, data, context.files, _placed(context.warnings, document, changes), battle)
+    context.warnings[:] = _placed(context.warnings, document, changes)
+    return _scenario(data, context, title, battle)
+
+
+def _scenario(data: dict[str, Any], context: Context, title: str, battle: Battle) -> Scenario:
+    ruleset, title = registry.ruleset_id(data["ruleset"]), data.get("title") or title or "Untitled"
+    return Scenario(ruleset, title, data, context.files, tuple(dict.fromkeys(context.warnings)), battle)
+
+
+def _as_spelt(path: FieldPath, data: Any) -> FieldPath:
+    """`ships.Roci.sensors` changes the ship `roci`, and starts no other."""
+    spelt: FieldPath = ()
+    for key in path:
+        if isinstance(data, dict) and isinstance(key, str):
+            key = respelt(key, [name for name in data if isinstance(name, str)])
+        spelt, data = (*spelt, key), data.get(key) if isinstance(data, dict) else None
+    return spelt
 
 
 def _slips(path: FieldPath, data: Any) -> Iterator[Fault]:
@@ -127,12 +152,57 @@ def _slips(path: FieldPath, data: Any) -> Iterator[Fault]:
         data = data.get(key)
 
 
-def _set_up(data: dict[str, Any], context: Context) -> tuple[str, Battle]:
+def _ruleset(data: Mapping[str, Any]) -> RuleSet[Any]:
     if not isinstance(data.get("ruleset"), str):
         raise BadInput(Fault(f"is required: one of {', '.join(registry.ruleset_ids())}", ("ruleset",)))
-    name = registry.ruleset_id(data["ruleset"])
-    ruleset = registry.ruleset(name)
+    return registry.ruleset(data["ruleset"])
+
+
+def _set_up_respelt(data: dict[str, Any], context: Context) -> Battle:
+    """A near miss is a warning, unless the scenario is refused: then it is likely to be the cause."""
+    ruleset = _ruleset(data)
     model, faults = validate(ruleset.model, data)
+    if model is None:
+        raise BadInput(*faults)
+    whole = _completed(model, context)
+    if spellings := spelling.respellings(mentions := spelling.mentions_in(whole)):
+        spelling.respell(data, whole, spellings)
+        model, faults = validate(ruleset.model, data)
+        mentions = spelling.mentions_in(whole := _completed(model, context)) if model else []
+    try:
+        battle = _battle(ruleset, model, faults, context)
+    except BadInput as error:
+        asked = list(spelling.questions(mentions))
+        raise BadInput(*asked, *(() if _sets_up_without_slips(data, whole, context) else error.faults)) from None
+    context.warnings += spelling.questions(mentions)
+    return battle
+
+
+def _completed(model: ScenarioModel, context: Context) -> ScenarioModel:
+    with suppress(BadInput):  # Setting up finds the same faults again.
+        return model.completed(context.fresh())
+    return model
+
+
+def _sets_up_without_slips(data: dict[str, Any], model: Any, context: Context) -> bool:
+    slips = spelling.near_misses(spelling.mentions_in(model))
+    # Of two names that are each near the other, one has to stay.
+    pairs = {(mention.name, meant) for mention, meant in slips.items()}
+    mends = {slip: meant for slip, meant in slips.items() if (meant, slip.name) not in pairs or slip.name > meant}
+    with suppress(BadInput):
+        if mends:
+            spelling.respell(data := copy.deepcopy(data), model, mends)
+            _set_up(data, context.fresh())
+            return True
+    return False
+
+
+def _set_up(data: dict[str, Any], context: Context) -> Battle:
+    ruleset = _ruleset(data)
+    return _battle(ruleset, *validate(ruleset.model, data), context)
+
+
+def _battle(ruleset: RuleSet[Any], model: Any, faults: list[Fault], context: Context) -> Battle:
     if model is None:
         raise BadInput(*faults)
     try:
@@ -141,8 +211,8 @@ def _set_up(data: dict[str, Any], context: Context) -> tuple[str, Battle]:
     except BadInput as error:
         faults += [fault for fault in (*context.faults, *error.faults) if not _may_echo(fault, faults)]
     if faults:
-        raise BadInput(*faults)
-    return name, battle
+        raise BadInput(*dict.fromkeys(faults))
+    return battle
 
 
 def _may_echo(fault: Fault, mended: Iterable[Fault]) -> bool:

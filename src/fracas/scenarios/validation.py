@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from fracas.engine.schema import UnknownField
-from fracas.errors import Fault, FieldPath, near, unknown
-from fracas.files.paths import holder_of
+from fracas.errors import MOST_FAULTS, Fault, FieldPath, near, unknown, untold
+from fracas.files.paths import holder_of, written_path
 
 M = TypeVar("M", bound=BaseModel)
 _Error = Mapping[str, Any]
@@ -44,7 +44,9 @@ def validate(model: type[M], data: dict[str, Any]) -> tuple[M | None, list[Fault
         try:
             return model.model_validate(data), faults
         except ValidationError as failure:
-            errors = failure.errors()
+            errors = failure.errors(include_url=False)
+        if len(errors) > _MOST_FAULTS_MENDED and attempt == 0:
+            return None, _faults(errors[:MOST_FAULTS], data) + untold(len(errors) - MOST_FAULTS)
         if attempt == 0:
             faults = _faults(errors, data)
             given = {_field(error, data): error["input"] for error in errors}
@@ -81,14 +83,7 @@ def _tightened(faults: list[Fault], errors: list[Any], data: Any, given: Mapping
 
 
 def _field(error: _Error, data: Any) -> FieldPath:
-    """The error's place in the file, less the steps that unions and expanded shorthand added."""
-    field: FieldPath = ()
-    for key in error["loc"]:
-        if isinstance(data, dict) and isinstance(key, int):
-            key = str(key)
-        in_list = isinstance(data, list) and isinstance(key, int) and key < len(data)
-        if in_list or (isinstance(data, dict) and key in data):
-            field, data = (*field, key), data[key]
+    field = written_path(error["loc"], data)
     return (*field, error["loc"][-1]) if error["type"] == "missing" else field
 
 

@@ -6,8 +6,10 @@ from functools import partial
 
 from fracas.engine import Board, Decision, Position, counted
 from fracas.errors import IllegalAnswer
+from fracas.names import respelt
 from fracas.rulesets.degree_skirmish import doctrine
 from fracas.rulesets.degree_skirmish.actions import END_TURN, MAX_INVESTED, ROLLED, Action, Verb, parse, spell
+from fracas.rulesets.degree_skirmish.awareness import awareness_of
 from fracas.rulesets.degree_skirmish.knowledge import outlook
 from fracas.rulesets.degree_skirmish.legality import Obstacle, affordable, legal_actions
 from fracas.rulesets.degree_skirmish.maps import Map
@@ -124,6 +126,11 @@ def _typed_action(p: Position, world: World, unit: Unit, aps: Points, text: str)
         raise IllegalAnswer("only the game master gives a mod or declares a surprise", "DS-R17")
     if action.verb is Verb.ABORT:
         raise IllegalAnswer(f"{unit.name} holds no action to abort", "DS-7")
+    if action.verb in (Verb.ATTACK, Verb.BOARD):
+        # Only among those in sight, or a refusal would spell out a hidden enemy's name.
+        known = [one.name for one in world.units.values() if one.side == unit.side or awareness_of(p, world, one, unit)]
+        weapon = respelt(action.weapon, unit.build.weapons)
+        action = action._replace(target=respelt(action.target, known), weapon=weapon)
     found = action if action == END_TURN else affordable(p, world, unit, action, aps)
     if isinstance(found, Obstacle):
         raise IllegalAnswer(f"{unit.name} cannot {action.verb}: {found.cause}", found.rule)

@@ -7,6 +7,7 @@ from functools import cached_property
 from fracas.engine import Context
 from fracas.engine.schema import MAX_ROUNDS
 from fracas.errors import FieldPath, unknown
+from fracas.names import respelt
 from fracas.rulesets.degree_skirmish.actions import ROLLED, Action, Verb, parse
 from fracas.rulesets.degree_skirmish.maps import Map
 from fracas.rulesets.degree_skirmish.scenario import Scenario, Terrain, UnitSpec
@@ -30,6 +31,10 @@ class OrderReader:
     @property
     def _unit(self) -> UnitSpec:
         return self.scenario.units[self.name]
+
+    @property
+    def _weapons(self) -> list[str]:
+        return [*(["attack"] if self._unit.attack is not None else []), *self._unit.weapons]
 
     def by_round(self) -> dict[int, Orders]:
         lists: dict[int, Orders] = {}
@@ -78,6 +83,10 @@ class OrderReader:
         except ValueError as error:
             self.context.fault(field, str(error), "DS-3")
             return None
+        if action.verb in (Verb.ATTACK, Verb.BOARD):
+            action = action._replace(
+                target=respelt(action.target, self.scenario.units), weapon=respelt(action.weapon, self._weapons)
+            )
         if objection := self._to_target(action) or self._to_verb(action) or self._to_cost(action):
             self.context.fault(field, *objection)
             return None
@@ -94,8 +103,7 @@ class OrderReader:
             return None if fit else (f"cannot board {action.target}, which is no friendly vehicle", "DS-R20")
         if friendly:
             return f"cannot attack {action.target}, who is on the same side", "DS-R10"
-        weapons = [*(["attack"] if self._unit.attack is not None else []), *self._unit.weapons]
-        if not weapons:
+        if not (weapons := self._weapons):
             return f"{self.name} has no weapon to attack with", "DS-3"
         return (unknown("weapon", action.weapon, weapons), "DS-3") if action.weapon not in ("", *weapons) else None
 

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from fracas.engine import Amount, Count, Exact, Model, Name, ScenarioModel, Whole
+from fracas.engine.schema import Defines, Introduces, RefersTo
 from fracas.files.text import squashed
 from fracas.rulesets.fan_council.terms import (
     BaseKind,
@@ -65,6 +66,9 @@ FP = Annotated[Exact, AfterValidator(_in_quarters)]
 Multiplier = Annotated[Exact, AfterValidator(_positive)]
 AnyOrder = Annotated[Order, BeforeValidator(_long_order)]
 Round = Annotated[Whole, Field(ge=1, le=1000)]
+Faction = Annotated[Name, Introduces("faction")]
+FactionName = Annotated[Name, RefersTo("faction")]
+UnitName = Annotated[Name, RefersTo("unit")]
 RollModifier = Annotated[Whole, Field(ge=-100, le=100)]
 
 
@@ -147,15 +151,15 @@ class SideOrders(Model):
     going_to_ground: bool = Field(default=False, description="New guerillas first pay 1d6 FP")
     target_jumpships: bool | None = Field(default=None, description="Whether it sets aside the Honors of War")
     prisoners: Prisoners | None = Field(default=None, description="What it does with those who surrender")
-    commander: Name | None = Field(default=None, description="The faction that leads a coordinated force")
+    commander: FactionName | None = Field(default=None, description="The faction that leads a coordinated force")
 
 
 class UnitModel(Model):
-    side: Name
+    side: FactionName
     fp: FP = Field(description="Force points, quality included")
     type: UnitType = UnitType.GROUND
     quality: Quality = Quality.REGULAR
-    faction: Name | None = Field(default=None, description="An ally under the side's command")
+    faction: Faction | None = Field(default=None, description="An ally under the side's command")
     leaves_in: Round | None = Field(default=None, description="The round in which it quits the alliance")
     movement: Movement | None = None
     hull: FP | None = Field(default=None, description="The ship's own FP; by default all")
@@ -172,23 +176,25 @@ class UnitModel(Model):
 
 
 class StrikeModel(Model):
-    by: Name
+    by: UnitName
     token: Token
     use: Use
-    target: Name | None = Field(default=None, description="A unit, or the element to sabotage")
+    target: UnitName | None = Field(default=None, description="A unit, or the element to sabotage")
     round: Round = 1
 
 
 class GameModel(Model):
-    lost: Annotated[dict[str, Exact], LIMITED] | None = Field(
+    lost: Annotated[dict[FactionName, Exact], LIMITED] | None = Field(
         default=None, description="Percent of Battle Value, by side"
     )
     log: str | None = Field(default=None, description="MegaMek's game log, relative to this file")
-    players: Annotated[dict[str, Annotated[list[str], LIMITED]], LIMITED] = Field(
+    players: Annotated[dict[FactionName, Annotated[list[str], LIMITED]], LIMITED] = Field(
         default={}, description="Each side's players or teams in the log"
     )
-    ships_destroyed: Annotated[list[Name], LIMITED] = Field(default=[], description="Units whose ship was lost in it")
-    winner: Name | None = Field(default=None, description="If the players agreed on one")
+    ships_destroyed: Annotated[list[UnitName], LIMITED] = Field(
+        default=[], description="Units whose ship was lost in it"
+    )
+    winner: FactionName | None = Field(default=None, description="If the players agreed on one")
 
 
 class MissionModel(Model):
@@ -205,20 +211,20 @@ class MissionModel(Model):
 
 class MissionInFight(MissionModel):
     order: AnyOrder
-    side: Name | None = Field(default=None, description="By default the attacker")
+    side: FactionName | None = Field(default=None, description="By default the attacker")
     round: Round = 1
 
 
 class Scenario(ScenarioModel):
     order: AnyOrder
-    attacker: Name = "attacker"
-    defender: Name = "defender"
+    attacker: Faction = "attacker"
+    defender: Faction = "defender"
     exchanges: Round = Field(
         default=1, description="Fights in a battle, trial or naval engagement; tries at a castle or supplies"
     )
     pirate_transit: bool | None = None
     zellbrigen: bool = False
-    battles: Annotated[list[Name], Field(max_length=2)] = Field(
+    battles: Annotated[list[FactionName], Field(max_length=2)] = Field(
         default=[], description="Winners of an invasion's battles so far"
     )
     pool: FP = Field(default=Fraction(0), description="The salvage pool so far")
@@ -226,12 +232,12 @@ class Scenario(ScenarioModel):
     defer_horrors: bool = Field(
         default=False, description="Leave the Horrors of War to be rolled on the whole turn's totals"
     )
-    target: Name | None = Field(default=None, description="A hex element, a unit or a VIP")
+    target: UnitName | None = Field(default=None, description="A hex element, a unit or a VIP")
     hex: Hex = Field(default_factory=Hex)
     base: Base = Field(default_factory=Base)
     options: Options = Field(default_factory=Options)
-    sides: Annotated[dict[Name, SideOrders], LIMITED] = Field(default={}, description="Orders, by side")
-    units: Annotated[dict[Name, UnitModel], Field(max_length=MAX_UNITS), LIMITED] = Field(
+    sides: Annotated[dict[FactionName, SideOrders], LIMITED] = Field(default={}, description="Orders, by side")
+    units: Annotated[dict[Annotated[Name, Defines("unit")], UnitModel], Field(max_length=MAX_UNITS), LIMITED] = Field(
         default={}, description="In loss order"
     )
     strikes: Annotated[list[StrikeModel], Field(max_length=MAX_LISTED)] = Field(

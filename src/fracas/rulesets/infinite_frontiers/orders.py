@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from fracas.engine import Keyword, words
 from fracas.errors import IllegalAnswer, unknown
+from fracas.names import respelt
 from fracas.rulesets.infinite_frontiers.measures import Point
 
 _NUMBER = r"([-+]?(?:\d{1,9}(?:\.\d*)?|\.\d+)(?:e-\d+)?)"
@@ -86,10 +87,10 @@ def _naming(verb: Verb, text: str, kind: str, known: Collection[str], form: str)
 
 def _names(text: str, kind: str, known: Collection[str]) -> tuple[str, ...]:
     """Names with spaces go in double quotes, unless one stands alone."""
-    names = [bare or quoted.replace('""', '"') for quoted, bare in _NAME.findall(text)]
+    names = [respelt(bare or quoted.replace('""', '"'), known) for quoted, bare in _NAME.findall(text)]
     strangers = [name for name in names if name not in known]
-    if strangers and text in known:
-        return (text,)
+    if strangers and (whole := respelt(text, known)) in known:
+        return (whole,)
     if strangers:
         raise IllegalAnswer(unknown(kind, strangers[0], known))
     return tuple(dict.fromkeys(names))

@@ -5,7 +5,8 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, WithJsonSchema
 
-from fracas.engine import Count, Keyword, Model, Name, Number, ScenarioModel, Whole
+from fracas.engine import Context, Count, Keyword, Model, Name, Number, ScenarioModel, Whole
+from fracas.engine.schema import Defines, Introduces, RefersTo
 
 MAX_UNITS = 200
 MAX_PIECES = 100
@@ -202,7 +203,10 @@ Skill = Annotated[Name, AfterValidator(_skill)]
 Ratings = Annotated[dict[Name, Statistic], Field(max_length=MAX_LONG_LIST), AfterValidator(_ratings)]
 _ONE_OR_MORE = BeforeValidator(_listed, json_schema_input_type=list[str] | str)
 Words = Annotated[tuple[str, ...], Field(max_length=MAX_SHORT_LIST), _ONE_OR_MORE]
-Names = Annotated[tuple[str, ...], Field(max_length=MAX_UNITS), _ONE_OR_MORE]
+UnitName = Annotated[str, RefersTo("unit")]
+WeaponName = Annotated[str, RefersTo("weapon")]
+Weapons = Annotated[tuple[WeaponName, ...], Field(max_length=MAX_SHORT_LIST), _ONE_OR_MORE]
+Names = Annotated[tuple[UnitName, ...], Field(max_length=MAX_UNITS), _ONE_OR_MORE]
 OrderList = Annotated[tuple[Annotated[str, AfterValidator(_order)], ...], Field(max_length=MAX_SHORT_LIST)]
 Reactions = Annotated[OrderList, _ONE_OR_MORE]
 Plan = Annotated[
@@ -241,8 +245,8 @@ class WeaponModel(Model):
 
 
 class UnitModel(Model):
-    profile: str | None = None
-    side: Name | None = None
+    profile: Annotated[str, RefersTo("profile")] | None = None
+    side: Annotated[Name, Introduces("side")] | None = None
     at: Place | None = _about("Inches from the south-west corner")
     mind: Positive = 4
     body: Positive = 4
@@ -250,7 +254,7 @@ class UnitModel(Model):
     armor: Count = 0
     talents: Ratings = _about("ranged, melee, athletics, willpower, leader, or a weapon's own", {})
     specializations: Ratings = _about("By weapon type; morale applies to morale checks", {})
-    weapons: Words = _about("The first is in hand", (), json_schema_extra={"format": "sheet-row"})
+    weapons: Weapons = _about("The first is in hand", (), json_schema_extra={"format": "sheet-row"})
     base: Annotated[Number, Field(gt=0, le=MAX_BASE)] = _about("Diameter in inches", 1)
     height: Annotated[Number, Field(gt=0)] = 1.5
     vp: Count = _about("What its loss gives each other side", 1)
@@ -277,7 +281,7 @@ class Circumstances(Model):
 
 
 class TargetModel(Circumstances):
-    unit: str
+    unit: UnitName
 
 
 Target = Annotated[TargetModel, BeforeValidator(_target, json_schema_input_type=TargetModel | str)]
@@ -289,8 +293,8 @@ Targets = Annotated[
 
 
 class AttackModel(Circumstances):
-    attacker: str
-    weapon: str | None = _about("The one in hand unless given")
+    attacker: UnitName
+    weapon: WeaponName | None = _about("The one in hand unless given")
     targets: Targets
     repeat: Annotated[Whole, Field(ge=1, le=MAX_REPEAT)] = _about("Attacks, while a target stands", 1)
 
@@ -301,7 +305,7 @@ class AttackModel(Circumstances):
 
 
 class MoraleModel(Model):
-    unit: str
+    unit: UnitName
     fallen: Statistic = _about("Friends defeated this round, in sight and within 12 inches", 0)
 
 
@@ -312,12 +316,18 @@ class Scenario(ScenarioModel):
     roster: Words = _about("CSV or XLSX files of units and weapons", (), json_schema_extra={"format": "sheet"})
     terrain: dict[Name, TerrainModel] = Field({}, max_length=MAX_PIECES)
     objectives: dict[Name, ObjectiveModel] = Field({}, max_length=MAX_OBJECTIVES)
-    weapons: dict[Name, WeaponModel] = Field({}, max_length=MAX_WEAPONS)
-    profiles: dict[Name, UnitModel] = Field({}, max_length=MAX_UNITS)
-    units: dict[Name, UnitModel] = Field({}, max_length=MAX_UNITS)
-    sides: dict[Name, SideModel] = Field({}, max_length=MAX_SHORT_LIST)
+    weapons: dict[Annotated[Name, Defines("weapon")], WeaponModel] = Field({}, max_length=MAX_WEAPONS)
+    profiles: dict[Annotated[Name, Defines("profile")], UnitModel] = Field({}, max_length=MAX_UNITS)
+    units: dict[Annotated[Name, Defines("unit")], UnitModel] = Field({}, max_length=MAX_UNITS)
+    sides: dict[Annotated[Name, RefersTo("side")], SideModel] = Field({}, max_length=MAX_SHORT_LIST)
     attack: AttackModel | None = _about("One attack, with no table")
     morale: MoraleModel | None = _about("One morale check, with no table")
+
+    def completed(self, context: Context) -> "Scenario":
+        from fracas.rulesets.infinite_frontiers.roster import with_rosters  # It reads rows into these models.
+
+        with with_rosters(self, context) as whole:
+            return whole
 
 
 def given(model: Model) -> dict[str, Any]:

@@ -33,13 +33,9 @@ def _check_players(scenario: Scenario, seats: list[str], context: Context) -> No
     if len(seats) > MAX_PLAYERS:
         context.fault(("players",), f"{len(seats)} players are named, and the limit is {MAX_PLAYERS}")
         context.stop_if_faulty()
-    spellings: dict[str, str] = {}
     for player in seats:
         if squashed(player) == NONE:
             context.fault(_first_mention(scenario, player), f'a player cannot be called "{player}"')
-        elif (twin := spellings.setdefault(squashed(player) or player, player)) != player:
-            cause = f'"{player}" and "{twin}" would be two players; spell the name one way'
-            context.fault(_first_mention(scenario, player), cause)
     for player, times in Counter(scenario.turn_order).items():
         if times > 1:
             context.fault(("turn_order",), f"{player} is there twice", "MF-15")

@@ -6,6 +6,7 @@ from typing import TypeVar
 from fracas.engine import Context, counted
 from fracas.errors import FieldPath, unknown
 from fracas.files.text import squashed
+from fracas.names import respelt
 from fracas.rulesets.medium_frontier.legality import Move
 from fracas.rulesets.medium_frontier.orders import Orders
 from fracas.rulesets.medium_frontier.scenario import BeamEntry, CombatEntry, FormEntry
@@ -73,7 +74,7 @@ class OrderReader:
         if word in self._stacks or word in self._cards:
             return word
         if dot and squashed(ending) == "fuel":
-            return f"{stack if stack in self._stacks else stack.strip()}.fuel"
+            return f"{respelt(stack, self._stacks)}.fuel"
         return squashed(word) if squashed(word) in (FACTORY, NONE, CHEMICAL) else word
 
     def _refuse(self, where: FieldPath, cause: str, rule: str | None = None) -> bool:

@@ -1,11 +1,14 @@
 """The fields of a scenario file."""
 
 from fractions import Fraction
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from pydantic import BeforeValidator, Field
 
 from fracas.engine import Amount, Count, Keyword, Model, Name, ScenarioModel, Whole
+from fracas.engine.schema import Defines, Introduces, RefersTo
+
+T = TypeVar("T")
 
 MAX_PLAYERS = 12
 MAX_CARDS = 60
@@ -34,11 +37,19 @@ def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
-Names = Annotated[
-    list[Name], Field(max_length=MAX_ORDERS), BeforeValidator(_listed, json_schema_input_type=list[str] | str)
+Several = Annotated[
+    list[T], Field(max_length=MAX_ORDERS), BeforeValidator(_listed, json_schema_input_type=list[str] | str)
 ]
+#: The players are all who are named as owners, or in the order of play.
+Owner = Annotated[Name, Introduces("player")]
+PlayerName = Annotated[Name, RefersTo("player")]
+StackName = Annotated[Name, RefersTo("stack")]
+CardName = Annotated[Name, RefersTo("card")]
+Cards = Several[CardName]
+Stacks = Several[StackName]
+Players = Several[PlayerName]
 Supports = Annotated[
-    list[Names], Field(max_length=MAX_SUPPORTS), BeforeValidator(_listed, json_schema_input_type=list[Names] | str)
+    list[Cards], Field(max_length=MAX_SUPPORTS), BeforeValidator(_listed, json_schema_input_type=list[Cards] | str)
 ]
 
 
@@ -62,13 +73,13 @@ class SiteEntry(Model):
     liftoff: Amount | None = Field(
         default=None, description="The share of a burn that lifting off costs; by size if omitted"
     )
-    claim: Name | None = Field(
+    claim: Owner | None = Field(
         default=None, description="Who holds the claim: the factory's owner if omitted, else none"
     )
 
 
 class FactoryEntry(Model):
-    owner: Name
+    owner: Owner
     cubes: Annotated[Whole, Field(ge=0, le=MAX_CUBES)] = Field(default=2, description="Each cube fires one beam")
 
 
@@ -88,7 +99,7 @@ class PlayerEntry(Model):
 class ActionEntry(Model):
     kind: str = Field(default="claim-jump", json_schema_extra={"enum": ["claim-jump", "other"]})
     at: Place | None = None
-    needs: Names = Field(default=[], description="Cards that must be there, and working, for the action to succeed")
+    needs: Cards = Field(default=[], description="Cards that must be there, and working, for the action to succeed")
 
 
 class CardEntry(Model):
@@ -119,52 +130,61 @@ def _from_a_sheet(value: object) -> object:
 
 
 class StackEntry(Model):
-    owner: Name
+    owner: Owner
     at: Place | None = None
     fuel: Amount = Field(default=Fraction(0), description="In tanks")
-    cards: dict[Name, Annotated[CardEntry, BeforeValidator(_from_a_sheet, json_schema_input_type=CardEntry | str)]] = (
-        Field(default={}, max_length=MAX_CARDS)
-    )
+    cards: dict[
+        Annotated[Name, Defines("card")],
+        Annotated[CardEntry, BeforeValidator(_from_a_sheet, json_schema_input_type=CardEntry | str)],
+    ] = Field(default={}, max_length=MAX_CARDS)
 
 
 class FormEntry(Model):
-    source: Name = Field(alias="from")
-    cards: Names = Field(default=[])
+    source: StackName = Field(alias="from")
+    cards: Cards = Field(default=[])
     fuel: Amount = Field(default=Fraction(0), description="In tanks")
 
 
 class BeamEntry(Model):
-    by: Name = Field(description="A raygun card, or factory")
-    at: str = Field(description="A card, STACK.fuel, factory, or none to hold fire")
+    by: CardName = Field(description="A raygun card, or factory")
+    at: Annotated[str, RefersTo("card")] = Field(description="A card, STACK.fuel, factory, or none to hold fire")
 
 
 class CombatEntry(Model):
-    attacker: Name | None = Field(default=None, description="The phasing player; anyone else makes this an interrupt")
-    defender: Name | None = None
+    attacker: PlayerName | None = Field(
+        default=None, description="The phasing player; anyone else makes this an interrupt"
+    )
+    defender: PlayerName | None = None
     at: Place | None = None
-    scripted: bool | Names = Field(default=False, description="True, or the players who do only what is ordered")
-    form: dict[Name, FormEntry] = Field(
+    scripted: bool | Players = Field(default=False, description="True, or the players who do only what is ordered")
+    form: dict[Annotated[Name, Introduces("stack")], FormEntry] = Field(
         default={}, max_length=MAX_ORDERS, description="Cards and fuel to move into a stack"
     )
-    stay_out: Names = Field(default=[], description="The attacker's stacks, or factory, that take no part")
-    discard: Names = Field(default=[], description="Cards that are thrown away")
-    jettison: dict[Name, Amount] = Field(default={}, max_length=MAX_ORDERS, description="Tanks that each stack dumps")
-    thruster: dict[Name, Name] = Field(
+    stay_out: Stacks = Field(default=[], description="The attacker's stacks, or factory, that take no part")
+    discard: Cards = Field(default=[], description="Cards that are thrown away")
+    jettison: dict[StackName, Amount] = Field(
+        default={}, max_length=MAX_ORDERS, description="Tanks that each stack dumps"
+    )
+    thruster: dict[StackName, CardName] = Field(
         default={}, max_length=MAX_ORDERS, description="Each stack's thruster, or chemical"
     )
-    ram: dict[Name, Name] = Field(default={}, max_length=MAX_ORDERS, description="Each stack's target, or none")
-    miss: Names = Field(default=[], description="Rammers that miss on purpose")
-    ground: dict[Name, Names] = Field(default={}, max_length=MAX_ORDERS, description="Each stack's targets, best first")
-    evade: Names = Field(default=[], description="Stacks that evade a ground attack if they can")
+    ram: dict[StackName, StackName] = Field(
+        default={}, max_length=MAX_ORDERS, description="Each stack's target, or none"
+    )
+    miss: Stacks = Field(default=[], description="Rammers that miss on purpose")
+    ground: dict[StackName, Stacks] = Field(
+        default={}, max_length=MAX_ORDERS, description="Each stack's targets, best first"
+    )
+    evade: Stacks = Field(default=[], description="Stacks that evade a ground attack if they can")
     beams: list[BeamEntry] = Field(default=[], max_length=MAX_ORDERS, description="In order of declaration")
     capture: bool | None = Field(default=None, description="Whether crew who storm the factory take it or wreck it")
-    pay: Names = Field(default=[], description="Players who pay off the combat's point of infamy if they may")
+    pay: Players = Field(default=[], description="Players who pay off the combat's point of infamy if they may")
 
 
 class Scenario(ScenarioModel):
     options: Options = Field(default_factory=Options)
-    phasing: Name = Field(description="Whose turn it is")
-    turn_order: Names = Field(default=[], description="Needed only if several players interrupt")
+    phasing: Owner = Field(description="Whose turn it is")
+    turn_order: Several[Owner] = Field(default=[], description="Needed only if several players interrupt")
     solar: Whole = Field(
         default=0, description="The solar modifier: 2 at Mercury, 0 at Earth, -2 at Ceres, -6 at Neptune"
     )
@@ -174,11 +194,11 @@ class Scenario(ScenarioModel):
     site: SiteEntry | None = Field(default=None, description="Omit it for open space")
     factory: FactoryEntry | None = None
     track: TrackEntry = Field(default_factory=TrackEntry)
-    players: dict[Name, PlayerEntry] = Field(default={}, max_length=MAX_PLAYERS)
+    players: dict[Owner, PlayerEntry] = Field(default={}, max_length=MAX_PLAYERS)
     action: ActionEntry | None = Field(
         default=None, description="What the phasing player attempts, and others may interrupt"
     )
-    stacks: dict[Name, StackEntry] = Field(default={}, max_length=3 * MAX_PLAYERS)
+    stacks: dict[Annotated[Name, Defines("stack")], StackEntry] = Field(default={}, max_length=3 * MAX_PLAYERS)
     combats: dict[Name, CombatEntry] = Field(default={}, max_length=MAX_PLAYERS + 1)
 
     @property
