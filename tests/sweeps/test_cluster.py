@@ -7,7 +7,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import fracas
-from fracas.analysis.workers import cluster
+from fracas.sweeps.cluster import cluster
 
 VARY = {"stacks.B.fuel": range(1, 5), "solar": range(-2, 3)}
 

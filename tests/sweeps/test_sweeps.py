@@ -113,7 +113,8 @@ def test_sensitivity_ranks_what_moves_a_fact():
 
 
 def test_an_interrupted_sweep_resumes_where_it_stopped(cli, monkeypatch):
-    command = "sweep", RAID, "--vary", "stacks.B.fuel=1..5", "--trials", 50, "--jobs", 1, "--json"
+    command = "sweep", RAID, "--vary", "stacks.B.fuel=1..5", "--fact", "winner=orange", "--trials", 50, "--json"
+    command += "--jobs", 1
     real, worked = survey._point, []
 
     def work_until_the_third(job, jobs, values):

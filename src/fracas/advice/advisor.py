@@ -1,14 +1,18 @@
 """Ranks the choices of a pending decision, and plays a seat by that ranking."""
 
+import math
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from fracas.advice.outlook import Outlook
-from fracas.advice.ranking import Goal, Scores, scores
-from fracas.analysis.intervals import Z_95, Estimate
+from fracas.advice.ranking import Goal, scores
+from fracas.advice.verdict import REASONS, Grounds, verdict_on
+from fracas.analysis.intervals import Estimate
 from fracas.analysis.measures import Measure, parse_measure
-from fracas.analysis.workers import Jobs
+from fracas.analysis.workers import Jobs, checked_jobs
 from fracas.engine import Note, Sheet, words
+from fracas.engine.deadline import OutOfTime, seconds_left, within
+from fracas.engine.numbers import whole_number
 from fracas.engine.seeds import checked_seed
 from fracas.errors import BadInput, unknown
 from fracas.games.bookmark import Bookmark, opening_of
@@ -20,9 +24,10 @@ from fracas.scenarios import Source, load
 MAX_SECONDS = 3_600
 USUAL_SECONDS = 5.0
 ADVISORS_SECONDS = 2.0
+MAX_TRIALS = 1_000_000
 
-# Doctrine is a fair player, so the advisor leaves it only on this many standard errors of evidence.
-_Z_TO_OVERRULE = 1.3
+# Without the decision there is not even a default to give, so finding it may take this long whatever was asked.
+_SECONDS_TO_FIND_THE_DECISION = 2.0
 
 
 @dataclass(frozen=True)
@@ -53,8 +58,15 @@ class Advice(Reportable):
     choices: tuple[Choice, ...]
     #: What to answer: the best, unless it is not clearly better than what doctrine or the orders would do.
     answer: str
+    #: Why, as a word for programs. `reason` has it in a sentence.
+    grounds: Grounds
     _default: str = field(repr=False)
     _least: bool = field(repr=False)
+
+    @property
+    def reason(self) -> str:
+        """Why this answer is advised, above all where it does not have the best figure."""
+        return REASONS[self.grounds]
 
     def to_records(self) -> list[dict[str, Any]]:
         """A row for each choice, as `pandas.DataFrame` takes them."""
@@ -63,35 +75,41 @@ class Advice(Reportable):
 
     def to_dict(self) -> dict[str, Any]:
         """What `fracas advise --json` prints."""
-        names = "ruleset", "seat", "rule", "prompt", "goal", "method", "seed", "answer"
+        names = "ruleset", "seat", "rule", "prompt", "goal", "method", "seed", "answer", "grounds", "reason"
         return {name: getattr(self, name) for name in names} | {"choices": self.to_records()}
 
-    def _remark(self, choice: Choice) -> str:
-        remarks = {"too close to call": choice.too_close_to_call, "the default": choice.answer == self._default}
+    def remark(self, choice: Choice) -> str:
+        """What stands beside a choice's figure."""
+        remarks = {
+            f"{choice.trials or 0:,} battle{'' if choice.trials == 1 else 's'}": choice.trials,
+            "advised": choice.answer == self.answer,
+            "the default": choice.answer == self._default,
+            "too close to call" if choice.trials else "tied": choice.too_close_to_call and choice.trials != 0,
+        }
         return ", ".join(remark for remark, applies in remarks.items() if applies)
 
     def _document(self) -> Document:
-        most = max(choice.trials or 0 for choice in self.choices)
-        sampled = f"Sampled from up to {most:,} battles a choice (seed {self.seed}), with 95% intervals."
         pick = next(choice for choice in self.choices if choice.answer == self.answer)
         verdict = f"Advice: {pick.label}" + (f" (answer: {pick.answer})." if pick.label != pick.answer else ".")
-        items: list[Item] = [Note(f"{self.seat}: {self.prompt} [{self.rule}]"), self._table(), Note(verdict)]
-        if self.method == "simulated" and not most:
-            items[1] = Note("There was no time to try each choice even once, so this is only the default.")
+        asked, advised = Note(f"{self.seat}: {self.prompt} [{self.rule}]"), Note(f"{verdict} {self.reason}")
+        if self.grounds is Grounds.UNTRIED:
+            return Document(self.title, "", [asked, advised])
+        sampled = f"Sampled (seed {self.seed}), with 95% intervals that allow for the {len(self.choices)} choices."
         method = "Exact odds." if self.method == "exact" else sampled
+        items: list[Item] = [asked, self._table(), advised]
         return Document(self.title, f"{method} Other seats are taken to play by doctrine.", items)
 
     def _table(self) -> Bars | Sheet:
         title = self.goal + (", least first" if self._least else "")
         if not self.choices[0].estimate.is_chance:
-            rows = tuple((choice.label, str(choice.estimate), self._remark(choice)) for choice in self.choices)
+            rows = tuple((choice.label, str(choice.estimate), self.remark(choice)) for choice in self.choices)
             return Sheet(f"Mean of {title}", ("Choice", "Mean", ""), rows)
         bars = (
             Bar(
                 c.label,
                 c.estimate.value,
                 None if c.trials is None else (c.estimate.low, c.estimate.high),
-                self._remark(c),
+                self.remark(c),
             )
             for c in self.choices
         )
@@ -104,41 +122,45 @@ def advise(
     seat: str | None = None,
     goal: str | None = None,
     least: bool = False,
-    seconds: float = USUAL_SECONDS,
+    seconds: float | None = None,
     trials: int | None = None,
     seed: int | None = None,
     jobs: Jobs = 1,
 ) -> Advice:
     """Rank the choices of a game's pending decision, or of a scenario's first, from what its seat knows.
 
-    `goal` is a condition (`factory.state=captured`) or a fact, by default the seat's winning; with `least`, less is
-    better. It samples for `seconds` or, so that a seed repeats the advice, up to `trials` battles a choice.
+    `goal` is a condition (`factory.state=captured`) or a fact, by default the winning of the seat's side; with
+    `least`, less is better. It stops after `seconds` (5) or `trials` battles a choice, whichever comes first. With
+    `trials` alone there is no clock, and a seed repeats the advice.
     """
-    seed = checked_seed(seed)
-    if not 0 < seconds <= MAX_SECONDS:
+    seed, jobs = checked_seed(seed), checked_jobs(jobs)
+    trials = None if trials is None else whole_number(trials, "trials", 1, MAX_TRIALS)
+    if seconds is None:
+        seconds = math.inf if trials else USUAL_SECONDS
+    elif not 0 < seconds <= MAX_SECONDS:
         raise BadInput(f"seconds should be above 0 and at most {MAX_SECONDS:,}")
-    if trials is not None and not 1 <= trials <= 1_000_000:
-        raise BadInput("trials should be from 1 to 1,000,000")
-    bookmark, question = _pending(game, seat) if isinstance(game, Game) else _opening(game, seat, seed)
-    seat, scenario = str(question.seat), bookmark.scenario
-    outlook = Outlook(bookmark, seat)
-    measure = parse_measure(goal, outlook.facts, scenario.seats) if goal else Measure("winner", "=", seat)
-    aim = Goal(measure, -1 if least else 1)
-    labels = {option.answer: option.label for option in question.options}
-    scored = scores(outlook, list(labels), aim, seed, seconds=seconds, trials=trials, jobs=jobs)
-    # One that was dropped early ranks below all that outlasted it, however lucky its few trials were.
-    most = max(len(found.results) for found in scored.values())
-    ranked = sorted(
-        scored,
-        key=lambda a: (
-            len(scored[a].results) < most,
-            -round(scored[a].mean * aim.direction, 12),
-            a != question.default,
-        ),
-    )
-    best = scored[ranked[0]]
-    close = {answer for answer in ranked[1:] if best.lead_over(scored[answer], aim) < Z_95}
-    close |= {ranked[0]} if close else set()
+    grace = max(0.0, _SECONDS_TO_FIND_THE_DECISION - float(seconds))
+    with within(float(seconds) + grace):
+        try:
+            bookmark, question = _pending(game, seat) if isinstance(game, Game) else _opening(game, seat, seed)
+            seat, scenario = str(question.seat), bookmark.scenario
+            outlook = Outlook(bookmark, seat)
+            facts, side = outlook.facts, outlook.battle.side_of(seat)
+        except OutOfTime:
+            raise BadInput("the time ran out before the battle reached this decision; give more --seconds") from None
+        measure = parse_measure(goal, facts, scenario.seats) if goal else Measure("winner", "=", side)
+        aim = Goal(measure, side, -1 if least else 1)
+        labels = {option.answer: option.label for option in question.options}
+        with within(seconds_left() - grace):
+            scored = scores(outlook, list(labels), question.default, aim, seed, trials, jobs)
+    verdict = verdict_on(scored, question, aim)
+    possible = {result for found in scored.values() for result in found.results}
+
+    def choice(answer: str) -> Choice:
+        found = scored[answer]
+        battles = None if found.exact else len(found.results)
+        return Choice(answer, labels[answer], found.estimate(len(scored), possible), answer in verdict.close, battles)
+
     return Advice(
         ruleset=scenario.ruleset,
         title=scenario.title,
@@ -146,22 +168,19 @@ def advise(
         rule=question.rule,
         prompt=question.prompt,
         goal=str(measure),
-        method="exact" if best.exact else "simulated",
+        method="exact" if scored[verdict.answer].exact else "simulated",
         seed=seed,
-        choices=tuple(_choice(answer, labels[answer], scored[answer], answer in close) for answer in ranked),
-        answer=ranked[0] if best.lead_over(scored[question.default], aim) > _Z_TO_OVERRULE else question.default,
+        choices=tuple(map(choice, verdict.ranked)),
+        answer=verdict.answer,
+        grounds=verdict.grounds,
         _default=question.default,
-        _least=least,
+        _least=bool(least),
     )
 
 
 def advisor(game: Game, question: Question) -> str:
     """Plays a seat: pass it to `Game.create` or `Game.open`."""
     return advise(game, seat=question.seat, seconds=ADVISORS_SECONDS).answer
-
-
-def _choice(answer: str, label: str, found: Scores, is_close: bool) -> Choice:
-    return Choice(answer, label, found.estimate(), is_close, None if found.exact else len(found.results))
 
 
 def _pending(game: Game, seat: str | None) -> tuple[Bookmark, Question]:

@@ -1,19 +1,20 @@
 """Scores each answer to a decision: exactly if the futures are few, and otherwise by racing them on the same luck."""
 
 import math
-import time
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import ExitStack, suppress
 from functools import partial
 from statistics import fmean
 from typing import NamedTuple
 
 from fracas.advice.outlook import Outlook
 from fracas.analysis.budget import Budget
-from fracas.analysis.intervals import Z_95, Estimate, sampled_chance
+from fracas.analysis.intervals import Estimate, sampled_chance, sampled_mean, z_among
 from fracas.analysis.measures import Measure
 from fracas.analysis.workers import Jobs, finished, process_pool
 from fracas.engine import Fact, Position
+from fracas.engine.deadline import OutOfTime, check_deadline, seconds_left, within
 
 _EXACT_PATHS = 1_500
 _EXACT_SHARE_OF_TIME = 0.4
@@ -22,22 +23,31 @@ _MOST_TRIALS = 4_000
 _FUTURES_PER_TASK = 32
 # An answer is looked at after every heat, so it takes more than the usual evidence to put it out.
 _Z_TO_DROP = 3.0
-_WORTH_A_POOL_SECONDS = 2.0
+_WORTH_A_POOL_SECONDS = 1.5
+_ROUNDING = 1e-12
+
+
+class Ending(NamedTuple):
+    result: float
+    #: Whether another side won. It settles a choice that makes no difference to the goal.
+    is_defeat: bool
 
 
 class Goal(NamedTuple):
     measure: Measure
+    side: str
     #: 1 if more is better, -1 if less is.
     direction: int = 1
 
-    def read(self, facts: Mapping[str, Fact], p: Position) -> float:
-        return self.measure.of(facts[self.measure.fact](p))
+    def read(self, facts: Mapping[str, Fact], p: Position) -> Ending:
+        return Ending(self.measure.of(facts[self.measure.fact](p)), facts["winner"](p) not in (self.side, "none"))
 
 
 class Scores(NamedTuple):
-    """An answer's result in each trial or, if it is exact, its one true figure."""
+    """How an answer came out in each trial or, if it is exact, its one true figure."""
 
     results: list[float]
+    defeats: list[float]
     is_chance: bool
     exact: bool = False
 
@@ -45,83 +55,114 @@ class Scores(NamedTuple):
     def mean(self) -> float:
         return fmean(self.results) if self.results else 0.0
 
-    def estimate(self) -> Estimate:
+    def estimate(self, choices: int, possible: Collection[float]) -> Estimate:
+        """The best of many samples flatters itself, so the intervals of all the choices are made to hold together."""
+        trials = len(self.results)
         if self.exact:
             return Estimate(self.mean, self.mean, self.mean, self.is_chance)
+        if not trials:
+            return Estimate(0, 0, 1, self.is_chance)
         if self.is_chance:
-            return sampled_chance(self.mean, len(self.results)) if self.results else Estimate(0, 0, 1, True)
-        margin = Z_95 * _standard_error(self.results) if len(self.results) > 1 else 0
-        return Estimate(self.mean, self.mean - margin, self.mean + margin, False)
+            return sampled_chance(self.mean, trials, z_among(choices))
+        shares = [(result, count / trials) for result, count in Counter(self.results).items()]
+        return sampled_mean(shares, trials, possible, z_among(choices))
 
     def lead_over(self, other: "Scores", goal: Goal) -> float:
-        """By how many standard errors it is the better, over the trials that both have run."""
-        gaps = [(ours - theirs) * goal.direction for ours, theirs in zip(self.results, other.results, strict=False)]
-        if not gaps or abs(gap := fmean(gaps)) < 1e-12:
+        """By how many standard errors it is the better for the goal, over the trials that both have run."""
+        return goal.direction * self._lead(self.results, other.results)
+
+    def safer_than(self, other: "Scores") -> float:
+        """By how many standard errors it ends in defeat less often."""
+        return self._lead(other.defeats, self.defeats)
+
+    def ties_with(self, other: "Scores") -> bool:
+        """Whether the two came to the same in every trial."""
+        return bool(self.results) and not _gaps(self.results, other.results)
+
+    def _lead(self, ours: Sequence[float], theirs: Sequence[float]) -> float:
+        """McNemar's test, for any number. A few trials that happen to agree cannot pass it for certainty."""
+        if not (gaps := _gaps(ours, theirs)):
             return 0.0
-        if self.exact:
-            return math.copysign(math.inf, gap)
-        # The pair of opposite gaps keeps a few trials that happen to agree from passing for certainty.
-        widest = max(map(abs, gaps))
-        return gap / _standard_error([*gaps, widest, -widest])
+        total = math.fsum(gaps)
+        size = math.inf if self.exact else max(0, abs(total) - max(map(abs, gaps))) / math.hypot(*gaps)
+        return math.copysign(size, total)
 
 
-def _standard_error(results: Sequence[float]) -> float:
-    mean = fmean(results)
-    return math.sqrt(sum((result - mean) ** 2 for result in results) / (len(results) - 1) / len(results))
+def _gaps(ours: Sequence[float], theirs: Sequence[float]) -> list[float]:
+    return [one - other for one, other in zip(ours, theirs, strict=False) if abs(one - other) > _ROUNDING]
 
 
 def scores(
-    outlook: Outlook, answers: Sequence[str], goal: Goal, seed: int, *, seconds: float, trials: int | None, jobs: Jobs
+    outlook: Outlook, answers: Sequence[str], default: str, goal: Goal, seed: int, trials: int | None, jobs: Jobs
 ) -> dict[str, Scores]:
-    """`trials` takes the place of the clock, so that a seed always gives the same scores."""
-    deadline = math.inf if trials else time.time() + seconds
-    is_chance = isinstance(goal.read(outlook.facts, outlook.bookmark.position), bool)
-    paths = min(trials or _EXACT_PATHS, _EXACT_PATHS)
-    budget = Budget() if trials else Budget(seconds=seconds * _EXACT_SHARE_OF_TIME)
-    exact: dict[str, Scores] = {}
-    for answer in answers:
-        if not (futures := outlook.exactly(goal.read, paths, budget, answer)):
-            break
-        exact[answer] = Scores([math.fsum(result * p for result, p in futures)], is_chance, exact=True)
-    else:
-        return exact
-    with ExitStack() as stack:
+    """It stops at `trials` or at the deadline, whichever comes first."""
+    field = {answer: Scores([], [], goal.measure.relation != "") for answer in answers}
+    with suppress(OutOfTime), ExitStack() as stack:
+        is_chance = isinstance(goal.read(outlook.facts, outlook.bookmark.position).result, bool)
+        field = {answer: Scores([], [], is_chance) for answer in answers}
+        if exact := _exactly(outlook, answers, goal, min(trials or _EXACT_PATHS, _EXACT_PATHS), is_chance):
+            return exact
         if isinstance(jobs, int) and jobs > 1:
-            jobs = stack.enter_context(process_pool(jobs)) if seconds >= _WORTH_A_POOL_SECONDS else 1
-        field = {answer: Scores([], is_chance) for answer in answers}
-        _race(partial(_futures, outlook, goal, seed, deadline), field, goal, trials or _MOST_TRIALS, jobs)
+            jobs = stack.enter_context(process_pool(jobs)) if seconds_left() >= _WORTH_A_POOL_SECONDS else 1
+        _race(partial(_futures, outlook, goal, seed), field, default, goal, trials or _MOST_TRIALS, jobs)
     return field
 
 
+def _exactly(outlook: Outlook, answers: Sequence[str], goal: Goal, paths: int, is_chance: bool) -> dict[str, Scores]:
+    """Every answer's true figure, or none of them."""
+    field = {}
+    with suppress(OutOfTime), within(seconds_left() * _EXACT_SHARE_OF_TIME):
+        for answer in answers:
+            if not (futures := outlook.exactly(goal.read, paths, Budget(), answer)):
+                return {}
+            result = math.fsum(ending.result * p for ending, p in futures)
+            defeat = math.fsum(p for ending, p in futures if ending.is_defeat)
+            field[answer] = Scores([min(result, 1.0) if is_chance else result], [defeat], is_chance, exact=True)
+        return field
+    return {}
+
+
+#: Some trials, and the answers to try in each.
+_Task = tuple[range, tuple[str, ...]]
+
+
 def _race(
-    run: "partial[list[list[float]]]", field: dict[str, Scores], goal: Goal, most_trials: int, jobs: Jobs
+    run: Callable[[_Task], list[list[Ending]]],
+    field: dict[str, Scores],
+    default: str,
+    goal: Goal,
+    most_trials: int,
+    jobs: Jobs,
 ) -> None:
     """Run ever longer heats, dropping the answers that have clearly lost, until the trials or the time run out."""
     running, done = tuple(field), 0
+    hopeless = max(_Z_TO_DROP, z_among(len(field) - 1))
     while done < most_trials:
         until, size = min(most_trials, done + max(_FIRST_HEAT, done // 2)), max(1, _FUTURES_PER_TASK // len(running))
         tasks = [(range(start, min(start + size, until)), running) for start in range(done, until, size)]
         heat = dict(finished(run, tasks, jobs))
-        for task in tasks:
-            for results in heat[task]:
-                for answer, result in zip(running, results, strict=True):
-                    field[answer].results.append(result)
+        for endings in (endings for task in tasks for endings in heat[task]):
+            for answer, ending in zip(running, endings, strict=True):
+                field[answer].results.append(ending.result)
+                field[answer].defeats.append(ending.is_defeat)
         if (done := len(field[running[0]].results)) < until:
             return
         best = max(running, key=lambda answer: field[answer].mean * goal.direction)
-        # The runner-up stays in, so that the margin between the two is well measured.
-        ranked = sorted(running, key=lambda answer: field[best].lead_over(field[answer], goal))
-        running = tuple(a for a in running if a in ranked[:2] or field[best].lead_over(field[a], goal) < _Z_TO_DROP)
+        behind = {answer: field[best].lead_over(field[answer], goal) for answer in running}
+        # The runner-up and the default stay in, so that the margins which matter are well measured.
+        kept = (*sorted(running, key=behind.__getitem__)[:2], best, default)
+        running = tuple(answer for answer in running if answer in kept or behind[answer] < hopeless)
 
 
-def _futures(
-    outlook: Outlook, goal: Goal, seed: int, deadline: float, task: tuple[range, tuple[str, ...]]
-) -> list[list[float]]:
-    """For each trial that there is time to finish, the result of each answer."""
+def _futures(outlook: Outlook, goal: Goal, seed: int, task: _Task) -> list[list[Ending]]:
+    """For each trial that there is time to finish, how each answer ends."""
     trials, answers = task
     rows = []
-    for trial in trials:
-        row = [outlook.sample(goal.read, seed, trial, answer) for answer in answers if time.time() < deadline]
-        if len(row) == len(answers):
+    with suppress(OutOfTime):
+        for trial in trials:
+            row = []
+            for answer in answers:
+                check_deadline()
+                row.append(outlook.sample(goal.read, seed, trial, answer))
             rows.append(row)
     return rows

@@ -4,9 +4,9 @@ from functools import cached_property
 from random import Random
 from typing import TypeVar
 
+from fracas.engine import Battle
 from fracas.engine.dice import Roll, chances
 from fracas.engine.referee import Sampler
-from fracas.engine.state import Snapshot
 from fracas.scenarios.loading import Scenario, battle_of
 
 T = TypeVar("T")
@@ -17,8 +17,8 @@ _FEWEST_BATTLES, _MOST_BATTLES = 2, 48
 class _LoadedDice(Sampler):
     """Every reading of a roll is as likely as any other, so that long shots come off."""
 
-    def __init__(self, start: Snapshot, random: Random) -> None:
-        super().__init__(start, random)
+    def __init__(self, battle: Battle, random: Random) -> None:
+        super().__init__(battle, random)
         self._choice = random.choice
 
     def roll(self, roll: Roll[T], rule: str, seat: str | None, what: str, /, **fields: object) -> T:
@@ -43,7 +43,7 @@ class Extremes:
         facts, random = battle.facts(), Random(0)
         endings: dict[str, set[object]] = {name: set() for name in self._facts}
         for _ in range(self._battles):
-            battle.fight(table := _LoadedDice(battle.state.start(), random))
+            battle.fight(table := _LoadedDice(battle, random))
             for name, values in endings.items():
                 values.add(facts[name](table))
         return endings

@@ -6,6 +6,7 @@ from typing import Any
 
 from fracas.engine import Battle, Block, Position, Value, registry
 from fracas.engine import events as told
+from fracas.engine.numbers import plain
 from fracas.engine.referee import Referee, SeededDice, TypedDice
 from fracas.engine.seeds import checked_seed
 from fracas.errors import BadInput, unknown
@@ -99,7 +100,7 @@ def run(
         raise BadInput(unknown("seat", seat, battle.seats))
     if dice is not None and seed is not None:
         raise BadInput("give a seed or dice, not both")
-    source = SeededDice(seed := checked_seed(seed)) if dice is None else TypedDice(dice)
+    source = SeededDice(seed := checked_seed(seed)) if dice is None else TypedDice(plain(list(dice)))
     battle.fight(referee := Referee(battle, source, start := battle.state.start()))
     if isinstance(source, TypedDice):
         source.check_all_used()

@@ -2,13 +2,18 @@
 
 import os
 import signal
+import sys
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, Future, wait
 from contextlib import contextmanager
+from contextvars import Context
 from itertools import islice
 from typing import TypeVar
 
+from fracas.engine.deadline import seconds_left, within
+from fracas.engine.numbers import whole_number
 from fracas.errors import BadInput
 
 Task = TypeVar("Task")
@@ -19,9 +24,26 @@ Jobs = int | Executor
 
 MAX_JOBS = 256
 
+_MOST_PROCESSES_ON_WINDOWS = 61
 _WORTH_A_POOL_SECONDS = 0.5
+_PATIENCE_SECONDS = 1.0
 _QUEUED_PER_JOB = 4
 _QUEUED_FOR_AN_EXECUTOR = 1024
+
+
+class WorkersLost(BadInput):
+    """The work could not be finished, through no fault in what was asked."""
+
+
+class WatchedExecutor(Executor):
+    """One whose work may never come back, and that can tell."""
+
+    def check(self) -> None:
+        """Called while nothing comes back. Raises `WorkersLost` if nothing will."""
+
+
+def checked_jobs(jobs: Jobs) -> Jobs:
+    return jobs if isinstance(jobs, Executor) else whole_number(jobs, "jobs", 1, MAX_JOBS)
 
 
 def every_core() -> int:
@@ -30,13 +52,11 @@ def every_core() -> int:
 
 
 def finished(work: Callable[[Task], Result], tasks: Iterable[Task], jobs: Jobs) -> Iterator[tuple[Task, Result]]:
-    """Each task with its result, in any order. Short work never leaves this process."""
-    waiting = iter(tasks)
+    """Each task with its result, in any order. Short work never leaves this process, and the deadline goes with it."""
+    waiting, jobs = iter(tasks), checked_jobs(jobs)
     if isinstance(jobs, Executor):
         yield from _farmed_out(work, waiting, jobs, _QUEUED_FOR_AN_EXECUTOR)
         return
-    if not 1 <= jobs <= MAX_JOBS:
-        raise BadInput(f"jobs should be from 1 to {MAX_JOBS}, not {jobs}")
     started = time.monotonic()
     for task in waiting:
         yield task, work(task)
@@ -49,36 +69,55 @@ def finished(work: Callable[[Task], Result], tasks: Iterable[Task], jobs: Jobs) 
 def process_pool(jobs: int) -> Iterator[Executor]:
     from concurrent.futures import ProcessPoolExecutor
 
-    # Ctrl-C reaches every worker. They end at once and in silence, and the parent does the reporting.
-    pool = ProcessPoolExecutor(jobs, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_DFL))
+    if sys.platform == "win32":
+        jobs = min(jobs, _MOST_PROCESSES_ON_WINDOWS)
+    pool = ProcessPoolExecutor(jobs, initializer=_begin_as_worker)
     try:
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
 
 
+def _begin_as_worker() -> None:
+    # Ctrl-C reaches every worker. They end at once and in silence, and the parent does the reporting.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
 def _farmed_out(
     work: Callable[[Task], Result], waiting: Iterator[Task], executor: Executor, queued: int
 ) -> Iterator[tuple[Task, Result]]:
     running: dict[Future[Result], Task] = {}
-    while True:
-        running |= {executor.submit(work, task): task for task in islice(waiting, queued - len(running))}
-        if not running:
-            return
-        for future in wait(running, return_when=FIRST_COMPLETED).done:
-            yield running.pop(future), future.result()
+    ends = time.time() + seconds_left()  # Of the clocks, only this one means the same on another machine.
+    try:
+        while True:
+            for task in islice(waiting, queued - len(running)):
+                running[executor.submit(_in_time, ends, work, task)] = task
+            if not running:
+                return
+            done = wait(running, _PATIENCE_SECONDS, FIRST_COMPLETED).done
+            if not done and isinstance(executor, WatchedExecutor):
+                executor.check()
+            for future in done:
+                yield running.pop(future), future.result()
+    except BrokenExecutor:
+        raise WorkersLost("a worker process was killed; if memory ran out, try fewer --jobs") from None
+    except CancelledError:
+        raise WorkersLost("the workers' scheduler has stopped, or has cancelled the work") from None
 
 
-@contextmanager
-def cluster(address: str) -> Iterator[Executor]:
-    """The executor of a Dask scheduler, whose workers need the same Fracas."""
-    try:
-        from distributed import Client
-    except ImportError:
-        raise BadInput('a cluster needs Dask: install Fracas with its "cluster" extra') from None
-    try:
-        client = Client(address, timeout=10, set_as_default=False)  # type: ignore[no-untyped-call]
-    except (OSError, ValueError, TypeError) as error:
-        raise BadInput(f"no Dask scheduler answers at {address}: {error}") from None
-    with client:
-        yield client.get_executor(pure=False)  # type: ignore[no-untyped-call]
+def _in_time(ends: float, work: Callable[[Task], Result], task: Task) -> Result:
+    def run() -> Result:
+        with within(ends - time.time()):
+            return work(task)
+
+    # A forked worker inherits whatever deadline its parent had at the time.
+    return Context().run(run)

@@ -15,11 +15,11 @@ def advise(
     *,
     seat: Annotated[str | None, Parameter(name="--as", metavar="SEAT", help="Whose decision to weigh.")] = None,
     goal: Annotated[
-        str | None, Parameter(help="A condition such as `rounds<=3`, or a fact. By default, the seat's winning.")
+        str | None, Parameter(help="A condition such as `rounds<=3`, or a fact. By default, its side's winning.")
     ] = None,
     least: Annotated[bool, Parameter(help="Less of the goal is better.")] = False,
-    seconds: Annotated[float, Parameter(help="How long to think (5).")] = advisor.USUAL_SECONDS,
-    trials: Annotated[int | None, Parameter(help="Instead of a time: the most battles for each choice.")] = None,
+    seconds: Annotated[float | None, Parameter(help="How long to think (5).")] = None,
+    trials: Annotated[int | None, Parameter(help="The most battles for each choice; alone, with no clock.")] = None,
     seed: Seed = None,
     changes: Changes = None,
     jobs: Cores = None,

@@ -11,12 +11,13 @@ from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
-from fracas.analysis.workers import cluster as dask_cluster
+from fracas.analysis.workers import WorkersLost
 from fracas.cli.arguments import (
     AsJson,
     Changes,
     Cores,
     Exactly,
+    Force,
     Precision,
     ScenarioName,
     Seed,
@@ -26,9 +27,12 @@ from fracas.cli.arguments import (
 )
 from fracas.cli.output import progress_bar, show
 from fracas.errors import BadInput
+from fracas.files.writing import check_replaceable, is_unedited_picture
 from fracas.scenarios import Scenario
 from fracas.sweeps import grids
 from fracas.sweeps.axes import parse_axis
+from fracas.sweeps.checkpoint import rules_digest
+from fracas.sweeps.cluster import cluster as dask_cluster
 from fracas.sweeps.results import Sweep, chart_file
 from fracas.sweeps.sensitivity import sensitivity as one_at_a_time
 from fracas.sweeps.survey import Settings, fingerprint
@@ -56,6 +60,7 @@ def sweep(
     cluster: Annotated[str | None, Parameter(metavar="ADDRESS", help="Run on this Dask scheduler.")] = None,
     checkpoint: Annotated[Path | None, Parameter(help="Keep finished points in this file, and resume from it.")] = None,
     chart: Annotated[Path | None, Parameter(help="Save a chart as .html, .svg or .png.")] = None,
+    force: Force = False,
     format: Annotated[
         Literal["text", "markdown", "bbcode", "html", "csv"], Parameter(help="How to write it.")
     ] = "text",
@@ -67,14 +72,16 @@ def sweep(
     """
     loaded = load_scenario(scenario, changes)
     work = _work(loaded, vary or [], fact or [], target if solve else None, sensitivity)
-    chart = chart and chart_file(chart)
-    kept = checkpoint or _own_checkpoint(fingerprint(loaded), vary, fact, solve, exact, trials, precision, seed)
+    if chart := chart and chart_file(chart):
+        check_replaceable(chart, replace=force or is_unedited_picture(chart))
+    request = fingerprint(loaded), rules_digest(loaded.ruleset), vary, fact, solve, exact, trials, precision, seed
+    kept = checkpoint or _own_checkpoint(*request)
     settings = Settings(exact=exact, trials=trials, precision=precision, seed=seed, checkpoint=kept)
     try:
         with ExitStack() as stack:
             workers = stack.enter_context(dask_cluster(cluster)) if cluster else cores(jobs)
             swept = work(**settings, jobs=workers, progress=stack.enter_context(progress_bar("Sweeping")))
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, WorkersLost):
         if kept:
             print(f"Interrupted. The points so far are kept in {kept}; the same command resumes.", file=sys.stderr)
         raise
@@ -83,7 +90,7 @@ def sweep(
     else:
         show(swept, "text" if format == "csv" else format, as_json)
     if chart:
-        swept.save_chart(chart)
+        swept.save_chart(chart, replace=force)
     if kept and not checkpoint:
         kept.unlink(missing_ok=True)
 

@@ -16,7 +16,8 @@ class OutOfTime(Exception):
 @contextmanager
 def within(seconds: float) -> Iterator[None]:
     """Work in here, on this thread, raises `OutOfTime` after so many seconds. An earlier deadline still holds."""
-    token = _ends.set(time.monotonic() + min(seconds, seconds_left()))
+    ends = time.monotonic() + min(seconds, seconds_left())
+    token = _ends.set(None if ends == math.inf else ends)
     try:
         yield
     finally:

@@ -62,6 +62,10 @@ class Battle(ABC):
         """Override this where pieces may follow different doctrines."""
         return self.doctrine
 
+    def side_of(self, seat: str) -> str:
+        """What `winner` says when this seat has won. A seat may play only a part of its side."""
+        return seat
+
     def headlines(self) -> Sequence[Headline]:
         """The few facts that odds lead with."""
         return [Headline("winner", "Winner")]

@@ -6,6 +6,7 @@ from functools import partial, wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar, cast
 
 from fracas.engine.asks import Ask, Doctrine, bare_decision, full_decision
+from fracas.engine.deadline import check_deadline
 from fracas.engine.decisions import Decision
 from fracas.engine.dice import Roll
 from fracas.engine.narration import Narrator, Teller
@@ -89,6 +90,7 @@ class Table(Teller, ABC):
     def repeat(self, rule: Callable[["Table", T], T], state: T, until: Callable[[T], bool]) -> T:
         """Pass a state through a rule until it is done, which luck may put off without limit."""
         while not until(state):
+            check_deadline()
             state = rule(self, state)
         return state
 
@@ -162,6 +164,7 @@ def step(*rule_ids: str) -> Callable[[Callable[Concatenate[Board, P], T]], Calla
     def mark(function: Callable[Concatenate[Board, P], T]) -> Callable[Concatenate[Board, P], T]:
         @wraps(function)
         def through(t: Board, /, *args: P.args, **kwargs: P.kwargs) -> Any:
+            check_deadline()
             return t.call_step(Call(function, args, kwargs)) if t.memoises else function(t, *args, **kwargs)
 
         return through

@@ -46,6 +46,8 @@ class Question:
     default: str = ""
     #: How to write an answer that is not among the options. Empty if there are no others.
     hint: str = ""
+    #: If the default takes it for granted that the seat goes ahead, as with an attack: the answer that does not.
+    decline: str = ""
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"options": [asdict(option) for option in self.options]}
@@ -71,7 +73,14 @@ def decision_question(number: int, decision: Decision[Any]) -> Question:
         options=tuple(options),
         default=default.answer,
         hint=decision.hint or ("any other legal answer" if decision.parse else ""),
+        decline=_decline(decision) if decision.is_premise else "",
     )
+
+
+def _decline(decision: Decision[Any]) -> str:
+    """No or nothing, where that is an option, and otherwise the last."""
+    options = list(decision.options())
+    return str(decision.spell(next((choice for choice in options if not choice), options[-1])))
 
 
 def roll_question(number: int, seat: str | None, throw: Throw) -> Question:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from itertools import islice, product
 from typing import Any
 
+from fracas.engine.numbers import plain
 from fracas.errors import BadInput
 from fracas.files.paths import parse_path, parse_value
 
@@ -40,7 +41,7 @@ def grid(vary: Mapping[str, Iterable[Any]]) -> list[dict[str, Any]]:
     """Every combination of values, the last path changing fastest."""
     if not vary:
         raise BadInput("say what to vary, as in --vary rounds=1..6")
-    axes = {path: list(islice(values, MAX_POINTS + 1)) for path, values in vary.items()}
+    axes = {path: plain(list(islice(values, MAX_POINTS + 1))) for path, values in vary.items()}
     for path, values in axes.items():
         parse_path(path)
         if not values:

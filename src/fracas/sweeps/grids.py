@@ -5,6 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any, Unpack
 
+from fracas.analysis.intervals import Difference, Estimate
+from fracas.analysis.measures import Measure
+from fracas.analysis.results import chance
 from fracas.errors import BadInput
 from fracas.scenarios import Source
 from fracas.sweeps.axes import grid
@@ -12,6 +15,7 @@ from fracas.sweeps.results import Point, Sweep, changes, spelt
 from fracas.sweeps.survey import Settings, Survey
 
 _PROBES = 9
+_ROUNDING = 1e-9
 
 
 def sweep(
@@ -23,12 +27,46 @@ def sweep(
     """The odds at every combination of values of these dotted paths.
 
     Each of `facts` is a condition (`winner=red`, `rounds<=3`), for its chance, or a fact's name, for its mean. The
-    default is each side's chance of winning. An illegal point is marked, and stops nothing else.
+    default is each side's chance of winning and, if that does not clearly move, the leading facts that do. An illegal
+    point is marked, and stops nothing else.
     """
     variants = grid(vary)
     survey = Survey(scenario, facts, settings)
     survey.refuse_if_all_illegal(variants)
-    return _swept(survey, survey.points(variants))
+    points = survey.points(variants)
+    legal = [point for point in points if not point.error]
+    if survey.has_facts or len(legal) < 2 or any(_spread(legal, str(each)).is_clear() for each in survey.measures):
+        return _swept(survey, points)
+    return _with_what_changes(survey, points)
+
+
+def _spread(points: Sequence[Point], name: str) -> Difference:
+    found = sorted((point.estimates[name] for point in points), key=lambda each: each.value)
+    return found[-1] - found[0]
+
+
+def _with_what_changes(survey: Survey, points: list[Point]) -> Sweep:
+    """The facts that odds lead with are asked for only now, since each of them makes exact odds slower."""
+    swept = _swept(survey, points)
+    leading = [Measure(fact) for fact, _ in survey.battle.headlines() if fact != "winner"]
+    more = survey.points([point.values for point in points if not point.error], leading) if leading else []
+    if any(point.error for point in more):
+        return swept
+    names = dict.fromkeys(name for point in more for name in point.estimates)
+    # What a point lacks is a word that none of its battles ended with.
+    more = [replace(p, estimates={name: p.estimates.get(name) or chance(0, p.trials) for name in names}) for p in more]
+    moving = [name for name in names if _spread(more, name).value > _ROUNDING]
+    extras = iter(more)
+
+    def widened(point: Point) -> Point:
+        extra = next(extras)
+        estimates = {**point.estimates, **{name: extra.estimates[name] for name in moving}}
+        return replace(point, estimates=estimates, trials=point.trials or extra.trials)
+
+    if not moving:
+        return swept
+    points = [point if point.error else widened(point) for point in points]
+    return replace(swept, measures=(*swept.measures, *moving), points=tuple(points), _hides_zeros=True)
 
 
 def solve(
@@ -43,7 +81,8 @@ def solve(
     """Find, among these values in order, the one that makes the fight even. It is the result's `even`.
 
     Even means that the first side wins as often as its strongest rival or, with a `fact`, that its chance or mean is
-    `target`. It probes the range, then narrows in on where the balance tips.
+    `target`. It probes the range, then narrows in on where the balance tips. `between` gives two values that it
+    tips between, far enough apart to allow for the luck of a sample.
     """
     variants = grid({path: values})
     survey = Survey(scenario, fact and [fact], settings)
@@ -51,25 +90,46 @@ def solve(
     if not fact and len(survey.measures) < 2:
         raise BadInput("with only one side, say which fact should come out even")
 
-    def lead(point: Point) -> float:
-        first, *others = (found.value for found in point.estimates.values())
-        return first - (target if fact else max(others))
+    def lead(point: Point) -> Difference:
+        first, *others = point.estimates.values()
+        if fact:
+            return first - Estimate(float(target), float(target), float(target), first.is_chance)
+        # In one sample, one side's good luck is the other's bad, so their doubts add up in full.
+        rival = max(others, key=lambda found: found.value)
+        return Difference(first.value - rival.value, first.low - rival.high, first.high - rival.low, True)
 
-    points, tipping = _narrowed(survey, variants, lead)
-    swept = _swept(survey, points)
+    def is_contested(point: Point) -> bool:
+        return not point.error and (bool(fact) or any(found.value for found in point.estimates.values()))
+
+    points, tipping = _narrowed(survey, variants, lambda point: lead(point).value if is_contested(point) else None)
+    swept, contested = _swept(survey, points), [point for point in points if is_contested(point)]
+    if not contested:
+        return replace(swept, _finding="Nobody wins anywhere in this range; say which fact should come out even.")
     if not tipping:
-        nearest = min((point for point in points if not point.error), key=lambda point: abs(lead(point)), default=None)
-        closest = f" It is nearest at {changes(nearest)}." if nearest else ""
-        return replace(swept, _finding=f"The balance does not tip anywhere in this range.{closest}")
-    even = min(tipping, key=lambda point: abs(lead(point)))
-    between = " and ".join(spelt(point.values[path]) for point in tipping)
-    return replace(
-        swept, even=even, _finding=f"It is most even at {changes(even)}; the balance tips between {between}."
+        nearest = min(contested, key=lambda point: abs(lead(point).value))
+        is_sure = all(lead(point).is_clear() or not point.trials for point in contested)
+        finding = "does not tip anywhere in this range" if is_sure else "was not seen to tip, but that may be luck"
+        return replace(swept, _finding=f"The balance {finding}. It is nearest at {changes(nearest)}.")
+    bracket = points[points.index(tipping[0]) : points.index(tipping[1]) + 1]
+    even = min((point for point in bracket if not point.error), key=lambda point: abs(lead(point).value))
+    place = contested.index(tipping[0])
+    low, high = (
+        next((point.values[path] for point in side if not point.trials or lead(point).is_clear()), None)
+        for side in (contested[place::-1], contested[place + 1 :])
     )
+    return replace(swept, even=even, between=(low, high), _finding=_found(even, low, high))
+
+
+def _found(even: Point, low: object, high: object) -> str:
+    if low is not None and high is not None:
+        where = f"the balance tips between {spelt(low)} and {spelt(high)}"
+    else:
+        where = "with so few battles, the balance may as well tip outside this range"
+    return f"It {'looks' if even.trials else 'is'} most even at {changes(even)}; {where}."
 
 
 def _narrowed(
-    survey: Survey, variants: Sequence[Mapping[str, Any]], lead: Callable[[Point], float]
+    survey: Survey, variants: Sequence[Mapping[str, Any]], lead: Callable[[Point], float | None]
 ) -> tuple[list[Point], list[Point]]:
     """Every point that was tried, and the two legal neighbours between which the lead changes hands."""
     tried: dict[int, Point] = {}
@@ -77,15 +137,15 @@ def _narrowed(
     low, high = 0, len(variants) - 1
     while fresh := sorted({low + (high - low) * probe // (_PROBES - 1) for probe in range(_PROBES)} - tried.keys()):
         tried |= zip(fresh, survey.points([variants[place] for place in fresh]), strict=True)
-        legal = [place for place in sorted(tried) if low <= place <= high and not tried[place].error]
-        tipping = next((pair for pair in pairwise(legal) if lead(tried[pair[0]]) * lead(tried[pair[1]]) <= 1e-18), ())
+        leads = {at: by for at in sorted(tried) if low <= at <= high and (by := lead(tried[at])) is not None}
+        tipping = next((pair for pair in pairwise(leads) if leads[pair[0]] * leads[pair[1]] <= _ROUNDING**2), ())
         if tipping:
             low, high = tipping
     return [tried[place] for place in sorted(tried)], [tried[place] for place in tipping]
 
 
 def _swept(survey: Survey, points: Iterable[Point]) -> Sweep:
-    scenario = survey.scenario
+    scenario, measures = survey.scenario, tuple(map(str, survey.measures))
     return Sweep(
-        ruleset=scenario.ruleset, title=scenario.title, seed=survey.seed, measures=survey.measures, points=tuple(points)
+        ruleset=scenario.ruleset, title=scenario.title, seed=survey.seed, measures=measures, points=tuple(points)
     )

@@ -11,6 +11,7 @@ from fracas.analysis.intervals import Estimate
 from fracas.engine import Note, Sheet, words
 from fracas.errors import BadInput
 from fracas.files.export import csv_text
+from fracas.files.writing import write_picture
 from fracas.reports import Document, Item, Reportable, charts
 from fracas.reports.document import Chart
 
@@ -36,12 +37,16 @@ class Sweep(Reportable):
     points: tuple[Point, ...]
     #: From `solve`: the point that is nearest to even, if the range holds one.
     even: Point | None = None
+    #: From `solve`: the nearest values on each side of `even` that are clearly on that side; None where none is.
+    between: tuple[Any, Any] | None = None
     _finding: str = field(default="", repr=False)
+    #: Whether the report leaves out what is 0 at every point, as winning is in a single attack.
+    _hides_zeros: bool = field(default=False, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         """What `fracas sweep --json` prints."""
         points = [asdict(point) for point in self.points]
-        even = {"even": asdict(self.even) if self.even else None} if self._finding else {}
+        even = {"even": asdict(self.even) if self.even else None, "between": self.between} if self._finding else {}
         return {"ruleset": self.ruleset, "seed": self.seed, "measures": list(self.measures), "points": points, **even}
 
     def to_records(self) -> list[dict[str, Any]]:
@@ -60,27 +65,35 @@ class Sweep(Reportable):
         records = self.to_records()
         return csv_text([list(records[0]), *(record.values() for record in records)] if records else [])
 
-    def save_chart(self, path: str | os.PathLike[str]) -> None:
-        """Write `.html` (the charts and the table, needing no network), `.svg` or `.png`."""
+    def save_chart(self, path: str | os.PathLike[str], *, replace: bool = False) -> None:
+        """Write `.html` (the charts and the table, needing no network), `.svg` or `.png`.
+
+        It takes the place of an earlier chart that nobody has edited and, with `replace`, of any file.
+        """
         file = chart_file(path)
         if file.suffix.lower() == ".html":
-            file.write_text(self.report("html"), "utf-8")
+            write_picture(file, self.report("html").encode(), replace=replace)
         elif not (drawn := self._charts()):
             raise BadInput("a picture shows one or two paths; for more, save .html or use --format csv")
         elif file.suffix.lower() == ".svg":
-            file.write_text(charts.stacked(drawn), "utf-8")
+            write_picture(file, charts.stacked(drawn).encode(), replace=replace)
         else:
-            file.write_bytes(charts.png(drawn))
+            write_picture(file, charts.png(drawn), replace=replace)
 
     @property
     def _paths(self) -> list[str]:
         return list(dict.fromkeys(path for point in self.points for path in point.values))
 
+    @property
+    def _shown(self) -> list[str]:
+        above_zero = {name for point in self.points for name, found in point.estimates.items() if found.value}
+        return [name for name in self.measures if name in above_zero or not self._hides_zeros]
+
     def _method(self) -> str:
         trials = [point.trials for point in self.points if point.trials]
         if not trials:
             return "Exact odds."
-        some = len(trials) < sum(not point.error for point in self.points)
+        some = any(found.low == found.high for point in self.points for found in point.estimates.values())
         sampled = f"from {min(trials):,} battles a point or more (seed {self.seed}), with 95% intervals."
         return f"Exact where no interval is shown; otherwise sampled {sampled}" if some else f"Sampled {sampled}"
 
@@ -88,7 +101,8 @@ class Sweep(Reportable):
         paths = self._paths
         axes = [list(dict.fromkeys(spelt(point.values[path]) for point in self.points)) for path in paths]
         at = {tuple(map(spelt, point.values.values())): point.estimates for point in self.points}
-        are_chances = {name: found.is_chance for point in self.points for name, found in point.estimates.items()}
+        kinds = {name: found.is_chance for point in self.points for name, found in point.estimates.items()}
+        are_chances = {name: kinds[name] for name in self._shown if name in kinds}
         if len(paths) == 2:
             return [
                 charts.heat_map(
@@ -115,16 +129,16 @@ class Sweep(Reportable):
         ]
 
     def _document(self) -> Document:
-        paths = self._paths
+        paths, shown = self._paths, self._shown
         rows = tuple(
             (
                 *(spelt(point.values[path]) for path in paths),
-                *(str(point.estimates.get(m, "illegal")) for m in self.measures),
+                *(str(point.estimates.get(m, "illegal")) for m in shown),
             )
             for point in self.points
         )
         items: list[Item] = [Note(self._finding)] if self._finding else []
-        items += [*self._charts(), Sheet("", (*paths, *self.measures), rows)]
+        items += [*self._charts(), Sheet("", (*paths, *shown), rows)]
         if illegal := tuple((changes(point), point.error) for point in self.points if point.error):
             items.append(Sheet("Illegal points", ("Point", "Why"), illegal))
         return Document(self.title, self._method(), items)

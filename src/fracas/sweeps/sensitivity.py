@@ -1,16 +1,20 @@
 """Which one statistic, and which disputed ruling, moves a fact most."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
 from enum import Enum
+from fractions import Fraction
 from typing import Any, Literal, Unpack, get_args, get_origin
 
-from fracas.analysis.intervals import Estimate
+from fracas.analysis.intervals import Difference, Estimate
+from fracas.analysis.measures import Measure, parse_measure
 from fracas.engine import Note, Sheet, registry
+from fracas.engine.schema import Model, as_written
 from fracas.errors import BadInput, FieldPath, dotted
 from fracas.reports import Document, Item, charts
 from fracas.reports.document import Chart
-from fracas.scenarios import Scenario, Source, load
+from fracas.scenarios import Source, load
+from fracas.scenarios.loading import from_data
 from fracas.sweeps.results import Point, Sweep, changes
 from fracas.sweeps.survey import Settings, Survey
 
@@ -19,17 +23,21 @@ _NO_EFFECT = 1e-12
 
 
 def sensitivity(scenario: Source, fact: str | None = None, **settings: Unpack[Settings]) -> Sweep:
-    """Move each number that the scenario gives by one, up and down, and switch each option, one change at a time.
+    """Move each number by one, up and down, written or left at its default, and switch each option, one at a time.
 
     The first point is the scenario as it stands; the legal changes follow, the largest effect on `fact` first. By
-    default that is the first side's chance of winning.
+    default that is the first side's chance of winning or, where nobody can win, the first number that its odds show.
     """
     scenario = load(scenario)
-    survey = Survey(scenario, [fact or f"winner={scenario.seats[0]}"], settings)
-    (name,) = survey.measures
-    statistics = {key: value for key, value in scenario.data.items() if key not in ("options", "rounds")}
-    variants = [{dotted(path): value + step} for path, value in _numbers(statistics, ()) for step in (1, -1)]
-    base, *points = survey.points([{}, *variants, *_other_readings(scenario)])
+    model = registry.ruleset(scenario.ruleset).model.model_validate(scenario.data)
+    # With its shorthand written out, every number has a path.
+    scenario = from_data(as_written(model), scenario.files, scenario.title)
+    survey = Survey(scenario, fact and [fact], settings)
+    measures = () if fact else _usual_measure(survey)
+    name = str((measures or survey.measures)[0])
+    statistics = [(path, value) for path, value in _numbers(model, ()) if path[0] not in ("options", "rounds")]
+    variants = [{dotted(path): as_written(value + step)} for path, value in statistics for step in (1, -1)]
+    base, *points = survey.points([{}, *variants, *_other_readings(getattr(model, "options", None))], measures)
     if base.error:
         raise BadInput(base.error)
     legal = [point for point in points if not point.error]
@@ -39,21 +47,36 @@ def sensitivity(scenario: Source, fact: str | None = None, **settings: Unpack[Se
     )
 
 
-def _numbers(data: object, path: FieldPath) -> Iterator[tuple[FieldPath, float]]:
+def _usual_measure(survey: Survey) -> Sequence[Measure]:
+    battle, winning = survey.battle, survey.measures[:1]
+    leading = [headline.fact for headline in battle.headlines()]
+    if "winner" in leading or any(found.value for found in survey.points([{}])[0].estimates.values()):
+        return winning
+    facts, start = battle.facts(), battle.state.start()
+    if numbers := [Measure(name) for name in leading if not isinstance(facts[name](start), str)]:
+        return numbers[:1]
+    (base,) = survey.points([{}], [Measure(leading[0])])
+    likeliest = max(base.estimates, key=lambda name: base.estimates[name].value, default=None)
+    return [parse_measure(likeliest, facts, battle.seats)] if likeliest else winning
+
+
+def _numbers(value: object, path: FieldPath) -> Iterator[tuple[FieldPath, float | Fraction]]:
     """The numbers in tables. Bare numbers in a list are places or dice, not statistics."""
-    if isinstance(data, dict):
-        for key, value in data.items():
-            if isinstance(value, int | float) and not isinstance(value, bool):
-                yield (*path, key), value
-            yield from _numbers(value, (*path, key))
-    elif isinstance(data, list):
-        for place, value in enumerate(data):
-            yield from _numbers(value, (*path, place))
+    if isinstance(value, Model):
+        fields = type(value).model_fields
+        value = {fields[name].alias or name: item for name, item in value}
+    if isinstance(value, dict):
+        for key, item in value.items():
+            if isinstance(item, int | float | Fraction) and not isinstance(item, bool):
+                yield (*path, str(key)), item
+            yield from _numbers(item, (*path, str(key)))
+    elif isinstance(value, list | tuple):
+        for place, item in enumerate(value):
+            yield from _numbers(item, (*path, place))
 
 
-def _other_readings(scenario: Scenario) -> Iterator[Mapping[str, Any]]:
-    options = getattr(registry.ruleset(scenario.ruleset).model.model_validate(scenario.data), "options", None)
-    for name, field in getattr(type(options), "model_fields", {}).items():
+def _other_readings(options: Model | None) -> Iterator[Mapping[str, Any]]:
+    for name, field in (type(options).model_fields if options else {}).items():
         now = getattr(options, name)
         if isinstance(now, bool):
             others: list[Any] = [not now]
@@ -62,8 +85,10 @@ def _other_readings(scenario: Scenario) -> Iterator[Mapping[str, Any]]:
         elif get_origin(field.annotation) is Literal:
             others = [value for value in get_args(field.annotation) if value != now]
         else:
-            others = [now + 1, now - 1] if isinstance(now, int | float) else []
+            others = []
         yield from ({f"options.{name}": other} for other in others)
+    for path, number in _numbers(options, ("options",)):
+        yield from ({dotted(path): as_written(number + step)} for step in (1, -1))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,22 +96,26 @@ class _Sensitivity(Sweep):
     def _estimate(self, point: Point) -> Estimate:
         return point.estimates[self.measures[0]]
 
-    def _shift(self, point: Point) -> float:
-        return self._estimate(point).value - self._estimate(self.points[0]).value
+    def _shift(self, point: Point) -> Difference:
+        return self._estimate(point) - self._estimate(self.points[0])
 
     def _moving(self) -> list[Point]:
-        return [point for point in self.points if abs(self._shift(point)) > _NO_EFFECT]
+        return [point for point in self.points if abs(self._shift(point).value) > _NO_EFFECT]
+
+    def to_dict(self) -> dict[str, Any]:
+        found = super().to_dict()
+        for point, written in zip(self.points[1:], found["points"][1:], strict=True):
+            written["shift"] = asdict(self._shift(point))
+        return found
 
     def _charts(self) -> list[Chart]:
-        shifts = {changes(point): self._shift(point) for point in self._moving()[:_MOST_BARS]}
+        shifts = {changes(point): self._shift(point).value for point in self._moving()[:_MOST_BARS]}
         return [charts.shifts(f"Change in {self.measures[0]}", shifts, self._estimate(self.points[0]).is_chance)]
 
     def _row(self, point: Point) -> tuple[str, ...]:
-        found, base, shift = self._estimate(point), self._estimate(self.points[0]), self._shift(point)
-        # The two intervals are taken as independent, which errs towards doubt: they share a seed.
-        noise = ((found.high - found.low) ** 2 + (base.high - base.low) ** 2) ** 0.5 / 2
-        moved = f"{shift * 100:+.1f} points" if found.is_chance else f"{shift:+.2f}"
-        return changes(point), str(found), moved + (" (may be luck)" if abs(shift) < noise else "")
+        shift = self._shift(point)
+        remark = "" if shift.is_clear(among=len(self.points) - 1) else ", may be luck"
+        return changes(point), str(self._estimate(point)), f"{shift}{remark}"
 
     def _document(self) -> Document:
         moving = self._moving()
@@ -97,5 +126,6 @@ class _Sensitivity(Sweep):
         for title, is_option in ("Statistics", False), ("Disputed rulings", True):
             rows = tuple(self._row(point) for point in moving if changes(point).startswith("options.") == is_option)
             items += [Sheet(title, ("Change", self.measures[0], "Shift"), rows)] if rows else []
-        items.append(Note(f"Changes that made no difference: {len(self.points) - 1 - len(moving)}."))
+        where = " in these battles" if self.points[0].trials else ""
+        items.append(Note(f"Changes that made no difference{where}: {len(self.points) - 1 - len(moving)}."))
         return Document(self.title, self._method(), items)

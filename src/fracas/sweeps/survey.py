@@ -12,12 +12,14 @@ from typing import Any, TypedDict
 from fracas.analysis.budget import Progress
 from fracas.analysis.chances import Method, scenario_odds
 from fracas.analysis.inquiry import listed
+from fracas.analysis.intervals import Estimate
 from fracas.analysis.measures import Measure, parse_measure
-from fracas.analysis.results import estimate
-from fracas.analysis.workers import Jobs, finished
+from fracas.analysis.results import Odds, estimate
+from fracas.analysis.workers import Jobs, WorkersLost, checked_jobs, finished
 from fracas.errors import BadInput
 from fracas.scenarios import Scenario, Source, load
-from fracas.sweeps.checkpoint import Checkpoint, point_key
+from fracas.scenarios.loading import battle_of
+from fracas.sweeps.checkpoint import Checkpoint, point_key, rules_digest
 from fracas.sweeps.results import Point
 
 
@@ -38,6 +40,9 @@ class _Job:
     scenario: Scenario
     measures: tuple[Measure, ...]
     method: Method
+    rules: str
+    #: Whether a fact that is a word stands for the chance of each of its values.
+    spreads: bool = False
 
 
 def fingerprint(scenario: Scenario, *more: object) -> str:
@@ -49,31 +54,40 @@ class Survey:
         if strays := settings.keys() - Settings.__optional_keys__:
             raise TypeError(f"unexpected keyword argument {min(strays)!r}")
         self.scenario = scenario = load(source)
-        asked = listed(facts or [f"winner={seat}" for seat in scenario.seats])
-        measures = tuple(parse_measure(text, scenario.fact_names, scenario.seats) for text in asked)
+        self.battle = battle = battle_of(scenario)
+        asked = [] if facts is None else listed(facts)
+        self.has_facts = bool(asked)
+        measures = tuple(parse_measure(text, scenario.fact_names, scenario.seats) for text in asked) or tuple(
+            Measure("winner", "=", side) for side in dict.fromkeys(map(battle.side_of, scenario.seats))
+        )
         seed = settings.get("seed")
         method = Method.of(settings.get("exact", False), settings.get("trials"), settings.get("precision"), seed)
-        self._job = _Job(scenario, measures, method)
-        self._jobs, self.progress = settings.get("jobs", 1), settings.get("progress")
+        self._job = _Job(scenario, measures, method, rules := rules_digest(scenario.ruleset))
+        self._jobs, self.progress = checked_jobs(settings.get("jobs", 1)), settings.get("progress")
         self._checkpoint = None
         if file := settings.get("checkpoint"):
             job = fingerprint(scenario, measures, replace(method, seed=0))
-            self._checkpoint = Checkpoint(Path(file), job, method.seed, seed_was_asked_for=seed is not None)
+            self._checkpoint = Checkpoint(Path(file), job, rules, method.seed, seed_was_asked_for=seed is not None)
             self._job = replace(self._job, method=replace(method, seed=self._checkpoint.seed))
         self._done = self._checkpoint.points if self._checkpoint else {}
-        self.measures, self.seed = tuple(map(str, measures)), self._job.method.seed
+        self.measures, self.seed = measures, self._job.method.seed
 
-    def points(self, variants: Sequence[Mapping[str, Any]]) -> list[Point]:
-        """The points for these changes. Several share the cores between them, and a lone one has them all."""
-        waiting = [values for values in variants if point_key(values) not in self._done]
+    def points(self, variants: Sequence[Mapping[str, Any]], measures: Sequence[Measure] = ()) -> list[Point]:
+        """The points for these changes. Several share the cores between them, and a lone one has them all.
+
+        With `measures`, it is those that are measured, and a word among them by the chance of each of its values.
+        """
+        job = replace(self._job, measures=tuple(measures), spreads=True) if measures else self._job
+        asked = [str(measure) for measure in job.measures]
+        waiting = [values for values in variants if point_key(values, asked) not in self._done]
         inner, outer = (self._jobs, 1) if len(waiting) == 1 else (1, self._jobs)
-        for count, (values, point) in enumerate(finished(partial(_point, self._job, inner), waiting, outer), start=1):
-            self._done[point_key(values)] = point
+        for count, (values, point) in enumerate(finished(partial(_point, job, inner), waiting, outer), start=1):
+            self._done[point_key(values, asked)] = point
             if self._checkpoint:
-                self._checkpoint.keep(point)
+                self._checkpoint.keep(point, asked)
             if self.progress:
                 self.progress(1 - (len(waiting) - count) / len(variants))
-        return [self._done[point_key(values)] for values in variants]
+        return [self._done[point_key(values, asked)] for values in variants]
 
     def refuse_if_all_illegal(self, variants: Iterable[Mapping[str, Any]]) -> None:
         """A sweep with no legal point is a slip, most likely in a path."""
@@ -89,9 +103,22 @@ class Survey:
 
 
 def _point(job: _Job, jobs: Jobs, values: Mapping[str, Any]) -> Point:
+    if job.rules != rules_digest(job.scenario.ruleset):
+        raise WorkersLost("a worker has another version of Fracas or of the rule set; install the same on each")
     try:
         variant = load(job.scenario, set=values)
         odds = scenario_odds(variant, [measure.fact for measure in job.measures], job.method, jobs=jobs)
+    except WorkersLost:
+        raise
     except BadInput as refusal:
         return Point(values, error="; ".join(str(fault._replace(file=None)) for fault in refusal.faults))
-    return Point(values, {str(measure): estimate(odds, measure) for measure in job.measures}, odds.trials)
+    return Point(values, _estimates(odds, job), odds.trials)
+
+
+def _estimates(odds: Odds, job: _Job) -> dict[str, Estimate]:
+    measures = []
+    for measure in job.measures:
+        words = [outcome.value for outcome in odds.facts[measure.fact] if isinstance(outcome.value, str)]
+        spreads = job.spreads and words and not measure.relation
+        measures += [Measure(measure.fact, "=", word) for word in words] if spreads else [measure]
+    return {str(measure): estimate(odds, measure) for measure in measures}

@@ -40,6 +40,9 @@ class Skirmish(Battle):
     def facts(self) -> Mapping[str, Fact]:
         return facts.facts_of(self.world)
 
+    def side_of(self, seat: str) -> str:
+        return self.world.viewpoints[seat].side
+
     def headlines(self) -> Sequence[Headline]:
         return facts.headlines(self.world)
 
