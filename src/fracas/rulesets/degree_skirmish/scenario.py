@@ -6,7 +6,19 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, WithJsonSchema
 
-from fracas.engine import ONE_OR_MORE, Count, Keyword, Model, Name, ScenarioModel, Whole, short_for
+from fracas.engine import (
+    ONE_OR_MORE,
+    Count,
+    Defines,
+    Introduces,
+    Keyword,
+    Model,
+    Name,
+    RefersTo,
+    ScenarioModel,
+    Whole,
+    short_for,
+)
 from fracas.engine.schema import MAX_ROUNDS
 from fracas.files.text import squashed
 from fracas.rulesets.degree_skirmish.maps import MapKind
@@ -60,15 +72,20 @@ def _keys_as_text(value: Any) -> Any:
 
 _SWITCH_SCHEMA = WithJsonSchema({"type": ["boolean", "integer"]})
 SystemName = Annotated[Name, AfterValidator(_system_name)]
+UnitName = Annotated[Name, RefersTo("unit")]
+SideName = Annotated[Name, RefersTo("side")]
+SystemMeant = Annotated[SystemName, RefersTo("system")]
 Degree = Annotated[Count, Field(le=10)]
 Mod = Annotated[Whole, Field(ge=-10, le=10)]
 SmallMod = Annotated[Count, Field(le=MOST_MOD)]
 Stock = Annotated[Count, Field(le=MAX_POINTS)]
 ApCount = Annotated[Count, Field(le=MAX_APS)]
 Armor = Annotated[dict[Name, Stock], Field(max_length=MAX_KINDS), short_for(DEFAULT_ARMOR)]
-Systems = Annotated[dict[SystemName, Stock], Field(max_length=MAX_KINDS), BeforeValidator(_each_once)]
+Systems = Annotated[
+    dict[Annotated[SystemName, Defines("system")], Stock], Field(max_length=MAX_KINDS), BeforeValidator(_each_once)
+]
 OrderList = Annotated[list[str], Field(max_length=MAX_ORDERS), ONE_OR_MORE]
-Initiative = Annotated[list[Name], Field(max_length=MAX_UNITS)]
+Initiative = Annotated[list[UnitName], Field(max_length=MAX_UNITS)]
 Size = Annotated[list[Annotated[Count, Field(ge=1, le=MAX_MAP_SIDE)]], Field(min_length=1, max_length=2)]
 
 
@@ -124,7 +141,7 @@ class LocationSpec(ModsSpec):
 
 
 class EngageSpec(Model):
-    unit: Name | None = None
+    unit: UnitName | None = None
     skill: Skill | None = None
     distance: Reach | None = Field(default=None, description="Where an ambush puts the enemy")
 
@@ -160,7 +177,7 @@ class OpsSpec(Model):
 class WeaponSpec(Model):
     degree: Degree
     range: Reach | None = Field(default=None, description="By default, as its degree gives")
-    system: SystemName | None = Field(default=None, description="It stops working when this system is destroyed")
+    system: SystemMeant | None = Field(default=None, description="It stops working when this system is destroyed")
     area: Annotated[bool | int, PlainValidator(_switch_or_number(0, MAX_UNITS)), _SWITCH_SCHEMA] = Field(
         default=False, description="True, or the number of extra victims"
     )
@@ -214,14 +231,14 @@ class StartingStatus(Keyword):
 
 
 class UnitSpec(Model):
-    side: Name
+    side: Annotated[Name, Introduces("side")]
     status: StartingStatus = Field(default=StartingStatus.ACTIVE, description="Unless active, it takes no part")
     location: Location | None = None
-    awareness: Annotated[dict[Name, Seen], Field(max_length=MAX_SIDES), short_for(EVERY_ENEMY)] = Field(
+    awareness: Annotated[dict[SideName, Seen], Field(max_length=MAX_SIDES), short_for(EVERY_ENEMY)] = Field(
         default={}, description="How well enemies see it at the start: one word, or a table by side"
     )
     arrives: Annotated[Count, Field(ge=1, le=MAX_ROUNDS)] = Field(default=1, description="The round in which it enters")
-    aboard: Name | None = Field(default=None, description="The vehicle that it rides in")
+    aboard: UnitName | None = Field(default=None, description="The vehicle that it rides in")
     wet: bool | None = Field(default=None, description="It needs air; by default, unless it has systems")
     own_seat: bool = Field(default=False, description="A player of its own plays it")
     hp: Annotated[Stock, Field(ge=1)] = 3
@@ -231,7 +248,7 @@ class UnitSpec(Model):
     front_armor: Armor = Field(default_factory=dict)
     back_armor: Armor = Field(default_factory=dict)
     systems: Systems | None = Field(default=None, description="Having these makes it mechanized")
-    back_systems: Annotated[list[SystemName], Field(max_length=MAX_KINDS), ONE_OR_MORE] | None = Field(
+    back_systems: Annotated[list[SystemMeant], Field(max_length=MAX_KINDS), ONE_OR_MORE] | None = Field(
         default=None, description="The systems in the back line; by default life_support"
     )
     spare_points: ApCount = Field(
@@ -269,5 +286,5 @@ class Scenario(ScenarioModel):
     locations: Annotated[dict[str, LocationSpec], Field(max_length=MAX_SITES), BeforeValidator(_keys_as_text)] = Field(
         default_factory=dict
     )
-    sides: Annotated[dict[Name, SideSpec], Field(max_length=MAX_SIDES)] = Field(default_factory=dict)
-    units: Annotated[dict[Name, UnitSpec], Field(max_length=MAX_UNITS)]
+    sides: Annotated[dict[SideName, SideSpec], Field(max_length=MAX_SIDES)] = Field(default_factory=dict)
+    units: Annotated[dict[Annotated[Name, Defines("unit")], UnitSpec], Field(max_length=MAX_UNITS)]
