@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, ClassVar, Generic, NoReturn, TypeVar, dataclass_transform
 
 from fracas.engine.decisions import NO_ORDER, Decision, NoOrder, Point, pieces_in
+from fracas.engine.events import fill
 from fracas.engine.state import Part, Position
 from fracas.engine.wording import words
 
@@ -22,6 +23,8 @@ class Ask(ABC, Generic[T]):
     """
 
     rule: ClassVar[str]
+    #: The prompt, in which `{field}` stands for a field.
+    question: ClassVar[str]
     #: For a decision that can be passed up, the answer that does so.
     declined: ClassVar[object] = NO_ORDER
     #: Whether its options take work to list. They are then listed only for a person.
@@ -37,15 +40,15 @@ class Ask(ABC, Generic[T]):
     def seat(self) -> str: ...
 
     @abstractmethod
-    def prompt(self, p: Position) -> str: ...
-
-    @abstractmethod
     def options(self, p: Position) -> Sequence[T]:
         """The legal answers. Never empty; if there is just one, nobody is asked."""
 
     def shortlist(self, p: Position, suggested: Iterable[T]) -> Sequence[T]:
         """What a person is offered, given the answers that doctrine thinks worth a look."""
         return self.options(p)
+
+    def prompt(self, p: Position) -> str:
+        return fill(self.question, vars(self))
 
     def cites(self) -> str:
         return self.rule
@@ -118,6 +121,10 @@ class Doctrine:
         """Odds skip an offer that is always declined, and all the work of leading up to it."""
         self._answerers[kind] = lambda p, ask: answer
         self._constants[kind] = answer
+
+    def takes_first(self, *kinds: type[Ask[Any]]) -> None:
+        for kind in kinds:
+            self.answers(kind)(lambda p, ask: ask.options(p)[0])
 
     def suggests(self, kind: type[A]) -> Callable[[Answerer[A]], Answerer[A]]:
         """Mark the function that gives an `Ask.shortlist` its promising answers."""

@@ -1,11 +1,21 @@
 """Step 4: every ship chooses its shots, and torpedoes fly."""
 
+from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
-from fracas.engine import NO_ORDER, Board, Decision, Position, query
-from fracas.rulesets.expanse.choices import ask, skip_order
+from fracas.engine import (
+    NO_ORDER,
+    Board,
+    Narrator,
+    NoOrder,
+    Position,
+    narration,
+    ordered,
+    query,
+)
+from fracas.rulesets.expanse.choices import ShipAsk
 from fracas.rulesets.expanse.defenses import aim_of, chance_to_hit
-from fracas.rulesets.expanse.doctrine import doctrine_of
 from fracas.rulesets.expanse.scenario import ShotOrder
 from fracas.rulesets.expanse.standing import (
     active_enemies,
@@ -76,89 +86,106 @@ def _arc_bar(p: Position, ship: Ship, weapon: Weapon, victim: Ship, salvo: Salvo
     return None
 
 
+class Fire(ShipAsk[Shot | None]):
+    rule = "EX-23"
+    is_costly = True
+
+    ready: list[Weapon]
+    salvo: Salvo
+
+    def can_fire(self, p: Position, weapon: Weapon, victim: Ship) -> bool:
+        return not _bar(p, self.ship, weapon, victim, self.salvo)
+
+    def prompt(self, p: Position) -> str:
+        return f"{self.ship.name}: what does it fire{' next' if self.salvo else ''}?"
+
+    def options(self, p: Position) -> list[Shot | None]:
+        aims = product(self.ready, active_enemies(p, self.ship))
+        shots = [Shot(weapon, enemy) for weapon, enemy in aims if self.can_fire(p, weapon, enemy)]
+        return [*shots, *(shot._replace(targeted=True) for shot in shots if shot.weapon.damage.dice), None]
+
+    def written(self, p: Position) -> ShotOrder | None:
+        """The first of the ship's orders that it can carry out."""
+        for order in self.ship.orders.fire or ():
+            weapon = self.ship.weapons[order.weapon]
+            if weapon in self.ready and self.can_fire(p, weapon, _victim(p, self.ship, order)):
+                return order
+        return None
+
+    def order(self, p: Position) -> Shot | NoOrder | None:
+        if not (order := self.written(p)):
+            return NO_ORDER if self.ship.orders.fire is None else None
+        return Shot(self.ship.weapons[order.weapon], _victim(p, self.ship, order), targeted=bool(order.loss))
+
+    def spell(self, shot: Shot | None) -> str:
+        return f"{shot.weapon.name} {'targeted at' if shot.targeted else 'at'} {shot.at.name}" if shot else "done"
+
+    def label(self, p: Position, shot: Shot | None) -> str:
+        if not shot:
+            return "Fire nothing more"
+        damage = f", {shot.weapon.damage}" if shot.weapon.damage.dice else ""
+        aim = ", targeted for one loss against half its Hull" if shot.targeted else ""
+        return f"{shot.weapon.name} ({shot.weapon.type}{damage}) at {shot.at.name}{aim}"
+
+    def chance(self, p: Position, shot: Shot | None) -> float | None:
+        return chance_to_hit(p, self.ship, _attack(p, self.ship, shot)) if shot else None
+
+
+class AimForLoss(ShipAsk[Loss]):
+    rule = "EX-24"
+    question = "{ship}: which loss does {shot.weapon} aim to cause?"
+
+    shot: Shot
+    written: ShotOrder | None
+
+    def options(self, p: Position) -> Sequence[Loss]:
+        return tuple(Loss)
+
+    def order(self, p: Position) -> Loss | NoOrder:
+        return ordered(self.written.loss) if self.written else NO_ORDER
+
+
+class AimForWeapon(ShipAsk[str | None]):
+    rule = "EX-24"
+    question = "{ship}: which weapon of {victim}?"
+
+    victim: Ship
+    written: ShotOrder | None
+
+    def options(self, p: Position) -> list[str | None]:
+        return list(dict.fromkeys([None, *working_weapons(p, self.victim), self.written and self.written.system]))
+
+    def order(self, p: Position) -> str | NoOrder | None:
+        return self.written.system if self.written else NO_ORDER
+
+    def spell(self, name: str | None) -> str:
+        return f"weapon {name}" if name else "first"
+
+    def label(self, p: Position, name: str | None) -> str:
+        return name or "The first that works"
+
+
 def _choose_salvo(t: Board, ship: Ship) -> Salvo:
     salvo: Salvo = ()
     ready = [weapon for weapon in ship.weapons.values() if is_loaded(t, weapon)] if t[ship.target] else []
-    while ready and (attack := _choose_attack(t, ship, ready, salvo)):
+    while ready and (shot := t.ask(fire := Fire(ship, ready, salvo))):
+        attack = _attack(t, ship, shot)
+        if shot.targeted:
+            loss = t.ask(AimForLoss(ship, shot, written := fire.written(t)))
+            system = t.ask(AimForWeapon(ship, shot.at, written)) if loss is Loss.WEAPON_OFFLINE else None
+            attack = attack._replace(loss=loss, system=system)
         salvo += (attack,)
-        ready = [weapon for weapon in ready if weapon.name != attack.weapon]
+        ready = [weapon for weapon in ready if weapon is not shot.weapon]
     return salvo
-
-
-def _choose_attack(t: Board, ship: Ship, ready: list[Weapon], salvo: Salvo) -> Attack | None:
-    def can_fire(weapon: Weapon, victim: Ship) -> bool:
-        return not _bar(t, ship, weapon, victim, salvo)
-
-    def options() -> list[Shot | None]:
-        shots = [
-            Shot(weapon, enemy) for weapon in ready for enemy in active_enemies(t, ship) if can_fire(weapon, enemy)
-        ]
-        return [*shots, *(shot._replace(targeted=True) for shot in shots if shot.weapon.damage.dice), None]
-
-    if t.listening and not any(can_fire(weapon, enemy) for weapon in ready for enemy in active_enemies(t, ship)):
-        return None
-    ordered = (order for order in ship.orders.fire or () if ship.weapons[order.weapon] in ready)
-    order = next((order for order in ordered if can_fire(ship.weapons[order.weapon], _victim(t, ship, order))), None)
-    shot = t.decide(
-        Decision(
-            "EX-23", ship.side, f"{ship.name}: what does it fire{' next' if salvo else ''}?", options,
-            lambda: doctrine_of(ship).shot(t, ship, ready, can_fire),
-            NO_ORDER if ship.orders.fire is None else _shot(t, ship, order) if order else None,
-            _spell, _label,
-            lambda shot: chance_to_hit(t, ship, _attack(t, ship, shot)) if shot else None,
-        )
-    )  # fmt: skip
-    if not shot:
-        return None
-    attack = _attack(t, ship, shot)
-    return _aim_for_loss(t, ship, attack, shot.at, order) if shot.targeted else attack
 
 
 def _victim(p: Position, ship: Ship, order: ShotOrder) -> Ship:
     return ship.fleet.ships[order.at or p[ship.target] or ship.enemies[0].name]
 
 
-def _shot(p: Position, ship: Ship, order: ShotOrder) -> Shot:
-    return Shot(ship.weapons[order.weapon], _victim(p, ship, order), targeted=bool(order.loss))
-
-
 def _attack(p: Position, ship: Ship, shot: Shot) -> Attack:
     launched = band_between(p, ship, shot.at) if shot.weapon.is_torpedo else None
     return Attack(shot.weapon.name, shot.at.name, shot.weapon.damage, launched=launched)
-
-
-def _spell(shot: Shot | None) -> str:
-    return f"{shot.weapon.name} {'targeted at' if shot.targeted else 'at'} {shot.at.name}" if shot else "done"
-
-
-def _label(shot: Shot | None) -> str:
-    if not shot:
-        return "Fire nothing more"
-    damage = f", {shot.weapon.damage}" if shot.weapon.damage.dice else ""
-    aim = ", targeted for one loss against half its Hull" if shot.targeted else ""
-    return f"{shot.weapon.name} ({shot.weapon.type}{damage}) at {shot.at.name}{aim}"
-
-
-def _aim_for_loss(t: Board, ship: Ship, attack: Attack, victim: Ship, order: ShotOrder | None) -> Attack:
-    """EX-24."""
-    loss = ask(
-        t, ship, "EX-24", f"which loss does {attack.weapon} aim to cause?", tuple(Loss),
-        lambda: doctrine_of(ship).loss_to_cause(t, ship, victim),
-        order.loss if order and order.loss else NO_ORDER,
-    )  # fmt: skip
-    if loss is not Loss.WEAPON_OFFLINE:
-        return attack._replace(loss=loss)
-    systems: list[str | None] = [None, *dict.fromkeys([*working_weapons(t, victim), *_named_system(order)])]
-    system = ask(
-        t, ship, "EX-24", f"which weapon of {victim.name}?", systems,
-        lambda: doctrine_of(ship).weapon_to_hit(t, victim), order.system if order else NO_ORDER,
-        spell=lambda name: f"weapon {name}" if name else "first", label=lambda name: name or "The first that works",
-    )  # fmt: skip
-    return attack._replace(loss=loss, system=system)
-
-
-def _named_system(order: ShotOrder | None) -> list[str]:
-    return [order.system] if order and order.system else []
 
 
 @query
@@ -170,8 +197,7 @@ def _set_up(p: Position, ship: Ship) -> Salvo:
 
 def _fire(t: Board, ship: Ship, salvo: Salvo) -> None:
     salvo += _set_up(t, ship)
-    if t.listening:
-        _tell_of(t, ship, salvo)
+    _tell_of(t, ship, salvo)
     if not salvo:
         return
     if ship.options.torpedo_modifiers == "launch":
@@ -184,12 +210,13 @@ def _fire(t: Board, ship: Ship, salvo: Salvo) -> None:
         t[ship.posture] = t[ship.posture]._replace(pdcs_fired=True)
 
 
-def _tell_of(t: Board, ship: Ship, salvo: Salvo) -> None:
+@narration
+def _tell_of(t: Narrator, ship: Ship, salvo: Salvo) -> None:
     for order in ship.orders.fire or ():
         weapon, victim = ship.weapons[order.weapon], _victim(t, ship, order)
         if all(attack.weapon != weapon.name for attack in salvo) and (bar := _bar(t, ship, weapon, victim, salvo)):
             template = "{ship} cannot fire {weapon} at {victim}: {reason}"
-            skip_order(t, ship, bar.rule, template, weapon=weapon, victim=victim, reason=bar.reason)
+            t.skip_order(ship.side, bar.rule, template, ship=ship, weapon=weapon, victim=victim, reason=bar.reason)
     for attack in salvo:
         if not attack.weapon:
             t.tell("EX-13", "{ship} sets {at} up for a hazard of {dice}", ship=ship, at=attack.at, dice=attack.damage)

@@ -1,15 +1,26 @@
 """Buying damage off with losses, or being taken out (EX-42, EX-R16)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from fracas.engine import NO_ORDER, Board, Dice, Keyword, Position, Table, Total, query, rule
-from fracas.rulesets.expanse.choices import ask, given
-from fracas.rulesets.expanse.doctrine import doctrine_of
+from fracas.engine import (
+    NO_ORDER,
+    Board,
+    Dice,
+    Keyword,
+    NoOrder,
+    Position,
+    Table,
+    Total,
+    ordered,
+    query,
+    rule,
+    shortcut,
+)
+from fracas.rulesets.expanse.choices import ShipAsk
 from fracas.rulesets.expanse.exits import leave_fight
 from fracas.rulesets.expanse.losses import take_conditions, take_serious_loss
-from fracas.rulesets.expanse.rolls import is_tabulating
 from fracas.rulesets.expanse.standing import is_active, room_for_losses, working_systems
 from fracas.rulesets.expanse.state import Ship
 from fracas.rulesets.expanse.terms import Fate, Status
@@ -47,10 +58,61 @@ _LABELS = {
 }
 
 
+class SeriousAt(ShipAsk[int | None]):
+    """At how much damage would it sooner take a serious loss? Only doctrine is consulted: people choose die by die."""
+
+    rule = "EX-42"
+
+    def options(self, p: Position) -> Sequence[int | None]:
+        return None, *range(1, 13)
+
+
+class BuyDamageOff(ShipAsk[BuyOff]):
+    rule = "EX-42"
+    question = "{ship}: {damage} damage is left. What does it buy off?"
+
+    damage: int
+    dice_left: int
+    reserves: Reserves
+
+    def options(self, p: Position) -> list[BuyOff]:
+        conditions = self.dice_left > 0 and self.reserves.room >= 2
+        serious = self.dice_left >= 2 and self.reserves.has_system
+        return [BuyOff.CONDITIONS] * conditions + [BuyOff.SERIOUS] * serious + [BuyOff.NOTHING]
+
+    def by_threshold(self, p: Position, serious_at: int | None) -> BuyOff:
+        options = self.options(p)
+        wanted = self.reserves.room < 4 or (serious_at is not None and self.damage >= serious_at)
+        return BuyOff.SERIOUS if wanted and BuyOff.SERIOUS in options else options[0]
+
+    def order(self, p: Position) -> BuyOff | NoOrder:
+        serious_at = self.ship.orders.serious_at
+        return NO_ORDER if serious_at is None else self.by_threshold(p, serious_at)
+
+    def label(self, p: Position, price: BuyOff) -> str:
+        return _LABELS[price]
+
+
+class Finish(ShipAsk[Fate]):
+    rule = "EX-50"
+    question = "{ship}: what becomes of {victim}?"
+
+    victim: Ship
+
+    def options(self, p: Position) -> Sequence[Fate]:
+        return tuple(Fate)
+
+    def order(self, p: Position) -> Fate | NoOrder:
+        return ordered(self.ship.orders.finish)
+
+
+def reserves_of(t: Board, ship: Ship) -> Reserves:
+    return Reserves(*_spare(t, ship), t.consult(SeriousAt(ship)))
+
+
 @query
-def reserves_of(p: Position, ship: Ship) -> Reserves:
-    room = min(sum(room_for_losses(p, ship).values()), max(4, 2 * ship.options.buy_off_dice))
-    return Reserves(room, _has_system(p, ship), doctrine_of(ship).serious_at(p, ship))
+def _spare(p: Position, ship: Ship) -> tuple[int, bool]:
+    return min(sum(room_for_losses(p, ship).values()), max(4, 2 * ship.options.buy_off_dice)), _has_system(p, ship)
 
 
 @query
@@ -65,7 +127,7 @@ def _bargain(t: Table, ship: Ship, owing: Toll, reserves: Reserves, pay: Callabl
     """
     damage, dice_left, serious = owing.damage, owing.dice_left, False
     while damage > 0 and not serious:
-        if (choice := _choose(t, ship, damage, dice_left, reserves)) is BuyOff.NOTHING or not pay(choice):
+        if (choice := t.ask(BuyDamageOff(ship, damage, dice_left, reserves))) is BuyOff.NOTHING or not pay(choice):
             return Toll(damage=1)
         serious, reserves = choice is BuyOff.SERIOUS, reserves._replace(room=reserves.room - 2)
         dice, what = 1 + serious, "Buy-off by {ship}, with {damage} damage left"
@@ -98,21 +160,13 @@ def _pay_now(t: Board, ship: Ship, price: BuyOff) -> bool:
     return is_active(t, ship)
 
 
-def _choose(t: Table, ship: Ship, damage: int, dice_left: int, reserves: Reserves) -> BuyOff:
-    can_be_serious = dice_left >= 2 and reserves.has_system
-    options = [BuyOff.CONDITIONS] * (dice_left > 0 and reserves.room >= 2) + [BuyOff.SERIOUS] * can_be_serious
-    options.append(BuyOff.NOTHING)
+def _pay_later(t: Board, ship: Ship, owing: Toll) -> Toll:
+    return on_credit(t, ship, owing, reserves_of(t, ship))
 
-    def by_threshold(serious_at: int | None) -> BuyOff:
-        wanted = reserves.room < 4 or (serious_at is not None and damage >= serious_at)
-        return BuyOff.SERIOUS if can_be_serious and wanted else options[0]
 
-    return ask(
-        t, ship, "EX-42", f"{damage} damage is left. What does it buy off?", options,
-        lambda: by_threshold(reserves.serious_at),
-        NO_ORDER if ship.orders.serious_at is None else by_threshold(ship.orders.serious_at),
-        label=_LABELS.__getitem__,
-    )  # fmt: skip
+@shortcut(_pay_later, only_when_tabulating=True)
+def _buy_off(t: Board, ship: Ship, owing: Toll) -> Toll:
+    return _bargain(t, ship, owing, reserves_of(t, ship), partial(_pay_now, t, ship))
 
 
 def settle(t: Board, ship: Ship, attacker: Ship, toll: Toll) -> None:
@@ -123,17 +177,14 @@ def settle(t: Board, ship: Ship, attacker: Ship, toll: Toll) -> None:
         take_serious_loss(t, ship)
     if not toll.damage or not is_active(t, ship):
         return
-    if not toll.dice_left:
-        _take_out(t, ship, attacker)
-    elif is_tabulating(t):
-        settle(t, ship, attacker, on_credit(t, ship, toll, reserves_of(t, ship)))
+    if toll.dice_left:
+        settle(t, ship, attacker, _buy_off(t, ship, toll))
     else:
-        settle(t, ship, attacker, _bargain(t, ship, toll, reserves_of(t, ship), partial(_pay_now, t, ship)))
+        _take_out(t, ship, attacker)
 
 
 def _take_out(t: Board, ship: Ship, attacker: Ship) -> None:
-    prompt = f"what becomes of {ship.name}?"
-    fate = ask(t, attacker, "EX-50", prompt, tuple(Fate), lambda: Fate.CRIPPLED, given(attacker.orders.finish))
+    fate = t.ask(Finish(attacker, ship))
     template = "Damage remains: {attacker} takes {ship} out, and it is {fate}"
     t.tell("EX-50", template, ship=ship, fate=fate, attacker=attacker)
     leave_fight(t, ship, Status(fate))

@@ -1,47 +1,29 @@
-"""Asking a ship's side what it wants to do."""
+"""What the decisions of a ship's side have in common."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TypeVar
 
-from fracas.engine import NO_ORDER, Decision, NoOrder, Table, only, words
+from fracas.engine import Ask, Position
 from fracas.rulesets.expanse.state import Ship
-from fracas.rulesets.expanse.terms import STAMINA_TN
+from fracas.rulesets.expanse.terms import HARDEST_BURN, STAMINA_TN
 
 T = TypeVar("T")
 
 
-def given(order: T | None) -> T | NoOrder:
-    return NO_ORDER if order is None else order
+class ShipAsk(Ask[T]):
+    ship: Ship
+
+    def seat(self) -> str:
+        return self.ship.side
 
 
-def ask(
-    t: Table,
-    ship: Ship,
-    rule: str,
-    prompt: str,
-    options: Sequence[T],
-    doctrine: Callable[[], T],
-    order: T | NoOrder = NO_ORDER,
-    *,
-    spell: Callable[[T], str] = words,
-    label: Callable[[T], str] | None = None,
-) -> T:
-    """Have the ship's side choose, unless there is no choice."""
-    if len(options) == 1:
-        return options[0]
-    return t.decide(Decision(rule, ship.side, f"{ship.name}: {prompt}", lambda: options, doctrine, order, spell, label))
+class Burn(ShipAsk[int]):
+    declined = 0
 
+    def options(self, p: Position) -> Sequence[int]:
+        """EX-48: not with the reactor offline."""
+        return range(1 if p[self.ship.reactor_offline] else HARDEST_BURN + 1)
 
-def confirm(t: Table, ship: Ship, rule: str, prompt: str, doctrine: Callable[[], bool], order: bool | None) -> bool:
-    return ask(t, ship, rule, prompt, (False, True), doctrine, given(order))
-
-
-def burn_label(g: int) -> str:
-    passed = f"{g // 2}d6" if g > 1 else "no"
-    return f"+{g}: Stamina TN {STAMINA_TN + g}, for {passed} damage, or {g}d6 on a failure" if g else "No burn"
-
-
-def skip_order(t: Table, ship: Ship, rule: str, template: str, /, **fields: object) -> None:
-    """Orders are secret, so only its own side hears that one of a ship's could not be carried out."""
-    with t.heard_by(lambda: only(ship.side)):
-        t.skip(rule, template, ship=ship, **fields)
+    def label(self, p: Position, g: int) -> str:
+        passed = f"{g // 2}d6" if g > 1 else "no"
+        return f"+{g}: Stamina TN {STAMINA_TN + g}, for {passed} damage, or {g}d6 on a failure" if g else "No burn"

@@ -52,14 +52,17 @@ def piloting(p: Position, ship: Ship) -> Modifiers:
     return *skill(p, ship, Role.PILOT), Modifier(-p[ship.losses[Loss.MANEUVERABILITY]], "Maneuverability loss")
 
 
-def guidance(p: Position, ship: Ship, test: Guided) -> Modifier:
+class Guidance(Modifier):
     """EX-5."""
-    return Modifier(sp_on(p[ship.stunts], Stunt.GUIDANCE, test), "Guidance")
+
+
+def guidance(p: Position, ship: Ship, test: Guided) -> Guidance:
+    return Guidance(sp_on(p[ship.stunts], Stunt.GUIDANCE, test), "Guidance")
 
 
 def use_guidance(t: Board, ship: Ship, test: Guided, modifiers: Modifiers) -> None:
     """EX-R4: Guidance that is among these modifiers is spent by rolling."""
-    if ship.options.guidance == "first" and any(amount and reason == "Guidance" for amount, reason in modifiers):
+    if ship.options.guidance == "first" and any(isinstance(each, Guidance) and each.amount for each in modifiers):
         t[ship.stunts] = without(t[ship.stunts], Stunt.GUIDANCE, test)
 
 

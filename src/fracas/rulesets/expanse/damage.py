@@ -2,14 +2,27 @@
 
 from typing import NamedTuple
 
-from fracas.engine import Board, Dice, Modifier, Position, Table, Total, query, rule, step
+from fracas.engine import (
+    NO_ORDER,
+    Board,
+    Dice,
+    Modifier,
+    NoOrder,
+    Position,
+    Table,
+    Total,
+    YesOrNo,
+    query,
+    rule,
+    shortcut,
+    step,
+)
 from fracas.rulesets.expanse.buy_off import Reserves, Toll, on_credit, reserves_of, settle
-from fracas.rulesets.expanse.choices import confirm
-from fracas.rulesets.expanse.doctrine import doctrine_of
+from fracas.rulesets.expanse.choices import ShipAsk
 from fracas.rulesets.expanse.exits import leave_fight
 from fracas.rulesets.expanse.grapples import lock_together
 from fracas.rulesets.expanse.losses import take_conditions, take_named_loss
-from fracas.rulesets.expanse.rolls import HullRoll, is_tabulating
+from fracas.rulesets.expanse.rolls import HullRoll
 from fracas.rulesets.expanse.standing import (
     attacks_on,
     hits_on,
@@ -39,30 +52,32 @@ class Hull(NamedTuple):
 @step("EX-38")
 def attack_damage(t: Board, fleet: Fleet, ships: Ships) -> None:
     t.subheading("EX-38", "Attack damage")
-    _roll_over(t, ships)
+    for roll_over, _ in t.offer(map(RollOver, ships)):
+        t.tell("EX-51", "{ship} rolls over, and is out of the fight", ship=roll_over.ship)
+        leave_fight(t, roll_over.ship, Status.ROLLED_OVER)
     for attacker in fleet.ships.values():
         _land_hits(t, attacker)
 
 
-def _roll_over(t: Board, ships: Ships) -> None:
+class RollOver(ShipAsk[bool], YesOrNo):
     """EX-51, EX-R22: declared before any damage. Hits on the ship are dropped, and its own still land."""
 
-    def choose(ship: Ship) -> bool:
-        dice, limit = _dice_about_to_land(t, ship), ship.orders.roll_over
-        if not (dice or limit == 0 or (t.attended and _is_cornered(t, ship))):
-            return False
-        prompt = f"roll over, with hits of {dice}d6 about to land?" if dice else "roll over?"
-        order = None if limit is None else dice >= limit
-        return confirm(t, ship, "EX-51", prompt, lambda: doctrine_of(ship).rolls_over(t, ship), order)
+    rule = "EX-51"
 
-    willing = (s for s in ships if t.attended or s.orders.roll_over is not None or doctrine_of(s).takes_initiative)
-    asked = [ship for ship in willing if is_active(t, ship)]
-    for ship, gives_up in zip(asked, t.together(choose, asked), strict=True):
-        if gives_up:
-            t.tell("EX-51", "{ship} rolls over, and is out of the fight", ship=ship)
-            leave_fight(t, ship, Status.ROLLED_OVER)
+    def arises(self, p: Position) -> bool:
+        ship = self.ship
+        return is_active(p, ship) and bool(ship.orders.roll_over == 0 or _dice_about_to_land(p, ship) or _is_cornered(p, ship))
+
+    def prompt(self, p: Position) -> str:
+        dice = _dice_about_to_land(p, self.ship)
+        return f"{self.ship.name}: roll over" + (f", with hits of {dice}d6 about to land?" if dice else "?")
+
+    def order(self, p: Position) -> bool | NoOrder:
+        limit = self.ship.orders.roll_over
+        return NO_ORDER if limit is None else _dice_about_to_land(p, self.ship) >= limit
 
 
+@query
 def _is_cornered(p: Position, ship: Ship) -> bool:
     """With no hits about to land, a person is asked only where giving up could be in mind."""
     return bool(lock_on(p, ship) or attacks_on(p, ship) or p[ship.reactor_offline] or p[ship.weapons_offline])
@@ -102,11 +117,8 @@ def _strike(t: Board, attacker: Ship, hit: Hit, ship: Ship) -> None:
     t.tell("EX-38", "{attacker}'s {weapon} strikes {ship}", attacker=attacker, weapon=hit.weapon or "Set-Up", ship=ship)
     if hit.loss:
         _strike_system(t, ship, _penetrate(t, ship, attacker.side, blow, hull), hit.loss, hit.system)
-    elif is_tabulating(t):
-        settle(t, ship, attacker, _weather(t, ship, attacker.side, blow, hull, reserves_of(t, ship)))
     else:
-        damage = _penetrate(t, ship, attacker.side, blow, hull)
-        settle(t, ship, attacker, Toll(damage=damage, dice_left=ship.options.buy_off_dice))
+        settle(t, ship, attacker, _toll_of(t, ship, attacker.side, blow, hull))
     if precise and is_active(t, ship):
         t.tell("EX-12", "The Precise Hit costs {ship} one more loss", ship=ship)
         take_conditions(t, ship, 1)
@@ -161,8 +173,16 @@ def _strike_system(t: Board, ship: Ship, damage: int, loss: Loss, system: str | 
     take_named_loss(t, ship, loss, system)
 
 
+def _toll_in_one_table(t: Board, ship: Ship, attacker: str, blow: Blow, hull: Hull) -> Toll:
+    return _weather(t, ship, attacker, blow, hull, reserves_of(t, ship))
+
+
+@shortcut(_toll_in_one_table, only_when_tabulating=True)
+def _toll_of(t: Board, ship: Ship, attacker: str, blow: Blow, hull: Hull) -> Toll:
+    return Toll(damage=_penetrate(t, ship, attacker, blow, hull), dice_left=ship.options.buy_off_dice)
+
+
 @rule("EX-38")
 def _weather(t: Table, ship: Ship, attacker: str, blow: Blow, hull: Hull, reserves: Reserves) -> Toll:
-    """A whole hit as one table, for the odds."""
     damage = _penetrate(t, ship, attacker, blow, hull)
     return on_credit(t, ship, Toll(damage=damage, dice_left=ship.options.buy_off_dice), reserves)

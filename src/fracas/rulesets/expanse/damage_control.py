@@ -1,9 +1,19 @@
 """Step 7: the engineer works through the losses that can be repaired."""
 
-from fracas.engine import NO_ORDER, Board, Position, query, step
-from fracas.rulesets.expanse.choices import ask
+from collections.abc import Sequence
+
+from fracas.engine import (
+    NO_ORDER,
+    Board,
+    Narrator,
+    NoOrder,
+    Position,
+    narration,
+    query,
+    step,
+)
+from fracas.rulesets.expanse.choices import ShipAsk
 from fracas.rulesets.expanse.crew import attempt, guidance, skill
-from fracas.rulesets.expanse.doctrine import doctrine_of
 from fracas.rulesets.expanse.rolls import THREE_DICE, Test, drama_die
 from fracas.rulesets.expanse.standing import is_active
 from fracas.rulesets.expanse.state import Job, Modifiers, Ship, Ships
@@ -21,14 +31,20 @@ def damage_control(t: Board, ships: Ships) -> None:
 
 @step("EX-52", "EX-R23")
 def _repair(t: Board, ship: Ship) -> None:
-    if not is_active(t, ship) or not (job := _choose_job(t, ship)):
+    if not is_active(t, ship) or not (job := t.ask(Repair(ship))):
         return
     test = Test(THREE_DICE, drama_die, _know_how(t, ship), REPAIR_TN)
     if gained := attempt(t, ship, Role.ENGINEER, test, "EX-52", "Damage control on {ship}"):
         t[ship.repair_progress] += gained
     if t[ship.repair_progress] >= _cost(ship, job):
         _finish(t, ship, job)
-    if t.listening and gained and t[ship.repair_progress]:
+    if gained:
+        _tell_of_progress(t, ship)
+
+
+@narration
+def _tell_of_progress(t: Narrator, ship: Ship) -> None:
+    if t[ship.repair_progress]:
         t.tell("EX-R23", "{ship} has {progress} toward its next repair", ship=ship, progress=t[ship.repair_progress])
 
 
@@ -45,7 +61,7 @@ def _cost(ship: Ship, job: Job) -> int:
 def _finish(t: Board, ship: Ship, job: Job) -> None:
     """Spend progress on this job, and on the next if there is enough. With no next job, the surplus is lost."""
     _mend(t, ship, job)
-    following = _choose_job(t, ship)
+    following = t.ask(Repair(ship))
     t[ship.repair_progress] = left = t[ship.repair_progress] - _cost(ship, job) if following else 0
     if following and left >= _cost(ship, following):
         _finish(t, ship, following)
@@ -60,11 +76,11 @@ def _mend(t: Board, ship: Ship, job: Job) -> None:
         t[ship.losses[job.loss]] -= 1
         if ship.options.loss_cap == "ever":
             t[ship.repaired] = tuple(sorted([*t[ship.repaired], job.loss]))
-    t.tell("EX-52", "{ship} repairs {what}", ship=ship, what=_label(job))
+    t.tell("EX-52", "{ship} repairs {what}", ship=ship, what=_named(job))
 
 
 @query
-def _jobs(p: Position, ship: Ship) -> tuple[Job, ...]:
+def jobs_of(p: Position, ship: Ship) -> tuple[Job, ...]:
     """EX-53: never Collateral or Hull."""
     offline = p[ship.weapons_offline]
     jobs = [Job(Loss.REACTOR_OFFLINE)] * p[ship.reactor_offline]
@@ -72,21 +88,24 @@ def _jobs(p: Position, ship: Ship) -> tuple[Job, ...]:
     return (*jobs, *[Job(kind) for kind in REPAIRABLE if kind in ship.losses and p[ship.losses[kind]]])
 
 
-def _choose_job(t: Board, ship: Ship) -> Job | None:
-    jobs, wanted = _jobs(t, ship), ship.orders.repair
-    return ask(
-        t, ship, "EX-52", "what does damage control work on?", (*jobs, None),
-        lambda: doctrine_of(ship).job(t, ship, jobs),
-        NO_ORDER if wanted is None else next((job for kind in wanted for job in jobs if job.loss is kind), None),
-        spell=_spell, label=_label,
-    )  # fmt: skip
+class Repair(ShipAsk[Job | None]):
+    rule = "EX-52"
+    question = "{ship}: what does damage control work on?"
+
+    def options(self, p: Position) -> Sequence[Job | None]:
+        return *jobs_of(p, self.ship), None
+
+    def order(self, p: Position) -> Job | NoOrder | None:
+        if (wanted := self.ship.orders.repair) is None:
+            return NO_ORDER
+        return next((job for kind in wanted for job in jobs_of(p, self.ship) if job.loss is kind), None)
+
+    def spell(self, job: Job | None) -> str:
+        return "nothing" if not job else f"weapon {job.weapon}" if job.weapon else job.loss
+
+    def label(self, p: Position, job: Job | None) -> str:
+        return _named(job) if job else "nothing"
 
 
-def _spell(job: Job | None) -> str:
-    return "nothing" if not job else f"weapon {job.weapon}" if job.weapon else job.loss
-
-
-def _label(job: Job | None) -> str:
-    if not job:
-        return "nothing"
+def _named(job: Job) -> str:
     return job.weapon or ("its reactor" if job.loss is Loss.REACTOR_OFFLINE else f"a {job.loss.title()} loss")

@@ -1,16 +1,27 @@
 """Step 5: point defense, then evasion, against each attack that arrives."""
 
+from collections.abc import Sequence
 from typing import Literal
 
-from fracas.engine import Board, Decision, Keyword, Modifier, Position, query, step
-from fracas.rulesets.expanse.choices import ask, burn_label, given, skip_order
+from fracas.engine import (
+    Board,
+    Keyword,
+    Modifier,
+    Narrator,
+    NoOrder,
+    Position,
+    narration,
+    ordered,
+    query,
+    step,
+)
+from fracas.rulesets.expanse.choices import Burn, ShipAsk
 from fracas.rulesets.expanse.crew import attempt, guidance, is_out, piloting, short_crew, use_guidance
-from fracas.rulesets.expanse.doctrine import doctrine_of
 from fracas.rulesets.expanse.harm import endure_burns
 from fracas.rulesets.expanse.rolls import THREE_DICE, Test, by_how_much, success
 from fracas.rulesets.expanse.standing import attacks_on, can_evade, can_shoot_down, sensors_of, sp_on
 from fracas.rulesets.expanse.state import Aim, Attack, Fleet, Hit, Modifiers, Posture, Ship, Ships
-from fracas.rulesets.expanse.terms import HARDEST_BURN, Band, Guided, Loss, Role, Stunt
+from fracas.rulesets.expanse.terms import Band, Guided, Loss, Role, Stunt
 
 EVASION_TN, MEDIUM_TORPEDO_TN = 10, 12
 AT_EASE = Posture()
@@ -25,6 +36,7 @@ class Defense(Keyword):
     NONE = "none"
 
 
+_ALL_DEFENSES = tuple(Defense)
 _SHOOTING, _EVADING = (Defense.BOTH, Defense.POINT_DEFENSE), (Defense.BOTH, Defense.EVASION)
 _LABELS = {
     Defense.BOTH: "Point defense, then evasion",
@@ -45,27 +57,33 @@ def defensive_actions(t: Board, fleet: Fleet, ships: Ships) -> None:
         t[ship.posture] = AT_EASE
 
 
+class BurnToEvade(Burn):
+    rule = "EX-36"
+    question = "{ship}: how hard a high-G burn to evade? Its own targets gain as much"
+
+    def arises(self, p: Position) -> bool:
+        """EX-R7: a burn is lit only against an attack that may be evaded."""
+        return _has_something_to_evade(p, self.ship)
+
+    def order(self, p: Position) -> int | NoOrder:
+        return ordered(self.ship.orders.evasion_g)
+
+
 def _light_burns(t: Board, ships: Ships) -> dict[Ship, int]:
-    """EX-36, EX-R7: a burn is lit only against an attack that may be evaded."""
-
-    def choose(ship: Ship) -> int:
-        burns = range(1 if t[ship.reactor_offline] else HARDEST_BURN + 1)
-        prompt, order = "how hard a high-G burn to evade? Its own targets gain as much", given(ship.orders.evasion_g)
-        return ask(
-            t, ship, "EX-36", prompt, burns, lambda: doctrine_of(ship).evasion_g(t, ship), order, label=burn_label
-        )
-
-    willing = [ship for ship in ships if t.attended or ship.orders.evasion_g or doctrine_of(ship).takes_initiative]
-    pressed = [ship for ship in willing if _has_something_to_evade(t, ship)]
-    burns = {}
-    for ship, g in zip(pressed, t.together(choose, pressed), strict=True):
-        if g:
-            burns[ship] = g
-            t[ship.posture] = t[ship.posture]._replace(evasion_g=g)
-            t.tell("EX-36", "{ship} throws itself into a high-G burn of +{g}", ship=ship, g=g)
-        elif t.listening and ship.orders.evasion_g and t[ship.reactor_offline]:
-            skip_order(t, ship, "EX-48", "{ship} cannot burn with its reactor offline")
+    burns = {burn.ship: g for burn, g in t.offer(map(BurnToEvade, ships))}
+    for ship, g in burns.items():
+        t[ship.posture] = t[ship.posture]._replace(evasion_g=g)
+    _tell_of_burns(t, ships, burns)
     return burns
+
+
+@narration
+def _tell_of_burns(t: Narrator, ships: Ships, burns: dict[Ship, int]) -> None:
+    for ship in ships:
+        if ship in burns:
+            t.tell("EX-36", "{ship} throws itself into a high-G burn of +{g}", ship=ship, g=burns[ship])
+        elif ship.orders.evasion_g and t[ship.reactor_offline] and _has_something_to_evade(t, ship):
+            t.skip_order(ship.side, "EX-48", "{ship} cannot burn with its reactor offline", ship=ship)
 
 
 @query
@@ -98,38 +116,48 @@ def _hit(p: Position, attacker: Ship, attack: Attack) -> Hit:
 @step("EX-33")
 def _gets_through(t: Board, attacker: Ship, attack: Attack) -> bool:
     ship = attacker.fleet.ships[attack.at]
-    shoots, evades = _choose_defenses(t, ship, attacker, attack)
+    defense = t.ask(Defend(ship, attacker, attack))
     source = f" from {attack.launched} range" if attack.flown else ""
     named = {"attacker": attacker, "weapon": (attack.weapon or "Set-Up") + source}
-    if shoots and _defend(t, ship, "point_defense", _point_defense(t, ship, attacker, attack), named):
+    if defense in _SHOOTING and _defend(t, ship, "point_defense", _point_defense(t, ship, attacker, attack), named):
         t.tell("EX-37", "{ship} shoots it down", ship=ship)
         return False
-    if evades and _defend(t, ship, "evasion", _evasion(t, ship, attacker, attack), named):
+    if defense in _EVADING and _defend(t, ship, "evasion", _evasion(t, ship, attacker, attack), named):
         return False
-    if t.listening and not can_evade(t, ship, attacker, attack):
+    _tell_of_hit(t, ship, attacker, attack, named)
+    return True
+
+
+@narration
+def _tell_of_hit(t: Narrator, ship: Ship, attacker: Ship, attack: Attack, named: dict[str, object]) -> None:
+    if not can_evade(t, ship, attacker, attack):
         cited, why = ("EX-35", "at that range") if attack.launched == Band.LONG else ("EX-25", "while grappled")
         t.tell(cited, "{attacker}'s {weapon} hits {ship}: it cannot be evaded {why}", ship=ship, why=why, **named)
     else:
         t.tell("EX-34", "{attacker}'s {weapon} hits {ship}", ship=ship, **named)
-    return True
 
 
 _covers = query(can_shoot_down)
 
 
-def _choose_defenses(t: Board, ship: Ship, attacker: Ship, attack: Attack) -> tuple[bool, bool]:
-    shoots, evades = bool(attack.launched) and _covers(t, ship, attacker), can_evade(t, ship, attacker, attack)
-    if not (shoots or evades):
-        return False, False
-    fullest = Defense.BOTH if shoots and evades else Defense.POINT_DEFENSE if shoots else Defense.EVASION
-    options = tuple(Defense) if fullest is Defense.BOTH else (fullest, Defense.NONE)
-    prompt = f"{ship.name}: defend against {attacker.name}'s {attack.weapon or 'Set-Up'}?"
+class Defend(ShipAsk[Defense]):
+    rule = "EX-33"
 
-    def label(choice: Defense) -> str:
-        return f"{_LABELS[choice]} ({1 - chance_to_hit(t, attacker, attack, choice):.0%} to stop it)"
+    attacker: Ship
+    attack: Attack
 
-    choice = t.decide(Decision("EX-33", ship.side, prompt, lambda: options, lambda: fullest, label=label))
-    return choice in _SHOOTING, choice in _EVADING
+    def prompt(self, p: Position) -> str:
+        return f"{self.ship.name}: defend against {self.attacker.name}'s {self.attack.weapon or 'Set-Up'}?"
+
+    def options(self, p: Position) -> Sequence[Defense]:
+        """The fullest first."""
+        shoots = self.attack.launched and _covers(p, self.ship, self.attacker)
+        if can_evade(p, self.ship, self.attacker, self.attack):
+            return _ALL_DEFENSES if shoots else (Defense.EVASION, Defense.NONE)
+        return (Defense.POINT_DEFENSE, Defense.NONE) if shoots else (Defense.NONE,)
+
+    def label(self, p: Position, defense: Defense) -> str:
+        return f"{_LABELS[defense]} ({1 - chance_to_hit(p, self.attacker, self.attack, defense):.0%} to stop it)"
 
 
 _DEFENSES = {

@@ -1,15 +1,50 @@
 """Step 3: one opposed test among all ships, for a bonus to defense or attack."""
 
-from fracas.engine import NO_ORDER, Board, Modifier, Position, query, step
-from fracas.rulesets.expanse.choices import ask, confirm
+from collections.abc import Sequence
+
+from fracas.engine import (
+    NO_ORDER,
+    Board,
+    Modifier,
+    NoOrder,
+    Position,
+    YesOrNo,
+    query,
+    step,
+)
+from fracas.rulesets.expanse.choices import ShipAsk
 from fracas.rulesets.expanse.crew import contend, guidance, skill
-from fracas.rulesets.expanse.doctrine import doctrine_of
 from fracas.rulesets.expanse.rolls import THREE_DICE, Entrant, Test, margin_and_drama
 from fracas.rulesets.expanse.standing import sensors_of
 from fracas.rulesets.expanse.state import Ship, Ships
 from fracas.rulesets.expanse.terms import Guided, Role, Warfare
 
 EW_TN = 11
+
+
+class JoinWarfare(ShipAsk[bool], YesOrNo):
+    rule = "EX-21"
+    question = "{ship}: take part in electronic warfare?"
+
+    def order(self, p: Position) -> bool | NoOrder:
+        return NO_ORDER if self.ship.orders.ew is None else self.ship.orders.ew is not Warfare.OFF
+
+
+class DivideBonus(ShipAsk[int]):
+    rule = "EX-22"
+    question = "{ship}: how much of its +{bonus} goes to defense, leaving the rest to attack?"
+
+    bonus: int
+
+    def options(self, p: Position) -> Sequence[int]:
+        return range(self.bonus + 1)
+
+    def order(self, p: Position) -> int | NoOrder:
+        shares = {Warfare.DEFENSE: self.bonus, Warfare.ATTACK: 0, Warfare.SPLIT: (self.bonus + 1) // 2}
+        return shares.get(self.ship.orders.ew or Warfare.OFF, NO_ORDER)
+
+    def label(self, p: Position, defense: int) -> str:
+        return _shares(defense, self.bonus - defense)
 
 
 @step("EX-21", "EX-R9")
@@ -30,10 +65,8 @@ def electronic_warfare(t: Board, ships: Ships) -> None:
 
 def _joins(t: Board, ship: Ship, ships: Ships) -> bool:
     """Staying out can only help an ally to win, so a lone ship is not asked."""
-    if ship.orders.ew is None and not any(ally in ships for ally in ship.allies):
-        return True
-    order = None if ship.orders.ew is None else ship.orders.ew is not Warfare.OFF
-    return confirm(t, ship, "EX-21", "take part in electronic warfare?", lambda: True, order)
+    is_alone = not any(ally in ships for ally in ship.allies)
+    return (is_alone and ship.orders.ew is None) or t.ask(JoinWarfare(ship))
 
 
 @query
@@ -45,13 +78,7 @@ def _entrant(p: Position, ship: Ship) -> Entrant:
 
 @step("EX-22")
 def _divide_bonus(t: Board, winner: Ship, bonus: int, sharing: Ships) -> None:
-    ordered = {Warfare.DEFENSE: bonus, Warfare.ATTACK: 0, Warfare.SPLIT: (bonus + 1) // 2}
-    defense = ask(
-        t, winner, "EX-22", f"how much of its +{bonus} goes to defense, leaving the rest to attack?", range(bonus + 1),
-        lambda: doctrine_of(winner).ew_defense(t, winner, bonus),
-        ordered.get(winner.orders.ew or Warfare.OFF, NO_ORDER),
-        label=lambda defense: _shares(defense, bonus - defense),
-    )  # fmt: skip
+    defense = t.ask(DivideBonus(winner, bonus))
     whose = " for its whole side" if len(sharing) > 1 else ""
     t.tell("EX-22", "{ship} wins: {shares}{whose}", ship=winner, shares=_shares(defense, bonus - defense), whose=whose)
     for ship in sharing:

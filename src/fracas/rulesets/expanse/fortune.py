@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from fracas.engine import NO_ORDER, Table
-from fracas.rulesets.expanse.choices import ask
-from fracas.rulesets.expanse.doctrine import doctrine_of
+from fracas.engine import NO_ORDER, NoOrder, Position, Table
+from fracas.rulesets.expanse.choices import ShipAsk
 from fracas.rulesets.expanse.rolls import Throw
 from fracas.rulesets.expanse.state import Person, Ship
 
@@ -14,7 +13,7 @@ DRAMA_DIE = 2
 USUAL_STAKE = 6
 
 
-class Turn(NamedTuple):
+class TurnedDie(NamedTuple):
     """One die turned to a higher face. It costs that much Fortune, or double for the Drama Die."""
 
     cost: int
@@ -26,7 +25,32 @@ class Turn(NamedTuple):
         return Throw(faces, throw.margin + self.face - throw.faces[self.die])
 
 
-_TURNS = sorted(Turn(face * (1 + (die == DRAMA_DIE)), die, face) for die in range(3) for face in range(2, 7))
+_TURNS = sorted(TurnedDie(face * (1 + (die == DRAMA_DIE)), die, face) for die in range(3) for face in range(2, 7))
+
+
+class SpendFortune(ShipAsk[TurnedDie | None]):
+    rule = "EX-R1"
+    question = "{ship}: should {person} spend Fortune to succeed?"
+
+    person: Person
+    turns: list[TurnedDie]
+    fortune: int
+    stake: int
+
+    def options(self, p: Position) -> list[TurnedDie | None]:
+        return [None, *self.turns]
+
+    def cheapest(self, limit: int) -> TurnedDie | None:
+        return next((turn for turn in self.turns if turn.cost <= limit), None)
+
+    def order(self, p: Position) -> TurnedDie | NoOrder | None:
+        return NO_ORDER if self.ship.orders.fortune is None else self.cheapest(self.ship.orders.fortune)
+
+    def spell(self, turn: TurnedDie | None) -> str:
+        return f"die {turn.die + 1} to {turn.face}" if turn else "no"
+
+    def label(self, p: Position, turn: TurnedDie | None) -> str:
+        return f"Turn {self.spell(turn)}, for {turn.cost} Fortune" if turn else "Let it fail"
 
 
 def passes(throw: Throw) -> bool:
@@ -46,26 +70,8 @@ def turn_a_die(
     if is_enough(throw):
         return throw, fortune
     turns = [turn for turn in _TURNS if turn.cost <= fortune and is_enough(turn.made_on(throw))]
-
-    def cheapest(limit: int) -> Turn | None:
-        return next((turn for turn in turns if turn.cost <= limit), None)
-
-    turn = ask(
-        t, ship, "EX-R1", f"should {person.name} spend Fortune to succeed?", [None, *turns],
-        lambda: cheapest(doctrine_of(ship).fortune_to_spend(fortune, stake)),
-        NO_ORDER if ship.orders.fortune is None else cheapest(ship.orders.fortune),
-        spell=_spell, label=_label,
-    )  # fmt: skip
-    if not turn:
+    if not (turn := t.ask(SpendFortune(ship, person, turns, fortune, stake))):
         return throw, fortune
     template = "{who} spends {cost} Fortune to turn the {was} into a {face}, which is enough"
     t.tell("EX-R1", template, who=person, cost=turn.cost, was=throw.faces[turn.die], face=turn.face)
     return turn.made_on(throw), fortune - turn.cost
-
-
-def _spell(turn: Turn | None) -> str:
-    return f"die {turn.die + 1} to {turn.face}" if turn else "no"
-
-
-def _label(turn: Turn | None) -> str:
-    return f"Turn {_spell(turn)}, for {turn.cost} Fortune" if turn else "Let it fail"

@@ -1,7 +1,7 @@
 """What high-G burns and Collateral do to the named crew (EX-R20)."""
 
-from fracas.engine import NO_ORDER, Board, Dice, Modifier, Pick, Table, Total, only, rule, step
-from fracas.rulesets.expanse.choices import ask
+from fracas.engine import NO_ORDER, Board, Dice, Modifier, NoOrder, Pick, Position, Table, Total, only, rule, step
+from fracas.rulesets.expanse.choices import ShipAsk
 from fracas.rulesets.expanse.crew import headcount, is_out, wounds
 from fracas.rulesets.expanse.exits import leave_fight
 from fracas.rulesets.expanse.fortune import passes, turn_a_die
@@ -78,18 +78,31 @@ def strike_compartment(t: Board, ship: Ship) -> None:
     _count_heads(t, ship)
 
 
+class StrikeCompartment(ShipAsk[str | None]):
+    rule = "EX-43"
+    question = "{ship}: which compartment does the game master have struck?"
+
+    compartments: list[str]
+
+    def options(self, p: Position) -> list[str | None]:
+        return [None, *self.compartments]
+
+    def order(self, p: Position) -> str | NoOrder | None:
+        named = self.ship.orders.collateral
+        return NO_ORDER if named is None else next((name for name in named if name in self.compartments), None)
+
+    def spell(self, name: str | None) -> str:
+        return f"strike {name}" if name else "draw"
+
+    def label(self, p: Position, name: str | None) -> str:
+        return name or "Draw one at random"
+
+
 def _pick_compartment(t: Board, ship: Ship, compartments: list[str]) -> str:
     """Drawn evenly, unless the game master picks."""
-    if ship.options.compartments == "chosen":
-        named = ship.orders.collateral
-        picked = ask(
-            t, ship, "EX-43", "which compartment does the game master have struck?", [None, *compartments],
-            lambda: None, NO_ORDER if named is None else next((name for name in named if name in compartments), None),
-            spell=lambda name: f"strike {name}" if name else "draw", label=lambda name: name or "Draw one at random",
-        )  # fmt: skip
-        if picked:
-            t.tell("EX-43", "Compartment struck on {ship}: {name}", ship=ship, name=picked)
-            return picked
+    if ship.options.compartments == "chosen" and (picked := t.ask(StrikeCompartment(ship, compartments))):
+        t.tell("EX-43", "Compartment struck on {ship}: {name}", ship=ship, name=picked)
+        return picked
     return t.roll(Pick.of(compartments, 6), "EX-43", None, "Compartment struck on {ship}", ship=ship)
 
 

@@ -1,11 +1,22 @@
 """Taking losses: chosen, rolled, or named by a targeted attack."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fracas.engine import NO_ORDER, Board, Dice, Pick, Roll, step
+from fracas.engine import (
+    NO_ORDER,
+    Board,
+    Dice,
+    NoOrder,
+    Pick,
+    Position,
+    Roll,
+    Teller,
+    narration,
+    step,
+)
 from fracas.engine.dice import Faces
-from fracas.rulesets.expanse.choices import ask
-from fracas.rulesets.expanse.doctrine import doctrine_of
+from fracas.rulesets.expanse.choices import ShipAsk
 from fracas.rulesets.expanse.grapples import break_lock
 from fracas.rulesets.expanse.harm import strike_compartment
 from fracas.rulesets.expanse.standing import (
@@ -48,6 +59,38 @@ class LossTable(Roll[Loss]):
 SERIOUS_TABLE = Pick(Dice(1), (REACTOR,) * 3 + ("a weapon",) * 3)
 
 
+class TakeLoss(ShipAsk[Loss]):
+    rule = "EX-42"
+    question = "{ship}: which loss does it take?"
+
+    takeable: tuple[Loss, ...]
+
+    def options(self, p: Position) -> Sequence[Loss]:
+        return self.takeable
+
+    def order(self, p: Position) -> Loss | NoOrder:
+        preferred = self.ship.orders.losses
+        return NO_ORDER if preferred is None else least_stacked(p, self.ship, self.takeable, preferred)
+
+    def label(self, p: Position, kind: Loss) -> str:
+        return f"{kind}: {EFFECTS[kind][1].format(p[self.ship.losses[kind]] + 1)}"
+
+
+class LoseSystem(ShipAsk[str]):
+    rule = "EX-49"
+    question = "{ship}: what goes offline? Among weapons, the game master has the last word"
+
+    systems: list[str]
+
+    def options(self, p: Position) -> Sequence[str]:
+        return self.systems
+
+    def order(self, p: Position) -> str | NoOrder:
+        if (preferred := self.ship.orders.serious) is None:
+            return NO_ORDER
+        return next(system for system in (*preferred, *self.systems) if system in self.systems)
+
+
 @step("EX-40", "EX-R16")
 def take_conditions(t: Board, ship: Ship, count: int) -> None:
     if ship.crew or ship.options.losses == "random":
@@ -75,21 +118,20 @@ def _take_several(t: Board, ship: Ship, count: int) -> None:
 def _pick_condition(t: Board, ship: Ship, takeable: tuple[Loss, ...]) -> Loss:
     if ship.options.losses == "random":
         return t.roll(LossTable(Dice(1), takeable), "EX-41", ship.side, "Loss for {ship}", ship=ship)
-    return ask(
-        t, ship, "EX-42", "which loss does it take?", takeable,
-        lambda: doctrine_of(ship).loss(t, ship, takeable),
-        NO_ORDER if ship.orders.losses is None else least_stacked(t, ship, takeable, ship.orders.losses),
-        label=lambda kind: f"{kind}: {EFFECTS[kind][1].format(t[ship.losses[kind]] + 1)}",
-    )  # fmt: skip
+    return t.ask(TakeLoss(ship, takeable))
+
+
+@narration
+def _tell_of_stack(t: Teller, ship: Ship, kind: Loss, stacks: int) -> None:
+    rule, effect = EFFECTS[kind]
+    if kind is Loss.COLLATERAL and not ship.crew:
+        effect = "that makes {}, with no named crew to harm"
+    t.tell(rule, "{ship} takes a {kind} loss: {effect}", ship=ship, kind=kind.title(), effect=effect.format(stacks))
 
 
 def _stack(t: Board, ship: Ship, kind: Loss) -> None:
     t[ship.losses[kind]] = stacks = t[ship.losses[kind]] + 1
-    if t.listening:
-        rule, effect = EFFECTS[kind]
-        if kind is Loss.COLLATERAL and not ship.crew:
-            effect = "that makes {}, with no named crew to harm"
-        t.tell(rule, "{ship} takes a {kind} loss: {effect}", ship=ship, kind=kind.title(), effect=effect.format(stacks))
+    _tell_of_stack(t, ship, kind, stacks)
     if kind is Loss.COLLATERAL and ship.crew:
         strike_compartment(t, ship)
 
@@ -101,14 +143,8 @@ def take_serious_loss(t: Board, ship: Ship) -> None:
     systems = working_systems(t, ship)
     if ship.options.losses == "random":
         _put_offline(t, ship, _roll_for_system(t, ship, systems))
-        return
-    ordered = (
-        NO_ORDER if ship.orders.serious is None else next(s for s in (*ship.orders.serious, *systems) if s in systems)
-    )
-    prompt = "what goes offline? Among weapons, the game master has the last word"
-    _put_offline(
-        t, ship, ask(t, ship, "EX-49", prompt, systems, lambda: doctrine_of(ship).system(t, ship, systems), ordered)
-    )
+    else:
+        _put_offline(t, ship, t.ask(LoseSystem(ship, systems)))
 
 
 def _roll_for_system(t: Board, ship: Ship, systems: list[str]) -> str:

@@ -4,41 +4,34 @@ from collections.abc import Mapping
 from itertools import combinations, product
 from typing import NamedTuple
 
-from fracas.engine import Board, Modifier, Position, query, step
-from fracas.rulesets.expanse.choices import ask, burn_label, confirm, given, skip_order
+from fracas.engine import (
+    Board,
+    Modifier,
+    Narrator,
+    Position,
+    narration,
+    query,
+    step,
+)
+from fracas.rulesets.expanse.courses import Course, Release, are_hostile, set_course, stays_put
 from fracas.rulesets.expanse.crew import attempt, contend, guidance, piloting, use_guidance
-from fracas.rulesets.expanse.doctrine import doctrine_of
 from fracas.rulesets.expanse.exits import leave_fight
 from fracas.rulesets.expanse.grapples import Body, body_of, break_lock
 from fracas.rulesets.expanse.harm import endure_burns
 from fracas.rulesets.expanse.rolls import THREE_DICE, Entrant, Test, drama_die, margin_and_drama
-from fracas.rulesets.expanse.scenario import THE_TARGET
 from fracas.rulesets.expanse.standing import active_enemies, attacks_on, band_between, is_active, lock_on
 from fracas.rulesets.expanse.state import Chase, Modifiers, Ship, Ships
 from fracas.rulesets.expanse.terms import (
     BANDS,
     DISTANCE,
-    HARDEST_BURN,
     HEAD_START,
     Band,
     Guided,
     Role,
     Status,
     WeaponType,
-    Wish,
     band_of_lead,
 )
-
-BURNS = range(HARDEST_BURN + 1)
-WISHES = tuple(Wish)
-
-
-class Course(NamedTuple):
-    """What a pilot means to do. Wishes are toward other helms."""
-
-    flees: bool
-    wishes: Mapping[Ship, Band]
-    g: int
 
 
 class Mover(NamedTuple):
@@ -51,30 +44,25 @@ class Mover(NamedTuple):
 
 
 def maneuvers(t: Board, ships: Ships) -> None:
-    """Rounds in which nobody could want to move cost odds nothing."""
-    if t.attended or any(map(_might_move, ships)):
-        _maneuver(t, ships)
-    else:
+    if all(stays_put(t, ship) for ship in ships):
         for one, other in combinations(ships, 2):
             t[one.pair_with(other).chase] = None
-
-
-def _might_move(ship: Ship) -> bool:
-    return bool(ship.orders.range or ship.orders.flee or ship.orders.release or doctrine_of(ship).takes_initiative)
+    else:
+        _maneuver(t, ships)
 
 
 @step("EX-14", "EX-R6")
 def _maneuver(t: Board, ships: Ships) -> None:
     t.subheading("EX-15", "Maneuvers")
-    _release_holds(t, ships)
+    for release, _ in t.offer(map(Release, ships)):
+        break_lock(t, release.ship)
     bodies = [body for ship in ships if (body := body_of(t, ship)).helm is ship]
-    courses = dict(zip(bodies, t.together(lambda body: _set_course(t, body, bodies), bodies), strict=True))
+    courses = dict(zip(bodies, t.together(lambda body: set_course(t, body, bodies), bodies), strict=True))
     pairs = [(_mover(one, other, courses), _mover(other, one, courses)) for one, other in combinations(bodies, 2)]
     in_play = [pair for pair in pairs if _is_in_play(t, *pair)]
     moving = {mover.body for pair in in_play for mover in pair if mover.wish}
     burns = _light_burns(t, {body.helm: c.g for body, c in courses.items() if c.g and (c.flees or body in moving)})
-    if t.listening:
-        _tell_of_hindrances(t, ships)
+    _tell_of_hindrances(t, ships)
     for one, other in pairs:
         if not (one.flees or other.flees):
             _keep_chase(t, one.body, other.body, None)
@@ -87,70 +75,9 @@ def _maneuver(t: Board, ships: Ships) -> None:
         leave_fight(t, ship, Status.ESCAPED)
 
 
-def _release_holds(t: Board, ships: Ships) -> None:
-    def choose(ship: Ship) -> bool:
-        prompt = "release the grappled ship?"
-        return confirm(t, ship, "EX-R19", prompt, lambda: doctrine_of(ship).releases(t, ship), ship.orders.release)
-
-    holders = [ship for ship in ships if (lock := lock_on(t, ship)) and lock.holder == ship.name]
-    for ship, releases in zip(holders, t.together(choose, holders), strict=True):
-        if releases:
-            break_lock(t, ship)
-
-
-def _are_hostile(one: Body, other: Body) -> bool:
-    # The two ships of a lock are on different sides.
-    return one.helm.side != other.helm.side or len(one.ships) + len(other.ships) > 2
-
-
-def _set_course(t: Board, body: Body, bodies: list[Body]) -> Course:
-    ship, doctrine = body.helm, doctrine_of(body.helm)
-    others = [other for other in bodies if other is not body]
-    may_flee = len(body.ships) == 1 and (ship.orders.flee or any(_are_hostile(body, other) for other in others))
-    flees = may_flee and confirm(t, ship, "EX-20", "flee?", lambda: doctrine.flees(t, ship), ship.orders.flee)
-    wishes = {}
-    for other in others:
-        # Range to an ally matters to no attack, so only an order moves it.
-        has_say = not flees if _are_hostile(body, other) else ship.orders.range
-        if has_say and (wish := _wish(t, ship, other)) is not Wish.ANY:
-            wishes[other.helm] = Band(wish)
-    if not (flees or wishes):
-        return Course(False, {}, 0)
-    burns = BURNS[:1] if t[ship.reactor_offline] else BURNS
-    prompt, order = "how hard a high-G burn, if it moves?", given(ship.orders.maneuver_g)
-    g = ask(
-        t, ship, "EX-17", prompt, burns, lambda: doctrine.maneuver_g(t, ship, wishes, flees), order, label=burn_label
-    )
-    return Course(flees, wishes, g)
-
-
-def _wish(t: Board, ship: Ship, other: Body) -> Wish:
-    def doctrine() -> Wish:
-        enemies = [enemy for enemy in other.ships if enemy.side != ship.side]
-        return doctrine_of(ship).wish(t, ship, enemies[0]) if enemies else Wish.ANY
-
-    def label(wish: Wish) -> str:
-        if wish is Wish.ANY:
-            return "Any: do not contest it"
-        return f"{'Hold' if Band(wish) == band_between(t, ship, other.helm) else 'Make for'} {wish} range"
-
-    prompt = f"what range does it want to {other.helm.name}?"
-    return ask(t, ship, "EX-15", prompt, WISHES, doctrine, given(_ordered_wish(t, ship, other)), label=label)
-
-
-def _ordered_wish(p: Position, ship: Ship, other: Body) -> Wish | None:
-    """A wish toward either ship of a lock is toward its helm (EX-R19)."""
-    if (wishes := ship.orders.range) is None:
-        return None
-    if THE_TARGET in wishes:
-        wishes = {p[ship.target] or THE_TARGET: wishes[THE_TARGET]}
-    named = (wishes.get(each.name, Wish.ANY) for each in (other.helm, *other.ships))
-    return next((wish for wish in named if wish is not Wish.ANY), Wish.ANY)
-
-
 def _mover(body: Body, other: Body, courses: Mapping[Body, Course]) -> Mover:
     course = courses[body]
-    return Mover(body, course.wishes.get(other.helm), course.flees and _are_hostile(body, other))
+    return Mover(body, course.wishes.get(other.helm), course.flees and are_hostile(body, other))
 
 
 def _is_in_play(p: Position, one: Mover, other: Mover) -> bool:
@@ -164,14 +91,15 @@ def _light_burns(t: Board, burns: dict[Ship, int]) -> dict[Ship, int]:
     return burns
 
 
-def _tell_of_hindrances(t: Board, ships: Ships) -> None:
+@narration
+def _tell_of_hindrances(t: Narrator, ships: Ships) -> None:
     for ship in ships:
         if ship.orders.maneuver_g and t[ship.reactor_offline]:
-            skip_order(t, ship, "EX-48", "{ship} cannot burn with its reactor offline")
+            t.skip_order(ship.side, "EX-48", "{ship} cannot burn with its reactor offline", ship=ship)
         if ship.orders.flee and lock_on(t, ship):
-            skip_order(t, ship, "EX-R19", "{ship} cannot flee while it is locked to another ship")
+            t.skip_order(ship.side, "EX-R19", "{ship} cannot flee while it is locked to another ship", ship=ship)
         elif ship.orders.range and body_of(t, ship).helm is not ship:
-            skip_order(t, ship, "EX-R19", "{ship} cannot maneuver: the ship locked to it has the helm")
+            t.skip_order(ship.side, "EX-R19", "{ship} cannot maneuver: the ship locked to it has the helm", ship=ship)
 
 
 @query
@@ -222,11 +150,15 @@ def _be_outflown(t: Board, ship: Ship, winners: Ships) -> None:
         t[ship.posture] = posture._replace(outflown_by=posture.outflown_by | {winner.name for winner in winners})
 
 
+@narration
+def _tell_of_move(t: Narrator, ship: Ship, other: Ship, band: Band, rule: str) -> None:
+    gap = DISTANCE[band] - DISTANCE[band_between(t, ship, other)]
+    verb = "holds" if not gap else "opens to" if gap > 0 else "closes to"
+    t.tell(rule, "{ship} {verb} {band} range with {other}", ship=ship, verb=verb, band=band, other=other)
+
+
 def _move(t: Board, body: Body, other: Body, band: Band, rule: str) -> None:
-    if t.listening:
-        gap = DISTANCE[band] - DISTANCE[band_between(t, body.helm, other.helm)]
-        verb = "holds" if not gap else "opens to" if gap > 0 else "closes to"
-        t.tell(rule, "{ship} {verb} {band} range with {other}", ship=body.helm, verb=verb, band=band, other=other.helm)
+    _tell_of_move(t, body.helm, other.helm, band, rule)
     for ours, theirs in product(body.ships, other.ships):
         t[ours.pair_with(theirs).range] = band
 

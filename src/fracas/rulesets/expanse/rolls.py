@@ -8,7 +8,7 @@ from itertools import product
 from math import prod
 from typing import Any, NamedTuple, TypeVar
 
-from fracas.engine import Dice, Modifier, Roll, Table, itemised
+from fracas.engine import Dice, Modifier, Roll, Table, itemised, shortcut
 from fracas.engine.dice import Faces, sums
 from fracas.rulesets.expanse.state import Modifiers, Ship
 from fracas.rulesets.expanse.terms import SMALL, TINY
@@ -164,15 +164,13 @@ class Contest(Roll[Victory]):
         yield None, undecided
 
 
-def is_tabulating(t: Table) -> bool:
-    """Whether odds are being worked out from tables, where dice may be rolled in any order that gives the same odds."""
-    return t.memoises and not t.attended
+def _as_one_contest(t: Table, entrants: Sequence[Entrant], rule: str, what: str) -> Victory:
+    return t.roll(Contest(Dice(3 * len(entrants)), tuple(entrants)), rule, None, "Opposed test")
 
 
+@shortcut(_as_one_contest, only_when_tabulating=True)
 def opposed(t: Table, entrants: Sequence[Entrant], rule: str, what: str) -> Victory:
     """Each ship rolls in turn. `what` may name it as `{ship}`."""
-    if is_tabulating(t):
-        return t.roll(Contest(Dice(3 * len(entrants)), tuple(entrants)), rule, None, "Opposed test")
     return victory_of(entrants, [t.roll(test, rule, ship.side, what, ship=ship) for ship, test, _ in entrants])
 
 

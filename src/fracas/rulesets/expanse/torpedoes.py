@@ -1,9 +1,8 @@
 """Running from a torpedo: a chase takes the place of its timetable (EX-32, EX-R13)."""
 
-from fracas.engine import Board, Modifier, Position, query, step
-from fracas.rulesets.expanse.choices import confirm
+from fracas.engine import Board, Modifier, NoOrder, Position, YesOrNo, ordered, query, step
+from fracas.rulesets.expanse.choices import ShipAsk
 from fracas.rulesets.expanse.crew import attempt, piloting
-from fracas.rulesets.expanse.doctrine import doctrine_of
 from fracas.rulesets.expanse.grapples import body_of
 from fracas.rulesets.expanse.rolls import THREE_DICE, Test, drama_die
 from fracas.rulesets.expanse.standing import attacks_on
@@ -13,19 +12,25 @@ from fracas.rulesets.expanse.terms import HEAD_START, TINY, Role
 TORPEDO_BONUS = 2
 
 
+class Outrun(ShipAsk[bool], YesOrNo):
+    rule = "EX-32"
+    question = "{ship}: run from the torpedoes just launched at it?"
+
+    def arises(self, p: Position) -> bool:
+        return _is_launched_at(p, self.ship)
+
+    def order(self, p: Position) -> bool | NoOrder:
+        return ordered(self.ship.orders.outrun)
+
+
 def run_from_torpedoes(t: Board, fleet: Fleet, ships: Ships) -> None:
-    if t.attended or fleet.has_outrunning or any(doctrine_of(ship).takes_initiative for ship in ships):
+    if fleet.has_outrunning or not t.declines(*map(Outrun, fleet.ships.values())):
         _run(t, fleet, ships)
 
 
 @step("EX-32")
 def _run(t: Board, fleet: Fleet, ships: Ships) -> None:
-    def choose(ship: Ship) -> bool:
-        prompt = "run from the torpedoes just launched at it?"
-        return confirm(t, ship, "EX-32", prompt, lambda: doctrine_of(ship).outruns(t, ship), ship.orders.outrun)
-
-    targets = [ship for ship in ships if _is_launched_at(t, ship)]
-    runners = tuple(ship.name for ship, runs in zip(targets, t.together(choose, targets), strict=True) if runs)
+    runners = tuple(outrun.ship.name for outrun, _ in t.offer(map(Outrun, ships)))
     for launcher in fleet.ships.values():
         _chase_with_torpedoes(t, launcher, runners)
 

@@ -2,7 +2,16 @@
 
 from itertools import combinations
 
-from fracas.engine import Block, Board, Note, Position, Sheet, counted, words
+from fracas.engine import (
+    Block,
+    Narrator,
+    Note,
+    Position,
+    Sheet,
+    counted,
+    narration,
+    words,
+)
 from fracas.rulesets.expanse.crew import headcount
 from fracas.rulesets.expanse.drawing import plot
 from fracas.rulesets.expanse.facts import winner
@@ -60,7 +69,8 @@ def outcome(p: Position, fleet: Fleet, rounds: int, seat: str | None) -> list[Bl
     return [Note(f"{verdict} after {counted(rounds, 'round')}."), *(sheet for sheet in sheets if sheet.rows)]
 
 
-def tell_status(t: Board, fleet: Fleet) -> None:
+@narration
+def tell_status(t: Narrator, fleet: Fleet) -> None:
     t.subheading("EX-1", "Status")
     for ship in fleet.ships.values():
         notes = [_state(t, ship)]

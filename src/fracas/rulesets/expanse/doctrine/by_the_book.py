@@ -1,76 +1,65 @@
 """A captain who fires everything at the first enemy and otherwise does as little as the rules allow."""
 
-from collections.abc import Callable, Mapping, Sequence
-
-from fracas.engine import Position
+from fracas.engine import Doctrine, Position
+from fracas.rulesets.expanse.attacks import AimForLoss, AimForWeapon, Fire
+from fracas.rulesets.expanse.buy_off import BuyDamageOff, BuyOff, Finish, SeriousAt
+from fracas.rulesets.expanse.command import Face
+from fracas.rulesets.expanse.courses import BurnToManeuver, Flee, Release, SeekRange
+from fracas.rulesets.expanse.damage import RollOver
+from fracas.rulesets.expanse.damage_control import Repair
+from fracas.rulesets.expanse.defenses import BurnToEvade, Defend
+from fracas.rulesets.expanse.electronic_warfare import DivideBonus, JoinWarfare
+from fracas.rulesets.expanse.fortune import SpendFortune
+from fracas.rulesets.expanse.harm import StrikeCompartment
+from fracas.rulesets.expanse.losses import LoseSystem, TakeLoss
 from fracas.rulesets.expanse.standing import least_stacked
-from fracas.rulesets.expanse.state import Job, Purchase, Ship, Shot, Weapon
-from fracas.rulesets.expanse.terms import Band, Loss, WeaponType, Wish
+from fracas.rulesets.expanse.state import Shot
+from fracas.rulesets.expanse.stunts import DONE, BuyStunt, PayForStunt
+from fracas.rulesets.expanse.terms import Fate, Loss, WeaponType, Wish
+from fracas.rulesets.expanse.torpedoes import Outrun
 
-CanFire = Callable[[Weapon, Ship], bool]
+by_the_book = Doctrine()
+by_the_book.always(BuyStunt, DONE)
+by_the_book.always(SpendFortune, None)
+by_the_book.always(Release, False)
+by_the_book.always(Flee, False)
+by_the_book.always(SeekRange, Wish.ANY)
+by_the_book.always(BurnToManeuver, 0)
+by_the_book.always(JoinWarfare, True)
+by_the_book.always(AimForLoss, Loss.HULL)
+by_the_book.always(AimForWeapon, None)
+by_the_book.always(Outrun, False)
+by_the_book.always(BurnToEvade, 0)
+by_the_book.always(RollOver, False)
+by_the_book.always(SeriousAt, None)
+by_the_book.always(StrikeCompartment, None)
+by_the_book.always(Finish, Fate.CRIPPLED)
+by_the_book.takes_first(Face, Defend, LoseSystem, Repair)
 
 
-class ByTheBook:
-    """Every question that a doctrine is asked, with the plainest answer. Options come in file or table order."""
+@by_the_book.answers(PayForStunt)
+def price(p: Position, asked: PayForStunt) -> int:
+    return asked.options(p)[-1]
 
-    #: Whether it ever buys a stunt, moves, burns, runs or gives up. If not, odds leave those steps out.
-    takes_initiative = False
 
-    def target(self, p: Position, ship: Ship, enemies: Sequence[Ship]) -> Ship:
-        return enemies[0]
+@by_the_book.answers(DivideBonus)
+def bonus_to_defense(p: Position, asked: DivideBonus) -> int:
+    return asked.bonus
 
-    def stunt(self, p: Position, ship: Ship, offers: Sequence[Purchase], sp: int) -> Purchase | None:
-        return None
 
-    def price(self, p: Position, ship: Ship, offer: Purchase, prices: Sequence[int]) -> int:
-        return prices[-1]
+@by_the_book.answers(Fire)
+def shot(p: Position, asked: Fire) -> Shot | None:
+    ship = asked.ship
+    target = ship.fleet.ships[p[ship.target] or ship.enemies[0].name]
+    guns = (weapon for weapon in asked.ready if weapon.type is not WeaponType.GRAPPLER)
+    return next((Shot(weapon, target) for weapon in guns if asked.can_fire(p, weapon, target)), None)
 
-    def fortune_to_spend(self, fortune: int, stake: int) -> int:
-        return 0
 
-    def releases(self, p: Position, ship: Ship) -> bool:
-        return False
+@by_the_book.answers(BuyDamageOff)
+def buy_off(p: Position, asked: BuyDamageOff) -> BuyOff:
+    return asked.by_threshold(p, asked.reserves.serious_at)
 
-    def flees(self, p: Position, ship: Ship) -> bool:
-        return False
 
-    def wish(self, p: Position, ship: Ship, enemy: Ship) -> Wish:
-        return Wish.ANY
-
-    def maneuver_g(self, p: Position, ship: Ship, wishes: Mapping[Ship, Band], flees: bool) -> int:
-        return 0
-
-    def ew_defense(self, p: Position, ship: Ship, bonus: int) -> int:
-        return bonus
-
-    def shot(self, p: Position, ship: Ship, ready: Sequence[Weapon], can_fire: CanFire) -> Shot | None:
-        target = ship.fleet.ships[p[ship.target] or ship.enemies[0].name]
-        guns = (weapon for weapon in ready if weapon.type is not WeaponType.GRAPPLER)
-        return next((Shot(weapon, target) for weapon in guns if can_fire(weapon, target)), None)
-
-    def loss_to_cause(self, p: Position, ship: Ship, victim: Ship) -> Loss:
-        return Loss.HULL
-
-    def weapon_to_hit(self, p: Position, victim: Ship) -> str | None:
-        return None
-
-    def outruns(self, p: Position, ship: Ship) -> bool:
-        return False
-
-    def evasion_g(self, p: Position, ship: Ship) -> int:
-        return 0
-
-    def rolls_over(self, p: Position, ship: Ship) -> bool:
-        return False
-
-    def serious_at(self, p: Position, ship: Ship) -> int | None:
-        return None
-
-    def loss(self, p: Position, ship: Ship, takeable: Sequence[Loss]) -> Loss:
-        return least_stacked(p, ship, takeable)
-
-    def system(self, p: Position, ship: Ship, systems: Sequence[str]) -> str:
-        return systems[0]
-
-    def job(self, p: Position, ship: Ship, jobs: Sequence[Job]) -> Job:
-        return jobs[0]
+@by_the_book.answers(TakeLoss)
+def loss(p: Position, asked: TakeLoss) -> Loss:
+    return least_stacked(p, asked.ship, asked.takeable)

@@ -1,11 +1,17 @@
 """A captain who weighs the position. Its thresholds are in harm: damage expected past a hull in one round."""
 
-from collections.abc import Mapping, Sequence
 from math import prod, sqrt
 
-from fracas.engine import Position
+from fracas.engine import Doctrine, Position, query
+from fracas.rulesets.expanse.attacks import AimForLoss, AimForWeapon, Fire
+from fracas.rulesets.expanse.buy_off import SeriousAt
+from fracas.rulesets.expanse.command import Face
+from fracas.rulesets.expanse.courses import BurnToManeuver, Flee, Release, SeekRange
+from fracas.rulesets.expanse.damage import RollOver
+from fracas.rulesets.expanse.damage_control import Repair, jobs_of
+from fracas.rulesets.expanse.defenses import BurnToEvade
 from fracas.rulesets.expanse.doctrine import spending
-from fracas.rulesets.expanse.doctrine.by_the_book import ByTheBook, CanFire
+from fracas.rulesets.expanse.doctrine.by_the_book import by_the_book
 from fracas.rulesets.expanse.doctrine.estimates import (
     Gun,
     chance_to_survive,
@@ -23,6 +29,9 @@ from fracas.rulesets.expanse.doctrine.estimates import (
 )
 from fracas.rulesets.expanse.doctrine.outlook import advantage, exchange, is_beaten
 from fracas.rulesets.expanse.doctrine.triage import FORTUNE_RESERVE, bearable_burn, cost_of_stack, cost_of_system
+from fracas.rulesets.expanse.electronic_warfare import DivideBonus
+from fracas.rulesets.expanse.fortune import SpendFortune, TurnedDie
+from fracas.rulesets.expanse.losses import LoseSystem, TakeLoss
 from fracas.rulesets.expanse.standing import (
     active_enemies,
     band_between,
@@ -38,7 +47,9 @@ from fracas.rulesets.expanse.standing import (
     working_weapons,
 )
 from fracas.rulesets.expanse.state import Job, Purchase, Ship, Shot, Weapon
+from fracas.rulesets.expanse.stunts import BuyStunt, PayForStunt
 from fracas.rulesets.expanse.terms import BANDS, DISTANCE, REACTOR, TORPEDOES, Band, Loss, Stunt, WeaponType, Wish
+from fracas.rulesets.expanse.torpedoes import Outrun
 
 WORTH_MOVING = 0.15
 WORTH_A_BURN = 1.5
@@ -50,151 +61,186 @@ DOOMED = 0.15
 LONG_SHOT = 0.08
 
 
-class Competent(ByTheBook):
-    takes_initiative = True
+competent = Doctrine(like=by_the_book)
 
-    def target(self, p: Position, ship: Ship, enemies: Sequence[Ship]) -> Ship:
-        """The side concentrates on the enemy that it can hurt most and has most to fear from."""
-        side = [(each, own_profile(p, each)) for each in (ship, *ship.allies) if is_active(p, each)]
+@competent.answers(Face)
+def target(p: Position, asked: Face) -> Ship:
+    """The side concentrates on the enemy that it can hurt most and has most to fear from."""
+    ship = asked.ship
+    side = [(each, own_profile(p, each)) for each in (ship, *ship.allies) if is_active(p, each)]
 
-        def priority(enemy: Ship) -> float:
-            them, dealt, taken = enemy_profile(p, enemy), 0.01, 0.0
-            for each, profile in side:
-                band, harm = band_between(p, each, enemy), harm_by_band(profile, them)
-                dealt += harm[band] + 0.3 * max(harm.values())
-                taken = max(taken, harm_by_band(them, profile)[band])
-            # Torpedoes can go anywhere, so what most decides the facing is the fire that needs it.
-            dealt += 2 * fire_this_round(side[0][1], them, band_between(p, ship, enemy)).harm
-            habit = 1.25 if p[ship.target] == enemy.name else 1
-            return dealt * sqrt(1 + taken) * still_worth_shooting(p, enemy) * habit
+    def priority(enemy: Ship) -> float:
+        them, dealt, taken = enemy_profile(p, enemy), 0.01, 0.0
+        for each, profile in side:
+            band, harm = band_between(p, each, enemy), harm_by_band(profile, them)
+            dealt += harm[band] + 0.3 * max(harm.values())
+            taken = max(taken, harm_by_band(them, profile)[band])
+        # Torpedoes can go anywhere, so what most decides the facing is the fire that needs it.
+        dealt += 2 * fire_this_round(side[0][1], them, band_between(p, ship, enemy)).harm
+        habit = 1.25 if p[ship.target] == enemy.name else 1
+        return dealt * sqrt(1 + taken) * still_worth_shooting(p, enemy) * habit
 
-        return max(enemies, key=priority)
+    return max(asked.enemies, key=priority)
 
-    def stunt(self, p: Position, ship: Ship, offers: Sequence[Purchase], sp: int) -> Purchase | None:
-        return spending.best_offer(p, ship, offers, sp)
+@competent.answers(BuyStunt)
+def stunt(p: Position, asked: BuyStunt) -> Purchase:
+    return spending.best_offer(p, asked.ship, asked.offers, asked.sp)
 
-    def price(self, p: Position, ship: Ship, offer: Purchase, prices: Sequence[int]) -> int:
-        return spending.useful_price(p, ship, offer, prices)
+@competent.answers(PayForStunt)
+def price(p: Position, asked: PayForStunt) -> int:
+    return spending.useful_price(p, asked.ship, asked.offer, asked.options(p))
 
-    def fortune_to_spend(self, fortune: int, stake: int) -> int:
-        return min(stake, fortune - 2 * FORTUNE_RESERVE)
+@competent.answers(SpendFortune)
+def fortune_to_spend(p: Position, asked: SpendFortune) -> TurnedDie | None:
+    return asked.cheapest(min(asked.stake, asked.fortune - 2 * FORTUNE_RESERVE))
 
-    def releases(self, p: Position, ship: Ship) -> bool:
-        held = locked_to(p, ship)
-        return held is not None and advantage(p, ship, held)[Band.CLOSE] < 0
+@competent.answers(Release)
+def releases(p: Position, asked: Release) -> bool:
+    held = locked_to(p, asked.ship)
+    return held is not None and advantage(p, asked.ship, held)[Band.CLOSE] < 0
 
-    def flees(self, p: Position, ship: Ship) -> bool:
-        return is_beaten(p, ship)
+@competent.answers(Flee)
+def flees(p: Position, asked: Flee) -> bool:
+    return is_beaten(p, asked.ship)
 
-    def wish(self, p: Position, ship: Ship, enemy: Ship) -> Wish:
-        """The band that favors it most. It does not contest a range that makes no difference."""
+@competent.answers(SeekRange)
+def wish(p: Position, asked: SeekRange) -> Wish:
+    """The band that favors it most. It does not contest a range that makes no difference."""
+    ship = asked.ship
+    if not (enemy := next((other for other in asked.other.ships if other.side != ship.side), None)):
+        return Wish.ANY
+    edge, band = advantage(p, ship, enemy), band_between(p, ship, enemy)
+    best = max(BANDS, key=edge.__getitem__)
+    if edge[best] - min(edge.values()) < WORTH_MOVING:
+        return Wish.ANY
+    return Wish(best if edge[best] - edge[band] >= WORTH_MOVING else band)
+
+@competent.answers(BurnToManeuver)
+def maneuver_g(p: Position, asked: BurnToManeuver) -> int:
+    """To run, to cross two bands at once, or to hold a range that matters if an enemy contests it."""
+    ship = asked.ship
+
+    def is_urgent(enemy: Ship, wish: Band) -> bool:
         edge, band = advantage(p, ship, enemy), band_between(p, ship, enemy)
-        best = max(BANDS, key=edge.__getitem__)
-        if edge[best] - min(edge.values()) < WORTH_MOVING:
-            return Wish.ANY
-        return Wish(best if edge[best] - edge[band] >= WORTH_MOVING else band)
+        gap = abs(DISTANCE[wish] - DISTANCE[band])
+        otherwise = min(edge[other] for other in BANDS if abs(DISTANCE[other] - DISTANCE[wish]) == 1)
+        return gap != 1 and edge[wish] - otherwise >= WORTH_A_BURN
 
-    def maneuver_g(self, p: Position, ship: Ship, wishes: Mapping[Ship, Band], flees: bool) -> int:
-        """To run, to cross two bands at once, or to hold a range that matters if an enemy contests it."""
+    urgent = asked.flees or any(is_urgent(other, wish) for other, wish in asked.wishes.items() if other.side != ship.side)
+    return bearable_burn(p, ship) if urgent else 0
 
-        def is_urgent(enemy: Ship, wish: Band) -> bool:
-            edge, band = advantage(p, ship, enemy), band_between(p, ship, enemy)
-            gap = abs(DISTANCE[wish] - DISTANCE[band])
-            otherwise = min(edge[other] for other in BANDS if abs(DISTANCE[other] - DISTANCE[wish]) == 1)
-            return gap != 1 and edge[wish] - otherwise >= WORTH_A_BURN
+@competent.answers(DivideBonus)
+def ew_defense(p: Position, asked: DivideBonus) -> int:
+    _, taken, dealt = exchange(p, asked.ship)
+    return asked.bonus if taken.evadable + taken.torpedoes >= dealt.evadable else 0
 
-        urgent = flees or any(is_urgent(other, wish) for other, wish in wishes.items() if other.side != ship.side)
-        return bearable_burn(p, ship) if urgent else 0
+@competent.answers(Fire)
+def shot(p: Position, asked: Fire) -> Shot | None:
+    """At the target, unless it is out of reach or as good as finished."""
+    ship = asked.ship
 
-    def ew_defense(self, p: Position, ship: Ship, bonus: int) -> int:
-        _, taken, dealt = exchange(p, ship)
-        return bonus if taken.evadable + taken.torpedoes >= dealt.evadable else 0
+    def priority(enemy: Ship) -> float:
+        return still_worth_shooting(p, enemy) * (3 if enemy.name == p[ship.target] else 1)
 
-    def shot(self, p: Position, ship: Ship, ready: Sequence[Weapon], can_fire: CanFire) -> Shot | None:
-        """At the target, unless it is out of reach or as good as finished."""
+    enemies = active_enemies(p, ship)
+    for weapon in asked.ready:
+        in_reach = [enemy for enemy in enemies if asked.can_fire(p, weapon, enemy)]
+        for enemy in sorted(in_reach, key=priority, reverse=True) if len(in_reach) > 1 else in_reach:
+            if shot := _weigh_shot(p, ship, weapon, enemy):
+                return shot
+    return None
 
-        def priority(enemy: Ship) -> float:
-            return still_worth_shooting(p, enemy) * (3 if enemy.name == p[ship.target] else 1)
-
-        enemies = active_enemies(p, ship)
-        for weapon in ready:
-            in_reach = [enemy for enemy in enemies if can_fire(weapon, enemy)]
-            for enemy in sorted(in_reach, key=priority, reverse=True) if len(in_reach) > 1 else in_reach:
-                if shot := self._weigh_shot(p, ship, weapon, enemy):
-                    return shot
+def _weigh_shot(p: Position, ship: Ship, weapon: Weapon, enemy: Ship) -> Shot | None:
+    if weapon.type is WeaponType.GRAPPLER:
+        worthwhile = not lock_on(p, ship) and not lock_on(p, enemy) and advantage(p, ship, enemy)[Band.CLOSE] > 0
+        return Shot(weapon, enemy) if worthwhile else None
+    if weapon.type is WeaponType.PDC and _needs_its_pdcs(p, ship):
         return None
+    gun = Gun(weapon.type, weapon.damage)
+    if weapon.ammo and p[weapon.ammo] and _is_shooting_blind(p, ship, gun, enemy):
+        return None
+    them = enemy_profile(p, enemy)
+    return Shot(weapon, enemy, targeted=punch(gun, p[ship.losses[Loss.WEAPONS]], them) < FEEBLE_HIT)
 
-    def _weigh_shot(self, p: Position, ship: Ship, weapon: Weapon, enemy: Ship) -> Shot | None:
-        if weapon.type is WeaponType.GRAPPLER:
-            worthwhile = not lock_on(p, ship) and not lock_on(p, enemy) and advantage(p, ship, enemy)[Band.CLOSE] > 0
-            return Shot(weapon, enemy) if worthwhile else None
-        if weapon.type is WeaponType.PDC and self._needs_its_pdcs(p, ship):
-            return None
-        gun = Gun(weapon.type, weapon.damage)
-        if weapon.ammo and p[weapon.ammo] and self._is_shooting_blind(p, ship, gun, enemy):
-            return None
-        them = enemy_profile(p, enemy)
-        return Shot(weapon, enemy, targeted=punch(gun, p[ship.losses[Loss.WEAPONS]], them) < FEEBLE_HIT)
+def _is_shooting_blind(p: Position, ship: Ship, gun: Gun, enemy: Ship) -> bool:
+    """Whether a shot that arrives this round would be thrown away, because the ship has been blinded."""
+    band, blinded = band_between(p, ship, enemy), p[ship.posture].blinded
+    if not blinded or (gun.type in TORPEDOES and band != Band.CLOSE):
+        return False
+    me = own_profile(p, ship)._replace(sensors=sensors_of(p, ship, blinded))
+    return shot_threat(gun, me, enemy_profile(p, enemy), band).hits < LONG_SHOT
 
-    def _is_shooting_blind(self, p: Position, ship: Ship, gun: Gun, enemy: Ship) -> bool:
-        """Whether a shot that arrives this round would be thrown away, because the ship has been blinded."""
-        band, blinded = band_between(p, ship, enemy), p[ship.posture].blinded
-        if not blinded or (gun.type in TORPEDOES and band != Band.CLOSE):
-            return False
-        me = own_profile(p, ship)._replace(sensors=sensors_of(p, ship, blinded))
-        return shot_threat(gun, me, enemy_profile(p, enemy), band).hits < LONG_SHOT
+def _needs_its_pdcs(p: Position, ship: Ship) -> bool:
+    if sp_on(p[ship.stunts], Stunt.MULTI_TARGETING):
+        return False
+    near = (enemy for enemy in active_enemies(p, ship) if band_between(p, ship, enemy) == Band.CLOSE)
+    tubes = (gun for enemy in near if p[enemy.target] == ship.name for gun in enemy_profile(p, enemy).guns)
+    return torpedoes_are_due(p, ship) or any(gun.type in TORPEDOES for gun in tubes)
 
-    def _needs_its_pdcs(self, p: Position, ship: Ship) -> bool:
-        if sp_on(p[ship.stunts], Stunt.MULTI_TARGETING):
-            return False
-        near = (enemy for enemy in active_enemies(p, ship) if band_between(p, ship, enemy) == Band.CLOSE)
-        tubes = (gun for enemy in near if p[enemy.target] == ship.name for gun in enemy_profile(p, enemy).guns)
-        return torpedoes_are_due(p, ship) or any(gun.type in TORPEDOES for gun in tubes)
+@competent.answers(AimForLoss)
+def loss_to_cause(p: Position, asked: AimForLoss) -> Loss:
+    if enemy_profile(p, victim := asked.shot.at).guns:
+        return Loss.WEAPON_OFFLINE
+    return Loss.HULL if p[victim.reactor_offline] else Loss.REACTOR_OFFLINE
 
-    def loss_to_cause(self, p: Position, ship: Ship, victim: Ship) -> Loss:
-        if enemy_profile(p, victim).guns:
-            return Loss.WEAPON_OFFLINE
-        return Loss.HULL if p[victim.reactor_offline] else Loss.REACTOR_OFFLINE
+@competent.answers(AimForWeapon)
+def weapon_to_hit(p: Position, asked: AimForWeapon) -> str | None:
+    victim = asked.victim
+    return max(working_weapons(p, victim), key=lambda name: victim.weapons[name].damage, default=None)
 
-    def weapon_to_hit(self, p: Position, victim: Ship) -> str | None:
-        return max(working_weapons(p, victim), key=lambda name: victim.weapons[name].damage, default=None)
+@competent.answers(Outrun)
+def outruns(p: Position, asked: Outrun) -> bool:
+    """Running buys time to repair a PDC. It is no use to a ship that means to escape, which torpedoes prevent."""
+    ship = asked.ship
+    return bool(ship.pdcs) and not working_pdcs(p, ship) and not is_beaten(p, ship)
 
-    def outruns(self, p: Position, ship: Ship) -> bool:
-        """Running buys time to repair a PDC. It is no use to a ship that means to escape, which torpedoes prevent."""
-        return bool(ship.pdcs) and not working_pdcs(p, ship) and not is_beaten(p, ship)
+@competent.answers(BurnToEvade)
+def evasion_g(p: Position, asked: BurnToEvade) -> int:
+    ship = asked.ship
+    gain = incoming(p, ship).evadable - outgoing(p, ship).evadable
+    return bearable_burn(p, ship) if gain >= WORTH_A_BURN * (1 if ship.crew else 0.3) else 0
 
-    def evasion_g(self, p: Position, ship: Ship) -> int:
-        gain = incoming(p, ship).evadable - outgoing(p, ship).evadable
-        return bearable_burn(p, ship) if gain >= WORTH_A_BURN * (1 if ship.crew else 0.3) else 0
+@competent.answers(RollOver)
+def rolls_over(p: Position, asked: RollOver) -> bool:
+    ship = asked.ship
+    if not (hits := [(enemy, hit) for enemy, hit in hits_on(p, ship) if hit.damage.dice and not hit.loss]):
+        return False
+    room = sum(room_for_losses(p, ship).values())
+    me, dice = own_profile(p, ship), min(ship.options.buy_off_dice, room // 2 + 2 * len(working_systems(p, ship)))
+    guns = [(gun_of(enemy, hit.weapon, hit.damage), hit.weapons_losses) for enemy, hit in hits]
+    survives = prod([chance_to_survive(gun, worn, me, dice) for gun, worn in guns])
+    return survives < DOOMED or (survives < 0.5 and is_beaten(p, ship))
 
-    def rolls_over(self, p: Position, ship: Ship) -> bool:
-        if not (hits := [(enemy, hit) for enemy, hit in hits_on(p, ship) if hit.damage.dice and not hit.loss]):
-            return False
-        room = sum(room_for_losses(p, ship).values())
-        me, dice = own_profile(p, ship), min(ship.options.buy_off_dice, room // 2 + 2 * len(working_systems(p, ship)))
-        guns = [(gun_of(enemy, hit.weapon, hit.damage), hit.weapons_losses) for enemy, hit in hits]
-        survives = prod([chance_to_survive(gun, worn, me, dice) for gun, worn in guns])
-        return survives < DOOMED or (survives < 0.5 and is_beaten(p, ship))
+@competent.answers(SeriousAt)
+def serious_at(p: Position, asked: SeriousAt) -> int | None:
+    return _serious_at(p, asked.ship)
 
-    def serious_at(self, p: Position, ship: Ship) -> int | None:
-        """One system is quicker to repair than four stacks, so it goes once two dice are likely to be needed."""
-        cheapest = min([cost_of_system(p, ship, system) for system in working_systems(p, ship)], default=None)
-        if cheapest is None:
-            return None
-        pair = 2 * min([cost_of_stack(p, ship, kind) for kind in room_for_losses(p, ship)], default=cheapest)
-        # One die fails to buy off d damage in d - 1 throws of 6, and then a second pair of losses is needed.
-        return next((damage for damage in range(1, 8) if pair * (1 + (damage - 1) / 6) > cheapest), None)
 
-    def loss(self, p: Position, ship: Ship, takeable: Sequence[Loss]) -> Loss:
-        return min(takeable, key=lambda kind: cost_of_stack(p, ship, kind))
+@query
+def _serious_at(p: Position, ship: Ship) -> int | None:
+    """One system is quicker to repair than four stacks, so it goes once two dice are likely to be needed."""
+    cheapest = min([cost_of_system(p, ship, system) for system in working_systems(p, ship)], default=None)
+    if cheapest is None:
+        return None
+    pair = 2 * min([cost_of_stack(p, ship, kind) for kind in room_for_losses(p, ship)], default=cheapest)
+    # One die fails to buy off d damage in d - 1 throws of 6, and then a second pair of losses is needed.
+    return next((damage for damage in range(1, 8) if pair * (1 + (damage - 1) / 6) > cheapest), None)
 
-    def system(self, p: Position, ship: Ship, systems: Sequence[str]) -> str:
-        return min(systems, key=lambda system: cost_of_system(p, ship, system))
+@competent.answers(TakeLoss)
+def loss(p: Position, asked: TakeLoss) -> Loss:
+    return min(asked.takeable, key=lambda kind: cost_of_stack(p, asked.ship, kind))
 
-    def job(self, p: Position, ship: Ship, jobs: Sequence[Job]) -> Job:
-        def relief(job: Job) -> float:
-            if job.loss in ship.losses:
-                return cost_of_stack(p, ship, job.loss)
-            return cost_of_system(p, ship, job.weapon or REACTOR) * 5 / ship.options.serious_repair
+@competent.answers(LoseSystem)
+def system(p: Position, asked: LoseSystem) -> str:
+    return min(asked.systems, key=lambda system: cost_of_system(p, asked.ship, system))
 
-        return max(jobs, key=relief)
+@competent.answers(Repair)
+def job(p: Position, asked: Repair) -> Job:
+    ship = asked.ship
+
+    def relief(job: Job) -> float:
+        if job.loss in ship.losses:
+            return cost_of_stack(p, ship, job.loss)
+        return cost_of_system(p, ship, job.weapon or REACTOR) * 5 / ship.options.serious_repair
+
+    return max(jobs_of(p, ship), key=relief)
