@@ -6,7 +6,7 @@ import pytest
 
 from fracas.engine import Dice, Modifier, Roll
 from fracas.engine.dice import chances
-from fracas.rulesets.expanse import rolls
+from fracas.rulesets.expanse.rules import rolls
 from tests.expanse.staging import FAIL, PASS, PDCS, RAIL_GUN, TORPEDO, fight, ship, sp
 
 TWO_GUNS = {"a": "rail-gun", "b": "rail-gun"}

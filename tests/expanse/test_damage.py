@@ -4,7 +4,7 @@ import pytest
 
 from fracas.engine import Dice, Modifier, Roll
 from fracas.engine.dice import chances
-from fracas.rulesets.expanse.rolls import HullRoll
+from fracas.rulesets.expanse.rules.rolls import HullRoll
 from tests.expanse.staging import PASS, PDCS, RAIL_GUN, fight, ship
 
 GUNNER = ship(weapons=RAIL_GUN)

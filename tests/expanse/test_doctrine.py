@@ -80,7 +80,7 @@ def test_no_choice_depends_on_another_ships_in_the_same_step():
     """Odds let each ship act on its choice before the next one chooses, which must change nothing."""
     for seed in range(60):
         battle = battle_of(fracas.load(random_scenario(Random(seed)) | {"doctrine": "competent", "rounds": 4}))
-        tables = [kind(battle.state.start(), SeededDice(seed)) for kind in (Referee, Unattended)]
+        tables = [kind(battle, SeededDice(seed)) for kind in (Referee, Unattended)]
         for table in tables:
             battle.fight(table)
         assert tables[0].values == tables[1].values, seed

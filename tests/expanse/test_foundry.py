@@ -7,7 +7,7 @@ import pytest
 
 import fracas
 from fracas.cli import main
-from fracas.rulesets.expanse.foundry import read_actor
+from fracas.rulesets.expanse.scenario.foundry import read_actor
 
 
 def feature(name, kind, **fields):

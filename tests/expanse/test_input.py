@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 import fracas
-from fracas.rulesets.expanse.foundry import read_actor
+from fracas.rulesets.expanse.scenario.foundry import read_actor
 from tests.expanse.staging import PDCS, scenario, ship
 from tests.expanse.test_foundry import feature, official, spaceship
 

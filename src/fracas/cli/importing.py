@@ -11,8 +11,8 @@ from fracas.cli.arguments import AsJson
 from fracas.cli.output import print_json, warn
 from fracas.errors import BadInput, Fault
 from fracas.files.text import read_bytes
-from fracas.rulesets.expanse.foundry import read_actor
-from fracas.rulesets.expanse.foundry.draft import Draft, unique_key
+from fracas.rulesets.expanse.scenario.foundry import read_actor
+from fracas.rulesets.expanse.scenario.foundry.draft import Draft, unique_key
 
 app = App(
     name="import", help="Turn other tools' files into scenario tables.\n\nExample: `fracas import foundry frigate.json`"

@@ -13,8 +13,8 @@ from fracas.files.documents import MAX_NESTING, parse_document
 from fracas.files.paths import holder_of
 from fracas.files.sheets import read_sheets
 from fracas.files.text import decode, squashed
-from fracas.rulesets.expanse.foundry import read_actor
-from fracas.rulesets.expanse.foundry.draft import unique_key
+from fracas.rulesets.expanse.scenario.foundry import read_actor
+from fracas.rulesets.expanse.scenario.foundry.draft import unique_key
 from fracas.scenarios.json_schema import json_schema
 from fracas.web.forms import Field, Reading, form_for, read_typed
 from fracas.web.jobs.reading import Findings, Upload, read_scenario

@@ -2,6 +2,6 @@
 
 from fracas.rulesets.expanse.doctrine.by_the_book import by_the_book
 from fracas.rulesets.expanse.doctrine.competent import competent
-from fracas.rulesets.expanse.terms import DoctrineName
+from fracas.rulesets.expanse.rules.terms import DoctrineName
 
 DOCTRINES = {DoctrineName.BY_THE_BOOK: by_the_book, DoctrineName.COMPETENT: competent}

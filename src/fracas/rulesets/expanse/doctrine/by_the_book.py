@@ -1,22 +1,22 @@
 """A captain who fires everything at the first enemy and otherwise does as little as the rules allow."""
 
 from fracas.engine import Doctrine, Position
-from fracas.rulesets.expanse.attacks import AimForLoss, AimForWeapon, Fire
-from fracas.rulesets.expanse.buy_off import BuyDamageOff, BuyOff, Finish, SeriousAt
-from fracas.rulesets.expanse.command import Face
-from fracas.rulesets.expanse.courses import BurnToManeuver, Flee, Release, SeekRange
-from fracas.rulesets.expanse.damage import RollOver
-from fracas.rulesets.expanse.damage_control import Repair
-from fracas.rulesets.expanse.defenses import BurnToEvade, Defend
-from fracas.rulesets.expanse.electronic_warfare import DivideBonus, JoinWarfare
-from fracas.rulesets.expanse.fortune import SpendFortune
-from fracas.rulesets.expanse.harm import StrikeCompartment
-from fracas.rulesets.expanse.losses import LoseSystem, TakeLoss
-from fracas.rulesets.expanse.standing import least_stacked
-from fracas.rulesets.expanse.state import Shot
-from fracas.rulesets.expanse.stunts import DONE, BuyStunt, PayForStunt
-from fracas.rulesets.expanse.terms import Fate, Loss, WeaponType, Wish
-from fracas.rulesets.expanse.torpedoes import Outrun
+from fracas.rulesets.expanse.rules.attacks import AimForLoss, AimForWeapon, Fire
+from fracas.rulesets.expanse.rules.buy_off import BuyDamageOff, BuyOff, Finish, SeriousAt
+from fracas.rulesets.expanse.rules.command import Face
+from fracas.rulesets.expanse.rules.courses import BurnToManeuver, Flee, Release, SeekRange
+from fracas.rulesets.expanse.rules.damage import RollOver
+from fracas.rulesets.expanse.rules.damage_control import Repair
+from fracas.rulesets.expanse.rules.defenses import BurnToEvade, Defend
+from fracas.rulesets.expanse.rules.electronic_warfare import DivideBonus, JoinWarfare
+from fracas.rulesets.expanse.rules.fortune import SpendFortune
+from fracas.rulesets.expanse.rules.harm import StrikeCompartment
+from fracas.rulesets.expanse.rules.losses import LoseSystem, TakeLoss
+from fracas.rulesets.expanse.rules.standing import least_stacked
+from fracas.rulesets.expanse.rules.state import Shot
+from fracas.rulesets.expanse.rules.stunts import DONE, BuyStunt, PayForStunt
+from fracas.rulesets.expanse.rules.terms import Fate, Loss, WeaponType, Wish
+from fracas.rulesets.expanse.rules.torpedoes import Outrun
 
 by_the_book = Doctrine()
 by_the_book.always(BuyStunt, DONE)

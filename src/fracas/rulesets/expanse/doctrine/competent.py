@@ -3,13 +3,6 @@
 from math import prod, sqrt
 
 from fracas.engine import Doctrine, Position, query
-from fracas.rulesets.expanse.attacks import AimForLoss, AimForWeapon, Fire
-from fracas.rulesets.expanse.buy_off import SeriousAt
-from fracas.rulesets.expanse.command import Face
-from fracas.rulesets.expanse.courses import BurnToManeuver, Flee, Release, SeekRange
-from fracas.rulesets.expanse.damage import RollOver
-from fracas.rulesets.expanse.damage_control import Repair, jobs_of
-from fracas.rulesets.expanse.defenses import BurnToEvade
 from fracas.rulesets.expanse.doctrine import spending
 from fracas.rulesets.expanse.doctrine.by_the_book import by_the_book
 from fracas.rulesets.expanse.doctrine.estimates import (
@@ -29,10 +22,17 @@ from fracas.rulesets.expanse.doctrine.estimates import (
 )
 from fracas.rulesets.expanse.doctrine.outlook import advantage, exchange, is_beaten
 from fracas.rulesets.expanse.doctrine.triage import FORTUNE_RESERVE, bearable_burn, cost_of_stack, cost_of_system
-from fracas.rulesets.expanse.electronic_warfare import DivideBonus
-from fracas.rulesets.expanse.fortune import SpendFortune, TurnedDie
-from fracas.rulesets.expanse.losses import LoseSystem, TakeLoss
-from fracas.rulesets.expanse.standing import (
+from fracas.rulesets.expanse.rules.attacks import AimForLoss, AimForWeapon, Fire
+from fracas.rulesets.expanse.rules.buy_off import SeriousAt
+from fracas.rulesets.expanse.rules.command import Face
+from fracas.rulesets.expanse.rules.courses import BurnToManeuver, Flee, Release, SeekRange
+from fracas.rulesets.expanse.rules.damage import RollOver
+from fracas.rulesets.expanse.rules.damage_control import Repair, jobs_of
+from fracas.rulesets.expanse.rules.defenses import BurnToEvade
+from fracas.rulesets.expanse.rules.electronic_warfare import DivideBonus
+from fracas.rulesets.expanse.rules.fortune import SpendFortune, TurnedDie
+from fracas.rulesets.expanse.rules.losses import LoseSystem, TakeLoss
+from fracas.rulesets.expanse.rules.standing import (
     active_enemies,
     band_between,
     hits_on,
@@ -46,10 +46,10 @@ from fracas.rulesets.expanse.standing import (
     working_systems,
     working_weapons,
 )
-from fracas.rulesets.expanse.state import Job, Purchase, Ship, Shot, Weapon
-from fracas.rulesets.expanse.stunts import BuyStunt, PayForStunt
-from fracas.rulesets.expanse.terms import BANDS, DISTANCE, REACTOR, TORPEDOES, Band, Loss, Stunt, WeaponType, Wish
-from fracas.rulesets.expanse.torpedoes import Outrun
+from fracas.rulesets.expanse.rules.state import Job, Purchase, Ship, Shot, Weapon
+from fracas.rulesets.expanse.rules.stunts import BuyStunt, PayForStunt
+from fracas.rulesets.expanse.rules.terms import BANDS, DISTANCE, REACTOR, TORPEDOES, Band, Loss, Stunt, WeaponType, Wish
+from fracas.rulesets.expanse.rules.torpedoes import Outrun
 
 WORTH_MOVING = 0.15
 WORTH_A_BURN = 1.5
@@ -62,6 +62,7 @@ LONG_SHOT = 0.08
 
 
 competent = Doctrine(like=by_the_book)
+
 
 @competent.answers(Face)
 def target(p: Position, asked: Face) -> Ship:
@@ -82,26 +83,32 @@ def target(p: Position, asked: Face) -> Ship:
 
     return max(asked.enemies, key=priority)
 
+
 @competent.answers(BuyStunt)
 def stunt(p: Position, asked: BuyStunt) -> Purchase:
     return spending.best_offer(p, asked.ship, asked.offers, asked.sp)
+
 
 @competent.answers(PayForStunt)
 def price(p: Position, asked: PayForStunt) -> int:
     return spending.useful_price(p, asked.ship, asked.offer, asked.options(p))
 
+
 @competent.answers(SpendFortune)
 def fortune_to_spend(p: Position, asked: SpendFortune) -> TurnedDie | None:
     return asked.cheapest(min(asked.stake, asked.fortune - 2 * FORTUNE_RESERVE))
+
 
 @competent.answers(Release)
 def releases(p: Position, asked: Release) -> bool:
     held = locked_to(p, asked.ship)
     return held is not None and advantage(p, asked.ship, held)[Band.CLOSE] < 0
 
+
 @competent.answers(Flee)
 def flees(p: Position, asked: Flee) -> bool:
     return is_beaten(p, asked.ship)
+
 
 @competent.answers(SeekRange)
 def wish(p: Position, asked: SeekRange) -> Wish:
@@ -115,6 +122,7 @@ def wish(p: Position, asked: SeekRange) -> Wish:
         return Wish.ANY
     return Wish(best if edge[best] - edge[band] >= WORTH_MOVING else band)
 
+
 @competent.answers(BurnToManeuver)
 def maneuver_g(p: Position, asked: BurnToManeuver) -> int:
     """To run, to cross two bands at once, or to hold a range that matters if an enemy contests it."""
@@ -126,13 +134,17 @@ def maneuver_g(p: Position, asked: BurnToManeuver) -> int:
         otherwise = min(edge[other] for other in BANDS if abs(DISTANCE[other] - DISTANCE[wish]) == 1)
         return gap != 1 and edge[wish] - otherwise >= WORTH_A_BURN
 
-    urgent = asked.flees or any(is_urgent(other, wish) for other, wish in asked.wishes.items() if other.side != ship.side)
+    urgent = asked.flees or any(
+        is_urgent(other, wish) for other, wish in asked.wishes.items() if other.side != ship.side
+    )
     return bearable_burn(p, ship) if urgent else 0
+
 
 @competent.answers(DivideBonus)
 def ew_defense(p: Position, asked: DivideBonus) -> int:
     _, taken, dealt = exchange(p, asked.ship)
     return asked.bonus if taken.evadable + taken.torpedoes >= dealt.evadable else 0
+
 
 @competent.answers(Fire)
 def shot(p: Position, asked: Fire) -> Shot | None:
@@ -150,6 +162,7 @@ def shot(p: Position, asked: Fire) -> Shot | None:
                 return shot
     return None
 
+
 def _weigh_shot(p: Position, ship: Ship, weapon: Weapon, enemy: Ship) -> Shot | None:
     if weapon.type is WeaponType.GRAPPLER:
         worthwhile = not lock_on(p, ship) and not lock_on(p, enemy) and advantage(p, ship, enemy)[Band.CLOSE] > 0
@@ -162,6 +175,7 @@ def _weigh_shot(p: Position, ship: Ship, weapon: Weapon, enemy: Ship) -> Shot | 
     them = enemy_profile(p, enemy)
     return Shot(weapon, enemy, targeted=punch(gun, p[ship.losses[Loss.WEAPONS]], them) < FEEBLE_HIT)
 
+
 def _is_shooting_blind(p: Position, ship: Ship, gun: Gun, enemy: Ship) -> bool:
     """Whether a shot that arrives this round would be thrown away, because the ship has been blinded."""
     band, blinded = band_between(p, ship, enemy), p[ship.posture].blinded
@@ -170,6 +184,7 @@ def _is_shooting_blind(p: Position, ship: Ship, gun: Gun, enemy: Ship) -> bool:
     me = own_profile(p, ship)._replace(sensors=sensors_of(p, ship, blinded))
     return shot_threat(gun, me, enemy_profile(p, enemy), band).hits < LONG_SHOT
 
+
 def _needs_its_pdcs(p: Position, ship: Ship) -> bool:
     if sp_on(p[ship.stunts], Stunt.MULTI_TARGETING):
         return False
@@ -177,16 +192,19 @@ def _needs_its_pdcs(p: Position, ship: Ship) -> bool:
     tubes = (gun for enemy in near if p[enemy.target] == ship.name for gun in enemy_profile(p, enemy).guns)
     return torpedoes_are_due(p, ship) or any(gun.type in TORPEDOES for gun in tubes)
 
+
 @competent.answers(AimForLoss)
 def loss_to_cause(p: Position, asked: AimForLoss) -> Loss:
     if enemy_profile(p, victim := asked.shot.at).guns:
         return Loss.WEAPON_OFFLINE
     return Loss.HULL if p[victim.reactor_offline] else Loss.REACTOR_OFFLINE
 
+
 @competent.answers(AimForWeapon)
 def weapon_to_hit(p: Position, asked: AimForWeapon) -> str | None:
     victim = asked.victim
     return max(working_weapons(p, victim), key=lambda name: victim.weapons[name].damage, default=None)
+
 
 @competent.answers(Outrun)
 def outruns(p: Position, asked: Outrun) -> bool:
@@ -194,11 +212,13 @@ def outruns(p: Position, asked: Outrun) -> bool:
     ship = asked.ship
     return bool(ship.pdcs) and not working_pdcs(p, ship) and not is_beaten(p, ship)
 
+
 @competent.answers(BurnToEvade)
 def evasion_g(p: Position, asked: BurnToEvade) -> int:
     ship = asked.ship
     gain = incoming(p, ship).evadable - outgoing(p, ship).evadable
     return bearable_burn(p, ship) if gain >= WORTH_A_BURN * (1 if ship.crew else 0.3) else 0
+
 
 @competent.answers(RollOver)
 def rolls_over(p: Position, asked: RollOver) -> bool:
@@ -210,6 +230,7 @@ def rolls_over(p: Position, asked: RollOver) -> bool:
     guns = [(gun_of(enemy, hit.weapon, hit.damage), hit.weapons_losses) for enemy, hit in hits]
     survives = prod([chance_to_survive(gun, worn, me, dice) for gun, worn in guns])
     return survives < DOOMED or (survives < 0.5 and is_beaten(p, ship))
+
 
 @competent.answers(SeriousAt)
 def serious_at(p: Position, asked: SeriousAt) -> int | None:
@@ -226,13 +247,16 @@ def _serious_at(p: Position, ship: Ship) -> int | None:
     # One die fails to buy off d damage in d - 1 throws of 6, and then a second pair of losses is needed.
     return next((damage for damage in range(1, 8) if pair * (1 + (damage - 1) / 6) > cheapest), None)
 
+
 @competent.answers(TakeLoss)
 def loss(p: Position, asked: TakeLoss) -> Loss:
     return min(asked.takeable, key=lambda kind: cost_of_stack(p, asked.ship, kind))
 
+
 @competent.answers(LoseSystem)
 def system(p: Position, asked: LoseSystem) -> str:
     return min(asked.systems, key=lambda system: cost_of_system(p, asked.ship, system))
+
 
 @competent.answers(Repair)
 def job(p: Position, asked: Repair) -> Job:

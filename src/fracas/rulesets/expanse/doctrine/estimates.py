@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from fracas.engine import Dice, Modifier, Position, query
 from fracas.engine.dice import chances, sums
-from fracas.rulesets.expanse.rolls import HullRoll, chance_of_success
-from fracas.rulesets.expanse.standing import attacks_on
-from fracas.rulesets.expanse.state import Attack, Ship
-from fracas.rulesets.expanse.terms import DISTANCE, REACH, TORPEDOES, Band, Damage, Role, WeaponType
+from fracas.rulesets.expanse.rules.rolls import HullRoll, chance_of_success
+from fracas.rulesets.expanse.rules.standing import attacks_on
+from fracas.rulesets.expanse.rules.state import Attack, Ship
+from fracas.rulesets.expanse.rules.terms import DISTANCE, REACH, TORPEDOES, Band, Damage, Role, WeaponType
 
 #: A torpedo is worth less the longer its target has to escape or to win.
 PATIENCE = {Band.CLOSE: 1.0, Band.MEDIUM: 0.9, Band.LONG: 0.65}

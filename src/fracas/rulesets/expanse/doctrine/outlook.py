@@ -15,9 +15,9 @@ from fracas.rulesets.expanse.doctrine.estimates import (
     outgoing,
     own_profile,
 )
-from fracas.rulesets.expanse.standing import active_enemies, band_between, is_active
-from fracas.rulesets.expanse.state import Ship
-from fracas.rulesets.expanse.terms import BANDS, Band
+from fracas.rulesets.expanse.rules.standing import active_enemies, band_between, is_active
+from fracas.rulesets.expanse.rules.state import Ship
+from fracas.rulesets.expanse.rules.terms import BANDS, Band
 
 #: How much fire counts that is aimed elsewhere for now.
 ELSEWHERE = 0.25

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from fracas.engine import Position
 from fracas.rulesets.expanse.doctrine.estimates import Gun, enemy_profile, punch
 from fracas.rulesets.expanse.doctrine.outlook import Exchange, exchange
-from fracas.rulesets.expanse.rolls import chance_of_success
-from fracas.rulesets.expanse.standing import BLINDEST, band_between, sensors_of
-from fracas.rulesets.expanse.state import Purchase, Ship
-from fracas.rulesets.expanse.terms import REPAIRABLE, STUNTS, Band, Damage, Guided, Stunt, WeaponType
+from fracas.rulesets.expanse.rules.rolls import chance_of_success
+from fracas.rulesets.expanse.rules.standing import BLINDEST, band_between, sensors_of
+from fracas.rulesets.expanse.rules.state import Purchase, Ship
+from fracas.rulesets.expanse.rules.terms import REPAIRABLE, STUNTS, Band, Damage, Guided, Stunt, WeaponType
 
 #: The share of an attack's harm that +1 on a defense roll takes away.
 A_POINT = 0.2

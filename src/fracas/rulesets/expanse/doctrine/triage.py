@@ -2,9 +2,9 @@
 
 from fracas.engine import Position
 from fracas.rulesets.expanse.doctrine.estimates import own_profile
-from fracas.rulesets.expanse.standing import is_loaded, working_pdcs
-from fracas.rulesets.expanse.state import Person, Ship
-from fracas.rulesets.expanse.terms import REACTOR, Condition, Loss, WeaponType
+from fracas.rulesets.expanse.rules.standing import is_loaded, working_pdcs
+from fracas.rulesets.expanse.rules.state import Person, Ship
+from fracas.rulesets.expanse.rules.terms import REACTOR, Condition, Loss, WeaponType
 
 _STACK_COSTS = {Loss.HULL: 1.3, Loss.MANEUVERABILITY: 1.0, Loss.SENSORS: 1.6, Loss.WEAPONS: 1.5}
 #: Fortune that a captain leaves everyone, against Collateral.

@@ -1,0 +1,102 @@
+"""Who rolls a ship's tests, how well, and what Fortune can do about it."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TypeVar
+
+from fracas.engine import Board, Modifier, Position, query
+from fracas.rulesets.expanse.rules.fortune import turn_a_die
+from fracas.rulesets.expanse.rules.rolls import Entrant, Test, Throw, Victory, as_rolled, opposed, victory_of
+from fracas.rulesets.expanse.rules.standing import sp_on, without
+from fracas.rulesets.expanse.rules.state import Modifiers, Person, Ship
+from fracas.rulesets.expanse.rules.terms import MINIMUM_CREW, SKILL_OF, Condition, Guided, Loss, Role, Stunt
+
+T = TypeVar("T")
+
+WOUND_PENALTY = {Condition.INJURED: -1, Condition.WOUNDED: -2}
+
+
+def is_out(p: Position, person: Person) -> bool:
+    return p[person.condition] == Condition.TAKEN_OUT
+
+
+@query
+def headcount(p: Position, ship: Ship) -> int:
+    return ship.headcount - sum([is_out(p, person) for person in ship.crew])
+
+
+def short_crew(p: Position, ship: Ship) -> Modifiers:
+    """EX-R21: -2 for each Size that the ship would have to shrink to have its minimum crew."""
+    if ship.headcount - len(ship.crew) >= MINIMUM_CREW[ship.size]:
+        return ()
+    aboard = headcount(p, ship) if ship.crew else ship.headcount
+    return (Modifier(-2 * sum([aboard < least for least in MINIMUM_CREW[: ship.size + 1]]), "short crew"),)
+
+
+def wounds(condition: Condition) -> Modifier:
+    return Modifier(WOUND_PENALTY.get(condition, 0), str(condition))
+
+
+def skill(p: Position, ship: Ship, role: Role) -> Modifiers:
+    """What the person in this role adds to its tests (EX-2), or whoever stands in for them (EX-R21)."""
+    written, person = Modifier(ship.skills[role], SKILL_OF[role]), ship.officers.get(role)
+    if not person:
+        return written, *short_crew(p, ship)
+    if is_out(p, person):
+        return Modifier(min(written.amount, ship.competence), f"stand-in's {written.reason}"), *short_crew(p, ship)
+    return written, wounds(p[person.condition]), *short_crew(p, ship)
+
+
+def piloting(p: Position, ship: Ship) -> Modifiers:
+    """EX-45."""
+    return *skill(p, ship, Role.PILOT), Modifier(-p[ship.losses[Loss.MANEUVERABILITY]], "Maneuverability loss")
+
+
+class Guidance(Modifier):
+    """EX-5."""
+
+
+def guidance(p: Position, ship: Ship, test: Guided) -> Guidance:
+    return Guidance(sp_on(p[ship.stunts], Stunt.GUIDANCE, test), "Guidance")
+
+
+def use_guidance(t: Board, ship: Ship, test: Guided, modifiers: Modifiers) -> None:
+    """EX-R4: Guidance that is among these modifiers is spent by rolling."""
+    if ship.options.guidance == "first" and any(isinstance(each, Guidance) and each.amount for each in modifiers):
+        t[ship.stunts] = without(t[ship.stunts], Stunt.GUIDANCE, test)
+
+
+def _fortunate(p: Position, ship: Ship, role: Role | None) -> Person | None:
+    """Whoever could spend Fortune on this role's dice."""
+    person = ship.officers.get(role) if ship.options.fortune_on_dice else None
+    return person if person and not is_out(p, person) else None
+
+
+def attempt(t: Board, ship: Ship, role: Role | None, test: Test[T], rule: str, what: str, /, **fields: object) -> T:
+    """Roll a test against a TN. `what` may name the ship as `{ship}`."""
+    if not (person := _fortunate(t, ship, role)):
+        return t.roll(test, rule, ship.side, what, ship=ship, **fields)
+    throw = t.roll(test.read_as(as_rolled), rule, ship.side, what, ship=ship, **fields)
+    throw, t[person.fortune] = turn_a_die(t, ship, person, t[person.fortune], throw)
+    return test.reader(*throw)
+
+
+def contend(t: Board, role: Role, entrants: Sequence[Entrant], rule: str, what: str) -> Victory:
+    """Roll an opposed test. Once all the dice are down, each ship in turn may spend Fortune to take the lead."""
+    people = [_fortunate(t, entrant.ship, role) for entrant in entrants]
+    if not any(people):
+        return opposed(t, entrants, rule, what)
+    throws = [t.roll(test.read_as(as_rolled), rule, ship.side, what, ship=ship) for ship, test, _ in entrants]
+
+    def victory(thrown: Sequence[Throw]) -> Victory:
+        return victory_of(entrants, [each.test.reader(*throw) for each, throw in zip(entrants, thrown, strict=True)])
+
+    def wins(place: int, throw: Throw) -> bool:
+        won = victory([*throws[:place], throw, *throws[place + 1 :]])
+        return won is not None and won[0] is entrants[place].ship
+
+    for place, person in enumerate(people):
+        if person:
+            ship, fortune, is_enough = entrants[place].ship, t[person.fortune], partial(wins, place)
+            throws[place], t[person.fortune] = turn_a_die(t, ship, person, fortune, throws[place], is_enough)
+    return victory(throws)

@@ -1,0 +1,190 @@
+"""Step 6: ships may roll over, and then each hit is rolled against the hull and bought off."""
+
+from typing import NamedTuple
+
+from fracas.engine import (
+    NO_ORDER,
+    Board,
+    Dice,
+    Modifier,
+    NoOrder,
+    Position,
+    Table,
+    Total,
+    YesOrNo,
+    query,
+    rule,
+    shortcut,
+    step,
+)
+from fracas.rulesets.expanse.rules.asks import ShipAsk
+from fracas.rulesets.expanse.rules.buy_off import Reserves, Toll, on_credit, reserves_of, settle
+from fracas.rulesets.expanse.rules.exits import leave_fight
+from fracas.rulesets.expanse.rules.grapples import lock_together
+from fracas.rulesets.expanse.rules.losses import take_conditions, take_named_loss
+from fracas.rulesets.expanse.rules.rolls import HullRoll
+from fracas.rulesets.expanse.rules.standing import (
+    attacks_on,
+    hits_on,
+    hull_category,
+    is_active,
+    lock_on,
+    sp_on,
+    without,
+)
+from fracas.rulesets.expanse.rules.state import Fleet, Hit, Ship, Ships
+from fracas.rulesets.expanse.rules.terms import SERIOUS_LOSSES, TINY, Damage, Loss, Status, Stunt, WeaponType
+
+
+class Blow(NamedTuple):
+    damage: Damage
+    weapons_losses: int
+    perceived_weakness: bool
+    targeted: bool
+
+
+class Hull(NamedTuple):
+    category: int
+    evasive_dice: int
+    losses: int
+
+
+@step("EX-38")
+def attack_damage(t: Board, fleet: Fleet, ships: Ships) -> None:
+    t.subheading("EX-38", "Attack damage")
+    for roll_over, _ in t.offer(map(RollOver, ships)):
+        t.tell("EX-51", "{ship} rolls over, and is out of the fight", ship=roll_over.ship)
+        leave_fight(t, roll_over.ship, Status.ROLLED_OVER)
+    for attacker in fleet.ships.values():
+        _land_hits(t, attacker)
+
+
+class RollOver(ShipAsk[bool], YesOrNo):
+    """EX-51, EX-R22: declared before any damage. Hits on the ship are dropped, and its own still land."""
+
+    rule = "EX-51"
+
+    def arises(self, p: Position) -> bool:
+        ship = self.ship
+        return is_active(p, ship) and bool(
+            ship.orders.roll_over == 0 or _dice_about_to_land(p, ship) or _is_cornered(p, ship)
+        )
+
+    def prompt(self, p: Position) -> str:
+        dice = _dice_about_to_land(p, self.ship)
+        return f"{self.ship.name}: roll over" + (f", with hits of {dice}d6 about to land?" if dice else "?")
+
+    def order(self, p: Position) -> bool | NoOrder:
+        limit = self.ship.orders.roll_over
+        return NO_ORDER if limit is None else _dice_about_to_land(p, self.ship) >= limit
+
+
+@query
+def _is_cornered(p: Position, ship: Ship) -> bool:
+    """With no hits about to land, a person is asked only where giving up could be in mind."""
+    return bool(lock_on(p, ship) or attacks_on(p, ship) or p[ship.reactor_offline] or p[ship.weapons_offline])
+
+
+@query
+def _dice_about_to_land(p: Position, ship: Ship) -> int:
+    return sum([hit.damage.dice for _, hit in hits_on(p, ship)])
+
+
+@step("EX-R15")
+def _land_hits(t: Board, attacker: Ship) -> None:
+    if hits := t[attacker.hits]:
+        t[attacker.hits] = ()
+    for hit in hits:
+        _land(t, attacker, hit)
+
+
+@step("EX-38", "EX-R15")
+def _land(t: Board, attacker: Ship, hit: Hit) -> None:
+    ship = attacker.fleet.ships[hit.at]
+    if not is_active(t, ship):
+        template = "{attacker}'s {weapon} is dropped: {ship} is already out of the fight"
+        t.tell("EX-R15", template, attacker=attacker, weapon=hit.weapon or "Set-Up", ship=ship)
+    elif hit.weapon and not hit.damage.dice:
+        lock_together(t, attacker, hit.weapon, ship)
+    else:
+        _strike(t, attacker, hit, ship)
+
+
+def _strike(t: Board, attacker: Ship, hit: Hit, ship: Ship) -> None:
+    weakness = _use_stunt(t, attacker, Stunt.PERCEIVED_WEAKNESS)  # EX-11
+    precise = not hit.loss and _use_stunt(t, attacker, Stunt.PRECISE_HIT)
+    blow, hull = Blow(hit.damage, hit.weapons_losses, weakness, bool(hit.loss)), _hull(t, ship)
+    if hit.weapon and attacker.weapons[hit.weapon].type is WeaponType.PLASMA_TORPEDO:
+        hull = _scorch(t, ship, hull)
+    t.tell("EX-38", "{attacker}'s {weapon} strikes {ship}", attacker=attacker, weapon=hit.weapon or "Set-Up", ship=ship)
+    if hit.loss:
+        _strike_system(t, ship, _penetrate(t, ship, attacker.side, blow, hull), hit.loss, hit.system)
+    else:
+        settle(t, ship, attacker, _toll_of(t, ship, attacker.side, blow, hull))
+    if precise and is_active(t, ship):
+        t.tell("EX-12", "The Precise Hit costs {ship} one more loss", ship=ship)
+        take_conditions(t, ship, 1)
+
+
+@query
+def _has_stunt(p: Position, ship: Ship, stunt: Stunt) -> bool:
+    return bool(sp_on(p[ship.stunts], stunt))
+
+
+def _use_stunt(t: Board, ship: Ship, stunt: Stunt) -> bool:
+    """EX-R4: it goes on the first hit that can use it."""
+    if bought := _has_stunt(t, ship, stunt):
+        t[ship.stunts] = without(t[ship.stunts], stunt)
+    return bought
+
+
+@query
+def _hull(p: Position, ship: Ship) -> Hull:
+    """EX-10, EX-44."""
+    return Hull(hull_category(p, ship), sp_on(p[ship.stunts], Stunt.EVASIVE_ACTION) // 3, p[ship.losses[Loss.HULL]])
+
+
+def _scorch(t: Board, ship: Ship, hull: Hull) -> Hull:
+    """EX-30."""
+    if ship.options.plasma == "lasting" and hull.category >= TINY:
+        t[ship.scorched] += 1
+    return hull._replace(category=hull.category - 1)
+
+
+@rule("EX-38", "EX-24")
+def _penetrate(t: Table, ship: Ship, attacker: str, blow: Blow, hull: Hull) -> int:
+    """The damage that gets past the hull."""
+    modifiers = Modifier(blow.damage.bonus, "weapon"), Modifier(-blow.weapons_losses, "Weapons loss")
+    what = "Damage, with Perceived Weakness" if blow.perceived_weakness else "Damage"
+    damage = t.roll(Total(Dice(blow.damage.dice + blow.perceived_weakness), modifiers), "EX-38", attacker, what)
+    modifiers = Modifier(ship.plating, "plating"), Modifier(-hull.losses, "Hull loss")
+    roll = HullRoll.of(hull.category, hull.evasive_dice, modifiers, blow.targeted, damage)
+    what = "Hull of {ship}" + ", a category down from plasma" * (hull.category < ship.hull)
+    return t.roll(roll, "EX-39", ship.side, what + ", with Evasive Action" * bool(hull.evasive_dice), ship=ship)
+
+
+def _strike_system(t: Board, ship: Ship, damage: int, loss: Loss, system: str | None) -> None:
+    """EX-24, EX-R18: a targeted attack causes its one loss and nothing else."""
+    if not damage:
+        return
+    if loss in SERIOUS_LOSSES and ship.options.targeted_serious == "earned":
+        what = "To cause a serious loss, the {damage} damage must exceed"
+        if damage <= t.roll(Total(Dice(1)), "EX-R18", ship.side, what, damage=damage):
+            take_conditions(t, ship, 2)
+            return
+    take_named_loss(t, ship, loss, system)
+
+
+def _toll_in_one_table(t: Board, ship: Ship, attacker: str, blow: Blow, hull: Hull) -> Toll:
+    return _weather(t, ship, attacker, blow, hull, reserves_of(t, ship))
+
+
+@shortcut(_toll_in_one_table, only_when_tabulating=True)
+def _toll_of(t: Board, ship: Ship, attacker: str, blow: Blow, hull: Hull) -> Toll:
+    return Toll(damage=_penetrate(t, ship, attacker, blow, hull), dice_left=ship.options.buy_off_dice)
+
+
+@rule("EX-38")
+def _weather(t: Table, ship: Ship, attacker: str, blow: Blow, hull: Hull, reserves: Reserves) -> Toll:
+    damage = _penetrate(t, ship, attacker, blow, hull)
+    return on_credit(t, ship, Toll(damage=damage, dice_left=ship.options.buy_off_dice), reserves)

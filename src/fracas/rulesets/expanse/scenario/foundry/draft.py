@@ -1,0 +1,93 @@
+"""A ship's table as it is pieced together from loosely typed fields."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from fracas.engine.schema import MAX_NAME_LENGTH
+from fracas.rulesets.expanse.rules.terms import DAMAGE, REACTOR, Damage, WeaponType
+from fracas.rulesets.expanse.scenario.fields import MAX_SCORE, MAX_WEAPONS
+
+_KINDS = (
+    (r"plasma.*(torp|missile|tube)|(torp|missile).*plasma", WeaponType.PLASMA_TORPEDO),
+    (r"torp|missile", WeaponType.TORPEDO),
+    (r"rail[\s-]?gun", WeaponType.RAIL_GUN),
+    (r"\bpd[cn]s?\b|point[\s-]?defen[cs]e", WeaponType.PDC),
+    (r"grappl", WeaponType.GRAPPLER),
+)
+_MAX_TEXT = 300
+
+
+def text_of(value: object) -> str:
+    """A field as one line of plain text. Foundry's sheets hold HTML."""
+    if not isinstance(value, str | int | float) or isinstance(value, bool):
+        return ""
+    text = re.sub(r"<[^<>]*>", " ", str(value)[: 10 * _MAX_TEXT]).replace("&nbsp;", " ").replace("\u2212", "-")
+    return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())[:_MAX_TEXT]
+
+
+def at(data: object, path: str) -> Any:
+    """What lies down a dotted path, or None."""
+    for key in path.split("."):
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
+
+
+def fields_of(document: object) -> Mapping[str, Any]:
+    """Old exports say `data` where new ones say `system`."""
+    fields = at(document, "system") or at(document, "data")
+    return fields if isinstance(fields, dict) else {}
+
+
+def unique_key(name: str, taken: Collection[str], fallback: str) -> str:
+    """A name that is easy to type, and not among these."""
+    stem = "-".join(re.findall(r"[^\W_]+", name.lower().replace("'", "")))[: MAX_NAME_LENGTH - 10] or fallback
+    return next(key for n in range(1, len(taken) + 2) if (key := stem if n == 1 else f"{stem}-{n}") not in taken)
+
+
+@dataclass
+class Draft:
+    title: str
+    table: dict[str, Any] = field(default_factory=dict)
+    not_understood: list[str] = field(default_factory=list)
+
+    def number(self, value: object, what: str, low: int = -MAX_SCORE, high: int = MAX_SCORE) -> int | None:
+        """A whole number in this range. Anything else but a blank is listed."""
+        if not (text := text_of(value)):
+            return None
+        if (match := re.fullmatch(r"([-+]?) ?(\d{1,9})(\.0)?", text)) and low <= (
+            number := int(match[1] + match[2])
+        ) <= high:
+            return number
+        self.not_understood.append(f'{what} "{text}" (not a whole number from {low} to {high})')
+        return None
+
+    def score(self, key: str, value: int, usual: int = 0) -> None:
+        if value != usual and self.number(value, key) is not None:
+            self.table[key] = value
+
+    def add_weapons(self, name: str, labels: list[str], damage: str = "") -> list[str]:
+        """One weapon for each label, of the kind that the name suggests. Gives their keys."""
+        kind = next((kind for pattern, kind in _KINDS if re.search(pattern, name.lower())), None)
+        weapons = self.table.get("weapons", {})
+        if not kind or len(weapons) + len(labels) > MAX_WEAPONS:
+            why = f"more than {MAX_WEAPONS} weapons" if kind else "not a kind that the rules know"
+            self.not_understood.append(f'weapon "{name}" ({why})')
+            return []
+        entry, keys = self._weapon(name, kind, damage), []
+        for label in labels:
+            keys.append(key := unique_key(label, [*weapons, REACTOR], kind))
+            weapons[key] = entry
+        self.table["weapons"] = weapons
+        return keys
+
+    def _weapon(self, name: str, kind: WeaponType, damage: str) -> object:
+        if not damage or kind is WeaponType.GRAPPLER:
+            return kind.value
+        try:
+            dice = Damage.parse(damage)
+        except ValueError:
+            self.not_understood.append(f'damage "{damage}" of {name} (the usual {DAMAGE[kind]} is used)')
+            return kind.value
+        return kind.value if dice == DAMAGE[kind] else {"type": kind.value, "damage": str(dice)}

@@ -1,0 +1,79 @@
+"""The facts that a battle ends in."""
+
+from collections.abc import Callable
+from typing import Any
+
+from fracas.engine import Fact, Headline, Part, Position, query
+from fracas.rulesets.expanse.rules.crew import is_out
+from fracas.rulesets.expanse.rules.standing import active_ships, lock_on
+from fracas.rulesets.expanse.rules.state import Fleet, Ship
+from fracas.rulesets.expanse.rules.terms import TAKEN_OUT
+
+_MOST_SHIPS_IN_HEADLINES = 8
+
+
+def winner(p: Position, fleet: Fleet) -> str:
+    sides = {ship.side for ship in active_ships(p, fleet)}
+    return sides.pop() if len(sides) == 1 else "none"
+
+
+def total_losses(p: Position, ship: Ship) -> int:
+    return sum(p[stacks] for stacks in ship.losses.values()) + p[ship.reactor_offline] + len(p[ship.weapons_offline])
+
+
+@query
+def _in_flight(p: Position, ship: Ship) -> int:
+    return sum(bool(attack.launched) for attack in p[ship.attacks])
+
+
+def _reader(part: Part[Any]) -> Fact:
+    return lambda p: p[part]
+
+
+def facts_of(fleet: Fleet, rounds: Part[int]) -> dict[str, Fact]:
+    facts: dict[str, Fact] = {
+        "winner": lambda p: winner(p, fleet),
+        "rounds": _reader(rounds),
+        "torpedoes_in_flight": lambda p: sum(_in_flight(p, ship) for ship in fleet.ships.values()),
+    }
+    for ship in fleet.ships.values():
+        facts |= {f"ships.{ship.name}.{name}": fact for name, fact in _ship_facts(ship).items()}
+    return facts | {f"ranges.{one}.{other}": _reader(pair.range) for (one, other), pair in fleet.pairs.items()}
+
+
+def _ship_facts(ship: Ship) -> dict[str, Fact]:
+    def is_offline(weapon: str) -> Callable[[Position], bool]:
+        return lambda p: weapon in p[ship.weapons_offline]
+
+    facts: dict[str, Fact] = {
+        "status": _reader(ship.status),
+        "taken_out": lambda p: p[ship.status] in TAKEN_OUT,
+        "grappled": lambda p: bool(lock_on(p, ship)),
+        "hits_taken": _reader(ship.hits_taken),
+        **{f"losses.{kind}": _reader(stacks) for kind, stacks in ship.losses.items()},
+        "losses.weapon_offline": lambda p: len(p[ship.weapons_offline]),
+        "losses.reactor_offline": _reader(ship.reactor_offline),
+        "losses.total": lambda p: total_losses(p, ship),
+        "repair_progress": _reader(ship.repair_progress),
+        **{f"weapons.{name}.offline": is_offline(name) for name in ship.weapons},
+    }
+    if ship.crew:
+        facts["crew_taken_out"] = lambda p: sum(is_out(p, person) for person in ship.crew)
+    for person in ship.crew:
+        facts[f"crew.{person.name}.condition"] = _reader(person.condition)
+        facts[f"crew.{person.name}.fortune"] = _reader(person.fortune)
+    return facts
+
+
+def secret_from(fleet: Fleet, seat: str) -> set[str]:
+    others = (ship for ship in fleet.ships.values() if ship.side != seat)
+    return {f"ships.{ship.name}.crew.{person.name}.fortune" for ship in others for person in ship.crew}
+
+
+def headlines(fleet: Fleet) -> list[Headline]:
+    lines = [Headline("winner", "Winner"), Headline("rounds", "Rounds fought")]
+    for ship in list(fleet.ships.values())[:_MOST_SHIPS_IN_HEADLINES]:
+        lines.append(Headline(f"ships.{ship.name}.status", f"Fate of {ship.name}"))
+        if ship.crew:
+            lines.append(Headline(f"ships.{ship.name}.crew_taken_out", f"Named crew of {ship.name} taken out"))
+    return lines
