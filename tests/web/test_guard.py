@@ -1,6 +1,5 @@
 import asyncio
 import json
-import multiprocessing
 import os
 import signal
 import subprocess
@@ -92,13 +91,12 @@ def test_endless_odds_are_cut_off(tmp_path):
 
 def test_long_odds_stall_no_game_and_stop_when_their_reader_leaves(client):
     body = {"variants": [{"scenario": example(client, "infinite-frontiers")}], "seconds": 60}
-    red, idle = start(client)["red"], client.site.analysts._room
+    red, analysts = start(client)["red"], client.site.analysts
     with client.stream("POST", "/fragments/odds", json=body):
-        eventually(lambda: client.site.analysts._room < idle)
+        eventually(lambda: analysts.jobs)
         ok(red.answer())
-        assert client.site.analysts._room < idle
-        working = len(multiprocessing.active_children())
-    eventually(lambda: len(multiprocessing.active_children()) < working, seconds=20)
+        assert analysts.jobs
+    eventually(lambda: not analysts.jobs, seconds=20)
 
 
 def test_workers_refuse_a_long_queue_and_outlive_a_failure():
@@ -116,9 +114,9 @@ def test_workers_refuse_a_long_queue_and_outlive_a_failure():
         with pytest.raises(HTTPException, match="cut short"):
             await workers.run(os._exit, 1)
         assert await workers.run(os.getpid) != await first
-        workers.close()
+        workers.stop_idle()
 
-    asyncio.run(use(Workers(1, 60, Limits(queue=0))))
+    asyncio.run(use(Workers(1, seconds=60, queue=0, most_bytes=10**10)))
 
 
 def test_the_command_serves_logs_no_token_and_stops_cleanly(tmp_path):

@@ -2,7 +2,6 @@
 
 import gc
 import io
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
@@ -17,6 +16,9 @@ def serve(
     host: Annotated[str, Parameter(help="0.0.0.0 lets in the local network; by default, only this machine.")] = (
         "127.0.0.1"
     ),
+    public_url: Annotated[
+        str | None, Parameter(metavar="URL", help="Where a proxy serves it. Starting a game then takes a key.")
+    ] = None,
     data: Annotated[Path, Parameter(metavar="FOLDER", help="Where games are kept; by default ./fracas-data.")] = Path(
         "fracas-data"
     ),
@@ -29,24 +31,19 @@ def serve(
 
     with server.listen(host, port) as listener:
         bound, port = listener.getsockname()[:2]
-        site = server.site_at(bound, port, data)
-        print(welcome(site.address or server.url_of(bound, port), site.key, site.folder), flush=True)
+        site = server.site_at(bound, port, data, public_url)
+        own = server.url_of(bound, port)
+        print(welcome(site.address or own, site.key, site.folder, behind=own if public_url else ""), flush=True)
         running = server.Server(site)
-        _favour_latency()
+        gc.freeze()  # A full collection stops every request, so it passes over what was loaded for good.
         with suppress(KeyboardInterrupt):
             running.run([listener])
 
 
-def _favour_latency() -> None:
-    # A full collection stops every game, so it comes seldom and passes over what was loaded for good.
-    gc.freeze()
-    gc.set_threshold(5_000, 5, 100)
-    # A move passes between threads a dozen times, and may wait this long at each.
-    sys.setswitchinterval(0.001)
-
-
-def welcome(address: str, key: str | None, folder: Path) -> str:
+def welcome(address: str, key: str | None, folder: Path, behind: str = "") -> str:
     lines = [f"Fracas is at {address}/", f"Games are kept in {folder}"]
+    if behind:
+        lines.append(f"Point the proxy at {behind}")
     if key:
         code = io.StringIO()
         segno.make_qr(f"{address}/").terminal(code, compact=True, border=2)

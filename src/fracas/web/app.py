@@ -1,5 +1,6 @@
 """Puts the routes together."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from http import HTTPStatus
@@ -21,7 +22,9 @@ from fracas.web.site import Site
 def create_app(site: Site) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        emptying = asyncio.create_task(site.keep_emptying_the_bin())
         yield
+        emptying.cancel()
         await site.close()
 
     # FastAPI's own documentation pages load scripts from other hosts, so /api is a page of ours.
@@ -41,7 +44,7 @@ def create_app(site: Site) -> FastAPI:
     app.mount("/static", StaticFiles(packages=[("fracas.web", "static")]))
     for kind in BadInput, RequestValidationError, HTTPException, Exception:
         app.add_exception_handler(kind, _refuse)
-    app.add_middleware(Guard, limits=site.limits, loopback_only=site.key is None)
+    app.add_middleware(Guard, limits=site.limits, address=site.address, loopback_only=site.key is None)
     return app
 
 

@@ -25,6 +25,7 @@ SAFETY_HEADERS = {
 }
 
 _ADDRESSES_REMEMBERED = 10_000
+_PROXY_HEADERS = ("forwarded", "via", "x-real-ip")
 
 
 def is_loopback(host: str) -> bool:
@@ -36,6 +37,14 @@ def is_loopback(host: str) -> bool:
 
 def address_of(scope: Scope) -> str:
     return str(scope["client"][0]) if scope.get("client") else ""
+
+
+def came_through_a_proxy(scope: Scope) -> bool:
+    """Most proxies say so in a header. nginx by default says nothing, but has long spoken HTTP/1.0."""
+    headers = Headers(scope=scope)
+    is_announced = any(name in _PROXY_HEADERS or name.startswith("x-forwarded-") for name in headers)
+    is_from_afar = "origin" in headers and not is_loopback(_host_name(headers["origin"].partition("://")[2]))
+    return is_announced or is_from_afar or scope["http_version"] == "1.0" or not is_loopback(address_of(scope))
 
 
 class Allowance:
@@ -59,8 +68,8 @@ class Allowance:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, limits: Limits, loopback_only: bool) -> None:
-        self._app, self._limits, self._loopback_only = app, limits, loopback_only
+    def __init__(self, app: ASGIApp, limits: Limits, address: str, loopback_only: bool) -> None:
+        self._app, self._limits, self._address, self._loopback_only = app, limits, address, loopback_only
         self._requests = Allowance("requests", limits.request_burst, limits.requests_a_second)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -84,8 +93,9 @@ class Guard:
         headers = Headers(scope=scope)
         # Another site can point a name of its own at 127.0.0.1, and would then count as the same origin.
         if self._loopback_only and not is_loopback(_host_name(headers.get("host", ""))):
-            raise HTTPException(HTTPStatus.MISDIRECTED_REQUEST, "this server answers only as localhost; see --host")
-        if _is_from_another_site(headers) and not _is_a_followed_link(scope, headers):
+            cause = "this server answers only as localhost; see --host and --public-url"
+            raise HTTPException(HTTPStatus.MISDIRECTED_REQUEST, cause)
+        if _is_from_another_site(headers, self._address) and not _is_a_followed_link(scope, headers):
             raise HTTPException(HTTPStatus.FORBIDDEN, "requests from other sites are refused")
         self._requests.spend(address_of(scope))
         self._check_size(int(headers.get("content-length", 0)))
@@ -115,11 +125,12 @@ def _host_name(host: str) -> str:
         return ""
 
 
-def _is_from_another_site(headers: Headers) -> bool:
+def _is_from_another_site(headers: Headers, address: str) -> bool:
     """Browsers send Sec-Fetch-Site only to localhost and over HTTPS, and Origin everywhere. Programs send neither."""
     if site := headers.get("sec-fetch-site"):
         return site not in ("same-origin", "none")
-    return "origin" in headers and headers["origin"].partition("://")[2] != headers.get("host")
+    origin = headers.get("origin")
+    return origin not in (None, address) and str(origin).partition("://")[2] != headers.get("host")
 
 
 def _is_a_followed_link(scope: Scope, headers: Headers) -> bool:

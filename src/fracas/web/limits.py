@@ -15,10 +15,16 @@ class Limits:
     rooms: int = 2_000
     #: For reading a scenario or a sheet.
     reading_seconds: float = 20
-    #: For odds, advice, a campaign's turn, or a battle that the computer fights out.
+    #: For anything else: a move, a page, odds, advice, a campaign's turn.
     working_seconds: float = 90
-    #: Jobs of one kind that may wait for a worker.
+    #: Odds, advice or files to read that may wait for a worker.
     queue: int = 32
+    #: Requests that may wait for one busy game or campaign.
+    room_queue: int = 500
+    #: Games and campaigns that can be busy at once before another has to wait.
+    busy_rooms: int = 32
     worker_bytes: int = 4_000_000_000
     #: How long a request for news is held open before it is told that there is none.
     waiting_seconds: float = 20
+    #: How long a deleted game or campaign can be brought back.
+    days_in_the_bin: int = 7

@@ -38,6 +38,10 @@ class Chair(NamedTuple):
     #: A seat's or a faction's. The other roles have none.
     name: str = ""
 
+    def seat(self, onlooker: str) -> str | None:
+        """As the library names it, given what that calls somebody who only watches."""
+        return {"gm": None, "spectator": onlooker, "seat": self.name}[self.role]
+
 
 def chairs_for(seats: Iterable[str]) -> list[Chair]:
     return [*(Chair("seat", seat) for seat in seats), Chair("gm"), Chair("spectator")]
@@ -69,9 +73,6 @@ class Links:
     def chairs(self, room: Room) -> set[Chair]:
         """Those that have a link."""
         return {Chair(*row) for row in self._execute("SELECT role, name FROM links WHERE kind = ? AND id = ?", *room)}
-
-    def count_rooms(self) -> int:
-        return len(self._execute("SELECT DISTINCT kind, id FROM links"))
 
     def close(self) -> None:
         with self._lock:

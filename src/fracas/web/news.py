@@ -1,14 +1,13 @@
 """Holding a request until a room has changed."""
 
 import asyncio
+import hashlib
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
-
-from starlette.concurrency import run_in_threadpool
 
 from fracas.web.links import Chair, Room
 
@@ -18,12 +17,12 @@ class Tagged(Protocol):
     def tag(self) -> str: ...
 
 
-T = TypeVar("T", bound=Tagged)
+Seen = TypeVar("Seen", bound=Tagged)
 
 
 def tag_of(*seen: object) -> str:
     """Stands for all that a seat sees, and for nothing else: what is hidden from it must not even wake it."""
-    return f"{hash(seen) % 2**64:016x}"
+    return hashlib.blake2b(ascii(seen).encode(), digest_size=8).hexdigest()
 
 
 @dataclass
@@ -44,7 +43,7 @@ class News:
         if lull := self._lulls.pop(room, None):
             lull.over.set()
 
-    async def look(self, room: Room, chair: Chair, look: Callable[[], T], after: str | None) -> T:
+    async def look(self, room: Room, chair: Chair, look: Callable[[], Awaitable[Seen]], after: str | None) -> Seen:
         """What `look` finds, once its tag is no longer `after` or patience has run out."""
         started = time.monotonic()
         while True:
@@ -52,7 +51,7 @@ class News:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._lulls[room].over.wait(), started + self._patience - time.monotonic())
             lull = self._lulls[room]  # Before looking, or a change could slip between.
-            seen = await run_in_threadpool(look)
+            seen = await look()
             lull.tags[chair] = seen.tag
             if seen.tag != after or time.monotonic() >= started + self._patience:
                 return seen

@@ -1,6 +1,7 @@
 """Runs the table on a socket."""
 
 import ipaddress
+import re
 import secrets
 import socket
 from pathlib import Path
@@ -50,12 +51,19 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def site_at(bound: str, port: int, folder: Path) -> Site:
-    """On any address but this machine's own, it has a key."""
-    if is_loopback(bound):
+def site_at(bound: str, port: int, folder: Path, public_url: str | None = None) -> Site:
+    """If others can reach it, whether over the network or through a proxy, it has a key."""
+    if is_loopback(bound) and public_url is None:
         return Site(folder, Limits())
+    address = url_of(_reached_at(bound), port) if public_url is None else _origin(public_url)
     key = "-".join("".join(secrets.choice(_KEY_LETTERS) for _ in range(4)) for _ in range(4))
-    return Site(folder, Limits(), key=key, address=url_of(_reached_at(bound), port))
+    return Site(folder, Limits(), key=key, address=address)
+
+
+def _origin(url: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/?#@]+/?", url, re.IGNORECASE):
+        raise BadInput(f'--public-url takes an address with no path, such as https://table.example.org, not "{url}"')
+    return url.lower().removesuffix("/")
 
 
 def url_of(host: str, port: int) -> str:

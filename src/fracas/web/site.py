@@ -1,89 +1,121 @@
-"""All that a running server holds: its folder, its links, its open games and its workers."""
+"""All that a running server holds: its folder, its links and its workers."""
 
 import asyncio
 import logging
 import secrets
-from functools import lru_cache
+import time
+from functools import partial
 from pathlib import Path
-from weakref import WeakValueDictionary
+from typing import get_args
 
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from fracas.analysis.workers import every_core
-from fracas.campaign.campaign import Campaign
 from fracas.errors import BadInput
 from fracas.games.game import Game
 from fracas.web.guard import Allowance
-from fracas.web.jobs import playing
+from fracas.web.jobs import playing, rooms
 from fracas.web.limits import Limits
 from fracas.web.links import Kind, Links, Room
 from fracas.web.news import News
-from fracas.web.workers import Workers
+from fracas.web.workers import Workers, only
 
-_GAMES_KEPT_OPEN = 128
-_CAMPAIGNS_KEPT_OPEN = 8
-_MOST_WORKERS = 4
+_MOST_ANALYSTS = 4
+_BIN = "deleted"
 _log = logging.getLogger(__name__)
 
 
 class Site:
-    """With a `key`, the server is open to the network, and starting a game or a campaign takes that key."""
+    """With a `key`, the server is open to the network, and starting a game or a campaign takes that key.
+
+    It never opens a game or a campaign itself. Workers do, where a job can be held to its deadline.
+    """
 
     def __init__(self, folder: Path, limits: Limits, *, key: str | None = None, address: str = "") -> None:
         self.folder, self.limits, self.key = folder.resolve(), limits, key
         #: Where others on the network reach it.
         self.address = address
-        for place in folder, folder / "games", folder / "campaigns":
-            place.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for place in ".", "games", "campaigns", _BIN, f"{_BIN}/games", f"{_BIN}/campaigns":
+            (folder / place).mkdir(mode=0o700, parents=True, exist_ok=True)
         self.links = Links(folder / "links.sqlite")
         self.news = News(limits.waiting_seconds)
         self.openings = Allowance("new games", limits.openings_an_hour, limits.openings_an_hour / 3600)
-        # Three queues, so that neither typing nor play ever waits behind somebody's odds.
-        size = min(max(2, every_core()), _MOST_WORKERS)
-        self.readers = Workers(2, limits.reading_seconds, limits)
-        self.referees = Workers(size, limits.working_seconds, limits)
-        self.analysts = Workers(size, limits.working_seconds, limits, niceness=5)
-        # Opening a game replays it. One that drops out of here closes once the last request has let go of it.
-        self._open_game = lru_cache(_GAMES_KEPT_OPEN)(Game.open)
-        self._open_campaign = lru_cache(_CAMPAIGNS_KEPT_OPEN)(Campaign.open)
+        workers = partial(Workers, seconds=limits.working_seconds, queue=limits.queue, most_bytes=limits.worker_bytes)
+        #: For what is typed or uploaded.
+        self.readers = workers(2, seconds=limits.reading_seconds)
+        #: For the odds of scenarios.
+        self.analysts = workers(min(max(2, every_core()), _MOST_ANALYSTS), niceness=5)
+        #: For a room's moves and pages.
+        self.referees = workers(limits.busy_rooms, queue=limits.room_queue)
+        #: For a room's odds and advice, which its moves must not wait for.
+        self.advisors = workers(limits.busy_rooms, niceness=5)
         self._advising: dict[Room, asyncio.Task[None]] = {}
-        self._locks: WeakValueDictionary[Room, asyncio.Lock] = WeakValueDictionary()
+        self._prompted: set[Room] = set()
 
     def new_room(self, kind: Kind) -> Room:
-        if self.links.count_rooms() >= self.limits.rooms:
+        if len(list(self.folder.glob("*/*.fracas"))) >= self.limits.rooms:
             raise BadInput(f"this server holds its limit of {self.limits.rooms:,} games; delete some first")
         return Room(kind, secrets.token_hex(6))
 
     def path(self, room: Room) -> Path:
         return self.folder / room.kind / f"{room.id}.fracas"
 
-    def game(self, room: Room) -> Game:
-        return self._open_game(self.path(room))
+    def _path_in_the_bin(self, room: Room) -> Path:
+        return self.folder / _BIN / room.kind / f"{room.id}.fracas"
 
-    def campaign(self, room: Room) -> Campaign:
-        return self._open_campaign(self.path(room))
+    def is_deleted(self, room: Room) -> bool:
+        return not self.path(room).exists()
 
-    def seats(self, room: Room) -> tuple[str, ...]:
-        return self.game(room).seats if room.kind == "games" else self.campaign(room).factions
+    async def delete(self, room: Room) -> None:
+        path, binned = self.path(room), self._path_in_the_bin(room)
+        # In the room's turn, and with any half-made write settled, since a journal would be left behind.
+        await only(self.referees.results(room, partial(rooms.settle, path)))
+        try:
+            path.replace(binned)
+        except PermissionError:  # Windows moves no file that a worker has open.
+            self.referees.stop_idle()
+            self.advisors.stop_idle()
+            try:
+                path.replace(binned)
+            except PermissionError:
+                raise BadInput("its file is in use; try again shortly") from None
+        binned.touch()
+        self.news.announce(room)
 
-    def delete(self, room: Room) -> None:
-        self.links.forget(room)
-        self.path(room).unlink(missing_ok=True)
+    def restore(self, room: Room) -> None:
+        if self.is_deleted(room):
+            try:
+                self._path_in_the_bin(room).rename(self.path(room))
+            except FileNotFoundError:
+                raise BadInput("its file is gone from the server") from None
 
-    def one_at_a_time(self, room: Room) -> asyncio.Lock:
-        return self._locks.setdefault(room, asyncio.Lock())
+    async def keep_emptying_the_bin(self) -> None:
+        while True:
+            await asyncio.to_thread(self.empty_the_bin)
+            await asyncio.sleep(3600)
+
+    def empty_the_bin(self) -> None:
+        for kind in get_args(Kind):
+            for file in (self.folder / _BIN / kind).glob("*.fracas"):
+                if time.time() - file.stat().st_mtime > self.limits.days_in_the_bin * 86_400:
+                    if self.is_deleted(room := Room(kind, file.stem)):
+                        self.links.forget(room)
+                    file.unlink()
 
     def prompt_advisor(self, room: Room) -> None:
         """Let the advisor take its turns in the background, so that nobody's own move waits for it."""
+        self._prompted.add(room)
         if room not in self._advising:
             self._advising[room] = asyncio.create_task(self._advise(room))
 
     async def _advise(self, room: Room) -> None:
+        is_awaited = partial(rooms.call, Game, self.path(room), (), playing.awaits_advisor)
         try:
-            while await run_in_threadpool(lambda: playing.awaits_advisor(self.game(room))):
-                await self.referees.run(playing.advisors_move, self.path(room))
-                self.news.announce(room)
+            while room in self._prompted:
+                self._prompted.remove(room)
+                while await only(self.referees.results(room, is_awaited)):
+                    await only(self.advisors.results(room, partial(playing.advisors_move, self.path(room))))
+                    self.news.announce(room)
         except (BadInput, HTTPException) as error:  # The next look at the game prompts it again.
             _log.warning("The advisor could not move in game %s: %s", room.id, error)
         finally:
@@ -93,8 +125,6 @@ class Site:
         for task in (tasks := list(self._advising.values())):
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-        for workers in self.readers, self.referees, self.analysts:
-            workers.close()
-        self._open_game.cache_clear()
-        self._open_campaign.cache_clear()
+        for workers in self.readers, self.analysts, self.referees, self.advisors:
+            workers.stop_idle()
         self.links.close()

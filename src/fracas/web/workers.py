@@ -1,4 +1,4 @@
-"""Processes for work that may be long. One that overruns, or that nobody waits for any more, is killed."""
+"""Processes for all work that may be long. One that overruns, or that nobody waits for any more, is killed."""
 
 import asyncio
 import inspect
@@ -6,110 +6,187 @@ import multiprocessing
 import os
 import signal
 import sys
+import threading
 import time
 import traceback
-from collections.abc import AsyncGenerator, Callable, Iterator
-from contextlib import aclosing, suppress
+from collections import Counter
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import aclosing, asynccontextmanager, nullcontext, suppress
+from functools import cache, partial
 from http import HTTPStatus
+from importlib.metadata import entry_points
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from typing import Any, ParamSpec, TypeVar
+from weakref import WeakValueDictionary
 
 from starlette.exceptions import HTTPException
 
 from fracas.errors import BadInput
 from fracas.games.questions import Stale
-from fracas.web.limits import Limits
+from fracas.web.links import Room
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 _TOO_BIG = "that takes more memory than this server allows; use the command line"
+#: How long a room waits for the worker that has its file open, before it takes another.
+_SECONDS_FOR_OWN_WORKER = 0.05
+_SECONDS_KEPT_IDLE = 300
 
 
 class Workers:
-    """Up to `size` processes, started when first needed. Each job has `seconds`, counted from when it starts."""
+    """Up to `size` processes, started when needed. Each job has `seconds`, counted from when it starts.
 
-    def __init__(self, size: int, seconds: float, limits: Limits, *, niceness: int = 0) -> None:
-        self._seconds, self._limits, self._niceness = seconds, limits, niceness
-        self._turns, self._room = asyncio.Semaphore(size), size + limits.queue
+    A room's jobs take turns, so it never holds more than one process. It may have `queue` more waiting, as may all
+    the jobs that belong to no room.
+    """
+
+    def __init__(self, size: int, *, seconds: float, queue: int, most_bytes: int, niceness: int = 0) -> None:
+        self._size, self._seconds, self._queue = size, seconds, queue
+        self._new_worker = partial(_Worker, most_bytes, niceness)
+        self._places = asyncio.Semaphore(size)
         self._idle: list[_Worker] = []
+        self._turns: WeakValueDictionary[Room, asyncio.Lock] = WeakValueDictionary()
+        self._last_used: WeakValueDictionary[Room, _Worker] = WeakValueDictionary()
+        #: How many jobs each room has, running or waiting.
+        self.jobs: Counter[Room | None] = Counter()
 
     async def run(self, job: Callable[P, T], /, *arguments: P.args, **keywords: P.kwargs) -> T:
-        async with aclosing(self._results(job, arguments, keywords)) as results:
-            found: list[T] = [result async for result in results]
-        return found[0]
+        result: T = await only(self.results(None, partial(job, *arguments, **keywords)))
+        return result
 
     def stream(
         self, job: Callable[P, Iterator[T]], /, *arguments: P.args, **keywords: P.kwargs
     ) -> AsyncGenerator[T, None]:
-        """What a generator yields, as it comes."""
-        return self._results(job, arguments, keywords)
+        return self.results(None, partial(job, *arguments, **keywords))
 
-    async def _results(self, *task: Any) -> AsyncGenerator[Any, None]:
-        if not self._room:
+    async def results(self, room: Room | None, job: Callable[[], object]) -> AsyncGenerator[Any, None]:
+        """What a job gives or, if it is a generator, all that it yields, as it comes."""
+        async with self._place_for(room):
+            worker = await self._take(room)
+            try:
+                async for result in worker.results(job, self._seconds):
+                    yield result
+            finally:
+                self._put_back(worker)
+
+    @asynccontextmanager
+    async def _place_for(self, room: Room | None) -> AsyncIterator[None]:
+        if self.jobs[room] >= self._queue + (1 if room else self._size):
             cause = "the server has too much work waiting; try again shortly"
             raise HTTPException(HTTPStatus.SERVICE_UNAVAILABLE, cause, {"Retry-After": "10"})
-        self._room -= 1
+        self.jobs[room] += 1
         try:
-            async with self._turns:
-                worker = self._take()
-                try:
-                    async for result in worker.results(task, self._seconds):
-                        yield result
-                finally:
-                    worker.kill() if worker.busy else self._idle.append(worker)
+            async with self._turns.setdefault(room, asyncio.Lock()) if room else nullcontext(), self._places:
+                yield
         finally:
-            self._room += 1
+            self.jobs -= Counter([room])
 
-    def _take(self) -> "_Worker":
-        self._idle = [worker for worker in self._idle if worker.process.is_alive()]
-        return self._idle.pop() if self._idle else _Worker(self._limits.worker_bytes, self._niceness)
+    async def _take(self, room: Room | None) -> "_Worker":
+        own = self._last_used.get(room) if room else None
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_SECONDS_FOR_OWN_WORKER):
+                while own and not own.free.is_set():
+                    await own.free.wait()
+        self._idle = [worker for worker in self._idle if worker.is_alive()]
+        if self._idle:
+            worker = self._idle.pop(self._idle.index(own) if own and own in self._idle else -1)
+        else:
+            worker = self._new_worker()
+        worker.free.clear()
+        if room:
+            self._last_used[room] = worker
+        return worker
 
-    def close(self) -> None:
+    def _put_back(self, worker: "_Worker") -> None:
+        worker.free.set()
+        if worker.busy:
+            worker.kill()
+            return
+        worker.idle_since = time.monotonic()
+        self._idle.append(worker)
+        while self._idle[0].idle_since < worker.idle_since - _SECONDS_KEPT_IDLE:
+            self._idle.pop(0).kill()
+
+    def stop_idle(self) -> None:
         while self._idle:
-            self._idle.pop().kill()
+            self._idle.pop().kill(wait=True)
+
+
+async def only(results: AsyncGenerator[T, None]) -> T:
+    async with aclosing(results):
+        (result,) = [result async for result in results]
+    return result
+
+
+@cache
+def _process_type() -> Callable[..., BaseProcess]:
+    """Never a plain fork, which would copy locks that the server's threads hold."""
+    if sys.platform != "linux":
+        return multiprocessing.get_context("spawn").Process
+    # A fork of a process that has only loaded Fracas is ready in milliseconds, and shares its memory.
+    rulesets = (point.module for point in entry_points(group="fracas.rulesets"))
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["fracas.web.app", *(name for name in rulesets if name.startswith("fracas."))])
+    return context.Process
 
 
 class _Worker:
     def __init__(self, most_bytes: int, niceness: int) -> None:
-        context = multiprocessing.get_context("spawn")  # A fork would copy locks that the server's threads hold.
-        self._pipe, far_end = context.Pipe()
-        self.process = context.Process(target=_serve, args=(far_end, most_bytes, niceness), daemon=True)
-        self.process.start()
-        far_end.close()
-        self.busy = False
+        self._pipe, self._far_end = multiprocessing.Pipe()
+        self._process = _process_type()(target=_serve, args=(self._far_end, most_bytes, niceness), daemon=True)
+        # All that blocks is done on a thread of its own. Shared threads could all be waiting for slow jobs.
+        self._thread = ThreadPoolExecutor(1)
+        self._started = self._thread.submit(self._start)
+        self.free, self.busy, self.idle_since = asyncio.Event(), False, 0.0
 
-    async def results(self, task: tuple[Any, ...], seconds: float) -> AsyncGenerator[Any, None]:
-        self.busy, deadline = True, time.monotonic() + seconds
-        await asyncio.to_thread(self._pipe.send, task)
-        while self.busy:
-            kind, content = await asyncio.to_thread(self._receive, deadline, seconds)
-            self.busy = kind == "result"
-            match kind:
-                case "result":
-                    yield content
-                case "stale":
-                    raise Stale(content[0].cause)
-                case "refused":
-                    raise BadInput(*content)
-                case "failed":
-                    raise RuntimeError(f"a worker failed:\n{content}")
+    def _start(self) -> None:
+        with self._far_end:
+            self._process.start()
 
-    def _receive(self, deadline: float, seconds: float) -> Any:
+    def is_alive(self) -> bool:
+        return self._process.is_alive()
+
+    async def results(self, job: Callable[[], object], seconds: float) -> AsyncGenerator[Any, None]:
+        self.busy, blocking = True, partial(asyncio.get_running_loop().run_in_executor, self._thread)
         try:
-            if self._pipe.poll(max(0, deadline - time.monotonic())):
-                return self._pipe.recv()
+            await blocking(self._send, job)
+            deadline = time.monotonic() + seconds
+            while self.busy:
+                kind, content = await blocking(self._receive, deadline, seconds)
+                self.busy = kind == "result"
+                match kind:
+                    case "result":
+                        yield content
+                    case "stale":
+                        raise Stale(content[0].cause)
+                    case "refused":
+                        raise BadInput(*content)
+                    case "failed":
+                        raise RuntimeError(f"a worker failed:\n{content}")
         except (EOFError, OSError):
             raise HTTPException(HTTPStatus.SERVICE_UNAVAILABLE, "the work was cut short; try again") from None
+
+    def _send(self, job: Callable[[], object]) -> None:
+        self._started.result()
+        self._pipe.send(job)
+
+    def _receive(self, deadline: float, seconds: float) -> Any:
+        if (left := deadline - time.monotonic()) > 0 and self._pipe.poll(left):
+            return self._pipe.recv()
         raise BadInput(f"that takes longer than this server's limit of {seconds:g} s; use the command line")
 
-    def kill(self) -> None:
-        self.process.kill()
-        self.process.join()
+    def kill(self, *, wait: bool = False) -> None:
+        self._started.add_done_callback(lambda started: started.exception() or self._process.kill())
+        self._thread.submit(self._process.join)
+        self._thread.shutdown(wait)
 
 
 def _serve(pipe: Connection, most_bytes: int, niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the server does the stopping.
+    threading.Thread(target=_end_with_the_server, daemon=True).start()
     if sys.platform != "win32":
         import resource
 
@@ -118,15 +195,24 @@ def _serve(pipe: Connection, most_bytes: int, niceness: int) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (most_bytes, most_bytes))
     with suppress(EOFError, ConnectionError):
         while True:
-            job, arguments, keywords = pipe.recv()
-            for message in _messages(job, arguments, keywords):
+            for message in _messages(pipe.recv()):
                 pipe.send(message)
 
 
-def _messages(job: Callable[..., Any], arguments: Any, keywords: Any) -> Iterator[tuple[str, Any]]:
+def _end_with_the_server() -> None:
+    """A server that was killed can no longer hold a job to its deadline."""
+    if server := multiprocessing.parent_process():
+        server.join()
+        os._exit(1)
+
+
+def each_result(outcome: Any) -> Iterator[Any]:
+    return outcome if inspect.isgenerator(outcome) else iter([outcome])
+
+
+def _messages(job: Callable[[], object]) -> Iterator[tuple[str, Any]]:
     try:
-        outcome = job(*arguments, **keywords)
-        for result in outcome if inspect.isgenerator(outcome) else [outcome]:
+        for result in each_result(job()):
             yield "result", result
     except BadInput as error:
         yield "stale" if isinstance(error, Stale) else "refused", error.faults

@@ -2,12 +2,15 @@
 
 import base64
 import binascii
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Any
 
 from fastapi import Query, Response
 from pydantic import BaseModel, ConfigDict, Field, PlainValidator, WithJsonSchema
 
 from fracas.reports import Format, Reportable
+from fracas.web.access import Guest
+from fracas.web.jobs import rooms
 from fracas.web.jobs.reading import Upload
 
 MAX_FILES = 40
@@ -27,6 +30,7 @@ Content = Annotated[bytes, PlainValidator(_decoded), WithJsonSchema({"type": "st
 Short = Annotated[str, Field(max_length=400)]
 Names = Annotated[list[Short], Field(max_length=MAX_FACTS)]
 After = Annotated[str | None, Query(description="A tag: wait, for up to 20 s, until it is no longer current")]
+Public = Annotated[bool, Query(description="Only what everybody knows, as for a forum")]
 
 
 class Body(BaseModel):
@@ -56,5 +60,5 @@ class OddsAsked(Body):
     seed: int | None = None
 
 
-def report_of(result: Reportable, format: Format) -> Response:
-    return Response(result.report(format), media_type=_MEDIA[format])
+async def report_of(guest: Guest[Any], format: Format, make: Callable[..., Reportable], *given: object) -> Response:
+    return Response(await guest.ask(rooms.report, format, make, *given), media_type=_MEDIA[format])

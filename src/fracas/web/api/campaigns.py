@@ -1,26 +1,22 @@
 """Fan Council campaigns."""
 
-from collections.abc import Callable
+from functools import partial
 from http import HTTPStatus
-from typing import Annotated, Any, Concatenate, Literal, ParamSpec, TypeVar
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
-from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
 
 from fracas.campaign.campaign import Campaign
 from fracas.errors import BadInput
-from fracas.files.paths import parse_value
 from fracas.reports import Format
 from fracas.web.access import AsHost, AtCampaign, Commanding, Guest, RunningCampaign
-from fracas.web.api.bodies import MAX_FILES, After, Body, Content, FileBody, Short, report_of
-from fracas.web.api.rooms import Opened, opened
+from fracas.web.api.bodies import MAX_FILES, After, Body, Content, FileBody, Public, Short, report_of
+from fracas.web.api.rooms import Opened, open_room
 from fracas.web.jobs import campaigning
 from fracas.web.refusals import Problem, problems
-from fracas.web.snapshots.campaign import CampaignState, changing, faction_of, look
-
-P = ParamSpec("P")
-T = TypeVar("T")
+from fracas.web.snapshots.campaign import CampaignState, campaign_state
 
 router = APIRouter()
 
@@ -90,9 +86,19 @@ class Notes(BaseModel):
     notes: list[str]
 
 
-async def _work(guest: Guest, method: Callable[Concatenate[Campaign, P], T], /, *given: P.args, **named: P.kwargs) -> T:
-    """Call a method of `Campaign` in a worker."""
-    return await guest.site.referees.run(campaigning.call, guest.site.path(guest.room), method, *given, **named)
+def faction_of(guest: Guest[Campaign], named: str | None) -> str:
+    """Whose orders are meant. The game master may handle anybody's."""
+    if guest.chair.role == "gm":
+        if named is None:
+            raise BadInput("the game master must name a faction")
+        return named
+    if named not in (None, guest.chair.name):
+        raise HTTPException(HTTPStatus.FORBIDDEN, "only the game master can handle another faction's orders")
+    return guest.chair.name
+
+
+def _at_turn(guest: Guest[Campaign], turn: int, begun: bool | None = None) -> Guest[Campaign]:
+    return guest.provided(partial(campaigning.check_turn, turn=turn, begun=begun))
 
 
 @router.post("", status_code=HTTPStatus.CREATED)
@@ -100,47 +106,46 @@ async def create_campaign(body: NewCampaign, site: AsHost) -> Opened:
     """Start a campaign, and get a link for each faction, the game master and the public."""
     if body.files and body.campaign is None:
         raise BadInput("say which of the files is the campaign")
-    room = await run_in_threadpool(site.new_room, "campaigns")
-    factions = await site.referees.run(campaigning.found, site.path(room), body.campaign, body.files)
-    return await opened(site, room, factions)
+    return await open_room(site, "campaigns", partial(campaigning.found, name=body.campaign, files=body.files))
 
 
 @router.get("/{id}")
 async def get_campaign(guest: AtCampaign, after: After = None) -> CampaignState:
     """Where the turn stands, and what it asks of you."""
-    return (await look(guest, after)).state
+    return await guest.look(partial(campaign_state, chair=guest.chair), after)
 
 
 @router.get("/{id}/facts")
-def get_campaign_facts(guest: AtCampaign) -> dict[str, Any]:
+async def get_campaign_facts(guest: AtCampaign) -> dict[str, Any]:
     """The facts that you know, as `fracas campaign show --json` gives them."""
-    return {"facts": guest.campaign.facts(guest.seat)}
+    return {"facts": await guest.ask(Campaign.facts, guest.seat)}
 
 
 @router.get("/{id}/map", response_class=Response)
-def get_map(guest: AtCampaign) -> Response:
+async def get_map(guest: AtCampaign) -> Response:
     """The hex map as you know it, in SVG."""
-    return Response(guest.campaign.map(guest.seat), media_type="image/svg+xml")
+    return Response(await guest.ask(Campaign.map, guest.seat), media_type="image/svg+xml")
 
 
 @router.get("/{id}/report", response_class=Response)
-def get_turn_report(guest: AtCampaign, turn: Turn = None, format: Format = "text") -> Response:
+async def get_turn_report(
+    guest: AtCampaign, turn: Turn = None, format: Format = "text", public: Public = False
+) -> Response:
     """A resolved turn, as you know it."""
-    return report_of(guest.campaign.report(guest.seat, turn), format)
+    return await report_of(guest, format, Campaign.report, guest.onlooker if public else guest.seat, turn)
 
 
 @router.get("/{id}/template", response_class=Response)
-def get_template(guest: Commanding, faction: Whose = None, format: Literal["xlsx", "csv"] = "xlsx") -> Response:
+async def get_template(guest: Commanding, faction: Whose = None, format: Literal["xlsx", "csv"] = "xlsx") -> Response:
     """An order sheet that lists your units, with any orders that you have submitted."""
-    faction = faction_of(guest, faction)
-    sheet = guest.campaign.template(faction, format, guest.campaign.orders(faction))
+    sheet = await guest.ask(campaigning.template, faction_of(guest, faction), format)
     return Response(sheet, media_type="application/octet-stream")
 
 
 @router.get("/{id}/orders")
-def get_orders(guest: Commanding, faction: Whose = None) -> list[dict[str, str]]:
+async def get_orders(guest: Commanding, faction: Whose = None) -> list[dict[str, str]]:
     """The rows that you have submitted for this turn."""
-    return guest.campaign.orders(faction_of(guest, faction))
+    return await guest.ask(Campaign.orders, faction_of(guest, faction))
 
 
 @router.post("/{id}/orders")
@@ -150,8 +155,7 @@ async def submit_orders(body: Orders, guest: Commanding) -> OrdersReceipt:
     if (body.rows is None) == (body.sheet is None):
         raise BadInput("give either rows or a sheet")
     sheet, name = (body.sheet.content, body.sheet.name) if body.sheet else (body.rows or [], "")
-    async with changing(guest, turn=body.turn):
-        receipt = await _work(guest, Campaign.submit, faction, sheet, name)
+    receipt = await _at_turn(guest, body.turn).change(Campaign.submit, faction, sheet, name)
     return OrdersReceipt(**receipt.to_dict(), warnings=problems(receipt.warnings))
 
 
@@ -159,37 +163,25 @@ async def submit_orders(body: Orders, guest: Commanding) -> OrdersReceipt:
 async def answer_turn_question(body: CampaignAnswer, guest: Commanding) -> Notes:
     """Answer one of your questions. A second answer to it gets 409."""
     rolls = None if body.rolls is None else body.rolls.encode(errors="replace")
-    async with changing(guest):
-        warnings = await _work(
-            guest,
-            Campaign.answer,
-            guest.seat,
-            body.question,
-            body.answer,
-            logs=body.logs,
-            players=body.players,
-            rolls=rolls,
-        )
+    warnings = await guest.change(
+        Campaign.answer, guest.seat, body.question, body.answer, logs=body.logs, players=body.players, rolls=rolls
+    )
     return Notes(notes=warnings)
 
 
 @router.post("/{id}/resolve")
 async def resolve_turn(body: Resolution, guest: RunningCampaign) -> Resolved:
     """For the game master: resolve the turn, or carry on with it once its questions are answered."""
-    async with changing(guest, turn=body.turn):
-        return Resolved(closed=await _work(guest, Campaign.resolve, body.seed, auto=body.auto))
+    return Resolved(closed=await _at_turn(guest, body.turn).change(Campaign.resolve, body.seed, auto=body.auto))
 
 
 @router.post("/{id}/edit")
 async def correct_campaign(body: Correction, guest: RunningCampaign) -> Notes:
     """For the game master: a logged correction."""
-    changes = {path: parse_value(text) for path, text in body.changes.items()}
-    async with changing(guest):
-        return Notes(notes=await _work(guest, Campaign.edit, changes, body.reason))
+    return Notes(notes=await guest.change(campaigning.correct, body.changes, body.reason))
 
 
 @router.post("/{id}/undo", status_code=HTTPStatus.NO_CONTENT)
 async def undo_turn(body: TurnUndo, guest: RunningCampaign) -> None:
     """For the game master: reopen a turn that has stopped part-way, or else the last one resolved."""
-    async with changing(guest, turn=body.turn, begun=body.begun):
-        await _work(guest, Campaign.undo)
+    await _at_turn(guest, body.turn, body.begun).change(Campaign.undo)

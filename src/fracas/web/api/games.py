@@ -1,22 +1,24 @@
 """Starting a game, looking at it and playing it."""
 
+from functools import partial
 from http import HTTPStatus
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
-from starlette.concurrency import run_in_threadpool
 
+import fracas
 from fracas.games.entries import Player, Span
 from fracas.games.game import Game
 from fracas.games.questions import Option
 from fracas.reports import Format
 from fracas.web.access import AsHost, AtGame, Playing
-from fracas.web.api.bodies import After, Body, OddsAsked, ScenarioBody, Short, report_of
-from fracas.web.api.rooms import Opened, opened
-from fracas.web.jobs import playing, reckoning
-from fracas.web.snapshots import game as snapshots
-from fracas.web.snapshots.game import GameState
+from fracas.web.api.bodies import After, Body, OddsAsked, Public, ScenarioBody, Short, report_of
+from fracas.web.api.rooms import Opened, open_room
+from fracas.web.jobs import playing, rooms
+from fracas.web.links import Room
+from fracas.web.snapshots.game import GameState, game_state
+from fracas.web.workers import only
 
 MAX_ADVICE_SECONDS = 30
 
@@ -70,84 +72,80 @@ class AdviceAsked(Body):
 @router.post("", status_code=HTTPStatus.CREATED)
 async def create_game(body: NewGame, site: AsHost) -> Opened:
     """Start a game, and get a link for each seat, the game master and spectators."""
-    room = await run_in_threadpool(site.new_room, "games")
-    seats = await site.referees.run(
-        playing.begin, body.upload, site.path(room), body.players, body.typed_dice, body.seed, body.stir
+    begin = partial(
+        playing.begin, upload=body.upload, **body.model_dump(include={"players", "typed_dice", "seed", "stir"})
     )
-    site.prompt_advisor(room)
-    return await opened(site, room, seats)
+    opened = await open_room(site, "games", begin)
+    site.prompt_advisor(Room("games", opened.id))
+    return opened
 
 
 @router.get("/{id}")
 async def get_game(guest: AtGame, after: After = None) -> GameState:
     """Where the game stands, and what it asks of you."""
-    return (await snapshots.look(guest, after)).state
+    state = await guest.look(partial(game_state, chair=guest.chair), after)
+    if state.has_an_advisor:
+        guest.site.prompt_advisor(guest.room)  # The server may have been stopped in its turn.
+    return state
 
 
 @router.get("/{id}/view")
-def get_view(
+async def get_view(
     guest: AtGame, at: Annotated[int | None, Query(description="After this many events of your story")] = None
 ) -> dict[str, Any]:
     """The facts that you know, and the board as notes, sheets and drawings."""
-    return guest.game.view(guest.seat, at).to_dict()
+    return await guest.ask(rooms.data, Game.view, guest.seat, at)
 
 
 @router.get("/{id}/story")
-def get_story(guest: AtGame) -> dict[str, Any]:
+async def get_story(guest: AtGame) -> dict[str, Any]:
     """The facts and events that you know, as `fracas report --json` gives them."""
-    return guest.game.story(guest.seat).to_dict()
+    return await guest.ask(rooms.data, Game.story, guest.seat)
 
 
 @router.get("/{id}/report", response_class=Response)
-def get_report(guest: AtGame, format: Format = "text") -> Response:
+async def get_report(guest: AtGame, format: Format = "text", public: Public = False) -> Response:
     """Your story, written up."""
-    return report_of(guest.game.story(guest.seat), format)
+    return await report_of(guest, format, Game.story, guest.onlooker if public else guest.seat)
 
 
 @router.post("/{id}/preview")
-def preview_answer(body: Trial, guest: Playing) -> Option:
+async def preview_answer(body: Trial, guest: Playing) -> Option:
     """What an answer would mean, without giving it."""
-    return guest.game.preview(guest.seat, body.answer)
+    return await guest.ask(Game.preview, guest.seat, body.answer)
 
 
 @router.post("/{id}/answer")
 async def answer_question(body: Answer, guest: Playing) -> Receipt:
     """Answer your question. A second answer to it gets 409."""
-    receipt = await snapshots.change(guest, Game.act, guest.seat, body.question, body.answer, words=body.words)
-    return Receipt(receipt=receipt)
+    return Receipt(receipt=await guest.change(Game.act, guest.seat, body.question, body.answer, words=body.words))
 
 
 @router.post("/{id}/delegate", status_code=HTTPStatus.NO_CONTENT)
 async def delegate(body: Delegation, guest: Playing) -> None:
     """Let doctrine play for you to the end of the step, the round or the battle."""
-    if body.span == "battle":
-        await guest.site.referees.run(playing.hand_over, guest.site.path(guest.room), guest.seat, body.question)
-        snapshots.changed(guest)
-    else:
-        await snapshots.change(guest, Game.delegate, guest.seat, body.question, body.span)
+    await guest.change(Game.delegate, guest.seat, body.question, body.span)
 
 
 @router.post("/{id}/undo")
 async def undo(body: Undo, guest: Playing) -> Undone:
     """Take back your last move or, as the game master, anybody's."""
-    return Undone(undone=await snapshots.change(guest, Game.undo, guest.seat, body.revision))
+    return Undone(undone=await guest.change(Game.undo, guest.seat, body.revision))
 
 
 @router.post("/{id}/consent")
 async def consent(body: Consent, guest: Playing) -> Undone:
     """Allow or refuse another seat's undo."""
-    return Undone(undone=await snapshots.change(guest, Game.consent, guest.seat, body.agrees, to=body.to))
+    return Undone(undone=await guest.change(Game.consent, guest.seat, body.agrees, to=body.to))
 
 
 @router.post("/{id}/odds")
 async def game_odds(body: OddsAsked, guest: AtGame) -> dict[str, Any]:
     """The odds from here, as you know the position."""
-    path = guest.site.path(guest.room)
-    return await guest.site.analysts.run(reckoning.game_odds, path, guest.seat, **body.model_dump())
+    return dict(await only(guest.consult(rooms.data, fracas.odds, seat=guest.seat, **body.model_dump())))
 
 
 @router.post("/{id}/advice")
 async def advise(body: AdviceAsked, guest: Playing) -> dict[str, Any]:
     """Your choices, best first, as `fracas advise --json` gives them."""
-    path = guest.site.path(guest.room)
-    return (await guest.site.referees.run(playing.advice, path, guest.seat, **body.model_dump())).to_dict()
+    return dict(await only(guest.consult(rooms.data, fracas.advise, seat=guest.seat, **body.model_dump())))

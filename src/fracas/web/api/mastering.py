@@ -13,7 +13,6 @@ from fracas.games.game import Game
 from fracas.web.access import Playing, RunningGame
 from fracas.web.api.bodies import Body, Short
 from fracas.web.jobs import playing
-from fracas.web.snapshots import game as snapshots
 
 router = APIRouter()
 
@@ -48,52 +47,50 @@ async def assign(body: Assignment, guest: Playing) -> None:
     seat = guest.seat if body.seat is None else body.seat
     if guest.seat not in (None, seat):
         raise HTTPException(HTTPStatus.FORBIDDEN, "only the game master can change another seat")
-    await guest.site.referees.run(playing.assign, guest.site.path(guest.room), seat, body.player, body.typed_dice)
-    snapshots.changed(guest)
+    await guest.change(Game.assign, seat, body.player, typed_dice=body.typed_dice)
 
 
 @router.get("/parts")
-def list_parts(guest: RunningGame) -> dict[str, str]:
+async def list_parts(guest: RunningGame) -> dict[str, str]:
     """Every path that can be overridden, with its value."""
-    return guest.game.parts()
+    return await guest.ask(Game.parts)
 
 
 @router.post("/parts", status_code=HTTPStatus.NO_CONTENT)
 async def override_part(body: PartOverride, guest: RunningGame) -> None:
     """Set a part of the position. Every seat whose view changes is told."""
-    await snapshots.change(guest, Game.override, body.path, body.value, body.reason)
+    await guest.change(Game.override, body.path, body.value, body.reason)
 
 
 @router.get("/rolls")
-def list_rolls(guest: RunningGame) -> list[dict[str, Any]]:
+async def list_rolls(guest: RunningGame) -> list[dict[str, Any]]:
     """Every roll, with its number."""
-    return [{"roll": number, **event.to_dict()} for number, event in guest.game.rolls().items()]
+    return await guest.ask(playing.rolls)
 
 
 @router.post("/rolls", status_code=HTTPStatus.NO_CONTENT)
 async def override_roll(body: RollOverride, guest: RunningGame) -> None:
     """Give a roll other faces, or one more modifier, and play on from it."""
-    async with snapshots.unchanged_since(guest, body.tag):
-        await snapshots.change(
-            guest, Game.override_roll, body.roll, faces=body.faces, modifier=body.modifier, reason=body.reason
-        )
+    await guest.having_seen(body.tag).change(
+        Game.override_roll, body.roll, faces=body.faces, modifier=body.modifier, reason=body.reason
+    )
 
 
 @router.post("/update")
 async def update_game(guest: RunningGame) -> Updated:
     """Retell a game that was saved under older rules."""
-    return Updated(notice=await snapshots.change(guest, Game.update))
+    return Updated(notice=await guest.change(Game.update))
 
 
 @router.get("/survivors")
-def get_survivors(guest: RunningGame) -> dict[str, Any]:
+async def get_survivors(guest: RunningGame) -> dict[str, Any]:
     """The scenario for a next battle between those who are left."""
-    return guest.game.survivors()
+    return await guest.ask(Game.survivors)
 
 
 @router.get("/sequel")
-def get_sequel(guest: RunningGame) -> dict[str, Any]:
+async def get_sequel(guest: RunningGame) -> dict[str, Any]:
     """The survivors as a `scenario` with its `files`, and in `no_fight` the reason if they make no battle."""
-    sequel = guest.game.sequel()
+    sequel = await guest.ask(Game.sequel)
     files = {name: base64.b64encode(content).decode() for name, content in sequel.files.items()}
     return {"scenario": sequel.text, "files": files, "no_fight": sequel.no_fight}

@@ -1,10 +1,10 @@
 """What games and campaigns have in common: links, and a file."""
 
-import sqlite3
-from collections.abc import Iterable
-from contextlib import closing
+from collections.abc import Callable, Iterable
+from functools import partial
 from http import HTTPStatus
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
@@ -13,8 +13,10 @@ from starlette.concurrency import run_in_threadpool
 from fracas.errors import BadInput, unknown
 from fracas.web.access import Guest, for_the_gm
 from fracas.web.api.bodies import Body, Short
+from fracas.web.jobs import rooms
 from fracas.web.links import Chair, Kind, Role, Room, chairs_for
 from fracas.web.site import Site
+from fracas.web.workers import only
 
 
 class Link(BaseModel):
@@ -42,14 +44,17 @@ def issue(site: Site, room: Room, chairs: Iterable[Chair]) -> list[Link]:
     ]
 
 
-async def opened(site: Site, room: Room, seats: Iterable[str]) -> Opened:
+async def open_room(site: Site, kind: Kind, create: Callable[[Path], Iterable[str]]) -> Opened:
+    """`create` writes the file, in a worker, and gives its seats."""
+    room = await run_in_threadpool(site.new_room, kind)
+    seats = await only(site.referees.results(room, partial(create, site.path(room))))
     return Opened(id=room.id, links=await run_in_threadpool(issue, site, room, chairs_for(seats)))
 
 
-def _chair(guest: Guest, whose: Whose) -> Chair:
+async def _chair(guest: Guest[Any], whose: Whose) -> Chair:
     if whose.role != "seat":
         return Chair(whose.role)
-    if whose.seat not in (seats := guest.site.seats(guest.room)):
+    if whose.seat not in (seats := await guest.ask(rooms.seats)):
         raise BadInput(unknown("seat", whose.seat or "", seats))
     return Chair("seat", whose.seat or "")
 
@@ -58,31 +63,36 @@ def router_for(kind: Kind) -> APIRouter:
     router, noun, gm = APIRouter(), kind.removesuffix("s"), Depends(for_the_gm(kind))
 
     @router.post("/links", name=f"reissue_{noun}_link")
-    async def reissue(whose: Whose, guest: Annotated[Guest, gm]) -> Link:
+    async def reissue(whose: Whose, guest: Annotated[Guest[Any], gm]) -> Link:
         """Make a new link for a seat, the game master or spectators. Its old one stops working."""
-        (link,) = await run_in_threadpool(lambda: issue(guest.site, guest.room, [_chair(guest, whose)]))
+        (link,) = await run_in_threadpool(issue, guest.site, guest.room, [await _chair(guest, whose)])
         guest.site.news.announce(guest.room)
         return link
 
     @router.delete("/links", name=f"revoke_{noun}_link", status_code=HTTPStatus.NO_CONTENT)
-    async def revoke(whose: Annotated[Whose, Query()], guest: Annotated[Guest, gm]) -> None:
+    async def revoke(whose: Annotated[Whose, Query()], guest: Annotated[Guest[Any], gm]) -> None:
         """Stop a link from working."""
         if whose.role == "gm":
             raise BadInput("the game master's link can be replaced, but not revoked: nobody could then make another")
-        await run_in_threadpool(lambda: guest.site.links.revoke(guest.room, _chair(guest, whose)))
+        await run_in_threadpool(guest.site.links.revoke, guest.room, await _chair(guest, whose))
         guest.site.news.announce(guest.room)
 
     @router.get("/file", name=f"download_{noun}", response_class=Response)
-    def download(guest: Annotated[Guest, gm]) -> Response:
+    async def download(guest: Annotated[Guest[Any], gm]) -> Response:
         """The saved file, secrets and all, for the command line."""
-        # Through SQLite, so that a move made meanwhile cannot tear the copy.
-        with closing(sqlite3.connect(f"{guest.site.path(guest.room).as_uri()}?mode=ro", uri=True)) as file:
-            return Response(file.serialize(), media_type="application/vnd.sqlite3")
+        copying = guest.site.referees.results(guest.room, partial(rooms.contents, guest.site.path(guest.room)))
+        return Response(await only(copying), media_type="application/vnd.sqlite3")
 
     @router.delete("", name=f"delete_{noun}", status_code=HTTPStatus.NO_CONTENT)
-    async def delete(guest: Annotated[Guest, gm]) -> None:
-        """Delete it from the server, with all its links."""
-        await run_in_threadpool(guest.site.delete, guest.room)
-        guest.site.news.announce(guest.room)
+    async def delete(guest: Annotated[Guest[Any], gm]) -> None:
+        """Delete it from the server. Its links stop working, and after a week it is gone for good."""
+        if guest.checks:
+            await guest.ask(rooms.seats)
+        await guest.site.delete(guest.room)
+
+    @router.post("/restore", name=f"restore_{noun}", status_code=HTTPStatus.NO_CONTENT)
+    def restore(guest: Annotated[Guest[Any], Depends(for_the_gm(kind, even_if_deleted=True))]) -> None:
+        """Bring it back, with its links, within a week of deleting it."""
+        guest.site.restore(guest.room)
 
     return router

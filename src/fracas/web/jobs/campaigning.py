@@ -1,14 +1,13 @@
-"""The long parts of a campaign."""
+"""Work on a campaign that is more than one call of the library."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Literal
 
 from fracas.campaign.campaign import Campaign
 from fracas.errors import BadInput, unknown
-
-P = ParamSpec("P")
-T = TypeVar("T")
+from fracas.files.paths import parse_value
+from fracas.games.questions import Stale
 
 BUNDLED = "campaign.toml"
 
@@ -23,6 +22,14 @@ def found(path: Path, name: str | None, files: Mapping[str, bytes]) -> tuple[str
         return campaign.factions
 
 
-def call(path: Path, method: Callable[Concatenate[Campaign, P], T], /, *arguments: P.args, **keywords: P.kwargs) -> T:
-    with Campaign.open(path) as campaign:
-        return method(campaign, *arguments, **keywords)
+def check_turn(campaign: Campaign, turn: int, begun: bool | None = None) -> None:
+    if turn != campaign.turn or begun not in (None, campaign.begun):
+        raise Stale(f"the campaign has moved on since that was asked for; it is at turn {campaign.turn}")
+
+
+def correct(campaign: Campaign, changes: Mapping[str, str], reason: str) -> list[str]:
+    return campaign.edit({path: parse_value(text) for path, text in changes.items()}, reason)
+
+
+def template(campaign: Campaign, faction: str, format: Literal["xlsx", "csv"]) -> bytes:
+    return campaign.template(faction, format, campaign.orders(faction))

@@ -1,19 +1,15 @@
-"""The long parts of a game. Each works on the game's file, in one transaction, and the server catches up."""
+"""Work on a game that is more than one call of the library."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import fracas
 from fracas.games.entries import Player
 from fracas.games.game import Game
-from fracas.games.luck import Luck
 from fracas.games.questions import Question
 from fracas.web.jobs.reading import Upload
-
-_GAMES_KEPT_OPEN = 8
 
 
 class _Pause(Exception):
@@ -24,14 +20,9 @@ def _pause(game: Game, question: Question) -> str:
     raise _Pause
 
 
-@lru_cache(_GAMES_KEPT_OPEN)
-def opened(path: Path) -> Game:
-    return Game.open(path)
-
-
 def begin(
-    upload: Upload,
     path: Path,
+    upload: Upload,
     players: Mapping[str, Player],
     typed_dice: Sequence[str | None],
     seed: int | None,
@@ -58,17 +49,5 @@ def advisors_move(path: Path) -> None:
         game.play_on()
 
 
-def hand_over(path: Path, seat: str | None, question: int) -> None:
-    opened(path).delegate(seat, question, "battle")
-
-
-def assign(path: Path, seat: str | None, player: Player | None, typed_dice: bool | None) -> None:
-    opened(path).assign(seat, player, typed_dice=typed_dice)
-
-
-def advice(path: Path, seat: str | None, **asked: Any) -> fracas.Advice:
-    return fracas.advise(opened(path), seat=seat, **asked)
-
-
-def luck(path: Path, seat: str | None) -> Luck:
-    return opened(path).luck(seat)
+def rolls(game: Game) -> list[dict[str, Any]]:
+    return [{"roll": number, **event.to_dict()} for number, event in game.rolls().items()]

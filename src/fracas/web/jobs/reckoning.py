@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import fracas
@@ -13,7 +12,6 @@ from fracas.engine import Block, Value
 from fracas.engine.seeds import checked_seed
 from fracas.errors import BadInput, TooLarge
 from fracas.reports import Bar, Bars
-from fracas.web.jobs.playing import opened
 from fracas.web.jobs.reading import Upload, headlines_of
 
 _FIRST_TRIALS = 10
@@ -49,10 +47,6 @@ def scenario_odds(upload: Upload, **asked: Any) -> dict[str, Any]:
     return fracas.odds(upload.load(), **asked).to_dict()
 
 
-def game_odds(path: Path, seat: str | None, **asked: Any) -> dict[str, Any]:
-    return fracas.odds(opened(path), seat=seat, **asked).to_dict()
-
-
 def refine_scenarios(
     uploads: Sequence[Upload], facts: Sequence[str], given: Sequence[str], seconds: float
 ) -> Iterator[Reckoning]:
@@ -65,8 +59,8 @@ def refine_scenarios(
         yield _reckoning(found)._replace(appendix=appendix)
 
 
-def refine_game(path: Path, seat: str | None, seconds: float) -> Iterator[Reckoning]:
-    for found in _refined([partial(fracas.odds, opened(path), ["winner"], seat=seat)], seconds):
+def refine_game(game: fracas.Game, seat: str | None, seconds: float) -> Iterator[Reckoning]:
+    for found in _refined([partial(fracas.odds, game, ["winner"], seat=seat)], seconds):
         yield _reckoning(found)
 
 

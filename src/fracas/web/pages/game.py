@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Sequence
-from typing import Annotated, Any
+from functools import partial
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
-from starlette.concurrency import run_in_threadpool
 
+import fracas
 from fracas.analysis.story import items_of
 from fracas.engine import Block, Drawing, Note, registry
+from fracas.games.game import Game
 from fracas.reports import Entry
-from fracas.reports.formats import document_of
-from fracas.web.access import AtGame, Guest, Playing, RunningGame
-from fracas.web.jobs import playing, reckoning
-from fracas.web.links import chairs_for
-from fracas.web.pages.rendering import Part, page, render, streamed
-from fracas.web.snapshots import game as snapshots
-from fracas.web.snapshots.game import Snapshot
+from fracas.web.access import AtGame, Playing, RunningGame
+from fracas.web.jobs import reckoning
+from fracas.web.links import Chair
+from fracas.web.pages.rendering import Part, Regions, document_html, page, render, streamed
+from fracas.web.snapshots.game import GameState, Snapshot, snapshot_of
+from fracas.web.workers import only
 
 ODDS_SECONDS = 6
 ADVICE_SECONDS = 4
@@ -34,15 +35,22 @@ def game_page(request: Request, id: str) -> Response:
 @router.get("/fragments/games/{id}")
 async def game_fragment(
     guest: AtGame, after: str | None = None, at: Annotated[int | None, Query(ge=0)] = None, whole: bool = False
-) -> dict[str, Any]:
-    snapshot = await snapshots.look(guest, after)
-    return {"state": snapshot.state, "html": await run_in_threadpool(_regions, guest, snapshot, at, whole)}
+) -> Regions[GameState]:
+    regions = await guest.look(partial(_regions, chair=guest.chair, after=after, at=at, whole=whole), after)
+    if regions.state.has_an_advisor:
+        guest.site.prompt_advisor(guest.room)  # The server may have been stopped in its turn.
+    return regions
 
 
-def _regions(guest: Guest, snapshot: Snapshot, at: int | None, whole: bool) -> str:
+def _regions(game: Game, chair: Chair, after: str | None, at: int | None, whole: bool) -> Regions[GameState]:
+    snapshot = snapshot_of(game, chair)
+    return Regions(snapshot.state, "" if snapshot.state.tag == after else _drawn(game, chair, snapshot, at, whole))
+
+
+def _drawn(game: Game, chair: Chair, snapshot: Snapshot, at: int | None, whole: bool) -> str:
     state, events = snapshot.state, snapshot.story.events
     at = None if at is None or at >= len(events) or state.outdated else at
-    scene, sheets = _split(snapshot.board if at is None else guest.game.view(guest.seat, at)._blocks)
+    scene, sheets = _split(snapshot.board if at is None else game.view(chair.seat(Game.SPECTATOR), at)._blocks)
     told = events[:at]
     recent = told if whole else told[-EVENTS_SHOWN:]
     log = [item for item in items_of(recent) if not isinstance(item, Drawing)]
@@ -72,33 +80,25 @@ def _split(board: Sequence[Block]) -> tuple[Sequence[Block], Sequence[Block]]:
 
 @router.post("/fragments/games/{id}/odds")
 async def game_odds_fragment(guest: AtGame) -> Response:
-    results = guest.site.analysts.stream(reckoning.refine_game, guest.site.path(guest.room), guest.seat, ODDS_SECONDS)
+    results = guest.consult(reckoning.refine_game, guest.seat, ODDS_SECONDS)
     return streamed(results, lambda found: render("parts/reckoning", found=found))
 
 
 @router.post("/fragments/games/{id}/advice")
-async def advice_fragment(guest: Playing) -> Part:
-    path = guest.site.path(guest.room)
-    advice = await guest.site.referees.run(playing.advice, path, guest.seat, seconds=ADVICE_SECONDS)
-    return Part(html=render("parts/advice", advice=advice, asked=guest.seat is not None))
+async def advice_fragment(guest: Playing) -> Response:
+    results = guest.consult(fracas.advise, seat=guest.seat, seconds=ADVICE_SECONDS)
+    return streamed(results, lambda advice: render("parts/advice", advice=advice, asked=guest.seat is not None))
 
 
 @router.get("/fragments/games/{id}/luck")
 async def luck_fragment(guest: AtGame) -> Part:
-    luck = await guest.site.analysts.run(playing.luck, guest.site.path(guest.room), guest.seat)
-    return Part(html=render("parts/document", document=document_of(luck)))
+    return Part(html=await only(guest.consult(document_html, Game.luck, guest.seat)))
 
 
 @router.get("/fragments/games/{id}/overrides")
-def overrides_fragment(guest: RunningGame) -> Part:
-    return Part(html=render("parts/overrides", parts=guest.game.parts(), rolls=guest.game.rolls()))
+async def overrides_fragment(guest: RunningGame) -> Part:
+    return await guest.ask(_overrides)
 
 
-@router.get("/fragments/games/{id}/links")
-def links_fragment(guest: RunningGame) -> Part:
-    return links_of(guest)
-
-
-def links_of(guest: Guest) -> Part:
-    chairs = chairs_for(guest.site.seats(guest.room))
-    return Part(html=render("parts/links", chairs=chairs, live=guest.site.links.chairs(guest.room)))
+def _overrides(game: Game) -> Part:
+    return Part(html=render("parts/overrides", parts=game.parts(), rolls=game.rolls()))

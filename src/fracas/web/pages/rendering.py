@@ -2,7 +2,8 @@
 
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable
 from contextlib import aclosing
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse, StreamingResponse
@@ -14,15 +15,30 @@ from starlette.exceptions import HTTPException
 from fracas.engine import words
 from fracas.errors import BadInput
 from fracas.games.questions import named
-from fracas.reports import Item, html, svg
+from fracas.reports import Item, Reportable, html, svg
 from fracas.reports.document import percent, printable
+from fracas.reports.formats import document_of
+from fracas.web.news import Tagged
 from fracas.web.refusals import refusal
 
 T = TypeVar("T")
+State = TypeVar("State", bound=Tagged)
 
 
 class Part(BaseModel):
     html: str
+
+
+@dataclass(frozen=True)
+class Regions(Generic[State]):
+    """A room's state, and the parts of its page. They are left out if the page has them already."""
+
+    state: State
+    html: str
+
+    @property
+    def tag(self) -> str:
+        return self.state.tag
 
 
 def _items(items: Iterable[Item]) -> Markup:
@@ -53,6 +69,10 @@ def render(template: str, /, **context: Any) -> str:
 
 def page(request: Request, template: str, /, **context: Any) -> HTMLResponse:
     return HTMLResponse(render(template, path=request.url.path, site=request.app.state.site, **context))
+
+
+def document_html(saved: object, make: Callable[..., Reportable], *given: object) -> str:
+    return render("parts/document", document=document_of(make(saved, *given)))
 
 
 def streamed(results: AsyncGenerator[T, None], shown: Callable[[T], str]) -> StreamingResponse:

@@ -1,22 +1,14 @@
 """A campaign as a faction, the game master or the public sees it."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from functools import partial
-from http import HTTPStatus
 
 from pydantic import BaseModel, Field
-from starlette.concurrency import run_in_threadpool
-from starlette.exceptions import HTTPException
 
+from fracas.campaign.campaign import Campaign
 from fracas.campaign.resolving import CampaignQuestion
-from fracas.errors import BadInput
-from fracas.games.questions import Stale
 from fracas.reports import Item
 from fracas.reports.formats import document_of
-from fracas.web.access import Guest
-from fracas.web.links import Role
+from fracas.web.links import Chair, Role
 from fracas.web.news import tag_of
 
 
@@ -42,20 +34,15 @@ class Snapshot:
     state: CampaignState
     situation: tuple[Item, ...]
 
-    @property
-    def tag(self) -> str:
-        return self.state.tag
 
-
-def _snapshot(guest: Guest) -> Snapshot:
-    guest.check_still_welcome()
-    campaign, seat = guest.campaign, guest.seat
+def snapshot_of(campaign: Campaign, chair: Chair) -> Snapshot:
+    seat = chair.seat(Campaign.PUBLIC)
     with campaign._at_hand() as store:
         resolved = [turn.number for turn in store.turns()[:-1]]
     state = CampaignState(
         title=campaign.title,
-        role=guest.chair.role,
-        seat=guest.chair.name or None,
+        role=chair.role,
+        seat=chair.name or None,
         turn=campaign.turn,
         resolved=resolved,
         deadline=campaign.deadline,
@@ -72,27 +59,5 @@ def _snapshot(guest: Guest) -> Snapshot:
     return Snapshot(state, situation)
 
 
-async def look(guest: Guest, after: str | None) -> Snapshot:
-    return await guest.site.news.look(guest.room, guest.chair, partial(_snapshot, guest), after)
-
-
-def faction_of(guest: Guest, named: str | None) -> str:
-    """Whose orders are meant. The game master may handle anybody's."""
-    if guest.chair.role == "gm":
-        if named is None:
-            raise BadInput("the game master must name a faction")
-        return named
-    if named not in (None, guest.chair.name):
-        raise HTTPException(HTTPStatus.FORBIDDEN, "only the game master can handle another faction's orders")
-    return guest.chair.name
-
-
-@asynccontextmanager
-async def changing(guest: Guest, *, turn: int | None = None, begun: bool | None = None) -> AsyncIterator[None]:
-    """One change at a time, and only if the campaign still stands where the guest saw it."""
-    async with guest.site.one_at_a_time(guest.room):
-        now, is_begun = await run_in_threadpool(lambda: (guest.campaign.turn, guest.campaign.begun))
-        if turn not in (None, now) or begun not in (None, is_begun):
-            raise Stale(f"the campaign has moved on since that was asked for; it is at turn {now}")
-        yield
-    guest.site.news.announce(guest.room)
+def campaign_state(campaign: Campaign, chair: Chair) -> CampaignState:
+    return snapshot_of(campaign, chair).state

@@ -69,7 +69,7 @@ const deeds = {
     }),
   advice: () =>
     consult("Trying each choice", async (signal) => {
-      counsel.innerHTML = (await seat.fragment("/advice", { method: "POST", signal })).html;
+      for await (const { html } of stream(...seat.streaming("/advice", signal))) counsel.innerHTML = html;
     }),
   earlier() {
     looking.whole = true;
