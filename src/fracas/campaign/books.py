@@ -114,6 +114,14 @@ class Books:
             self.add_tokens(name, token, -number, rule, reason)
         unit.stance, unit.hull, unit.restore_to, unit.marines = Stance.DESTROYED, None, None, ZERO
 
+    def absorb(self, host: str, guest: str, whole: Unit, rule: str) -> None:
+        """The host becomes `whole`, and the guest leaves the rolls."""
+        unit, gone = self._world.units[host], self._world.units.pop(guest)
+        self._at[gone.hex].discard(guest)
+        self.enter(unit.faction, "fp", -gone.fp, rule, f"{guest}: merged into {host}")
+        self.enter(unit.faction, "fp", whole.fp - unit.fp, rule, f"{host}: takes in {guest}")
+        self._world.units[host] = whole
+
     def strike_off(self, name: str, rule: str, reason: str) -> None:
         self.destroy(name, rule, reason)
         self._at[self._world.units.pop(name).hex].discard(name)

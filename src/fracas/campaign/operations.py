@@ -9,9 +9,10 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter
 
-from fracas.campaign.turn import GAME_MASTER, THREAD, Asked, Turn, Waiting
+from fracas.campaign.dice import THREAD
+from fracas.campaign.turn import GAME_MASTER, Asked, Turn, Waiting
 from fracas.campaign.world import RULESET
-from fracas.engine import Audience, Board, Decision, Part, Position, only
+from fracas.engine import Audience, Board, Decision, Part, Position, Sheet, only
 from fracas.engine.dice import Faces
 from fracas.engine.events import Event, Kind
 from fracas.engine.referee import Referee, Throw
@@ -132,19 +133,19 @@ def conduct(t: Turn, engagement: Engagement) -> Outcome:
     """Raises `Waiting`, having told nothing, if a person must first decide."""
     method = _method(t, engagement) if engagement.negotiable else Method(DOCTRINE if engagement.walkover else PLAYERS)
     battle = _battle(t, engagement, method)
-    clerk = _Clerk(t, engagement, method)
+    answers = _Answers(t, engagement, method)
     table: Referee
     if (t.auto or method.decided_by == DOCTRINE) and engagement.scope not in t.answered:
-        clerk.table = table = Referee(battle, clerk)
+        answers.table = table = Referee(battle, answers)
         engagement.play(table, battle)
     else:
-        clerk.table = table = Replay(battle, {}, clerk.answer).play(lambda board: engagement.play(board, battle))
+        answers.table = table = Replay(battle, {}, answers.answer).play(lambda board: engagement.play(board, battle))
         if table.waiting:
-            t.waiting += [clerk.question(ask) for ask in table.waiting]
+            t.waiting += [answers.question(ask) for ask in table.waiting]
             raise Waiting
     outcome = Outcome(battle.op, table, table.events)
     _tell(t, engagement, battle, outcome)
-    clerk.account_for_posted_dice()
+    answers.account_for_posted_dice()
     return outcome
 
 
@@ -178,10 +179,31 @@ def _method(t: Turn, engagement: Engagement) -> Method:
         parse=parse,
         hint='"lost 35 74.6" (percent of BV, the attacker first), MegaMek logs, or forum rolls',
     )
-    return t.put(f"{engagement.scope}/method", decision, engagement.title)
+    return t.put(f"{engagement.scope}/method", decision, engagement.title, lambda: _rosters(t, engagement))
 
 
-class _Clerk:
+def _rosters(t: Turn, engagement: Engagement) -> dict[str | None, tuple[str, ...]]:
+    """Who is in a fight, as each seat may know it, so that it can be set up in MegaMek (FC-1)."""
+    battle = _battle(t, engagement, Method())
+    rosters: dict[str | None, tuple[str, ...]] = {None: _roster(battle, None)}
+    for side, factions in engagement.seats.items():
+        # Commerce raiders have a thread only if they are caught (FC-30).
+        if side == battle.op.attacker.name or battle.op.scenario.order != terms.Order.COMMERCE_DISRUPTION:
+            rosters |= dict.fromkeys(factions, _roster(battle, side))
+    return rosters
+
+
+def _roster(battle: FanCouncil, side: str | None) -> tuple[str, ...]:
+    lines = []
+    for block in battle.view(battle.state.start(), side):
+        if isinstance(block, Sheet):
+            lines.append(block.title)
+            for name, kind, quality, fp, notes in block.rows:
+                lines.append(f"  {name}: {quality} {kind}, {fp} FP" + f" ({notes})" * bool(notes))
+    return (*lines, f"Rounds left this turn: {battle.op.rounds}")
+
+
+class _Answers:
     """Finds an operation its dice and its answers."""
 
     table: Referee
@@ -201,7 +223,8 @@ class _Clerk:
                 del self._faces[: dice.number]
                 return given
             self._made_up += 1
-        return self._t.turn_dice.stream(engagement.scope, in_the_open=in_the_open).draw(dice)
+        audience = _hearers(engagement, self.table.audience, throw.rule) if engagement.title else only()
+        return self._t.turn_dice.faces(engagement.scope, throw, audience, engagement.title if in_the_open else "")
 
     def account_for_posted_dice(self) -> None:
         everyone = [faction for factions in self._engagement.seats.values() for faction in factions]
@@ -258,10 +281,7 @@ def _tell(t: Turn, engagement: Engagement, battle: FanCouncil, outcome: Outcome)
     with t.heard_by(lambda: thread):
         t.subheading("FC-R111", engagement.title)
         for event in outcome.events:
-            if event.audience.seats is None:
-                audience = thread
-            else:
-                audience = _behind(event.audience, {} if event.rule in _RETOLD_BY_THE_CAMPAIGN else engagement.seats)
+            audience = thread if event.audience.seats is None else _hearers(engagement, event.audience, event.rule)
             kind = Kind.NOTE if event.kind in (Kind.HEADING, Kind.SUBHEADING) else event.kind
             t.events.append(_retold(event, audience, kind))
         for block in battle.summary(outcome.board, SPECTATOR):
@@ -276,6 +296,8 @@ def _retold(event: Event, audience: Audience, kind: Kind) -> Event:
     )
 
 
-def _behind(audience: Audience, seats: Mapping[str, tuple[str, ...]]) -> Audience:
+def _hearers(engagement: Engagement, audience: Audience, rule: str) -> Audience:
+    """The factions behind the sides that hear something."""
+    seats = {} if rule in _RETOLD_BY_THE_CAMPAIGN else engagement.seats
     factions = (faction for side in audience.seats or () for faction in seats.get(side, ()))
     return audience._replace(seats=frozenset(factions))

@@ -88,6 +88,14 @@ MISSIONS = tuple(SPECIAL_OPERATIONS)
 ATTACKS = tuple(kind for kind in Operation if kind not in (*SPYING, *MISSIONS, Operation.BLOCKADE_RUNNING))
 RAIDS = terms.RAIDS
 OF_INVASION_TYPE = (Operation.INVASION, Operation.BLOCKADE, Operation.COMMERCE_DISRUPTION)
+#: The attacks on a hex's own wealth and secrets, which its owner always defends.
+ON_THE_HEX = (
+    Operation.RECON_RAID, Operation.NAVAL_RECON, Operation.RESOURCE_RAID, Operation.DESTROY_RESOURCES_RAID,
+    Operation.COMMERCE_DISRUPTION, Operation.BLOCKADE,
+)  # fmt: skip
+AGAINST_A_BLOCKADE = (Operation.NAVAL_ENGAGEMENT, Operation.BREAK_INTERDICTION, Operation.BLOCKADE)
+#: The prize of a Trial that is the hex itself.
+WORLD = "world"
 #: FC-125
 PIRATE_RAIDS = (Operation.RESOURCE_RAID, Operation.DESTROY_RESOURCES_RAID, Operation.RECON_RAID, Operation.NAVAL_RECON)
 SUPPORT = (UnitOrder.GROUND_SUPPORT, UnitOrder.OFFENSIVE_INTERDICTION)
@@ -165,6 +173,15 @@ class Order:
     @property
     def aim(self) -> str:
         return " ".join(filter(None, (self.target, self.item, self.hex)))
+
+    @property
+    def uses_a_pirate_point(self) -> bool:
+        always = self.kind in (Operation.NAVAL_RECON, Operation.PLANNED_NAVAL_ENGAGEMENT)
+        return always or "pirate_transit" in self.options
+
+    @property
+    def unseen(self) -> bool:
+        return self.mode in (Mode.CLANDESTINE, Mode.IMPROVED_CLANDESTINE)
 
     def echo(self) -> list[str]:
         """Its row, its words, its MP and its RP."""

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from fracas.campaign.network import Network
+from fracas.campaign.orders import ATTACKS, OF_INVASION_TYPE, RESERVES, SUPPORT, Command, Order
 from fracas.campaign.pieces import Hex
 from fracas.campaign.world import World
 
@@ -50,6 +51,21 @@ class Routes:
                 return Barrier("FC-28", f"{blockader} blockades {name}")
         return None
 
+    def hostile_space_on(self, faction: str, hexes: Iterable[str]) -> Barrier | None:
+        """For a force that may make no hostile movement (FC-110)."""
+        for name in hexes:
+            if (owner := self.foreign_owner(faction, name)) and not self._world.are_friends(faction, owner):
+                return Barrier("FC-110", f"{name} is {owner}'s, and this order allows no hostile movement")
+        return None
+
+    def for_patrol(self, faction: str, start: str, end: str) -> Barrier | None:
+        """A patrol comes and goes between its two hexes undeclared, so both must be open to it (FC-R121)."""
+        return self.hostile_space_on(faction, (start, end)) or self.blockade_on(faction, (start, end))
+
+    def is_barred(self, faction: str, name: str) -> bool:
+        """Whether a flight plan had better go round the hex."""
+        return bool(self.blockader(faction, name) or self.foreign_owner(faction, name))
+
     def for_supplies(self, faction: str | None, start: str, end: str) -> Barrier | None:
         """FP, parts or tokens that are made at one world for another. They go round whatever lies between."""
         if start == end:
@@ -73,3 +89,22 @@ class Routes:
         if not self.network.links(sender, receiver):
             return Barrier("FC-103", f"no IC link joins {sender} and {receiver}")
         return None
+
+
+def crossed(routes: Routes, order: Order, start: str) -> tuple[str, ...]:
+    """The hexes in which a force must declare itself: each that it leaves, and the last unless it fights the owner."""
+    owner = routes.foreign_owner(order.faction, order.path[-1])
+    if order.kind in (*SUPPORT, *RESERVES):
+        declares_the_last = not routes.hostile_space_on(order.faction, order.path[-1:])
+    elif order.kind in (*ATTACKS, Command.HUNTING):
+        declares_the_last = order.against not in ("", owner)
+    else:
+        declares_the_last = True
+    return start, *(order.path if declares_the_last else order.path[:-1])
+
+
+def hostile_limit(order: Order) -> int | None:
+    """The most hostile hexes that a force may leave on its way to carry out an order (FC-110)."""
+    if order.kind in OF_INVASION_TYPE:
+        return 0
+    return 1 if order.kind in (*ATTACKS, *SUPPORT, Command.OFFENSIVE_READY_RESERVE) else None

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from fracas.campaign.books import Books
-from fracas.campaign.dice import TurnDice
+from fracas.campaign.dice import THREAD, TurnDice
 from fracas.campaign.network import Network
 from fracas.campaign.orders import Kind, Order
 from fracas.campaign.pieces import Sighting, Unit
@@ -21,10 +21,10 @@ from fracas.rulesets.fan_council.state import Absent, Atrocities
 
 T = TypeVar("T")
 
-#: In an audience, this makes an event part of a thread, which turns public at the end of the next turn (FC-127).
-THREAD = "(thread)"
 #: The seat of a decision that is the game master's.
 GAME_MASTER = "gm"
+#: What each seat may read while a question waits. None is the game master.
+Briefing = Callable[[], Mapping[str | None, tuple[str, ...]]]
 
 
 class Waiting(Exception):
@@ -39,6 +39,8 @@ class Asked(NamedTuple):
     about: str
     #: The last that the seat has heard of the matter.
     so_far: tuple[str, ...] = ()
+    #: What each of the other seats that wait on the answer may read meanwhile, such as a fight's roster.
+    watchers: Mapping[str, tuple[str, ...]] = {}
 
 
 @dataclass
@@ -62,13 +64,54 @@ class Momentum:
     absent: Absent = field(default_factory=Absent)
     leaderless: bool = False
     called_reserves: bool = False
+    #: In quarters: its fleet when first attacked, and what that has lost. A quarter ends its interdiction (FC-35).
+    fleet: int = 0
+    fleet_lost: int = 0
+    interdiction_broken: bool = False
+
+
+@dataclass
+class Reserves:
+    """How the turn's reserves have fared."""
+
+    #: The orders whose flight plans have been declared, those that were called, and why others were not.
+    cleared: set[Order] = field(default_factory=set)
+    called: set[Order] = field(default_factory=set)
+    idle: dict[Order, str] = field(default_factory=dict)
+    #: The units that joined a fight, and those that were still on their way when it ended.
+    arrived: set[str] = field(default_factory=set)
+    late: list[str] = field(default_factory=list)
+
+
+class Withdrawal(NamedTuple):
+    """How a unit leaves a fight if no friendly hex is next door."""
+
+    verb: str
+    #: How far it looks for one, and whether it would rather go back the way it came.
+    furthest: int
+    retraces: bool = False
+
+
+class Salvage(NamedTuple):
+    """Rolled for, and waiting for whoever ends the turn holding the hex."""
+
+    hex: str
+    fp: Fraction
+    claimant: str
+    source: str
+
+
+class Wreck(NamedTuple):
+    ship: str
+    unit: Unit
+    enemy: str
 
 
 class Turn(Recorder):
     """What it is told reaches the game master alone, unless an audience is named."""
 
     def __init__(self, world: World, dice: TurnDice, answers: Mapping[tuple[str, str], str], *, auto: bool) -> None:
-        super().__init__(dice.stream("turn"))
+        super().__init__(dice.source("turn", lambda: self.audience))
         self.audience = only()
         self.world, self.number, self.turn_dice, self.auto = world, world.turn, dice, auto
         self.books, self.routes = Books(world), Routes(world)
@@ -91,16 +134,24 @@ class Turn(Recorder):
         self.vip_origins = {name: vip.hex for name, vip in world.vips.items()}
         #: The orders that are spent, or that events have made void.
         self.void: set[Order] = set()
-        #: Where units go once all the fighting is over.
-        self.withdrawals: dict[str, str] = {}
+        #: The units that have left their hexes and not yet landed, and how those that leave a fight do so.
+        self.under_way: set[str] = set()
+        self.withdrawals: dict[str, Withdrawal] = {}
+        #: How many of the turn's six rounds have gone by in each hex, and for each unit (FC-R120).
+        self.hex_rounds: dict[str, int] = {}
+        self.unit_rounds: dict[str, int] = {}
+        #: What is settled when the fighting is over. `conquered` gives each lost hex's owner as the turn opened.
+        self.salvage: list[Salvage] = []
+        self.wrecks: list[Wreck] = []
+        self.conquered: dict[str, str] = {}
         self.tolls: dict[str, Toll] = {}
         self.momentum: dict[tuple[str, str], Momentum] = {}
         self.orbitals_left: dict[str, int] = {}
         #: The wrecks and the guerillas that have had their one attempt of the turn.
         self.tried: set[str] = set()
-        #: The patrols that cover each hex from next door, and the reserves that have joined a fight.
+        #: The patrols that cover each hex from next door.
         self.patrols: dict[str, list[str]] = {}
-        self.arrived: set[str] = set()
+        self.reserves = Reserves()
         #: By hex, the orders that wait to join a fight: reserves, support, strikes and missions.
         self.at_hand: dict[str, list[Order]] = {}
         #: Units whose nationality is concealed, whom each faction has framed, and hexes whose update is delayed.
@@ -153,7 +204,7 @@ class Turn(Recorder):
 
     def roll_for(self, scope: str) -> None:
         """Take the next rolls from this matter's own stream."""
-        self.dice = self.turn_dice.stream(scope)
+        self.dice = self.turn_dice.source(scope, lambda: self.audience)
 
     def pick(self, among: Iterable[T], rule: str, what: str) -> T:
         entries = tuple(among)
@@ -199,7 +250,7 @@ class Turn(Recorder):
             return self.auto
         return not self.world.has_a_player(seat)
 
-    def put(self, scope: str, decision: Decision[T], about: str) -> T:
+    def put(self, scope: str, decision: Decision[T], about: str, briefing: Briefing | None = None) -> T:
         """One decision of the campaign's own. Raises `Waiting` if a person has yet to take it."""
         seat = None if decision.seat == GAME_MASTER else decision.seat
         if (text := self.answers.get((scope, ""))) is not None:
@@ -209,7 +260,9 @@ class Turn(Recorder):
                 self.refused[scope, ""] = error
         if self.is_unattended(seat):
             return decision.doctrine()
-        self.waiting.append(Asked(scope, "", seat, decision, about))
+        lines = briefing() if briefing else {}
+        watchers = {other: text for other, text in lines.items() if other is not None and other != seat}
+        self.waiting.append(Asked(scope, "", seat, decision, about, lines.get(seat, ()), watchers))
         raise Waiting
 
     def at_once(self, items: Iterable[T], resolve: Callable[["Turn", T], None]) -> None:

@@ -1,55 +1,68 @@
 """What an attack leaves behind it: loot, news, blockades, conquest and retreat (FC-113)."""
 
-from collections.abc import Iterable
 from fractions import Fraction
 
 from fracas.campaign.knowledge import identity, sighting
 from fracas.campaign.operations import Outcome
-from fracas.campaign.orders import RAIDS
-from fracas.campaign.pieces import Invasion, Recon, Slump
-from fracas.campaign.rules import guerillas
-from fracas.campaign.rules.fights import Party
-from fracas.campaign.rules.forces import fleet_of, haven, send, standing_order
+from fracas.campaign.orders import RAIDS, WORLD, Order
+from fracas.campaign.pieces import Invasion, Recon, Slump, Unit
+from fracas.campaign.rules import guerillas, trials
+from fracas.campaign.rules.forces import Party, fleet_of, standing_order
 from fracas.campaign.rules.reputation import judge_raid
 from fracas.campaign.rules.secrecy import leave_mystery
-from fracas.campaign.rules.vips import vips_at
+from fracas.campaign.rules.spoils import salvage_unfinished
+from fracas.campaign.rules.withdrawals import FURTHEST_RETREAT, fall_back, take_to_orbit, withdraw
 from fracas.campaign.terms import Stance
-from fracas.campaign.turn import Turn
+from fracas.campaign.turn import Turn, Withdrawal
 from fracas.campaign.values import ZERO
 from fracas.rulesets.fan_council.arithmetic import QUARTERS
 from fracas.rulesets.fan_council.state import Post
-from fracas.rulesets.fan_council.terms import GROUND_TYPES, NAVAL_TYPES, SHIPS, Movement, Quality, UnitOrder, UnitType
+from fracas.rulesets.fan_council.terms import GROUND_TYPES, NAVAL_TYPES, SHIPS, Movement, Quality, UnitOrder
 from fracas.rulesets.fan_council.terms import Order as Operation
 
 _ALOFT = (*NAVAL_TYPES, *SHIPS)
+_FOR_THE_GROUND = (Operation.BATTLE, Operation.TRIAL, Operation.INVASION)
 
 
-def conclude(t: Turn, where: str, parties: tuple[Party, Party], outcome: Outcome, stake: str = "") -> None:
+def conclude(t: Turn, where: str, parties: tuple[Party, Party], outcome: Outcome, claim: Order | None) -> None:
+    """`claim` is the row that names the prize of a Trial."""
     attackers, defenders = parties
     op, kind = outcome.op, outcome.op.scenario.order
     _take_plunder(t, where, parties, outcome)
     _report_recon(t, where, attackers, outcome)
     if t.world.is_pirate(attackers.faction) and kind in RAIDS:
         judge_raid(t, where, defenders, outcome)
-    if kind == Operation.INVASION and outcome.continues:
-        return _spill_over(t, where, parties, outcome)
     if kind in (Operation.GUERILLA_HUNT, Operation.CASTLE_ASSAULT):
-        return _flush_out(t, defenders, outcome)
-    wins_the_world = outcome.succeeded and (kind == Operation.INVASION or (kind, stake) == (Operation.TRIAL, "world"))
-    if wins_the_world or (outcome.of(op.defender.retreated) and kind not in RAIDS):
-        _retreat(
-            t, where, defenders, attackers, everything=wins_the_world or kind in (Operation.BATTLE, Operation.TRIAL)
-        )
+        _flush_out(t, defenders, outcome)
     _scatter_the_routed(t, where, outcome)
+    if outcome.continues and kind == Operation.INVASION:
+        return _spill_over(t, where, parties, outcome)
+    if outcome.continues:
+        t.post((*attackers.factions(t), *defenders.factions(t)), "FC-R120", "The turn's last round ends the fight")
+        salvage_unfinished(t, where, kind, parties[1].faction, Fraction(outcome.of(op.pool), QUARTERS))
+    prize = claim.item if claim and outcome.succeeded else ""
+    wins_the_world = prize == WORLD or (outcome.succeeded and kind == Operation.INVASION)
+    if claim and prize and not wins_the_world:
+        trials.award(t, claim, attackers, defenders.faction)
+    # A beaten invasion's defender always flees, so one that has not is held by an offensive interdiction (FC-34).
+    trapped = wins_the_world and kind == Operation.INVASION and not outcome.of(op.defender.retreated)
+    if wins_the_world or (outcome.of(op.defender.retreated) and kind not in RAIDS):
+        _retreat(t, where, defenders, attackers, everything=kind in _FOR_THE_GROUND, trapped=trapped)
     if wins_the_world:
-        _conquer(t, where, attackers.faction, defenders.faction)
-    elif kind == Operation.BLOCKADE and outcome.succeeded:
+        _conquer(t, where, attackers.faction, defenders.faction, trapped=trapped)
+    if kind == Operation.BLOCKADE and outcome.succeeded:
         t.world.charted(where).blockade = attackers.faction
-    elif kind == Operation.INVASION:
+    if kind == Operation.INVASION and not outcome.succeeded:
         _retreat(t, where, attackers, defenders, everything=True)
-    elif kind != Operation.TOKEN_STRIKE and (kind, outcome.succeeded) != (Operation.BREAK_INTERDICTION, True):
-        fall_back(t, where, attackers.units, driven_off=outcome.of(op.attacker.retreated))
+    elif outcome.of(op.attacker.retreated) or not _stays(kind, outcome):
+        fall_back(t, where, [*attackers.units, *attackers.prizes], driven_off=outcome.of(op.attacker.retreated))
     return None
+
+
+def _stays(kind: Operation, outcome: Outcome) -> bool:
+    """A fleet stays for the rest of the turn, to escort any landing. `combat` sends it home after that."""
+    got_in = outcome.succeeded and kind in (Operation.INVASION, Operation.BREAK_INTERDICTION)
+    return got_in or kind in (Operation.NAVAL_ENGAGEMENT, Operation.TOKEN_STRIKE)
 
 
 def _scatter_the_routed(t: Turn, where: str, outcome: Outcome) -> None:
@@ -59,8 +72,8 @@ def _scatter_the_routed(t: Turn, where: str, outcome: Outcome) -> None:
     for piece in defender.roster:
         dispersed = outcome.of(piece.condition).post == Post.GONE and piece.listed.order != UnitOrder.PATROL
         leaves = dispersed or (outcome.op.scenario.order in RAIDS and piece.name in routed)
-        if leaves and piece.name in here and piece.name not in t.withdrawals:
-            send(t, piece.name, haven(t, where, here[piece.name].faction, 1), "FC-113", "is driven back to")
+        if leaves and piece.name in here:
+            withdraw(t, piece.name, Withdrawal("is driven back to", 1))
 
 
 def _take_plunder(t: Turn, where: str, parties: tuple[Party, Party], outcome: Outcome) -> None:
@@ -87,7 +100,7 @@ def _report_recon(t: Turn, where: str, scouts: Party, outcome: Outcome) -> None:
         if unit.faction != scouts.faction and not unit.is_team and (kind == Operation.RECON_RAID or unit.type in _ALOFT)
     }
     t.world.factions[scouts.faction].sightings |= {
-        name: sighting(t.number, unit, where) for name, unit in found.items()
+        name: sighting(t.number, unit, where, disguised=name in t.disguised) for name, unit in found.items()
     }
     told = "; ".join(identity(name, unit) for name, unit in found.items()) or "nothing"
     t.inform(scouts.faction, "FC-113", f"Found at {t.world.label(where)}: {told}")
@@ -106,7 +119,7 @@ def _spill_over(t: Turn, where: str, parties: tuple[Party, Party], outcome: Outc
         battles=[attackers.faction if name == op.attacker.name else name for name in outcome.of(op.battles)],
         pool=Fraction(outcome.of(op.pool), QUARTERS),
         landed=outcome.of(op.landed),
-        units=list(attackers.units),
+        units=[name for name in attackers.units if t.world.units[name].exists],
     )
     t.world.invasions.append(invasion)
     t.post((*attackers.factions(t), *defenders.factions(t)), "FC-114", "The invasion spills over into the next turn")
@@ -120,75 +133,53 @@ def _flush_out(t: Turn, defenders: Party, outcome: Outcome) -> None:
             unit.stance = Stance.OPEN
 
 
-def fall_back(t: Turn, where: str, names: Iterable[str], *, driven_off: bool = False) -> None:
-    """After a raid or a battle, to an adjacent friendly hex or else the way that it came (FC-R119)."""
-    for name in names:
-        unit, order = t.world.units[name], t.order_of.get(name)
-        place = t.world.at(where)
-        at_home = t.world.are_friends(unit.faction, place.owner) or place.blockade == unit.faction
-        if (at_home and not driven_off) or name in t.withdrawals:
-            continue
-        origin = t.origins.get(name, where)
-        came_from = order.path[-2] if order and order.path[1:] else origin
-        to = haven(t, where, unit.faction, 1, came_from) or (origin if origin != where else None)
-        send(t, name, to or (haven(t, where, unit.faction) if driven_off else None), "FC-113", "withdraws to")
-
-
-def _retreat(t: Turn, where: str, losers: Party, winners: Party, *, everything: bool) -> None:
+def _retreat(t: Turn, where: str, losers: Party, winners: Party, *, everything: bool, trapped: bool = False) -> None:
     """To an adjacent uncontested friendly hex, at no cost, or to orbit if it still rules the sky (FC-113)."""
     here = t.units_at(where)
-    names = [name for name in losers.units if name in here and (everything or here[name].type in _ALOFT)]
+    leaving = (name for name in (*losers.units, *losers.prizes) if name in here)
+    names = [name for name in leaving if everything or here[name].type in _ALOFT]
     stubborn = [
         n for n in names if here[n].type in GROUND_TYPES and "guerilla" in getattr(standing_order(t, n), "options", ())
     ]
-    if (
-        stubborn
-        and all(here[n].fought_in == t.number for n in stubborn)
-        and guerillas.hide(t, where, losers.faction, stubborn)
-    ):
+    if stubborn and _go_to_ground(t, where, losers.faction, stubborn):
         names = [name for name in names if name not in stubborn]
-    rules_the_sky = fleet_of(t, losers) > fleet_of(t, winners)
-    for name in (name for name in names if here[name].moves != Movement.STATIC):
-        unit = here[name]
-        to = haven(t, where, unit.faction, 1, t.origins.get(name, ""))
-        if to is None and not rules_the_sky:
-            to = haven(t, where, unit.faction)
-        send(t, name, to, "FC-113", "retreats to")
-        if name not in t.withdrawals and unit.exists and unit.type != UnitType.STOCKPILE:
-            unit.stance = Stance.ORBIT
-            t.inform(unit.faction, "FC-113", f"{name} retreats to orbit")
+    furthest = 1 if fleet_of(t, losers) > fleet_of(t, winners) else FURTHEST_RETREAT
+    for name in names:
+        _flee(t, name, here[name], furthest, trapped=trapped)
 
 
-def _evict(t: Turn, name: str, where: str, victor: str) -> None:
+def _go_to_ground(t: Turn, where: str, faction: str, names: list[str]) -> bool:
+    if all(t.world.units[name].fought_in == t.number for name in names) and guerillas.hide(t, where, faction, names):
+        return True
+    t.inform(faction, "FC-32", f"{', '.join(names)} cannot turn guerilla: that takes a round fought, and 10 FP at most")
+    return False
+
+
+def _flee(t: Turn, name: str, unit: Unit, furthest: int, *, trapped: bool) -> None:
+    if trapped and unit.type not in _ALOFT:
+        take_to_orbit(t, name)
+    else:
+        withdraw(t, name, Withdrawal("retreats to", furthest))
+
+
+def _conquer(t: Turn, where: str, victor: str, loser: str, *, trapped: bool) -> None:
     """What took no part in a lost world's defence leaves it too or, if it cannot move, gives up its equipment."""
-    unit = t.world.units[name]
-    if unit.moves == Movement.STATIC:
-        t.books.bank(
-            victor, t.world.regraded(unit.fp, unit.quality, Quality.REGULAR), "FC-R119", f"Given up at {where}"
-        )
-        t.inform(unit.faction, "FC-R119", f"{name} cannot leave, and is disbanded")
-        t.books.destroy(name, "FC-R119", "disbanded")
-    elif name not in t.withdrawals:
-        send(t, name, haven(t, where, unit.faction), "FC-113", "retreats to")
-
-
-def _conquer(t: Turn, where: str, victor: str, loser: str) -> None:
     place = t.world.at(where)
     if where not in t.world.hexes or place.owner not in (None, loser):
         return
     place.owner, place.guests = victor, []
     place.known_to = sorted({*place.known_to, loser} & set(t.world.factions)) if place.hidden else []
+    t.conquered.setdefault(where, loser)
     t.post((victor, loser), "FC-113", f"{victor} takes {t.world.label(where)}")
-    if place.blockade and t.world.are_friends(victor, place.blockade):
-        place.blockade = None
     for name, unit in t.units_at(where).items():
-        if unit.is_hulk and not t.world.are_friends(victor, unit.faction):
-            t.inform((victor, unit.faction), "FC-117", f"{name} changes hands with the hex")
-            t.books.hand_over(name, victor, "FC-117", "changes hands with the hex")
-        elif unit.stance == Stance.ORBIT and t.world.are_friends(victor, unit.faction):
+        if unit.stance == Stance.ORBIT and t.world.are_friends(victor, unit.faction):
             unit.stance = Stance.OPEN
-        elif unit.faction == loser and unit.stance == Stance.OPEN and unit.fp and not unit.is_team:
-            _evict(t, name, where, victor)
-    for vip in vips_at(t, where).values():
-        if vip.faction == loser and not vip.unit:
-            vip.hex = haven(t, where, loser) or where
+        elif unit.faction != loser or unit.stance != Stance.OPEN or not unit.fp or unit.is_team or unit.is_hulk:
+            continue
+        elif unit.moves == Movement.STATIC:
+            equipment = t.world.regraded(unit.fp, unit.quality, Quality.REGULAR)
+            t.books.bank(victor, equipment, "FC-R119", f"Given up at {where}")
+            t.inform(loser, "FC-R119", f"{name} cannot leave, and is disbanded")
+            t.books.destroy(name, "FC-R119", "disbanded")
+        elif name not in t.under_way:
+            _flee(t, name, unit, FURTHEST_RETREAT, trapped=trapped)

@@ -6,8 +6,9 @@ from typing import Any
 from fracas.campaign.operations import Outcome
 from fracas.campaign.orders import Order
 from fracas.campaign.pieces import PirateBase
-from fracas.campaign.rules.aftermath import fall_back
-from fracas.campaign.rules.fights import Party, fight
+from fracas.campaign.rules.fights import fight
+from fracas.campaign.rules.forces import Party
+from fracas.campaign.rules.withdrawals import fall_back
 from fracas.campaign.turn import Turn
 from fracas.campaign.values import plain
 from fracas.engine import Check, Modifier, Total

@@ -4,22 +4,39 @@ from collections.abc import Iterator
 
 from fracas.campaign.orders import ATTACKS, RAIDS, RESERVES, SUPPORT, Command, Order
 from fracas.campaign.pieces import Invasion
-from fracas.campaign.rules import guerillas, wrecks
-from fracas.campaign.rules.aftermath import fall_back
-from fracas.campaign.rules.attacks import Attack, launch
-from fracas.campaign.rules.forces import is_exposed, land_withdrawals, standing_order, strength
-from fracas.campaign.rules.movement import lapse_blockades
-from fracas.campaign.rules.special_operations import stand_down
+from fracas.campaign.rules import guerillas, reserves, special_operations, wrecks
+from fracas.campaign.rules.attacks import Attack, give_up, launch
+from fracas.campaign.rules.flights import Convoy, comes_to_fight_the_blockade, notice_of
+from fracas.campaign.rules.forces import is_exposed, lapse_blockade, standing_order, strength
+from fracas.campaign.rules.spoils import end_the_fighting
+from fracas.campaign.rules.withdrawals import fall_back
 from fracas.campaign.terms import Stance
 from fracas.campaign.turn import Turn
 from fracas.engine import EVERYONE
-from fracas.rulesets.fan_council.terms import GROUND_TYPES, MISSIONS_IN_FIGHTS, UnitType
+from fracas.rulesets.fan_council.terms import GROUND_TYPES, MISSIONS_IN_FIGHTS, UnitOrder, UnitType
 from fracas.rulesets.fan_council.terms import Order as Operation
+
+#: The stages of a hex's fighting, each with its operations in the order that one attacker makes them (FC-R120).
+_STAGES = (
+    tuple(kind for kind in RAIDS if kind != Operation.PLANNED_NAVAL_ENGAGEMENT),
+    (Operation.PLANNED_NAVAL_ENGAGEMENT,),
+    (
+        Operation.NAVAL_ENGAGEMENT, Operation.BLOCKADE, Operation.BREAK_INTERDICTION, Operation.BOARDING,
+        Operation.COMMERCE_DISRUPTION,
+    ),
+    (Operation.BATTLE, Operation.TRIAL, Operation.INVASION),
+    (Operation.CASTLE_ASSAULT, Operation.GUERILLA_HUNT),
+    (Operation.TOKEN_STRIKE,),
+)  # fmt: skip
+_PLACES = {kind: (stage, place) for stage, kinds in enumerate(_STAGES) for place, kind in enumerate(kinds)}
+#: The orders under which an invader that stays where it is fights on.
+_FIGHTS_ON = (Operation.TOKEN_STRIKE, Command.SCATTER, UnitOrder.DEFENSE)
 
 
 def fight_everywhere(t: Turn) -> None:
+    _come_down_from_orbit(t)
     guerillas.go_to_ground(t)
-    for order in t.given(*RESERVES, *SUPPORT, *MISSIONS_IN_FIGHTS, Operation.TOKEN_STRIKE):
+    for order in t.given(*RESERVES, *SUPPORT, *MISSIONS_IN_FIGHTS, Operation.TOKEN_STRIKE, Operation.NAVAL_ENGAGEMENT):
         t.at_hand.setdefault(order.hex, []).append(order)
     by_hex: dict[str, list[Attack]] = {}
     for attack in (*_ordered(t), *_hunts(t)):
@@ -27,19 +44,39 @@ def fight_everywhere(t: Turn) -> None:
     invasions, t.world.invasions = t.world.invasions, []
     for invasion in invasions:
         _resume(t, invasion, by_hex.setdefault(invasion.hex, []))
-    t.at_once((_in_sequence(_coordinated(t, attacks)) for _, attacks in sorted(by_hex.items())), _fight_in_hex)
+    sequences = [_in_sequence(t, _coordinated(t, attacks)) for _, attacks in sorted(by_hex.items())]
+    t.at_once(sequences, _fight_in_hex)
     with t.heard_by(lambda: EVERYONE):
         t.subheading("FC-113", "After the fighting")
     for order in t.given(Operation.SCUTTLE_WRECK):
         wrecks.scuttle(t, order)
-    stand_down(t)
-    invading = {name for invasion in t.world.invasions for name in invasion.units}
-    for order in t.given(*SUPPORT):
-        if order.path and order.unit not in invading and t.world.units[order.unit].stance == Stance.OPEN:
-            fall_back(t, order.hex, [order.unit])
-    land_withdrawals(t)
-    lapse_blockades(t)
+    special_operations.stand_down(t)
+    _send_visitors_home(t, [attack for attacks in sequences for attack in attacks])
+    reserves.stand_down(t)
+    end_the_fighting(t)
+    for name in t.world.hexes:
+        lapse_blockade(t, name)
     _seize_stockpiles(t)
+
+
+def _come_down_from_orbit(t: Turn) -> None:
+    """Over a friendly world there is nobody to keep it up there."""
+    for unit in t.world.units.values():
+        if unit.stance == Stance.ORBIT and t.world.are_friends(unit.faction, t.world.at(unit.hex).owner):
+            unit.stance = Stance.OPEN
+
+
+def _send_visitors_home(t: Turn, attacks: list[Attack]) -> None:
+    """Only an invasion, a blockade or a breakthrough lets a force that came to fight stay in another's hex."""
+    invading = {name for invasion in t.world.invasions for name in invasion.units}
+    visitors = [(a.hex, name) for a in attacks if a.kind == Operation.NAVAL_ENGAGEMENT for name in a.units]
+    for name, order in t.order_of.items():
+        on_an_errand = order.kind in (*SUPPORT, Operation.SCUTTLE_WRECK, Operation.TOKEN_STRIKE)
+        if order.path and (on_an_errand or comes_to_fight_the_blockade(t, order)):
+            visitors.append((order.hex, name))
+    for where, name in visitors:
+        if name not in invading and t.world.units[name].stance == Stance.OPEN:
+            fall_back(t, where, [name])
 
 
 def _ordered(t: Turn) -> list[Attack]:
@@ -57,7 +94,7 @@ def _hunts(t: Turn) -> Iterator[Attack]:
     """Hunters who find their quarry force a fight on it (FC-109)."""
     packs: dict[tuple[str, str], list[Order]] = {}
     for order in t.given(Command.HUNTING):
-        packs.setdefault((order.faction, order.target), []).append(order)
+        packs.setdefault((order.faction, order.quarry or order.target), []).append(order)
     for (faction, name), orders in packs.items():
         quarry = t.world.units.get(name)
         there = [order for order in orders if quarry and t.world.units[order.unit].hex == quarry.hex]
@@ -65,11 +102,19 @@ def _hunts(t: Turn) -> Iterator[Attack]:
             there = []
         for order in orders:
             if order not in there:
-                t.cancel(order, "FC-109", "the quarry is not there")
+                _miss_the_quarry(t, order)
         if quarry and there:
             on_the_ground = quarry.type in (*GROUND_TYPES, UnitType.STOCKPILE, UnitType.MARINES)
             kind = Operation.BATTLE if on_the_ground else Operation.NAVAL_ENGAGEMENT
             yield Attack(kind, quarry.hex, faction, there, [order.unit for order in there], quarry=name)
+
+
+def _miss_the_quarry(t: Turn, order: Order) -> None:
+    """Hunters who come to another's hex and start no fight are seen there, as any other movers are (FC-110)."""
+    where = t.world.units[order.unit].hex
+    if order.path and not order.unseen and (owner := t.routes.foreign_owner(order.faction, where)):
+        t.post((owner, order.faction), "FC-110", notice_of(t, Convoy([order], t.origins[order.unit]), where))
+    t.cancel(order, "FC-109", "the quarry is not there")
 
 
 def _resume(t: Turn, invasion: Invasion, attacks: list[Attack]) -> None:
@@ -78,14 +123,18 @@ def _resume(t: Turn, invasion: Invasion, attacks: list[Attack]) -> None:
     names = invasion.units or [
         name for name, unit in here.items() if unit.faction == invasion.attacker and not unit.is_team
     ]
-    staying = [n for n in names if n in here and standing_order(t, n) is None and is_exposed(t, n, here[n])]
+    orders = {name: standing_order(t, name) for name in names if name in here and is_exposed(t, name, here[name])}
+    staying = {name: order for name, order in orders.items() if not order or order.kind in _FIGHTS_ON}
     same = (attack for attack in attacks if (attack.kind, attack.faction) == (Operation.INVASION, invasion.attacker))
+    owner = t.world.at(invasion.hex).owner
+    if owner != invasion.defender and owner != invasion.attacker and t.world.are_friends(invasion.attacker, owner):
+        return give_up(t, invasion)
     if (attack := next(same, None)) is None:
         if not strength((here[name] for name in staying), GROUND_TYPES):
-            where = t.world.label(invasion.hex)
-            return t.post((invasion.attacker, invasion.defender), "FC-114", f"The invasion of {where} is given up")
+            return give_up(t, invasion)
         attacks.append(attack := Attack(Operation.INVASION, invasion.hex, invasion.attacker))
     attack.units, attack.resumed = [*attack.units, *staying], invasion
+    attack.orders += [order for order in staying.values() if order and order.kind != Operation.TOKEN_STRIKE]
     return None
 
 
@@ -119,10 +168,14 @@ def _under_one_command(t: Turn, group: list[Attack]) -> Attack:
     return leader
 
 
-def _in_sequence(attacks: list[Attack]) -> list[Attack]:
-    """Raids go first, then by the attacker's name (FC-R111). A planned engagement must follow its recon (FC-113)."""
-    late = (Operation.PLANNED_NAVAL_ENGAGEMENT, Operation.TOKEN_STRIKE)
-    return sorted(attacks, key=lambda a: (a.kind not in RAIDS, a.kind in late, a.faction, a.kind, a.quarry))
+def _in_sequence(t: Turn, attacks: list[Attack]) -> list[Attack]:
+    """Stage by stage, an invasion that is under way first, and then by the attacker's name (FC-R120)."""
+
+    def precedence(attack: Attack) -> tuple[int, bool, str, int, str]:
+        stage, place = _PLACES[attack.kind]
+        return stage, not attack.resumed, attack.side(t), place, attack.scope(t)
+
+    return sorted(attacks, key=precedence)
 
 
 def _fight_in_hex(t: Turn, attacks: list[Attack]) -> None:

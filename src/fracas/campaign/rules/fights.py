@@ -1,72 +1,60 @@
 """Any operation between units on the map: who is listed for it, and what it leaves of them (FC-R111)."""
 
-from dataclasses import dataclass, field
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from fracas.campaign.knowledge import sighting
 from fracas.campaign.listing import hex_listing, unit_listing
 from fracas.campaign.operations import Engagement, Outcome, conduct
-from fracas.campaign.orders import Order
 from fracas.campaign.pieces import Unit
+from fracas.campaign.rules.forces import NOBODY, UNMARKED, Party
 from fracas.campaign.rules.havoc import ravage
 from fracas.campaign.rules.vips import lose_vips
 from fracas.campaign.rules.wrecks import settle_ship
-from fracas.campaign.turn import Momentum, Turn, Waiting
-from fracas.campaign.values import shown
+from fracas.campaign.turn import Momentum, Salvage, Turn, Waiting
 from fracas.engine import Board
 from fracas.rulesets.fan_council import state
 from fracas.rulesets.fan_council.arithmetic import QUARTERS
 from fracas.rulesets.fan_council.battle import FanCouncil
+from fracas.rulesets.fan_council.checks import USUAL_ROUNDS
 from fracas.rulesets.fan_council.missions import rally, shake
 from fracas.rulesets.fan_council.roster import orbital_allowance, tokens_of
 from fracas.rulesets.fan_council.scenario import MAX_UNITS, UnitModel
-from fracas.rulesets.fan_council.state import Absent, Atrocities, Initiative, Ship, Side
-from fracas.rulesets.fan_council.terms import FIGHTS, ORBITAL_TOKENS, Quality, Token, UnitType
+from fracas.rulesets.fan_council.state import Absent, Atrocities, Initiative, Post, Ship, Side
+from fracas.rulesets.fan_council.terms import (
+    FIGHTS,
+    NAVAL_TYPES,
+    ORBITAL_TOKENS,
+    RAIDS,
+    Quality,
+    Token,
+    UnitOrder,
+    UnitType,
+)
 from fracas.rulesets.fan_council.terms import Order as Operation
 from fracas.rulesets.fan_council.terms import Outcome as Ending
 
-#: The defender of a hex that no faction holds.
-NOBODY = "local resistance"
-UNMARKED = "unmarked force"
-
-_SIDE_ORDERS = (
-    "commit", "retreat_below", "surrender_below", "on_twelve", "on_intercept", "prisoners", "scatter",
-    "target_jumpships",
-)  # fmt: skip
+_IN_SPACE = (Operation.NAVAL_ENGAGEMENT, Operation.PLANNED_NAVAL_ENGAGEMENT, Operation.BLOCKADE)
+_SALVAGED_BY_THE_WINNER = (Operation.TRIAL, Operation.NAVAL_ENGAGEMENT)
 
 
-@dataclass
-class Party:
-    """One side: the faction that commands it, and its units in loss order, each with any fields of its own."""
-
-    faction: str
-    units: dict[str, dict[str, Any]] = field(default_factory=dict)
-    #: The rows whose options are its standing orders.
-    orders: list[Order] = field(default_factory=list)
-    #: Defenders that are not on the map, as a scenario lists them.
-    extras: dict[str, dict[str, Any]] = field(default_factory=dict)
-
-    def side(self, t: Turn) -> str:
-        """Its name in the thread, which disinformation can hide (FC-119)."""
-        return UNMARKED if self.units and t.disguised.issuperset(self.units) else self.faction
-
-    def factions(self, t: Turn) -> tuple[str, ...]:
-        return tuple(dict.fromkeys((self.faction, *(t.world.units[name].faction for name in self.units))))
-
-    def standing_orders(self) -> dict[str, Any]:
-        options = {key: value for order in reversed(self.orders) for key, value in order.options.items()}
-        return {
-            key: shown(value) if isinstance(value, Fraction) else value
-            for key, value in options.items()
-            if key in _SIDE_ORDERS
-        }
+def rounds_left(t: Turn, where: str, parties: tuple[Party, Party]) -> int:
+    """A fight starts when the hex, and all who are in it, have done with their earlier ones (FC-R120)."""
+    present = (name for party in parties for name, fields in party.units.items() if "reserve" not in fields)
+    return USUAL_ROUNDS - max((t.hex_rounds.get(where, 0), *(t.unit_rounds.get(name, 0) for name in present)))
 
 
 def fight(t: Turn, scope: str, order: Operation, where: str, parties: tuple[Party, Party], **fields: Any) -> Outcome:
     """Fight it, and write its losses, spoils and havoc into the world. `fields` go into its scenario."""
-    for party in parties:
-        party.units = dict(list(party.units.items())[: MAX_UNITS // 2 - len(party.extras)])
+    named = {
+        fields.get("target"),
+        *(strike.get(key) for strike in fields.get("strikes", ()) for key in ("by", "target")),
+    }
+    parties = _fielded(t, where, parties[0], parties[1], named), _fielded(t, where, parties[1], parties[0], named)
+    left = rounds_left(t, where, parties)
+    if 0 < left < USUAL_ROUNDS:
+        fields["rounds"] = left
     names = [name for party in parties for name in party.units]
     sides = parties[0].side(t), parties[1].faction
     engagement = Engagement(
@@ -85,8 +73,33 @@ def fight(t: Turn, scope: str, order: Operation, where: str, parties: tuple[Part
     except Waiting:
         t.engaged.update(names)
         raise
+    _keep_time(t, where, parties, outcome, USUAL_ROUNDS - left)
     _settle(t, scope, where, parties, outcome)
     return outcome
+
+
+def _fielded(t: Turn, where: str, party: Party, enemy: Party, named: set[str | None]) -> Party:
+    """One fight takes only so many units. Past that a side fields its largest, and is told so (FC-R124)."""
+    room = MAX_UNITS - min(MAX_UNITS // 2, len(enemy.units) + len(enemy.extras)) - len(party.extras)
+    if len(party.units) <= room:
+        return party
+    ranked = sorted(party.units, key=lambda name: (name not in named, -t.world.units[name].fp))
+    idle = set(ranked[room:])
+    text = f"A fight takes {MAX_UNITS} units at most, so at {t.world.label(where)} the smallest stand by"
+    t.inform(party.faction, "FC-R124", f"{text}: {', '.join(ranked[room:])}. Merge them to bring them in")
+    return replace(party, units={name: fields for name, fields in party.units.items() if name not in idle})
+
+
+def _keep_time(t: Turn, where: str, parties: tuple[Party, Party], outcome: Outcome, start: int) -> None:
+    if not (fought := outcome.of(outcome.op.rounds_fought)):
+        return
+    t.hex_rounds[where] = start + fought
+    for side, party in zip(outcome.op.sides, parties, strict=True):
+        for piece in side.roster:
+            post = outcome.of(piece.condition).post
+            came = post == Post.HERE or (post == Post.GONE and piece.name in outcome.of(side.declared))
+            if came and piece.name in party.units:
+                t.unit_rounds[piece.name] = start + fought
 
 
 def _scenario(
@@ -111,6 +124,8 @@ def _scenario(
 
 def _listing(t: Turn, name: str, side: str) -> dict[str, Any]:
     listing = unit_listing(t.world.units[name], side)
+    if "in_air" in getattr(t.order_of.get(name), "options", ()):
+        listing["in_air"] = True
     if name in t.orbitals_left:
         left = min(orbital_allowance(UnitModel(**listing))[Token.ORBITAL_LIMITED], t.orbitals_left[name])
         listing["tokens"] = listing.get("tokens", {}) | {Token.ORBITAL_LIMITED.value: left}
@@ -145,17 +160,30 @@ def _settle(t: Turn, scope: str, where: str, parties: tuple[Party, Party], outco
     for side, party, enemy in zip(op.sides, parties, parties[::-1], strict=True):
         for piece in side.roster:
             if piece.name in party.units:
-                _settle_unit(t, outcome, piece, enemy.faction, where, what)
+                _settle_unit(t, outcome, piece, enemy, where, what)
                 if piece.name in outcome.of(side.declared) and not outcome.is_unseen:
                     _disclose(t, piece.name, where, witnesses, outcome.of(op.rounds_fought) > 0)
-        spoils = Fraction(outcome.of(side.salvage) + outcome.of(side.equipment), QUARTERS)
-        t.books.bank(party.faction, spoils, "FC-R111", f"Salvage and captured equipment: {what}")
+        equipment = Fraction(outcome.of(side.equipment), QUARTERS)
+        t.books.bank(party.faction, equipment, "FC-17", f"Captured equipment: {what}")
+        _gather_salvage(t, where, party.faction, outcome, side, what)
         lose_vips(
             t, scope, where, party.faction, enemy.faction, outcome.of(side.vips_lost), outcome.of(side.vips_captured)
         )
         _carry_on(t.momentum.setdefault((where, party.faction), Momentum()), outcome, side)
     count_toll(t, where, outcome, witnesses)
     ravage(t, where, outcome.of(op.havoc), recipe)
+
+
+def _gather_salvage(t: Turn, where: str, faction: str, outcome: Outcome, side: Side, what: str) -> None:
+    """A raider's share is its own, and so is what a visitor wins by FC-R16. The rest goes with the hex (FC-R122)."""
+    op, fp = outcome.op, Fraction(outcome.of(side.salvage), QUARTERS)
+    kind = Operation.NAVAL_ENGAGEMENT if outcome.of(op.plan_failed) else op.scenario.order
+    by_winning = kind in _SALVAGED_BY_THE_WINNER or op.options.salvage_to == "winner"
+    won = by_winning and outcome.of(op.result).winner == side.name and faction != t.world.at(where).owner
+    if (kind in RAIDS and side is op.attacker) or (won and kind != Operation.INVASION):
+        t.books.bank(faction, fp, "FC-15", f"Salvage: {what}")
+    elif fp:
+        t.salvage.append(Salvage(where, fp, faction, what))
 
 
 def _spent_an_agent(outcome: Outcome, name: str) -> bool:
@@ -176,11 +204,23 @@ def count_toll(t: Turn, where: str, outcome: Outcome, witnesses: list[str]) -> N
 
 def _carry_on(momentum: Momentum, outcome: Outcome, side: Side) -> None:
     momentum.modifier, momentum.initiative = outcome.of(side.modifier), outcome.of(side.initiative).bonus
+    if side is outcome.op.defender:
+        _wear_down_interdiction(momentum, outcome, side)
     for mission in (mission for mission in outcome.op.missions if mission.enemy is side):
         report = outcome.of(mission.report)
         if mission.order == Operation.DESTROY_SUPPLIES:
             momentum.absent = Absent(this_turn=min(100, momentum.absent.this_turn + report.disabled_percent))
         momentum.leaderless |= mission.order == Operation.HEADHUNTING and report.outcome == Ending.SUCCESS
+
+
+def _wear_down_interdiction(momentum: Momentum, outcome: Outcome, side: Side) -> None:
+    """Once a quarter of a fleet is lost, it keeps nobody from landing for the rest of the turn (FC-35)."""
+    if outcome.op.scenario.order in _IN_SPACE:
+        craft = (piece for piece in side.roster if piece.type in NAVAL_TYPES and piece.listed.order != UnitOrder.HOLD)
+        momentum.fleet = momentum.fleet or sum(piece.condition.initial.present for piece in craft)
+        momentum.fleet_lost += outcome.of(side.damage)
+    failed = any(event.rule == "FC-35" for event in outcome.events)
+    momentum.interdiction_broken |= failed or 0 < momentum.fleet <= 4 * momentum.fleet_lost
 
 
 def _disclose(t: Turn, name: str, where: str, witnesses: list[str], fought: bool) -> None:
@@ -194,7 +234,7 @@ def _disclose(t: Turn, name: str, where: str, witnesses: list[str], fought: bool
         unit.fought_in = t.number
 
 
-def _settle_unit(t: Turn, outcome: Outcome, piece: state.Unit, enemy: str, where: str, what: str) -> None:
+def _settle_unit(t: Turn, outcome: Outcome, piece: state.Unit, enemy: Party, where: str, what: str) -> None:
     name, unit, condition = piece.name, t.world.units[piece.name], outcome.of(piece.condition)
     before = unit.model_copy()
     _spend_tokens(t, outcome, piece, unit, what)
@@ -202,10 +242,10 @@ def _settle_unit(t: Turn, outcome: Outcome, piece: state.Unit, enemy: str, where
     unit.quality = Quality.REGULAR if unit.is_team and condition.quality == Quality.GREEN else condition.quality
     if piece.listed.marines:
         unit.marines = Fraction(outcome.of(piece.marines), QUARTERS)
-    if outcome.of(piece.surrendered) and enemy in t.world.factions:
+    if outcome.of(piece.surrendered) and enemy.faction in t.world.factions:
         for token, number in list(unit.tokens.items()):
             for _ in range(number):
-                t.books.pass_token(name, t.books.stockpile(enemy, where), token, "FC-115", "surrendered")
+                t.books.pass_token(name, t.books.stockpile(enemy.faction, where), token, "FC-115", "surrendered")
     if condition.ship != Ship.NONE:
         settle_ship(t, name, before, outcome, piece, enemy, where)
     lasts = condition.ship == Ship.AFLOAT or (unit.type == UnitType.STOCKPILE and unit.tokens)

@@ -3,8 +3,7 @@
 from fractions import Fraction
 
 from fracas.campaign.orders import Command
-from fracas.campaign.rules.fights import Party
-from fracas.campaign.rules.forces import strength
+from fracas.campaign.rules.forces import Party, strength
 from fracas.campaign.terms import Facility, Stance
 from fracas.campaign.turn import Turn
 from fracas.engine import Total
@@ -19,7 +18,8 @@ def go_to_ground(t: Turn) -> None:
             bands.setdefault((order.hex, order.faction), []).append(order.unit)
     for (where, faction), names in bands.items():
         if not hide(t, where, faction, names):
-            t.cancel(t.order_of[names[0]], "FC-32", f"guerillas have {GUERILLA_LIMIT} FP at most")
+            for name in names:
+                t.cancel(t.order_of[name], "FC-32", f"guerillas have {GUERILLA_LIMIT} FP at most")
 
 
 def hide(t: Turn, where: str, faction: str, names: list[str]) -> bool:

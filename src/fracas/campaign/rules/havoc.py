@@ -1,8 +1,9 @@
 """Lasting harm to a hex, whatever has done it, and the Horrors of War (FC-113, FC-116)."""
 
+from fracas.campaign.dice import THREAD
 from fracas.campaign.pieces import Hex, Infection, Outage
 from fracas.campaign.terms import Facility, Feature
-from fracas.campaign.turn import THREAD, Turn
+from fracas.campaign.turn import Turn
 from fracas.rulesets.fan_council.horrors import ANY_ELEMENT, roll_horrors
 from fracas.rulesets.fan_council.state import Havoc
 from fracas.rulesets.fan_council.tables import TERROR_TURNS

@@ -5,7 +5,9 @@ from fractions import Fraction
 from fracas.campaign.orders import PIRATE_RAIDS, Order
 from fracas.campaign.pieces import Pirates, Unit
 from fracas.campaign.rules.attacks import Attack, launch
-from fracas.campaign.rules.forces import land_withdrawals, strength
+from fracas.campaign.rules.flights import Convoy, passes_blockade
+from fracas.campaign.rules.forces import strength
+from fracas.campaign.rules.spoils import end_the_fighting
 from fracas.campaign.turn import Turn
 from fracas.campaign.values import shown
 from fracas.engine import Check, Modifier
@@ -32,6 +34,7 @@ def plunder(t: Turn) -> None:
         name for name in sorted(worlds) if name != pirates.faction and t.world.factions[name].quiet_until < t.number
     )
     t.at_once([raid for name in victims for raid in _bands(t, pirates, name, worlds[name])], _raid)
+    end_the_fighting(t)
 
 
 def _bands(t: Turn, pirates: Pirates, victim: str, worlds: list[str]) -> list[tuple[str, Fraction]]:
@@ -76,9 +79,13 @@ def _raid(t: Turn, raid: tuple[str, Fraction]) -> None:
         faction=faction, hex=where, fp=fp, type=UnitType.AERO if aloft else UnitType.GROUND, movement=Movement.MOBILE
     )
     order.unit = name = t.books.enlist(f"Band {t.number}-{where}", band, "FC-125", "gathers")
-    launch(t, Attack(kind, where, faction, [order], [name]))
+    if t.routes.blockader(faction, where):
+        order.options["pirate_transit"] = True
+    if passes_blockade(t, Convoy([order], where), f"{where}/pirates", where, arriving=True):
+        launch(t, Attack(kind, where, faction, [order], [name]))
+    t.under_way.discard(name)
+    t.withdrawals.pop(name, None)
     t.books.strike_off(name, "FC-125", "scatters")
     t.posted.pop(name, None)
     for other in t.world.factions.values():
         other.sightings.pop(name, None)
-    land_withdrawals(t)

@@ -2,7 +2,7 @@
 
 from fracas.campaign.operations import Outcome
 from fracas.campaign.pieces import Lead, Reputation
-from fracas.campaign.rules.fights import Party
+from fracas.campaign.rules.forces import Party
 from fracas.campaign.turn import Turn
 from fracas.engine import Check, counted
 from fracas.rulesets.fan_council.forces import TYPES_IN, Force, raiding_forces
@@ -18,16 +18,17 @@ def judge_raid(t: Turn, where: str, defenders: Party, outcome: Outcome) -> None:
     if defenders.faction not in t.world.factions:
         return
     force = raiding_forces(op.scenario)[1] if op.scenario.order in MUSTERING_RAIDS else Force.FLEET
-    guards = [
-        piece for piece in op.defender.roster if piece.type in TYPES_IN[force] and piece.condition.initial.present
-    ]
-    if not outcome.succeeded:
+    present = [piece for piece in op.defender.roster if piece.condition.initial.present]
+    guards = [piece for piece in present if piece.type in TYPES_IN[force]]
+    # A band that misses its jump, or turns away, has met nobody and leaves no prisoners.
+    fought = any(outcome.of(side.damage) for side in op.sides)
+    if guards and (outcome.of(op.defender.retreated) or not any(outcome.of(g.condition).present for g in guards)):
+        verdict = OVERRUN
+    elif fought and not outcome.succeeded and not outcome.continues:
         verdict = DEFEATED
         _question_prisoners(t, where, defenders.faction)
-    elif not guards:
+    elif not present or (outcome.succeeded and not guards and force != Force.FLEET):
         verdict = UNDEFENDED
-    elif outcome.of(op.defender.retreated) or not any(outcome.of(piece.condition).present for piece in guards):
-        verdict = OVERRUN
     else:
         return
     amount, turns = verdict

@@ -1,28 +1,57 @@
 """Ready reserves (FC-107) and unplanned reinforcement (FC-108): who may be called, and where they end."""
 
 from fracas.campaign.operations import Outcome
-from fracas.campaign.orders import RESERVES, Command
-from fracas.campaign.rules.fights import Party
-from fracas.campaign.rules.forces import haven, send
+from fracas.campaign.orders import RESERVES, Command, Order
+from fracas.campaign.rules.flights import convoys_of, fly
+from fracas.campaign.rules.forces import Party
+from fracas.campaign.rules.withdrawals import haven
 from fracas.campaign.turn import Momentum, Turn
 from fracas.rulesets.fan_council.state import Post
+from fracas.rulesets.fan_council.terms import Order as Operation
 from fracas.rulesets.fan_council.terms import Reserve
 
+_READY = Command.OFFENSIVE_READY_RESERVE, Command.DEFENSIVE_READY_RESERVE
 
-def stand_by(t: Turn, where: str, parties: tuple[Party, Party]) -> None:
-    """List each side's reserves for this hex. Allies may send unplanned ones."""
-    ready = Command.OFFENSIVE_READY_RESERVE, Command.DEFENSIVE_READY_RESERVE
-    for party, enemy, kind in zip(parties, parties[::-1], ready, strict=True):
-        called = t.momentum.get((where, party.faction), Momentum()).called_reserves
-        for order in t.at_hand.get(where, ()):
-            free = order.kind in RESERVES and order not in t.void and t.is_own(order.unit, order.faction)
-            elsewhere = any(order.unit in taken for taken in (t.withdrawals, t.arrived, enemy.units))
-            if not free or elsewhere or order.faction in enemy.factions(t):
-                continue
-            if order.kind == kind and order.faction in party.factions(t) and not called:
-                party.units[order.unit] = {"reserve": Reserve.READY.value}
-            elif order.kind == Command.UNPLANNED_REINFORCEMENT and t.world.are_friends(party.faction, order.faction):
-                party.units[order.unit] = {"reserve": Reserve.UNPLANNED.value}
+
+def stand_by(t: Turn, kind: Operation, where: str, parties: tuple[Party, Party]) -> None:
+    """List each side's reserves for this hex, if their way to it is open (FC-R121)."""
+    for party, enemy, ready in zip(parties, parties[::-1], _READY, strict=True):
+        orders = [order for order in t.at_hand.get(where, ()) if _is_on_call(t, order, party, enemy, ready)]
+        _clear_the_way(t, orders, invading=kind == Operation.INVASION and party is parties[0])
+        for order in orders:
+            if order not in t.void:
+                party.units[order.unit] = {"reserve": Reserve.READY if order.kind == ready else Reserve.UNPLANNED}
+
+
+def _is_on_call(t: Turn, order: Order, party: Party, enemy: Party, ready: Command) -> bool:
+    """Allies may send unplanned reinforcements, but ready reserves are a side's own."""
+    name, enemies = order.unit, enemy.factions(t)
+    if order.kind not in RESERVES or order in t.void or not t.is_own(name, order.faction) or order.faction in enemies:
+        return False
+    if name in t.reserves.arrived or name in t.reserves.late or name in t.under_way:
+        return False
+    if t.unit_rounds.get(name, 0) > t.hex_rounds.get(order.hex, 0):
+        t.reserves.idle[order] = "it was fighting in its own hex"
+        return False
+    if order.kind == Command.UNPLANNED_REINFORCEMENT:
+        return t.world.are_friends(party.faction, order.faction)
+    called = t.momentum.get((order.hex, party.faction), Momentum()).called_reserves
+    return order.kind == ready and order.faction in party.factions(t) and not called
+
+
+def _clear_the_way(t: Turn, orders: list[Order], *, invading: bool) -> None:
+    """A reserve's flight plan is declared when the first fight that it waits for begins."""
+    for convoy in convoys_of(t, orders, "reserve"):
+        hexes = convoy.start, *convoy.lead.path
+        barrier = t.routes.hostile_space_on(convoy.faction, hexes[:-1]) if invading and not convoy.lead.unseen else None
+        if convoy.lead not in t.reserves.cleared:
+            barrier = barrier or fly(t, convoy)
+        elif not convoy.lead.uses_a_pirate_point:
+            barrier = barrier or t.routes.blockade_on(convoy.faction, hexes)
+        for order in convoy.orders:
+            t.reserves.cleared.add(order)
+            if barrier:
+                t.cancel(order, barrier.rule, f"it cannot come: {barrier.cause}")
 
 
 def settle(t: Turn, where: str, parties: tuple[Party, Party], outcome: Outcome) -> None:
@@ -33,27 +62,36 @@ def settle(t: Turn, where: str, parties: tuple[Party, Party], outcome: Outcome) 
     }
     for side, party in zip(outcome.op.sides, parties, strict=True):
         for piece in side.roster:
-            if piece.listed.reserve and piece.name in party.units:
-                if piece.name in calls:
-                    _pay_for_the_call(t, where, party, piece.name, set_out=calls[piece.name])
-                condition = outcome.of(piece.condition)
-                if condition.post == Post.HERE and condition.present >= condition.behind:
-                    t.books.move(piece.name, where)
-                    t.arrived.add(piece.name)
-                    continue
-                # It takes no part in the side's advance or retreat.
-                del party.units[piece.name]
-                if condition.post == Post.WAITING and calls.get(piece.name):
-                    _come_too_late(
-                        t,
-                        where,
-                        piece.name,
-                        outcome.of(outcome.op.result).winner != side.name and not outcome.continues,
-                    )
+            if not piece.listed.reserve or (name := piece.name) not in party.units:
+                continue
+            if name in calls:
+                _pay_for_the_call(t, where, party, name, set_out=calls[name])
+            else:
+                t.reserves.idle[t.order_of[name]] = _why_uncalled(outcome, piece.listed.reserve)
+            condition = outcome.of(piece.condition)
+            if condition.post == Post.HERE and condition.present >= condition.behind:
+                t.books.move(name, where)
+                t.reserves.arrived.add(name)
+                continue
+            # It takes no part in the side's advance or retreat.
+            del party.units[name]
+            if condition.post == Post.WAITING and calls.get(name):
+                t.reserves.late.append(name)
+            elif calls.get(name):
+                t.inform(t.order_of[name].faction, "FC-R119", f"{name} sent only its lesser part, which goes home")
+
+
+def _why_uncalled(outcome: Outcome, reserve: Reserve) -> str:
+    if outcome.of(outcome.op.rounds_fought) < 2 and not outcome.continues:
+        return "the fight was over in its first round, and a reserve is called at a round's end"
+    if reserve == Reserve.UNPLANNED:
+        return "at no round's end was its side outnumbered 2 to 1 and able to call it"
+    return "at no round's end was its side outnumbered and able to call it"
 
 
 def _pay_for_the_call(t: Turn, where: str, party: Party, name: str, *, set_out: bool) -> None:
     order = t.order_of[name]
+    t.reserves.called.add(order)
     if order.kind != Command.UNPLANNED_REINFORCEMENT:
         t.momentum[where, party.faction].called_reserves = True
         return
@@ -67,9 +105,23 @@ def _pay_for_the_call(t: Turn, where: str, party: Party, name: str, *, set_out: 
         )
 
 
-def _come_too_late(t: Turn, where: str, name: str, side_lost: bool) -> None:
-    rule = t.order_of[name].rule
-    if side_lost:
-        send(t, name, haven(t, where, t.world.units[name].faction), rule, "comes too late, and stops at")
-    else:
-        send(t, name, where, rule, "arrives after the fighting at")
+def stand_down(t: Turn) -> None:
+    """When the fighting is over: where the latecomers stop, and why the rest never came."""
+    invading = {(invasion.hex, invasion.attacker) for invasion in t.world.invasions}
+    for name in t.reserves.late:
+        order, unit = t.order_of[name], t.world.units[name]
+        holds = t.world.are_friends(unit.faction, t.world.at(order.hex).owner) or (order.hex, unit.faction) in invading
+        if not unit.exists or name in t.under_way:
+            continue
+        if holds:
+            to, verb = order.hex, "arrives after the fighting at"
+        else:
+            to, verb = haven(t, order.hex, unit.faction) or unit.hex, "comes too late, and stops at"
+        t.books.move(name, to)
+        t.inform(unit.faction, order.rule, f"{name} {verb} {t.world.label(to)}")
+    for order in t.given(*RESERVES):
+        if order not in t.reserves.called:
+            role = {_READY[0]: " as the attacker", _READY[1]: " as the defender"}.get(Command(order.kind), "")
+            usual = f"its side fought no battle or invasion there{role}, and a raid is too quick for reserves"
+            why = t.reserves.idle.get(order, usual)
+            t.inform(order.faction, order.rule, f"{order.unit} is not called to {t.world.label(order.hex)}: {why}")

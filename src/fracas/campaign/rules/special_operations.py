@@ -10,7 +10,8 @@ from fracas.campaign.orders import MISSIONS, Order, caption
 from fracas.campaign.pieces import Faction, Unit
 from fracas.campaign.rules import dossiers, vips
 from fracas.campaign.rules.communications import overload
-from fracas.campaign.rules.fights import NOBODY, Party, count_toll
+from fracas.campaign.rules.fights import count_toll
+from fracas.campaign.rules.forces import NOBODY, Party
 from fracas.campaign.rules.havoc import ravage, targets_in
 from fracas.campaign.rules.research import disrupt_research
 from fracas.campaign.rules.secrecy import blamed, leave_mystery

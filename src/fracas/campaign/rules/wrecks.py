@@ -6,7 +6,8 @@ from fracas.campaign.names import spelt
 from fracas.campaign.operations import Engagement, Outcome, conduct
 from fracas.campaign.orders import Order
 from fracas.campaign.pieces import Unit
-from fracas.campaign.turn import Turn
+from fracas.campaign.rules.forces import Party, is_contested
+from fracas.campaign.turn import Turn, Wreck
 from fracas.campaign.values import ZERO, shown
 from fracas.rulesets.fan_council import state
 from fracas.rulesets.fan_council.arithmetic import QUARTERS
@@ -16,7 +17,9 @@ from fracas.rulesets.fan_council.terms import NAVAL_TYPES, Quality, UnitType
 _OF_THE_SHIP = ("type", "movement", "yardship", "mp_bonus", "clandestine")
 
 
-def settle_ship(t: Turn, name: str, before: Unit, outcome: Outcome, piece: state.Unit, enemy: str, where: str) -> None:
+def settle_ship(
+    t: Turn, name: str, before: Unit, outcome: Outcome, piece: state.Unit, enemy: Party, where: str
+) -> None:
     unit, condition = t.world.units[name], outcome.of(piece.condition)
     if condition.ship == Ship.AFLOAT:
         if unit.restore_to is None:
@@ -24,29 +27,18 @@ def settle_ship(t: Turn, name: str, before: Unit, outcome: Outcome, piece: state
         return
     ship = {key: getattr(before, key) for key in _OF_THE_SHIP}
     if condition.ship == Ship.SALVAGEABLE and before.ship_fp:
-        # It lies where it was lost, for whoever holds the hex.
-        holder = t.world.at(where).owner or before.faction
         whole = before.restore_to or before.fp
-        wreck = Unit(faction=holder, hex=where, fp=ZERO, hull=before.ship_fp, restore_to=whole, **ship)
-        label = t.books.enlist(f"Wreck of {name}", wreck, "FC-117", "wrecked")
-        t.post((holder, before.faction, enemy), "FC-117", f"{label} lies at {where}, and can be salvaged")
-    elif (prize := Fraction(outcome.of(piece.prize), QUARTERS)) and enemy in t.world.factions:
-        taken = Unit(faction=enemy, hex=where, fp=prize, quality=Quality.GREEN, prize=True, **ship)
+        wreck = Unit(faction=before.faction, hex=where, fp=ZERO, hull=before.ship_fp, restore_to=whole, **ship)
+        t.wrecks.append(Wreck(name, wreck, enemy.faction))
+    elif (prize := Fraction(outcome.of(piece.prize), QUARTERS)) and enemy.faction in t.world.factions:
+        taken = Unit(faction=enemy.faction, hex=where, fp=prize, quality=Quality.GREEN, prize=True, **ship)
         label = t.books.enlist(name, taken, "FC-117", "taken as a prize")
-        t.inform(enemy, "FC-117", f"{label} can only move until it reaches a friendly MF, SY or PF")
+        enemy.prizes.append(label)
+        t.inform(enemy.faction, "FC-117", f"{label} can only move until it reaches a friendly MF, SY or PF")
     # What outlives a ship is transported aerospace (FC-43).
     unit.type, unit.movement, unit.hull, unit.restore_to = UnitType.AERO, None, None, None
     unit.yardship = unit.prize = False
     unit.mp_bonus = ZERO
-
-
-def is_contested(t: Turn, where: str, faction: str) -> bool:
-    """Whether a force that is no friend of the faction stands in the hex. Teams and guerillas are not seen."""
-    return any(
-        unit.fp and not unit.is_team and not unit.is_hulk and unit.stance.value in ("open", "orbit")
-        for unit in t.units_at(where).values()
-        if not t.world.are_friends(faction, unit.faction)
-    )
 
 
 def restore(t: Turn, order: Order) -> None:
@@ -55,6 +47,8 @@ def restore(t: Turn, order: Order) -> None:
         return t.cancel(order, "FC-117", "it is no longer a wreck in a friendly hex", refund=True)
     if is_contested(t, wreck.hex, order.faction):
         return t.cancel(order, "FC-117", "the hex is contested", refund=True)
+    if barrier := t.routes.blockade_on(order.faction, [wreck.hex]):
+        return t.cancel(order, *barrier, refund=True)
     t.books.set_fp(order.unit, min(wreck.restore_to, wreck.fp + (order.fp or ZERO)), "FC-117", "restored")
     t.inform(order.faction, "FC-117", f"{order.unit} is restored to {shown(wreck.fp)} of {shown(wreck.restore_to)} FP")
     if wreck.fp == wreck.restore_to:
@@ -71,7 +65,12 @@ def scuttle(t: Turn, order: Order) -> None:
         for name in hulks
         if spelt(order.target, (name, name.rpartition(" (")[0], name[len("Wreck of ") :].rpartition(" (")[0]))
     )
-    if (name := next(named, None)) is None or order.unit not in here or here[order.unit].type not in NAVAL_TYPES:
+    if (
+        (name := next(named, None)) is None
+        or order.unit not in here
+        or order.unit in t.under_way
+        or here[order.unit].type not in NAVAL_TYPES
+    ):
         return t.cancel(order, "FC-117", "no such wreck is within its reach")
     if name in t.tried:
         return t.cancel(order, "FC-117", "the wreck has had its one attempt this turn")

@@ -1,15 +1,18 @@
 """A unit's path: where it may go, and what that costs (FC-R103, FC-107 to FC-112)."""
 
 from fractions import Fraction
+from functools import partial
 
-from fracas.campaign.orders import ATTACKS, OF_INVASION_TYPE, SUPPORT, Command, Mode, Order, caption
+from fracas.campaign.orders import AGAINST_A_BLOCKADE, Mode, Order, caption
 from fracas.campaign.pieces import Unit
+from fracas.campaign.routes import crossed, hostile_limit
 from fracas.campaign.values import to_hundredths
 from fracas.campaign.vetting.cells import MAX_PATH
 from fracas.campaign.vetting.draft import Draft, Refusal
 from fracas.campaign.world import World
 from fracas.files.text import squashed
 from fracas.rulesets.fan_council.terms import Movement
+from fracas.rulesets.fan_council.terms import Order as Operation
 
 TEAM_REACH = 6
 
@@ -54,12 +57,12 @@ def check_mobility(draft: Draft, order: Order, hexes: int) -> None:
 
 def trace(draft: Draft, order: Order, end: str) -> None:
     """Settle the path as the hexes entered, up to `end` if there is one."""
-    grid, start = draft.world.grid, draft.units[order.unit].hex
+    grid, start, barred = draft.world.grid, draft.units[order.unit].hex, partial(draft.routes.is_barred, draft.name)
     path = order.path[1:] if order.path[:1] == (start,) else order.path
     last = path[-1] if path else start
     if end and end != last:
         if (gap := grid.distance(last, end)) > 1:
-            way = f", such as {' '.join(grid.route(start, end, draft.is_foreign))}" if gap <= 12 and not path else ""
+            way = f", such as {' '.join(grid.route(start, end, barred))}" if gap <= 12 and not path else ""
             cause = f"{end} is {gap} hexes from {last}; a move must be declared, so list every hex entered{way}"
             raise Refusal("path", cause, "FC-111")
         path = (*path, end)
@@ -71,12 +74,12 @@ def trace(draft: Draft, order: Order, end: str) -> None:
 
 def plot(draft: Draft, order: Order, end: str) -> None:
     """The same, for a reserve, whose way need not be spelt out."""
-    grid, start = draft.world.grid, draft.units[order.unit].hex
+    grid, start, barred = draft.world.grid, draft.units[order.unit].hex, partial(draft.routes.is_barred, draft.name)
     if not order.path:
         check_mobility(draft, order, grid.distance(start, end))
         if grid.distance(start, end) > MAX_PATH:
             raise Refusal("target", f"is more than {MAX_PATH} hexes away", "FC-R103")
-        order.path = grid.route(start, end, draft.is_foreign)
+        order.path = grid.route(start, end, barred)
     trace(draft, order, end)
     check_mobility(draft, order, len(order.path))
 
@@ -90,44 +93,44 @@ def march(draft: Draft, order: Order, end: str = "") -> None:
         return
     check_mobility(draft, order, len(order.path))
     order.mp, order.rule = fare(draft.world, unit, len(order.path) - free_hexes(draft.world, unit)), "FC-R103"
-    settle_mode(order, unit)
-    if order.mode not in (Mode.CLANDESTINE, Mode.IMPROVED_CLANDESTINE):
-        _check_open_movement(draft, order)
+    declare(draft, order)
     draft.destinations[order.unit] = order.hex
 
 
 def settle_mode(order: Order, unit: Unit) -> None:
     """FC-112. A team always slips through unseen (FC-120)."""
-    hidden = order.mode in (Mode.CLANDESTINE, Mode.IMPROVED_CLANDESTINE)
+    hidden = order.unseen
     if unit.is_team or (hidden and unit.improved_clandestine):
         order.mode = Mode.IMPROVED_CLANDESTINE
     elif order.mode == Mode.IMPROVED_CLANDESTINE or (hidden and not unit.clandestine):
         raise Refusal("movement", f"{order.unit} is not capable of {order.mode} movement", "FC-112")
-    if order.mode in (Mode.CLANDESTINE, Mode.IMPROVED_CLANDESTINE):
+    if order.unseen:
         order.remarks.append(f"{order.mode} movement")
 
 
-def crossed(order: Order) -> tuple[str, ...]:
-    """The hexes that a force moves through. It does not cross the one that it attacks."""
-    attacks = order.kind in (*ATTACKS, *SUPPORT, Command.HUNTING)
-    return order.path[:-1] if attacks else order.path
+def declare(draft: Draft, order: Order) -> None:
+    """Judge a flight plan by the faction's own map, and remark on what it will meet."""
+    unit = draft.units[order.unit]
+    settle_mode(order, unit)
+    if not order.unseen:
+        _check_open_movement(draft, order, unit.hex)
+    has_a_way = order.uses_a_pirate_point or order.kind == Operation.BLOCKADE_RUNNING
+    on_the_way = (unit.hex, *(order.path[:-1] if order.kind in AGAINST_A_BLOCKADE else order.path))
+    barrier = draft.routes.blockade_on(draft.name, on_the_way)
+    if barrier and not has_a_way and order.mode != Mode.IMPROVED_CLANDESTINE:
+        order.remarks.append(f"stopped unless the blockade ends: {barrier.cause}")
 
 
-def hostile_limit(order: Order) -> int | None:
-    """The most hexes of hostile movement that go with an order (FC-110). Hunters have no limit."""
-    if order.kind in OF_INVASION_TYPE:
-        return 0
-    return 1 if order.kind in (*ATTACKS, *SUPPORT) else None
-
-
-def _check_open_movement(draft: Draft, order: Order) -> None:
-    foreign = [name for name in crossed(order) if draft.is_foreign(name)]
+def _check_open_movement(draft: Draft, order: Order, start: str) -> None:
+    foreign = [name for name in crossed(draft.routes, order, start) if draft.is_foreign(name)]
     allied = [name for name in foreign if order.mode != Mode.HOSTILE and draft.map(name).owner in draft.faction.allies]
     hostile = [name for name in foreign if name not in allied]
     if hostile and order.mode == Mode.ALLIED:
         raise Refusal("movement", f"{draft.map(hostile[0]).owner}, who holds {hostile[0]}, is not your ally", "FC-111")
-    if (most := hostile_limit(order)) is not None and len(hostile) > most:
+    left = [name for name in (start, *order.path[:-1]) if name in hostile]
+    if (most := hostile_limit(order)) is not None and len(left) > most:
         allowed = "one hex of hostile movement at most" if most else "no hostile movement"
-        raise Refusal("path", f"{caption(order.kind)} allows {allowed}, and this crosses {' '.join(hostile)}", "FC-110")
+        cause = f"{caption(order.kind)} allows {allowed}, and {order.unit} would need it to leave {' '.join(left)}"
+        raise Refusal("path", cause, "FC-110")
     for mode, hexes in (Mode.ALLIED, allied), (Mode.HOSTILE, hostile):
         order.remarks += [f"declared as {mode} movement in {' '.join(hexes)}"] * bool(hexes)

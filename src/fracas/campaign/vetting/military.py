@@ -5,12 +5,25 @@ from typing import Any
 
 from fracas.campaign.listing import hex_listing, unit_listing
 from fracas.campaign.names import spelt
-from fracas.campaign.orders import ATTACKS, RAIDS, RESERVES, SUPPORT, SUPPORTED, Command, Kind, Order, caption
+from fracas.campaign.orders import (
+    ATTACKS,
+    ON_THE_HEX,
+    RAIDS,
+    RESERVES,
+    SUPPORT,
+    SUPPORTED,
+    WORLD,
+    Command,
+    Kind,
+    Order,
+    caption,
+)
 from fracas.campaign.terms import Facility, Stance
 from fracas.campaign.values import shown
-from fracas.campaign.vetting.draft import Draft, Refusal, one_of
+from fracas.campaign.vetting.draft import Draft, Refusal, one_of, refuse_if_barred
 from fracas.campaign.vetting.marches import (
     check_mobility,
+    declare,
     fare,
     free_hexes,
     march,
@@ -39,14 +52,9 @@ from fracas.scenarios.loading import from_data
 
 _AT_A_UNIT = (Operation.PLANNED_NAVAL_ENGAGEMENT, Operation.BOARDING, Operation.SCUTTLE_WRECK, Operation.TOKEN_STRIKE)
 _IN_SPACE = (Operation.NAVAL_ENGAGEMENT, Operation.BLOCKADE, Operation.COMMERCE_DISRUPTION, Operation.SCUTTLE_WRECK)
+_ALOFT = (*_IN_SPACE, Operation.PLANNED_NAVAL_ENGAGEMENT, Operation.BOARDING)
 _ON_THE_GROUND = (Operation.GUERILLA_HUNT, Operation.CASTLE_ASSAULT)
 _NAVAL_PAIR = {Operation.NAVAL_RECON, Operation.PLANNED_NAVAL_ENGAGEMENT}
-
-
-def _needs_a_hex(draft: Draft, order: Order, rule: str) -> None:
-    settle_hex(draft, order)
-    if order.target:
-        raise Refusal("target", f'"{order.target}" is not a hex; write its column and row, as 0203', rule)
 
 
 def _fit_to_fight(draft: Draft, order: Order, rule: str) -> None:
@@ -63,7 +71,6 @@ def _fit_to_fight(draft: Draft, order: Order, rule: str) -> None:
 
 def _move(draft: Draft, order: Order) -> None:
     draft.unit_of(order, "FC-R103")
-    _needs_a_hex(draft, order, "FC-R101")
     march(draft, order, order.hex)
     if not order.path and order.kind in (Command.MOVE, Operation.BLOCKADE_RUNNING):
         raise Refusal("path", "list the hexes that the unit enters", "FC-R103")
@@ -100,17 +107,22 @@ def _patrol(draft: Draft, order: Order) -> None:
     if others[1:] or (others and others[0] not in draft.world.grid.ring(order.hex)):
         raise Refusal("target", f"a patrol covers its own hex, {order.hex}, and one that is next to it", "FC-113")
     order.target = "".join(others)
+    if others:
+        barrier = draft.routes.hostile_space_on(draft.name, (order.hex, order.target))
+        refuse_if_barred(barrier, "the patrol cannot go between its two hexes")
+    if others and (barrier := draft.routes.blockade_on(draft.name, (order.hex, order.target))):
+        order.remarks.append(f"covering only {order.hex} unless the blockade ends: {barrier.cause}")
 
 
 def _reserve(draft: Draft, order: Order) -> None:
     unplanned = order.kind == Command.UNPLANNED_REINFORCEMENT
     order.rule = "FC-108" if unplanned else "FC-107"
     _fit_to_fight(draft, order, order.rule)
-    _needs_a_hex(draft, order, order.rule)
     unit, order.hex = draft.units[order.unit], order.hex or "".join(order.path[-1:])
     if order.hex in ("", unit.hex):
         raise Refusal("target", "name the other hex that the unit is to reinforce", order.rule)
     plot(draft, order, order.hex)
+    declare(draft, order)
     order.mp = fare(draft.world, unit, len(order.path) * (1 + unplanned))
     if unplanned:
         order.remarks.append("its MP are spent only if it is called")
@@ -128,8 +140,7 @@ def _hunt(draft: Draft, order: Order) -> None:
     unit = draft.units[order.unit]
     check_mobility(draft, order, 0)
     settle_mode(order, unit)
-    order.remarks += ["its path is set by what the search finds"] * bool(order.path)
-    order.path, order.hex, order.rule = (), "", "FC-109"
+    order.rule = "FC-109"
     order.mp = fare(draft.world, unit, reach(draft.world, unit) - free_hexes(draft.world, unit))
 
 
@@ -137,8 +148,8 @@ def _go_to_ground(draft: Draft, order: Order) -> None:
     _fit_to_fight(draft, order, "FC-32")
     unit = draft.units[order.unit]
     order.hex = unit.hex
-    if unit.type not in GROUND_TYPES or order.path:
-        raise Refusal("unit", "guerillas are ground forces, and go to ground where they stand", "FC-32")
+    if unit.type not in GROUND_TYPES:
+        raise Refusal("unit", "guerillas are ground forces", "FC-32")
     if unit.stance in (Stance.GUERILLA, Stance.CASTLE):
         return
     if not unit.fought_in or unit.fought_in < draft.world.turn - 1:
@@ -150,8 +161,9 @@ def _go_to_ground(draft: Draft, order: Order) -> None:
 
 
 def _lift_blockade(draft: Draft, order: Order) -> None:
-    _needs_a_hex(draft, order, "FC-113")
     order.hex = order.hex or (draft.units[order.unit].hex if order.unit else "")
+    if order.unit and draft.units[order.unit].hex != order.hex:
+        draft.discard(order, "unit", f"{order.unit} is not at {order.hex}")
     if draft.world.at(order.hex).blockade != draft.name:
         raise Refusal("target", "name a hex that you blockade", "FC-113")
 
@@ -165,24 +177,30 @@ def _strike(draft: Draft, order: Order) -> None:
         raise Refusal("options", f"say what it is spent on, as use=...: {', '.join(uses)}", "FC-50")
     if order.options["use"] in (*STRIKE_DICE, Use.SHIP) and not order.target:
         raise Refusal("target", "name the enemy unit", "FC-50")
-    if order.unit in draft.destinations:
-        order.hex, order.path = draft.destinations[order.unit], ()
+    if order.options["use"] == Use.SABOTAGE and order.target:
+        order.target = one_of("target", "hex element", order.target, Element, "FC-50")
+    elif order.options["use"] not in (*STRIKE_DICE, Use.SHIP):
+        draft.discard(order, "target", f"{order.options['use']} strikes the hex itself, and has no other target")
+    if end := draft.destinations.get(order.unit):
+        cause = f"another row takes {order.unit} to {end}, and the strike lands there"
+        if order.hex != end:
+            draft.discard(order, "hex", cause)
+        if order.path[-1:] != (end,):
+            draft.discard(order, "path", cause)
+        order.hex, order.path = end, ()
     else:
         march(draft, order, order.hex)
 
 
 def _attack(draft: Draft, order: Order) -> None:
     _fit_to_fight(draft, order, "FC-113")
-    settle_hex(draft, order)
     if order.kind == Operation.DESTROY_RESOURCES_RAID:
-        named = order.item or order.target or spelt(order.notes, Element) or ""
-        order.item, order.target = one_of("item", "hex element", named, Element, "FC-25"), ""
-    elif order.kind not in _AT_A_UNIT and spelt(order.target, draft.world.factions) not in (None, draft.name):
-        order.against, order.target = draft.other_faction(order, "FC-114"), ""
-    elif order.kind not in _AT_A_UNIT:
-        _needs_a_hex(draft, order, "FC-R101")
-    elif not order.target and order.kind != Operation.BOARDING:
+        named = order.item or spelt(order.notes, Element) or ""
+        order.item = one_of("item", "hex element", named, Element, "FC-25")
+    elif order.kind in _AT_A_UNIT and not order.target and order.kind != Operation.BOARDING:
         raise Refusal("target", "name the ship", "FC-31" if order.kind in RAIDS else "FC-117")
+    if order.kind in _ALOFT and draft.units[order.unit].type in (UnitType.GROUND, UnitType.MILITIA):
+        raise Refusal("unit", f"{order.unit} is a ground unit, which has no part in a {caption(order.kind)}", "FC-R12")
     march(draft, order, order.hex)
     if "commander" in order.options:
         friends = (draft.name, *draft.faction.allies)
@@ -205,8 +223,28 @@ def _check_the_prize(draft: Draft, order: Order) -> None:
         raise Refusal("target", f"{order.hex} is your own", "FC-113")
     if order.kind == Operation.DESTROY_RESOURCES_RAID and order.item not in place.facilities:
         raise Refusal("item", f"the map shows no {order.item} at {order.hex}", "FC-25")
-    if order.kind == Operation.TRIAL and order.item:
-        order.item = "world" if spelt(order.item, ("world", "planet", "hex")) else order.item
+    if order.kind == Operation.TRIAL:
+        _settle_the_stake(draft, order)
+    owners_own = order.kind in ON_THE_HEX or (order.kind == Operation.TRIAL and order.item in (WORLD, "rp"))
+    if owners_own and place.owner and order.against not in (place.owner, place.blockade):
+        draft.discard(order, "against", f"what it is after is {place.owner}'s, who defends it", "FC-114")
+
+
+def _settle_the_stake(draft: Draft, order: Order) -> None:
+    """A Trial's prize. The name of a unit, a VIP, a technology or a recipe is taken on trust (FC-R123)."""
+    place = draft.map(order.hex)
+    if spelt(order.item, (WORLD, "planet", "hex", *filter(None, [place.name]))):
+        order.item = WORLD
+    elif spelt(order.item, ["rp"]) or (order.rp and not order.item):
+        order.item = "rp"
+    elif spelt(order.item, Facility):
+        raise Refusal("item", "a hex element cannot be carried off; fight for the world", "FC-R123")
+    if order.item in (WORLD, "rp") and place.owner == draft.name:
+        raise Refusal("item", f"{order.hex} is your own", "FC-R123")
+    if order.item != "rp":
+        draft.discard(order, "rp", "a Trial has one prize", "FC-R123")
+    elif not order.rp or order.rp > place.rp:
+        raise Refusal("rp", f"say how many RP: at most the {shown(place.rp)} that {order.hex} yields", "FC-R123")
 
 
 CHECKS: Mapping[Kind, Callable[[Draft, Order], None]] = {
@@ -243,9 +281,13 @@ def check_operations(draft: Draft, *, rehearse: bool) -> Iterator[tuple[Order, R
         yield from ((order, refusal) for refusal in refusals for order in rows)
 
 
+def _fights_as(draft: Draft, order: Order) -> UnitType:
+    return UnitType.AERO if "in_air" in order.options else draft.units[order.unit].type
+
+
 def _disagreements(draft: Draft, rows: list[Order], operations: Mapping[tuple[str, Kind], object]) -> Iterator[Refusal]:
-    first, types = rows[0], {draft.units[order.unit].type for order in rows}
-    if first.kind != Operation.TOKEN_STRIKE and len({(order.item, order.target.casefold()) for order in rows}) > 1:
+    first, types = rows[0], {_fights_as(draft, order) for order in rows}
+    if first.kind != Operation.TOKEN_STRIKE and len({(o.item, o.target.casefold(), o.rp) for o in rows}) > 1:
         cause = f"the rows that order {caption(first.kind)} at {first.hex} are one operation, with one target"
         yield Refusal("target", cause, "FC-114")
     if first.kind in _IN_SPACE and not types & set(NAVAL_TYPES):
@@ -262,7 +304,10 @@ def _disagreements(draft: Draft, rows: list[Order], operations: Mapping[tuple[st
 def _judged(draft: Draft, rows: list[Order], escorts: list[Order]) -> Iterator[Refusal]:
     """Against a straw enemy, since the real one is secret."""
     first, straw = rows[0], f"{rows[0].unit[:50]}'s target"
-    units = {order.unit: unit_listing(draft.units[order.unit], draft.name) for order in (*rows, *escorts)}
+    units = {
+        order.unit: unit_listing(draft.units[order.unit], draft.name) | {"in_air": "in_air" in order.options}
+        for order in (*rows, *escorts)
+    }
     data: dict[str, Any] = {
         "ruleset": RULESET,
         "order": first.kind.value,

@@ -60,10 +60,15 @@ def judge_prisoners(t: Board, side: Side) -> None:
             t[side.ransom] = 0
 
 
+def salvage_bonus(order: Order) -> Modifier:
+    if order in RAIDS:
+        return Modifier(5, "raid")
+    return Modifier(15, "invasion") if order in _OF_INVASION_TYPE else Modifier(10, "battle")
+
+
 def _salvage_modifiers(p: Position, op: Operation, order: Order) -> tuple[Modifier, ...]:
-    kind = Modifier(15, "invasion") if order in _OF_INVASION_TYPE else Modifier(10, "battle")
     all_played = bool(op.games) and 0 < p[op.games_played] <= len(op.games)
-    return Modifier(5, "raid") if order in RAIDS else kind, Modifier(10 * all_played, "MegaMek")
+    return salvage_bonus(order), Modifier(10 * all_played, "MegaMek")
 
 
 class Claim(NamedTuple):
