@@ -1,6 +1,10 @@
+from random import Random
+
 import pytest
 
 import fracas
+from fracas.advice import ranking, verdict
+from fracas.analysis.measures import Measure
 
 # Red may fire its one laser at a soft hull or a hard plate. Green has nothing to answer with.
 STANDOFF = {
@@ -66,6 +70,61 @@ def test_with_no_time_the_advice_is_doctrines_and_says_so(never_exact):
     advice = fracas.advise(game := at_the_beams(), seconds=1e-9)
     assert advice.answer == game.pending("red").default
     assert "no time" in advice.report()
+
+
+def race(chances, trials, random):
+    """The verdict and the intervals, for choices with these true chances. The first is the default."""
+    true = {str(place): chance for place, chance in enumerate(chances)}
+    field = {answer: ranking.Scores([], [], True) for answer in true}
+    goal = ranking.Goal(Measure("winner", "=", "red"), "red")
+
+    def run(task):
+        return [[ranking.Ending(random.random() < true[answer], False) for answer in task[1]] for _ in task[0]]
+
+    ranking._race(run, field, "0", goal, trials, 1)
+    question = fracas.Question(id=1, seat="red", kind="decision", rule="", prompt="", default="0")
+    intervals = {answer: found.estimate(len(field), ()) for answer, found in field.items()}
+    return verdict.verdict_on(field, question, goal), all(e.low <= true[a] <= e.high for a, e in intervals.items())
+
+
+@pytest.mark.parametrize(("choices", "trials"), [(2, 60), (12, 15), (12, 60)])
+def test_among_equal_choices_luck_seldom_overrules_doctrine_or_escapes_the_intervals(choices, trials):
+    random = Random(1)
+    races = [race([0.66] * choices, trials, random) for _ in range(200)]
+    assert sum(found.answer != "0" for found, _ in races) <= 8
+    assert sum(found.grounds == "cannot-tell" for found, _ in races) >= 185
+    assert sum(all_hold for _, all_hold in races) >= 183
+
+
+def test_a_choice_that_is_better_is_found_among_many():
+    random = Random(1)
+    assert sum(race([0.4] * 11 + [0.65], 200, random)[0].answer == "11" for _ in range(20)) >= 18
+
+
+@pytest.mark.parametrize("exactly", [True, False])
+def test_an_attack_that_cannot_win_is_not_advised(exactly, request):
+    if not exactly:
+        request.getfixturevalue("never_exact")
+    hard = {"stacks.boat.cards.hull.rad_hard": 30, "stacks.boat.cards.plate.rad_hard": 30}
+    game = fracas.Game.create(fracas.load(STANDOFF, set=hard), players={"green": "computer"}, seed=1)
+    advice = fracas.advise(game, trials=None if exactly else 20, seed=1)
+    assert game.pending("red").default == "yes"
+    assert (advice.answer, advice.grounds, advice.choices[0].answer) == ("no", "nothing-to-gain", "no")
+
+
+def test_between_equal_chances_the_one_that_risks_less_is_advised():
+    scored = {"a": ranking.Scores([0.2], [0.7], True, True), "b": ranking.Scores([0.2], [0.1], True, True)}
+    question = fracas.Question(id=1, seat="red", kind="decision", rule="", prompt="", default="a")
+    found = verdict.verdict_on(scored, question, ranking.Goal(Measure("winner", "=", "red"), "red"))
+    assert (found.answer, found.grounds) == ("b", "safer")
+
+
+def test_a_seat_that_is_not_a_side_is_shown_its_sides_chance():
+    advice = fracas.advise("hold-the-plaza", seat="sniper", trials=2, seed=1)
+    assert advice.goal == "winner=militia"
+    assert "2 battles, advised, the default" in " ".join(advice.report("markdown").split())
+    assert advice.reason == advice.to_dict()["reason"] == verdict.REASONS[advice.grounds]
+    assert fracas.sweep("hold-the-plaza", {"rounds": [1]}, trials=1).measures.count("winner=sniper") == 0
 
 
 def test_advice_on_a_scenario_weighs_how_to_split_stacks(cli):

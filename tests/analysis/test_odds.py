@@ -1,5 +1,7 @@
+import json
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 import fracas
@@ -49,12 +51,32 @@ def test_a_condition_reweighs_the_other_facts():
         ({"trials": 10**10}, "from 1 to"),
         ({"precision": 2}, "give 0.01"),
         ({"seed": -1}, "seed"),
+        ({"seed": 1.5}, "whole number"),
+        ({"trials": float("nan")}, "whole number"),
         ({"trials": 5, "jobs": 0}, "jobs"),
     ],
 )
 def test_a_bad_request_is_refused(arguments, message):
     with pytest.raises(fracas.BadInput, match=message):
         fracas.odds(RAID, **arguments)
+
+
+def test_a_precision_holds_among_the_battles_that_a_condition_keeps(monkeypatch):
+    monkeypatch.setattr(chances, "QUICK_BUDGET", (10, 1))
+    odds = fracas.odds(RAID, "cards_lost.orange", given="winner=orange", precision=0.04, seed=1)
+    assert 601 <= odds.trials < 1_000
+    with pytest.raises(fracas.BadInput, match="coarser --precision"):
+        fracas.odds(RAID, "winner", given="cards_lost.white>9", precision=0.04, seed=1)
+
+
+def test_numbers_may_come_from_numpy():
+    sampled = fracas.odds(RAID, np.array(["action.done"]), trials=np.int32(50), seed=np.float64(5), jobs=np.int64(1))
+    assert json.dumps(sampled.to_dict()) == json.dumps(fracas.odds(RAID, "action.done", trials=50, seed=5).to_dict())
+    assert sampled.p("action.done", np.False_) == sampled.p("action.done", False) > 0
+    story = fracas.run(RAID, seed=np.int64(5))
+    assert json.dumps(story.to_dict()) == json.dumps(fracas.run(RAID, seed=5).to_dict())
+    faces = np.array([face for event in story.events for face in event.dice])
+    assert json.loads(json.dumps(fracas.run(RAID, dice=faces).to_dict()))["facts"] == story.facts
 
 
 def test_a_star_matches_many_facts():

@@ -55,6 +55,7 @@ def test_a_question_is_plain_data_and_a_forced_one_is_not_asked():
         ],
         "default": "yes",
         "hint": "",
+        "decline": "",
     }
     assert game.preview("red", "NO").label == "Hold back"
     assert game.pending("red").id == 3

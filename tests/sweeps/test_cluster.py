@@ -7,6 +7,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import fracas
+from fracas.sweeps import cluster as clusters
 from fracas.sweeps.cluster import cluster
 
 VARY = {"stacks.B.fuel": range(1, 5), "solar": range(-2, 3)}
@@ -35,6 +36,19 @@ def scheduler():
             for worker in workers:
                 worker.kill()
                 worker.wait()
+
+
+def test_an_empty_or_stopped_cluster_is_a_short_message(monkeypatch):
+    with (
+        LocalCluster(n_workers=0, host="127.0.0.1", scheduler_port=0, dashboard_address=None) as local,
+        cluster(local.scheduler_address) as executor,
+    ):
+        monkeypatch.setattr(clusters, "PATIENCE_SECONDS", 0.5)
+        with pytest.raises(fracas.BadInput, match="no workers"):
+            fracas.sweep("raid-over-ceres", VARY, jobs=executor)
+        local.close()
+        with pytest.raises(fracas.BadInput, match="has stopped"):
+            fracas.sweep("raid-over-ceres", VARY, jobs=executor)
 
 
 def test_a_cluster_gives_the_same_results_even_if_a_worker_dies(scheduler, cli):

@@ -1,14 +1,17 @@
 import csv
 import io
+import json
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 import fracas
-from fracas.sweeps import survey
+from fracas.sweeps import checkpoint, survey
 from fracas.sweeps.axes import parse_axis
 
 RAID = "raid-over-ceres"
+NEVER = fracas.Estimate(0, 0, 0, True)
 HARDNESS = "stacks.boat.cards.hull.rad_hard"
 # The hull is lost if 1d8 plus the rammer's mass of 2 exceeds its hardness.
 RAM = {
@@ -110,6 +113,78 @@ def test_sensitivity_ranks_what_moves_a_fact():
     assert shifts[str({HARDNESS: 5})] == pytest.approx(-1 / 8)
     assert shifts[str({"options.pool_fuel_hits": True})] == pytest.approx(0)
     assert list(map(abs, shifts.values())) == pytest.approx(sorted(map(abs, shifts.values()), reverse=True))
+
+
+def tried(scenario, path, fact):
+    """The values that sensitivity gives one path, with what came of each."""
+    points = fracas.sensitivity(scenario, fact).points
+    return {point.values[path]: point.estimates[fact].value for point in points if path in point.values}
+
+
+def test_sensitivity_tries_a_default_as_if_it_were_written():
+    duel = {
+        "ruleset": "degree-skirmish",
+        "rounds": 1,
+        "initiative": ["ann", "bug"],
+        "units": {
+            "ann": {"side": "a", "location": 1, "attack": 3, "orders": {"each": ["attack bug", "attack bug"]}},
+            "bug": {"side": "b", "location": 1, "awareness": "revealed", "orders": {"each": []}},
+        },
+    }
+    points = fracas.sensitivity(duel, "winner=a").points
+    found = {change: point.estimates["winner=a"].value for point in points for change in point.values.items()}
+    for path, value in ("units.bug.hp", 2), ("units.bug.hp", 4):
+        assert found[path, value] == pytest.approx(fracas.odds(fracas.load(duel, set={path: value})).p("winner", "a"))
+    # One more kind of AP must not take away the two that a unit has by default.
+    assert found["units.ann.aps.recon", 1] == pytest.approx(points[0].estimates["winner=a"].value)
+
+
+@pytest.mark.parametrize(
+    ("example", "path"),
+    [("taking-a-prize", "ships.dray.engineering"), ("rifle-shot", "weapons.rifle.ap_cost"), (RAID, "site.liftoff")],
+)
+def test_sensitivity_tries_what_follows_from_another_field(example, path, monkeypatch):
+    monkeypatch.setattr(survey, "_point", lambda job, jobs, values: fracas.Point(values, {"winner=none": NEVER}))
+    assert len(tried(example, path, "winner=none")) == 2
+
+
+def test_with_no_fact_a_sweep_shows_what_changes():
+    shot = fracas.sweep("rifle-shot", {"attack.distance": np.array([4, 14, 40])})
+    near, far, illegal = shot.points
+    assert near.estimates["units.vega.hits"].value > far.estimates["units.vega.hits"].value
+    assert illegal.error and "winner" not in shot.report() and json.dumps(shot.to_dict())
+    assert fracas.sweep(RAM, {HARDNESS: [3, 4]}).measures == ("winner=red", "winner=green")
+    assert fracas.sensitivity("rifle-shot").measures == ("units.vega.hits",)
+    assert fracas.solve("rifle-shot", "attack.distance", [4, 14]).even is None
+
+
+def test_a_word_that_changes_is_shown_by_the_chance_of_each_value():
+    checks = fracas.sweep("nerve-test", {"morale.fallen": [0, 3]})
+    words = [name for name in checks.measures if ".morale=" in name]
+    assert [sum(point.estimates[name].value for name in words) for point in checks.points] == pytest.approx([1, 1])
+
+
+@pytest.mark.parametrize("side", ["=Red=", "a<b", "'Red'", "x!=y"])
+def test_a_side_may_have_signs_in_its_name(side):
+    units = {"x": {"side": side, "fp": 9}, "y": {"side": "b", "fp": 9}}
+    fight = {"ruleset": "fan-council", "order": "battle", "attacker": side, "defender": "b", "units": units}
+    odds = fracas.odds(fight, ["winner", f"sides.{side}.fp"], trials=40, seed=1)
+    swept = fracas.sweep(fight, {"exchanges": [1]}, trials=40, seed=1).points[0].estimates
+    assert swept[f"winner={side}"] == odds.estimate(f"winner={side}")
+    assert swept[f"winner={side}"].value == odds.p("winner", side) > 0
+    assert odds.estimate(f"sides.{side}.fp>=0").value == pytest.approx(1)
+
+
+def test_a_checkpoint_does_not_outlive_a_change_of_rules(tmp_path, monkeypatch):
+    (rules := tmp_path / "rules").mkdir()
+    (rules / "ramming.py").write_text("DIE = 8")
+    monkeypatch.setattr(checkpoint, "files", lambda package: rules)
+    monkeypatch.setattr(survey, "rules_digest", checkpoint.rules_digest.__wrapped__)
+    fracas.sweep(RAM, {HARDNESS: [3]}, checkpoint=tmp_path / "kept")
+    fracas.sweep(RAM, {HARDNESS: [3]}, checkpoint=tmp_path / "kept")
+    (rules / "ramming.py").write_text("DIE = 6")
+    with pytest.raises(fracas.BadInput, match="before the rules"):
+        fracas.sweep(RAM, {HARDNESS: [3]}, checkpoint=tmp_path / "kept")
 
 
 def test_an_interrupted_sweep_resumes_where_it_stopped(cli, monkeypatch):

@@ -10,6 +10,7 @@ from fracas.analysis.chances import Method, scenario_odds
 from fracas.analysis.inquiry import Weights, add_weights, chosen_facts, listed
 from fracas.analysis.measures import Measure, parse_measure
 from fracas.analysis.results import Odds, estimate, weighed
+from fracas.analysis.sampling import affordable_trials
 from fracas.analysis.workers import Jobs, finished
 from fracas.engine import Fact, Position, Value
 from fracas.errors import BadInput, TooLarge, unknown
@@ -57,7 +58,7 @@ def prospects(
     elif method.exact:
         raise TooLarge("from here the battle can go too many ways for exact odds, or rests on secrets; use --trials")
     else:
-        trials, done = method.battles(min(outlook.battle.usual_trials, _MOST_USUAL_TRIALS)), 0
+        trials, done = method.battles(lambda: min(affordable_trials(outlook.battle), _MOST_USUAL_TRIALS)), 0
         batches = (range(start, min(start + _BATCH, trials)) for start in range(0, trials, _BATCH))
         totals: Weights = {}
         for batch, weights in finished(partial(_sample, outlook, names, conditions, method.seed), batches, jobs):

@@ -1,7 +1,7 @@
 """Picks the method for a battle's odds."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -55,9 +55,9 @@ class Method:
     def budget(self, progress: Progress | None) -> Budget:
         return Budget(*FULL_BUDGET, progress) if self.exact else Budget(*QUICK_BUDGET)
 
-    def battles(self, usual: int) -> int:
+    def battles(self, usual: Callable[[], int]) -> int:
         # An even chance has the widest interval, so what is enough for it is enough for all.
-        return math.ceil((Z_95 / 2 / self.precision) ** 2) if self.precision else self.trials or usual
+        return math.ceil((Z_95 / 2 / self.precision) ** 2) if self.precision else self.trials or usual()
 
 
 def scenario_odds(
@@ -91,13 +91,13 @@ def _exact(inquiry: Inquiry, budget: Budget) -> Odds | None:
 
 
 def _sampled(inquiry: Inquiry, method: Method, jobs: Jobs, progress: Progress | None) -> Odds:
-    from fracas.analysis.sampling import sampled_weights
+    from fracas.analysis.sampling import sampled_weights, usual_trials
 
-    usual = battle_of(inquiry.scenario).usual_trials
+    usual = partial(usual_trials, inquiry)
     trials = wanted = method.battles(usual)
     weights = sampled_weights(inquiry, trials, method.seed, jobs, progress)
     while method.precision and inquiry.given and (kept := kept_weight(weights)) < wanted:
-        trials = _enough_to_keep(wanted, kept, trials, min(MAX_TRIALS, MOST_MAKING_UP * max(wanted, usual)))
+        trials = _enough_to_keep(wanted, kept, trials, min(MAX_TRIALS, MOST_MAKING_UP * max(wanted, usual())))
         weights = sampled_weights(inquiry, trials, method.seed, jobs, progress)
     found = weighed(inquiry.scenario, weights, inquiry.given, method.seed)
     found = replace(found, _extremes=Extremes(inquiry.scenario, inquiry.facts, trials))

@@ -3,7 +3,7 @@
 import pickle
 import threading
 from collections.abc import Mapping
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from random import Random
 from typing import Any, TypeVar
 
@@ -15,7 +15,7 @@ from fracas.analysis.crowd import OTHER_CELLS_PER_ROW, Crowd, Marcher
 from fracas.analysis.inquiry import Inquiry, Reading, Weights, add_weights, count_ending
 from fracas.analysis.tabulation import Tabulator
 from fracas.analysis.workers import Jobs, finished
-from fracas.engine import Battle, Decision
+from fracas.engine import Battle, Decision, Part
 from fracas.engine.referee import Sampler
 from fracas.engine.table import Call
 from fracas.scenarios.loading import battle_of
@@ -35,6 +35,11 @@ _TRIALS_PER_PILOT, _MOST_PILOTS = 20, 500
 # A crowd gets cheaper as its trees fill in, so the pilots may cost this many times as much as lone battles.
 _PILOT_ALLOWANCE = 3
 _SPARE_WORK = 10_000
+
+# Reading a part takes a microsecond or two in any rule set, and a count of reads is the same on every machine.
+_USUAL_READS, _MOST_READS = 4_000_000, 20_000_000
+_ENOUGH_TRIALS, _FEWEST_TRIALS = 400, 20
+_CROWD_BONUS = 4
 
 
 class _SamplingMarcher(Marcher):
@@ -87,14 +92,42 @@ class _Stopwatch(Sampler):
         return decision.unattended()
 
 
+class _ReadCounter(Sampler):
+    reads = 0
+
+    def __getitem__(self, part: Part[T], /) -> T:
+        self.reads += 1
+        return super().__getitem__(part)
+
+
+def affordable_trials(battle: Battle) -> int:
+    """How many battles can be fought one by one in a few seconds. It waits longer rather than have too few."""
+    random, reads, battles = Random(0), 1, 0
+    while battles < _TIMED_BATTLES and reads < _USUAL_READS / _ENOUGH_TRIALS:
+        battle.fight(table := _ReadCounter(battle, random))
+        reads, battles = reads + table.reads, battles + 1
+    each = reads / battles
+    trials = max(_USUAL_READS / each, min(_ENOUGH_TRIALS, _MOST_READS / each), _FEWEST_TRIALS)
+    return min(battle.usual_trials, int(float(f"{trials:.1g}")))
+
+
+def usual_trials(inquiry: Inquiry) -> int:
+    """How many battles to sample when nobody says."""
+    battle = battle_of(inquiry.scenario)
+    alone = affordable_trials(battle)
+    is_crowded = _sampler_for(pickle.dumps(inquiry), threading.get_ident()).crowd_size(alone)
+    return min(battle.usual_trials, alone * _CROWD_BONUS) if is_crowded else alone
+
+
 class BatchSampler:
     """Samples numbered batches. A batch depends on the seed and its number alone, not on what came before it."""
 
     def __init__(self, battle: Battle, facts: Mapping[str, Reading]) -> None:
         self._battle, self._facts = battle, facts
         self._marcher: _SamplingMarcher | None = None
+        self.crowd_size = cache(self._crowd_size)
 
-    def crowd_size(self, trials: int) -> int | None:
+    def _crowd_size(self, trials: int) -> int | None:
         """How many battles to march at once, or None if they repeat so seldom that one by one is quicker.
 
         It tries a small crowd, and goes by counted work rather than the clock, so that a seed always repeats.

@@ -43,7 +43,7 @@ class Battle(ABC):
     seats: tuple[str, ...]
     #: The built-in player, which answers every `Ask` that has no order.
     doctrine = Doctrine()
-    #: How many battles to sample when nobody says. Lower it if 10,000 would take more than a few seconds.
+    #: The most battles to sample when nobody says. Odds take fewer by themselves where battles are long.
     usual_trials = 10_000
 
     @abstractmethod
@@ -96,6 +96,10 @@ class Battle(ABC):
     def imagine(self, p: Position, seat: str, random: Random) -> dict[str, Any] | None:
         """Where even who fights is secret: scenario data that picks up from here, as a seat might suppose it."""
         return None
+
+    def implied(self) -> Mapping[str, object]:
+        """Statistics that come from a sheet or another field, shaped like the scenario, for `--sensitivity` to try."""
+        return {}
 
     def appendix(self, odds_of: OddsOf) -> Sequence[Block]:
         """Anything more that a player would want beside the odds."""

@@ -30,12 +30,12 @@ def sensitivity(scenario: Source, fact: str | None = None, **settings: Unpack[Se
     """
     scenario = load(scenario)
     model = registry.ruleset(scenario.ruleset).model.model_validate(scenario.data)
-    # With its shorthand written out, every number has a path.
-    scenario = from_data(as_written(model), scenario.files, scenario.title)
+    scenario = from_data(_in_full(model), scenario.files, scenario.title)
     survey = Survey(scenario, fact and [fact], settings)
     measures = () if fact else _usual_measure(survey)
     name = str((measures or survey.measures)[0])
-    statistics = [(path, value) for path, value in _numbers(model, ()) if path[0] not in ("options", "rounds")]
+    numbers = dict(_numbers(model, ())) | dict(_numbers(survey.battle.implied(), ()))
+    statistics = [(path, value) for path, value in numbers.items() if path[0] not in ("options", "rounds")]
     variants = [{dotted(path): as_written(value + step)} for path, value in statistics for step in (1, -1)]
     base, *points = survey.points([{}, *variants, *_other_readings(getattr(model, "options", None))], measures)
     if base.error:
@@ -60,12 +60,23 @@ def _usual_measure(survey: Survey) -> Sequence[Measure]:
     return [parse_measure(likeliest, facts, battle.seats)] if likeliest else winning
 
 
+def _in_full(value: object) -> Any:
+    """With shorthand and default tables written out, so that every number has a path, and setting it moves no other."""
+    if isinstance(value, dict):
+        return {str(key): _in_full(item) for key, item in value.items()}
+    if not isinstance(value, Model):
+        return as_written(value)
+    fields = type(value).model_fields
+    tables = {fields[name].alias or name: _in_full(item) for name, item in value if isinstance(item, Model | dict)}
+    return as_written(value) | {key: table for key, table in tables.items() if table}
+
+
 def _numbers(value: object, path: FieldPath) -> Iterator[tuple[FieldPath, float | Fraction]]:
     """The numbers in tables. Bare numbers in a list are places or dice, not statistics."""
     if isinstance(value, Model):
         fields = type(value).model_fields
         value = {fields[name].alias or name: item for name, item in value}
-    if isinstance(value, dict):
+    if isinstance(value, Mapping):
         for key, item in value.items():
             if isinstance(item, int | float | Fraction) and not isinstance(item, bool):
                 yield (*path, str(key)), item

@@ -19,14 +19,10 @@ from fracas.rulesets.degree_skirmish.state import Orders, Unit, World
 from fracas.rulesets.degree_skirmish.turns import act_once
 from fracas.rulesets.degree_skirmish.vehicles import split_spare_points
 
-# A sampled battle takes about as long as its units are many, so the usual number is this shared among them.
-_UNIT_BATTLES = 5_000
-
 
 class Skirmish(Battle):
     def __init__(self, world: World, state: State) -> None:
         self.world, self.state, self.seats = world, state, tuple(world.viewpoints)
-        self.usual_trials = max(100, _UNIT_BATTLES // len(world.units) // 100 * 100)
 
     def fight(self, t: Board) -> None:
         world = self.world

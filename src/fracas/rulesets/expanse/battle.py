@@ -21,6 +21,7 @@ from fracas.engine import (
 from fracas.rulesets.expanse.doctrine import DOCTRINES
 from fracas.rulesets.expanse.rules.asks import ShipAsk
 from fracas.rulesets.expanse.rules.sequence import arrive, fight_round, is_over
+from fracas.rulesets.expanse.rules.terms import SKILL_OF
 from fracas.rulesets.expanse.scenario.checks import check
 from fracas.rulesets.expanse.scenario.fields import USUAL_FORTUNE, USUAL_ROUNDS, Scenario
 from fracas.rulesets.expanse.scenario.setup import muster, special_rounds
@@ -57,6 +58,14 @@ class SpaceBattle(Battle):
 
     def facts(self) -> Mapping[str, Fact]:
         return facts.facts_of(self.fleet, self.rounds)
+
+    def implied(self) -> Mapping[str, object]:
+        ships = {
+            name: {SKILL_OF[role]: skill for role, skill in ship.skills.items()}
+            | {"set_up_bonus": ship.set_up_bonus, "headcount": ship.headcount}
+            for name, ship in self.fleet.ships.items()
+        }
+        return {"ships": ships}
 
     def headlines(self) -> Sequence[Headline]:
         return facts.headlines(self.fleet)

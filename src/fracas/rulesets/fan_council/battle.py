@@ -44,10 +44,6 @@ class FanCouncil(Battle):
         self.op, self.state, self.seats = op, op.state, (op.attacker.name, op.defender.name)
         self._facts = facts.facts_of(op)
         self._units = (*op.attacker.units, *op.defender.units)
-        # A trial's cost grows with the units, and with the rounds that may be fought.
-        size = max(1, len(self._units)) * max(1, min(op.rounds, op.scenario.exchanges) // 6)
-        if size > 6:
-            self.usual_trials = 2_000 if size <= 12 else 1_000 if size <= 40 else 200
 
     def fight(self, t: Board) -> None:
         op = self.op

@@ -16,17 +16,11 @@ from fracas.rulesets.infinite_frontiers.squads import formed_up, introduce_squad
 from fracas.rulesets.infinite_frontiers.survivors import living, survivors
 from fracas.rulesets.infinite_frontiers.turns import take_turn
 
-# A game takes time in step with its units and rounds, so that is what the usual sample is cut to.
-_UNIT_ROUNDS_SAMPLED = 40_000
-_FEWEST_TRIALS, _MOST_TRIALS = 100, 2_000
-
 
 class Skirmish(Battle):
     def __init__(self, state: State, game: Game, forces: Forces) -> None:
         self.state, self.game, self._forces = state, game, forces
         self.seats = tuple(game.sides)
-        affordable = _UNIT_ROUNDS_SAMPLED // (len(game.units) * game.rounds)
-        self.usual_trials = min(_MOST_TRIALS, max(_FEWEST_TRIALS, affordable // 100 * 100))
 
     def fight(self, t: Board) -> None:
         game = self.game
@@ -47,6 +41,9 @@ class Skirmish(Battle):
 
     def facts(self) -> Mapping[str, Fact]:
         return facts.on_a_table(self.game, self._forces.weapons.values())
+
+    def implied(self) -> Mapping[str, object]:
+        return self._forces.statistics()
 
     def headlines(self) -> Sequence[Headline]:
         headlines = [Headline("winner", "Winner")]

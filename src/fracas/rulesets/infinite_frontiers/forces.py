@@ -56,6 +56,17 @@ class Forces:
     units: Mapping[str, Unit]
     weapons: Mapping[str, Weapon]
 
+    def statistics(self) -> dict[str, object]:
+        """With rosters, profiles and options filled in."""
+        units = {
+            name: {field: value for field, value in entry.model if isinstance(value, int | float)}
+            for name, entry in self.entries.items()
+        }
+        weapons = {
+            name: dict(model) | {"ap_cost": self.weapons[name].ap_cost} for name, model in self.scenario.weapons.items()
+        }
+        return {"units": units, "weapons": weapons}
+
 
 def entry_of(name: str, scenario: Scenario, context: Context) -> Entry:
     """A unit's own field replaces its profile's whole. A profile may have a profile in its turn."""

@@ -34,6 +34,9 @@ class ShortForm(Battle):
         everywhere = facts.of_forces(self._forces.units.values(), self._forces.weapons.values())
         return {"winner": facts.fixed(NOBODY), **everywhere}
 
+    def implied(self) -> Mapping[str, object]:
+        return self._forces.statistics()
+
     def known_facts(self, p: Position, seat: str) -> Iterable[str]:
         return self.facts()
 

@@ -12,8 +12,7 @@ from fracas.rulesets.medium_frontier.state import Turn
 from fracas.rulesets.medium_frontier.survivors import next_fight, survivors
 from fracas.rulesets.medium_frontier.turn import attack, attempt_action, interrupts, offer_attack, unwritten_attacks
 
-#: Doctrine weighs every split and shot, which makes a battle many times dearer than one fought to orders.
-_TRIALS_UNDER_DOCTRINE = 1_000
+_CARD_STATISTICS = "mass", "rad_hard", "thrust", "consumption", "afterburn", "thrust_mod", "fuel_mod"
 
 
 class MediumFrontier(Battle):
@@ -24,8 +23,6 @@ class MediumFrontier(Battle):
         self._interrupts = interrupts(turn, agenda)
         self._unwritten = unwritten_attacks(turn, agenda)
         self._facts = facts.all_facts(turn, agenda)
-        if any(not combat.written.scripted.issuperset(combat.sides.players) for combat in agenda.combats):
-            self.usual_trials = _TRIALS_UNDER_DOCTRINE
 
     def fight(self, t: Board) -> None:
         turn, agenda = self.turn, self.agenda
@@ -44,6 +41,16 @@ class MediumFrontier(Battle):
 
     def facts(self) -> Mapping[str, Fact]:
         return self._facts
+
+    def implied(self) -> Mapping[str, object]:
+        def statistics(card: str) -> dict[str, object]:
+            return {field: getattr(self.turn.cards[card], field) for field in _CARD_STATISTICS}
+
+        stacks = {
+            name: {"cards": {card: statistics(card) for card in stack.cards}}
+            for name, stack in self._scenario.stacks.items()
+        }
+        return {"stacks": stacks, "site": {"liftoff": self.turn.site and self.turn.site.liftoff}}
 
     def headlines(self) -> Sequence[Headline]:
         return facts.headlines(self.turn)
