@@ -10,15 +10,15 @@ Usage: python benchmarks/advisor.py [--games N] [--trials N] [EXAMPLE:SEAT...]
 
 import argparse
 import statistics
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import fracas
 from fracas.advice.outlook import Outlook
-from fracas.advice.ranking import Goal
-from fracas.analysis.measures import Measure
 from fracas.analysis.workers import every_core, finished
+from fracas.engine import Fact, Position
 from fracas.games.game import bookmark_of
 
 SCENARIOS = Path(__file__).parent / "scenarios"
@@ -36,13 +36,17 @@ JUDGES_SEED = 1_000_000
 def gain_in_one_game(example: str, seat: str, trials: int, seed: int) -> float:
     scenario = fracas.load(example)
     enemies = {other: "computer" for other in scenario.seats if other != seat}
-    game, goal, gain = fracas.Game.create(scenario, players=enemies, seed=seed), Goal(Measure("winner", "=", seat)), 0.0
+    game, gain = fracas.Game.create(scenario, players=enemies, seed=seed), 0.0
+
+    def has_won(facts: Mapping[str, Fact], p: Position) -> bool:
+        return facts["winner"](p) == seat
+
     while question := game.pending(seat):
         luck = seed * 10_000 + question.id
         answer = fracas.advise(game, seat=seat, trials=trials, seed=luck).answer
         if answer != question.default:
             truth = Outlook(replace(bookmark_of(game, None), pending=bookmark_of(game, seat).pending), None)
-            future = partial(truth.sample, goal.read, JUDGES_SEED + luck)
+            future = partial(truth.sample, has_won, JUDGES_SEED + luck)
             gain += statistics.fmean(future(n, answer) - future(n, question.default) for n in range(JUDGING_TRIALS))
         game.act(seat, question.id, answer)
     return gain

@@ -24,7 +24,7 @@ REASONS = {
     Grounds.BEATS_DEFAULT: "It is clearly better than the default, though too close to call against another choice.",
     Grounds.SAFER: "The best choices do equally well for the goal, and this one ends in defeat less often.",
     Grounds.NOTHING_TO_GAIN: (
-        "No choice reaches the goal if doctrine plays on from there, so there is nothing to gain by going ahead."
+        "With doctrine playing on, no choice reached the goal even once, so nothing speaks for going ahead."
     ),
     Grounds.NO_DIFFERENCE: "It is the default, and no other choice does better for the goal.",
     Grounds.CANNOT_TELL: (
