@@ -125,7 +125,7 @@ def test_interdiction_follows_its_schedule_until_it_is_lifted():
     """FC-105, FC-R104."""
     war = War(trade=DEAL).play(star=[row("Interdict", target="blue")])
     assert (war.earned("red"), war.earned("star"), war["links.blue.red"]) == (RED_INCOME + 10, 2.5, False)
-    assert war.refusals("blue", row("Build", target="0703", item="mf")) == [(1, "FC-102")]
+    assert war.refusals("blue", row("Build", target="0703", item="mf")) == [(1, "FC-105")]
     earned = [war.earned("blue"), *(war.play().earned("blue") for _ in range(8))]
     losses = zip((80, 70, 60, 50, 40, 40, 40, 40, 40), (100, 85, 70, 55, 40, 25, 10, 0, 0), strict=True)
     assert earned == pytest.approx(

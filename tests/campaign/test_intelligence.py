@@ -134,10 +134,10 @@ def test_industrial_espionage(more, needs):
 
 
 def test_turn_agent_goes_first_and_spoils_so_many_operations():
-    """FC-119, FC-R107: a 12 and a 1 turn one operation into a natural 2."""
+    """FC-119, FC-R107: a 12 and a 1 turn one operation, chosen by lot, into a natural 2."""
     spies = [row("Planetary Garrison Posting", target=name) for name in ("0503", "0703")]
     war = War(units=UNITS).play(
-        {"turn-agent": [*two(12), 1], "0703": two(8)}, red=spies, blue=[row("Turn Agent", target="red")]
+        {"turn-agent": [*two(12), 1, 1], "0703": two(8)}, red=spies, blue=[row("Turn Agent", target="red")]
     )
     assert "Agents of red are caught at Planetary Garrison Posting 0503" in war.heard("blue")
     assert "garrison: Relief" in war.heard("red")

@@ -1,5 +1,6 @@
 """Every change to RP, FP, salvage and tokens goes through here, and is entered in the turn's ledger."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -90,13 +91,21 @@ class Books:
         self.enter(unit.faction, "fp", unit.fp, rule, f"{name}: {reason}")
         return name
 
+    def rename(self, new: Callable[[str], str]) -> None:
+        """Every unit keeps its place in the loss order."""
+        self._world.units = {new(name): unit for name, unit in self._world.units.items()}
+        self._rank = {new(name): rank for name, rank in self._rank.items()}
+        self._at = {where: set(map(new, names)) for where, names in self._at.items()}
+
     def stockpile(self, faction: str, where: str) -> str:
         """The faction's stockpile in a hex, which is started if it has none (FC-115)."""
         for name, unit in self.units_at(where).items():
             if unit.faction == faction and unit.type == UnitType.STOCKPILE:
                 return name
         empty = Unit(faction=faction, hex=where, fp=ZERO, type=UnitType.STOCKPILE)
-        return self.enlist(f"Stockpile {where}", empty, "FC-115", "started")
+        # The name goes wherever it does, and must not carry the place of a hidden world along.
+        name = "Stockpile" if self._world.at(where).hidden else f"Stockpile {where}"
+        return self.enlist(name, empty, "FC-115", "started")
 
     def hand_over(self, name: str, faction: str, rule: str, reason: str) -> None:
         unit = self._world.units[name]

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from fracas.campaign.orders import RESERVES, Command, Kind, Project
-from fracas.campaign.terms import Feature, Habit
+from fracas.campaign.terms import Facility, Feature, Habit
 from fracas.engine import Keyword
 from fracas.files.sheets import heading_key
-from fracas.rulesets.fan_council.terms import MISSIONS_IN_FIGHTS, MUSTERING_RAIDS, UnitOrder
+from fracas.rulesets.fan_council.terms import MISSIONS_IN_FIGHTS, MUSTERING_RAIDS, Token, UnitOrder, UnitType
 from fracas.rulesets.fan_council.terms import Order as Operation
 
 #: The fields of an order that a row fills, each with its column. `notes` are free on every row.
@@ -122,7 +122,7 @@ FORMS: Mapping[Kind, Form] = {
     Operation.PROTECT_VIP: Form(_MISSION, Target.VIP),
     **dict.fromkeys((Operation.ASSASSINATION, Operation.KIDNAPPING), Form(_MISSION, Target.VIP, ("chemical",))),
     Operation.ATTACK_ENEMY_SF_TEAM: Form(_MISSION, Target.UNIT, ("chemical",)),
-    # Industry. A Build takes only some of these, by its item.
+    # Industry. A Build takes only some of these, by its item: see `BUILD_FIELDS`.
     Command.BUILD: Form(("unit", "hex", "item", "name", "fp", "rp"), Target.ITEM, ("quality",)),
     Command.TRAIN: Form(("unit",), options=(*STANDING_ORDERS, "guerilla")),
     Command.SALVAGE: Form(("unit", "fp", "rp"), Target.UNIT),
@@ -145,3 +145,12 @@ FORMS: Mapping[Kind, Form] = {
     Project.MANUFACTURE_BW_TOKEN: Form(("unit", "hex", "item"), Target.ITEM, ("pf",)),
     Project.CREATE_NEW_RECIPE: Form(("hex", "item", "name"), Target.ITEM, ("pf", *_RECIPE)),
 }  # fmt: skip
+
+#: What a Build takes besides its hex, by its item.
+BUILD_FIELDS: Mapping[str, tuple[str, ...]] = {
+    **dict.fromkeys(UnitType, ("unit", "name", "fp")),
+    UnitType.SPECIAL_FORCES: ("name", "quality"),
+    **dict.fromkeys(Token, ("unit",)),
+    **dict.fromkeys(Facility, ()),
+    **dict.fromkeys((Facility.HPG, Facility.IC), ("rp",)),
+}

@@ -1,12 +1,14 @@
 """What each seat knows, by allow-list (FC-122, FC-127). Maps, facts and reports are built from this alone."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from fractions import Fraction
 from itertools import combinations
 from typing import Any
 
+from fracas.campaign.names import same_target
 from fracas.campaign.network import Network
 from fracas.campaign.pieces import Hex, Sighting, Unit
+from fracas.campaign.terms import REBELS
 from fracas.campaign.values import plain, shown
 from fracas.campaign.world import World
 from fracas.engine import Value, counted
@@ -41,13 +43,14 @@ def charted(world: World, seat: str | None, name: str) -> Hex:
 
 _ON_EVERY_MAP = (
     "owner", "world", "name", "rp", "elements", "hpg_destroyed", "hpg_damaged", "offline", "terror", "blockade",
+    "interdicted_since",
 )  # fmt: skip
 _FOR_THE_OWNER: dict[str, Any] = {"banked": Fraction(0), "slumps": (), "drained_in": 0, "hidden": False}
 
 
 def chart(world: World, seat: str | None) -> dict[str, Hex]:
     """The hexes of a seat's map that are more than empty space."""
-    names = (name for name in world.hexes if _is_something(world.seen_by(seat, name), world.turn, seat))
+    names = (name for name in sorted(world.hexes) if _is_something(world.seen_by(seat, name), world.turn, seat))
     return {name: charted(world, seat, name) for name in names}
 
 
@@ -60,6 +63,7 @@ def troubles(place: Hex, turn: int) -> list[str]:
     """What the map marks against a hex."""
     marks = {
         "HPG destroyed": place.hpg_destroyed,
+        "interdicted": place.hpg_destroyed and place.interdicted_since is not None,
         f"HPG range 1 for {counted(place.hpg_damaged, 'turn')}": place.hpg_damaged,
         **{f"{outage.element.upper()} offline for {counted(outage.turns, 'turn')}": True for outage in place.offline},
         f"terrorized for {counted(place.terror, 'turn')}": place.terror,
@@ -73,8 +77,28 @@ def sightings(world: World, seat: str) -> dict[str, Sighting]:
     """Others' units, each as of when the seat last learned of it."""
     own = world.factions[seat].sightings if seat in world.factions else {}
     known = own | {name: seen for name, seen in world.public.items() if name not in own or seen.turn > own[name].turn}
-    mine = world.units_of(seat) if seat in world.factions else {}
-    return {name: known[name] for name in sorted(known) if name not in mine and known[name].faction != seat}
+
+    def is_its_own(name: str) -> bool:
+        unit = world.units.get(world.covers.get(name, name))
+        return known[name].faction == seat or bool(
+            unit and unit.faction == seat and (unit.exists or name in world.covers)
+        )
+
+    return {name: known[name] for name in sorted(known) if not is_its_own(name)}
+
+
+def known_as(text: str, known: Collection[str]) -> str | None:
+    """Which of the units that a seat has seen it means."""
+    return text if text in known else next((name for name in known if same_target(text, name)), None)
+
+
+def factions_known(world: World, seat: str | None) -> list[str]:
+    """Rebels are a faction from their first rising, which at first only the world's owner hears of (FC-127)."""
+    if REBELS not in world.factions or seat in (None, REBELS):
+        return list(world.factions)
+    seen = any(unit.faction == REBELS for unit in sightings(world, str(seat)).values())
+    on_the_map = any(world.seen_by(seat, name).owner == REBELS for name in world.hexes)
+    return [name for name in world.factions if name != REBELS or seen or on_the_map]
 
 
 def facts(world: World, seat: str | None) -> dict[str, Value]:
@@ -100,7 +124,8 @@ _Entries = Iterator[tuple[str, dict[str, object]]]
 
 
 def _factions(world: World, seat: str | None) -> _Entries:
-    for name, faction in world.factions.items():
+    for name in factions_known(world, seat):
+        faction = world.factions[name]
         yield f"factions.{name}", {"provider": faction.provider, "interdicted": faction.interdicted_since is not None}
         if seat in (None, name):
             yield f"factions.{name}", {"rp": faction.rp, "mp": faction.mp, "salvage": faction.salvage, "sp": faction.sp}
@@ -149,5 +174,5 @@ def _links(world: World, seat: str | None, hexes: dict[str, Hex]) -> dict[str, V
     """A faction knows whom it can reach. Of others it knows what its map implies."""
     true = Network(world)
     apparent = true if seat is None else Network(world, hexes)
-    pairs = combinations(sorted(world.factions, key=lambda name: (name.casefold(), name)), 2)
+    pairs = combinations(sorted(factions_known(world, seat), key=lambda name: (name.casefold(), name)), 2)
     return {f"links.{a}.{b}": (true if seat in (a, b) else apparent).links(a, b) for a, b in pairs}

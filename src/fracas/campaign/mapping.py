@@ -35,7 +35,7 @@ def drawing(world: World, seat: str | None) -> Drawing:
     bases = _bases(world, seat)
     names = {*hexes, *forces, *bases, *filter(None, [world.terra])} or {"0101"}
     columns, rows = (range(min(numbers), max(numbers) + 1) for numbers in zip(*map(place, names), strict=True))
-    sides = {name: number for number, name in enumerate(world.factions)}
+    sides = {name: number for number, name in enumerate(knowledge.factions_known(world, seat))}
     width = max(1.5 * len(columns) + 0.5, _LEAST_WIDTH)
     across = int(width // _KEY_WIDTH)
     footer = _KEY_HEIGHT * (-(-len(sides) // across) + 1)

@@ -1,7 +1,10 @@
 """Names as players type them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import count
+from zlib import crc32
 
+from fracas.campaign.world import signed
 from fracas.files.text import squashed
 
 
@@ -12,3 +15,30 @@ def spelt(text: str, names: Iterable[str]) -> str | None:
         return text
     alike = [name for name in names if key and squashed(name) == key]
     return alike[0] if len(alike) == 1 else None
+
+
+def serial(kind: str, seed: str) -> Iterator[str]:
+    """Names such as `Ground 417`, whose numbers count nothing."""
+    return (f"{kind} {100 + attempt + crc32(f'{seed}/{kind}/{attempt}'.encode()) % 900}" for attempt in count())
+
+
+def unsigned(name: str, faction: str) -> str:
+    """A name without its maker's, which `world.signed` adds."""
+    return name.removesuffix(signed("", faction))
+
+
+def signer(name: str, factions: Iterable[str]) -> str | None:
+    """The faction whose name this one carries."""
+    return next((faction for faction in factions if signed("", faction) in name), None)
+
+
+def bare(name: str) -> str:
+    """What is left of a name to tell it by, without its case, its punctuation or its maker."""
+    return squashed(name.rpartition(" (")[0] if name.endswith(")") else name) or squashed(name) or name
+
+
+def same_target(one: str, other: str) -> bool:
+    """Whether two names may be one unit's. `Raiders` is any faction's `Raiders (...)`."""
+    return (
+        bare(one) in (squashed(other), other) or bare(other) == squashed(one) or squashed(one) == squashed(other) != ""
+    )

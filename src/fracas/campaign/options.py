@@ -65,6 +65,8 @@ class Industry(Record):
 class Options(Record):
     low_columns: Literal["even", "odd"] = "even"
     terror_yield: Annotated[RP, AfterValidator(_at_most_one)] = Fraction(0)
+    largest_trade: RP = Fraction(25)
+    partial_margin: Annotated[Count, Field(le=6)] = 2
     pirates: bool = True
     exploration: Target = 8
     bio_strength: Literal["subtracts", "adds"] = "subtracts"

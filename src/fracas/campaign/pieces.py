@@ -44,6 +44,8 @@ class Recipe(Record):
     known_by: list[FactionName] = Field(default_factory=list)
     #: The total that each faction's cure needs.
     cures: dict[FactionName, Annotated[Count, Field(ge=3, le=5)]] = Field(default_factory=dict)
+    #: The agent that it was identified from, whose name its finder never learns.
+    copy_of: Name | None = None
 
 
 class Laboratory(Record):
@@ -78,6 +80,8 @@ class Lead(Record):
     #: Absent if the prisoners know of none.
     base: Name | None = None
     stage: Literal["prisoners", "cluster", "hex", "found"] = "prisoners"
+    #: The middle of the cluster that it has been told of.
+    cluster: HexCode | None = None
 
 
 class Sighting(Record):
@@ -98,6 +102,9 @@ class Mystery(Record):
     turn: Count
     deed: str
     culprit: Name
+    hex: HexCode | None = None
+    #: The turn at whose end it comes out by itself, the disinformation having only half worked (FC-R133).
+    exposed_in: Count | None = None
 
 
 class Faction(Record):
@@ -160,6 +167,8 @@ class Hex(Record):
     #: Whose guest shipyards it has.
     guests: list[FactionName] = Field(default_factory=list)
     hpg_destroyed: bool = False
+    #: The turn in which an overload destroyed its HPG, which interdicts it until that is replaced (FC-106).
+    interdicted_since: Count | None = None
     #: Turns for which its HPG reaches only one hex.
     hpg_damaged: Count = 0
     offline: list[Outage] = Field(default_factory=list)
@@ -216,7 +225,7 @@ class Unit(Record):
     restore_to: FP | None = None
     #: The last turn in which it came through a round of combat, and a team's last operation.
     fought_in: Count = 0
-    #: A team's successes since it was last trained.
+    #: A team's successes that no training has used up.
     successes: Count = 0
     #: The turns that a team must spend rebuilding, and where.
     rebuilding: Count = 0

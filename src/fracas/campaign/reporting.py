@@ -9,6 +9,8 @@ from fracas.campaign import knowledge
 from fracas.campaign.mapping import drawing
 from fracas.campaign.pieces import Unit
 from fracas.campaign.records import Line, TurnRecord
+from fracas.campaign.routes import Routes
+from fracas.campaign.rules.income import describe_trade
 from fracas.campaign.rules.laboratories import described
 from fracas.campaign.store import Store, TurnRow
 from fracas.campaign.terms import PUBLIC, Stance
@@ -177,7 +179,10 @@ def _affairs(world: World, seat: str | None) -> Iterator[Item]:
     units = sorted(
         ((n, u) for n, u in world.units.items() if u.faction in own and u.exists), key=lambda pair: pair[1].faction
     )
-    forces = ((f"{n} {u.marks}".rstrip(), u.faction, u.hex, u.type, u.quality, u.fp, _state_of(u)) for n, u in units)
+    forces = (
+        (f"{n} {u.marks}".rstrip(), u.faction, u.hex, u.type, u.quality, u.fp, _state_of(world, u, seat))
+        for n, u in units
+    )
     yield from _sheet("Forces", ("Unit", "Faction", "Hex", "Type", "Quality", "FP", "Notes"), forces)
     if seat:
         seen = knowledge.sightings(world, seat).items()
@@ -194,22 +199,25 @@ def _affairs(world: World, seat: str | None) -> Iterator[Item]:
     )
 
 
-def _state_of(unit: Unit) -> str:
+def _state_of(world: World, unit: Unit, seat: str | None) -> str:
+    # A captured token does not come with its recipe.
+    agents = [n if seat in (None, *world.recipes[n].known_by) else "an unidentified agent" for n in unit.recipes]
     notes = {
         unit.stance.value: unit.stance != Stance.OPEN,
         "prize crew": unit.prize,
         f"wreck of {shown(unit.restore_to or 0)} FP": unit.restore_to,
         f"rebuilding {counted(unit.rebuilding, 'turn')} ({unit.rebuilds_at})": unit.rebuilding,
         counted(unit.successes, "success", "successes"): unit.successes,
-        words(unit.recipes): unit.recipes,
+        words(agents): agents,
     }
     return ", ".join(note for note, holds in notes.items() if holds)
 
 
 def _dealings(world: World) -> Iterator[tuple[str, str]]:
+    routes = Routes(world)
     for deal in world.trade:
         for name, other in deal.between, deal.between[::-1]:
-            yield name, f"Trade with {other}: {shown(deal.rp)} RP a turn" + ", not archived" * (not deal.archived)
+            yield name, f"Trade with {other}: {describe_trade(world, routes, deal, name)}"
     for offer in world.offers:
         yield offer.to, f"{offer.by} offers " + (f"trade at {shown(offer.rp)} RP" if offer.rp else "an alliance")
     for invasion in world.invasions:

@@ -156,10 +156,12 @@ class Turn(Recorder):
         self.at_hand: dict[str, list[Order]] = {}
         #: Units whose nationality is concealed, whom each faction has framed, and hexes whose update is delayed.
         self.disguised: set[str] = set()
-        self.framed: dict[str, str] = {}
+        self.framed: dict[str, list[str]] = {}
         self.delayed: list[tuple[str, str]] = []
-        #: Units by their names without case or punctuation, and where hunters lie in wait for one.
-        self.spellings: dict[str, str] = {}
+        #: Each faction with each such unit, scapegoat or hex, where its story will not hold (FC-R133).
+        self.flimsy: set[tuple[str, str]] = set()
+        #: By bare name, all that units are called and their true names; and where hunters lie in wait for one.
+        self.spellings: dict[str, dict[str, str]] = {}
         self.ambushes: dict[str, str] = {}
         #: The units that this turn's threads declare.
         self.posted: dict[str, Sighting] = {}
@@ -195,6 +197,16 @@ class Turn(Recorder):
     def is_own(self, name: str, faction: str) -> bool:
         unit = self.world.units.get(name)
         return unit is not None and unit.exists and unit.faction == faction
+
+    def rename_units(self, new: Callable[[str], str]) -> None:
+        """In all that the turn keeps by a unit's name from one step to another."""
+        self.order_of = {new(name): order for name, order in self.order_of.items()}
+        self.origins = {new(name): where for name, where in self.origins.items()}
+        self.unit_rounds = {new(name): rounds for name, rounds in self.unit_rounds.items()}
+        self.orbitals_left = {new(name): left for name, left in self.orbitals_left.items()}
+        self.patrols = {where: list(map(new, names)) for where, names in self.patrols.items()}
+        self.reserves.arrived = set(map(new, self.reserves.arrived))
+        self.disguised = set(map(new, self.disguised))
 
     def units_at(self, name: str) -> dict[str, Unit]:
         return self.books.units_at(name)

@@ -72,6 +72,8 @@ class World(Record):
     #: The turns in which each unit and each VIP did something, latest first.
     traces: dict[str, list[Trace]] = Field(default_factory=dict)
     vip_traces: dict[str, Trace] = Field(default_factory=dict)
+    #: The unit behind each cover name that disinformation has given out (FC-R132).
+    covers: dict[Name, Name] = Field(default_factory=dict)
 
     def data(self) -> dict[str, Any]:
         """As a campaign file would give it. Options are written in full, so that no later default changes them."""
@@ -135,6 +137,11 @@ class World(Record):
         place = self.at(name)
         has_hpg = place.working(Facility.HPG) or place.working(Facility.IC)
         return bool(has_hpg) and not self.is_interdicted(place.owner)
+
+    def strain(self, recipe: str | None) -> str:
+        """Which agent a recipe makes. Copies make the same one, and so do all outbreaks that have no recipe."""
+        known = self.recipes.get(recipe or "")
+        return (known and known.copy_of) or recipe or "wild strain"
 
     def units_of(self, faction: str) -> dict[str, Unit]:
         return {name: unit for name, unit in self.units.items() if unit.faction == faction and unit.exists}

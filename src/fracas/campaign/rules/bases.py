@@ -19,33 +19,6 @@ from fracas.rulesets.fan_council.terms import NAVAL_TYPES
 from fracas.rulesets.fan_council.terms import Order as Operation
 
 TURNS_COUNTED = 10
-NO_PRISONERS = "there are no pirate prisoners to question"
-
-
-def follow_lead(t: Turn, name: str) -> str:
-    """A successful Investigation: the first gives a cluster of hexes, and the second the hex."""
-    faction, pirates = t.world.factions[name], t.world.pirates
-    bases = pirates.bases if pirates else {}
-    leads = [lead for lead in faction.leads if lead.stage in ("prisoners", "cluster")]
-    if not (lead := min(leads, key=lambda lead: lead.stage != "cluster", default=None)):
-        return NO_PRISONERS
-    if lead.base not in bases:
-        faction.leads.remove(lead)
-        return "the prisoners know nothing of use"
-    where = bases[str(lead.base)].hex
-    if lead.stage == "cluster":
-        lead.stage = "hex"
-        return pinpoint(where)
-    lead.stage = "cluster"
-    return cluster(t, t.pick(t.world.grid.within(where, 1), "FC-126", "The middle of the cluster"))
-
-
-def pinpoint(where: str) -> str:
-    return f"the pirates' base is at {where}; an Exploration can uncover it"
-
-
-def cluster(t: Turn, centre: str) -> str:
-    return f"the pirates' base is in one of {' '.join(sorted(t.world.grid.within(centre, 1)))}"
 
 
 def explore(t: Turn, order: Order, known_hexes: set[tuple[str, str]]) -> None:

@@ -58,7 +58,7 @@ def overload(t: Turn, centre: str) -> None:
                 row = t.roll(OVERLOAD.roll(), "FC-106", None, f"Overload at {t.world.label(name)}")
                 turns = t.roll(Total(row.turns), "FC-106", None, "Turns") if row.turns else 0
             if row == DESTROYED:
-                hex.hpg_destroyed = True
+                hex.hpg_destroyed, hex.interdicted_since = True, t.number
             elif row == DAMAGED:
                 hex.hpg_damaged = max(hex.hpg_damaged, turns)
             elif turns:

@@ -3,8 +3,9 @@
 from fracas.campaign.orders import Command, Order, caption
 from fracas.campaign.pieces import Offer, Trade
 from fracas.campaign.terms import Fate, Passage
-from fracas.campaign.turn import Turn
+from fracas.campaign.turn import GAME_MASTER, Turn, choice
 from fracas.campaign.values import shown
+from fracas.campaign.vetting.diplomacy import BY_HPG
 from fracas.rulesets.fan_council.terms import Token
 
 
@@ -22,6 +23,9 @@ def spend(t: Turn) -> None:
 
 
 def deal(t: Turn) -> None:
+    for order in t.given(*BY_HPG):
+        if barrier := t.routes.for_message(order.faction, order.target):
+            t.cancel(order, barrier.rule, f"{barrier.cause}, so it is not delivered", refund=True)
     for order in t.given(Command.PAY):
         t.books.pay(order.target, order.cost, "FC-R116", f"Paid by {order.faction}")
         t.inform(
@@ -35,20 +39,14 @@ def deal(t: Turn) -> None:
         _end(t, order)
     _match_offers(t)
     for order in t.given(Command.MESSAGE):
-        _deliver(t, order)
-
-
-def _deliver(t: Turn, order: Order) -> None:
-    """The game master is copied on every private message, and it never turns public (FC-127)."""
-    if t.network.links(order.faction, order.target):
+        # The game master is copied on every private message, and it never turns public (FC-127).
         t.inform((order.faction, order.target), "FC-127", f"{order.faction} to {order.target}: {order.notes}")
-    else:
-        t.cancel(order, "FC-103", f'no HPG link reaches {order.target}, so "{order.notes}" is not delivered')
 
 
 def _release(t: Turn, order: Order) -> None:
     vip = t.world.vips[order.target]
-    homes = (name for name, place in t.world.hexes.items() if place.owner == vip.faction)
+    owned = (name for name, place in t.world.hexes.items() if place.owner == vip.faction)
+    homes = (name for name in owned if not t.routes.blockade_on(vip.faction, [name]))
     vip.hex = min(homes, key=lambda name: (t.world.grid.distance(vip.hex, name), name), default=vip.hex)
     vip.fate, vip.held_by = Fate.FREE, None
     t.inform((order.faction, vip.faction), "FC-121", f"{order.faction} releases {order.target}")
@@ -81,9 +79,20 @@ def _match_offers(t: Turn) -> None:
             if offer.turn == t.number:
                 world.offers.append(offer)
                 t.inform((by, to), "FC-R116", f"{by} offers {to} {terms}, if it orders the same by next turn")
+        elif by < to and not _is_approved(t, offer, terms):
+            t.inform((by, to), "FC-R131", f"Not archived: the game master turns down {terms}, between {by} and {to}")
         elif by < to:
             _archive(t, offer)
             t.inform((by, to), "FC-127", f"Archived: {by} and {to} agree on {terms}")
+
+
+def _is_approved(t: Turn, offer: Offer, terms: str) -> bool:
+    """Two factions could otherwise write each other any income that they liked (FC-R131)."""
+    if offer.rp is None or offer.rp <= t.world.options.largest_trade:
+        return True
+    labels = {"refuse": "Turn it down", "archive": "Archive it"}
+    decision = choice("FC-R131", GAME_MASTER, "Is so large a deal archived?", labels)
+    return t.put(f"trade/{offer.by}/{offer.to}", decision, f"{offer.by} and {offer.to} agree on {terms}") == "archive"
 
 
 def _archive(t: Turn, offer: Offer) -> None:

@@ -3,13 +3,15 @@
 A report is worded from a `Dossier`, which is either true or invented, so that the two cannot be told apart.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple, TypeVar
+from operator import attrgetter
+from typing import NamedTuple
 
+from fracas.campaign.names import bare, same_target
 from fracas.campaign.orders import RESERVES, Order, caption
-from fracas.campaign.pieces import Sighting, Trace
+from fracas.campaign.pieces import Sighting, Trace, Vip
 from fracas.campaign.rules.vips import whereabouts
 from fracas.campaign.terms import Fate
 from fracas.campaign.turn import Turn
@@ -18,12 +20,9 @@ from fracas.files.text import squashed
 from fracas.rulesets.fan_council.terms import Order as Operation
 from fracas.rulesets.fan_council.terms import Quality
 
-T = TypeVar("T")
-
 NO_ORDERS = "no orders"
-
-_FORMATIONS = ("Guards", "Lancers", "Hussars", "Rangers", "Fusiliers", "Dragoons", "Militia", "Regulars", "Cavalry")
-_LIKELY_ORDERS = ("Move", "Move", "Defense", "Resource Raid", "Invasion")
+#: How far back the best Formation Location can look.
+TURNS_REMEMBERED = 5
 
 
 class Subject(NamedTuple):
@@ -43,6 +42,11 @@ class Dossier:
     travellers: list[Subject] = field(default_factory=list)
     vip: Trace | None = None
 
+    def in_order(self) -> "Dossier":
+        """By name. Any other order would say whose the units are, or when they were raised."""
+        by_name = attrgetter("name")
+        return Dossier(sorted(self.units, key=by_name), sorted(self.travellers, key=by_name), self.vip)
+
 
 @dataclass
 class Finding:
@@ -54,11 +58,24 @@ def turn_asked(t: Turn, order: Order) -> int:
     return t.number - ("previous" in order.options)
 
 
+def index_units(t: Turn) -> None:
+    """Each unit may be asked for by its name, or by any cover name that it has gone under."""
+    for called, name in (*((name, name) for name in t.world.units), *t.world.covers.items()):
+        t.spellings.setdefault(bare(called), {})[called] = name
+
+
 def unit_named(t: Turn, order: Order) -> str | None:
     """The unit that an order names. A nameless team is found by the hex where it acted last turn (FC-59)."""
     if order.target:
-        name = order.target if order.target in t.world.units else t.spellings.get(squashed(order.target))
-        return name if name and t.world.units[name].exists else None
+        alike = t.spellings.get(bare(order.target), {})
+        named = (
+            alike[called]
+            for called in sorted(alike, key=lambda called: (called != order.target, called))
+            if same_target(called, order.target)
+        )
+        covers = {t.world.covers[cover]: cover for cover in t.disguised if cover in t.world.covers}
+        units = ((name, t.world.units.get(name)) for name in (covers.get(name, name) for name in named))
+        return next((name for name, unit in units if unit and unit.exists and unit.faction != order.faction), None)
     if order.kind != Operation.FORMATION_LOCATION:
         return None
     for name, unit in t.world.units.items():
@@ -78,6 +95,20 @@ def vip_named(t: Turn, order: Order) -> str | None:
     return next(alike, None)
 
 
+def guard_of(t: Turn, order: Order) -> Order | None:
+    """The best of the teams that protect the VIP whom an order names, where that VIP starts or ends the turn."""
+    if (name := vip_named(t, order)) is None:
+        return None
+    places = whereabouts(t, t.world.vips[name]), _bound_for(t, t.world.vips[name])
+    guards = (guard for guard in t.given(Operation.PROTECT_VIP) if guard.target == name and guard.hex in places)
+    return max(guards, key=lambda guard: guard.bonus, default=None)
+
+
+def _bound_for(t: Turn, vip: Vip) -> str:
+    travels = vip.unit and t.is_own(vip.unit, vip.faction)
+    return _doings(t, str(vip.unit), t.number)[0].end if travels else vip.hex
+
+
 def _doings(t: Turn, name: str, turn: int) -> list[Trace]:
     """That turn's, and then each earlier one's."""
     here, order = t.origins.get(name, t.world.units[name].hex), t.order_of.get(name)
@@ -86,7 +117,7 @@ def _doings(t: Turn, name: str, turn: int) -> list[Trace]:
         now.order, now.target, now.path = caption(order.kind), order.aim, list(order.path)
         now.end = order.path[-1] if order.path and order.kind not in RESERVES else here
     doings, past = [now], {trace.turn: trace for trace in t.world.traces.get(name, ())}
-    for earlier in range(t.number - 1, max(0, t.number - 5), -1):
+    for earlier in range(t.number - 1, max(0, t.number - TURNS_REMEMBERED - 1), -1):
         doings.append(past.get(earlier) or Trace(turn=earlier, start=doings[-1].start, end=doings[-1].start))
     return [trace for trace in doings if trace.turn <= turn]
 
@@ -103,7 +134,7 @@ def true_dossier(t: Turn, order: Order) -> Dossier | None:
         return Dossier(vip=trace) if (trace := _vip(t, order)) else None
     if order.target or order.kind == Operation.FORMATION_LOCATION:
         name = unit_named(t, order)
-        return Dossier([_subject(t, name, turn, order.target or _the_team(order))]) if name and turn else None
+        return Dossier([_subject(t, name, turn, order.target or team_at(order.hex))]) if name and turn else None
     garrison = order.kind == Operation.PLANETARY_GARRISON_POSTING
     candidates = t.units_at(order.hex) if garrison or turn == t.number else t.world.units
     others = (n for n, unit in candidates.items() if unit.exists and unit.faction != order.faction and not unit.is_team)
@@ -118,62 +149,18 @@ def true_dossier(t: Turn, order: Order) -> Dossier | None:
     return dossier
 
 
-def _the_team(order: Order) -> str:
-    return f"The team that acted at {order.hex}"
+def team_at(where: str) -> str:
+    return f"The team that acted at {where}"
 
 
 def _vip(t: Turn, order: Order) -> Trace | None:
     if (name := vip_named(t, order)) is None:
         return None
-    if "previous" in order.options:
-        return t.world.vip_traces.get(name)
     vip = t.world.vips[name]
-    where = (
-        _doings(t, vip.unit, t.number)[0].end if vip.unit and t.is_own(vip.unit, vip.faction) else whereabouts(t, vip)
-    )
-    guards = (o for o in t.given(Operation.PROTECT_VIP) if o.target == name and o.hex == where)
-    return Trace(turn=t.number, start=where, end=where, guard=next((f"{o.unit} at +{o.bonus}" for o in guards), ""))
-
-
-def false_dossier(t: Turn, order: Order, victim: str | None, chance: Callable[[], float]) -> Dossier:
-    """Made only of what the spy knows already and of inventions, so that it gives nothing away (FC-R108)."""
-
-    def any_of(among: Sequence[T]) -> T:
-        return among[int(chance() * len(among))]
-
-    world, turn = t.world, turn_asked(t, order)
-    worlds = [name for name in t.territories.get(victim, ()) if world.seen_by(order.faction, name).owner == victim]
-    known = [
-        name for name, seen in world.factions[order.faction].sightings.items() if victim and seen.faction == victim
-    ]
-
-    def nearby(name: str) -> list[str]:
-        return [near for near in world.grid.ring(name) if world.seen_by(order.faction, near).world]
-
-    def subject(name: str, start: str) -> Subject:
-        end = any_of([start, start, *nearby(start)])
-        path = [end] * (end != start)
-        doing = Trace(
-            turn=turn, start=start, end=end, order=any_of(_LIKELY_ORDERS) if path else "", target=end, path=path
-        )
-        past = [Trace(turn=earlier, start=start, end=start) for earlier in range(turn - 1, max(0, turn - 4), -1)]
-        quality = any_of((Quality.GREEN, Quality.REGULAR, Quality.REGULAR, Quality.VETERAN, Quality.ELITE))
-        return Subject(name, "", quality, Fraction(8 + int(chance() * 72), 4), [doing, *past])
-
-    def invented() -> str:
-        number = 4 + int(chance() * 16)
-        return (
-            known.pop(int(chance() * len(known))) if known and chance() < 0.5 else f"{number}th {any_of(_FORMATIONS)}"
-        )
-
-    if order.target or order.kind == Operation.FORMATION_LOCATION:
-        where = any_of(worlds or list(world.hexes) or ["0101"])
-        name = order.target or _the_team(order)
-        guard = f"{invented()} at +{any_of((0, 0, 1))}" if chance() < 0.5 else ""
-        return Dossier([subject(name, where)], vip=Trace(turn=turn, start=where, end=where, guard=guard))
-    units = [subject(invented(), order.hex) for _ in range(any_of((0, 1, 1, 2, 2, 3)))]
-    arriving = [subject(invented(), any_of(nearby(order.hex) or [order.hex])) for _ in range(any_of((0, 0, 1)))]
-    return Dossier(units, units[: len(arriving)] if "departing" in order.options else arriving)
+    if "previous" in order.options:
+        return t.world.vip_traces.get(name) or Trace(turn=t.number - 1, start=vip.hex, end=whereabouts(t, vip))
+    where, guard = _bound_for(t, vip), guard_of(t, order)
+    return Trace(turn=t.number, start=where, end=where, guard=f"{guard.unit} at +{guard.bonus}" if guard else "")
 
 
 def garrison_report(t: Turn, order: Order, dossier: Dossier, total: int) -> Finding:

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from fractions import Fraction
 
-from fracas.campaign.network import Network
 from fracas.campaign.pieces import Hex, Trade
 from fracas.campaign.prices import HPG_REVENUE, IC_REVENUE
+from fracas.campaign.routes import Barrier, Routes
 from fracas.campaign.terms import Facility
 from fracas.campaign.turn import Turn
 from fracas.campaign.values import ZERO, shown, to_hundredths
@@ -13,9 +13,9 @@ from fracas.campaign.world import World
 from fracas.engine import counted
 
 
-def losses(world: World, faction: str) -> tuple[int, int]:
-    """The percentages of its trade and its ownership revenue that an interdiction takes (FC-105, FC-R104)."""
-    if (since := world.factions[faction].interdicted_since) is None:
+def losses(world: World, since: int | None) -> tuple[int, int]:
+    """The percentages of trade and of ownership revenue that an interdiction takes (FC-105, FC-R104)."""
+    if since is None:
         return 0, 0
     turns = world.turn - since
     return max(0, 100 - 15 * turns), max(40, 80 - 10 * turns)
@@ -31,14 +31,15 @@ def collect(t: Turn) -> None:
             owned[place.owner or ""] += earned
     traded = _trade(t)
     for faction in world.factions:
-        trade_loss, ownership_loss = losses(world, faction)
+        trade_loss, ownership_loss = losses(world, world.factions[faction].interdicted_since)
         _receive(t, faction, "Ownership revenue", owned[faction], ownership_loss)
         _receive(t, faction, "Trade", traded[faction], trade_loss)
     _serve(t)
     for name, merchant in world.merchants.items():
         # A merchant loses the same share of its takings as each hex that it trades in (FC-113).
         takings = sum((rp * shares.get(where, 1) for where, rp in merchant.investments.items()), ZERO)
-        _receive(t, merchant.faction, f"Merchants: {name}", takings, losses(world, merchant.faction)[0])
+        loss, _ = losses(world, world.factions[merchant.faction].interdicted_since)
+        _receive(t, merchant.faction, f"Merchants: {name}", takings, loss)
 
 
 def _receive(t: Turn, faction: str, source: str, gross: Fraction, loss: int) -> None:
@@ -54,13 +55,18 @@ def _yield(t: Turn, name: str, place: Hex) -> tuple[Fraction, Fraction]:
     """What a hex pays its owner, and the share of its commerce that goes on."""
     raided = t.disrupted.get(name, ZERO) + sum(slump.rp for slump in place.slumps if slump.since < t.number)
     left = max(ZERO, place.rp - raided)
+    # A hex that is interdicted along with its whole nation does not lose twice.
+    alone = place.hpg_destroyed and not t.world.is_interdicted(place.owner)
+    _, blackout = losses(t.world, place.interdicted_since if alone else None)
     causes = {
+        ("FC-106", f"it is interdicted until its HPG is replaced, and loses {blackout}%"): blackout,
         ("FC-113", f"commerce raiders cost it {shown(place.rp - left)} RP"): raided,
         ("FC-R102", "it is terrorized"): place.terror,
         ("FC-108", "it sent reinforcements last turn"): place.drained_in == t.number,
         ("FC-113", "it is blockaded, and banks one cycle's RP at most"): place.blockade,
     }
     earned = left * (t.world.options.terror_yield if place.terror else 1) * (place.drained_in != t.number)
+    earned *= Fraction(100 - blackout, 100)
     if place.blockade:
         place.banked, earned = min(place.rp, to_hundredths(place.banked + earned)), ZERO
     elif place.banked:
@@ -76,27 +82,27 @@ def _yield(t: Turn, name: str, place: Hex) -> tuple[Fraction, Fraction]:
 
 def _trade(t: Turn) -> dict[str, Fraction]:
     totals: dict[str, Fraction] = defaultdict(Fraction)
-    network = Network(t.world)
+    routes = Routes(t.world)
     for deal in t.world.trade:
-        if hindrance := _hindrance(t.world, network, deal):
-            rule, cause = hindrance
-            t.inform(deal.between, rule, f"Trade between {' and '.join(deal.between)} is suspended: {cause}")
+        if barrier := hindrance(t.world, routes, deal):
+            pair = " and ".join(deal.between)
+            t.inform(deal.between, barrier.rule, f"Trade between {pair} is suspended: {barrier.cause}")
         else:
             for partner in deal.between:
                 totals[partner] += deal.rp
     return totals
 
 
-def _hindrance(world: World, network: Network, deal: Trade) -> tuple[str, str] | None:
+def hindrance(world: World, routes: Routes, deal: Trade) -> Barrier | None:
+    """Why a deal pays nothing. Both partners know it, so `routes` are the true ones."""
     if not deal.archived:
-        return "FC-127", "the deal is not archived"
+        return Barrier("FC-127", "the deal is not archived")
+    for partner in deal.between:
+        if barrier := routes.blockade_on(partner, deal.hexes):
+            return barrier
     if any(map(world.is_interdicted, deal.between)):
-        return None  # The schedule alone governs it (FC-R104).
-    if not network.links(*deal.between):
-        return "FC-103", "no IC link joins them"
-    if dark := [name for name in deal.hexes if not world.is_connected(name)]:
-        return "FC-102", f"{dark[0]} has no working HPG"
-    return None
+        return None  # The schedule takes the place of the link (FC-R104).
+    return routes.for_message(*deal.between) or routes.for_signal(*deal.hexes)
 
 
 def _serve(t: Turn) -> None:
@@ -115,3 +121,11 @@ def _serve(t: Turn) -> None:
         for rate, number in sorted(by_rate.items()):
             what = counted(number, "IC" if rate == IC_REVENUE else "HPG")
             t.books.pay(provider, rate * number, "FC-101", f"Service of {what} at {float(rate):.2f}")
+
+
+def describe_trade(world: World, routes: Routes, deal: Trade, partner: str) -> str:
+    """What a deal will pay one partner, as things stand."""
+    if barrier := hindrance(world, routes, deal):
+        return f"suspended, since {barrier.cause}; it is worth {shown(deal.rp)} RP a turn"
+    loss, _ = losses(world, world.factions[partner].interdicted_since)
+    return f"{shown(deal.rp)} RP a turn" + f", less {loss}% under interdiction" * bool(loss)

@@ -7,6 +7,7 @@ from fracas.campaign.orders import Project
 from fracas.campaign.pieces import Infection, Recipe, Unit
 from fracas.campaign.rules import vips
 from fracas.campaign.rules.havoc import disable, targets_in
+from fracas.campaign.rules.research import still_works
 from fracas.campaign.rules.special_operations import suffer
 from fracas.campaign.terms import Facility, Feature, Habit, Rank
 from fracas.campaign.turn import Turn
@@ -53,16 +54,20 @@ def _has_burnt_out(t: Turn, infection: Infection) -> bool:
 
 
 def _apply_cures(t: Turn) -> None:
+    """An agent that does not show yet cannot be treated, or its cure would give it away."""
+    world = t.world
     for order in t.given(Project.APPLY_CURE):
-        place = t.world.at(order.hex)
+        place = world.at(order.hex)
         t.roll_for(f"{order.hex}/cure/{order.faction}")
-        curable = [infection for infection in place.infections if order.faction in _agent(t, infection).cures]
+        known = (name for name, recipe in world.recipes.items() if order.faction in recipe.cures)
+        cures = {world.strain(name): world.recipes[name].cures[order.faction] for name in known}
+        curable = [i for i in place.infections if i.shows <= t.number and world.strain(i.recipe) in cures]
         if not curable:
             t.cancel(order, "FC-123", "none of your cures fits that agent")
         for infection in curable:
             with t.among(order.faction):
-                roll = Check(TWO_D6, needs=_agent(t, infection).cures[order.faction], passes="cured")
-                if t.roll(roll, "FC-123", order.faction, f"The cure at {t.world.label(order.hex)}"):
+                roll = Check(TWO_D6, needs=cures[world.strain(infection.recipe)], passes="cured")
+                if t.roll(roll, "FC-123", order.faction, f"The cure at {world.label(order.hex)}"):
                     place.infections.remove(infection)
 
 
@@ -74,13 +79,27 @@ def _quarantines(t: Turn) -> set[str]:
     """One fails if any exposed unit has left the hex, a clandestine one too (FC-124)."""
     sealed = set()
     for order in t.given(Project.QUARANTINE):
-        units = t.world.units
-        left = (units[name] for name, origin in t.origins.items() if origin == order.hex != units[name].hex)
-        if any(_is_exposed(t, order.hex, unit) for unit in left):
-            t.cancel(order, "FC-124", "somebody has left the hex, so the quarantine fails")
-        else:
+        if not order.facility and not t.world.at(order.hex).blockade:
+            t.cancel(order, "FC-124", "the blockade is gone, and no PF keeps the quarantine")
+        elif order.facility and not still_works(t, order, order.facility, Facility.PF):
+            continue
+        elif not (leavers := _leavers(t, order.hex)):
             sealed.add(order.hex)
+        elif any(unit.faction == order.faction for unit in leavers):
+            t.cancel(order, "FC-124", "a unit of yours has left the hex, so the quarantine fails")
+        else:
+            # To tell the faction would tell it of another's movements.
+            t.tell("FC-124", f"Somebody has left {order.hex}, so {order.faction}'s quarantine fails")
     return sealed
+
+
+def _leavers(t: Turn, where: str) -> list[Unit]:
+    """Those who began the turn there, or who fought there, and are now elsewhere."""
+    units = t.world.units
+    names = [name for name, origin in t.origins.items() if origin == where]
+    names += [o.unit for o in t.bound_for.get(where, ()) if o.unit in units and units[o.unit].fought_in == t.number]
+    gone = (units[name] for name in names if name in units and units[name].exists and units[name].hex != where)
+    return [unit for unit in gone if _is_exposed(t, where, unit)]
 
 
 def _spread(t: Turn, source: str, infection: Infection, *, sealed: bool) -> None:

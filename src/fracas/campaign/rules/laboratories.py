@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping
 
+from fracas.campaign.names import signer
 from fracas.campaign.orders import Order, Project, caption
 from fracas.campaign.pieces import Recipe
 from fracas.campaign.prices import STUDIES
+from fracas.campaign.production import barrier_to_samples
 from fracas.campaign.rules.construction import deliver_token
 from fracas.campaign.rules.havoc import infect
-from fracas.campaign.rules.research import still_works
+from fracas.campaign.rules.research import is_barred, still_works
 from fracas.campaign.terms import DURATIONS, Facility, Feature, Habit
 from fracas.campaign.turn import Turn
 from fracas.campaign.vetting.bioweapons import recipe_of, track_of
@@ -33,6 +35,10 @@ def described(recipe: Recipe) -> str:
 def experiment(t: Turn) -> None:
     for order in t.given(*_SUCCESSES, Project.MANUFACTURE_BW_TOKEN):
         if not still_works(t, order, order.facility, Facility.PF):
+            continue
+        if order.kind == Project.IDENTIFY_AGENT and not still_works(t, order, order.hex, None):
+            continue
+        if is_barred(t, order, barrier_to_samples(t.routes, order)):
             continue
         if order.kind == Project.MANUFACTURE_BW_TOKEN:
             t.world.units[deliver_token(t, order, order.facility, Token.BIOLOGICAL)].recipes.append(order.item)
@@ -71,7 +77,7 @@ def _escaped(t: Turn, order: Order) -> str | None:
     if order.kind == Project.DEVELOP_CURE:
         return order.item
     if order.kind == Project.IDENTIFY_AGENT:
-        return next((infection.recipe for infection in t.world.at(order.hex).infections), None)
+        return next((i.recipe for i in t.world.at(order.hex).infections if i.shows <= t.number), None)
     if order.kind == Project.CREATE_NEW_RECIPE:
         return _catalogue(t, order.name, recipe_of(order))
     known = [name for name, recipe in t.world.recipes.items() if order.faction in recipe.known_by]
@@ -84,17 +90,25 @@ def _catalogue(t: Turn, name: str, recipe: Recipe) -> str:
 
 
 def _identify(t: Turn, order: Order, total: int) -> str:
-    found = []
-    for infection in t.world.at(order.hex).infections:
-        if infection.shows <= t.number:
-            name = infection.recipe or _catalogue(t, f"Strain {order.hex}", Recipe())
-            for place in t.world.hexes.values() if infection.recipe is None else ():
-                for wild in (other for other in place.infections if other.recipe is None):
-                    wild.recipe = name
-            recipe = t.world.recipes[name]
-            recipe.known_by = sorted({*recipe.known_by, order.faction})
-            found.append(f"{name}, {described(recipe)}")
-    return f"The agent at {order.hex} is {'; '.join(found) or 'gone'}"
+    showing = [infection for infection in t.world.at(order.hex).infections if infection.shows <= t.number]
+    names = dict.fromkeys(_learn(t, order, infection.recipe) for infection in showing)
+    found = "; ".join(f"{name}, {described(t.world.recipes[name])}" for name in names)
+    return f"The agent at {order.hex} is {found or 'gone'}"
+
+
+def _learn(t: Turn, order: Order, recipe: str | None) -> str:
+    """One that a faction made is filed under a new name, since its own would give the maker away."""
+    world = t.world
+    strain = world.strain(recipe)
+    for name, known in world.recipes.items():
+        if order.faction in known.known_by and world.strain(name) == strain:
+            return name
+    if recipe and not signer(recipe, world.factions):
+        world.recipes[recipe].known_by = sorted({*world.recipes[recipe].known_by, order.faction})
+        return recipe
+    traits = world.recipes.get(recipe or "") or Recipe()
+    copy = traits.model_copy(update={"known_by": [order.faction], "cures": {}, "copy_of": strain}, deep=True)
+    return _catalogue(t, signed(f"Strain {order.hex}", order.faction), copy)
 
 
 def _cure(t: Turn, order: Order, total: int) -> str:

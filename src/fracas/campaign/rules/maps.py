@@ -38,7 +38,10 @@ def publish(t: Turn, before: Survey, copies: dict[str, Hex]) -> None:
     world.stale = {
         name: copies[name] for name, faction in t.delayed if faction in (copies[name].owner, world.at(name).owner)
     }
-    for name, now in survey(world).items():
+    for name in sorted(name for name, faction in t.delayed if (faction, name) in t.flimsy and name in world.stale):
+        if not world.at(name).hidden:
+            t.announce("FC-R133", f"The news of {world.label(name)} is a turn old")
+    for name, now in sorted(survey(world).items()):
         then = before.get(name, empty)
         if len(now) == len(then) == 1:
             if now != then:

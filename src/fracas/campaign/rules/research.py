@@ -1,7 +1,9 @@
 """Research points (FC-R113), and the teams that spoil or steal them (FC-121)."""
 
 from fracas.campaign.orders import Command, Order
-from fracas.campaign.pieces import Project
+from fracas.campaign.pieces import Hex, Project
+from fracas.campaign.production import barrier_to_research
+from fracas.campaign.routes import Barrier
 from fracas.campaign.terms import Facility
 from fracas.campaign.turn import Turn
 from fracas.rulesets.fan_council.missions import STOLEN_RESEARCH_ROW
@@ -17,6 +19,17 @@ def still_works(t: Turn, order: Order, where: str, facility: Facility | None) ->
         t.cancel(order, "FC-R113", f"{where} is lost, or its works are out of service")
         return False
     return True
+
+
+def is_barred(t: Turn, order: Order, barrier: Barrier | None) -> bool:
+    """What cannot get through is never begun, and so is refunded (FC-R130)."""
+    if barrier:
+        t.cancel(order, *barrier, refund=True)
+    return barrier is not None
+
+
+def territory(t: Turn, faction: str) -> dict[str, Hex]:
+    return {name: place for name, place in t.world.hexes.items() if place.owner == faction}
 
 
 def disrupt_research(t: Turn, order: Order, report: Report) -> None:
@@ -42,11 +55,17 @@ def disrupt_research(t: Turn, order: Order, report: Report) -> None:
 
 def research(t: Turn) -> None:
     industry = t.world.options.industry
-    for order in t.given(Command.RESEARCH):
+    at_work: dict[tuple[str, str], list[str]] = {}
+    # Where only one PF can go on, it is one that had the project already.
+    for order in sorted(t.given(Command.RESEARCH), key=lambda order: t.world.at(order.facility).project != order.item):
+        partners = at_work.setdefault((order.faction, order.item), [])
         faction, place = t.world.factions[order.faction], t.world.at(order.facility)
         if order.item in faction.technologies:
             t.cancel(order, "FC-R113", "the project is finished", refund=True)
         elif still_works(t, order, order.facility, Facility.PF):
+            if is_barred(t, order, barrier_to_research(t.routes, territory(t, order.faction), order, partners)):
+                continue
+            partners.append(order.facility)
             place.project = order.item
             project = faction.research.setdefault(order.item, Project())
             project.sp, faction.sp = project.sp + faction.sp + _output(t, order), 0

@@ -10,6 +10,7 @@ from fracas.campaign.rules import (
     communications,
     construction,
     diplomacy,
+    disguises,
     havoc,
     income,
     infections,
@@ -52,6 +53,7 @@ def play(t: Turn, sheets: Mapping[str, Rows]) -> None:
 
     t.section("Combat")
     combat.fight_everywhere(t)
+    disguises.take_off(t)
 
     t.section("Infections and the Horrors of War")
     infections.run_their_course(t)

@@ -3,8 +3,8 @@
 from fractions import Fraction
 from typing import Any
 
-from fracas.campaign.names import spelt
-from fracas.campaign.network import handicap
+from fracas.campaign.knowledge import sighting
+from fracas.campaign.names import same_target, spelt
 from fracas.campaign.operations import Engagement, Outcome, conduct
 from fracas.campaign.orders import MISSIONS, Order, caption
 from fracas.campaign.pieces import Faction, Unit
@@ -14,7 +14,7 @@ from fracas.campaign.rules.fights import count_toll
 from fracas.campaign.rules.forces import NOBODY, Party
 from fracas.campaign.rules.havoc import ravage, targets_in
 from fracas.campaign.rules.research import disrupt_research
-from fracas.campaign.rules.secrecy import blamed, leave_mystery
+from fracas.campaign.rules.secrecy import blamed, handicap_on, in_secret_order, is_thinly_framed, leave_mystery
 from fracas.campaign.terms import REBELS, Facility, Site, Stance
 from fracas.campaign.turn import Turn, choice
 from fracas.engine import counted
@@ -50,7 +50,7 @@ def operate(t: Turn) -> None:
 
 
 def _operate_in_hex(t: Turn, orders: list[Order]) -> None:
-    for order in sorted(orders, key=lambda order: order.kind != Operation.ATTACK_ENEMY_SF_TEAM):
+    for order in sorted(in_secret_order(t, orders), key=lambda order: order.kind != Operation.ATTACK_ENEMY_SF_TEAM):
         if not _is_ready(t, order):
             t.cancel(order, "FC-120", "the team is not there, or not fit")
         elif (victim := _victim(t, order)) is None:
@@ -88,10 +88,11 @@ def _enemy_team(t: Turn, order: Order) -> str | None:
         for n, u in t.units_at(order.hex).items()
         if u.is_team and not t.world.are_friends(order.faction, u.faction)
     }
-    named = (
-        n for n, u in teams.items() if not order.target or spelt(order.target, (n, n.rpartition(" (")[0], u.faction))
-    )
-    return next(named, None)
+    for name, team in teams.items():
+        true_name = t.world.covers.get(name, name)
+        if not order.target or same_target(order.target, true_name) or spelt(order.target, [team.faction]):
+            return name
+    return None
 
 
 def _guard(t: Turn, order: Order) -> Order | None:
@@ -110,7 +111,7 @@ def _plan(t: Turn, order: Order, victim: str) -> dict[str, Any]:
     return {
         "bonus": order.bonus,
         "team": t.world.units[order.unit].quality.value,
-        "interdicted": handicap(t.world, t.network, order.faction, victim).value,
+        "interdicted": handicap_on(t, order, victim).value,
     }
 
 
@@ -153,14 +154,14 @@ def _attempt(t: Turn, order: Order, victim: str) -> None:
 
 
 def _debrief(t: Turn, order: Order, victim: str, mission: Mission, report: Report) -> None:
-    team, deed = t.world.units[order.unit], f"{caption(order.kind)} at {order.hex}"
+    team, act = t.world.units[order.unit], f"{caption(order.kind)} at {order.hex}"
     team.fought_in = t.number
     team.successes += report.outcome == Ending.SUCCESS
     t.void.add(order)
-    t.confide(order.faction, "FC-120", f"{order.unit}: {deed} {account_of(mission, report, true=False)}")
+    t.confide(order.faction, "FC-120", f"{order.unit}: {act} {account_of(mission, report, true=False)}")
     if report.outcome == Ending.SUCCESS and report.team == Team.SAFE:
-        leave_mystery(t, victim, deed, order.faction)
-    suffer(t, order.unit, report.team, report.team_out_turns, victim, f"attempting {deed}")
+        leave_mystery(t, victim, act, order.faction, order.hex)
+    suffer(t, order.unit, report.team, report.team_out_turns, victim, f"attempting {act}")
 
 
 def suffer(t: Turn, name: str, state: Team, turns: int, enemy: str, doing: str) -> None:
@@ -183,7 +184,8 @@ def suffer(t: Turn, name: str, state: Team, turns: int, enemy: str, doing: str) 
             enemy, "FC-120", f"A team of {'unknown nationality' if hidden else seeming}, {doing}, {fate or 'gets away'}"
         )
     if hidden or seeming != team.faction:
-        leave_mystery(t, enemy, f"the team {doing}", team.faction)
+        exposed = (team.faction, name) in t.flimsy if hidden else is_thinly_framed(t, team.faction, enemy)
+        leave_mystery(t, enemy, f"the team {doing}", team.faction, team.hex, exposed=exposed)
     if fate:
         t.books.destroy(name, "FC-120", fate)
     elif turns:
@@ -216,6 +218,9 @@ def _raise_rebels(t: Turn, where: str, ruler: str, fp: Fraction) -> None:
     stance = Stance.GUERILLA if fp <= GUERILLA_LIMIT else Stance.OPEN
     rebels = Unit(faction=REBELS, hex=where, fp=fp, movement=Movement.STATIC, stance=stance)
     name = t.books.enlist(f"Rising of {where}", rebels, "FC-121", "rises")
+    t.posted[name] = seen = sighting(t.number, rebels, where)
+    if ruler in t.world.factions:
+        t.world.factions[ruler].sightings[name] = seen
     t.post([ruler], "FC-121", f"{name}: {fp} FP of rebels appear at {t.world.label(where)}")
 
 

@@ -2,13 +2,12 @@
 
 from fracas.campaign.orders import caption
 from fracas.campaign.pieces import Hex, Trace, Unit
+from fracas.campaign.rules.dossiers import TURNS_REMEMBERED
+from fracas.campaign.rules.secrecy import expose
 from fracas.campaign.terms import INDUSTRIAL, Facility, Fate
 from fracas.campaign.turn import Turn
 from fracas.rulesets.fan_council.terms import Order as Operation
 from fracas.rulesets.fan_council.terms import Quality, UnitType
-
-#: How far back the best Formation Location can look.
-TURNS_REMEMBERED = 4
 
 
 def close(t: Turn) -> None:
@@ -22,6 +21,7 @@ def close(t: Turn) -> None:
             _refit(t, name, unit)
             _remember(t, name, unit)
     _follow_units(t)
+    expose(t)
     for faction in world.factions.values():
         faction.reputation = [modifier for modifier in faction.reputation if modifier.until > t.number]
     world.recons = [recon for recon in world.recons if recon.turn == t.number]

@@ -6,10 +6,10 @@ from fracas.campaign.names import spelt
 from fracas.campaign.orders import Kind, Order, Project, caption
 from fracas.campaign.pieces import Recipe
 from fracas.campaign.prices import PREREQUISITES, STUDIES
+from fracas.campaign.production import barrier_to_samples
 from fracas.campaign.terms import DURATIONS, Facility, Feature, Habit
 from fracas.campaign.values import amount
-from fracas.campaign.vetting.draft import Draft, Refusal, one_of
-from fracas.campaign.vetting.marches import settle_hex
+from fracas.campaign.vetting.draft import Draft, Refusal, one_of, refuse_if_barred
 from fracas.campaign.world import signed
 from fracas.files.sheets import heading_key
 
@@ -31,8 +31,6 @@ def _project(draft: Draft, order: Order) -> None:
     kind, laboratory = Project(order.kind), draft.faction.laboratory
     study = STUDIES[kind]
     order.cost, order.rule = amount(study.rp), "FC-124"
-    settle_hex(draft, order)
-    order.item, order.target = order.item or order.target, ""
     if study.tier > 1 and not laboratory.launched:
         raise Refusal("order", f"{caption(kind)} needs a successful Launch BW Program first", "FC-124")
     if kind == Project.LAUNCH_BW_PROGRAM and laboratory.launched:
@@ -41,12 +39,26 @@ def _project(draft: Draft, order: Order) -> None:
     if kind not in (Project.MANUFACTURE_BW_TOKEN, Project.CREATE_NEW_RECIPE):
         subject = order.hex if kind in _AT_AN_OUTBREAK else order.item
         draft.claim(order, kind, subject, cause="a project is tried once a turn", rule="FC-124")
-    sealed = kind == Project.QUARANTINE and draft.map(order.hex).blockade
-    if not sealed and kind != Project.APPLY_CURE:
-        carrier = draft.units[order.unit].hex if order.unit else ""
-        at = order.options.pop("pf", "" if kind in _AT_AN_OUTBREAK else order.hex or carrier)
-        order.facility = draft.book(at, Facility.PF, "FC-124")
-        order.remarks.append(f"using the PF at {order.facility}")
+    if kind == Project.QUARANTINE and draft.map(order.hex).blockade:
+        draft.discard(order, "pf", "a quarantine needs no PF where there is a blockade", "FC-124")
+    elif kind != Project.APPLY_CURE:
+        _book_a_pf(draft, order)
+
+
+def _book_a_pf(draft: Draft, order: Order) -> None:
+    """It is named by `pf=`, by the target, or by where the unit stands that is to carry the token."""
+    if "pf" in order.options and order.kind not in _AT_AN_OUTBREAK and order.hex != order.options["pf"]:
+        draft.discard(order, "hex", "the target and pf= name different PFs", "FC-124")
+    at = order.options.pop("pf", "" if order.kind in _AT_AN_OUTBREAK else order.hex)
+    carrier = draft.units[order.unit].hex if order.unit else ""
+    if at and carrier != at:
+        draft.discard(order, "unit", f"{order.unit} is not at the PF, to take the token", "FC-115")
+    sealed_in = order.kind == Project.IDENTIFY_AGENT and draft.routes.blockade_on(draft.name, [order.hex])
+    if sealed_in and not at and draft.map(order.hex).working(Facility.PF):
+        at = order.hex
+    order.facility = draft.book(at or carrier, Facility.PF, "FC-124")
+    refuse_if_barred(barrier_to_samples(draft.routes, order), "no sample reaches the PF")
+    order.remarks.append(f"using the PF at {order.facility}")
 
 
 def _outbreak(draft: Draft, order: Order) -> None:
@@ -76,6 +88,8 @@ def _new_recipe(draft: Draft, order: Order) -> None:
             locked.append(f"{statistic} {value:+}")
     if locked:
         raise Refusal("options", f"you have not unlocked {', '.join(locked)}", "FC-124")
+    if order.name:
+        draft.discard(order, "item", "the name is the recipe's name")
     order.name = signed(order.name or order.item or f"Agent {draft.world.turn}-{order.row}", draft.name)
     order.item = ""
 

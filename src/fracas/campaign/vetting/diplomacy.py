@@ -1,11 +1,14 @@
 """Orders between factions: interdiction (FC-105), and deals and messages (FC-127, FC-R116)."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from fracas.campaign.names import spelt
 from fracas.campaign.orders import Command, Kind, Order, caption
 from fracas.campaign.terms import Passage
-from fracas.campaign.vetting.draft import Draft, Refusal, one_of
+from fracas.campaign.vetting.draft import Draft, Refusal, one_of, refuse_if_barred
+
+#: What one nation sends another, and so needs a link (FC-103).
+BY_HPG = (Command.ALLY, Command.TRADE, Command.PAY, Command.MESSAGE)
 
 
 def _once(draft: Draft, order: Order, *subject: object) -> None:
@@ -19,6 +22,9 @@ def _interdict(draft: Draft, order: Order) -> None:
     nation = draft.other_faction(order, "FC-105")
     if order.kind == Command.WAIVE_PENALTY:
         order.item = one_of("item", "faction", order.item or draft.name, draft.world.factions, "FC-105")
+        if order.item == nation:
+            raise Refusal("item", "name the faction whose spies are spared, not the one that they spy on", "FC-105")
+        _once(draft, order, order.kind, order.item)
         return
     if order.kind == Command.LIFT_INTERDICTION and not draft.world.is_interdicted(nation):
         raise Refusal("target", f"{nation} is not interdicted", "FC-105")
@@ -26,6 +32,15 @@ def _interdict(draft: Draft, order: Order) -> None:
         order.kind == Command.INTERDICT and draft.world.is_interdicted(nation)
     )
     _once(draft, order, Command.INTERDICT)
+
+
+def check_waivers(draft: Draft) -> Iterator[tuple[Order, Refusal]]:
+    """A waiver needs an interdiction: one that stands, or that the same sheet orders."""
+    changes = {o.target: o.kind for o in draft.orders if o.kind in (Command.INTERDICT, Command.LIFT_INTERDICTION)}
+    for order in (order for order in draft.orders if order.kind == Command.WAIVE_PENALTY):
+        change = changes.get(order.target)
+        if change == Command.LIFT_INTERDICTION or not (change or draft.world.is_interdicted(order.target)):
+            yield order, Refusal("target", f"{order.target} is not interdicted this turn", "FC-105")
 
 
 def _deal(draft: Draft, order: Order) -> None:
@@ -45,6 +60,10 @@ def _deal(draft: Draft, order: Order) -> None:
     holds, cause = needs.get(Command(order.kind), (True, ""))
     if not holds:
         raise Refusal("target", f"{other} {cause}", order.rule)
+    if order.kind in BY_HPG and (barrier := draft.routes.for_message(draft.name, other)):
+        order.remarks.append(f"which will not arrive as things stand: {barrier.cause}")
+    if order.kind == Command.TRADE and order.rp and order.rp > draft.world.options.largest_trade:
+        order.remarks.append("a deal this large needs the game master's consent")
     if order.kind == Command.PAY and order.rp:
         order.cost = order.rp
     elif order.kind != Command.MESSAGE:
@@ -62,6 +81,8 @@ def _passage(draft: Draft, order: Order) -> None:
 def _release(draft: Draft, order: Order) -> None:
     captives = (name for name, vip in draft.world.vips.items() if vip.held_by == draft.name)
     order.target, order.rule = one_of("target", "captive", order.target, captives, "FC-121"), "FC-121"
+    prison = draft.world.vips[order.target].hex
+    refuse_if_barred(draft.routes.blockade_on(draft.name, [prison]), "the captive cannot leave")
     _once(draft, order, order.kind)
 
 

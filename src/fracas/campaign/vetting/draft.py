@@ -9,6 +9,7 @@ from fracas.campaign.forms import FIELDS
 from fracas.campaign.names import spelt
 from fracas.campaign.orders import Order, caption
 from fracas.campaign.pieces import Hex, Unit
+from fracas.campaign.production import Production, isolation
 from fracas.campaign.routes import Barrier, Routes
 from fracas.campaign.terms import Facility
 from fracas.campaign.values import ZERO
@@ -49,18 +50,23 @@ class Draft:
         self.idle: list[tuple[int, Refusal]] = []
         #: By hex, attack and option, what a side has settled on, and in which row.
         self.side_terms: dict[tuple[object, ...], tuple[int, object]] = {}
+        #: The covert orders so far, by their kind and their target.
+        self.targets: dict[tuple[str, str, str], list[Order]] = {}
         #: The rows accepted so far.
         self.orders: list[Order] = []
         #: Where each unit that moves will end.
         self.destinations: dict[str, str] = {}
         self.salvage_left = self.faction.salvage
-        self.fp_built: dict[str, Fraction] = {}
         self._booked: Counter[tuple[str, Facility]] = Counter()
         self._claims: dict[tuple[object, ...], int] = {}
 
     @cached_property
     def territory(self) -> dict[str, Hex]:
         return {name: place for name, place in self.world.hexes.items() if place.owner == self.name}
+
+    @cached_property
+    def production(self) -> Production:
+        return Production(self.world, self.routes, self.name, self.territory)
 
     @cached_property
     def _units_by_spelling(self) -> dict[str, list[str]]:
@@ -97,7 +103,7 @@ class Draft:
         if spelt(order.target, self.world.factions) == self.name:
             raise Refusal("target", "should be another faction", rule)
         others = (name for name in self.world.factions if name != self.name)
-        order.target = one_of("target", "faction", order.target or order.hex, others, rule)
+        order.target = one_of("target", "faction", order.target, others, rule)
         return order.target
 
     def own_hex(self, order: Order, rule: str) -> Hex:
@@ -125,9 +131,14 @@ class Draft:
         if (row := self._claims.setdefault(what, order.row)) != order.row:
             raise Refusal(column, f"{cause}, and row {row} has done so", rule)
 
+    def claim_unit(self, order: Order) -> None:
+        cause = f"a sheet gives {order.unit} one order"
+        self.claim(order, "unit", order.unit, cause=cause, rule="FC-R112", column="unit")
+
     def book(self, name: str, facility: Facility, rule: str) -> str:
-        """Take a facility for the turn: the one in this hex or, with no hex, the first that is free."""
-        among = [name] if name else self.territory
+        """Take a facility for the turn: the one in this hex, or else a free one, by choice not isolated."""
+        among = [name] if name else (place for place in self.territory if self.territory[place].working(facility))
+        among = sorted(among, key=lambda place: isolation(self.routes, self.name, place) is not None)
         for place in among:
             if place in self.territory and self._booked[place, facility] < self.territory[place].working(facility):
                 self._booked[place, facility] += 1

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import partial
 
-from fracas.campaign.names import spelt
+from fracas.campaign.forms import BUILD_FIELDS, FIELDS
+from fracas.campaign.names import serial, spelt
 from fracas.campaign.orders import Command, Kind, Order, caption
 from fracas.campaign.pieces import MAX_ELEMENTS, Hex
 from fracas.campaign.prices import (
@@ -16,10 +16,10 @@ from fracas.campaign.prices import (
     TEAM_PRICES,
     TOKEN_PRICES,
 )
+from fracas.campaign.production import barrier_to_research, isolation
 from fracas.campaign.terms import Facility, Rank
 from fracas.campaign.values import ZERO, shown, to_hundredths
-from fracas.campaign.vetting.draft import Draft, Refusal, one_of
-from fracas.campaign.vetting.marches import settle_hex
+from fracas.campaign.vetting.draft import Draft, Refusal, one_of, refuse_if_barred
 from fracas.campaign.world import signed
 from fracas.files.text import squashed
 from fracas.rulesets.fan_council.scenario import MAX_MARINES, MAX_TOKENS
@@ -31,16 +31,17 @@ _ALSO_CALLED = {"team": "special-forces", "sfteam": "special-forces", "classahpg
 
 
 def _build(draft: Draft, order: Order) -> None:
-    settle_hex(draft, order)
     unit = draft.units.get(order.unit)
-    named = (
-        order.item or order.target or spelt(order.notes, _ITEMS) or (unit.type if unit else "ground" * bool(order.fp))
-    )
+    named = order.item or spelt(order.notes, _ITEMS) or (unit.type if unit else "ground" * bool(order.fp))
     order.item = one_of("item", "item", _ALSO_CALLED.get(squashed(named), named), _ITEMS, "FC-R113")
-    order.target, order.rule = "", "FC-R109"
+    order.rule = "FC-R109"
     if unit and order.hex not in ("", unit.hex):
         raise Refusal("target", f"{order.unit} is at {unit.hex}", "FC-R113")
     order.hex = unit.hex if unit else order.hex
+    for field in ("unit", "name", "fp", "rp", "quality"):
+        if field not in BUILD_FIELDS[order.item]:
+            hint = "; forces are built regular, and then trained" * (field == "quality" and order.item in _FORCES)
+            draft.discard(order, field, f"building {order.item} takes no {FIELDS.get(field, field)}{hint}")
     if order.item in (Facility.HPG, Facility.IC):
         _build_hpg(draft, order)
     elif order.item in _FORCES:
@@ -58,30 +59,31 @@ def _as_provider(draft: Draft, order: Order, does: str) -> Hex:
         raise Refusal("order", f"only a service provider {does} HPGs; order Request HPG, and offer it a fee", "FC-104")
     if not order.hex or not draft.map(order.hex).world:
         raise Refusal("target", "name the hex of a world", "FC-104")
+    refuse_if_barred(draft.routes.blockade_on(draft.name, [order.hex]), "no parts get in")
     order.rule = "FC-104"
     return draft.map(order.hex)
 
 
-def _build_hpg(draft: Draft, order: Order) -> None:
-    place = _as_provider(draft, order, "builds")
-    if place.world == Rank.MEMBER:
-        raise Refusal("target", "no HPG is built on a member world", "FC-101")
+def _check_hpg_site(order: Order, place: Hex) -> None:
+    if place.world in (None, Rank.MEMBER):
+        raise Refusal("target", "an HPG is built only on a control world or a capital", "FC-101")
     if order.item == Facility.HPG and Facility.HPG in place.facilities:
         raise Refusal("target", f"{order.hex} has its HPG", "FC-104")
+
+
+def _build_hpg(draft: Draft, order: Order) -> None:
+    place = _as_provider(draft, order, "builds")
+    _check_hpg_site(order, place)
     if order.item == Facility.IC:
-        _check_contact(draft, order, place)
+        refuse_if_barred(draft.routes.for_signal(order.hex), "no element can be built there")
+    if place.owner in (None, draft.name):
+        draft.discard(order, "rp", f"no other faction holds {order.hex}, to pay a fee", "FC-104")
     draft.claim(order, order.item, order.hex, cause="one is built in a hex at a time", rule="FC-104")
     order.cost = (IC_PRICE if order.item == Facility.IC else HPG_PRICES[place.world or Rank.CONTROL]).rp
-    order.remarks += ["if its owner's Request HPG offers that fee"] * bool(order.rp and place.owner != draft.name)
-
-
-def _check_contact(draft: Draft, order: Order, place: Hex) -> None:
-    if not (place.working(Facility.HPG) or place.working(Facility.IC)) or draft.world.is_interdicted(place.owner):
-        raise Refusal("target", f"{order.hex} has no HPG service, so no element can be built there", "FC-102")
+    order.remarks += ["if its owner's Request HPG offers that fee"] * bool(order.rp)
 
 
 def _repair(draft: Draft, order: Order) -> None:
-    settle_hex(draft, order)
     place = _as_provider(draft, order, "repairs")
     if not place.hpg_damaged and not any(outage.element in (Facility.HPG, Facility.IC) for outage in place.offline):
         raise Refusal("target", f"no HPG at {order.hex} is damaged or offline", "FC-104")
@@ -90,27 +92,22 @@ def _repair(draft: Draft, order: Order) -> None:
 
 
 def _request_hpg(draft: Draft, order: Order) -> None:
-    settle_hex(draft, order)
-    draft.own_hex(order, "FC-104")
-    order.item = one_of("item", "item", order.item or order.target or "hpg", (Facility.HPG, Facility.IC), "FC-104")
+    place = draft.own_hex(order, "FC-104")
+    order.item = one_of("item", "item", order.item or "hpg", (Facility.HPG, Facility.IC), "FC-104")
+    _check_hpg_site(order, place)
     draft.claim(order, order.kind, order.item, order.hex, cause="one request is enough", rule="FC-104")
-    order.target, order.cost, order.rule = "", order.rp or ZERO, "FC-104"
+    order.cost, order.rule = order.rp or ZERO, "FC-104"
     order.remarks += ["the fee is paid only if the provider builds"] * bool(order.rp)
 
 
 def _build_element(draft: Draft, order: Order) -> None:
     place = draft.own_hex(order, "FC-R113")
-    _check_contact(draft, order, place)
-    coming = sum(work.hex == order.hex for work in draft.world.works) + sum(o.hex == order.hex for o in draft.orders)
+    refuse_if_barred(isolation(draft.routes, draft.name, order.hex), "no element can be built there")
+    coming = sum((work.hex, work.faction) == (order.hex, draft.name) for work in draft.world.works)
+    coming += sum((other.kind, other.hex) == (order.kind, order.hex) for other in draft.orders)
     if len(place.elements) + coming >= MAX_ELEMENTS:
         raise Refusal("target", f"{order.hex} has no room for more", "FC-R113")
     order.cost = getattr(draft.costs, order.item.replace("-", "_"))
-
-
-def _capacity(draft: Draft, name: str) -> Fraction:
-    place, industry = draft.territory[name], draft.world.options.industry
-    factories = place.working(Facility.MF) + place.working(Facility.SY)
-    return industry.world_fp * bool(place.world) + industry.factory_fp * factories
 
 
 def _build_force(draft: Draft, order: Order) -> None:
@@ -123,25 +120,25 @@ def _build_force(draft: Draft, order: Order) -> None:
         raise Refusal("target", f"a ship is built at a working SY, and {order.hex} has none", "FC-R113")
     if order.item == UnitType.MARINES and order.fp + (unit.fp if unit else 0) > MAX_MARINES:
         raise Refusal("fp", f"a unit has {MAX_MARINES} FP of marines at most", "FC-40")
-    # Worlds with HPGs pool their output. One without builds only what it can itself (FC-102).
-    connected = draft.world.is_connected(order.hex)
-    pool = "network" if connected else order.hex
-    worlds = filter(draft.world.is_connected, draft.territory) if connected else [order.hex]
-    capacity, total = sum(map(partial(_capacity, draft), worlds), ZERO), draft.fp_built.get(pool, ZERO) + order.fp
-    if total > capacity:
-        who = "your worlds with HPGs" if connected else f"{order.hex}, with no HPG service,"
-        cause = f"{who} can build {shown(capacity)} FP a turn, not {shown(total)}"
-        raise Refusal("fp", cause, "FC-R113" if connected else "FC-102")
-    draft.fp_built[pool] = total
+    if order.fp > (left := draft.production.left_for(order.hex)):
+        more = f"can build {shown(left)} more FP this turn, not {shown(order.fp)}"
+        refuse_if_barred(isolation(draft.routes, draft.name, order.hex), f"by itself it {more}", "fp")
+        raise Refusal("fp", f"your worlds together {more}", "FC-R113")
+    draft.production.use(order.hex, order.fp)
     draft.pay_for_fp(order, order.fp, draft.costs.fp)
     order.cost = to_hundredths(order.cost)
-    if not unit:
-        _christen(draft, order, f"{order.item.capitalize()} {draft.world.turn}-{order.row}")
+    if unit:
+        draft.discard(order, "name", f"the FP join {order.unit}, which keeps its name")
+    else:
+        _name_new_unit(draft, order, order.item.capitalize())
 
 
-def _christen(draft: Draft, order: Order, usual: str) -> None:
-    order.name = signed(order.name or usual, draft.name)
-    if order.name in draft.units:
+def _name_new_unit(draft: Draft, order: Order, kind: str) -> None:
+    """A unit that is given no name gets a number, which says nothing of the rest of the sheet."""
+    taken = {*draft.units, *(work.team for work in draft.world.works), *(other.name for other in draft.orders)}
+    usual = (signed(name, draft.name) for name in serial(kind, f"{draft.name}/{draft.world.turn}/{order.fp}"))
+    order.name = signed(order.name, draft.name) if order.name else next(name for name in usual if name not in taken)
+    if order.name in draft.units or any(work.team == order.name for work in draft.world.works):
         raise Refusal("name", "you have a unit of that name", "FC-R112")
     draft.claim(order, "name", order.name, cause="a name is given once", rule="FC-R112", column="name")
 
@@ -164,7 +161,7 @@ def _build_team(draft: Draft, order: Order) -> None:
     limit = max(LEAST_TEAM_LIMIT, sum(place.elements.count(Facility.PF) for place in draft.territory.values()))
     if teams >= limit:
         raise Refusal("item", f"you may have {limit} teams, and have {teams} built or building", "FC-120")
-    _christen(draft, order, f"Team {draft.world.turn}-{order.row}")
+    _name_new_unit(draft, order, "Team")
 
 
 def _train(draft: Draft, order: Order) -> None:
@@ -178,17 +175,23 @@ def _train(draft: Draft, order: Order) -> None:
         raise Refusal("unit", f"{order.unit} cannot be trained beyond {unit.quality}", order.rule)
     if unit.is_team and unit.successes < (needed := SUCCESSES_TO_TRAIN.get(better, 0)):
         raise Refusal("unit", f"a team needs {needed} successes to become {better}, and has {unit.successes}", "FC-120")
-    if order.path or not draft.world.are_friends(draft.name, draft.map(unit.hex).owner):
+    if not draft.world.are_friends(draft.name, draft.map(unit.hex).owner):
         raise Refusal("unit", "a unit trains where it stands, in a friendly hex", order.rule)
+    refuse_if_barred(draft.routes.blockade_on(draft.name, [unit.hex]), "no supplies get in to train with", "unit")
     world = draft.world
     fp = world.regraded(Fraction(TEAM_BASE_FP), Quality.REGULAR, unit.quality) if unit.is_team else unit.fp
+    if unit.type == UnitType.MARINES and world.regraded(fp, unit.quality, better) > MAX_MARINES:
+        raise Refusal("unit", f"a unit has {MAX_MARINES} FP of marines at most", "FC-40")
     order.cost = to_hundredths((world.regraded(fp, unit.quality, better) - fp) * draft.costs.training)
     order.cost = max(ZERO, order.cost)
     order.remarks.append(f"to {better}")
 
 
 def _salvage(draft: Draft, order: Order) -> None:
-    order.unit, order.target = order.unit or draft.own_unit(order.target) or "", ""
+    if (named := draft.own_unit(order.target)) and order.unit in ("", named):
+        order.unit, order.target = named, ""
+        draft.claim_unit(order)
+    draft.discard(order, "target", "name the wreck under unit; it is restored where it lies", "FC-117")
     wreck = draft.unit_of(order, "FC-117")
     if wreck.restore_to is None:
         raise Refusal("unit", f"{order.unit} is not a wreck", "FC-117")
@@ -199,9 +202,12 @@ def _salvage(draft: Draft, order: Order) -> None:
     if not draft.world.are_friends(draft.name, place.owner) or not (yardship or at_home or as_guest):
         cause = "salvage needs your own hex with a shipyard, or a friendly hex with your yardship or guest shipyard"
         raise Refusal("unit", cause, "FC-117")
+    refuse_if_barred(draft.routes.blockade_on(draft.name, [wreck.hex]), "no parts get in", "unit")
+    if order.fp and order.fp != order.rp:
+        draft.discard(order, "rp", "each FP costs 1 RP, so give only one of the two", "FC-117")
     missing = wreck.restore_to - wreck.fp
     order.fp = order.fp or order.rp or missing
-    if order.fp > missing or (order.fp * 4).denominator != 1 or order.path:
+    if order.fp > missing or (order.fp * 4).denominator != 1:
         raise Refusal(
             "fp", f"{order.unit} lacks {shown(missing)} FP, and is restored in quarters where it lies", "FC-117"
         )
@@ -227,19 +233,20 @@ def _transfer_token(draft: Draft, order: Order) -> None:
 
 
 def _research(draft: Draft, order: Order) -> None:
-    settle_hex(draft, order)
-    named = order.item or order.name or order.target
+    if order.item:
+        draft.discard(order, "name", "the item names the project")
+    named = order.item or order.name
     if not named:
         raise Refusal("item", f"{caption(order.kind)} needs the name of a project", "FC-R113")
     rows = [other for other in draft.orders if other.kind == order.kind]
     order.item = spelt(named, {*draft.faction.research, *(other.item for other in rows)}) or named
-    order.name = order.target = ""
+    order.name = ""
     if spelt(named, draft.faction.technologies):
         raise Refusal("item", "you have that technology", "FC-R113")
     order.hex = order.facility = draft.book(order.hex, Facility.PF, "FC-R113")
     partners = [other.hex for other in rows if other.item == order.item]
-    if partners and not all(map(draft.world.is_connected, (*partners, order.hex))):
-        raise Refusal("target", "a PF with no HPG service cannot share a project with another", "FC-102")
+    barrier = barrier_to_research(draft.routes, draft.territory, order, partners)
+    refuse_if_barred(barrier, "its PF cannot share a project with another")
     order.cost, order.rule = draft.costs.research, "FC-R113"
 
 

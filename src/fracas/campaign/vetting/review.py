@@ -58,7 +58,12 @@ def vet(
     pool = world.mp_pool(faction, draft.units.values())
     refused += [
         (order.row, refusal)
-        for order, refusal in (*military.check_operations(draft, rehearse=rehearse), *_overspent(draft, pool))
+        for order, refusal in (
+            *military.check_operations(draft, rehearse=rehearse),
+            *covert.check_delays(draft),
+            *diplomacy.check_waivers(draft),
+            *_overspent(draft, pool),
+        )
     ]
     refused += draft.idle if rehearse else []
     faults = [Fault(r.cause, (r.column,), r.rule, line=row) for row, r in sorted(refused, key=lambda pair: pair[0])]
@@ -72,18 +77,14 @@ def _check(draft: Draft, order: Order) -> None:
         raise Refusal("order", f"pirates make only these attacks: {', '.join(map(caption, PIRATE_RAIDS))}", "FC-125")
     beside_another = kind in _ON_THE_SIDE and (kind == Operation.TOKEN_STRIKE or _is_moved(draft, order))
     if order.unit and kind not in (*_TAKE_NO_TIME, *SPYING) and not beside_another:
-        _claim_unit(draft, order)
+        draft.claim_unit(order)
     _CHECKS[kind](draft, order)
     if kind == Operation.TOKEN_STRIKE and order.path:
-        _claim_unit(draft, order)
+        draft.claim_unit(order)
 
 
 def _is_moved(draft: Draft, order: Order) -> bool:
     return any(other.unit == order.unit and other.kind == Command.MOVE for other in draft.orders)
-
-
-def _claim_unit(draft: Draft, order: Order) -> None:
-    draft.claim(order, "unit", order.unit, cause=f"a sheet gives {order.unit} one order", rule="FC-R112", column="unit")
 
 
 def _overspent(draft: Draft, pool: Fraction) -> Iterator[tuple[Order, Refusal]]:

@@ -29,6 +29,14 @@ def _skill(team: Quality) -> Modifier:
     return Modifier(TEAM_SKILL[team], team.value)
 
 
+def interdiction_penalties(interdicted: Interdicted) -> tuple[Modifier, Modifier]:
+    """FC-63."""
+    return (
+        Modifier(-4 * (interdicted in (Interdicted.SELF, Interdicted.BOTH)), "interdicted"),
+        Modifier(-2 * (interdicted in (Interdicted.TARGET, Interdicted.BOTH)), "target interdicted"),
+    )
+
+
 def _modifiers(mission: Mission, guard: Guard, bonus: int) -> tuple[Modifier, ...]:
     plan, spying = mission.plan, mission.order in INTELLIGENCE
     return (
@@ -40,9 +48,7 @@ def _modifiers(mission: Mission, guard: Guard, bonus: int) -> tuple[Modifier, ..
         Modifier(0 if guard.protection is None else -PROTECTION - guard.protection, "protection"),
         # Counterintelligence never touches Special Forces (FC-62).
         Modifier(-guard.counterintelligence * spying, "counterintelligence"),
-        # FC-63
-        Modifier(-4 * (plan.interdicted in (Interdicted.SELF, Interdicted.BOTH)), "interdicted"),
-        Modifier(-2 * (plan.interdicted in (Interdicted.TARGET, Interdicted.BOTH)), "target interdicted"),
+        *interdiction_penalties(plan.interdicted),
     )
 
 
