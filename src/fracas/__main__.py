@@ -3,9 +3,11 @@
 import gc
 import os
 import sys
+import time
 
 
 def launch() -> int:
+    started = time.time()
     # NumPy would start a thread for each core, and pydantic would search every package for plugins. We use neither.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
@@ -13,7 +15,7 @@ def launch() -> int:
     gc.set_threshold(200_000, 20, 50)
     from fracas.cli import main
 
-    status = main()
+    status = main(started=started)
     gc.freeze()  # Python would look through them all once more on its way out.
     return status
 

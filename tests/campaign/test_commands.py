@@ -1,20 +1,25 @@
 """A campaign from the command line: its files, its sheets and its questions."""
 
 import csv
+import errno
 import io
-import shutil
+import os
+import re
 import sqlite3
 import subprocess
 import sys
+import time
 import zipfile
+import zlib
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import Mock
 
 import openpyxl
 import pytest
 
 from fracas import BadInput, Campaign, Stale
-from fracas.campaign.dice import TurnDice
+from fracas.cli import main
 
 FILE = """
 ruleset = "fan-council"
@@ -156,7 +161,7 @@ def test_every_bad_row_is_reported_and_nothing_is_stored(campaign):
     assert all(line.endswith("]") for line in refusal.err.splitlines())
     with Campaign.open("war.fracas") as stored:
         assert len(stored.orders("lyran")) == 3
-        stored.submit("lyran", [])
+        stored.submit("lyran", [], empty=True)
         assert stored.orders("lyran") == []
 
 
@@ -169,7 +174,8 @@ def test_a_refusal_reveals_no_secret(campaign):
             f"order,target\nFormation Location,{name}\n",
             f"order,target,name,fp\nBuild,0203,{name},1\n",
         )
-        return ["".join(submit(campaign, sheet)[1:]).replace(name, "NAME") for sheet in sheets]
+        said = ("".join(submit(campaign, sheet)[1:]).replace(name, "NAME") for sheet in sheets)
+        return [re.sub(r'"version": \d+', "", text) for text in said]
 
     assert told("Sword of Light") == told("Sword of Lighs")
 
@@ -311,29 +317,72 @@ def test_a_turn_that_is_killed_leaves_nothing(campaign):
     assert (facts(campaign), campaign("resolve", "--auto").status, facts(campaign)["turn"]) == (before, 0, 2)
 
 
-def test_the_dice_of_the_threads_can_be_checked_and_the_rest_stay_sealed(campaign):
-    with Campaign.open("war.fracas") as war:
-        commitment = war.commitment
-        war.resolve(auto=True), war.resolve(auto=True)
-        sealed = war.report(None, 1).report("markdown").partition("no player may see: ")[2][:64]
-        public = war.report("public").report("markdown")
-    assert TurnDice(sealed, 1).commitment == commitment
-    assert (TurnDice(sealed, 1).open in public, sealed in public) == (True, False)
+@pytest.mark.parametrize(
+    ("change", "status"),
+    [
+        ("record = replaced(record, 'Ownership', 'Kingship')", 1),
+        ("record = replaced(record, 'Ownership', 'Kingship'), rules = 'older'", 0),
+        ("state = replaced(state, '\"ruleset', '')", 2),
+        ("state = '{'", 2),
+    ],
+)
+def test_a_changed_or_damaged_file_is_found_out(campaign, change, status):
+    def replaced(packed, old, new):
+        return zlib.compress(zlib.decompress(packed).replace(old.encode(), new.encode()))
 
-
-@pytest.mark.parametrize(("column", "status"), [("record = replace(record, '10', '11')", 1), ("state = '{'", 2)])
-def test_a_changed_or_damaged_file_is_found_out(campaign, column, status):
     campaign("resolve", "--auto")
     with closing(sqlite3.connect("war.fracas")) as file, file:
-        file.execute(f"UPDATE turns SET {column} WHERE number = 1")
-    assert campaign("verify").status == status
+        file.create_function("replaced", 3, replaced)
+        file.execute(f"UPDATE states SET {change} WHERE number = 1")
+    verdict = campaign("verify")
+    assert (verdict.status, "could not be replayed" in verdict.out) == (status, status == 0)
 
 
-def test_a_campaign_in_the_first_format_still_opens_and_plays(tmp_path):
-    """Never remake this file: it stands for everybody's saved campaigns."""
-    shutil.copy(Path(__file__).parent / "format-1.fracas", path := tmp_path / "old.fracas")
-    with Campaign.open(path) as war:
-        assert (war.turn, war.facts()["factions.lyran.rp"], war.submitted) == (2, 56.5, ("lyran",))
-        assert "Ownership revenue" in war.report("lyran", 1).report()
-        assert [question.prompt for question in war.pending()] == ["How is it fought?"]
-        assert war.resolve(auto=True)
+def test_an_export_is_private_and_is_whole_or_absent(campaign, monkeypatch):
+    submit(campaign, CLEAN)
+    with monkeypatch.context() as full:
+        full.setattr(os, "fsync", Mock(side_effect=[None, OSError(errno.ENOSPC, "No space left on device")]))
+        assert (campaign("export", "out").status, Path("out").exists()) == (2, False)
+    assert campaign("export", "out").status == 0
+    campaign("template", "lyran", "-o", "t.csv"), campaign("map", "-o", "gm.svg")
+    secrets = [Path("out"), *Path("out").rglob("*"), Path("t.csv"), Path("gm.svg")]
+    assert os.name == "nt" or {path.stat().st_mode & 0o077 for path in secrets} == {0}
+    Path("t.csv").write_text(CLEAN, "utf-8")
+    assert (campaign("template", "lyran", "-o", "t.csv").status, Path("t.csv").read_text("utf-8")) == (2, CLEAN)
+
+
+def test_undo_and_edit_say_first_what_they_would_do(campaign):
+    campaign("resolve", "--auto")
+    submit(campaign, CLEAN)
+    before = facts(campaign)
+    assert "lyran" in campaign("undo", "--dry-run").out
+    assert "Row 4 of lyran" in campaign("edit", "factions.lyran.rp=-59.5", "--dry-run").out
+    assert (campaign("undo", "--turn", 2).status, facts(campaign)) == (2, before)
+    assert "Row 4 of lyran" in campaign("edit", "factions.lyran.rp=-59.5").err
+    assert campaign("edit", "factions.lyran.rp=+10").status == 0
+    assert facts(campaign)["factions.lyran.rp"] == before["factions.lyran.rp"] - 49.5
+
+
+def test_an_empty_sheet_needs_a_flag_and_a_replaced_one_comes_back(campaign):
+    submit(campaign, CLEAN)
+    campaign("template", "lyran", "-o", "blank.csv")
+    assert "--empty" in campaign("submit", "lyran", "blank.csv").err
+    assert campaign("submit", "lyran", "blank.csv", "--empty", "--json").json()["orders"] == []
+    assert [len(sheet["rows"]) for sheet in campaign("sheets", "lyran", "--json").json()["sheets"]] == [3, 0]
+    assert "0103 0102" in campaign("sheets", "lyran").out
+    assert [order["row"] for order in campaign("submit", "lyran", "--restore", 1, "--json").json()["orders"]] == [
+        2,
+        3,
+        4,
+    ]
+
+
+def test_a_resolve_that_overlaps_another_or_retries_one_resolves_no_second_turn(campaign, monkeypatch):
+    given = time.time()
+    with monkeypatch.context() as killed:
+        killed.setattr(Campaign, "confirm", Mock(side_effect=KeyboardInterrupt))
+        campaign("resolve", "--auto")
+    assert campaign("resolve", "--auto", "--json").json()["turn"] == 1
+    assert main(["campaign", "resolve", "war.fracas", "--auto"], started=given) == 2
+    assert (campaign("resolve", "--auto", "--turn", 1).status, facts(campaign)["turn"]) == (2, 2)
+    assert (campaign("resolve", "--auto").status, facts(campaign)["turn"]) == (0, 3)

@@ -50,15 +50,15 @@ class TurnDice:
             return keyed(self.sealed, "\n".join(("shared", *sorted(holders)))).hex()
         return self.sealed if holders is None else self.open
 
-    def secrets_of(self, faction: str | None) -> dict[str, str]:
-        """The secret that it shares with each faction, itself among them."""
+    def secrets_of(self, faction: str | None) -> list[str]:
+        """The secret that it shares with each faction, itself among them, in an order that does not say with whom."""
         if faction is None or not self.factions or faction not in self.factions:
-            return {}
-        return {other: self.secret((faction, other)) for other in self.factions}
+            return []
+        return sorted(self.secret((faction, other)) for other in self.factions)
 
     def commitment_for(self, faction: str | None) -> str | None:
         secrets = self.secrets_of(faction)
-        return hashlib.sha256("\n".join(secrets.values()).encode()).hexdigest() if secrets else None
+        return hashlib.sha256("\n".join(secrets).encode()).hexdigest() if secrets else None
 
     def faces(self, scope: str, throw: Throw, audience: Audience, thread: str = "") -> Faces:
         """Dice for a matter. With the title of a `thread`, they are rolled in the open, whatever the audience."""

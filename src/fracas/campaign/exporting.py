@@ -1,12 +1,14 @@
 """The files that a campaign writes. No cell of them ever becomes a formula."""
 
 import io
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 
 import tomli_w
 
+from fracas.campaign.books import Posting
 from fracas.campaign.founding import cells_of
 from fracas.campaign.orders import COLUMNS, KINDS, Mode, caption
 from fracas.campaign.pieces import Unit
@@ -18,6 +20,8 @@ from fracas.files.export import csv_text, inert
 
 _HEX_COLUMNS = ("owner", "world", "name", "rp", "elements", "hidden", "hpg_destroyed", "terror", "blockade", "banked")
 _SPARE_ROWS = 200
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 _WIDTHS = {"unit": 32, "order": 32, "target": 18, "path": 26, "options": 26, "notes": 30, "strength": 20}
 
 
@@ -62,7 +66,7 @@ def template_xlsx(table: list[list[str]]) -> bytes:
     sheet.title, sheet.freeze_panes, lists.sheet_state = "Orders", "C2", "hidden"
     for number, row in enumerate(table, start=1):
         for place, text in enumerate(row, start=1):
-            cell = sheet.cell(number, place, str(inert(text)) or None)
+            cell = sheet.cell(number, place, str(inert(_NOT_IN_XML.sub("\ufffd", text))) or None)
             cell.font, cell.number_format = Font(bold=number == 1, italic=place > len(COLUMNS)), "@"
     for place, column in enumerate(table[0], start=1):
         # As text, so that a hex keeps its zero.
@@ -87,12 +91,12 @@ def template_xlsx(table: list[list[str]]) -> bytes:
 def everything(store: Store) -> dict[str, bytes]:
     """`campaign.toml` alone starts the campaign again from here. The sheets are for reading."""
     turns = store.turns()
-    world = store.world(turns[-1].number)
+    world = store.present()
     unit_columns = tuple(Unit.model_fields)
     ledger = (
         (turn.number, faction, book, plain(amount), rule, reason)
-        for turn in turns[:-1]
-        for faction, book, amount, rule, reason in store.record(turn.number).ledger
+        for turn in turns
+        for faction, book, amount, rule, reason in _ledger(store, turn.number, is_resolved=turn is not turns[-1])
     )
     exported = {
         "campaign.toml": tomli_w.dumps(_without_nulls(world.data())).encode(),
@@ -107,12 +111,33 @@ def everything(store: Store) -> dict[str, bytes]:
             ]
         ),
         "ledger.csv": _csv([("turn", "faction", "book", "amount", "rule", "reason"), *ledger]),
+        "log.csv": _csv(
+            [("turn", "entry"), *((t.number, line) for t in turns for line in store.notices(t.number, None))]
+        ),
     }
-    for turn in turns:
-        for faction, rows in store.sheets(turn.number).items():
-            name = "".join(letter if letter.isalnum() else "-" for letter in faction)
-            exported[f"orders/turn-{turn.number}/{name}.csv"] = sheet_csv(row.fields for row in rows)
+    for number in store.turns_with_sheets():
+        sheets = store.sheets(number)
+        for name, rows in zip(_file_names(sheets), sheets.values(), strict=True):
+            exported[f"orders/turn-{number}/{name}.csv"] = sheet_csv(row.fields for row in rows)
     return exported
+
+
+def _ledger(store: Store, turn: int, *, is_resolved: bool) -> Iterator[Posting]:
+    for correction in store.corrections(turn):
+        yield from correction.ledger
+    if is_resolved:
+        yield from store.record(turn).ledger
+
+
+def _file_names(factions: Iterable[str]) -> Iterator[str]:
+    """Each is one that Windows and macOS allow too, and that they tell from the others."""
+    taken = set()
+    for number, faction in enumerate(factions, start=1):
+        name = "".join(letter if letter.isalnum() else "-" for letter in faction[:50])
+        if name.casefold() in taken or _DEVICES.fullmatch(name.casefold()):
+            name += f"_{number}"
+        taken.add(name.casefold())
+        yield name
 
 
 def _without_nulls(data: dict[str, object]) -> dict[str, object]:

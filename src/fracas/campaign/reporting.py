@@ -1,150 +1,123 @@
-"""What a seat reads: a turn's report, the state of its affairs, and the receipt for a sheet."""
+"""What a seat reads: a turn's report and the state of its affairs."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from itertools import zip_longest
 
+from fracas.analysis.story import items_of
 from fracas.campaign import knowledge
+from fracas.campaign.books import Posting
 from fracas.campaign.mapping import drawing
+from fracas.campaign.paper import ORDER_COLUMNS, Paper
+from fracas.campaign.paper import tabulated as _sheet
 from fracas.campaign.pieces import Unit
+from fracas.campaign.receipts import void_orders
 from fracas.campaign.records import Line, TurnRecord
 from fracas.campaign.routes import Routes
 from fracas.campaign.rules.income import describe_trade
 from fracas.campaign.rules.laboratories import described
-from fracas.campaign.store import Store, TurnRow
-from fracas.campaign.terms import PUBLIC, Stance
-from fracas.campaign.values import ZERO, shown
-from fracas.campaign.vetting import Review
-from fracas.campaign.world import RULESET, World
+from fracas.campaign.store import Store, StoredTurn
+from fracas.campaign.terms import Stance
+from fracas.campaign.values import shown
+from fracas.campaign.world import World
 from fracas.engine import Note, Sheet, Value, counted, words
-from fracas.errors import Fault
-from fracas.reports import Document, Entry, Heading, Item, Reportable
+from fracas.engine.events import Kind
+from fracas.reports import Heading, Item
 
-_ORDER_COLUMNS = ("Row", "Order", "MP", "RP")
-
-
-@dataclass(frozen=True)
-class Paper(Reportable):
-    """Something for one seat to read, in any report format or as data."""
-
-    title: str
-    subtitle: str
-    _items: Sequence[Item] = field(repr=False)
-    _data: Mapping[str, Any] = field(repr=False)
-    warnings: tuple[Fault, ...] = ()
-
-    def to_dict(self) -> dict[str, Any]:
-        return dict(self._data)
-
-    def _document(self) -> Document:
-        return Document(self.title, self.subtitle, self._items, RULESET)
-
-
-def _sheet(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> list[Sheet]:
-    """Nothing, if it has no rows."""
-    cells = tuple(
-        tuple("" if cell is None else shown(cell) if isinstance(cell, Fraction) else str(cell) for cell in row)
-        for row in rows
-    )
-    return [Sheet(title, tuple(columns), cells)] if cells else []
-
-
-def _for(seat: str | None) -> str:
-    return "For the game master" if seat is None else "For everybody" if seat == PUBLIC else f"For {seat} only"
-
-
-def receipt(world: World, faction: str, review: Review, warnings: Iterable[Fault]) -> Paper:
-    rows = [order.echo() for order in review.orders]
-    mp, rp = (sum((getattr(order, key) for order in review.orders), ZERO) for key in ("mp", "cost"))
-    total = f"{shown(mp)} of {shown(review.mp_pool)} MP, and {shown(rp)} of {shown(world.factions[faction].rp)} RP"
-    items: list[Item] = [
-        *_sheet("As understood", _ORDER_COLUMNS, rows),
-        Note(f"{counted(len(rows), 'order')}, for {total}."),
-    ]
-    orders = [{"row": o.row, "order": str(o), "mp": float(o.mp), "rp": float(o.cost)} for o in review.orders]
-    data = {"turn": world.turn, "faction": faction, "orders": orders, "mp": float(mp), "rp": float(rp)}
-    return Paper(f"Orders of {faction} for turn {world.turn}", world.title, items, data, tuple(warnings))
+_HEADINGS = (Kind.HEADING, Kind.SUBHEADING)
 
 
 def turn_report(store: Store, number: int, seat: str | None) -> Paper:
-    """A turn's threads reach everybody once the next turn is over (FC-127)."""
     turns = {turn.number: turn for turn in store.turns()}
     record, world, is_out = store.record(number), store.world(number + 1), number + 2 in turns
-    lines = [line for line in record.lines if line.reaches(seat) or (is_out and seat and line.in_a_thread)]
-    items: list[Item] = [*map(Note, store.corrections(number, seat)), *_story(lines, _orders(record, seat))]
+    lines = record.heard_by(seat, threads_are_out=is_out)
+    items: list[Item] = [*map(Note, store.notices(number, seat)), *_story(lines, _orders(record, seat))]
     if seat and number - 1 in turns:
         news = [line for line in store.record(number - 1).lines if line.in_a_thread and not line.reaches(seat)]
         items += [Heading(f"Now public: the threads of turn {number - 1}"), *_story(news, [])] * bool(news)
         lines += news
-    books = list(_ledgers(record, seat))
+    # The ledger runs on through any corrections, to end at the treasury that stands below it.
+    corrections = (posting for correction in store.corrections(number + 1) for posting in correction.ledger)
+    ledger = [posting for posting in (*record.ledger, *corrections) if seat in (None, posting.faction)]
+    books = list(_ledgers({name: rp for name, rp in record.opening.items() if seat in (None, name)}, ledger))
     items += [Heading("Ledger"), *books] * bool(books)
-    items += [Heading(f"As turn {number + 1} opens"), *_affairs(world, seat)]
-    items += map(Note, store.corrections(number + 1, seat) if seat is None and not is_out else ())
-    items += map(Note, _dice_notes(turns, number, seat))
-    told = (line for line in lines if line.kind not in ("heading", "subheading"))
+    items += [Heading(f"As turn {number + 1} opens"), *map(Note, () if is_out else notices(store, seat))]
+    items += [*_affairs(world, seat), *map(Note, _dice_notes(turns, number, seat))]
     data = {
         "turn": number,
         "facts": knowledge.facts(world, seat),
-        "events": [{"rule": line.rule, "text": line.text, "dice": line.dice, "kind": line.kind} for line in told],
-        "ledger": [p._asdict() | {"amount": float(p.amount)} for p in record.ledger if seat in (None, p.faction)],
+        "events": [line.event().to_dict() for line in lines if line.kind not in _HEADINGS],
+        "ledger": [posting._asdict() | {"amount": float(posting.amount)} for posting in ledger],
     }
-    return Paper(f"{world.title}: turn {number}", _for(seat), items, data)
+    return Paper(f"{world.title}: turn {number}", seat, items, data)
 
 
-def _dice_notes(turns: Mapping[int, TurnRow], number: int, seat: str | None) -> Iterator[str]:
+def notices(store: Store, seat: str | None) -> list[str]:
+    """What a seat should know of the turn that is open: undos, corrections, and orders that have become void."""
+    turn = store.current.number
+    corrections = [
+        f"{posting.reason}: {float(posting.amount):+g} {_unit_of(posting)}."
+        for correction in store.corrections(turn)
+        for posting in correction.ledger
+        if posting.faction == seat
+    ]
+    return [*store.notices(turn, seat), *corrections, *map(str, void_orders(store, seat))]
+
+
+def _dice_notes(turns: Mapping[int, StoredTurn], number: int, seat: str | None) -> Iterator[str]:
     turn, before = turns[number], turns.get(number - 1)
     if turn.seed is not None:
         yield "The dice came from a seed that the game master chose" + (f": {turn.seed}." if seat is None else ".")
-        return
-    if seat is None:
-        yield f"The sealed secret of this turn's dice, which no player may see: {turn.dice.sealed}"
     if before and before.seed is None:
         yield f"The secret of the dice in turn {before.number}'s threads: {before.dice.open}"
-    yield f"The commitment to the dice of turn {number + 1}: {turns[number + 1].dice.commitment}"
+    yield from _commitments(turns[number + 1], seat)
+
+
+def _commitments(turn: StoredTurn, seat: str | None) -> Iterator[str]:
+    if own := turn.committed_dice.commitment_for(seat):
+        yield f"The commitment to your own dice of turn {turn.number}: {own}"
+    yield f"The commitment to the dice of turn {turn.number}: {turn.committed_dice.commitment}"
 
 
 def _orders(record: TurnRecord, seat: str | None) -> list[Item]:
     given = ((name, rows) for name, rows in record.orders.items() if seat in (None, name))
-    return [sheet for name, rows in given for sheet in _sheet(name, _ORDER_COLUMNS, rows)]
+    return [sheet for name, rows in given for sheet in _sheet(name, ORDER_COLUMNS, rows)]
 
 
 def _story(lines: Iterable[Line], orders: list[Item]) -> list[Item]:
-    """Headings under which the seat has heard nothing are left out."""
-    items: list[Item] = []
-    for line in lines:
-        if line.kind in ("heading", "subheading"):
-            level = 1 if line.kind == "heading" else 2
-            while items and isinstance(last := items[-1], Heading) and last.level >= level:
-                items.pop()
-            items += [Heading(line.text, level), *orders]
-            orders = []
-        elif line.table:
-            items += _sheet(line.text, line.table[0], line.table[1:])
-        else:
-            items.append(Note(line.text) if line.kind == "figure" else Entry(line.rule, line.text, line.kind))
-    while items and isinstance(items[-1], Heading):
-        items.pop()
-    return items
+    """The orders go under the first heading. One under which the seat has heard nothing is left out."""
+    told = items_of(line.event() for line in lines)
+    items = [*told[:1], *orders, *told[1:]]
+    return [item for item, below in zip_longest(items, items[1:]) if not _is_bare(item, below)]
 
 
-def _ledgers(record: TurnRecord, seat: str | None) -> Iterator[Sheet]:
-    by_faction: dict[str, list[Any]] = {}
-    for posting in record.ledger:
+def _is_bare(item: Item, below: Item | None) -> bool:
+    return isinstance(item, Heading) and (below is None or (isinstance(below, Heading) and below.level <= item.level))
+
+
+def _ledgers(opening: Mapping[str, Fraction], ledger: Iterable[Posting]) -> Iterator[Sheet]:
+    by_faction: dict[str, list[Posting]] = {}
+    for posting in ledger:
         by_faction.setdefault(posting.faction, []).append(posting)
-    for name, balance in record.opening.items():
-        if seat in (None, name):
-            rows: list[Sequence[object]] = [("", "Brought forward", "", balance)]
-            for posting in (posting for posting in by_faction.get(name, ()) if posting.book == "rp"):
-                balance += posting.amount
-                rows.append((posting.rule, posting.reason, f"{float(posting.amount):+.2f}", balance))
-            yield from _sheet(f"{name}: RP", ("Rule", "What", "Change", "Balance"), rows)
-            others = (p for p in by_faction.get(name, ()) if p.book not in ("rp", "mp"))
-            changes = ((p.rule, p.reason, f"{float(p.amount):+g}", "FP" if p.book == "fp" else p.book) for p in others)
-            yield from _sheet(f"{name}: forces", ("Rule", "What", "Change", "Of"), changes)
+    for name, balance in opening.items():
+        rows: list[Sequence[object]] = [("", "Brought forward", "", balance)]
+        for posting in (posting for posting in by_faction.get(name, ()) if posting.book == "rp"):
+            balance += posting.amount
+            rows.append((posting.rule, posting.reason, f"{float(posting.amount):+.2f}", balance))
+        yield from _sheet(f"{name}: RP", ("Rule", "What", "Change", "Balance"), rows)
+        others = (p for p in by_faction.get(name, ()) if p.book not in ("rp", "mp"))
+        changes = ((p.rule, p.reason, f"{float(p.amount):+g}", _unit_of(p)) for p in others)
+        yield from _sheet(f"{name}: forces", ("Rule", "What", "Change", "Of"), changes)
 
 
-def situation(world: World, seat: str | None, notes: Iterable[str]) -> Paper:
+def _unit_of(posting: Posting) -> str:
+    return posting.book.upper() if posting.book in ("rp", "fp") else posting.book
+
+
+def situation(store: Store, seat: str | None) -> Paper:
+    world, notes = store.present(), notices(store, seat)
+    if seat is None:
+        notes.append(f"Sheets are in from: {', '.join(store.versions(world.turn)) or 'nobody'}.")
     facts: dict[str, Value] = knowledge.facts(world, seat)
     hexes = (
         (
@@ -162,8 +135,9 @@ def situation(world: World, seat: str | None, notes: Iterable[str]) -> Paper:
         *map(Note, notes),
         *_affairs(world, seat),
         *_sheet("The map", ("Hex", "Name", "Owner", "World", "RP", "Elements", "State"), hexes),
+        *map(Note, _commitments(store.current, seat)),
     ]
-    return Paper(f"{world.title}: before turn {world.turn}", _for(seat), items, {"facts": facts})
+    return Paper(f"{world.title}: before turn {world.turn}", seat, items, {"facts": facts})
 
 
 def _affairs(world: World, seat: str | None) -> Iterator[Item]:

@@ -1,62 +1,83 @@
-"""A campaign's one SQLite file. This is the stored format: add a migration, and never edit one."""
+"""What a campaign keeps in its file. `migration.py` has the tables."""
 
 import json
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
+from fracas.campaign.books import Posting
 from fracas.campaign.dice import TurnDice
-from fracas.campaign.records import TurnRecord
+from fracas.campaign.migration import FORMAT
+from fracas.campaign.records import TurnRecord, read_ledger, written_ledger
+from fracas.campaign.terms import REBELS
 from fracas.campaign.vetting import Rows
 from fracas.campaign.world import World
+from fracas.errors import BadInput
 from fracas.files.sheets import Record
-from fracas.games.database import Database, Format
+from fracas.games.database import MAX_FILE_BYTES, Database
 from fracas.games.stream import new_secret
 
 T = TypeVar("T")
 
-FORMAT = Format(
-    "Fracas campaign",
-    int.from_bytes(b"FRCP", "big"),
-    migrations=[
-        [
-            # `state` is the world as the turn opens. `record` is NULL until the turn is resolved.
-            "CREATE TABLE turns (number INTEGER PRIMARY KEY, state TEXT NOT NULL, secret TEXT NOT NULL, "
-            "begun INTEGER NOT NULL DEFAULT 0, seed INTEGER, record TEXT)",
-            "CREATE TABLE sheets (turn INTEGER NOT NULL, faction TEXT NOT NULL, rows TEXT NOT NULL, "
-            "PRIMARY KEY (turn, faction))",
-            # The game master's seat is ''. A question that is withdrawn keeps its row, so that no id is used twice.
-            "CREATE TABLE questions (seat TEXT NOT NULL, id INTEGER NOT NULL, turn INTEGER NOT NULL, "
-            "scope TEXT NOT NULL, key TEXT NOT NULL, question TEXT NOT NULL, answer TEXT, "
-            "withdrawn INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (seat, id))",
-            "CREATE TABLE corrections (number INTEGER PRIMARY KEY, turn INTEGER NOT NULL, text TEXT NOT NULL, "
-            "public TEXT NOT NULL)",
-        ]
-    ],
-)
+#: Names a question within its turn: the scope of its matter, and its key there.
+Place = tuple[str, str]
 
 
-class TurnRow(NamedTuple):
+class StoredTurn(NamedTuple):
     number: int
-    secret: str
     begun: bool
     seed: int | None
+    #: When whoever resolved the turn before was told so, in seconds since 1970. None if they never were.
+    confirmed: float | None
+    #: The version of the rules that resolved it.
+    rules: str | None
+    secret: str
+    #: Whether players have been shown the secrets of its dice.
+    shown: bool
+    #: Those that have commitments of their own.
+    factions: list[str] | None
+
+    @property
+    def committed_dice(self) -> TurnDice:
+        return TurnDice(self.secret, self.number, self.factions)
 
     @property
     def dice(self) -> TurnDice:
-        return TurnDice(self.secret if self.seed is None else f"seed {self.seed}", self.number)
+        return self.committed_dice if self.seed is None else TurnDice(f"seed {self.seed}", self.number)
 
 
 class OpenQuestion(NamedTuple):
     seat: str | None
     id: int
-    scope: str
-    key: str
+    place: Place
     question: dict[str, Any]
+
+
+class Correction(NamedTuple):
+    number: int
+    #: None for one from format 1, which cannot be made again.
+    changes: dict[str, object] | None
+    reason: str
+    lines: list[str]
+    ledger: list[Posting]
 
 
 def state_text(world: World) -> str:
     return json.dumps(world.data(), separators=(",", ":"))
+
+
+def _packed(text: str) -> bytes:
+    if len(content := text.encode()) > MAX_FILE_BYTES:
+        raise BadInput(f"a turn would take more than the limit of {MAX_FILE_BYTES // 10**6} MB; nothing has changed")
+    return zlib.compress(content)
+
+
+def _unpacked(packed: bytes) -> str:
+    content = (reader := zlib.decompressobj()).decompress(packed, MAX_FILE_BYTES + 1)
+    if not reader.eof:
+        raise ValueError
+    return content.decode()
 
 
 class Store:
@@ -64,12 +85,15 @@ class Store:
 
     def __init__(self, database: Database) -> None:
         self.database, self._run = database, database.execute
+        self._cached: tuple[bytes, World] | None = None
 
     @classmethod
     def create(cls, path: Path, world: World) -> Self:
-        return cls(
-            Database.create(path, FORMAT, lambda database: cls(database).open_turn(world.turn, state_text(world)))
-        )
+        def fill(database: Database) -> None:
+            (store := cls(database)).open_turn(world, state_text(world))
+            store.confirm(world.turn, 0)
+
+        return cls(Database.create(path, FORMAT, fill))
 
     @classmethod
     def open(cls, path: Path) -> Self:
@@ -78,74 +102,110 @@ class Store:
     def _read(self, what: str, read: Callable[[], T]) -> T:
         try:
             return read()
-        except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        except (ValueError, TypeError, LookupError, AttributeError, RecursionError, zlib.error):
             raise self.database.damaged(f"{what} cannot be read") from None
 
-    def turns(self) -> list[TurnRow]:
+    def turns(self) -> list[StoredTurn]:
         """The last is the one to be resolved next."""
-        rows = self._run("SELECT number, secret, begun, seed FROM turns ORDER BY number")
-        if not rows:
-            raise self.database.damaged("it has no turn")
-        return [TurnRow(number, str(secret), bool(begun), seed) for number, secret, begun, seed in rows]
+        return self._turns("ORDER BY number")
 
     @property
-    def current(self) -> TurnRow:
-        return self.turns()[-1]
+    def current(self) -> StoredTurn:
+        return self._turns("ORDER BY number DESC LIMIT 1")[0]
+
+    def _turns(self, order: str) -> list[StoredTurn]:
+        columns = "number, begun, seed, confirmed, rules, CAST(secret AS TEXT), shown, coalesce(factions, 'null')"
+        if not (rows := self._run(f"SELECT {columns} FROM states JOIN secrets ON turn = number {order}")):
+            raise self.database.damaged("it has no turn")
+        return self._read("a turn", lambda: [StoredTurn._make((*row[:-1], json.loads(row[-1]))) for row in rows])
 
     def state(self, turn: int) -> str:
-        return self._read(
-            f"turn {turn}", lambda: str(self._run("SELECT state FROM turns WHERE number = ?", turn)[0][0])
-        )
+        rows = self._run("SELECT state FROM states WHERE number = ?", turn)
+        return self._read(f"turn {turn}", lambda: _unpacked(rows[0][0]))
 
     def world(self, turn: int) -> World:
+        """A copy of the caller's own."""
         return self._read(f"turn {turn}", lambda: World.model_validate(json.loads(self.state(turn))))
 
+    def present(self) -> World:
+        """The world as the next turn opens, which is only to be read."""
+        number, cached = self.current.number, self._cached
+        ((state,),) = self._run("SELECT state FROM states WHERE number = ?", number)
+        if cached is None or cached[0] != state:
+            cached = self._cached = state, self.world(number)
+        return cached[1]
+
     def record(self, turn: int) -> TurnRecord:
-        rows = self._run("SELECT record FROM turns WHERE number = ?", turn)
-        return self._read(f"the record of turn {turn}", lambda: TurnRecord.read(rows[0][0]))
+        rows = self._run("SELECT record FROM states WHERE number = ?", turn)
+        return self._read(f"the record of turn {turn}", lambda: TurnRecord.read(_unpacked(rows[0][0])))
 
-    def open_turn(self, number: int, state: str) -> None:
-        self._run("INSERT INTO turns (number, state, secret) VALUES (?, ?, ?)", number, state, new_secret())
+    def open_turn(self, world: World, state: str) -> None:
+        """One that has been open before keeps its secret, since its commitment has gone out."""
+        factions = json.dumps([name for name in world.factions if name != REBELS])
+        self._run("INSERT INTO states (number, state) VALUES (?, ?)", world.turn, _packed(state))
+        self._run("INSERT OR IGNORE INTO secrets VALUES (?, ?, ?, 0)", world.turn, new_secret(), factions)
 
-    def begin(self, turn: TurnRow) -> None:
-        self._run("UPDATE turns SET begun = 1, seed = ? WHERE number = ?", turn.seed, turn.number)
+    def renew_secret(self, turn: int) -> None:
+        self._run("UPDATE secrets SET secret = ?, shown = 0 WHERE turn = ?", new_secret(), turn)
 
-    def close_turn(self, turn: int, record: TurnRecord, state: str) -> None:
-        self._run("UPDATE turns SET record = ? WHERE number = ?", record.text(), turn)
-        self.open_turn(turn + 1, state)
+    def begin(self, turn: StoredTurn) -> None:
+        statement = "UPDATE states SET begun = 1, seed = ?, confirmed = coalesce(confirmed, 0) WHERE number = ?"
+        self._run(statement, turn.seed, turn.number)
+
+    def close_turn(self, turn: int, record: TurnRecord, rules: str) -> None:
+        """This publishes the secrets of the turn before."""
+        self._run("UPDATE states SET record = ?, rules = ? WHERE number = ?", _packed(record.text()), rules, turn)
+        unseeded = "SELECT number FROM states WHERE number = ? AND seed IS NULL"
+        self._run(f"UPDATE secrets SET shown = 1 WHERE turn IN ({unseeded})", turn - 1)
+
+    def confirm(self, turn: int, time: float) -> None:
+        self._run("UPDATE states SET confirmed = ? WHERE number = ?", time, turn)
 
     def reopen(self, turn: int) -> None:
-        """Its sheets and its secret stay. Its answers, and all later turns, go."""
-        self._run("UPDATE turns SET record = NULL, begun = 0, seed = NULL WHERE number = ?", turn)
+        """Its record and the world that came of it go. Sheets and secrets stay; answers and corrections wait."""
+        self._run("UPDATE states SET record = NULL, rules = NULL, begun = 0, seed = NULL WHERE number = ?", turn)
+        self._run("DELETE FROM states WHERE number > ?", turn)
         self._run("UPDATE questions SET withdrawn = 1 WHERE turn >= ?", turn)
-        self._run("DELETE FROM turns WHERE number > ?", turn)
-        self._run("DELETE FROM sheets WHERE turn > ?", turn)
-        self._run("UPDATE corrections SET turn = ? WHERE turn > ?", turn, turn)
+        self._run("UPDATE edits SET applied = 0 WHERE turn > ?", turn)
 
-    def replace_state(self, world: World) -> None:
-        self._run("UPDATE turns SET state = ? WHERE number = ?", state_text(world), world.turn)
+    def forget(self, turn: int) -> None:
+        """Drop the answers and corrections that wait for this turn to be resolved again."""
+        self._run("UPDATE questions SET answer = NULL WHERE withdrawn AND turn = ?", turn)
+        self._run("DELETE FROM edits WHERE turn = ?", turn + 1)
 
-    def sheets(self, turn: int) -> dict[str, Rows]:
-        rows = self._run("SELECT faction, rows FROM sheets WHERE turn = ? ORDER BY faction", turn)
+    def versions(self, turn: int) -> dict[str, int]:
+        """How many sheets each faction has sent."""
+        return dict(self._run("SELECT faction, max(version) FROM orders WHERE turn = ? GROUP BY 1 ORDER BY 1", turn))
+
+    def sheet(self, turn: int, faction: str, version: int) -> Rows:
+        rows = self._run("SELECT rows FROM orders WHERE (turn, faction, version) = (?, ?, ?)", turn, faction, version)
         return self._read(
             "a sheet",
-            lambda: {
-                name: [
-                    Record(int(number), {str(k): str(v) for k, v in cells.items()})
-                    for number, cells in json.loads(text)
-                ]
-                for name, text in rows
-            },
+            lambda: [
+                Record(int(number), {str(column): str(cell) for column, cell in cells.items()})
+                for number, cells in json.loads(_unpacked(rows[0][0]))
+            ],
         )
 
-    def put_sheet(self, turn: int, faction: str, rows: Rows) -> None:
-        self._run("INSERT OR REPLACE INTO sheets VALUES (?, ?, ?)", turn, faction, json.dumps(rows))
+    def sheets(self, turn: int) -> dict[str, Rows]:
+        return {faction: self.sheet(turn, faction, version) for faction, version in self.versions(turn).items()}
 
-    def answers(self, turn: int) -> dict[tuple[str, str], str]:
-        rows = self._run(
-            "SELECT scope, key, answer FROM questions WHERE turn = ? AND answer NOT NULL AND NOT withdrawn", turn
-        )
+    def turns_with_sheets(self) -> list[int]:
+        return [turn for (turn,) in self._run("SELECT DISTINCT turn FROM orders ORDER BY turn")]
+
+    def put_sheet(self, turn: int, faction: str, version: int, rows: Rows) -> None:
+        self._run("INSERT INTO orders VALUES (?, ?, ?, ?)", turn, faction, version, _packed(json.dumps(rows)))
+
+    def answers(self, turn: int, *, set_aside: bool = False) -> dict[Place, str]:
+        """Those that stand, or those that an undo has `set_aside`."""
+        query = "SELECT scope, key, answer FROM questions WHERE turn = ? AND answer NOT NULL AND withdrawn = ?"
+        rows = self._run(f"{query} ORDER BY rowid", turn, set_aside)
         return {(scope, key): str(answer) for scope, key, answer in rows}
+
+    def reinstate(self, turn: int, place: Place, answer: str) -> None:
+        self._run(
+            "UPDATE questions SET withdrawn = 0 WHERE (turn, scope, key, answer) = (?, ?, ?, ?)", turn, *place, answer
+        )
 
     def open_questions(self) -> list[OpenQuestion]:
         rows = self._run(
@@ -154,14 +214,15 @@ class Store:
         return self._read(
             "a question",
             lambda: [
-                OpenQuestion(seat or None, n, scope, key, dict(json.loads(text))) for seat, n, scope, key, text in rows
+                OpenQuestion(seat or None, number, (scope, key), dict(json.loads(text)))
+                for seat, number, scope, key, text in rows
             ],
         )
 
-    def ask(self, turn: int, seat: str | None, scope: str, key: str, question: dict[str, Any]) -> None:
+    def ask(self, turn: int, seat: str | None, place: Place, question: dict[str, Any]) -> None:
         """Ids are counted for each seat apart, so that they tell nothing of another's questions."""
         ((last,),) = self._run("SELECT coalesce(max(id), 0) FROM questions WHERE seat = ?", seat or "")
-        values = seat or "", last + 1, turn, scope, key, json.dumps(question)
+        values = seat or "", last + 1, turn, *place, json.dumps(question)
         self._run("INSERT INTO questions (seat, id, turn, scope, key, question) VALUES (?, ?, ?, ?, ?, ?)", *values)
 
     def settle(self, question: OpenQuestion, answer: str | None) -> None:
@@ -169,12 +230,35 @@ class Store:
         statement = "UPDATE questions SET answer = ?, withdrawn = ? WHERE seat = ? AND id = ?"
         self._run(statement, answer, answer is None, question.seat or "", question.id)
 
-    def log(self, turn: int, text: str, public: str) -> None:
-        self._run("INSERT INTO corrections (turn, text, public) VALUES (?, ?, ?)", turn, text, public)
+    def add_correction(self, turn: int, changes: Mapping[str, object], reason: str) -> int:
+        """Gives its number. It waits until it is applied."""
+        values = turn, json.dumps(changes, default=str), reason
+        self._run("INSERT INTO edits VALUES (NULL, ?, ?, ?, '', '[]', 0)", *values)
+        return int(self._run("SELECT last_insert_rowid()")[0][0])
 
-    def was_edited(self, turn: int) -> bool:
-        return bool(self._run("SELECT 1 FROM corrections WHERE turn = ? AND public = ''", turn))
+    def apply_correction(self, number: int, world: World, lines: Sequence[str], ledger: Sequence[Posting]) -> None:
+        values = "\n".join(lines), json.dumps(written_ledger(ledger)), number
+        self._run("UPDATE edits SET lines = ?, ledger = ?, applied = 1 WHERE number = ?", *values)
+        self._run("UPDATE states SET state = ? WHERE number = ?", _packed(state_text(world)), world.turn)
 
-    def corrections(self, turn: int, seat: str | None) -> list[str]:
-        rows = self._run("SELECT text, public FROM corrections WHERE turn = ? ORDER BY number", turn)
-        return [str(text if seat is None else public) for text, public in rows if seat is None or public]
+    def corrections(self, turn: int, *, applied: bool = True) -> list[Correction]:
+        columns = "number, coalesce(changes, 'null'), reason, lines, ledger"
+        rows = self._run(f"SELECT {columns} FROM edits WHERE turn = ? AND applied = ? ORDER BY 1", turn, applied)
+        return self._read(
+            "a correction",
+            lambda: [
+                Correction(number, json.loads(changes), reason, lines.split("\n"), read_ledger(json.loads(ledger)))
+                for number, changes, reason, lines, ledger in rows
+            ],
+        )
+
+    def give_notice(self, turn: int, text: str, *, public: bool) -> None:
+        self._run("INSERT INTO notices VALUES (NULL, ?, ?, ?)", turn, text, public)
+
+    def notices(self, turn: int, seat: str | None) -> list[str]:
+        """The game master reads the log of corrections too."""
+        rows = self._run(
+            "SELECT text FROM notices WHERE turn = ? AND (public OR ?) ORDER BY number", turn, seat is None
+        )
+        logged = [line for correction in self.corrections(turn) for line in correction.lines] if seat is None else []
+        return [*(str(text) for (text,) in rows), *logged]

@@ -3,7 +3,9 @@
 import io
 import os
 import sys
+import time
 from collections.abc import Sequence
+from contextvars import ContextVar
 from importlib.metadata import version
 
 from cyclopts import App, CycloptsError, Parameter
@@ -13,6 +15,8 @@ from fracas.errors import BadInput
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+#: When the command was given, in seconds since 1970. Starting up may take longer than another's whole work.
+STARTED = ContextVar[float]("started")
 
 # Named, not imported, so that one command does not pay for loading the others.
 _COMMANDS = {
@@ -47,8 +51,9 @@ for place, (name, target) in enumerate(_COMMANDS.items()):
     app.command(f"fracas.cli.{target}", name=name, sort_key=place)
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def main(arguments: Sequence[str] | None = None, *, started: float | None = None) -> int:
     """Run a command and give its exit status. A command that returns nothing has succeeded."""
+    STARTED.set(started or time.time())
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A report that is piped or saved is UTF-8 whatever the locale, and a plain terminal must not crash on a bar.
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")

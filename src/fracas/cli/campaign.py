@@ -1,18 +1,21 @@
 """`fracas campaign`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import App, Parameter
 
-from fracas.campaign.campaign import Campaign
-from fracas.campaign.resolving import CampaignQuestion
-from fracas.cli.arguments import AsJson, ReportFormat, Seed
+from fracas.campaign.campaign import Campaign, EmptySheet
+from fracas.cli.app import STARTED
+from fracas.cli.arguments import AsJson, Force, ReportFormat, Seed
 from fracas.cli.output import complain, print_document, print_json, show, warn
-from fracas.engine import Note, Sheet, counted
+from fracas.engine import Note, Sheet, counted, words
 from fracas.errors import BadInput, Fault
 from fracas.files.paths import parse_assignment
 from fracas.files.text import read_bytes
+from fracas.files.writing import write_file, write_folder, write_picture
+from fracas.games.questions import Question, Stale
 from fracas.reports import Document, Entry, Heading, Item
 from fracas.reports.document import printable
 
@@ -26,6 +29,7 @@ Viewer = Annotated[
     str | None, Parameter(name="--as", metavar="FACTION|public", help="The seat. By default, the game master's.")
 ]
 Output = Annotated[Path | None, Parameter(name=["--output", "-o"], help="The file to write.")]
+MeantTurn = Annotated[int | None, Parameter(help="The turn that you mean. At any other, nothing is done.")]
 
 
 def _seat(name: str | None) -> str | None:
@@ -36,20 +40,15 @@ def _say(text: str) -> None:
     print(printable(text))
 
 
-def _write_folder(folder: Path, files: dict[str, bytes]) -> None:
-    if clash := next((name for name in files if (folder / name).exists()), None):
-        raise BadInput(Fault("already exists, and is never replaced; choose another folder", file=str(folder / clash)))
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+def _write_folder(folder: Path, files: dict[str, bytes], *, private: bool) -> None:
+    write_folder(folder, files, private=private)
     _say(f"Wrote {counted(len(files), 'file')} to {folder}.")
 
 
-def _write(output: Path, content: bytes, game: str) -> None:
-    if output.exists() and output.samefile(game):
-        raise BadInput(Fault("is the campaign itself; choose another name", file=str(output)))
-    output.write_bytes(content)
-    _say(f"Wrote {output}.")
+def _by_row(*faults: Fault) -> list[Fault]:
+    return [
+        fault._replace(file=f"{fault.file}, row {fault.line}", line=None) if fault.line else fault for fault in faults
+    ]
 
 
 @app.command(sort_key=0)
@@ -58,7 +57,7 @@ def example(folder: Path, /) -> None:
 
     Example: `fracas campaign example rim`
     """
-    _write_folder(folder, Campaign.example_files())
+    _write_folder(folder, Campaign.example_files(), private=False)
 
 
 @app.command(sort_key=1)
@@ -80,6 +79,7 @@ def template(
     *,
     output: Output = None,
     computer: Annotated[bool, Parameter(help="Fill in the computer's orders.")] = False,
+    force: Force = False,
 ) -> None:
     """Write an order sheet that lists a faction's units: .xlsx, with drop-down orders, or .csv.
 
@@ -93,7 +93,8 @@ def template(
             faction, "xlsx" if output and output.suffix.casefold() == ".xlsx" else "csv", orders
         )
     if output:
-        _write(output, content, game)
+        write_file(output, content, private=True, replace=force)
+        _say(f"Wrote {output}.")
     else:
         print(content.decode("utf-8-sig"), end="")
 
@@ -106,6 +107,9 @@ def submit(
     /,
     *,
     computer: Annotated[bool, Parameter(help="Have the computer write the orders instead.")] = False,
+    restore: Annotated[int | None, Parameter(metavar="N", help="Submit the faction's sheet N again instead.")] = None,
+    empty: Annotated[bool, Parameter(help="Let a sheet without orders replace one with some.")] = False,
+    turn: MeantTurn = None,
     format: ReportFormat = "text",
     as_json: AsJson = False,
 ) -> None:
@@ -113,16 +117,40 @@ def submit(
 
     Example: `fracas campaign submit rim.fracas ardent ardent.xlsx`
     """
-    if computer == (sheet is not None):
-        raise BadInput("give either a sheet or --computer")
+    if [computer, sheet is not None, restore is not None].count(True) != 1:
+        raise BadInput("give one of a sheet, --computer and --restore")
     with Campaign.open(game) as campaign:
         try:
-            receipt = campaign.submit(faction, campaign.computer_orders(faction) if sheet is None else sheet)
+            if restore is None:
+                orders = campaign.computer_orders(faction) if sheet is None else sheet
+                receipt = campaign.submit(faction, orders, turn=turn, empty=empty)
+            else:
+                receipt = campaign.restore(faction, restore, turn=turn)
+        except EmptySheet as error:
+            raise BadInput(f"{error}; to withdraw those orders, add --empty") from None
         except BadInput as error:
-            by_row = (f._replace(file=f"{f.file}, row {f.line}", line=None) if f.line else f for f in error.faults)
-            raise BadInput(*by_row) from None
-    warn(*receipt.warnings)
+            raise BadInput(*_by_row(*error.faults)) from None
+    warn(*_by_row(*receipt.warnings))
     show(receipt, format, as_json)
+
+
+@app.command(sort_key=3.5)
+def sheets(game: CampaignFile, faction: FactionName, /, *, as_json: AsJson = False) -> None:
+    """List every sheet that a faction has sent for this turn. `submit --restore N` brings one back.
+
+    Example: `fracas campaign sheets rim.fracas ardent`
+    """
+    with Campaign.open(game) as campaign:
+        turn, sent = campaign.turn, campaign.sheets(faction)
+    if as_json:
+        return print_json({"turn": turn, "sheets": [sheet._asdict() for sheet in sent]})
+    items: list[Item] = []
+    for version, rows in sent:
+        title = f"Sheet {version}" + ", which counts" * (version == len(sent))
+        columns = tuple(column for column in Campaign.COLUMNS if any(column in row for row in rows))
+        cells = tuple(tuple(row.get(column, "") for column in columns) for row in rows)
+        items.append(Sheet(title, columns, cells) if rows else Note(f"{title}: no orders."))
+    return print_document(Document(f"Orders of {faction} for turn {turn}", counted(len(sent), "sheet"), items))
 
 
 @app.command(sort_key=4)
@@ -132,6 +160,7 @@ def resolve(
     *,
     seed: Seed = None,
     auto: Annotated[bool, Parameter(help="Leave every open decision to doctrine.")] = False,
+    turn: MeantTurn = None,
     as_json: AsJson = False,
 ) -> None:
     """Resolve the turn, all or nothing. It stops for decisions, and goes on from there when run again.
@@ -139,27 +168,41 @@ def resolve(
     Example: `fracas campaign resolve rim.fracas --auto`
     """
     with Campaign.open(game) as campaign:
-        turn, absent = campaign.turn, campaign.absent
-        done = campaign.resolve(seed, auto=auto)
+        number, absent = campaign.turn, campaign.absent
+        if turn is None and campaign.resolved_since(STARTED.get()):
+            raise Stale(f"turn {campaign.turn - 1} was resolved while this command started, so nothing was done")
+        void = campaign.void_orders()
+        done = campaign.resolve(seed, auto=auto, turn=turn, confirm=False)
+        if is_retry := done and campaign.turn == number:
+            number, absent, void = number - 1, (), []
         if as_json:
-            return print_json(
-                {"turn": turn, "resolved": done, "no_sheet": absent, "pending": _as_data(_questions(campaign, None))}
-            )
-        if absent:
-            _say(f"There is no sheet from {', '.join(absent)}.")
+            questions = _as_data(_questions(campaign, None))
+            print_json({"turn": number, "resolved": done, "no_sheet": absent, "pending": questions})
+        elif is_retry:
+            _say(f"Turn {number} had been resolved by a command that was cut short. Turn {number + 1} is still open.")
+        else:
+            if absent:
+                _say(f"There is no sheet from {', '.join(absent)}.")
+            if done:
+                warn(*void)
+                _say(f"Turn {number} is resolved. Read it with `fracas campaign report {game} --as FACTION`.")
+                for notice in campaign.notices():
+                    _say(notice)
+            else:
+                _print_questions(campaign, None)
         if done:
-            return _say(f"Turn {turn} is resolved. Read it with `fracas campaign report {game} --as FACTION`.")
-        return _print_questions(campaign, None)
+            sys.stdout.flush()
+            campaign.confirm()
 
 
-def _questions(campaign: Campaign, seat: str | None) -> list[CampaignQuestion]:
+def _questions(campaign: Campaign, seat: str | None) -> list[Question]:
     """The game master sees everybody's."""
     return [
         question for asked in (campaign.waiting_for if seat is None else [seat]) for question in campaign.pending(asked)
     ]
 
 
-def _as_data(questions: list[CampaignQuestion]) -> list[dict[str, object]]:
+def _as_data(questions: list[Question]) -> list[dict[str, object]]:
     return [question.to_dict() for question in questions]
 
 
@@ -170,6 +213,8 @@ def _print_questions(campaign: Campaign, seat: str | None) -> None:
         items += [Heading(f"{question.seat or 'Game master'}, question {question.id}: {question.about}")]
         items += [*(Entry("", line) for line in question.so_far), Entry(question.rule, question.prompt)]
         items += [Sheet("", ("Answer", "Meaning"), options), *[Note(f"Or give {question.hint}.")] * bool(question.hint)]
+    for fight in campaign.watched(seat):
+        items += [Heading(f"Waiting for the game master: {fight.about}"), *(Entry("", line) for line in fight.so_far)]
     if questions:
         items.append(
             Note("Answer with `fracas campaign answer GAME NUMBER ANSWER`, adding `--as FACTION` for a faction.")
@@ -178,7 +223,8 @@ def _print_questions(campaign: Campaign, seat: str | None) -> None:
         items.append(Note("`fracas campaign resolve` can now finish the turn."))
     elif seat is None and (absent := campaign.absent):
         items.append(Note(f"No sheet has come from {', '.join(absent)}."))
-    print_document(Document(f"Turn {campaign.turn}", f"{counted(len(questions), 'question')} to be answered", items))
+    subtitle = f"{counted(len(questions), 'question')} to be answered"
+    print_document(Document(f"Turn {campaign.turn}", subtitle, [*map(Note, campaign.notices(seat)), *items]))
 
 
 @app.command(sort_key=5)
@@ -189,7 +235,8 @@ def pending(game: CampaignFile, /, *, seat: Viewer = None, as_json: AsJson = Fal
     """
     with Campaign.open(game) as campaign:
         if as_json:
-            print_json({"turn": campaign.turn, "pending": _as_data(_questions(campaign, _seat(seat)))})
+            asked, watched = _questions(campaign, _seat(seat)), campaign.watched(_seat(seat))
+            print_json({"turn": campaign.turn, "pending": _as_data(asked), "watched": _as_data(watched)})
         else:
             _print_questions(campaign, _seat(seat))
 
@@ -254,7 +301,7 @@ def show_situation(
 
 
 @app.command(name="map", sort_key=9)
-def draw_map(game: CampaignFile, /, *, seat: Viewer = None, output: Output = None) -> None:
+def draw_map(game: CampaignFile, /, *, seat: Viewer = None, output: Output = None, force: Force = False) -> None:
     """Draw the hex map in SVG, as a seat knows it.
 
     Example: `fracas campaign map rim.fracas --as public -o map.svg`
@@ -262,7 +309,8 @@ def draw_map(game: CampaignFile, /, *, seat: Viewer = None, output: Output = Non
     with Campaign.open(game) as campaign:
         picture = campaign.map(_seat(seat))
     if output:
-        _write(output, picture.encode(), game)
+        write_picture(output, picture.encode(), private=(seat or "").casefold() != Campaign.PUBLIC, replace=force)
+        _say(f"Wrote {output}.")
     else:
         print(picture, end="")
 
@@ -272,30 +320,63 @@ def edit(
     game: CampaignFile,
     /,
     *changes: Annotated[
-        str, Parameter(metavar="PATH=VALUE", help="A field of the campaign file. `none` takes it out.")
+        str,
+        Parameter(
+            metavar="PATH=VALUE",
+            help="A field of the campaign file. `none` takes it out; `+10` adds 10.",
+        ),
     ],
     more: Annotated[list[str] | None, Parameter(name="--set", metavar="PATH=VALUE", help="The same.")] = None,
     reason: Annotated[str, Parameter(help="For the log.")] = "",
+    dry_run: Annotated[bool, Parameter(help="Only say what it would change.")] = False,
+    turn: MeantTurn = None,
 ) -> None:
     """Correct the campaign, and log the correction.
 
     Example: `fracas campaign edit rim.fracas factions.ardent.rp=40 --reason "ransom paid"`
     """
-    if not (assignments := dict(map(parse_assignment, (*changes, *(more or ()))))):
-        raise BadInput("give at least one PATH=VALUE, such as factions.ardent.rp=40")
+    typed = {parse_assignment(text)[0]: text.partition("=")[2] for text in (*changes, *(more or ()))}
     with Campaign.open(game) as campaign:
-        for line in campaign.edit(assignments, reason):
-            _say(f"Corrected {line}")
+        for line in campaign.edit(typed, reason, turn=turn, typed=True, dry_run=dry_run):
+            _say(line if dry_run else f"Corrected {line}")
+        if dry_run:
+            _say("Nothing has been changed.")
+        else:
+            warn(*campaign.void_orders())
 
 
 @app.command(sort_key=11)
-def undo(game: CampaignFile, /) -> None:
-    """Go back one turn, keeping its sheets. A turn that has stopped part-way goes back to its start.
+def undo(
+    game: CampaignFile,
+    /,
+    *,
+    afresh: Annotated[bool, Parameter(help="Drop the turn's answers, and the corrections made since.")] = False,
+    dry_run: Annotated[bool, Parameter(help="Only say what it would take back.")] = False,
+    yes: Annotated[bool, Parameter(help="Do not ask first.")] = False,
+    turn: Annotated[int | None, Parameter(help="The turn to reopen. If it would be another, nothing is done.")] = None,
+) -> None:
+    """Go back one turn, keeping sheets, answers and corrections. A turn that has stopped goes back to its start.
 
     Example: `fracas campaign undo rim.fracas`
     """
     with Campaign.open(game) as campaign:
-        _say(f"Turn {campaign.undo()} is open again, with its sheets.")
+        plan = campaign.undo_plan(afresh=afresh)
+        if turn not in (None, plan.turn):
+            raise Stale(f"an undo would reopen turn {plan.turn}, so nothing was done")
+        for line in plan.lines:
+            _say(line)
+        must_ask = sys.stdin.isatty() and sys.stdout.isatty() and not yes
+        if dry_run or (must_ask and not _agrees(f"Take turn {plan.turn} back?")):
+            _say("Nothing has been changed.")
+        else:
+            _say(f"Turn {campaign.undo(token=plan.token, afresh=afresh)} is open again.")
+            _say(f"The commitment to the dice of turn {plan.turn}: {campaign.commitment}")
+            _say("Tell the players. Their pages say so, and so does `fracas campaign show --as FACTION`.")
+
+
+def _agrees(question: str) -> bool:
+    print(f"{question} [y/N] ", end="", flush=True)
+    return sys.stdin.readline().strip().casefold() in ("y", "yes")
 
 
 @app.command(sort_key=12)
@@ -313,7 +394,7 @@ def export(
     with Campaign.open(game) as campaign:
         files = campaign.export()
     if place := folder or output:
-        _write_folder(place, files)
+        _write_folder(place, files, private=True)
     else:
         print(files["campaign.toml"].decode(), end="")
 
@@ -325,8 +406,28 @@ def verify(game: CampaignFile, /) -> int:
     Example: `fracas campaign verify rim.fracas`
     """
     with Campaign.open(game) as campaign:
-        if problems := campaign.verify():
+        problems, not_replayed = campaign.audit()
+        if not_replayed:
+            turns = f"Turn{'s' * (len(not_replayed) > 1)} {words([str(number) for number in not_replayed])}"
+            _say(f"{turns} could not be replayed: the rules have changed since. The record stands as it was told.")
+        if problems:
             complain(*problems, kind="failed")
             return FAILED
-        _say(f"Every turn before turn {campaign.turn} comes out as it is recorded.")
+        _say(f"Every {'other ' * bool(not_replayed)}turn before turn {campaign.turn} comes out as it is recorded.")
     return 0
+
+
+@app.command(sort_key=14)
+def dice(
+    game: CampaignFile,
+    /,
+    *,
+    seat: Viewer = None,
+    turn: Annotated[int | None, Parameter(help="By default, the last but one that was resolved.")] = None,
+) -> None:
+    """Print, as JSON, the rolls that a seat has heard, with the secrets by which it can check them.
+
+    Example: `fracas campaign dice rim.fracas --as ardent`
+    """
+    with Campaign.open(game) as campaign:
+        print_json(campaign.dice(_seat(seat), turn))

@@ -48,9 +48,13 @@ class Question:
     hint: str = ""
     #: If the default takes it for granted that the seat goes ahead, as with an attack: the answer that does not.
     decline: str = ""
+    #: In a campaign, the fight, move or mission that it belongs to, and the last that the seat has heard of that.
+    about: str = ""
+    so_far: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self) | {"options": [asdict(option) for option in self.options]}
+        data = asdict(self) | {"options": [asdict(option) for option in self.options]}
+        return {key: value for key, value in data.items() if self.about or key not in ("about", "so_far")}
 
 
 def option_of(decision: Decision[Any], choice: object) -> Option:

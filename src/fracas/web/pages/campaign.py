@@ -53,6 +53,4 @@ async def desk_fragment(guest: Commanding, faction: str | None = None, suggest: 
 
 def _sheet(campaign: Campaign, faction: str, suggest: bool) -> dict[str, Any]:
     rows = campaign.computer_orders(faction) if suggest else campaign.orders(faction)
-    with campaign._world() as world:
-        units = {name: f"{unit.type} at {unit.hex}" for name, unit in world.units_of(faction).items()}
-    return {"rows": rows, "units": units}
+    return {"rows": rows, "units": campaign.units(faction)}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pydantic import BaseModel, Field
 
 from fracas.campaign.campaign import Campaign
-from fracas.campaign.resolving import CampaignQuestion
+from fracas.games.questions import Question
 from fracas.reports import Item
 from fracas.reports.formats import document_of
 from fracas.web.links import Chair, Role
@@ -25,7 +25,7 @@ class CampaignState(BaseModel):
     absent: list[str] = Field(description="The players' factions that have yet to submit")
     begun: bool = Field(description="Whether the turn has stopped part-way, with its sheets locked")
     waiting_for: list[str | None] = Field(description="Told to the game master alone, who is null")
-    questions: list[CampaignQuestion]
+    questions: list[Question]
     tag: str = Field(default="", description="Changes whenever what you can see does")
 
 
@@ -37,14 +37,12 @@ class Snapshot:
 
 def snapshot_of(campaign: Campaign, chair: Chair) -> Snapshot:
     seat = chair.seat(Campaign.PUBLIC)
-    with campaign._at_hand() as store:
-        resolved = [turn.number for turn in store.turns()[:-1]]
     state = CampaignState(
         title=campaign.title,
         role=chair.role,
         seat=chair.name or None,
         turn=campaign.turn,
-        resolved=resolved,
+        resolved=list(campaign.resolved),
         deadline=campaign.deadline,
         commitment=campaign.commitment,
         factions=list(campaign.factions),
