@@ -136,3 +136,54 @@ def test_a_file_that_is_not_a_ship_says_what_it_is(content, words, tmp_path, cap
     assert main(["import", "foundry", str(file)]) == 2
     printed, complaint = capsys.readouterr()
     assert not printed and words in complaint and "actor.json" in complaint
+
+
+def weapon_row(kind="", description="", damage=""):
+    return {"type": kind, "description": description, "damage": damage}
+
+
+def test_version_3_of_the_official_system():
+    draft = read(
+        official(
+            crewCount="9",
+            crew={"crew1": {"name": "Ode", "role": "captain", "modValue": 3, "focus": True}, "crew2": {"name": ""}},
+            weapon1=weapon_row("Rail gun", "keel, long range", "4d6"),
+            weapon2=weapon_row(description="2 torpedo tubes"),
+            weapon3=weapon_row("PDC", "shoots down torpedoes"),
+            weapon4=weapon_row(),
+            losses={"hull": {"value": 2}, "sensors": {"value": 0}},
+            seriouslosses={"reactoroffline": {"value": True}, "weaponoffline": {"value": False}},
+            combat={"engineerPoints": 3},
+            shields=4,
+        )
+    )
+    assert list(draft.table.pop("weapons").values()) == [
+        {"type": "rail-gun", "damage": "4d6"},
+        *["torpedo"] * 2,
+        "pdc",
+    ]
+    assert draft.table == {
+        "size": "medium",
+        "crew": {"ode": {"role": "captain"}},
+        "leadership": 5,
+        "headcount": 9,
+        "losses": {"hull": 2},
+        "offline": ["reactor"],
+        "repair_progress": 3,
+    }
+    assert draft.not_understood == ['description "shoots down torpedoes" of PDC', 'the field "shields"']
+
+
+@pytest.mark.parametrize(
+    ("line", "kinds", "doubts"),
+    [
+        ("Rail gun and PDC", ["rail-gun", "pdc"], 0),
+        ("Rail gun &amp; 2 PDCs / grappler", ["rail-gun", "pdc", "pdc", "grappler"], 0),
+        ("PDC + torpedo tubes fore and aft", ["pdc", "torpedo", "torpedo"], 0),
+        ("Rail gun with PDC", ["rail-gun"], 1),
+        ("PDC (4)", ["pdc"], 1),
+    ],
+)
+def test_no_weapon_on_a_line_is_dropped_in_silence(line, kinds, doubts):
+    draft = read(official(weapon1=line))
+    assert (list(draft.table["weapons"].values()), len(draft.not_understood)) == (kinds, doubts)

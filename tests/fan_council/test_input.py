@@ -19,7 +19,7 @@ def logged(folder, log, players=None):
 
 def test_both_forms_of_log(tmp_path):
     """FC-8, FC-R32: 25% and 50% are lost, and salvage is 7 + 10 + 10."""
-    assert read_log(NEW_LOG.encode("utf-16"), "log") == ({"A & B": (2, 8, 1)}, True)
+    assert read_log(NEW_LOG.encode("utf-16"), "log") == ({"A & B": (2, 8, 1)}, [])
     loaded = fracas.load(logged(tmp_path, OLD_LOG))
     assert "Victory!" in loaded.warnings[0].cause
     assert picked(fight(loaded, 7), "sides.red.fp", "sides.blue.fp", "sides.blue.salvage") == (7.75, 5.5, 2)

@@ -101,3 +101,26 @@ def test_no_text_crashes_a_parser(text):
     with contextlib.suppress(BadInput):
         document = parse_document(text.encode(), "f")
         assert all(document.line_of((key,)) for key in document.data)
+
+
+AWKWARD = """a = '''
+[fake]
+b = 1'''
+"c.d" . 'e' = [ # ], {
+  [1, 2], "x]",
+  [ 1979-05-27 07:32:00Z,
+    { f = [] , g = \"\"\"\\\"
+\"\"\" } ],
+]
+[[h]]
+[[h]]
+[h.i]
+j = 1.5
+[[h.k]]
+"""
+
+
+def test_lines_are_found_past_strings_comments_and_nested_lists():
+    document = parse_document(AWKWARD.encode(), "f")
+    fields = [("fake",), ("c.d", "e", 1), ("c.d", "e", 2, 1, "g"), ("h", 0), ("h", 1, "i", "j"), ("h", 1, "k", 0)]
+    assert [document.line_of(field) for field in fields] == [None, 5, 7, 10, 13, 14]

@@ -9,9 +9,13 @@ from hypothesis import strategies as st
 
 from fracas.errors import BadInput
 from fracas.files.export import csv_text
-from fracas.files.sheets import Record, number_text, read_records, read_rows, truth
+from fracas.files.sheets import Record, number_text, read_records, read_sheets, truth
 
 FIELDS = [{"name": "Zoë", "rad_hard": "2.5"}, {"name": "Fin, heavy", "rad_hard": "3"}]
+
+
+def records(content, warnings=None, file="f"):
+    return read_records(content, file, ["name"], ["name", "mass"], [] if warnings is None else warnings)
 
 
 def workbook(cells):
@@ -55,13 +59,12 @@ def ods_row(*texts, rows=1, columns=1):
     ids=["clean", "semicolons", "tabs", "declared", "xlsx", "ods"],
 )
 def test_a_sheet_is_the_same_however_it_was_saved(content):
-    records = read_records(content, "f", ["name"])
-    assert [fields | {"rad_hard": number_text(fields["rad_hard"])} for _, fields in records] == FIELDS
+    assert [fields | {"rad_hard": number_text(fields["rad_hard"])} for _, fields in records(content)] == FIELDS
 
 
 def test_rows_keep_the_numbers_that_a_spreadsheet_shows():
-    assert read_records(workbook({"B3": "name", "B6": "fin"}), "f", ["name"]) == [Record(6, {"name": "fin"})]
-    assert [row.number for row in read_rows(b'a,"two\nlines"\n\nb,c', "f")] == [1, 3]
+    assert records(workbook({"B3": "name", "B6": "fin"})) == [Record(6, {"name": "fin"})]
+    assert [row.number for row in read_sheets(b'a,"two\nlines"\n\nb,c', "f")[0]] == [1, 3]
 
 
 @pytest.mark.parametrize(
@@ -84,15 +87,15 @@ def test_rows_keep_the_numbers_that_a_spreadsheet_shows():
 )
 def test_what_would_be_misread_is_refused(content, message):
     with pytest.raises(BadInput, match=message):
-        read_records(content, "f", ["name"])
+        records(content)
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr("fracas.files.workbooks.MAX_UNPACKED_BYTES", 1_000_000)
+    monkeypatch.setattr("fracas.files.workbook_layout.MAX_UNPACKED_BYTES", 1_000_000)
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", b" " * 1_000_001)
     with pytest.raises(BadInput, match="unpacks to more than"):
-        read_rows(packed.getvalue(), "f")
+        read_sheets(packed.getvalue(), "f")
 
 
 def test_an_ambiguous_cell_is_not_guessed_at():
@@ -110,4 +113,84 @@ def test_exported_text_never_becomes_a_formula():
 @given(st.text('name,;\t"\n\r 1').map(str.encode) | st.binary() | st.binary().map(b"PK\x03\x04".__add__))
 def test_no_file_crashes_the_reader(content):
     with contextlib.suppress(BadInput):
-        assert all(record.fields for record in read_records(content, "f", ["name"]))
+        assert all(record.fields for record in records(content))
+
+
+def tabbed(merged=(), hidden=(), **tabs):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in tabs.items():
+        tab = book.create_sheet(name)
+        tab.sheet_state = "hidden" if name in hidden else "visible"
+        for row in rows:
+            tab.append(row)
+    for cells in merged:
+        tab.merge_cells(cells)
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+def test_a_tab_is_read_or_named_as_unread():
+    content = tabbed(
+        Old=[["name"], ["stale"]], Menus=[["a"]], Notes=[["hello"]], New=[["name"], ["fin"]], hidden=["Old", "Menus"]
+    )
+    assert records(content, warnings := []) == [Record(2, {"name": "fin"})]
+    assert [warning.cause.split('"')[1] for warning in warnings] == ["Old", "Notes"]
+    with pytest.raises(BadInput, match='"May" and "June" could each be meant'):
+        records(tabbed(May=[["name"], ["a"]], June=[["name"], ["b"]]))
+
+
+def test_a_merged_cell_holds_for_all_that_it_covers():
+    rows = [["Cards"], ["name", "kind", "mass", "size"], ["fin", "light", 2], ["sail"]]
+    content = tabbed(Notes=[["x"]], Cards=rows, merged=["A1:D1", "B3:B4", "C3:D4"])
+    assert [fields for _, fields in records(content)] == [
+        {"name": name, "kind": "light", "mass": "2", "size": "2"} for name in ("fin", "sail")
+    ]
+    spanning = ods_row("fin", "2").replace(
+        'repeated="1"><text:p>2', 'repeated="1" table:number-rows-spanned="2"><text:p>2'
+    )
+    assert records(ods(ods_row("name", "mass") + spanning + ods_row("sail")))[1].fields["mass"] == "2"
+
+
+ODS_ERROR = '<table:table-cell office:value-type="string" office:string-value="" calcext:value-type="error">'
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (tabbed(Notes=[["x"]], Cards=[["name", "mass"], ["fin", "#REF!"]]), r"f\[Cards\]:2: mass: .*#REF!"),
+        (tabbed(Cards=[["name", "mass"], ["fin", "=1+1"]]), "f:2: mass: .*never worked out"),
+        (
+            ods(
+                f"{ods_row('name')}<table:table-row>{ODS_ERROR}<text:p>#DIV/0!</text:p></table:table-cell></table:table-row>"
+            ),
+            "f:2: name: .*#DIV/0!",
+        ),
+        (b"name,mass,notes\nfin,1,#N/A\nsail,#N/A", "^f:3: mass: .*#N/A$"),
+    ],
+    ids=["xlsx", "uncalculated", "ods", "csv"],
+)
+def test_a_failed_formula_is_named(content, message):
+    with pytest.raises(BadInput, match=message):
+        records(content)
+
+
+@pytest.mark.parametrize(
+    ("content", "file", "message"),
+    [
+        (b"%PDF-1.4\nname,mass\n", "cards.csv", "is a PDF"),
+        (b"", "cards.csv", "is empty"),
+        (b",,\r\n \r\n", "cards.csv", "is empty"),
+        (b"not a workbook", "cards.xlsx", "is not a workbook"),
+        (workbook({"A1": "name"})[:900], "cards.xlsx", "is not a workbook"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "cards.csv", "is not text"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_no_sheet_is_refused(content, file, message):
+    with pytest.raises(BadInput, match=f"{file}: {message}"):
+        read_sheets(content, file)
+
+
+def test_exported_text_holds_nothing_that_xml_cannot():
+    assert csv_text([["a\uffffb"]]) == "a\ufffdb\n"

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from fracas.campaign.consistency import inconsistencies
@@ -16,7 +17,7 @@ from fracas.campaign.world import World
 from fracas.errors import BadInput, Fault, FieldPath, unknown
 from fracas.files.documents import Document
 from fracas.files.paths import assign
-from fracas.files.sheets import Record, number_text, read_records, truth
+from fracas.files.sheets import Record, Row, Tab, heading_key, number_text, read_tabs, records_of, tabs_headed, truth
 from fracas.rulesets.fan_council.scenario import Options as OperationOptions
 from fracas.rulesets.fan_council.terms import Quality, UnitType
 from fracas.scenarios.spelling import mentions_in, respell, respellings
@@ -39,6 +40,7 @@ class _Origins:
     """Where the entries came from that are not in the campaign file under the same path."""
 
     document: Document
+    warnings: list[Fault]
     rows: dict[FieldPath, tuple[str, int]] = field(default_factory=dict)
     teams: set[str] = field(default_factory=set)
 
@@ -52,9 +54,9 @@ class _Origins:
         return fault._replace(file=self.document.file or None, line=self.document.line_of(fault.field))
 
 
-def found(document: Document, read_file: ReadFile) -> World:
-    """Raises `BadInput` with every fault found."""
-    data, origins, faults = dict(document.data), _Origins(document), list[Fault]()
+def found(document: Document, read_file: ReadFile, warnings: list[Fault] | None = None) -> World:
+    """Raises `BadInput` with every fault found. The tabs that are not read are added to `warnings`."""
+    data, origins, faults = dict(document.data), _Origins(document, [] if warnings is None else warnings), list[Fault]()
     for table in _SHEETS:
         if isinstance(name := data.get(table), str):
             data[table] = _sheet(table, name, read_file, origins, faults)
@@ -134,24 +136,24 @@ def _complete(world: World) -> None:
 
 
 def _sheet(table: str, name: str, read_file: ReadFile, origins: _Origins, faults: list[Fault]) -> dict[str, Any]:
-    model, headings, needed = _SHEETS[table]
+    model = _SHEETS[table][0]
     try:
         content = read_file(name)
     except BadInput as error:
         faults += [Fault(f"{name}: {fault.cause}", (table,)) for fault in error.faults]
         return {}
     try:
-        heading, records = _keyed_records(content, name, headings, needed)
+        records = list(_keyed_records(table, content, name, origins.warnings))
     except BadInput as error:
         faults += error.faults
         return {}
     entries: dict[str, Any] = {}
-    for number, cells in records:
+    for place, heading, (number, cells) in records:
         key = cells.pop(heading, "").removeprefix("'")
         if not key or key in entries:
-            faults.append(Fault(f'"{key}" is given twice' if key else "is required", (heading,), None, name, number))
+            faults.append(Fault(f'"{key}" is given twice' if key else "is required", (heading,), None, place, number))
             continue
-        entries[key], origins.rows[table, key] = {}, (name, number)
+        entries[key], origins.rows[table, key] = {}, (place, number)
         for column, cell in cells.items():
             try:
                 entries[key] |= {} if column == "notes" else {column: _value(model, column, cell)}
@@ -160,16 +162,28 @@ def _sheet(table: str, name: str, read_file: ReadFile, origins: _Origins, faults
     return entries
 
 
-def _keyed_records(
-    content: bytes, name: str, headings: tuple[str, ...], needed: tuple[str, ...]
-) -> tuple[str, list[Record]]:
-    refusals = []
-    for heading in headings:
-        try:
-            return heading, read_records(content, name, (heading, *needed))
-        except BadInput as error:
-            refusals.append(error)
-    raise next((error for error in refusals if error.faults[0].line), refusals[0])
+def _keyed_records(table: str, content: bytes, name: str, warnings: list[Fault]) -> Iterator[tuple[str, str, Record]]:
+    """The rows of every tab that holds this table, each with its tab and the heading of its key."""
+    model, headings, needed = _SHEETS[table]
+    is_header, unread = partial(_key_heading, table), list[Fault]()
+    # One workbook may hold both tables.
+    tabs = [tab for tab in read_tabs(content, name) if not tab.name or _table_in(tab) in (table, None)]
+    if not (tabs := tabs_headed(tabs, is_header, unread)):
+        raise BadInput(Fault(f"no row has the column headings {', '.join((headings[0], *needed))}", file=name), *unread)
+    warnings += [warning for warning in unread if warning not in warnings]
+    for tab in tabs:
+        heading = next(filter(None, map(is_header, tab.rows)))
+        yield from ((tab.place, heading, row) for row in records_of(tab, is_header, (heading, *model.model_fields)))
+
+
+def _table_in(tab: Tab) -> str | None:
+    return next((table for row in tab.rows for table in ("units", "hexes") if _key_heading(table, row)), None)
+
+
+def _key_heading(table: str, row: Row) -> str | None:
+    _, headings, needed = _SHEETS[table]
+    keys = set(map(heading_key, row.cells))
+    return next((heading for heading in headings if keys >= {heading, *needed}), None)
 
 
 def _value(model: type[Hex | Unit], column: str, cell: str) -> object:

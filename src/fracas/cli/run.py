@@ -30,7 +30,8 @@ def run(
 
     Example: `fracas run raid-over-ceres --dice 3,5,4,4,3`
     """
-    loaded, faces = load_scenario(scenario, changes), _faces(dice, dice_from)
+    loaded = load_scenario(scenario, changes)
+    faces = _faces(loaded, dice, dice_from)
     story = fracas.run(loaded, seed=seed, dice=faces, seat=seat)
     if save is not None:
         from fracas.games.game import recorded_run
@@ -40,13 +41,13 @@ def run(
     show(story, format, as_json)
 
 
-def _faces(dice: str | None, dice_from: Path | None) -> list[int] | None:
+def _faces(scenario: fracas.Scenario, dice: str | None, dice_from: Path | None) -> list[int] | None:
     if dice_from is None:
         return None if dice is None else parse_faces(dice)
     if dice is not None:
         raise BadInput("give --dice or --dice-from, not both")
-    from fracas.files.forum_rolls import read_forum_rolls
+    from fracas.analysis.posted import posted_faces
 
-    faces, warnings = read_forum_rolls(read_bytes(dice_from), str(dice_from))
+    faces, warnings = posted_faces(scenario, read_bytes(dice_from), str(dice_from))
     warn(*warnings)
     return faces

@@ -78,7 +78,7 @@ def exact_number(value: object) -> Fraction:
         if mixed := re.fullmatch(r"(-?)(\d{1,9})\s+(\d{1,9}/\d{1,9})", text):
             number = (int(mixed[2]) + Fraction(mixed[3])) * (-1 if mixed[1] else 1)
         elif re.fullmatch(r"[-+]?(\d{1,20}(\.\d{0,20})?|\.\d{1,20}|\d{1,9}/\d{1,9})(e-\d\d)?", text):
-            number = Fraction(text)
+            number = _unrounded(text)
         else:
             raise ValueError(text)
     except (ValueError, ZeroDivisionError):
@@ -86,6 +86,15 @@ def exact_number(value: object) -> Fraction:
     if abs(number) > MAX_NUMBER:
         raise ValueError(f"should be no larger than {MAX_NUMBER:,}")
     return number
+
+
+def _unrounded(text: str) -> Fraction:
+    """A spreadsheet or a program writes two thirds as 0.666666667, and three of those must not come to more than 2."""
+    number, places = Fraction(text), re.search(r"\.(\d{8,})$", text)
+    if not places:
+        return number
+    simple = number.limit_denominator(100)
+    return simple if abs(simple - number) < Fraction(1, 10 ** min(len(places[1]), 12)) else number
 
 
 def _not_negative(number: Fraction) -> Fraction:

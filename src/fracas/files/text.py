@@ -1,23 +1,19 @@
 """Bytes into text, however the file was saved."""
 
-import codecs
 import unicodedata
 from contextlib import suppress
 from pathlib import Path
+
+import chardet
 
 from fracas.errors import BadInput, Fault
 
 MAX_FILE_BYTES = 20_000_000
 
 _SQLITE = b"SQLite format 3\0"
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+#: Left to choose among all encodings, a detector guesses wrong on files as short as ours.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_NOT_TEXT = {b"%PDF-": "a PDF", b"{\\rtf": "rich text"}
 
 
 def read_bytes(path: Path) -> bytes:
@@ -48,25 +44,16 @@ def is_saved_game(name: str) -> bool:
 
 
 def decode(content: bytes, file: str) -> str:
-    """Go by the byte-order mark, else UTF-8, else Windows-1252. Detectors guess wrong on files as short as ours."""
-    for encoding in _encodings(content):
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
+    """As text, with plain line ends and composed accents."""
+    for start, kind in _NOT_TEXT.items():
+        if content.startswith(start):
+            raise BadInput(Fault(f"is {kind}; give it as plain text, or a sheet as CSV, XLSX or ODS", file=file))
+    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
+    with suppress(UnicodeDecodeError):
+        if found["encoding"] and "\0" not in (text := content.decode(found["encoding"])):
             text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
             return unicodedata.normalize("NFC", text.lstrip("\ufeff"))
     raise BadInput(Fault("is not text in UTF-8, UTF-16 or Windows-1252", file=file))
-
-
-def _encodings(content: bytes) -> list[str]:
-    if marked := [encoding for mark, encoding in _MARKS if content.startswith(mark)]:
-        return marked
-    # Unmarked UTF-16 gives itself away by the empty half of a first letter in ASCII.
-    if len(content) > 1 and content[:2].count(0) == 1:
-        return ["utf-16-be" if content[0] == 0 else "utf-16-le"]
-    return ["utf-8", "cp1252"]
 
 
 def squashed(text: str) -> str:

@@ -10,7 +10,7 @@ from fracas.engine import Block
 _BAR_WIDTH = 24
 _LARGEST_PLAIN_DENOMINATOR = 1296
 # Control characters could drive a terminal, and direction overrides could reorder the text around a name.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from fracas.engine.schema import MAX_NAME_LENGTH
 from fracas.errors import unknown
 from fracas.files.sheets import Record, heading_key, number_text
 from fracas.files.text import squashed
+from fracas.names import tidy
 from fracas.reports.document import printable
 from fracas.rulesets.fan_council.checks import USUAL_ROUNDS
 from fracas.rulesets.fan_council.doctrine import MOST_BONUS
@@ -70,7 +71,7 @@ def read_row(draft: Draft, record: Record) -> tuple[Order | None, list[Refusal]]
         refusals.append(Refusal("order", "is required", "FC-R112"))
     for column in sorted(record.fields, key=lambda column: column != "order"):
         try:
-            _read_cell(draft, order, column, record.fields[column])
+            _read_cell(draft, order, column, tidy(record.fields[column]))
         except Refusal as refusal:
             refusals.append(refusal)
         except ValueError as error:

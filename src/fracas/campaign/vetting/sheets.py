@@ -16,8 +16,10 @@ REMINDERS = ("now_at", "type", "strength")
 
 
 def read_sheet(content: bytes, file: str) -> tuple[Rows, list[Fault]]:
-    """The rows that give orders, and a warning for each column that is passed over."""
-    return _orders_among(read_records(content, file, ("order",)), file)
+    """The rows that give orders, and a warning for each tab and column that is passed over."""
+    tabs: list[Fault] = []
+    rows, columns = _orders_among(read_records(content, file, ("order",), set(COLUMNS) - {"notes"}, tabs), file)
+    return rows, tabs + columns
 
 
 def rows_of(rows: Iterable[Mapping[str, object]], file: str) -> tuple[Rows, list[Fault]]:

@@ -8,20 +8,24 @@ from fracas.engine import Context
 from fracas.errors import BadInput, FieldPath
 from fracas.files.markup import unescaped
 from fracas.files.text import decode
+from fracas.names import respelt
 from fracas.rulesets.fan_council.scenario import GameModel, Scenario
 from fracas.rulesets.fan_council.state import Game
 from fracas.rulesets.fan_council.terms import UnitType
 
 _LONGEST_LINE = 500
+_MOST_UNREAD = 10
 _BREAK = re.compile(r"<(?:br|/?pre|/?p|/?div|/?tr)\b[^<>]{0,200}>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z!][^<>]{0,500}>")
-_BV = r"\d[\d,]{0,14}"
-_FLED = rf",? ?(?P<fled>{_BV}) BV fled"
-_ONE_LINE = re.compile(
-    rf"(?P<name>.+?) ?: ?(?P<left>{_BV}) BV remaining \([^()]* of (?P<initial>{_BV}) initially\){_FLED}"
-)
-_UNDER_A_NAME = re.compile(
-    rf"(?:(?P<name>.+?) ?: ?)?(?P<left>{_BV}) ?/ ?(?P<initial>{_BV}) BV remaining \([^()]*\){_FLED}"
+# MegaMek has its reports in English, German, Spanish and Russian, and gives German players their figures in English.
+_VICTORY = re.compile(r"\W*(Victory|Sieg|Victoria|Победа)!")
+_REMAINING = re.compile(r"BV (?:remaining|restante|осталось)")
+_BV = r"\d[\d,.]{0,14}"
+_NAME = r"(?:(?P<name>.+?) ?: ?)?"
+_FLED = rf",? ?(?P<fled>{_BV}) (?:BV fled|de BV perdido|BV убежало)"
+_FORMS = (
+    re.compile(rf"{_NAME}(?P<left>{_BV}) ?/ ?(?P<initial>{_BV}) {_REMAINING.pattern} \([^()]*\){_FLED}"),
+    re.compile(rf"{_NAME}(?P<left>{_BV}) {_REMAINING.pattern} \([^()]*? (?P<initial>{_BV}) [^()\d]+\)(?:{_FLED}|\.?$)"),
 )
 
 
@@ -35,30 +39,42 @@ class Log(NamedTuple):
     """The last figures for each player and team."""
 
     figures: dict[str, BattleValue]
-    finished: bool
+    #: What its reader should know, each to follow the file's name.
+    doubts: list[str]
 
 
 def read_log(content: bytes, file: str) -> Log:
-    """Every round prints Battle Values, so only those after the last `Victory!` count, if there is one."""
+    """Every round prints Battle Values, so the first after the last `Victory!` count, or else the last of all."""
     raw = decode(content, file)
     text = unescaped(_TAG.sub("", _BREAK.sub("\n", raw)))
     lines = [" ".join(line.split()) for line in text.split("\n") if line.strip() and len(line.strip()) < _LONGEST_LINE]
-    victories = [
-        number
-        for number, line in enumerate(lines)
-        if "Victory!" in line and "BV remaining" not in line and line[-1] != ":"
-    ]
-    figures, heading = {}, ""
+    victories = [number for number, line in enumerate(lines) if _is_victory(line)]
+    figures: dict[str, BattleValue] = {}
+    unread, heading = [], ""
     for line in lines[victories[-1] if victories else 0 :]:
-        found = "BV remaining" in line and (_ONE_LINE.match(line) or _UNDER_A_NAME.match(line))
-        if found and (name := found["name"] or heading):
-            figures[name] = BattleValue(*(int(found[key].replace(",", "")) for key in BattleValue._fields))
+        if _REMAINING.search(line):
+            found = _FORMS[0].match(line) or _FORMS[1].match(line)
+            if not found or not (name := found["name"] or heading):
+                unread.append(f'has a line that is not understood: "{line[:80]}"')
+            elif not victories or name not in figures:
+                figures[name] = BattleValue(
+                    *(int(re.sub("[,.]", "", found[key] or "0")) for key in BattleValue._fields)
+                )
         heading = line.removesuffix(":").strip() if line.endswith(":") else ""
     if not figures and re.search(r"<(entity|unit|record|salvage)\b", raw):
         raise BadInput("is a unit list such as salvage.mul, which names only wrecks; give the game's log, gamelog.html")
     if not figures:
-        raise BadInput('has no "BV remaining" figures' + ' after its last "Victory!"' * bool(victories))
-    return Log(figures, bool(victories))
+        raise BadInput(
+            *unread[:1] or ['has no "BV remaining" figures' + ' after its last "Victory!"' * bool(victories)]
+        )
+    doubts = ['has no "Victory!", so its last figures are used'] * (not victories)
+    doubts += [f"holds {len(victories)} games, and only the last is used"] * (len(victories) > 1)
+    return Log(figures, doubts + unread[:_MOST_UNREAD])
+
+
+def _is_victory(line: str) -> bool:
+    """Not a player of that name, nor the word in their chat."""
+    return bool(_VICTORY.match(line)) and ": " not in line.partition("--")[0] and not line.endswith(":")
 
 
 def percent_lost(players: list[BattleValue], *, fled_is_lost: bool) -> Fraction:
@@ -112,8 +128,8 @@ def _open_log(name: str, context: Context, field: FieldPath) -> Log | None:
     except BadInput as error:
         context.fault(field, f"{name} {error.faults[0].cause}", "FC-8")
         return None
-    if not log.finished:
-        context.warn(field, f'{name} has no "Victory!", so its last figures are used', "FC-R32")
+    for doubt in log.doubts:
+        context.warn(field, f"{name} {doubt}", "FC-R32")
     return log
 
 
@@ -127,9 +143,9 @@ def _logged_losses(game: GameModel, scenario: Scenario, context: Context, field:
         context.fault(field, f"should say who played for each side; the log has {found}", "FC-8")
     if not game.players or not _has_both_sides(list(game.players), sides, context, field):
         return {}
-    lost, everyone = {}, [" ".join(name.split()) for names in game.players.values() for name in names]
+    lost, everyone = {}, [respelt(name, log.figures) for names in game.players.values() for name in names]
     for side, listed in game.players.items():
-        names = [" ".join(name.split()) for name in listed]
+        names = [respelt(name, log.figures) for name in listed]
         if strangers := [name for name in names if name not in log.figures]:
             context.fault((*field, side), f'"{strangers[0]}" is not in the log, which has {found}', "FC-8")
         elif twice := [name for name in names if everyone.count(name) > 1]:

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from fracas.engine import Context
+from fracas.engine.schema import exact_number
 from fracas.errors import BadInput, Fault, FieldPath, unknown
-from fracas.files.sheets import Row, heading_key, number_text, read_sheets, records_under, truth
+from fracas.files.sheets import Row, heading_key, number_text, read_tabs, records_under, tabs_headed, truth
 from fracas.rulesets.infinite_frontiers.checks import TALENTS
 from fracas.rulesets.infinite_frontiers.scenario import MAX_UNITS, MAX_WEAPONS, Scenario, UnitModel, given
 
@@ -24,6 +25,8 @@ _MOST_ROWS = 2_000
 
 def _number(cell: str) -> int | float:
     text = number_text(cell).removesuffix('"')
+    if "/" in text:
+        text = str(float(exact_number(text)))
     if not re.fullmatch(r"[-+]?(\d{1,9}(\.\d*)?|\.\d+)([eE][-+]?\d\d?)?", text):
         raise ValueError(f'should be a number, not "{cell}"')
     return int(number) if (number := float(text)).is_integer() else number
@@ -107,16 +110,16 @@ class _Rosters:
     def read(self, content: bytes, file: str) -> None:
         """A sheet may hold several tables, each under its own row of headings."""
         tables = []
-        for rows in read_sheets(content, file):
+        for _, place, rows, _ in tabs_headed(read_tabs(content, file), _table_headed_by, self._warnings):
             starts = [place for place, row in enumerate(rows) if _table_headed_by(row)]
-            tables += [(rows[start], rows[start + 1 : end]) for start, end in pairwise([*starts, len(rows)])]
+            tables += [(rows[start], rows[start + 1 : end], place) for start, end in pairwise([*starts, len(rows)])]
         if not tables:
             cause = 'no row has the headings of units ("unit", "body", ...) or of weapons ("weapon", "damage", ...)'
-            self._faults.append(Fault(cause, ("roster",), file=file))
-        if sum(1 + len(rows) for _, rows in tables) > _MOST_ROWS:
+            self._faults += [Fault(cause, ("roster",), file=file), *self._warnings]
+        if sum(1 + len(rows) for _, rows, _ in tables) > _MOST_ROWS:
             raise BadInput(Fault(f"has over {_MOST_ROWS:,} rows", ("roster",), file=file))
-        for header, rows in tables:
-            self._read_table(header, rows, file)
+        for table in tables:
+            self._read_table(*table)
 
     def _read_table(self, header: Row, rows: list[Row], file: str) -> None:
         table, keys = _table_headed_by(header), [_key(cell) for cell in header.cells]
@@ -124,7 +127,7 @@ class _Rosters:
         known = [naming, *_COLUMNS[table], *_FOR_PEOPLE]
         if not self._check_columns(table, keys, known, Line(file, header.number)):
             return
-        for number, cells in records_under(header._replace(cells=tuple(keys)), rows, file):
+        for number, cells in records_under(header._replace(cells=tuple(keys)), rows, file, (naming, *_COLUMNS[table])):
             name, line = cells.pop(naming, ""), Line(file, number)
             if name.casefold() in ("total", "totals") or name.startswith("```"):
                 self._warnings.append(line.fault((table,), f'the row "{name}" is passed over'))

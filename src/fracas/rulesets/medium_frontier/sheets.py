@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 
 from fracas.engine.schema import exact_number
 from fracas.errors import BadInput, Fault, near
-from fracas.files.sheets import Row, heading_key, number_text, read_sheets, truth
+from fracas.files.sheets import Row, formula_failure, heading_key, number_text, read_tabs, tabs_headed, truth
 from fracas.files.text import squashed
 from fracas.rulesets.medium_frontier.scenario import MAX_SHEET_ROWS
 
 GENERATOR_TYPES, REACTOR_TYPES = ("⟛", "e"), ("x", "∿", "💣")
 
 _TYPE, _NEEDS, _LIGHT, _HEAVY = "type", "support_requirements", "light_side", "heavy_side"
+_PROVIDES, _ANY = "support_provided", "any"
 _SIDE_FIGURES = {"mass", "rad_hard", "cooling"}
 _NO_CARDS = ("", "total", "totals", "subtotal", "grandtotal")
 _ALIASES = {"fuel_consumption": "consumption", "thrust_modifier": "thrust_mod", "fuel_consumption_modifier": "fuel_mod"}
@@ -81,8 +82,8 @@ class _Column(NamedTuple):
     heading: str
     #: The card's field that it holds, if it is one that we read.
     key: str
-    #: The type of generator or reactor that it ticks, if it ticks one.
-    symbol: str | None
+    #: The types of generator or reactor that a tick in it stands for.
+    symbols: tuple[str, ...]
 
 
 @lru_cache(maxsize=1 << 10)
@@ -91,25 +92,33 @@ def _column(group: str, heading: str) -> _Column:
     key = _ALIASES.get(key, next((known for known in _READERS if squashed(known) == squashed(key)), key))
     if key == "therms" and group in (_LIGHT, _HEAVY):
         key = "cooling"
-    return _Column(group, heading, key, _symbol(group, heading.casefold().replace("\ufe0f", "")))
+    return _Column(group, heading, key, _symbols(group, heading.casefold().replace("\ufe0f", "")))
 
 
-def _symbol(group: str, heading: str) -> str | None:
-    if group == _NEEDS and heading.endswith(("generator", "reactor")):
-        return heading.removesuffix("generator").removesuffix("reactor").rstrip(" _")
-    return heading if group == _TYPE and not re.fullmatch(r"[a-z -]{2,}|", heading) else None
+def _symbols(group: str, heading: str) -> tuple[str, ...]:
+    if group in (_NEEDS, _PROVIDES) and (named := re.fullmatch(r"(.*?)[ _]*(generator|reactor)", heading)):
+        every = GENERATOR_TYPES if named[2] == "generator" else REACTOR_TYPES
+        return every if named[1] == _ANY else (named[1],)
+    return (heading,) if group == _TYPE and not re.fullmatch(r"[a-z -]{2,}|", heading) else ()
 
 
 def read_cards(content: bytes, file: str, warnings: list[Fault]) -> list[SheetCard]:
     """Raises `BadInput` if the file is no card sheet at all."""
-    sheets = [sheet for sheet in read_sheets(content, file) if any(map(_is_header, sheet))]
-    if (count := sum(map(len, sheets))) > MAX_SHEET_ROWS:
+    unread: list[Fault] = []
+    if not (tabs := tabs_headed(read_tabs(content, file), _is_header, unread)):
+        raise BadInput(Fault("no row has the column headings name and rad_hard", file=file), *unread)
+    if (count := sum(len(tab.rows) for tab in tabs)) > MAX_SHEET_ROWS:
         raise BadInput(Fault(f"has {count:,} rows, and the limit is {MAX_SHEET_ROWS:,}", file=file))
-    if not (tables := [table for sheet in sheets for table in _tables(sheet)]):
-        raise BadInput(Fault("no row has the column headings name and rad_hard", file=file))
+    warnings += unread
+    return [card for tab in tabs for card in _cards(tab.rows, tab.place, warnings)]
+
+
+def _cards(sheet: Sequence[Row], place: str, warnings: list[Fault]) -> list[SheetCard]:
+    # A heading that is merged over both header rows makes a table of the upper one, with nothing under it.
+    tables = [(header, columns, rows) for header, columns, rows in _tables(sheet) if rows]
     for columns, header in {tuple(columns): header for header, columns, _ in reversed(tables)}.items():
-        _check_columns(columns, file, header.number, warnings)
-    cards = (_card(row, columns, file) for _, columns, rows in tables for row in rows)
+        _check_columns(columns, place, header.number, warnings)
+    cards = (_card(row, columns, place) for _, columns, rows in tables for row in rows)
     return [card for card in cards if squashed(card.title) not in _NO_CARDS]
 
 
@@ -118,7 +127,7 @@ def _is_header(row: Row) -> bool:
 
 
 def _is_groups(row: Row) -> bool:
-    return not {_TYPE, _NEEDS, _LIGHT, "thruster"}.isdisjoint(map(heading_key, row.cells))
+    return not {_TYPE, _NEEDS, _PROVIDES, _LIGHT, "thruster"}.isdisjoint(map(heading_key, row.cells))
 
 
 def _carried_on(group: str, cell: str) -> str:
@@ -146,12 +155,12 @@ def _check_columns(columns: Sequence[_Column], file: str, line: int, warnings: l
     read = [(column.group, column.key) for column in columns if column.key in (*_READERS, "name")]
     grouped = any(column.group for column in columns)
     for column in columns:
-        if column.symbol not in (None, *GENERATOR_TYPES, *REACTOR_TYPES) and column.key not in _READERS:
+        if not set(column.symbols) <= {*GENERATOR_TYPES, *REACTOR_TYPES} and column.key not in _READERS:
             causes.append(f'"{column.heading}" is no type of generator or reactor; save the sheet as CSV UTF-8')
         elif read.count((column.group, column.key)) > 1:
             causes.append(f'the column "{column.heading}" is there twice; is the row of groups above it missing?')
-        elif column.symbol is None and re.search(r"(generator|reactor)$", column.key):
-            causes.append(f'"{column.heading}" needs the group "Support Requirements" in the row above it')
+        elif not column.symbols and re.search(r"(generator|reactor)$", column.key):
+            causes.append(f'"{column.heading}" needs the group "Support Requirements" or "Support Provided" above it')
         elif column.heading and column.key not in (*_READERS, "name") and not grouped:
             hint = "".join(f'; did you mean "{guess}"?' for guess in near(column.key, _READERS)[:1])
             warnings.append(Fault(f'the column "{column.heading}" is ignored{hint}', file=file, line=line))
@@ -167,15 +176,17 @@ def _card(row: Row, columns: list[_Column], file: str) -> SheetCard:
     card = SheetCard(next((cell for column, cell in cells if column.key == "name"), ""), file, row.number)
     if stray := [cell for cell in row.cells[len(columns) :] if cell]:
         card.fault(f'"{stray[0]}" is under no heading')
-    ticked: dict[str, set[str]] = {_TYPE: set(), _NEEDS: set()}
+    ticked: dict[str, set[str]] = {_TYPE: set(), _PROVIDES: set(), _NEEDS: set()}
     for column, cell in cells:
         try:
-            if column.key in _READERS:
+            if (column.key in _READERS or column.symbols) and (failure := formula_failure(cell)):
+                card.fault(failure, column.heading)
+            elif column.key in _READERS:
                 (card.heavy_side if column.group == _HEAVY else card.figures)[column.key] = _READERS[column.key](cell)
-            elif column.symbol and truth(cell):
-                ticked[column.group].add(column.symbol)
+            elif column.symbols and truth(cell):
+                ticked[column.group].update(column.symbols)
         except ValueError as error:
             card.fault(str(error), column.heading)
     wanted = (frozenset(ticked[_NEEDS].intersection(kind)) for kind in (GENERATOR_TYPES, REACTOR_TYPES))
-    card.figures |= {"types": frozenset(ticked[_TYPE]), "requires": tuple(filter(None, wanted))}
+    card.figures |= {"types": frozenset(ticked[_TYPE] | ticked[_PROVIDES]), "requires": tuple(filter(None, wanted))}
     return card

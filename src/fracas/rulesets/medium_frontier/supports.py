@@ -1,16 +1,14 @@
 """MF-R5: which cards work, and on which supports."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from functools import lru_cache
-from itertools import dropwhile, islice
+from itertools import dropwhile
 from typing import NamedTuple
 
 from fracas.rulesets.medium_frontier.state import Card, Cards
 
 SUNLESS = -6
-#: Real stacks offer a card a handful of sets. This bounds the work on one stuffed with radiators.
-MOST_SETS = 200
 
 
 class _Need(NamedTuple):
@@ -39,39 +37,61 @@ def _viable(cards: Cards, solar: int) -> Cards:
 
 
 class _Search:
-    """Finds the sets of cards that meet one card's needs, and its supports' needs in their turn."""
+    """Finds the sets of cards that meet one card's needs, and its supports' needs in their turn.
 
-    def __init__(self, card: Card, present: Cards) -> None:
-        self._card, self._present = card, present
-        self._radiators = sorted((other for other in present if other.cooling), key=lambda other: -other.cooling)
-        self._dead_ends: set[tuple[frozenset[Card], tuple[_Need, ...], int]] = set()
+    Of cards that would serve alike it tries only the first that has this `hardness`, so a stack full of radiators costs
+    little. Where nobody needs the cards that are left (`sparing` is false), a larger radiator serves for a smaller.
+    """
+
+    def __init__(self, card: Card, present: Cards, sparing: bool, hardness: int = 0) -> None:
+        self._card, self._present, self._hardness = card, present, hardness
+        radiators = (other for other in present if other.cooling)
+        self._radiators = sorted(radiators, key=lambda other: (self._is_soft(other), -other.cooling))
+        self._can_complete: dict[tuple[frozenset[Card], tuple[_Need, ...], int], bool] = {}
+        named = _named(present)
+        self._kinds = {other: _kind(other, named) for other in present}
+        self._radiator_kinds = {other: _kind(other, named, by_size=sparing) for other in self._radiators}
 
     def sets(self) -> Iterator[Cards]:
         return (found[1:] for found in self._complete((self._card,), _needs(self._card, self._present), 0))
 
-    def _complete(self, chosen: Cards, needs: tuple[_Need, ...], passed: int) -> Iterator[Cards]:
-        """`passed` counts the radiators that have been taken or passed over, so that no set is found twice."""
+    def _complete(self, chosen: Cards, needs: tuple[_Need, ...], passed: int) -> Generator[Cards, None, bool]:
+        """Returns whether there is a set. `passed` counts the radiators that have been taken or passed over."""
         needs = tuple(dropwhile(lambda need: need.first_only and need.candidates[0] in chosen, needs))
         heat = self._heat(chosen)
         if not needs and heat <= 0:
             yield chosen
-            return
-        key = frozenset(chosen), needs, passed
+            return True
+        if (key := (frozenset(chosen), needs, passed)) in self._can_complete:
+            return self._can_complete[key]
         spare = [(place, card) for place, card in enumerate(self._radiators, start=1) if card not in chosen]
-        reachable = sum(card.cooling for place, card in spare if needs or place > passed)
-        if key in self._dead_ends or heat > reachable:
-            return
-        ways = [(passed, card) for card in needs[0].candidates] if needs else [w for w in spare if w[0] > passed]
+        if heat > sum(card.cooling for place, card in spare if needs or place > passed):
+            return False
         found = False
-        for place, card in ways:
-            more = () if card in chosen else _needs(card, self._present)
-            for complete in self._complete(chosen if card in chosen else (*chosen, card), more + needs[1:], place):
-                found = True
-                yield complete
+        for place, card in self._ways(chosen, needs, passed, spare):
+            more, taken = ((), chosen) if card in chosen else (_needs(card, self._present), (*chosen, card))
+            found |= yield from self._complete(taken, more + needs[1:], place)
             if found and needs and needs[0].first_only:
-                return
-        if not found:
-            self._dead_ends.add(key)
+                break
+        self._can_complete[key] = found
+        return found
+
+    def _ways(
+        self, chosen: Cards, needs: tuple[_Need, ...], passed: int, spare: list[tuple[int, Card]]
+    ) -> list[tuple[int, Card]]:
+        firsts: dict[object, tuple[int, Card]] = {}
+        if needs and needs[0].first_only:
+            return [(passed, card) for card in needs[0].candidates]
+        if needs:
+            for card in sorted(needs[0].candidates, key=self._is_soft):
+                firsts.setdefault(card if card in chosen else self._kinds[card], (passed, card))
+            return list(firsts.values())
+        for place, card in spare:
+            firsts.setdefault(self._radiator_kinds[card], (place, card))
+        return [(place, card) for place, card in firsts.values() if place > passed]
+
+    def _is_soft(self, card: Card) -> bool:
+        return card.rad_hard < self._hardness
 
     def _heat(self, chosen: Cards) -> int:
         """Therms not yet covered. A card with typed supports is taken at its word."""
@@ -81,17 +101,40 @@ class _Search:
 
 def preference(supports: Cards) -> tuple[int, int]:
     """Fewest cards first, and then the set whose softest card is hardest."""
-    return len(supports), -min((card.rad_hard for card in supports), default=0)
+    return len(supports), -_softest(supports)
+
+
+def _softest(supports: Cards) -> int:
+    return min((card.rad_hard for card in supports), default=0)
+
+
+def _named(cards: Cards) -> set[str]:
+    return {name for card in cards for names in card.supports or () for name in names}
+
+
+def _kind(card: Card, named: set[str], *, by_size: bool = True, by_effect: bool = True) -> object:
+    """Cards of one kind can stand in for each other. Their effect is what they do to a burn or a beam."""
+    if card.name in named or card.supports is not None or card.raygun or card.crew:
+        return card
+    needs = card.types, card.requires, card.therms, card.cooling * by_size
+    return (*needs, card.thrust_mod, card.fuel_mod, card.solar) if by_effect else needs
 
 
 @lru_cache(maxsize=1 << 15)
-def support_sets(card: Card, cards: Cards, solar: int) -> tuple[Cards, ...]:
-    """Each set among these cards on which the card works, best first. There is none if it does not work."""
+def support_sets(card: Card, cards: Cards, solar: int, sparing: bool = False) -> tuple[Cards, ...]:
+    """The sets among these cards on which the card works, best first. There is none if it does not work.
+
+    A set is left out only if an earlier one does the same for the card and, if `sparing`, leaves the same kinds over.
+    """
     present = _viable(cards, solar)
     if card not in present:
         return ()
-    found = (frozenset(supports) for supports in islice(_Search(card, present).sets(), MOST_SETS))
-    distinct = (tuple(other for other in present if other in supports) for supports in dict.fromkeys(found))
+    if any(other.requires or other.therms for other in present):
+        degrees = sorted({0, *(other.rad_hard for other in present)})
+        found = [s for hard in degrees for s in _Search(card, present, sparing, hard).sets() if _softest(s) == hard]
+    else:
+        found = list(_Search(card, present, sparing).sets())
+    distinct = (tuple(other for other in present if other in chosen) for chosen in dict.fromkeys(map(frozenset, found)))
     return tuple(sorted(distinct, key=preference))
 
 
@@ -113,24 +156,23 @@ def share_out(rayguns: Cards, cards: Cards, solar: int) -> tuple[Cards, ...] | N
         return ()
     if len(rayguns) > 1 and not all(works(raygun, cards, solar) for raygun in rayguns):
         return None
-    for supports in _unlike(support_sets(rayguns[0], cards, solar), cards):
+    heat = sum(raygun.therms for raygun in rayguns if raygun.supports is None and not raygun.crew)
+    if heat > sum(card.cooling for card in cards) and not any(raygun.cooling for raygun in rayguns):
+        return None
+    for supports in _choices(rayguns, cards, solar):
         left = tuple(card for card in cards if card not in supports or card in rayguns)
         if (rest := share_out(rayguns[1:], left, solar)) is not None:
             return (supports, *rest)
     return None
 
 
-def _unlike(sets: tuple[Cards, ...], cards: Cards) -> Iterator[Cards]:
-    """The first of each lot of sets that would leave the other rayguns the same kinds of card."""
-    named = {name for card in cards for names in card.supports or () for name in names}
-
-    def kind(card: Card) -> object:
-        is_unique = card.name in named or card.supports is not None or card.raygun or card.crew
-        return card if is_unique else (card.types, card.requires, card.therms, card.cooling)
-
+def _choices(rayguns: Cards, cards: Cards, solar: int) -> Iterator[Cards]:
+    """The first raygun's best set and then, if that leaves the others short, each that leaves other kinds of card."""
+    yield from support_sets(rayguns[0], cards, solar)[:1]
+    named = _named(cards)
     seen = set()
-    for supports in sets:
-        if (kinds := frozenset(Counter(map(kind, supports)).items())) not in seen:
+    for supports in support_sets(rayguns[0], cards, solar, sparing=True):
+        if (kinds := frozenset(Counter(_kind(card, named, by_effect=False) for card in supports).items())) not in seen:
             seen.add(kinds)
             yield supports
 

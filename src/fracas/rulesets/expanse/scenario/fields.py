@@ -1,11 +1,11 @@
 """The scenario file: ships, their crews and their orders."""
 
 import re
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from fracas.engine import Count, Model, Name, ScenarioModel, Whole, short_for
+from fracas.engine import Context, Count, Defines, Introduces, Model, Name, RefersTo, ScenarioModel, Whole, short_for
 from fracas.engine.schema import MAX_ROUNDS
 from fracas.files.text import squashed
 from fracas.rulesets.expanse.rules.terms import (
@@ -57,10 +57,13 @@ def _as_spelt(value: Any) -> Any:
 
 
 _Spelt = BeforeValidator(_as_spelt)
+_ShipName = Annotated[Name, RefersTo("ship")]
+_WeaponName = Annotated[Name, RefersTo("weapon")]
+_Compartment = Annotated[Name, RefersTo("compartment")]
 #: A weapon's name, or the reactor.
-_System = Annotated[Name, AfterValidator(lambda name: REACTOR if squashed(name) == REACTOR else name)]
+_System = Annotated[_WeaponName, AfterValidator(lambda name: REACTOR if squashed(name) == REACTOR else name)]
 _Systems = Annotated[tuple[_System, ...], Field(max_length=MAX_WEAPONS + 1)]
-_ByShip = Annotated[dict[Name, T], Field(max_length=MAX_SHIPS)]
+_ByShip = Annotated[dict[_ShipName, T], Field(max_length=MAX_SHIPS)]
 _Lead = Annotated[Count, Field(le=MAX_LEAD)]
 
 
@@ -99,7 +102,7 @@ class PersonSpec(Model):
     stamina: Score = Field(default=0, description="Constitution, +2 with the Stamina focus")
     toughness: Score = 0
     fortune: Count = USUAL_FORTUNE
-    compartment: Name = "ops"
+    compartment: Annotated[Name, Introduces("compartment")] = "ops"
     condition: Condition = Condition.NONE
 
 
@@ -114,19 +117,19 @@ class LossCounts(Model):
 class StuntOrder(Model):
     stunt: Stunt
     sp: Count | None = Field(default=None, description="The most to spend on it")
-    at: Name | None = None
+    at: _ShipName | None = None
     test: Guided | None = Field(default=None, description="The test that Guidance helps")
 
 
 class ShotOrder(Model):
-    weapon: Name
-    at: Name | None = None
+    weapon: _WeaponName
+    at: _ShipName | None = None
     loss: Loss | None = Field(default=None, description="Makes it a targeted attack")
-    system: Name | None = Field(default=None, description="The victim's weapon to put offline")
+    system: _WeaponName | None = Field(default=None, description="The victim's weapon to put offline")
 
 
 class TorpedoSpec(ShotOrder):
-    at: Name
+    at: _ShipName
     launched: Band = Field(default=Band.LONG, description="The range that it was fired from")
     arrives: RoundNumber = Field(default=1, description="The round in which it arrives")
     lead: Annotated[_Lead, Field(ge=1)] | None = Field(
@@ -135,8 +138,8 @@ class TorpedoSpec(ShotOrder):
 
 
 class HoldSpec(Model):
-    ship: Name
-    weapon: Name | None = Field(default=None, description="The grappler; by default the first that works")
+    ship: _ShipName
+    weapon: _WeaponName | None = Field(default=None, description="The grappler; by default the first that works")
 
 
 _Weapon = Annotated[WeaponSpec, short_for("type")]
@@ -144,7 +147,7 @@ _Stunt = Annotated[StuntOrder, short_for("stunt")]
 _Shot = Annotated[ShotOrder, short_for("weapon")]
 _Hold = Annotated[HoldSpec, short_for("ship")]
 _Wishes = Annotated[
-    dict[str, Wish],
+    dict[Annotated[str, RefersTo("ship")], Wish],
     Field(max_length=MAX_SHIPS),
     BeforeValidator(short_for(THE_TARGET).func, json_schema_input_type=Wish | dict[str, Wish]),
 ]
@@ -153,7 +156,7 @@ _Wishes = Annotated[
 class Orders(Model):
     """One round's orders. What is left out goes to a person, or to doctrine."""
 
-    target: Name | None = None
+    target: _ShipName | None = None
     stunts: tuple[_Stunt, ...] | None = Field(default=None, description="Bought in this order", max_length=20)
     range: _Wishes | None = Field(default=None, description="The band wished for: toward the target, or by ship")
     maneuver_g: Whole | None = Field(default=None, description="High-G bonus to maneuver tests, 0 to 6")
@@ -167,7 +170,7 @@ class Orders(Model):
     losses: tuple[Loss, ...] | None = Field(default=None, description="The normal losses to take first", max_length=20)
     serious_at: Count | None = Field(default=None, description="Take a serious loss when this much damage remains")
     serious: _Systems | None = Field(default=None, description="Weapons, or the reactor, to give up first")
-    collateral: tuple[Name, ...] | None = Field(
+    collateral: tuple[_Compartment, ...] | None = Field(
         default=None, description='The compartments to strike first, with compartments = "chosen"', max_length=MAX_CREW
     )
     repair: tuple[Loss, ...] | None = Field(default=None, description="Repair only these, in order", max_length=20)
@@ -189,7 +192,7 @@ class StandingOrders(Orders):
 
 class ShipSpec(Model):
     size: Size
-    side: Name | None = Field(default=None, description="By default the ship's own name")
+    side: Annotated[Name, Introduces("side")] | None = Field(default=None, description="By default the ship's own name")
     doctrine: DoctrineName | None = None
     status: Annotated[Literal["active", "crippled", "helpless", "rolled-over"], _Spelt] = Field(
         default="active", description="Unless active, it is out of the fight from the start"
@@ -205,7 +208,7 @@ class ShipSpec(Model):
     plating: Score = Field(default=0, description="Added to every Hull total")
     headcount: Whole | None = Field(default=None, description="Everyone aboard, named crew included")
     juice: bool = True
-    weapons: dict[Name, _Weapon] = Field(default={}, max_length=MAX_WEAPONS)
+    weapons: dict[Annotated[Name, Defines("weapon")], _Weapon] = Field(default={}, max_length=MAX_WEAPONS)
     crew: dict[Name, PersonSpec] = Field(default={}, max_length=MAX_CREW)
     losses: LossCounts = Field(default_factory=LossCounts, description="Normal losses at the start")
     offline: _Systems = Field(default=(), description="Weapons, or the reactor, that start offline")
@@ -230,7 +233,11 @@ class Scenario(ScenarioModel):
     range: Band = Field(default=Band.LONG, description="The range between every pair of ships")
     ranges: _ByShip[_ByShip[Band]] = Field(default={}, description="Exceptions, as ranges.A.B in either order")
     doctrine: DoctrineName = Field(default=DoctrineName.COMPETENT, description="Takes the decisions that have no order")
-    ships: dict[Name, ShipSpec] = Field(max_length=MAX_SHIPS)
+    ships: dict[Annotated[Name, Defines("ship")], ShipSpec] = Field(max_length=MAX_SHIPS)
+
+    def completed(self, context: Context) -> Self:
+        ships = {name: ship.model_copy(update={"side": self.side_of(name)}) for name, ship in self.ships.items()}
+        return self.model_copy(update={"ships": ships})
 
     def side_of(self, name: str) -> str:
         return self.ships[name].side or name

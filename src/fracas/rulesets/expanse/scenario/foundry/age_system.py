@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from fracas.engine.schema import MAX_NUMBER
-from fracas.rulesets.expanse.rules.terms import MOST_STACKS, NORMAL_LOSSES, REACTOR, SIZES
+from fracas.rulesets.expanse.rules.terms import MOST_STACKS, NORMAL_LOSSES, SIZES
 from fracas.rulesets.expanse.scenario.fields import MAX_PROGRESS, MAX_WEAPONS, USUAL_COMPETENCE
 from fracas.rulesets.expanse.scenario.foundry.draft import Draft, at, fields_of, text_of
 
@@ -66,13 +66,8 @@ def _read_losses(draft: Draft, system: Mapping[str, Any], offline: list[str]) ->
     def count(path: str) -> int:
         return draft.number(at(system, f"losses.{path}.actual"), f"losses.{path}", 0, MOST_STACKS) or 0
 
-    if losses := {kind.value: stacks for kind in NORMAL_LOSSES if (stacks := count(f"normal.{kind}"))}:
-        draft.table["losses"] = losses
-    working = [name for name in draft.table.get("weapons", {}) if name not in offline]
-    if guessed := working[: max(0, count("serious.weaponOffline") - len(offline))]:
-        draft.not_understood.append(f"which weapons are offline (taken to be {', '.join(guessed)})")
-    if offline := offline + guessed + [REACTOR] * bool(count("serious.reactorOffline")):
-        draft.table["offline"] = offline
+    losses = {kind: count(f"normal.{kind}") for kind in NORMAL_LOSSES}
+    draft.add_losses(losses, count("serious.weaponOffline"), bool(count("serious.reactorOffline")), offline)
     if progress := draft.number(at(system, "systems.damageControl.threshold.current"), "repairs", 0, MAX_PROGRESS):
         draft.table["repair_progress"] = progress
     if system.get("takenOut") is True:

@@ -1,12 +1,13 @@
 """A ship's table as it is pieced together from loosely typed fields."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from fracas.engine.schema import MAX_NAME_LENGTH
-from fracas.rulesets.expanse.rules.terms import DAMAGE, REACTOR, Damage, WeaponType
+from fracas.files.markup import unescaped
+from fracas.rulesets.expanse.rules.terms import DAMAGE, REACTOR, Damage, Loss, WeaponType
 from fracas.rulesets.expanse.scenario.fields import MAX_SCORE, MAX_WEAPONS
 
 _KINDS = (
@@ -23,8 +24,15 @@ def text_of(value: object) -> str:
     """A field as one line of plain text. Foundry's sheets hold HTML."""
     if not isinstance(value, str | int | float) or isinstance(value, bool):
         return ""
-    text = re.sub(r"<[^<>]*>", " ", str(value)[: 10 * _MAX_TEXT]).replace("&nbsp;", " ").replace("\u2212", "-")
+    text = re.sub(r"<[^<>]*>", " ", str(value)[: 10 * _MAX_TEXT])
+    text = unescaped(text).replace("\u2212", "-")
     return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())[:_MAX_TEXT]
+
+
+def kinds_in(text: str) -> list[WeaponType]:
+    """The kinds of weapon that some words name."""
+    kinds = [kind for pattern, kind in _KINDS if re.search(pattern, text.lower())]
+    return [kind for kind in kinds if kind is not WeaponType.TORPEDO or WeaponType.PLASMA_TORPEDO not in kinds]
 
 
 def at(data: object, path: str) -> Any:
@@ -69,8 +77,10 @@ class Draft:
 
     def add_weapons(self, name: str, labels: list[str], damage: str = "") -> list[str]:
         """One weapon for each label, of the kind that the name suggests. Gives their keys."""
-        kind = next((kind for pattern, kind in _KINDS if re.search(pattern, name.lower())), None)
+        kind, *others = kinds_in(name) or [None]
         weapons = self.table.get("weapons", {})
+        if others:
+            self.not_understood.append(f'weapon "{name}" (of several kinds; only the {kind} is imported)')
         if not kind or len(weapons) + len(labels) > MAX_WEAPONS:
             why = f"more than {MAX_WEAPONS} weapons" if kind else "not a kind that the rules know"
             self.not_understood.append(f'weapon "{name}" ({why})')
@@ -81,6 +91,17 @@ class Draft:
             weapons[key] = entry
         self.table["weapons"] = weapons
         return keys
+
+    def add_losses(
+        self, normal: Mapping[Loss, int], weapons_offline: int, reactor_offline: bool, known_offline: Sequence[str] = ()
+    ) -> None:
+        if losses := {kind.value: stacks for kind, stacks in normal.items() if stacks}:
+            self.table["losses"] = losses
+        working = [name for name in self.table.get("weapons", {}) if name not in known_offline]
+        if guessed := working[: max(0, weapons_offline - len(known_offline))]:
+            self.not_understood.append(f"which weapons are offline (taken to be {', '.join(guessed)})")
+        if offline := [*known_offline, *guessed, *[REACTOR] * reactor_offline]:
+            self.table["offline"] = offline
 
     def _weapon(self, name: str, kind: WeaponType, damage: str) -> object:
         if not damage or kind is WeaponType.GRAPPLER:

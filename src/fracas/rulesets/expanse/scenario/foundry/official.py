@@ -1,28 +1,43 @@
-"""The official system's `ship`, in which nearly every field is free text."""
+"""The official system's `ship`, in which nearly every field is free text.
+
+Version 3 moved the people under `crew`, split each weapon into a type, a description and damage, and added losses.
+"""
 
 import re
 from collections.abc import Mapping
 from typing import Any
 
 from fracas.engine.schema import MAX_NUMBER
-from fracas.rulesets.expanse.rules.terms import HULL_SCORES, SIZES, SKILL_OF, Role
-from fracas.rulesets.expanse.scenario.foundry.draft import Draft, at, text_of, unique_key
+from fracas.rulesets.expanse.rules.terms import HULL_SCORES, MOST_STACKS, NORMAL_LOSSES, SIZES, SKILL_OF, Role
+from fracas.rulesets.expanse.scenario.fields import MAX_PROGRESS, MAX_SCORE
+from fracas.rulesets.expanse.scenario.foundry.draft import Draft, at, kinds_in, text_of, unique_key
 
 _ROLES = {role.value: role for role in Role} | {"gunnary": Role.WEAPONS, "gunnery": Role.WEAPONS}
 _COUNT_WORDS = {"two": 2, "twin": 2, "dual": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_FOCUS = 2
+#: Those that are read, and those that have no bearing on a fight.
+_FIELDS = re.compile(
+    r"type|hull|sensors|crew(\d*|Count)|weapon\d+|quality|flaw|(serious)?losses|combat|name|drive|description|notes"
+)
+# Not within brackets, nor in "fore and aft".
+_BETWEEN_WEAPONS = re.compile(r"(?:[,;/]| (?:and|plus|&|(?<!d6 )\+) (?!aft\b))(?![^(]*\))", re.I)
 _DICE = r"\b\d+d\d+(?: ?[-+] ?\d+\b)?"
 
 
 def read_ship(draft: Draft, system: Mapping[str, Any], items: object) -> None:
     _read_hull(draft, text_of(system.get("type")), text_of(system.get("hull")))
     draft.score("sensors", draft.number(system.get("sensors"), "sensors") or 0)
-    for number in range(1, 7):
-        _read_person(draft, system.get(f"crew{number}"))
-    _read_headcount(draft, text_of(system.get("crew")))
-    for number in range(1, 5):
-        # One line may list several, with commas that are not in brackets.
-        for text in re.split(r"[,;](?![^(]*\))", text_of(system.get(f"weapon{number}"))):
-            _read_weapon(draft, text.strip())
+    people = system["crew"] if isinstance(system.get("crew"), dict) else system
+    for key in people:
+        if re.fullmatch(r"crew\d+", key):
+            _read_person(draft, people[key])
+    _read_headcount(draft, text_of(system.get("crewCount")) or text_of(system.get("crew")))
+    for key in system:
+        if re.fullmatch(r"weapon\d+", key):
+            _read_weapon_row(draft, system[key])
+    _read_losses(draft, system)
+    strangers = (key for key in system if not _FIELDS.fullmatch(key) and system[key])
+    draft.not_understood += [f'the field "{text_of(key)}"' for key in strangers]
     draft.not_understood += [f'{key} "{text}"' for key in ("quality", "flaw") if (text := text_of(system.get(key)))]
     if isinstance(items, list):
         draft.not_understood += [text_of(at(item, "name")) or "an item with no name" for item in items]
@@ -54,7 +69,7 @@ def _read_person(draft: Draft, row: object) -> None:
         draft.not_understood.append(f'role "{post}" of {name} (kept aboard with no role)')
     crew[unique_key(name, crew, "crew")] = {"role": role.value} if role else {}
     if role in SKILL_OF and (skill := draft.number(at(row, "modValue"), f"skill of {name}")) is not None:
-        draft.table[SKILL_OF[role]] = skill
+        draft.table[SKILL_OF[role]] = min(MAX_SCORE, skill + _FOCUS * (at(row, "focus") is True))
 
 
 def _read_headcount(draft: Draft, text: str) -> None:
@@ -67,7 +82,34 @@ def _read_headcount(draft: Draft, text: str) -> None:
             draft.not_understood.append(f'crew "{text}" (fewer than the {named} named, who are all kept)')
 
 
-def _read_weapon(draft: Draft, text: str) -> None:
+def _read_losses(draft: Draft, system: Mapping[str, Any]) -> None:
+    def count(path: str) -> int:
+        value = at(system, f"{path}.value")  # A serious loss is a box to tick.
+        return int(value) if isinstance(value, bool) else draft.number(value, path, 0, MOST_STACKS) or 0
+
+    losses = {kind: count(f"losses.{kind}") for kind in NORMAL_LOSSES}
+    draft.add_losses(losses, count("seriouslosses.weaponoffline"), bool(count("seriouslosses.reactoroffline")))
+    if progress := draft.number(at(system, "combat.engineerPoints"), "engineer points", 0, MAX_PROGRESS):
+        draft.table["repair_progress"] = progress
+
+
+def _read_weapon_row(draft: Draft, row: object) -> None:
+    """A ship that was made before version 3 has its whole line in the description."""
+    kind, description, damage = (text_of(at(row, key)) for key in ("type", "description", "damage"))
+    # A description may say where the weapon is and how many there are, but also what it shoots down.
+    is_aside = kinds_in(kind) and kinds_in(description)
+    line = text_of(row) or (kind if is_aside else f"{kind} {description}".strip())
+    if is_aside and kinds_in(description) != kinds_in(kind):
+        draft.not_understood.append(f'description "{description}" of {kind}')
+    is_one = kind and len(kinds_in(line)) == 1
+    texts = [line] if is_one else [text.strip() for text in _BETWEEN_WEAPONS.split(line) if text.strip()]
+    for text in texts:
+        _read_weapon(draft, text, damage if len(texts) == 1 else "")
+    if damage and len(texts) != 1:
+        draft.not_understood.append(f'damage "{damage}" of "{line}" (the usual is used)')
+
+
+def _read_weapon(draft: Draft, text: str, damage: str) -> None:
     if text.lower() in ("", "none", "-"):
         return
     dice = re.search(_DICE, text.lower())
@@ -76,6 +118,8 @@ def _read_weapon(draft: Draft, text: str) -> None:
         rf"^(\d{{1,2}}) ?[x\u00d7]? |^({'|'.join(_COUNT_WORDS)}) |(?<![a-z])[x\u00d7] ?(\d{{1,2}})\b", words
     )
     label = words.replace(count[0], " ", 1) if count else words
+    if re.search(rf"(?<![\w.-])(\d{{1,2}}|{'|'.join(_COUNT_WORDS)})(?![\w.-]| ?[cm]m)", label) and kinds_in(text):
+        draft.not_understood.append(f'the number in "{text}" (not taken for a count)')
     if count:
         labels = [label] * (_COUNT_WORDS.get(count[2]) or int(count[1] or count[3]))
     elif "full coverage" in words:
@@ -84,4 +128,4 @@ def _read_weapon(draft: Draft, text: str) -> None:
         labels = [words.replace(both[0], end) for end in ("fore", "aft")]
     else:
         labels = [label]
-    draft.add_weapons(text, labels, dice[0] if dice else "")
+    draft.add_weapons(text, labels, damage or (dice[0] if dice else ""))
