@@ -78,6 +78,8 @@ FORMS: Mapping[Kind, Form] = {
     **dict.fromkeys(RESERVES, Form(_MOVES, options=("pirate_transit",))),
     Command.HUNTING: Form(("unit", "mode", "bonus"), Target.UNIT, (*_ON_THE_MOVE, "exchanges", "at")),
     Command.GUERILLA_WARFARE: Form(("unit",)),
+    Command.SPLIT: Form(("unit", "fp", "name")),
+    Command.MERGE: Form(("unit",), Target.UNIT),
     Command.LIFT_BLOCKADE: Form(("unit", "hex")),
     **dict.fromkeys((*MUSTERING_RAIDS, Operation.NAVAL_RECON), Form(_ATTACKS, options=_RAIDING)),
     Operation.DESTROY_RESOURCES_RAID: Form((*_ATTACKS, "item"), Target.ITEM, _RAIDING),
@@ -87,7 +89,7 @@ FORMS: Mapping[Kind, Form] = {
         Form(_ATTACKS, options=_IN_BATTLE),
     ),
     Operation.INVASION: Form(_ATTACKS, options=(*_IN_BATTLE, "guerilla")),
-    Operation.TRIAL: Form((*_ATTACKS, "item"), options=(*_IN_BATTLE, "zellbrigen")),
+    Operation.TRIAL: Form((*_ATTACKS, "item", "rp"), options=(*_IN_BATTLE, "zellbrigen")),
     **dict.fromkeys(
         (Operation.BREAK_INTERDICTION, Operation.COMMERCE_DISRUPTION, Operation.GUERILLA_HUNT),
         Form(_ATTACKS, options=(*_ATTACKING, *_JOINTLY)),

@@ -30,6 +30,8 @@ class Command(Keyword):
     SCUTTLE = "scuttle"
     LIFT_BLOCKADE = "lift-blockade"
     EXPLORATION = "exploration"
+    SPLIT = "split"
+    MERGE = "merge"
 
     BUILD = "build"
     TRAIN = "train"
@@ -82,6 +84,9 @@ Kind = Command | Project | Operation | UnitOrder
 
 KINDS: tuple[Kind, ...] = (Command.MOVE, *UnitOrder, *Operation, *list(Command)[1:], *Project)
 RESERVES = (Command.OFFENSIVE_READY_RESERVE, Command.DEFENSIVE_READY_RESERVE, Command.UNPLANNED_REINFORCEMENT)
+REGROUPING = (Command.SPLIT, Command.MERGE)
+#: What a unit may be named in besides its one order of the turn.
+TAKE_NO_TIME = (*REGROUPING, Command.BUILD, Command.TRANSFER_TOKEN, Command.LIFT_BLOCKADE, Project.MANUFACTURE_BW_TOKEN)
 SPYING = tuple(INTELLIGENCE)
 MISSIONS = tuple(SPECIAL_OPERATIONS)
 #: The orders that start an operation in the combat step.

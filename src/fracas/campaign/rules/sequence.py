@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from fracas.campaign.computer import computer_orders
-from fracas.campaign.orders import MISSIONS, RESERVES, Command, Project
+from fracas.campaign.orders import MISSIONS, RESERVES, TAKE_NO_TIME
 from fracas.campaign.pieces import Unit
 from fracas.campaign.rules import (
     combat,
@@ -19,6 +19,7 @@ from fracas.campaign.rules import (
     maps,
     movement,
     pirates,
+    regrouping,
     research,
     special_operations,
     timers,
@@ -27,14 +28,13 @@ from fracas.campaign.turn import Turn
 from fracas.campaign.vetting import Rows, rows_of, vet
 from fracas.rulesets.fan_council.terms import Order as Operation
 
-_BESIDE_THE_MAIN_ORDER = (Command.BUILD, Command.TRANSFER_TOKEN, Command.LIFT_BLOCKADE, Project.MANUFACTURE_BW_TOKEN)
-
 
 def play(t: Turn, sheets: Mapping[str, Rows]) -> None:
     """Changes the turn's world into the next turn's. Raises `Waiting` where a person must first decide."""
     old_map = maps.survey(t.world)
     t.section("Orders")
     validate(t, sheets)
+    regrouping.regroup(t)
     copies = maps.keep_copies(t)
     diplomacy.spend(t)
 
@@ -99,7 +99,7 @@ def validate(t: Turn, sheets: Mapping[str, Rows]) -> None:
                 t.skip(fault.rule or "FC-R107", f"{name}, row {fault.line} can no longer stand: {fault.cause}")
     for order in t.orders:
         on_the_side = order.kind in (Operation.TOKEN_STRIKE, *MISSIONS) and order.unit in t.order_of
-        if order.unit and order.kind not in _BESIDE_THE_MAIN_ORDER and (order.path or not on_the_side):
+        if order.unit and order.kind not in TAKE_NO_TIME and (order.path or not on_the_side):
             t.order_of[order.unit] = order
         if order.path and order.kind not in RESERVES:
             t.bound_for.setdefault(order.path[-1], []).append(order)

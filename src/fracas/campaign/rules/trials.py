@@ -1,6 +1,6 @@
 """What the winner of a Trial carries off, short of the world itself (FC-27, FC-R123)."""
 
-from fracas.campaign.names import spelt
+from fracas.campaign.names import spelt, unsigned
 from fracas.campaign.orders import Order
 from fracas.campaign.rules import vips
 from fracas.campaign.rules.forces import Party
@@ -42,8 +42,7 @@ def _token(t: Turn, claim: Order, winners: Party, loser: str) -> str | None:
 def _unit(t: Turn, claim: Order, winners: Party, loser: str) -> str | None:
     """What is left of it. A team is never found."""
     units = {name: unit for name, unit in t.units_at(claim.hex).items() if unit.faction == loser and not unit.is_team}
-    unsigned = {name.removesuffix(f" ({loser})"): name for name in units}
-    if not (name := spelt(claim.item, units) or unsigned.get(spelt(claim.item, unsigned) or "")):
+    if not (name := next((name for name in units if spelt(claim.item, {name, unsigned(name, loser)})), None)):
         return None
     t.books.hand_over(name, winners.faction, "FC-R123", "won by Trial")
     t.under_way.discard(name)

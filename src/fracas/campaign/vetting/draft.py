@@ -42,7 +42,7 @@ def one_of(column: str, kind: str, text: str, names: Iterable[str], rule: str) -
 
 class Draft:
     def __init__(self, world: World, faction: str, units: dict[str, Unit]) -> None:
-        self.world, self.name, self.units = world, faction, units
+        self.world, self.name, self.units = world, faction, dict(units)
         self.faction = world.factions[faction]
         self.costs = world.options.costs
         self.routes = Routes(world, faction)
@@ -72,9 +72,22 @@ class Draft:
     def _units_by_spelling(self) -> dict[str, list[str]]:
         index: dict[str, list[str]] = {}
         for name in self.units:
-            for key in {squashed(name), squashed(name.removesuffix(f" ({self.name})"))}:
+            for key in self._spellings(name):
                 index.setdefault(key, []).append(name)
         return index
+
+    def set_unit(self, name: str, unit: Unit | None) -> None:
+        """As a row has left it for the later ones. None takes it off the rolls."""
+        if unit is not None:
+            self.units[name] = unit
+        else:
+            del self.units[name]
+        for key in self._spellings(name):
+            alike = [other for other in self._units_by_spelling.get(key, ()) if other != name]
+            self._units_by_spelling[key] = alike + [name] * (unit is not None)
+
+    def _spellings(self, name: str) -> set[str]:
+        return {squashed(name), squashed(name.removesuffix(f" ({self.name})"))}
 
     def own_unit(self, text: str) -> str | None:
         if text in self.units:

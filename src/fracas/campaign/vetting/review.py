@@ -4,22 +4,39 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from fracas.campaign.orders import ATTACKS, MISSIONS, PIRATE_RAIDS, SPYING, Command, Order, Project, caption
+from fracas.campaign.orders import (
+    ATTACKS,
+    KINDS_BY_NAME,
+    MISSIONS,
+    PIRATE_RAIDS,
+    REGROUPING,
+    SPYING,
+    TAKE_NO_TIME,
+    Command,
+    Kind,
+    Order,
+    caption,
+)
 from fracas.campaign.pieces import Unit
 from fracas.campaign.values import ZERO, shown
-from fracas.campaign.vetting import bioweapons, covert, diplomacy, industry, military
+from fracas.campaign.vetting import bioweapons, covert, diplomacy, industry, military, regrouping
 from fracas.campaign.vetting.cells import read_row
 from fracas.campaign.vetting.draft import Draft, Refusal
 from fracas.campaign.vetting.fields import check_settled, fit_to_form
 from fracas.campaign.vetting.sheets import Rows
 from fracas.campaign.world import World
 from fracas.errors import Fault
+from fracas.files.sheets import Record
+from fracas.files.text import squashed
 from fracas.rulesets.fan_council.terms import Order as Operation
 
-_CHECKS = {**military.CHECKS, **covert.CHECKS, **industry.CHECKS, **bioweapons.CHECKS, **diplomacy.CHECKS}
+_CHECKS = {
+    kind: check
+    for part in (military, regrouping, covert, industry, bioweapons, diplomacy)
+    for kind, check in part.CHECKS.items()
+}
 #: What a unit may do beside its one main order. These rows are read last, once it is known where the unit goes.
 _ON_THE_SIDE = (Operation.TOKEN_STRIKE, *MISSIONS)
-_TAKE_NO_TIME = (Command.BUILD, Command.TRANSFER_TOKEN, Command.LIFT_BLOCKADE, Project.MANUFACTURE_BW_TOKEN)
 
 
 class Review(NamedTuple):
@@ -39,21 +56,10 @@ def vet(
     """
     draft = Draft(world, faction, world.units_of(faction) if units is None else units)
     refused: list[tuple[int, Refusal]] = []
-    legible = []
-    for record in rows:
-        order, refusals = read_row(draft, record)
-        legible += [order] if order else []
-        refused += [(record.number, refusal) for refusal in refusals]
-    for order in sorted(legible, key=lambda order: order.kind in _ON_THE_SIDE):
-        fit_to_form(draft, order)
-        if rehearse and draft.idle and draft.idle[-1][0] == order.row:
-            continue
-        try:
-            _check(draft, order)
-            check_settled(draft, order)
-            draft.orders.append(order)
-        except Refusal as refusal:
-            refused.append((order.row, refusal))
+    regroupings = {row.number: row for row in rows if _kind_of(row) in REGROUPING}
+    for row in regroupings.values():
+        refused += _take_rows(draft, [row], rehearse=rehearse)
+    refused += _take_rows(draft, [row for row in rows if row.number not in regroupings], rehearse=rehearse)
     draft.orders = sorted((*draft.orders, *covert.searches_for_hunters(draft)), key=lambda order: order.row)
     pool = world.mp_pool(faction, draft.units.values())
     refused += [
@@ -71,12 +77,35 @@ def vet(
     return Review([order for order in draft.orders if order.row not in faulty], list(dict.fromkeys(faults)), pool)
 
 
+def _kind_of(row: Record) -> Kind | None:
+    return KINDS_BY_NAME.get(squashed(row.fields.get("order", "")))
+
+
+def _take_rows(draft: Draft, rows: Rows, *, rehearse: bool) -> Iterator[tuple[int, Refusal]]:
+    """Add the legal ones to the draft, and give the faults of the others."""
+    legible = []
+    for row in rows:
+        order, refusals = read_row(draft, row)
+        legible += [order] if order else []
+        yield from ((row.number, refusal) for refusal in refusals)
+    for order in sorted(legible, key=lambda order: order.kind in _ON_THE_SIDE):
+        fit_to_form(draft, order)
+        if rehearse and draft.idle and draft.idle[-1][0] == order.row:
+            continue
+        try:
+            _check(draft, order)
+            check_settled(draft, order)
+            draft.orders.append(order)
+        except Refusal as refusal:
+            yield order.row, refusal
+
+
 def _check(draft: Draft, order: Order) -> None:
     kind = order.kind
     if draft.world.is_pirate(draft.name) and kind in (*ATTACKS, Command.HUNTING) and kind not in PIRATE_RAIDS:
         raise Refusal("order", f"pirates make only these attacks: {', '.join(map(caption, PIRATE_RAIDS))}", "FC-125")
     beside_another = kind in _ON_THE_SIDE and (kind == Operation.TOKEN_STRIKE or _is_moved(draft, order))
-    if order.unit and kind not in (*_TAKE_NO_TIME, *SPYING) and not beside_another:
+    if order.unit and kind not in (*TAKE_NO_TIME, *SPYING) and not beside_another:
         draft.claim_unit(order)
     _CHECKS[kind](draft, order)
     if kind == Operation.TOKEN_STRIKE and order.path:
