@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
-from fracas.engine import registry
+from fracas.engine import Model, as_written, registry
 
 _KEYWORDS = {"ge": "minimum", "le": "maximum", "gt": "exclusiveMinimum", "lt": "exclusiveMaximum"}
 
@@ -19,6 +19,10 @@ class _WithShorthand(GenerateJsonSchema):
         if is_plain_number or is_unknown_field_marker or schema.get("json_schema_input_schema"):
             return long_form
         return {"anyOf": [long_form, {"description": "A short form: see the game's manual."}]}
+
+    def encode_default(self, dft: Any) -> Any:
+        """Our models are built only when first used, and older pydantics cannot write one until then."""
+        return as_written(dft) if isinstance(dft, Model) else super().encode_default(dft)
 
 
 def json_schema(ruleset: str) -> dict[str, Any]:
