@@ -386,3 +386,6 @@ def test_a_resolve_that_overlaps_another_or_retries_one_resolves_no_second_turn(
     assert main(["campaign", "resolve", "war.fracas", "--auto"], started=given) == 2
     assert (campaign("resolve", "--auto", "--turn", 1).status, facts(campaign)["turn"]) == (2, 2)
     assert (campaign("resolve", "--auto").status, facts(campaign)["turn"]) == (0, 3)
+    given = time.time()
+    campaign("undo")
+    assert (main(["campaign", "undo", "war.fracas"], started=given), facts(campaign)["turn"]) == (2, 2)

@@ -57,6 +57,8 @@ def played(tmp_path_factory):
         for seat in (None, "public", *war.factions):
             *own, common = re.findall(r"[0-9a-f]{64}", war.situation(seat).report("markdown"))
             promised[seat] = common, own[0] if own else None
+        war.edit({"factions.calder.rp": 500})
+        war.submit("calder", [{"order": "Launch BW Program"}])
         for faction in war.absent:
             war.submit(faction, files[f"orders/turn-1/{faction}.csv"])
         war.resolve(auto=True)
@@ -80,7 +82,7 @@ def test_every_seat_can_check_every_die_in_its_report(played):
         assert [(roll["text"], roll["dice"]) for roll in listed["rolls"]] == shown
         assert all("secret" in roll for roll in listed["rolls"])
         sources.update(roll["source"] for roll in listed["rolls"])
-    assert sources.keys() >= {"open", "sealed"}
+    assert sources.keys() == {"open", "own", "sealed"}
 
 
 @pytest.mark.parametrize("field", ["dice", "secret", "name"])

@@ -258,3 +258,12 @@ def test_an_export_has_a_file_for_every_sheet_whatever_the_names(path):
     assert [name for name in war.export() if "turn-2" in name] == [
         f"orders/turn-2/{name}.csv" for name in ("---", "---_2", "Aux_3")
     ]
+
+
+def test_both_players_can_read_the_roster_of_a_fight_that_waits(war):
+    war.submit("red", [INVADE]), war.resolve()
+    for faction in "red", "blue":
+        (fight,) = war.watched(faction)
+        assert all(name in " ".join(fight.so_far) for name in ("Lancers", "Wall"))
+        assert (fight.options, war.pending(faction)) == ((), [])
+    assert war.watched("star") == war.watched("public") == []

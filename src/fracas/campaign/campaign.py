@@ -334,8 +334,8 @@ class Campaign:
         with suppress(BadInput), self._changing(self._seen[0]) as store:
             store.confirm(store.current.number, time.time())
 
-    def resolved_since(self, moment: float) -> bool:
-        """Whether a turn has been resolved, and confirmed, after this `time.time()`."""
+    def turn_changed_since(self, moment: float) -> bool:
+        """Whether a turn has been resolved or undone after this `time.time()`."""
         with self._transaction() as store:
             return moment < (store.current.confirmed or 0) <= time.time()
 

@@ -28,7 +28,7 @@ class StoredTurn(NamedTuple):
     number: int
     begun: bool
     seed: int | None
-    #: When whoever resolved the turn before was told so, in seconds since 1970. None if they never were.
+    #: When whoever opened or reopened it was told so, in seconds since 1970. None if they never were.
     confirmed: float | None
     #: The version of the rules that resolved it.
     rules: str | None

@@ -1,5 +1,6 @@
 """Taking a turn back. Whatever people have sent is kept for when it is resolved again."""
 
+import time
 from typing import NamedTuple
 
 from fracas.campaign.records import digest
@@ -49,6 +50,7 @@ def plan(store: Store, *, afresh: bool) -> UndoPlan:
 def undo(store: Store, *, afresh: bool) -> int:
     turn = _target(store)
     store.reopen(number := turn.number)
+    store.confirm(number, time.time())
     if afresh:
         store.forget(number)
     store.give_notice(number, f"The game master took turn {number} back, to resolve it again.", public=True)

@@ -45,6 +45,12 @@ def _write_folder(folder: Path, files: dict[str, bytes], *, private: bool) -> No
     _say(f"Wrote {counted(len(files), 'file')} to {folder}.")
 
 
+def _refuse_if_overtaken(campaign: Campaign, turn: int | None) -> None:
+    """A command that names no turn means the one that was open when it was given."""
+    if turn is None and campaign.turn_changed_since(STARTED.get()):
+        raise Stale(f"another command has just taken the campaign to turn {campaign.turn}, so this one did nothing")
+
+
 def _by_row(*faults: Fault) -> list[Fault]:
     return [
         fault._replace(file=f"{fault.file}, row {fault.line}", line=None) if fault.line else fault for fault in faults
@@ -120,6 +126,7 @@ def submit(
     if [computer, sheet is not None, restore is not None].count(True) != 1:
         raise BadInput("give one of a sheet, --computer and --restore")
     with Campaign.open(game) as campaign:
+        _refuse_if_overtaken(campaign, turn)
         try:
             if restore is None:
                 orders = campaign.computer_orders(faction) if sheet is None else sheet
@@ -169,8 +176,7 @@ def resolve(
     """
     with Campaign.open(game) as campaign:
         number, absent = campaign.turn, campaign.absent
-        if turn is None and campaign.resolved_since(STARTED.get()):
-            raise Stale(f"turn {campaign.turn - 1} was resolved while this command started, so nothing was done")
+        _refuse_if_overtaken(campaign, turn)
         void = campaign.void_orders()
         done = campaign.resolve(seed, auto=auto, turn=turn, confirm=False)
         if is_retry := done and campaign.turn == number:
@@ -337,6 +343,7 @@ def edit(
     """
     typed = {parse_assignment(text)[0]: text.partition("=")[2] for text in (*changes, *(more or ()))}
     with Campaign.open(game) as campaign:
+        _refuse_if_overtaken(campaign, turn)
         for line in campaign.edit(typed, reason, turn=turn, typed=True, dry_run=dry_run):
             _say(line if dry_run else f"Corrected {line}")
         if dry_run:
@@ -361,6 +368,7 @@ def undo(
     """
     with Campaign.open(game) as campaign:
         plan = campaign.undo_plan(afresh=afresh)
+        _refuse_if_overtaken(campaign, turn)
         if turn not in (None, plan.turn):
             raise Stale(f"an undo would reopen turn {plan.turn}, so nothing was done")
         for line in plan.lines:
