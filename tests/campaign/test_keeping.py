@@ -185,7 +185,10 @@ def test_no_row_and_no_sheet_is_lost_unsaid(war):
     war.submit("red", [MARCH, INVADE])
     with pytest.raises(EmptySheet):
         war.submit("red", war.template("red", "csv"))
-    war.submit("red", [MARCH])
+    with pytest.raises(BadInput) as refusal:
+        war.submit("red", [MARCH, {"unit": "Lancers", "notes": "invade 0503"}])
+    assert [(fault.line, fault.field) for fault in refusal.value.faults] == [(2, ("order",))]
+    assert [fault.line for fault in war.submit("red", [MARCH, {"notes": "Good luck"}]).warnings] == [2]
     assert (war.restore("red", 1).to_dict()["version"], len(war.orders("red"))) == (3, 2)
 
 
@@ -237,9 +240,10 @@ def test_a_correction_does_what_it_says(war):
     assert not [name for name in facts if ".allies." in name]
     assert [facts[name] for name in ("hexes.6003.owner", *list(changes)[1:])] == ["red", 1.5, 2]
     assert war.notices()[-1].endswith("from 1 to -1")
+    assert "empty space" in war.edit({"units.Wall.hex": "5003"})[0]
 
 
-@pytest.mark.parametrize("name", ["a\uffffb", "=Red=", "<&>"])
+@pytest.mark.parametrize("name", ["\u202bצבא 1\u202c", "a\uffffb", "=Red=", "<&>"])
 def test_a_name_that_is_accepted_works_in_the_faction_s_own_files(path, name):
     war = Campaign.create(merged(BORDER, {"units": {name: unit("red", "0303", 5)}}), path)
     for format in "csv", "xlsx":

@@ -25,7 +25,7 @@ from fracas.campaign.world import World
 from fracas.engine import Drawing, Value
 from fracas.engine.numbers import plain
 from fracas.engine.seeds import checked_seed
-from fracas.errors import BadInput, IllegalAnswer, unknown
+from fracas.errors import BadInput, Fault, IllegalAnswer, unknown
 from fracas.files.documents import Document, check_nesting, parse_document
 from fracas.files.text import MAX_FILE_BYTES, read_bytes
 from fracas.games.database import refuse_existing
@@ -52,8 +52,10 @@ class Campaign:
     COLUMNS = COLUMNS
     ORDERS = tuple(map(caption, KINDS))
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, warnings: Iterable[Fault] = ()) -> None:
         self._store = store
+        #: What `create` passed over in the files that it read.
+        self.warnings = tuple(warnings)
         #: The turn as of the last call, and whether it had begun. That is the one that `resolve` and `undo` mean.
         self._seen = 0, False
         with self._transaction():
@@ -74,18 +76,20 @@ class Campaign:
             return files[sheet]
 
         refuse_existing(Path(path), FORMAT)
+        warnings: list[Fault] = []
         if isinstance(source, Mapping):
             check_nesting(dict(source), name)
-            world = found(Document(name, "", dict(source)), among_files)
+            world = found(Document(name, "", plain(source)), among_files, warnings)
         elif isinstance(source, bytes):
-            world = found(parse_document(source, name, MAX_FILE_BYTES), among_files)
+            world = found(parse_document(source, name, MAX_FILE_BYTES), among_files, warnings)
         else:
             file = Path(source)
             world = found(
                 parse_document(read_bytes(file), os.fspath(source), MAX_FILE_BYTES),
                 lambda sheet: read_bytes(file.parent / sheet),
+                warnings,
             )
-        return cls(Store.create(Path(path), world))
+        return cls(Store.create(Path(path), world), warnings)
 
     @classmethod
     def open(cls, path: File) -> Self:
@@ -148,6 +152,11 @@ class Campaign:
     def factions(self) -> tuple[str, ...]:
         with self._world() as world:
             return tuple(world.factions)
+
+    def factions_known(self, seat: str | None) -> tuple[str, ...]:
+        """Rebels are a secret until they are seen."""
+        with self._world() as world:
+            return tuple(knowledge.factions_known(world, _seat(world, seat)))
 
     @property
     def turn(self) -> int:

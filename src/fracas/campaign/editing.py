@@ -61,8 +61,14 @@ def corrected(world: World, changes: Mapping[str, object]) -> Corrected:
             del holder[key]
     _end_alliances(world, data)
     changed = found(Document("", "", data), _no_files)
-    lines = [f"{dotted(path)}: from {_shown(_at(world, path))} to {_shown(_at(changed, path))}" for path in paths]
-    return Corrected(changed, lines)
+    return Corrected(changed, [_line(path, world, changed) for path in paths])
+
+
+def _line(path: FieldPath, before: World, after: World) -> str:
+    """Anything may stand in empty space, so a slip in a hex's number can only be pointed out."""
+    value = _at(after, path)
+    is_adrift = path[-1] == "hex" and isinstance(value, str) and value not in after.hexes
+    return f"{dotted(path)}: from {_shown(_at(before, path))} to {_shown(value)}" + ", in empty space" * is_adrift
 
 
 def correct(store: Store, changes: Mapping[str, object], reason: str, number: int | None = None) -> list[str]:

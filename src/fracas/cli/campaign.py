@@ -13,7 +13,7 @@ from fracas.cli.output import complain, print_document, print_json, show, warn
 from fracas.engine import Note, Sheet, counted, words
 from fracas.errors import BadInput, Fault
 from fracas.files.paths import parse_assignment
-from fracas.files.text import read_bytes
+from fracas.files.text import MAX_FILE_BYTES, read_bytes
 from fracas.files.writing import write_file, write_folder, write_picture
 from fracas.games.questions import Question, Stale
 from fracas.reports import Document, Entry, Heading, Item
@@ -73,6 +73,7 @@ def new(file: Annotated[str, Parameter(help="A campaign file in TOML.")], game: 
     Example: `fracas campaign new rim/campaign.toml rim.fracas`
     """
     with Campaign.create(file, game) as campaign:
+        warn(*campaign.warnings)
         _say(f"{campaign.title} is in {game}, with {counted(len(campaign.factions), 'faction')}.")
         _say(f"The commitment to the dice of turn {campaign.turn}: {campaign.commitment}")
 
@@ -401,6 +402,8 @@ def export(
     """
     with Campaign.open(game) as campaign:
         files = campaign.export()
+    if len(files["campaign.toml"]) > MAX_FILE_BYTES:
+        warn(f"campaign.toml is over the {MAX_FILE_BYTES // 10**6} MB that `new` reads, so keep {game} itself too")
     if place := folder or output:
         _write_folder(place, files, private=True)
     else:

@@ -16,7 +16,7 @@ REMINDERS = ("now_at", "type", "strength")
 
 
 def read_sheet(content: bytes, file: str) -> tuple[Rows, list[Fault]]:
-    """The rows that give orders, and a warning for each tab and column that is passed over."""
+    """The rows that give orders, and a warning for each tab, column and note that is passed over."""
     tabs: list[Fault] = []
     rows, columns = _orders_among(read_records(content, file, ("order",), set(COLUMNS) - {"notes"}, tabs), file)
     return rows, tabs + columns
@@ -42,11 +42,16 @@ def _orders_among(records: Rows, file: str) -> tuple[Rows, list[Fault]]:
     strangers = [key for key in columns if key not in (*COLUMNS, *REMINDERS)]
     # A misspelt column is kept, to be refused row by row.
     ignored = [key for key in strangers if not set(near(key, COLUMNS)[:1]) - set(columns)]
-    rows = []
+    rows, warnings = [], [Fault(f'the column "{key}" is not read', file=file) for key in ignored]
     for number, fields in records:
-        cells = {
-            key: re.sub(r"^'(?=[-+=@\d])", "", c) for key, c in fields.items() if key not in (*REMINDERS, *ignored)
-        }
-        if cells.keys() - {"unit", "notes"}:
+        cells = {key: _as_meant(cell) for key, cell in fields.items() if key not in (*REMINDERS, *ignored)}
+        if cells.keys() == {"notes"}:
+            warnings.append(Fault("has a note and no order, so it is not read", file=file or None, line=number))
+        elif cells.keys() - {"unit"}:  # A template lists every unit.
             rows.append(Record(number, cells))
-    return rows, [Fault(f'the column "{key}" is not read', file=file) for key in ignored]
+    return rows, warnings
+
+
+def _as_meant(cell: str) -> str:
+    """Without a spreadsheet's apostrophe, or the marks of direction that come with Hebrew and Arabic names."""
+    return re.sub(r"^'(?=[-+=@\d])|[\u202a-\u202e\u2066-\u2069]", "", cell)
