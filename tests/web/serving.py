@@ -17,8 +17,8 @@ ROOMY = Limits(request_burst=10**6, openings_an_hour=10**6)
 
 
 @contextmanager
-def serving(folder, limits=ROOMY, **settings):
-    with server.listen("127.0.0.1", 0) as listener:
+def serving(folder, limits=ROOMY, port=0, **settings):
+    with server.listen("127.0.0.1", port) as listener:
         running = server.Server(Site(folder, limits, **settings))
         thread = threading.Thread(target=running.run, args=([listener],))
         thread.start()

@@ -7,7 +7,8 @@ from fracas.engine import registry
 from fracas.errors import BadInput
 from fracas.scenarios.json_schema import json_schema
 from fracas.web.forms import form_for, read_typed
-from fracas.web.jobs.editing import Change, edit, take_in
+from fracas.web.jobs.editing import Change, edit
+from fracas.web.jobs.importing import take_in
 from fracas.web.jobs.reading import Upload
 
 SHIPS = '# Two ships.\nruleset = "expanse"\nships.a.size = "large"\nships.b.size = "huge"\n'
@@ -62,6 +63,64 @@ def test_changes_set_add_and_remove():
 def test_a_change_to_no_field_is_refused(path):
     with pytest.raises(BadInput):
         changed(SHIPS, ("set", path, "1", "value"))
+
+
+COMMENTED = """\
+# Top.
+ruleset = "expanse"  # Beside.
+
+# About a.
+[ships.a]
+size = "large"  # Big.
+weapons.fore = { type = "pdc" }
+weapons.aft = { type = "pdc" }
+
+# About b.
+[ships.b]
+size = "huge"
+crew.tam.role = "pilot"
+"""
+
+
+@pytest.mark.parametrize(
+    ("path", "typed", "old", "new"),
+    [
+        (("ships", "a", "size"), "tiny", '"large"', '"tiny"'),
+        (("ships", "b", "crew", "tam"), "", 'crew.tam.role = "pilot"', "crew = {}"),
+        (
+            ("ships", "a", "weapons", "keel"),
+            "{}",
+            'aft = { type = "pdc" }',
+            'aft = { type = "pdc" }\nweapons.keel = {}',
+        ),
+        (("ships", "a"), "", COMMENTED[COMMENTED.index("# About a") : COMMENTED.index("# About b")], ""),
+    ],
+)
+def test_a_change_leaves_the_rest_of_the_text_as_it_is(path, typed, old, new):
+    assert changed(COMMENTED, ("set", path, typed, "value")).text == COMMENTED.replace(old, new)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("rules.pdf", b"%PDF-1.7\n1 0 obj\n"),
+        ("empty.csv", b""),
+        ("headings.csv", b"name,mass\n"),
+        ("cards.xlsx", b"PK\x03\x04 and no more"),
+        ("cards.xlsx", b"no workbook"),
+        ("photo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"),
+        ("page.html", b"<p>No game</p>"),
+        ("empty.toml", b""),
+    ],
+)
+def test_a_file_that_no_scenario_could_use_is_refused(name, content):
+    with pytest.raises(BadInput):
+        take_in(name, content, Upload("", {}))
+
+
+def test_a_game_log_is_taken_in():
+    log = b"Victory!\nAnn: 10 BV remaining (50% of 20 initially) 0 BV fled\n"
+    assert take_in("gamelog.txt", log, Upload("", {})).text is None
 
 
 def test_json_stays_json():

@@ -7,23 +7,11 @@ from playwright.sync_api import expect
 
 import fracas
 from fracas.engine import registry
-from fracas.reports.document import percent
 from tests.games.bluff import DUEL
-from tests.web.serving import example, ok, start
+from tests.web.serving import ok, start
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 CLICKS = 8
-
-
-def charts_of(page):
-    expect(page.locator("#charts:not(.stale) figure").first).to_be_visible()
-    expect(page.locator("#progress")).to_be_empty()
-    return page.locator("#charts")
-
-
-def type_in(page, name, text):
-    page.locator(f'[name="{name}"]').fill(text)
-    page.keyboard.press("Tab")
 
 
 def clipboard(page):
@@ -38,66 +26,6 @@ def question_on(page, guest):
 def click_on(question, selector):
     question.locator(selector).first.click()
     expect(question).to_have_count(0)
-
-
-def test_odds_are_edited_compared_and_shared(visit):
-    def chance(**changes):
-        scenario = fracas.load("raid-over-ceres", set=changes)
-        return percent(fracas.odds(scenario, ["factory.state"]).p("factory.state", "destroyed"))
-
-    page = visit("/")
-    page.get_by_role("link", name="Odds of Raid Over Ceres").click()
-    destroyed = "tbody:has(th:text-is('destroyed')) .chance"
-    expect(charts_of(page).locator(destroyed)).to_have_text(chance())
-
-    page.get_by_role("button", name="Compare a variant").click()
-    expect(page.locator("#charts tr.variant-2").first).to_be_visible()
-    page.locator('[data-fold="stacks.B"] > summary').click()
-    type_in(page, "stacks.B.fuel", "plenty")
-    expect(page.locator('[data-field="stacks.B.fuel"] .fault')).to_contain_text("should be a number")
-    type_in(page, "stacks.B.fuel", "6")
-    both = [f"A {chance()}", f"B {chance(**{'stacks.B.fuel': 6})}"]
-    assert both[0][2:] != both[1][2:]
-    expect(page.locator(destroyed)).to_have_text(both)
-
-    page.get_by_role("button", name="Copy link").click()
-    expect(charts_of(visit(clipboard(page))).locator(destroyed)).to_have_text(both)
-
-
-def test_sampled_odds_refine(client):
-    body = {"variants": [{"scenario": example(client, "expanse")}], "facts": ["winner"], "seconds": 15}
-    with client.stream("POST", "/fragments/odds", json=body) as response:
-        lines = response.iter_lines()
-        first, second = (json.loads(next(lines))["html"] for _ in range(2))
-    battles = [int(re.search(r"from ([\d,]+) battles", html)[1].replace(",", "")) for html in (first, second)]
-    assert battles[0] < battles[1]
-    assert "<line" in second
-
-
-def test_a_fault_in_the_text_is_marked_at_its_line(visit):
-    page = visit("/new?example=fan-council")
-    expect(page.locator("#start")).to_be_enabled()
-    page.get_by_role("button", name="Text").click()
-    page.locator("textarea").fill('ruleset = "bluff"\n\nsides.red.health = "lots"\n')
-    expect(page.locator("#gutter .faulty")).to_have_text("3")
-    expect(page.locator("#start")).to_be_disabled()
-
-
-def test_a_card_sheet_is_remembered_and_searched(visit):
-    page = visit("/new?example=trouble-at-vesta")
-    expect(page.locator("#start")).to_be_enabled()
-    page.get_by_role("button", name="Files", exact=True).click()
-    sheet = b"name,mass,rad_hard\nBox Kite,0,1\nLead Shield,0,9\n"
-    page.locator("[type=file]").set_input_files({"name": "mine.csv", "mimeType": "text/csv", "buffer": sheet})
-    expect(page.locator("#rows button")).to_have_count(2)
-    page.reload()
-    page.locator('[data-fold="stacks.yard"] > summary').click()
-    page.locator('[data-fold="stacks.yard.cards"]').get_by_role("button", name="From a sheet").click()
-    page.locator("#row-search").fill("lead")
-    page.keyboard.press("Enter")
-    expect(page.locator('[name="stacks.yard.cards.lead_shield.card"]')).to_have_value("Lead Shield")
-    page.locator("#start").click()
-    expect(page.locator(".sheets")).to_contain_text("Lead Shield")
 
 
 @pytest.mark.parametrize("ruleset", registry.ruleset_ids())

@@ -85,7 +85,7 @@ class Odds(Reportable):
 
     def _document(self) -> Document:
         names = dict.fromkeys([*(name for name in self._labels if name in self.facts), *self.facts])
-        return Document(self.title, method_of(self), [*(bars_of(self, name) for name in names), *self._appendix()])
+        return Document(self.title, method_of(self), [*(bars_of(self, name) for name in names), *appendix_of(self)])
 
 
 def method_of(odds: Odds) -> str:
@@ -96,6 +96,11 @@ def method_of(odds: Odds) -> str:
             f"Exact odds, but for at most {odds.unresolved:.0e} of endless luck." if odds.unresolved else "Exact odds."
         )
     return f"{method} {odds._remark}".strip()
+
+
+def appendix_of(odds: Odds) -> Sequence[Block]:
+    """The rule set's further tables, which take time to work out."""
+    return odds._appendix()
 
 
 def bars_of(odds: Odds, fact: str) -> Bars:

@@ -66,14 +66,14 @@ def read_typed(typed: str, reading: Reading) -> object:
 def _typed(value: object, reading: Reading) -> str:
     """The plainest writing that reads back as this value."""
     plain = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
-    return plain if plain and repr(read_typed(plain, reading)) == repr(value) else _inline(value)
+    return plain if plain and repr(read_typed(plain, reading)) == repr(value) else inline(value)
 
 
-def _inline(value: object) -> str:
+def inline(value: object) -> str:
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{dotted((key,))} = {_inline(inner)}" for key, inner in value.items()) + "}"
+        return "{" + ", ".join(f"{dotted((key,))} = {inline(inner)}" for key, inner in value.items()) + "}"
     if isinstance(value, list):
-        return f"[{', '.join(map(_inline, value))}]"
+        return f"[{', '.join(map(inline, value))}]"
     return json.dumps(value, default=str, ensure_ascii=False)
 
 
@@ -133,7 +133,7 @@ class _Layout:
         inner = self._shape(_inner(shape))
         keyed = entries.items() if isinstance(entries, dict) else enumerate(entries)
         found.children = [self.field((*found.path, key), _inner(shape), one, is_entry=True) for key, one in keyed]
-        found.blank = _inline(inner["enum"][0]) if "enum" in inner else _BLANKS.get(inner.get("type", ""), "0")
+        found.blank = inline(inner["enum"][0]) if "enum" in inner else _BLANKS.get(inner.get("type", ""), "0")
         fields = inner.get("properties", {})
         naming = (key for key in fields if fields[key].get("format") == "sheet-row")
         found.row_field = next((key for key in naming if self._shape(fields[key]).get("type") == "string"), "")

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from fracas.errors import BadInput
 from fracas.web.access import TheSite
 from fracas.web.api.bodies import OddsAsked, ScenarioBody
-from fracas.web.jobs import reading, reckoning
+from fracas.web.jobs import odds, reading
 from fracas.web.refusals import Problem, problems
 
 router = APIRouter()
@@ -39,4 +39,4 @@ async def check_scenario(body: ScenarioBody, site: TheSite) -> Checked:
 async def scenario_odds(body: ScenarioOdds, site: TheSite) -> dict[str, Any]:
     """The distribution of each fact, as `fracas odds --json` gives it."""
     asked = body.model_dump(include=set(OddsAsked.model_fields))
-    return await site.analysts.run(reckoning.scenario_odds, body.upload, **asked)
+    return await site.analysts.run(odds.scenario_odds, body.upload, **asked)

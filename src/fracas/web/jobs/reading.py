@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from fracas.engine import Block, Drawing
 from fracas.errors import BadInput, Fault
 from fracas.files.documents import Document, parse_document
+from fracas.games.game import Game
 from fracas.scenarios.loading import Scenario, battle_of, from_document
 
 
@@ -31,6 +32,7 @@ class Findings(NamedTuple):
     seats: tuple[str, ...] = ()
     facts: tuple[str, ...] = ()
     headlines: tuple[str, ...] = ()
+    #: As a spectator sees it, since whoever sets a game up may go on to play in it.
     board: Drawing | None = None
 
 
@@ -49,7 +51,7 @@ def read_scenario(upload: Upload) -> Findings:
         seats=found.seats,
         facts=found.fact_names,
         headlines=tuple(headlines_of(found)),
-        board=opening_board(found),
+        board=opening_board(found, Game.SPECTATOR),
     )
 
 
@@ -57,9 +59,9 @@ def headlines_of(scenario: Scenario) -> list[str]:
     return [headline.fact for headline in battle_of(scenario).headlines()]
 
 
-def opening_board(scenario: Scenario) -> Drawing | None:
+def opening_board(scenario: Scenario, seat: str | None = None) -> Drawing | None:
     battle = battle_of(scenario)
-    return first_drawing(battle.view(battle.state.start(), None))
+    return first_drawing(battle.view(battle.state.start(), seat))
 
 
 def first_drawing(blocks: Iterable[Block]) -> Drawing | None:

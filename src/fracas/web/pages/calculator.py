@@ -1,6 +1,6 @@
 """The scenario editor, which serves both the odds calculator and the setting up of a game."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Request, Response
 from pydantic import Field
@@ -9,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from fracas.reports import svg
 from fracas.web.access import TheSite
 from fracas.web.api.bodies import Body, FileBody, Names, ScenarioBody
-from fracas.web.jobs import editing, reckoning
+from fracas.web.jobs import editing, importing, odds
 from fracas.web.jobs.editing import Change
 from fracas.web.jobs.reading import Upload
 from fracas.web.pages.front import shelf
@@ -22,7 +22,7 @@ router = APIRouter()
 
 
 class Edit(ScenarioBody):
-    changes: list[Change] = Field([], max_length=10)
+    changes: list[Change] = Field([], max_length=100)
     form: bool = False
 
 
@@ -30,11 +30,17 @@ class Import(FileBody):
     scenario: str
 
 
+class SampleBody(Body):
+    seed: int
+    trials: list[Annotated[int, Field(ge=1, le=odds.MOST_TRIALS)] | None]
+
+
 class Comparison(Body):
     variants: list[ScenarioBody] = Field(min_length=1, max_length=2)
     facts: Names = Field([])
     given: Names = Field([])
     seconds: float = Field(gt=0, le=MAX_SECONDS)
+    sample: SampleBody | None = None
 
 
 @router.get("/odds")
@@ -65,11 +71,12 @@ async def editor_fragment(body: Edit, site: TheSite) -> dict[str, Any]:
 
 @router.post("/fragments/import")
 async def import_fragment(body: Import, site: TheSite) -> dict[str, Any]:
-    return (await site.readers.run(editing.take_in, body.name, body.content, Upload(body.scenario, {})))._asdict()
+    return (await site.readers.run(importing.take_in, body.name, body.content, Upload(body.scenario, {})))._asdict()
 
 
 @router.post("/fragments/odds")
 async def odds_fragment(body: Comparison, site: TheSite) -> Response:
     uploads = [variant.upload for variant in body.variants]
-    results = site.analysts.stream(reckoning.refine_scenarios, uploads, body.facts, body.given, body.seconds)
-    return streamed(results, lambda found: render("parts/reckoning", found=found))
+    sample = odds.Sample(body.sample.seed, body.sample.trials) if body.sample else None
+    results = site.analysts.stream(odds.refine_scenarios, uploads, body.facts, body.given, body.seconds, sample)
+    return streamed(results, lambda found: render("parts/odds", found=found, can_resample=True))

@@ -13,7 +13,7 @@ from fracas.engine import Block, Drawing, Note, registry
 from fracas.games.game import Game
 from fracas.reports import Entry
 from fracas.web.access import AtGame, Playing, RunningGame
-from fracas.web.jobs import reckoning
+from fracas.web.jobs import odds
 from fracas.web.links import Chair
 from fracas.web.pages.rendering import Part, Regions, document_html, page, render, streamed
 from fracas.web.snapshots.game import GameState, Snapshot, snapshot_of
@@ -80,8 +80,8 @@ def _split(board: Sequence[Block]) -> tuple[Sequence[Block], Sequence[Block]]:
 
 @router.post("/fragments/games/{id}/odds")
 async def game_odds_fragment(guest: AtGame) -> Response:
-    results = guest.consult(reckoning.refine_game, guest.seat, ODDS_SECONDS)
-    return streamed(results, lambda found: render("parts/reckoning", found=found))
+    results = guest.consult(odds.refine_game, guest.seat, ODDS_SECONDS)
+    return streamed(results, lambda found: render("parts/odds", found=found))
 
 
 @router.post("/fragments/games/{id}/advice")

@@ -1,29 +1,65 @@
-// A scenario's text, and the form that the server lays out for it. The text is the truth; the form sends changes to it.
+// The scenario editor. The text is the truth: the form's edits wait in a queue until the server has made them in it.
 
-import { ask, pack, unpack } from "./client.js";
+import { ask } from "./client.js";
 import { Library } from "./library.js";
-import { all, make, on, one, press, save, toast } from "./page.js";
+import { act, all, explain, make, on, one, press, save, toast } from "./page.js";
+import { ScenarioForm } from "./scenario-form.js";
+import { EditStatus, isPassing } from "./status.js";
+import { offerUndo } from "./undo.js";
+import { example, fresh, Work } from "./work.js";
 
-const PAUSE = 400;
-const pathOf = (element) => JSON.parse(element.closest("[data-path]")?.dataset.path ?? "[]");
-const set = (path, typed, reading = "value") => ["set", path, typed, reading];
+const TYPING_PAUSE = 500;
+const RETRY_PAUSE = 2000;
+const PATIENCE = 60_000;
+const MOST_LINES_NUMBERED = 5000;
+const WORDS = {
+  unsent: "Editing",
+  pending: "Checking",
+  saved: "Up to date",
+  failed: "Your changes are kept in this browser, but not checked yet.",
+};
 
 export class Editor {
   #box = one("#text textarea");
-  #form = one("#form");
   #library = new Library(this);
-  #work = Promise.resolve();
-  #typing;
+  #work = new Work(this.#library);
+  #form = new ScenarioForm(this, this.#library);
+  #status = new EditStatus(one("#edit-status"), WORDS);
+  #listeners;
+  /** Counts the changes that the server must hear of, and the last of them that it has. */
+  #changes = 0;
+  #changesRead = 0;
+  #needsDrawing = true;
+  #catchingUp = null;
+  #sent = null;
+  #timer;
+  #visits = 0;
 
-  /** `onRead` is given the server's findings whenever the scenario has changed. */
-  constructor(onRead) {
-    this.onRead = onRead;
+  /**
+   * `onRead` is given the server's findings once they are of the scenario as it stands. `onPending` is called when they
+   * cease to be, and `onOpen` when the whole state has been replaced.
+   */
+  constructor({ onRead, onPending = () => {}, onOpen = () => {} }) {
+    this.#listeners = { onRead, onPending, onOpen };
+  }
+
+  async start() {
+    await this.#work.open();
     this.#listen();
-    this.#listenToForm();
+    this.#listenToText();
+    this.#show(this.state);
+  }
+
+  get state() {
+    return this.#work.state;
   }
 
   get text() {
-    return this.#box.value;
+    return this.state.texts[this.state.editing];
+  }
+
+  get isSettled() {
+    return this.#changesRead === this.#changes && !this.state.edits.length;
   }
 
   /** A scenario with the files that it names, as the server takes it. */
@@ -31,197 +67,237 @@ export class Editor {
     return { scenario, files: this.#library.namedIn(scenario) };
   }
 
-  /** The texts in the page's link or, failing that, an example. */
-  async opening() {
-    await this.#library.load();
-    try {
-      const shared = location.hash && (await unpack(location.hash.slice(1)));
-      if (shared) return this.#library.borrow(shared.files ?? {}), shared;
-    } catch {
-      toast("That link has been cut short, so here is an example instead.", { bad: true });
+  link(page, state) {
+    return this.#work.link(page, state);
+  }
+
+  /** Keep some fields of the page's own with the work. */
+  note(fields) {
+    Object.assign(this.state, fields);
+    this.#work.keep();
+  }
+
+  /** Go to another state. `what` names that as a step to undo, and `done` tells of work that it has replaced. */
+  open(state, what = "", done = "") {
+    if (what) this.#work.steps.record(what, this.state);
+    this.#show(state);
+    if (done) offerUndo(done, () => this.#step("undo"));
+  }
+
+  /** Put another fight in the place of this one, with its variant and all that was asked about it. */
+  replace(text, title) {
+    this.#form.clear();
+    this.open(fresh([text]), `opening ${title}`, `${title} has replaced your scenario.`);
+  }
+
+  /**
+   * Queue changes to the text. An edit that is being typed names its `box`, and one that is `held` waits for `flush`.
+   * @param {{changes: any[], what: string, done?: string, box?: string, held?: boolean}} edit
+   */
+  edit({ what, done, ...edit }) {
+    const { edits } = this.state;
+    this.#work.steps.record(what, this.state, edit.box ? `${this.#visits} ${edit.box}` : null);
+    if (edit.box && edits.at(-1)?.box === edit.box && edits.at(-1) !== this.#sent) edits.pop();
+    this.#release();
+    edits.push(edit);
+    this.#needsDrawing ||= !edit.box;
+    this.#changed(edit.box ? TYPING_PAUSE : 0);
+    if (done) offerUndo(done, () => this.#step("undo"));
+  }
+
+  /** Have the scenario read again, as when a file that it names has changed. */
+  reread({ redraw = false } = {}) {
+    this.#needsDrawing ||= redraw;
+    this.#changed(0);
+  }
+
+  /** Once all that has been typed is in the text, and checked. It fails if the server cannot do that. */
+  async settled() {
+    while (!this.isSettled) {
+      this.#release();
+      await this.#catchUp();
     }
-    const name = new URLSearchParams(location.search).get("example") ?? one("#example optgroup option").value;
-    return { texts: [await example(name)] };
   }
 
-  /** A link's fragment, which carries the files too. */
-  fragment(shared) {
-    return pack({ ...shared, files: this.#library.namedIn(shared.texts.join("\n")) });
+  /** The person has left the box, so there is no more typing to wait for. */
+  flush() {
+    this.#release();
+    this.#catchUpAfter(0);
   }
 
-  open(text) {
-    return this.#inTurn(() => {
-      this.#box.value = text;
-      this.#form.replaceChildren();
-      return this.#read([], true);
+  #release() {
+    for (const edit of this.state.edits) edit.held = false;
+  }
+
+  #show(state) {
+    this.#work.state = state;
+    this.#release();
+    this.#form.freeze();
+    this.#listeners.onOpen();
+    this.reread({ redraw: true });
+  }
+
+  #step(direction) {
+    one("#mishap").hidden = true;
+    this.#show(this.#work.steps[direction](this.state));
+  }
+
+  #changed(pause) {
+    this.#changes++;
+    this.#keep();
+    this.#status.show(this.state.edits.at(-1)?.held ? "unsent" : "pending");
+    this.#listeners.onPending();
+    this.#catchUpAfter(pause);
+  }
+
+  #keep() {
+    this.#work.keep();
+    if (this.#box.value !== this.text) this.#box.value = this.text;
+    // The server's answer to an edit would overwrite whatever was typed here meanwhile.
+    this.#box.readOnly = this.state.edits.length > 0;
+    const { past, future } = this.#work.steps;
+    for (const [button, step] of [
+      [one("#undo"), past.at(-1)],
+      [one("#redo"), future.at(-1)],
+    ]) {
+      Object.assign(button, { disabled: !step, title: step ? `${button.textContent} ${step.what}` : "" });
+    }
+  }
+
+  #catchUpAfter(pause) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#catchUp().catch(() => {}), pause); // The status shows a failure.
+  }
+
+  #catchUp() {
+    this.#catchingUp ??= this.#sendAll().finally(() => {
+      this.#catchingUp = null;
     });
+    return this.#catchingUp;
   }
 
-  change(changes, { redraw = true } = {}) {
-    return this.#inTurn(() => this.#read(changes, redraw));
-  }
-
-  /** Once all that has been typed is in the text. */
-  settled() {
-    return this.#work;
-  }
-
-  #inTurn(task) {
-    const done = this.#work.then(task);
-    this.#work = done.catch(() => {});
-    return done;
-  }
-
-  async #read(changes, redraw) {
-    const form = !this.#form.hidden;
-    const upload = { ...this.upload(), files: this.#library.namedIn(this.text + JSON.stringify(changes)) };
-    const found = await ask("/fragments/editor", { body: { ...upload, changes, form } });
-    if (changes.length) this.#box.value = found.scenario;
-    if (form && redraw) this.#draw(found.form);
-    else if (form) this.#summarise(found.form);
-    this.found = found;
-    this.#number();
-    this.#showFaults();
-    this.onRead(found);
-  }
-
-  #draw(html) {
-    const folds = new Map(all("details", this.#form).map((fold) => [fold.dataset.fold, fold.open]));
-    const focused = this.#form.contains(document.activeElement) && document.activeElement.name;
-    this.#form.innerHTML = html;
-    for (const fold of all("details", this.#form)) {
-      fold.open = folds.get(fold.dataset.fold) ?? (fold.open || (folds.size > 0 && fold.matches(".group")));
+  async #sendAll() {
+    try {
+      while (!this.isSettled && !this.state.edits[0]?.held) await this.#send(this.state);
+    } catch (error) {
+      this.#status.show("failed", error);
+      if (isPassing(error)) this.#catchUpAfter(RETRY_PAUSE);
+      throw error;
     }
-    if (focused) all("[name]", this.#form).find((box) => box.name === focused)?.focus();
   }
 
-  /** Somebody is typing in the next box by now, so only the lines that sum up closed tables are renewed. */
-  #summarise(html) {
-    const summaries = (form) => all(".group", form).map((group) => [group.dataset.fold, one("small", group)]);
-    const renewed = new Map(summaries(make("div", { innerHTML: html })));
-    for (const [fold, line] of summaries(this.#form)) line.textContent = renewed.get(fold)?.textContent;
+  async #send(state) {
+    const [edit, count] = [state.edits[0], this.#changes];
+    const changes = edit?.changes ?? [];
+    const files = this.#library.namedIn(this.text + JSON.stringify(changes));
+    const body = { scenario: this.text, files, changes, form: this.#form.isShown };
+    this.#sent = edit;
+    try {
+      const found = await ask("/fragments/editor", { body, signal: AbortSignal.timeout(PATIENCE) });
+      if (state !== this.state) return;
+      if (edit) state.texts[state.editing] = found.scenario;
+      this.#dequeue(edit);
+      if (count !== this.#changes || state.edits.length) return;
+      this.#changesRead = count;
+      this.#report(found);
+    } catch (error) {
+      if (state !== this.state) return;
+      if (!edit || isPassing(error)) throw error;
+      toast(`That change was not made: ${explain(error)}`, { bad: true });
+      this.#dequeue(edit);
+      this.reread({ redraw: true });
+    } finally {
+      this.#sent = null;
+    }
   }
 
-  #number() {
+  #dequeue(edit) {
+    if (edit) this.state.edits.shift();
+    this.#keep();
+  }
+
+  #report(found) {
+    this.found = found;
+    if (this.#form.isShown) this.#form.show(found, this.#needsDrawing);
+    this.#needsDrawing = false;
+    this.#numberLines();
+    const item = (fault, className) => {
+      const { field, cause, rule, line, file, message } = fault;
+      const byField = `${field}: ${cause}${rule ? ` [${rule}]` : ""}`;
+      const text = file || !line ? message : this.#form.isShown && field ? byField : `Line ${message}`;
+      return make("li", { className }, make("button", { onclick: () => this.#goTo(fault) }, text));
+    };
+    const items = [...found.faults.map((f) => item(f, "bad")), ...found.warnings.map((f) => item(f, "warn"))];
+    one("#faults").replaceChildren(...items);
+    this.#status.show("saved");
+    this.#listeners.onRead(found);
+  }
+
+  #numberLines() {
     const faulty = new Set(this.found?.faults.filter((fault) => !fault.file).map((fault) => fault.line));
     const number = (_, place) => make("div", { className: faulty.has(place + 1) ? "faulty" : "" }, String(place + 1));
-    one("#gutter").replaceChildren(...this.text.split("\n", 5000).map(number));
-  }
-
-  #showFaults() {
-    for (const old of all(".fault", this.#form)) old.remove();
-    for (const box of all("[aria-invalid]", this.#form)) box.ariaInvalid = null;
-    const { faults, warnings } = this.found;
-    const items = [...faults, ...warnings].map((fault) => {
-      const kind = faults.includes(fault) ? "bad" : "warn";
-      this.#mark(fault, kind);
-      const text = fault.line && !fault.file ? `Line ${fault.message}` : fault.message;
-      return make("li", { className: kind }, make("button", { onclick: () => this.#goTo(fault) }, text));
-    });
-    one("#faults").replaceChildren(...items);
-  }
-
-  /** The fault's own field or, if the form has none, the nearest that holds it. */
-  #placeOf({ field }) {
-    const holds = ({ dataset }) => field.startsWith(dataset.field) && /^($|[.[])/.test(field.slice(dataset.field.length));
-    return all("[data-field]", this.#form).findLast(holds);
-  }
-
-  #mark(fault, kind) {
-    const place = this.#placeOf(fault);
-    if (!place) return;
-    const note = make("p", { className: `fault ${kind}` }, fault.cause + (fault.rule ? ` [${fault.rule}]` : ""));
-    if (place.matches("details")) one(".within", place).prepend(note);
-    else place.append(note);
-    if (kind === "warn") return;
-    if (place.matches(".field")) one("[name]", place).ariaInvalid = "true";
-    for (let fold = place; (fold = fold.closest("details")); fold = fold.parentElement) fold.open = true;
+    one("#gutter").replaceChildren(...this.text.split("\n", MOST_LINES_NUMBERED).map(number));
   }
 
   #goTo(fault) {
-    if (!this.#form.hidden) return void one("input, select, button", this.#placeOf(fault) ?? this.#form)?.focus();
-    const lines = this.text.split("\n").slice(0, fault.line ?? 1);
+    if (this.#form.isShown) return this.#form.goTo(fault);
+    const lines = this.text.split("\n").slice(0, (!fault.file && fault.line) || 1);
     const end = lines.join("\n").length;
     this.#box.focus();
     this.#box.setSelectionRange(end - lines.at(-1).length, end);
-    this.#box.scrollTop = one("#gutter").children[lines.length - 1].offsetTop - this.#box.clientHeight / 2;
+    this.#box.scrollTop = one("#gutter").children[lines.length - 1]?.offsetTop - this.#box.clientHeight / 2;
   }
 
   #listen() {
     on("change", "#example", async (menu) => {
-      const name = menu.value;
+      const { value, text } = menu.selectedOptions[0];
       menu.value = "";
-      if (name) await this.open(await example(name));
+      if (value) this.replace(await example(value), text);
     });
     on("click", "[data-mode]", (button) => {
       press(all("[data-mode]"), button);
-      this.#form.hidden = button.dataset.mode !== "form";
-      one("#text").hidden = !this.#form.hidden;
-      if (!this.#form.hidden) return this.change([]);
+      one("#text").hidden = button.dataset.mode === "form";
+      one("#form").hidden = button.dataset.mode !== "form";
+      this.#form.freeze();
+      this.reread({ redraw: true });
     });
-    on("click", "#save", () => {
-      save(new Blob([this.text]), `${this.found.title || "scenario"}.${/^\s*{/.test(this.text) ? "json" : "toml"}`);
+    on("click", "#undo, #redo", (button) => this.#step(button.id));
+    on("keydown", "body", (_, { key, ctrlKey, metaKey, shiftKey, target }) => {
+      const isOurs = (ctrlKey || metaKey) && key.toLowerCase() === "z" && !target.closest("input, textarea, dialog");
+      if (isOurs) one(shiftKey ? "#redo" : "#undo").click();
     });
-    on("click", "#open-files", () => this.#library.choose().then((choice) => this.#insert(choice)));
-    this.#box.addEventListener("scroll", () => (one("#gutter").scrollTop = this.#box.scrollTop));
-    this.#box.addEventListener("input", () => {
-      this.#number();
-      clearTimeout(this.#typing);
-      this.#typing = setTimeout(() => this.change([]), PAUSE);
+    on("focusin", "#editor", () => this.#visits++);
+    act("click", "#save", async () => {
+      if (this.state.edits.length) await this.settled();
+      save(new Blob([this.text]), `${this.found?.title || "scenario"}.${/^\s*{/.test(this.text) ? "json" : "toml"}`);
     });
+    on("click", "#open-files", async () => this.#insert(await this.#library.choose()));
   }
 
-  #listenToForm() {
-    const listen = (type, selector, handle) => on(type, selector, handle, this.#form);
-    listen("change", "[data-reading]", (box) => {
-      // Clearing an entry of a list renumbers those after it.
-      const redraw = !box.value && typeof pathOf(box).at(-1) === "number";
-      this.change([set(pathOf(box), box.value, box.dataset.reading)], { redraw });
-    });
-    listen("click", "[data-remove]", (button) => this.change([set(pathOf(button), "")]));
-    listen("click", "[data-add]", (button) => this.#add(button));
-    listen("keydown", "[data-name]", (box, event) => event.key === "Enter" && this.#add(box.nextElementSibling));
-    listen("click", "[data-pick]", async (button) => this.#pick(button, await this.#library.choose()));
+  #listenToText() {
+    this.#box.addEventListener("scroll", () => one("#gutter").scroll(0, this.#box.scrollTop));
+    this.#box.addEventListener("input", () => this.#typed());
   }
 
-  #namesIn(button) {
-    const depth = pathOf(button).length;
-    return all("[data-path]", button.closest("details")).map((entry) => pathOf(entry)[depth]);
-  }
-
-  #add(button) {
-    const [path, { add, blank }] = [pathOf(button), button.dataset];
-    if (add !== "name") return this.change([[add === "item" ? "add" : "set", path, blank, "value"]]);
-    const name = button.previousElementSibling.value.trim();
-    if (name && !this.#namesIn(button).includes(name)) return this.change([set([...path, name], blank)]);
-    toast(name ? `There is already one called ${name}.` : "Give it a name first.", { bad: true });
-    button.previousElementSibling.focus();
-  }
-
-  #pick(button, { file, row }) {
-    const [path, changes] = [pathOf(button), [["attach", [], file, "text"]]];
-    if (row && button.dataset.pick === "entry") {
-      const [taken, stem] = [this.#namesIn(button), row.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "_")];
-      let name = stem;
-      for (let copy = 2; taken.includes(name); copy++) name = `${stem}_${copy}`;
-      changes.push(set([...path, name, button.dataset.key], row, "text"));
-    } else if (row && button.dataset.pick === "sheet-row") {
-      const box = one("[name]", button.parentElement);
-      const isList = box.dataset.reading === "texts";
-      changes.push(set(path, isList && box.value ? `${box.value}, ${row}` : row, isList ? "texts" : "text"));
-    }
-    return this.change(changes);
+  #typed() {
+    this.#work.steps.record("typing", this.state, `${this.#visits} text`);
+    this.state.texts[this.state.editing] = this.#box.value;
+    this.#numberLines();
+    this.#changed(TYPING_PAUSE);
   }
 
   /** In the text, a name goes in at the cursor, and nothing else is touched. */
-  #insert({ file, row }) {
-    if (!this.#form.hidden) return this.change([["attach", [], file, "text"]]);
-    this.#box.setRangeText(JSON.stringify(row ?? file));
-    this.#box.focus();
-    return this.change([]);
+  async #insert({ file, row }) {
+    await this.settled();
+    if (this.#form.isShown) {
+      const hint = row ? ` To use ${row}, choose Find… or From a sheet… where it belongs.` : "";
+      this.edit({ changes: [["attach", [], file, "text"]], what: `using ${file}` });
+      await this.settled();
+      if (file in this.upload().files) toast(`The scenario reads ${file}.${hint}`);
+    } else {
+      this.#box.focus();
+      this.#box.setRangeText(JSON.stringify(row ?? file));
+      this.#typed();
+    }
   }
-}
-
-async function example(name) {
-  return (await ask(`/api/examples/${encodeURIComponent(name)}`)).scenario;
 }

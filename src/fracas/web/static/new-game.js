@@ -5,16 +5,18 @@ import { act, all, one } from "./page.js";
 const form = one("#seating");
 const choices = () => new Map(all("#seats select").map((menu) => [menu.dataset.seat, menu.value]));
 
-const editor = new Editor(async ({ faults, seats, title, board }) => {
+const editor = new Editor({ onRead });
+
+function onRead({ faults, seats, title, board }) {
   one("#start").disabled = faults.length > 0;
+  one("#opening").classList.toggle("stale", faults.length > 0);
   if (!faults.length) {
     const before = choices();
     one("#outcome-title").textContent = title;
     one("#opening").innerHTML = board;
     one("#seats").replaceChildren(...seats.map((seat, place) => seating(seat, place, before.get(seat))));
   }
-  history.replaceState(null, "", `/new#${await editor.fragment({ texts: [editor.text] })}`);
-});
+}
 
 function seating(seat, place, choice = "person") {
   const row = one("#seat").content.cloneNode(true);
@@ -45,4 +47,4 @@ act("submit", "#seating", async () => {
 });
 
 offerKey(form);
-await editor.open((await editor.opening()).texts[0]);
+await editor.start();

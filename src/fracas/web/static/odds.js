@@ -1,93 +1,143 @@
-// The calculator: one or two variants of a scenario, reckoned again whenever either changes.
+// The calculator: the odds of one or two variants of a scenario, worked out again whenever either changes.
 
 import { stream } from "./client.js";
 import { Editor } from "./editor.js";
 import { act, all, copy, explain, make, on, one, press, shareable } from "./page.js";
+import { isPassing, Result } from "./status.js";
+import { fresh } from "./work.js";
+
+const USUAL_SECONDS = "10";
+const RETRY_PAUSE = 3000;
 
 const asking = one("#asking form").elements;
-const progress = one("#progress");
-const listed = (box) => box.value.split(",").map((item) => item.trim()).filter(Boolean);
-let texts = [];
-let editing = 0;
-let running = { request: "", job: new AbortController() };
+const charts = new Result(one("#charts"));
+const listed = (text = "") =>
+  text
+    .split(",")
+    .map((item) => item.trim())
+    .filter(Boolean);
+/** The latest run: a digest of what it was asked, the means to stop it, and a promise of its end. */
+let run = { asked: null, job: new AbortController(), ended: Promise.resolve() };
 
-const editor = new Editor((found) => {
-  texts[editing] = editor.text;
-  one("#outcome-title").textContent = found.title || "Chances";
-  if (!found.faults.length) {
-    one("#facts").replaceChildren(...found.facts.map((value) => make("option", { value })));
-    asking.facts.placeholder = found.headlines.join(", ");
-  }
-  reckon();
+const editor = new Editor({
+  onOpen() {
+    const { texts, editing, facts = "", given = "", seconds = USUAL_SECONDS } = editor.state;
+    one("#variants").hidden = texts.length < 2;
+    one("#compare").textContent = texts.length < 2 ? "Compare a variant" : "Drop the variant";
+    press(all("[data-variant]"), all("[data-variant]")[editing]);
+    for (const [name, value] of Object.entries({ facts, given, seconds })) asking[name].value = value;
+    one("#asking").open ||= Boolean(facts || given);
+    sumUpAsking();
+  },
+  onPending: () => charts.follow(null),
+  onRead(found) {
+    one("#outcome-title").textContent = found.title || "Chances";
+    if (!found.faults.length) {
+      one("#facts").replaceChildren(...found.facts.map((value) => make("option", { value })));
+      asking.facts.placeholder = found.headlines.join(", ");
+    }
+    refresh();
+  },
 });
 
-const fragment = () => editor.fragment({ texts, facts: asking.facts.value, given: asking.given.value });
-
-function say(text, className) {
-  Object.assign(progress, { textContent: text, className });
+function request() {
+  const { texts, facts, given, seconds = USUAL_SECONDS } = editor.state;
+  const variants = texts.map((text) => editor.upload(text));
+  return { variants, facts: listed(facts), given: listed(given), seconds: Number(seconds) };
 }
 
-async function reckon() {
-  fragment().then((packed) => history.replaceState(null, "", `/odds#${packed}`));
-  const body = {
-    variants: texts.map((text) => editor.upload(text)),
-    facts: listed(asking.facts),
-    given: listed(asking.given),
-    seconds: Number(asking.seconds.value),
-  };
-  if (running.request === JSON.stringify(body)) return;
-  running.job.abort();
-  const { job } = (running = { request: JSON.stringify(body), job: new AbortController() });
-  one("#charts").className = "stale";
-  if (editor.found.faults.length) return say("Mend the scenario's faults to see its odds.", "callout warn");
+/** Short enough for a link. The browser's own digests are not offered over plain HTTP. */
+function digest(data) {
+  let hash = 0;
+  for (const letter of JSON.stringify(data)) hash = (Math.imul(hash, 16_777_619) + letter.codePointAt(0)) | 0;
+  return hash;
+}
+
+/** What has been asked stays in sight while its boxes are folded away. */
+function sumUpAsking() {
+  const { facts, given } = editor.state;
+  const parts = [facts?.trim() && `only the facts ${facts}`, given?.trim() && `only battles in which ${given}`];
+  one("#asking summary b").textContent = parts.filter(Boolean).join("; ");
+}
+
+function say(textContent, className) {
+  Object.assign(one("#progress"), { textContent, className });
+}
+
+function refresh() {
+  if (!editor.isSettled) return;
+  const body = request();
+  charts.follow(body);
+  const asked = editor.found.faults.length ? null : digest(body);
+  if (asked !== null && asked === run.asked) return;
+  run.job.abort();
+  run = { asked, job: new AbortController(), ended: Promise.resolve() };
+  if (asked === null) say("Mend the scenario's faults to see its odds.", "callout warn");
+  else run.ended = workOut(body, run);
+}
+
+async function workOut(body, thisRun) {
+  const { of, ...sample } = editor.state.sample ?? {};
+  const { signal } = thisRun.job;
   say("Working it out", "faint working");
   try {
-    for await (const { html } of stream("/fragments/odds", { body, signal: job.signal })) {
-      Object.assign(one("#charts"), { innerHTML: html, className: "" });
+    const asked = { ...body, sample: of === thisRun.asked ? sample : null };
+    for await (const { html } of stream("/fragments/odds", { body: asked, signal })) {
+      if (signal.aborted) return;
+      charts.show(body, html);
       say("Refining", "faint working");
     }
-    say("", "");
+    keepSample();
   } catch (error) {
-    if (job.signal.aborted) return;
-    running.request = "";
+    if (signal.aborted) return;
+    thisRun.asked = null;
     say(explain(error), "callout bad");
+    if (isPassing(error)) setTimeout(refresh, RETRY_PAUSE);
+    else one("#asking").open ||= body.facts.length + body.given.length > 0;
   }
 }
 
-async function edit(variant) {
-  editing = variant;
-  one("#variants").hidden = texts.length < 2;
-  one("#compare").textContent = texts.length < 2 ? "Compare a variant" : "Drop the variant";
-  press(all("[data-variant]"), all("[data-variant]")[variant]);
-  await editor.open(texts[variant]);
+/** Stop at the figures on the page. Their seed and counts go with the work, so that a link or a reload repeats them. */
+function keepSample() {
+  run.job.abort();
+  say("", "");
+  editor.note({ sample: { ...JSON.parse(one("[data-sample]").dataset.sample), of: run.asked } });
 }
 
-async function keepTyping() {
+async function link() {
   await editor.settled();
-  texts[editing] = editor.text;
+  refresh();
+  if (charts.isStale) await run.ended;
+  else keepSample();
+  return shareable(await editor.link());
 }
 
-act("click", "[data-variant]", (button) => keepTyping().then(() => edit(Number(button.dataset.variant))));
+act("click", "[data-variant]", async (button) => {
+  await editor.settled();
+  editor.open({ ...editor.state, editing: Number(button.dataset.variant) });
+});
 act("click", "#compare", async () => {
-  await keepTyping();
-  texts = texts.length < 2 ? [texts[0], texts[0]] : [texts[0]];
-  await edit(texts.length - 1);
+  await editor.settled();
+  const [original, variant] = editor.state.texts;
+  if (variant === undefined) editor.open({ ...editor.state, texts: [original, original], editing: 1 }, "comparing");
+  else editor.open({ ...editor.state, texts: [original], editing: 0 }, "dropping variant B", "Dropped variant B.");
 });
-act("click", "#share", async () => {
-  await keepTyping();
-  await copy(shareable(`/odds#${await fragment()}`), "Link");
-});
+act("click", "#share", () => copy(link(), "Link"));
 act("click", "#play", async () => {
-  await keepTyping();
-  location.assign(`/new#${await editor.fragment({ texts: [editor.text] })}`);
+  await editor.settled();
+  location.assign(await editor.link("/new", fresh([editor.text])));
 });
-on("change", "#asking form", reckon);
-on("submit", "#asking form", reckon);
-addEventListener("hashchange", () => location.reload());
+on("click", "#resample", () => {
+  editor.note({ sample: null });
+  run.asked = null;
+  refresh();
+});
+on("input", "#asking [name]", (box) => {
+  editor.note({ [box.name]: box.value });
+  charts.follow(editor.isSettled ? request() : null);
+  sumUpAsking();
+});
+on("change", "#asking form", refresh);
+on("submit", "#asking form", refresh);
 
-const opening = await editor.opening();
-texts = opening.texts.slice(0, 2);
-asking.facts.value = opening.facts ?? "";
-asking.given.value = opening.given ?? "";
-one("#asking").open = Boolean(opening.facts || opening.given);
-await edit(0);
+await editor.start();
