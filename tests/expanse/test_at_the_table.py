@@ -3,7 +3,7 @@
 import pytest
 
 import fracas
-from fracas.games.throws import total_will_do
+from fracas.engine.throws import total_will_do
 from tests.expanse.staging import PDCS, RAIL_GUN, TORPEDO, Staged, fight, scenario, ship
 
 FORTUNE = {"fortune_on_dice": True}

@@ -50,8 +50,8 @@ def test_a_question_is_plain_data_and_a_forced_one_is_not_asked():
         "rule": "BL-3",
         "prompt": "Swing?",
         "options": [
-            {"answer": "yes", "label": "Swing hard", "chance": 0.5},
-            {"answer": "no", "label": "Hold back", "chance": None},
+            {"answer": "yes", "label": "Swing hard", "chance": 0.5, "pieces": (), "point": None},
+            {"answer": "no", "label": "Hold back", "chance": None, "pieces": (), "point": None},
         ],
         "default": "yes",
         "hint": "",

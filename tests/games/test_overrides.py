@@ -1,10 +1,8 @@
-"""The game master's changes, and games that outlive their rules."""
+"""The game master's changes."""
 
 import pytest
 
 from fracas import BadInput, Game, Stale
-from fracas.games import sitting, verification
-from tests.games import bluff
 from tests.games.bluff import DUEL
 from tests.games.playing import COMPUTERS, finish, play, texts
 
@@ -105,49 +103,3 @@ def test_later_dice_that_still_fit_are_not_rolled_again(tmp_path):
         assert [roll.dice for roll in game.rolls().values()] == before
         assert "sapphire" not in str(texts(game, "red"))
     assert Game.verify(path).ok
-
-
-@pytest.fixture
-def new_rules(monkeypatch):
-    def release(**changes):
-        monkeypatch.setattr(bluff, "RULES", bluff.RULES | changes)
-        for module in sitting, verification:
-            monkeypatch.setattr(module, "rules_version", lambda ruleset: "later")
-
-    return release
-
-
-def test_a_finished_game_reports_whole_under_any_rules(tmp_path, new_rules):
-    with Game.create(DUEL, path := tmp_path / "duel.fracas", players=COMPUTERS, seed=3) as game:
-        told = game.story("red").report()
-    new_rules(needs=2)
-    with Game.open(path) as game:
-        assert game.story("red").report() == told
-    verdict = Game.verify(path)
-    assert verdict.ok
-    assert "only its dice and seals were checked" in verdict.caveats[-1]
-
-
-def test_a_game_that_new_rules_tell_alike_continues(tmp_path, new_rules):
-    at_the_swing(path := tmp_path / "duel.fracas").close()
-    new_rules(damage=2)
-    with Game.open(path) as game:
-        assert "continues under them" in game.story("red").report()
-        assert finish(game).over
-
-
-def test_a_game_that_new_rules_tell_otherwise_waits_for_an_update(tmp_path, new_rules):
-    with at_the_swing(path := tmp_path / "duel.fracas", typed_dice=["red"]) as game:
-        told = texts(play(play(game, red="yes"), red="6 6"), "red")
-        with pytest.raises(BadInput, match="needs no update"):
-            game.update()
-    new_rules(damage=2)
-    with Game.open(path) as game:
-        assert game.outdated
-        assert texts(game, "red") == told
-        assert "fracas game update" in game.story("red").report()
-        with pytest.raises(BadInput, match="fracas game update"):
-            game.act("red", game.revision("red"), "0")
-        assert "keeping 7 of its 7" in game.update()
-        assert (game.notice, game.view("red").facts["blue.health"]) == ("", 1)
-    assert Game.verify(path).to_dict() | {"ok": True, "caveats": []} == Game.verify(path).to_dict()

@@ -10,11 +10,11 @@ import fracas
 from fracas import BadInput, Game
 from fracas.engine import NO_ORDER
 from fracas.engine.referee import Referee
-from fracas.games.game import bookmark_of, recorded_run
+from fracas.games.entries import Answer
+from fracas.games.game import recorded_run
 from fracas.scenarios.loading import battle_of
 from tests.conformance.specimens import RULESETS, random_scenarios, specimens_of
 from tests.games.playing import move
-from tests.games.test_secrets import Doctrine
 
 pytestmark = pytest.mark.parametrize("ruleset", RULESETS)
 
@@ -36,7 +36,8 @@ class PlainReferee(Referee):
 
     def __init__(self, battle, game):
         super().__init__(battle, self)
-        self.answers = iter(sorted(game._sitting.journal.answers.values(), key=lambda a: [*map(int, a.key.split("."))]))
+        answers = [entry for entry in game._session.journal.standing.values() if isinstance(entry, Answer)]
+        self.answers = iter(sorted(answers, key=lambda answer: [*map(int, answer.key.split("."))]))
         battle.fight(self)
 
     def faces(self, throw):
@@ -68,7 +69,7 @@ def test_after_random_play_and_undos_each_seat_has_heard_just_what_a_referee_wou
             assert told == [event.text for event in referee.events if event.audience.includes(seat)]
             assert set(export["facts"]) == set(battle.known_facts(referee, seat))
             assert {decision["seat"] for decision in export["decisions"]} <= {seat}
-            assert game.view(seat)._blocks == tuple(battle.view(referee, seat))
+            assert game.view(seat).blocks == tuple(battle.view(referee, seat))
         with game:
             game.save(path := tmp_path / f"{seed}.fracas")
         assert Game.verify(path).problems == ()
@@ -102,13 +103,3 @@ def test_every_part_reads_back_as_it_is_listed(ruleset):
         for path, value in game.parts().items():
             with pytest.raises(BadInput, match="has that value already"):
                 game.override(path, value)
-
-
-def test_a_bookmark_hands_over_at_the_present_and_fights_to_an_end(ruleset):
-    for game in games_in_play(ruleset, 3):
-        question = game.pending(game.waiting_for[0])
-        bookmark = bookmark_of(game, question.seat)
-        for seed in range(2):
-            end = bookmark.play_out(policy := Doctrine(bookmark, seed), question.options[-1].answer)
-            assert policy.asked[0] == game._sitting.table().snapshot().values
-            assert battle_of(bookmark.scenario).facts()["winner"](end) in (*game.seats, "none")

@@ -26,16 +26,18 @@ def test_it_opens_reports_whole_and_verifies(name, tmp_path):
         for seat, story in stories_in(game).items():
             then = expected[seat]["events"]
             assert [{key: event[key] for key in then[0]} for event in story["events"]] == then
-            assert not game.over or story["facts"] == expected[seat]["facts"]
+            assert story["facts"] | expected[seat]["facts"] == story["facts"]
         for format in "text", "markdown", "bbcode", "html":
             assert game.title in game.story(None).report(format).replace("\\", "")
 
 
-@pytest.mark.parametrize("name", [name for name in SAVED if "unfinished" in name])
-def test_an_unfinished_one_goes_on_as_it_says_it_will(name, tmp_path):
+@pytest.mark.parametrize("name", [name for name in SAVED if "-finished" not in name])
+def test_an_unfinished_one_goes_on_with_no_command(name, tmp_path):
     with Game.open(path := shutil.copy(FOLDER / name, tmp_path)) as game:
-        if game.outdated:
-            assert "fracas game update" in game.notice
-            game.update()
+        assert not game.outdated
+        assert "-v1" not in name or "starts again" not in game.story(None).report()
         move(game)
+    with Game.open(path) as game:
+        while not game.over:
+            game.delegate(seat := game.waiting_for[0], game.revision(seat), "battle")
     assert Game.verify(path).problems == ()

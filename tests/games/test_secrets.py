@@ -9,7 +9,7 @@ import pytest
 
 import fracas
 from fracas import BadInput, Game
-from fracas.engine.referee import Sampler
+from fracas.advice.outlook import Outlook
 from fracas.games.bookmark import opening_of
 from fracas.games.game import bookmark_of, round_bookmarks
 from tests.games.bluff import DUEL
@@ -47,7 +47,7 @@ def test_random_play_with_undos_and_overrides_shows_no_secret(tmp_path, seed):
     random = Random(seed)
     game = Game.create(DUEL, seed=987_654_000 + seed)
     while not game.over:
-        secrets = ["987654", game._sitting.journal.header.secret]
+        secrets = ["987654", game._session.journal.header.secret]
         for seat, theirs in {"red": ["sapphire", "blue.purse"], Game.SPECTATOR: ["ruby", "sapphire", ".purse"]}.items():
             shown = shown_to(game, seat)
             assert [secret for secret in (*theirs, *secrets) if secret in shown] == []
@@ -70,41 +70,24 @@ def test_games_that_differ_only_in_a_secret_look_alike():
             game.act(question.seat, question.id, question.options[0].answer)
 
 
-class Doctrine(Sampler):
-    def __init__(self, bookmark, seed):
-        super().__init__(bookmark.position, Random(seed))
-        self.asked = []
-
-    def begin(self, board):
-        self.asked.append(board.snapshot().values)
-
-    def decide(self, decision):
-        self.asked.append((decision.seat, decision.prompt))
-        return decision.doctrine()
+def purses(bookmark, seat, answer=None):
+    """How the first future ends, by doctrine."""
+    outlook = pickle.loads(pickle.dumps(Outlook(bookmark, seat)))
+    return outlook.sample(lambda facts, p: tuple(p[one.purse] for one in outlook.battle.players), 0, 0, answer)
 
 
-def test_a_bookmark_plays_on_from_the_present_without_the_others_secret_choice():
+def test_odds_go_on_from_the_present_without_the_others_secret_choice():
     game = play(play(play(Game.create(DUEL), red="1", blue="0"), red="open"), red="no")
-    play(game, blue="6")
-    before = game.export(None)
-    for seat, asked_first, blues_purse in ("red", ("blue", "How many chips, sapphire?"), 2), (None, None, 0):
-        bookmark = pickle.loads(pickle.dumps(bookmark_of(game, seat)))
-        for seed in range(3):
-            end = bookmark.play_out(policy := Doctrine(bookmark, seed), answer="0")
-            assert policy.asked[0] == bookmark.position.values
-            assert policy.asked[1] == (asked_first or ("red", "How many chips, ruby?"))
-            assert end.values[3] == blues_purse
-            assert end.values[1] == (3 if seat else 1)
-            assert not [event for event in end.events if "Round 3" in event.text]
+    before = play(game, blue="6").export(None)
+    assert purses(bookmark_of(game, "red"), "red", "0") == (3, 2)
+    assert purses(bookmark_of(game, None), None) == (1, 0)
     assert game.export(None) == before
 
 
 def test_each_round_has_a_bookmark():
     marks = round_bookmarks(finish(Game.create(DUEL, seed=1)), "red")
-    assert [(text, mark.position.values[1]) for text, mark in marks] == [("Round 1", 6), ("Round 2", 4), ("Round 3", 2)]
-    second = marks[1][1]
-    second.play_out(policy := Doctrine(second, 0))
-    assert policy.asked[:2] == [second.position.values, ("red", "How many chips, ruby?")]
+    purses_then = [(text, mark.moment.snapshot.values[1]) for text, mark in marks]
+    assert purses_then == [("Round 1", 6), ("Round 2", 4), ("Round 3", 2)]
 
 
 def test_a_scenario_opens_at_its_first_open_choice_or_else_its_first_ordered_one():
@@ -112,6 +95,5 @@ def test_a_scenario_opens_at_its_first_open_choice_or_else_its_first_ordered_one
     assert opening_of(ordered, None, 1)[1].prompt == "Which stance?"
     bookmark, question = opening_of(ordered, "blue", 1)
     assert (question.prompt, question.default) == ("How many chips, sapphire?", "1")
-    assert bookmark.position.values[3] == 6
-    assert bookmark.play_out(Doctrine(bookmark, 0), "5").values[3] == 1
+    assert purses(bookmark, "blue", "5") == (4, 1)
     assert opening_of(fracas.load(ordered, set={"sides.blue.purse": 0}), "blue", 1) is None

@@ -163,7 +163,7 @@ def running(statement):
         (lambda path: path.write_bytes(path.read_bytes()[:6000]), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:4096] + b"\xff" * 20_000), "damaged"),
         (running("PRAGMA application_id = 7"), "not a saved game"),
-        (running("PRAGMA user_version = 2"), "newer Fracas, in format 2"),
+        (running("PRAGMA user_version = 9"), "newer Fracas, in format 9"),
         (running("PRAGMA user_version = 0"), "damaged"),
         (running("CREATE TRIGGER t AFTER INSERT ON journal BEGIN DELETE FROM game; END"), "tables are not those"),
         (running("DELETE FROM game"), "damaged"),
@@ -213,7 +213,7 @@ def test_an_old_format_is_migrated_all_or_nothing(path, monkeypatch):
         move(game)
     assert Game.verify(path).ok
     monkeypatch.setattr(store, "GAME", released)
-    with pytest.raises(BadInput, match="format 2"):
+    with pytest.raises(BadInput, match="format 3"):
         Game.open(path)
 
 

@@ -14,7 +14,7 @@ import fracas
 from fracas import BadInput, Game, IllegalAnswer
 from fracas.engine import Dice
 from fracas.games.journal import Header
-from fracas.games.stream import DiceStream
+from fracas.games.stream import DiceStream, keyed
 from tests.games.bluff import DUEL
 from tests.games.playing import COMPUTERS, finish, move, play
 
@@ -34,7 +34,10 @@ def tamper(path, like, change, reseal=False):
         header = Header(*file.execute("SELECT terms, secret, commitment FROM game").fetchone(), {})
         seal = header.commitment
         for place, text in file.execute("SELECT number, entry FROM journal").fetchall() if reseal else ():
-            file.execute("UPDATE journal SET seal = ? WHERE number = ?", [seal := header.seal(seal, text), place])
+            file.execute(
+                "UPDATE journal SET seal = ? WHERE number = ?",
+                [seal := keyed(header.secret, f"seal\n{seal}\n{text}").hex(), place],
+            )
     return number
 
 

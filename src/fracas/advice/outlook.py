@@ -4,28 +4,29 @@ import pickle
 import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache, partial
 from random import Random
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
+from fracas.advice.continuation import Continuation
 from fracas.analysis.budget import Budget, OverBudget
-from fracas.analysis.tabulation import Tabulator, TooManyPaths
-from fracas.engine import Battle, Board, Decision, Fact, Position, Roll, Table
-from fracas.engine.dice import Chances, chances
+from fracas.engine import Battle, Board, Decision, Dice, Fact, Position, Roll, State, Total, Value
+from fracas.engine.dice import Chances
+from fracas.engine.fitting import changed, fit
+from fracas.engine.moments import Mark, Moment
 from fracas.engine.referee import SingleBoard, draw
-from fracas.engine.table import Call
+from fracas.engine.resuming import Misfit, resume
 from fracas.errors import IllegalAnswer
 from fracas.games.bookmark import Bookmark
-from fracas.scenarios.loading import battle_of, from_data
+from fracas.scenarios.loading import Scenario, battle_of, from_data
 
 T = TypeVar("T")
 #: Reads what is wanted from a battle's end, given that battle's facts.
 Reader = Callable[[Mapping[str, Fact], Position], T]
 Roller = Callable[[Roll[Any], str, str | None], Any]
 
-# Setting up an imagined world costs as much as fighting in it, so each serves several futures.
-_FUTURES_PER_WORLD = 8
-_HOPELESS = 50
+_SEED_DIE = Total(Dice(1, 256))
 
 
 class _NeedsLuck(Exception):
@@ -33,8 +34,6 @@ class _NeedsLuck(Exception):
 
 
 class _NoLuck(Random):
-    """For exact odds, which cannot rest on a guess."""
-
     def random(self) -> float:
         raise _NeedsLuck
 
@@ -48,7 +47,8 @@ class Outlook:
     def __init__(self, bookmark: Bookmark, seat: str | None) -> None:
         self.bookmark, self.seat = bookmark, seat
         self.battle = battle_of(bookmark.scenario)
-        self._world = lru_cache(maxsize=64)(self._imagined_world)
+        self.world = lru_cache(maxsize=4)(self._world)
+        self._chosen = lru_cache(maxsize=None)(self._chosen_with)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _revived, (self._pickled,)
@@ -61,8 +61,44 @@ class Outlook:
     def facts(self) -> dict[str, Fact]:
         """Those that the seat may ask about. Even the names of the others could be secrets."""
         facts = self.battle.facts()
-        known = facts if self.seat is None else {"winner", *self.battle.known_facts(self.bookmark.position, self.seat)}
+        known = facts if self.seat is None else {"winner", *self.battle.known_facts(self.bookmark.moment, self.seat)}
         return {name: fact for name, fact in facts.items() if name in known}
+
+    @cached_property
+    def _certain(self) -> Moment | None:
+        """The moment that the seat supposes, unless its guesses take luck."""
+        here = self.bookmark.moment
+        if self.seat is None or here.is_over:
+            return here
+        with suppress(_NeedsLuck):
+            if self.battle.imagine(here, self.seat, _NoLuck()) is None:
+                return self._guessed(self.seat, _NoLuck())
+        return None
+
+    def _guessed(self, seat: str, random: Random) -> Moment:
+        here = self.bookmark.moment
+        guesses = self.battle.guess(here, seat, random)
+        try:
+            return changed(self.battle, here, guesses, doubts=False)
+        except Misfit:
+            return here.with_parts(guesses, len(here.trail) - 1)
+
+    def _world(self, seed: str) -> tuple[Battle, Moment | None, dict[str, Fact]]:
+        """One way that things may stand: this battle at some moment, or an imagined one from its start."""
+        here, random = self.bookmark.moment, Random(seed)
+        if self._certain or self.seat is None:
+            return self.battle, self._certain, self.facts
+        if (data := self.battle.imagine(here, self.seat, random)) is None:
+            return self.battle, self._guessed(self.seat, random), self.facts
+        battle = battle_of(from_data(data, self.bookmark.scenario.files))
+        imagined = battle.facts()
+        return battle, None, {name: imagined.get(name) or _always(fact(here)) for name, fact in self.facts.items()}
+
+    def _chosen_with(self, answer: str | None) -> tuple[Mark, ...]:
+        here = self.bookmark.moment
+        if answer is None or self.bookmark.pending is None:
+            return here.chosen
+        return fit(self.battle, here.answered(*self.bookmark.pending, answer), doubts=False).moment.chosen
 
     def sample(self, read: Reader[T], seed: int, trial: int, answer: str | None = None) -> T:
         """One future. Every answer meets the same luck in the same trial, so that their differences show sooner."""
@@ -74,43 +110,77 @@ class Outlook:
                 streams[rule, seat] = Random(f"{seed}/{trial}/{rule}/{seat}")
             return draw(roll, streams[rule, seat].random())
 
-        if world := self._world(seed, trial // _FUTURES_PER_WORLD):
-            battle, facts = world
+        return self.future(read, roller, f"{seed}/{trial}", answer)
+
+    def future(self, read: Reader[T], roller: Roller, seed: str, answer: str | None = None) -> T:
+        """Each seed has a world of its own, or futures would not be independent and intervals would be too narrow."""
+        battle, moment, facts = self.world(seed)
+        if moment is None:
             battle.fight(table := _Imagined(battle, self.seat, roller, answer))
-            return read(facts, table)
-        return read(self.facts, self.bookmark.play_out(_Policy(self, roller, Random(f"{seed}/{trial}")), answer))
+        else:
+            table = _Future(battle, moment, self.seat, roller)
+            resume(battle.fight, table, replace(moment, chosen=self._chosen(answer)))
+        return read(facts, table)
 
-    def exactly(self, read: Reader[T], most_paths: int, budget: Budget, answer: str | None = None) -> Chances[T] | None:
-        """Every future with its chance, or None if there are too many or they rest on guesses."""
+    def exactly(self, read: Reader[T], budget: Budget, answer: str | None = None) -> Chances[T] | None:
+        """Every result with its chance, or None if that is over the budget or rests on luck in guessing."""
+        from fracas.analysis.exact import exact_weights
 
-        def future(t: Table) -> T:
-            paths_like_this = 1
-
-            def roller(roll: Roll[Any], rule: str, seat: str | None) -> Any:
-                nonlocal paths_like_this
-                # One long path shows that it is hopeless well before the count of paths does.
-                if (paths_like_this := paths_like_this * len(chances(roll))) > _HOPELESS * most_paths:
-                    raise TooManyPaths
-                return t.roll(roll, rule, seat, "")
-
-            return read(self.facts, self.bookmark.play_out(_Policy(self, roller, _NoLuck()), answer))
-
-        if self._world(0, 0):
+        if not self._certain:
             return None
-        tabulator = Tabulator(self.battle, budget, most_paths)
+        rest = Continuation(self.battle, replace(self._certain, chosen=self._chosen(answer)), self.seat, {})
+        reading: Any = partial(rest.reading, partial(read, self.facts))
         try:
-            futures = tabulator.of_rule(Call(future))
-        except (TooManyPaths, OverBudget, _NeedsLuck):
+            weights, _ = exact_weights(rest, {"": reading}, budget)
+        except OverBudget:
             return None
-        return None if tabulator.cut_short else futures
+        return tuple((cast(T, result), chance) for (_, result), chance in weights[""].items())
 
-    def _imagined_world(self, seed: int, number: int) -> tuple[Battle, dict[str, Fact]] | None:
-        here, random = self.bookmark.position, Random(f"{seed}/world/{number}")
-        if self.seat is None or (data := self.battle.imagine(here, self.seat, random)) is None:
-            return None
-        battle = battle_of(from_data(data, self.bookmark.scenario.files))
-        imagined = battle.facts()
-        return battle, {name: imagined.get(name) or _always(fact(here)) for name, fact in self.facts.items()}
+    @cached_property
+    def scenario(self) -> Scenario:
+        """The rest of the game, as a scenario to work out the odds of."""
+        rest = Continuation(self.battle, self._certain, self.seat, self.facts) if self._certain else _Guesswork(self)
+        whole = self.bookmark.scenario
+        return _RestOfGame(whole.ruleset, whole.title, whole.data, whole.files, (), rest, self)
+
+
+@dataclass(frozen=True)
+class _RestOfGame(Scenario):
+    _outlook: Outlook = field(repr=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return getattr, (self._outlook, "scenario")
+
+
+class _Guesswork(Continuation):
+    """Each time that it is fought, it is in another world. Its one part is the facts that it ends with."""
+
+    def __init__(self, outlook: Outlook) -> None:
+        self._outlook, self.battle, self.seats, self.state = outlook, outlook.battle, outlook.battle.seats, State()
+        self._ending = self.state.part("ending", _values(outlook.facts, outlook.bookmark.moment))
+
+    @cached_property
+    def usual_trials(self) -> int:  # type: ignore[override]
+        """Going by the real battle would give its size away. Setting up a world costs as much as fighting in it."""
+        from fracas.analysis.sampling import affordable_trials
+
+        return max(1, affordable_trials(self._outlook.world("")[0]) // 2)
+
+    def fight(self, t: Board) -> None:
+        if not isinstance(t, SingleBoard):
+            raise OverBudget  # No two worlds are alike, so they can only be fought one by one.
+        seed = str([t.roll(_SEED_DIE, "", None, "") for _ in range(6)])
+        t[self._ending] = self._outlook.future(_values, lambda roll, rule, seat: t.roll(roll, rule, seat, ""), seed)
+
+    def facts(self) -> Mapping[str, Fact]:
+        return {name: partial(self._value, place) for place, name in enumerate(self._outlook.facts)}
+
+    def _value(self, place: int, p: Position) -> Value:
+        return p[self._ending][place]
+
+
+def _values(facts: Mapping[str, Fact], p: Position) -> tuple[Value, ...]:
+    return tuple(fact(p) for fact in facts.values())
 
 
 def _always(value: T) -> Callable[[Position], T]:
@@ -127,33 +197,24 @@ def _outlook_for(pickled: bytes, thread: int) -> Outlook:
     return Outlook(*pickle.loads(pickled))
 
 
-class _Policy:
-    def __init__(self, outlook: Outlook, roller: Roller, random: Random) -> None:
-        self._outlook, self._roller, self._random = outlook, roller, random
-
-    def begin(self, board: Board) -> None:
-        if self._outlook.seat is not None:
-            for part, value in self._outlook.battle.guess(board, self._outlook.seat, self._random).items():
-                board[part] = value
+class _Future(SingleBoard):
+    def __init__(self, battle: Battle, moment: Moment | None, seat: str | None, roller: Roller) -> None:
+        super().__init__(battle, moment.snapshot if moment else None)
+        self._seat, self._roller = seat, roller
 
     def roll(self, roll: Roll[T], rule: str, seat: str | None, what: str, /, **fields: object) -> T:
-        reading: T = self._roller(roll, rule, seat)
-        return reading
+        return cast(T, self._roller(roll, rule, seat))
 
     def decide(self, decision: Decision[T]) -> T:
-        return decision.unattended() if self._outlook.seat in (None, decision.seat) else decision.doctrine()
+        return decision.unattended() if self._seat in (None, decision.seat) else decision.doctrine()
 
 
-class _Imagined(SingleBoard):
+class _Imagined(_Future):
     """A battle that picks up where the game stands. The seat's first real choice in it takes the answer, if it can."""
 
     def __init__(self, battle: Battle, seat: str | None, roller: Roller, answer: str | None) -> None:
-        super().__init__(battle)
-        self._seat, self._roller, self._answer = seat, roller, answer
-
-    def roll(self, roll: Roll[T], rule: str, seat: str | None, what: str, /, **fields: object) -> T:
-        reading: T = self._roller(roll, rule, seat)
-        return reading
+        super().__init__(battle, None, seat, roller)
+        self._answer = answer
 
     def decide(self, decision: Decision[T]) -> T:
         if self._answer is not None and decision.seat == self._seat and len(list(decision.options())) > 1:

@@ -16,7 +16,7 @@ from fracas.analysis.workers import Jobs, finished, process_pool
 from fracas.engine import Fact, Position
 from fracas.engine.deadline import OutOfTime, check_deadline, seconds_left, within
 
-_EXACT_PATHS = 1_500
+_EXACT_WORK, _WORK_PER_TRIAL = 30_000, 100
 _EXACT_SHARE_OF_TIME = 0.4
 _FIRST_HEAT = 8
 _MOST_TRIALS = 4_000
@@ -98,9 +98,11 @@ def scores(
     """It stops at `trials` or at the deadline, whichever comes first."""
     field = {answer: Scores([], [], goal.measure.relation != "") for answer in answers}
     with suppress(OutOfTime), ExitStack() as stack:
-        is_chance = isinstance(goal.read(outlook.facts, outlook.bookmark.position).result, bool)
+        is_chance = isinstance(goal.read(outlook.facts, outlook.bookmark.moment).result, bool)
         field = {answer: Scores([], [], is_chance) for answer in answers}
-        if exact := _exactly(outlook, answers, goal, min(trials or _EXACT_PATHS, _EXACT_PATHS), is_chance):
+        if exact := _exactly(
+            outlook, answers, goal, min((trials or math.inf) * _WORK_PER_TRIAL, _EXACT_WORK), is_chance
+        ):
             return exact
         if isinstance(jobs, int) and jobs > 1:
             jobs = stack.enter_context(process_pool(jobs)) if seconds_left() >= _WORTH_A_POOL_SECONDS else 1
@@ -108,12 +110,12 @@ def scores(
     return field
 
 
-def _exactly(outlook: Outlook, answers: Sequence[str], goal: Goal, paths: int, is_chance: bool) -> dict[str, Scores]:
+def _exactly(outlook: Outlook, answers: Sequence[str], goal: Goal, work: float, is_chance: bool) -> dict[str, Scores]:
     """Every answer's true figure, or none of them."""
     field = {}
     with suppress(OutOfTime), within(seconds_left() * _EXACT_SHARE_OF_TIME):
         for answer in answers:
-            if not (futures := outlook.exactly(goal.read, paths, Budget(), answer)):
+            if not (futures := outlook.exactly(goal.read, Budget(work), answer)):
                 return {}
             result = math.fsum(ending.result * p for ending, p in futures)
             defeat = math.fsum(p for ending, p in futures if ending.is_defeat)

@@ -52,9 +52,13 @@ class Story(Reportable):
     seat: str | None
     facts: Mapping[str, Value]
     events: tuple[Event, ...] = field(repr=False)
-    _opening: tuple[Block, ...] = field(repr=False)
-    _closing: tuple[Block, ...] = field(repr=False)
+    #: The forces and the field at the start, and the summary at the end.
+    opening: tuple[Block, ...] = field(repr=False)
+    closing: tuple[Block, ...] = field(repr=False)
     _dice_note: str = field(repr=False)
+
+    _opening = property(lambda self: self.opening)  # Until the pages use the public names.
+    _closing = property(lambda self: self.closing)
 
     def to_dict(self) -> dict[str, Any]:
         """What `fracas run --json` prints."""
@@ -65,8 +69,8 @@ class Story(Reportable):
         known = self.ruleset in registry.ruleset_ids()
         game = registry.ruleset(self.ruleset).catalogue.title if known else self.ruleset
         subtitle = f"{game}. {self._dice_note}." + (f" As {self.seat} saw it." if self.seat is not None else "")
-        closing = (Heading("Summary"), *self._closing) if self._closing else ()
-        return Document(self.title, subtitle, [*self._opening, *items_of(self.events), *closing], self.ruleset)
+        closing = (Heading("Summary"), *self.closing) if self.closing else ()
+        return Document(self.title, subtitle, [*self.opening, *items_of(self.events), *closing], self.ruleset)
 
 
 def items_of(events: Iterable[Event]) -> list[Item]:
@@ -111,8 +115,8 @@ def run(
         seat=seat,
         facts=facts_known_to(seat, battle, referee),
         events=heard_by(seat, referee.events),
-        _opening=tuple(battle.view(start, seat)),
-        _closing=tuple(battle.summary(referee, seat)),
+        opening=tuple(battle.view(start, seat)),
+        closing=tuple(battle.summary(referee, seat)),
         _dice_note="Dice as typed in" if seed is None else f"Seed {seed}",
     )
 

@@ -15,13 +15,13 @@ from fracas.campaign.world import RULESET
 from fracas.engine import Audience, Board, Decision, Part, Position, Sheet, only
 from fracas.engine.dice import Faces
 from fracas.engine.events import Event, Kind
+from fracas.engine.pausing import PausingReferee, Pending
 from fracas.engine.referee import Referee, Throw
+from fracas.engine.throws import Thrown
 from fracas.errors import BadInput, IllegalAnswer
 from fracas.files.forum_rolls import read_forum_rolls
 from fracas.files.text import decode
-from fracas.games.entries import SPECTATOR, Answer, Decided
-from fracas.games.questions import roll_entry
-from fracas.games.replay import Ask, Replay
+from fracas.games.entries import SPECTATOR
 from fracas.rulesets.fan_council import terms
 from fracas.rulesets.fan_council.battle import FanCouncil
 from fracas.rulesets.fan_council.state import Operation
@@ -139,7 +139,8 @@ def conduct(t: Turn, engagement: Engagement) -> Outcome:
         answers.table = table = Referee(battle, answers)
         engagement.play(table, battle)
     else:
-        answers.table = table = Replay(battle, {}, answers.answer).play(lambda board: engagement.play(board, battle))
+        answers.table = table = _Asking(battle, answers)
+        table.play(lambda board: engagement.play(board, battle))
         if table.waiting:
             t.waiting += [answers.question(ask) for ask in table.waiting]
             raise Waiting
@@ -236,30 +237,22 @@ class _Answers:
     def _commander(self, side: str) -> str:
         return next(iter(self._engagement.seats.get(side, ())), side)
 
-    def answer(self, table: Replay, ask: Ask) -> Answer | None:
-        self.table, wanted = table, ask.wanted
-        if isinstance(wanted, Throw):
-            return roll_entry(ask.key, wanted, self.faces(wanted), "stream")
+    def answer(self, ask: Pending) -> str | Thrown | None:
+        if isinstance(wanted := ask.wanted, Throw):
+            return Thrown(wanted.roll.dice, self.faces(wanted))
         text = self._t.answers.get(place := (self._engagement.scope, ask.key))
         if text is not None and text.casefold() == DOCTRINE:
             self._delegated.add(wanted.seat)
         elif text is not None:
             try:
-                return self._decided(ask.key, wanted, wanted.understand(text))
+                return wanted.spell(wanted.understand(text))
             except BadInput as error:
                 self._t.refused[place] = error
         if wanted.seat in self._delegated or self._t.is_unattended(self._commander(wanted.seat)):
-            return self._decided(ask.key, wanted, wanted.doctrine())
+            return wanted.spell(wanted.doctrine())
         return None
 
-    @staticmethod
-    def _decided(key: str, decision: Decision[T], choice: T) -> Decided:
-        answer = decision.spell(choice)
-        return Decided(
-            key=key, seat=decision.seat, rule=decision.rule, prompt=decision.prompt, by="person", answer=answer
-        )
-
-    def question(self, ask: Ask) -> Asked:
+    def question(self, ask: Pending) -> Asked:
         decision, engagement = ask.wanted, self._engagement
         assert isinstance(decision, Decision)
         heard = [event for event in self.table.events if engagement.title and event.audience.includes(decision.seat)]
@@ -267,6 +260,15 @@ class _Answers:
         so_far = tuple(event.text for event in heard[-_LINES_SO_FAR:])
         seat = self._commander(decision.seat)
         return Asked(engagement.scope, ask.key, seat, replace(decision, hint=hint), engagement.title, so_far)
+
+
+class _Asking(PausingReferee):
+    def __init__(self, battle: FanCouncil, answers: _Answers) -> None:
+        super().__init__(battle)
+        self._answers = answers
+
+    def reply(self, pending: Pending) -> str | Thrown | None:
+        return self._answers.answer(pending)
 
 
 def _tell(t: Turn, engagement: Engagement, battle: FanCouncil, outcome: Outcome) -> None:

@@ -3,6 +3,7 @@
 import json
 import shlex
 import sys
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -80,9 +81,15 @@ def pending(game: GameFile, /, *, seat: Viewer = None, format: ReportFormat = "t
         if as_json:
             question = opened.pending(viewer)
             asked = question.to_dict() if question else None
-            print_json({**_standing(opened), "question": asked, "view": opened.view(viewer).to_dict()})
+            print_json(
+                {
+                    **_standing(opened, None if seat is None else viewer),
+                    "question": asked,
+                    "view": opened.view(viewer).to_dict(),
+                }
+            )
         elif seat is None:
-            print_document(Document(opened.title, opened.notice, [Note(status(opened))]), format)
+            print_document(Document(opened.title, opened.notice, [Note(status(opened, None))]), format)
         else:
             _print_turn(opened, game, viewer, format)
 
@@ -92,7 +99,7 @@ def _print_turn(game: Game, path: str, seat: str | None, format: Format) -> None
     rounds = [place for place, event in enumerate(events) if event.kind == "heading"]
     # The last round too, since a new one may have begun straight after the seat's last move.
     items: list[Item] = items_of(events[rounds[-2] if len(rounds) > 1 else 0 :])
-    items += [Heading("Now"), *game.view(seat)._blocks, Note(status(game))]
+    items += [Heading("Now"), *game.view(seat).blocks, Note(status(game, seat))]
     if question := game.pending(seat):
         who = as_typed(seat, game.seats)
         command = f"fracas game answer {shlex.quote(Path(path).name if format != 'text' else path)} --as {who}"
@@ -115,8 +122,8 @@ def answer(
     Example: `fracas game answer vesta.fracas --as red --id 1 yes`
     """
     with open_game(game) as opened:
-        receipt = opened.act(seat_named(seat, opened.seats), question, " ".join(text), words=words)
-        _done(opened, f"Recorded, with receipt {receipt}.", as_json, receipt=receipt)
+        receipt = opened.act(actor := seat_named(seat, opened.seats), question, " ".join(text), words=words)
+        _done(opened, f"Recorded, with receipt {receipt}.", as_json, actor, receipt=receipt)
 
 
 @app.command(sort_key=3)
@@ -134,8 +141,8 @@ def delegate(
     Example: `fracas game delegate vesta.fracas round --as red --id 2`
     """
     with open_game(game) as opened:
-        opened.delegate(seat_named(seat, opened.seats), question, span)
-        _done(opened, f"Doctrine finishes this {span}.", as_json)
+        opened.delegate(actor := seat_named(seat, opened.seats), question, span)
+        _done(opened, f"Doctrine finishes this {span}.", as_json, actor)
 
 
 @app.command(sort_key=4)
@@ -145,8 +152,8 @@ def undo(game: GameFile, /, *, seat: Actor, as_json: AsJson = False) -> None:
     Example: `fracas game undo vesta.fracas --as red`
     """
     with open_game(game) as opened:
-        undone = opened.undo(seat_named(seat, opened.seats))
-        _done(opened, "Taken back." if undone else "Not taken back yet: see `fracas game consent`.", as_json)
+        undone = opened.undo(actor := seat_named(seat, opened.seats))
+        _done(opened, "Taken back." if undone else "Not taken back yet: see `fracas game consent`.", as_json, actor)
 
 
 @app.command(sort_key=5)
@@ -163,8 +170,8 @@ def consent(
     Example: `fracas game consent vesta.fracas --as blue`
     """
     with open_game(game) as opened:
-        undone = opened.consent(seat_named(seat, opened.seats), not refuse)
-        _done(opened, "Taken back." if undone else "Refused." if refuse else "Agreed.", as_json)
+        undone = opened.consent(actor := seat_named(seat, opened.seats), not refuse)
+        _done(opened, "Taken back." if undone else "Refused." if refuse else "Agreed.", as_json, actor)
 
 
 @app.command(sort_key=6)
@@ -177,32 +184,39 @@ def override(
     faces: Annotated[str | None, Parameter(metavar="3,5", help="What the roll should have been.")] = None,
     modifier: Annotated[int, Parameter(help="One more modifier for the roll.")] = 0,
     reason: Reason = "",
+    dry_run: Annotated[bool, Parameter(help="Only say how much play a change to this roll would take back.")] = False,
+    as_of: Annotated[int | None, Parameter(help="Refuse it unless the game is still at the version listed.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """As game master, change a part of the state, a roll or its modifiers. With no change, list them.
 
     Example: `fracas game override vesta.fracas --modifier 1 --reason "we forgot the radiators"`
     """
-    of_roll = roll is not None or faces is not None or modifier != 0
+    of_roll = roll is not None or faces is not None or modifier != 0 or dry_run
     if change is not None and of_roll:
         raise BadInput("change a part or a roll, not both at once")
     with open_game(game) as opened:
         if change is not None:
-            opened.override(parse_assignment(change)[0], change.partition("=")[2], reason)
-        elif of_roll:
-            opened.override_roll(roll, faces=parse_faces(faces) if faces else None, modifier=modifier, reason=reason)
-        else:
+            opened.override(parse_assignment(change)[0], change.partition("=")[2], reason, version=as_of)
+            return _done(opened, "Changed, and logged.", as_json)
+        if not of_roll:
             return _list_overrides(opened, as_json)
-        return _done(opened, "Changed, and logged.", as_json)
+        version, rewind = opened.version if as_of is None else as_of, opened.takes_back(roll)
+        if dry_run:
+            return _done(opened, f"{rewind} Nothing has changed.", as_json, takes_back=asdict(rewind))
+        thrown = parse_faces(faces) if faces else None
+        opened.override_roll(roll, faces=thrown, modifier=modifier, reason=reason, version=version)
+        message = f"Changed, and logged. {rewind} `fracas game undo --as gm` puts it all back."
+        return _done(opened, message, as_json, takes_back=asdict(rewind))
 
 
 def _list_overrides(game: Game, as_json: bool) -> None:
     parts, rolls = game.parts(), {str(number): event.text for number, event in game.rolls().items()}
     if as_json:
-        print_json({"parts": parts, "rolls": rolls})
+        print_json({"parts": parts, "rolls": rolls, "version": game.version})
     else:
         sheets = Sheet("Parts", ("Path", "Value"), tuple(parts.items())), Sheet("Rolls", ("", ""), tuple(rolls.items()))
-        print_document(Document(game.title, "For the game master's eyes.", sheets))
+        print_document(Document(game.title, f"For the game master's eyes. Version {game.version}.", sheets))
 
 
 @app.command(sort_key=7)
@@ -253,7 +267,7 @@ def survivors(game: GameFile, /, *, as_json: AsJson = False) -> None:
 
 @app.command(sort_key=10)
 def update(game: GameFile, /, *, as_json: AsJson = False) -> None:
-    """Retell a game that was saved under older rules, so that it can go on under today's.
+    """Save an old game's position under today's rules. Its next move does so anyway.
 
     Example: `fracas game update vesta.fracas`
     """
@@ -261,13 +275,13 @@ def update(game: GameFile, /, *, as_json: AsJson = False) -> None:
         _done(opened, opened.update(), as_json)
 
 
-def _standing(game: Game) -> dict[str, object]:
-    request = game.undo_request
-    return {"over": game.over, "waiting_for": game.waiting_for, "undo_asked_by": request.seat if request else None}
+def _standing(game: Game, viewer: str | None) -> dict[str, object]:
+    request, waiting = game.undo_request, game.waiting_as_seen_by(viewer)
+    return {"over": game.over, "waiting_for": waiting, "undo_asked_by": request.seat if request else None}
 
 
-def _done(game: Game, message: str, as_json: bool, **details: object) -> None:
+def _done(game: Game, message: str, as_json: bool, viewer: str | None = None, **details: object) -> None:
     if as_json:
-        print_json(details | _standing(game))
+        print_json(details | _standing(game, viewer))
     else:
-        print(printable(f"{message}\n{status(game)}"))
+        print(printable(f"{message}\n{status(game, viewer)}"))

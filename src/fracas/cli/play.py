@@ -40,6 +40,9 @@ def play(
     advised: Advised = None,
     typed_dice: TypedDice = None,
     solo: Annotated[bool, Parameter(help="One person holds every seat, so hide nothing between turns.")] = False,
+    game_master: Annotated[
+        bool, Parameter(name="--gm", help="At a shared keyboard, allow the game master's commands, which show secrets.")
+    ] = False,
     stir: Stir = False,
     seed: Seed = None,
     changes: Changes = None,
@@ -70,7 +73,7 @@ def play(
     with game:
         held = _held(game, seat)
         try:
-            Terminal(game, held, solo).play()
+            Terminal(game, held, solo, game_master).play()
         finally:
             again = ["fracas", "report" if game.over else "play", str(path), *(["--as", seat] if seat else [])]
             say(f"\nSaved in {path}. Next: {shlex.join(again)}")

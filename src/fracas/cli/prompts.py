@@ -3,6 +3,7 @@
 from fracas.engine import Note, Sheet, words
 from fracas.games.game import Game
 from fracas.games.questions import Question, named
+from fracas.games.telling import waited_for
 from fracas.reports import Heading, Item
 from fracas.reports.document import percent
 
@@ -33,11 +34,11 @@ def question_items(question: Question, *, numbered: bool = False, most: int | No
     return items
 
 
-def status(game: Game) -> str:
-    """Where a game stands, in words that every seat may read."""
+def status(game: Game, viewer: str | None) -> str:
+    """Where a game stands, as far as a seat may know."""
     if game.over:
         return "The battle is over."
-    waiting = f"Waiting for {words([named(seat) for seat in game.waiting_for])}."
+    waiting = f"Waiting for {waited_for(game.waiting_as_seen_by(viewer))}."
     if request := game.undo_request:
         needs = words(request.waiting_for)
         return f"{waiting} {request.seat} asks to take back a move, which needs the consent of {needs}."

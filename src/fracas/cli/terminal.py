@@ -52,12 +52,13 @@ def _show(*items: Item) -> None:
 class Terminal:
     """`held` are the seats that are played here. Unless `solo`, the screen is cleared between people."""
 
-    def __init__(self, game: Game, held: Sequence[str | None], solo: bool) -> None:
+    def __init__(self, game: Game, held: Sequence[str | None], solo: bool, game_master: bool = False) -> None:
         self._game, self._held = game, held
         people = [seat for seat, player in game.players.items() if player == "person"]
         self._here = [seat for seat in people if seat in held]
         self._sees_all = solo and len(self._here) == len(game.seats)
         self._hides = not solo and len(self._here) > 1
+        self._may_master = game_master or not self._hides
         self._at_keyboard: list[str | None] = []
         self._read: dict[str | None, tuple[Event, ...]] = {}
         self._viewed: Sequence[Item] = ()
@@ -139,7 +140,7 @@ class Terminal:
 
     def _show_view(self, viewer: str | None) -> None:
         """Only what has changed since it was last on the screen."""
-        blocks = self._game.view(viewer)._blocks
+        blocks = self._game.view(viewer).blocks
         _show(*(block for block in blocks if block not in self._viewed))
         self._viewed = blocks
 
@@ -164,7 +165,7 @@ class Terminal:
             "help": lambda _: _show(Sheet("", ("", ""), _HELP)),
             "?": lambda _: _show(Sheet("", ("", ""), _HELP)),
             "options": lambda _: _show(*question_items(question, numbered=_can_number(question))),
-            "view": lambda _: _show(*game.view(viewer)._blocks),
+            "view": lambda _: _show(*game.view(viewer).blocks),
             "log": lambda _: _show(*items_of(game.story(viewer).events)),
             "rule": lambda name: self._explain(name.upper() or question.rule),
             "luck": lambda _: _show(*game.luck(viewer)._document().items),
@@ -189,20 +190,21 @@ class Terminal:
         # One person in every seat means their last move, whichever seat made it.
         alone = len(self._here) > 1 and not self._hides
         undone = self._game.undo(None if alone else question.seat)
-        say("Taken back." if undone else "Dice have been rolled or something shown since, so that needs consent.")
+        say("Taken back." if undone else "Something may have been learnt since, so that needs consent.")
 
     def _settle_undo(self) -> None:
         while (request := self._game.undo_request) and (here := [s for s in request.waiting_for if s in self._here]):
-            reply = input(printable(f"{request.seat} asks to take back a move. Does {here[0]} agree? [y/N] "))
-            if self._game.consent(here[0], reply.strip().casefold() in ("y", "yes")):
+            if self._game.consent(here[0], _agrees(f"{request.seat} asks to take back a move. Does {here[0]} agree?")):
                 say("Taken back.")
         if request:
-            say(status(self._game))
+            say(status(self._game, self._viewer(None)))
 
     def _as_game_master(self, line: str) -> None:
         game = self._game
         if None not in self._held:
             raise BadInput("only one seat is played here; the game master has `fracas game override`")
+        if not self._may_master:
+            raise BadInput("the keyboard is shared, and `gm` shows secrets; to allow it, play with --gm or --solo")
         order, _, reason = line.partition(" because ")
         verb, _, rest = order.partition(" ")
         value, _, roll = rest.partition(" on ")
@@ -214,15 +216,21 @@ class Terminal:
             case "set" if "=" in rest:
                 game.override(rest.partition("=")[0], rest.partition("=")[2], reason)
             case "faces":
-                game.override_roll(_whole(roll) if roll else None, faces=parse_faces(value), reason=reason)
+                self._override_roll(roll, parse_faces(value), 0, reason)
             case "modifier":
-                game.override_roll(_whole(roll) if roll else None, modifier=_whole(value), reason=reason)
+                self._override_roll(roll, None, _whole(value), reason)
             case "undo":
                 game.undo(None)
             case _:
                 raise BadInput("say gm parts, rolls, set PATH=VALUE, faces 3,5, modifier +1 or undo")
         if verb == "set":
             self._tell_news(self._viewer(self._at_keyboard[0]))
+
+    def _override_roll(self, roll: str, faces: Sequence[int] | None, modifier: int, reason: str) -> None:
+        game, number = self._game, _whole(roll) if roll else None
+        version, rewind = game.version, game.takes_back(number)
+        if not rewind or _agrees(f"{rewind} Go ahead?"):
+            game.override_roll(number, faces=faces, modifier=modifier, reason=reason, version=version)
 
     def _close(self) -> None:
         game, viewer = self._game, self._viewer(None)
@@ -232,7 +240,11 @@ class Terminal:
             self._put_away("show the result")
         else:
             self._tell_news(viewer)
-        _show(*([Heading("Summary"), *game.story(viewer)._closing] if game.over else [Note(status(game))]))
+        _show(*([Heading("Summary"), *game.story(viewer).closing] if game.over else [Note(status(game, viewer))]))
+
+
+def _agrees(question: str) -> bool:
+    return input(printable(f"{question} [y/N] ")).strip().casefold() in ("y", "yes")
 
 
 def _can_number(question: Question) -> bool:

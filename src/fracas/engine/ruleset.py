@@ -66,6 +66,10 @@ class Battle(ABC):
         """What `winner` says when this seat has won. A seat may play only a part of its side."""
         return seat
 
+    def sees_turn(self, seat: str, other: str | None) -> bool:
+        """Whether a seat may know that the game is waiting for another."""
+        return True
+
     def headlines(self) -> Sequence[Headline]:
         """The few facts that odds lead with."""
         return [Headline("winner", "Winner")]

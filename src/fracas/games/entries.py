@@ -6,8 +6,9 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, TypeAdapter
 
-from fracas.engine import Audience, Block, Drawing, Shape, Value
+from fracas.engine import Audience, Block, Dice, Drawing, Modifier, Shape, Value
 from fracas.engine import events as engine
+from fracas.engine.throws import Thrown
 
 #: Stands for a seat, to ask what anybody at all may know.
 SPECTATOR = "(spectator)"
@@ -89,18 +90,26 @@ class _Answer(_Entry):
     seat: str | None
     rule: str
     prompt: str
-    #: The entry that this repeats, when a battle is retold.
+    #: The entry that this repeats, when play that was taken back is gone through again.
     copy_of: int | None = None
 
     @property
     def place(self) -> int:
         return int(self.key.partition(".")[0])
 
+    @property
+    def is_simultaneous(self) -> bool:
+        return "." in self.key
+
 
 class Decided(_Answer):
     type: Literal["decision"] = "decision"
     by: Literal["person", "doctrine", "advisor"]
     answer: str
+
+    @property
+    def reply(self) -> str:
+        return self.answer
 
 
 class Rolled(_Answer):
@@ -113,6 +122,10 @@ class Rolled(_Answer):
     hopes: int
     #: What the game master has added.
     modifiers: tuple[tuple[int, str], ...] = ()
+
+    @property
+    def reply(self) -> Thrown:
+        return Thrown(Dice(self.number, self.sides), self.faces, tuple(Modifier(*each) for each in self.modifiers))
 
 
 class _Heard(_Entry):
@@ -170,14 +183,35 @@ class Remarked(_Heard):
 
 
 class Changed(_Entry):
-    """The game master's change to a part, made once so many events, questions and writes to the part have passed."""
+    """The game master's change to a part, made while the game waited."""
 
     type: Literal["override"] = "override"
     path: str
     value: str
-    events: int
-    questions: int
-    writes: int
+    #: Only format 1 has these, to say when.
+    events: int = 0
+    questions: int = 0
+    writes: int = 0
+
+
+class Paused(_Entry):
+    """The moment at which play stopped: the first marks of an earlier one's trail, and then these."""
+
+    type: Literal["moment"] = "moment"
+    rules: str
+    base: int = 0
+    kept: int = Field(default=0, ge=0)
+    marks: tuple[dict[str, Any], ...]
+    #: For a step that has started again: the entries that it may yet reuse, and how many steps were open.
+    spare: tuple[int, ...] = ()
+    spare_depth: int = 0
+
+
+class Reopened(_Entry):
+    """Play goes on after the secret was shown, so later dice and seals come from a new one."""
+
+    type: Literal["reopening"] = "reopening"
+    commitment: str
 
 
 class Delegated(_Entry):
@@ -205,6 +239,10 @@ class Undone(_Entry):
     type: Literal["undo"] = "undo"
     start: int
     only: str | None = None
+    #: An earlier undo, whose play stands again.
+    restores: int | None = None
+    #: Whether the events stay in the story, as they do when a step starts again.
+    keeps_story: bool = False
 
 
 class Scene(Record):
@@ -228,8 +266,8 @@ class Ended(_Entry):
 
 Answer = Decided | Rolled
 #: What an undo can take back.
-Play = Decided | Rolled | Told | Changed | Delegated | Ended
-Entry = Play | Seated | Stirred | Remarked | Requested | Consented | Undone | Opened
+Play = Decided | Rolled | Told | Changed | Delegated | Paused | Ended
+Entry = Play | Seated | Stirred | Remarked | Requested | Consented | Undone | Opened | Reopened
 
 _ANY_ENTRY = Annotated[Entry, Field(discriminator="type")]
 

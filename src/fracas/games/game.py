@@ -1,24 +1,26 @@
 """The library's way into a game. The terminal and the browser use nothing else."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, Final, Self
 
 from fracas.analysis.story import Event, Story
+from fracas.engine.moments import Moment
 from fracas.engine.referee import TypedDice
 from fracas.engine.seeds import checked_seed
 from fracas.errors import BadInput
 from fracas.games import moves, overrides, store, telling, undoing
 from fracas.games.bookmark import Bookmark, bookmark_in, bookmarks_by_round
-from fracas.games.clerk import Clerk
 from fracas.games.database import Database
 from fracas.games.entries import SPECTATOR, Player, Span
+from fracas.games.journal import Journal
 from fracas.games.luck import Luck, luck
+from fracas.games.overrides import Rewind
 from fracas.games.parts import listing
 from fracas.games.questions import Option, Question, Stale
-from fracas.games.sitting import Outdated, Sitting
+from fracas.games.session import Outdated, Session
 from fracas.games.telling import View
 from fracas.games.undoing import UndoRequest
 from fracas.games.verification import Verdict, verify
@@ -38,9 +40,11 @@ class Game:
     """
 
     SPECTATOR: Final = SPECTATOR
+    #: A move, with all that the computer plays after it, is refused if it takes longer than this.
+    move_seconds: float = 60
 
-    def __init__(self, sitting: Sitting, advisor: Advisor | None = None) -> None:
-        self._sitting, self._advisor = sitting, advisor
+    def __init__(self, session: Session, advisor: Advisor | None = None) -> None:
+        self._session, self._advisor = session, advisor
 
     @classmethod
     def create(
@@ -59,17 +63,17 @@ class Game:
         A seat is a `person` unless `players` makes it the `computer` or the `advisor`. Seats in `typed_dice` type in
         their own. With `stir`, no die is rolled until each person has given some words to mix into the dice.
         """
-        sitting = Sitting.begin(load(scenario), None if seed is None else checked_seed(seed), stir)
+        session = Session.begin(load(scenario), None if seed is None else checked_seed(seed), stir)
         players, typed = dict(players or {}), {typed_dice} if isinstance(typed_dice, str) else set(typed_dice)
         if stir and seed is not None:
             raise BadInput("a seed fixes the dice, so words cannot be stirred into them")
         if "advisor" in players.values() and advisor is None:
             raise BadInput("a seat is to be played by the advisor, but none was given")
-        for seat in dict.fromkeys((*sitting.terms.seats, None, *players, *typed)):
+        for seat in dict.fromkeys((*session.terms.seats, None, *players, *typed)):
             player = "person" if seat is None else players.get(seat, "person")
-            sitting.journal.add(moves.seated(sitting, seat, player, seat in typed))
-        sitting.advance()
-        game = cls(sitting, advisor)
+            session.journal.add(moves.seated(session, seat, player, seat in typed))
+        with (game := cls(session, advisor))._writing():
+            session.present()
         if path is not None:
             game.save(path)
         game.play_on()
@@ -79,7 +83,8 @@ class Game:
     def open(cls, path: PathName, *, advisor: Advisor | None = None) -> Self:
         database = Database.open(Path(path), store.GAME)
         try:
-            return cls(Sitting(store.read(database), database), advisor)
+            with database.transaction(writing=False):
+                return cls(Session(store.read(database), database), advisor)
         except BaseException:
             database.close()
             raise
@@ -91,14 +96,14 @@ class Game:
 
     def save(self, path: PathName) -> None:
         """Write the game to a new file, which is kept up to date from then on."""
-        with self._sitting.reading() as journal:
+        with self._session.reading() as journal:
             database = store.create(Path(path), journal)
             self.close()
-            self._sitting.database = database
+            self._session.database, self._session.stored = database, len(journal.lines)
 
     def close(self) -> None:
-        if self._sitting.database:
-            self._sitting.database.close()
+        if self._session.database:
+            self._session.database.close()
 
     def __enter__(self) -> Self:
         return self
@@ -108,83 +113,100 @@ class Game:
 
     @property
     def ruleset(self) -> str:
-        return self._sitting.terms.ruleset
+        return self._session.terms.ruleset
 
     @property
     def title(self) -> str:
-        return self._sitting.terms.title
+        return self._session.terms.title
 
     @property
     def seats(self) -> tuple[str, ...]:
-        return self._sitting.terms.seats
+        return self._session.terms.seats
 
     @property
     def commitment(self) -> str:
         """Publish this before play. It binds the dice's secret, the scenario and its orders, and shows none."""
-        return self._sitting.journal.header.commitment
+        return self._session.journal.header.commitment
 
     @property
     def players(self) -> dict[str, Player]:
-        with self._sitting.reading() as journal:
+        with self._session.reading() as journal:
             return {seat: journal.seated[seat].player for seat in self.seats}
 
     @property
     def typed_dice(self) -> tuple[str | None, ...]:
-        with self._sitting.reading() as journal:
+        with self._session.reading() as journal:
             return tuple(seat for seat, seated in journal.seated.items() if seated.typed_dice)
 
     @property
     def over(self) -> bool:
-        with self._sitting.reading() as journal:
+        with self._session.reading() as journal:
             return journal.ending is not None
 
     @property
     def waiting_for(self) -> tuple[str | None, ...]:
-        with self._sitting.reading():
-            return self._sitting.waiting_for()
+        """For the game master: every seat that is being asked."""
+        return self.waiting_as_seen_by(None)
+
+    def waiting_as_seen_by(self, seat: str | None) -> tuple[str | None, ...]:
+        """Without any seat whose turn is a secret from this one, so it may be empty before the battle is over."""
+        with self._reading_as(seat):
+            return self._session.waiting_for(seat)
+
+    def result(self, seat: str | None) -> str:
+        """Who won, in words, as far as a seat may know. Empty until the battle is over."""
+        with self._reading_as(seat):
+            return telling.result(self._session, seat)
+
+    @property
+    def version(self) -> int:
+        """For the game master: a number that changes whenever anything is added to the game."""
+        with self._session.reading() as journal:
+            self._session.settle()
+            return len(journal.lines)
 
     @property
     def notice(self) -> str:
         """If the rules have changed since an unfinished game was saved, how it will continue."""
-        with self._sitting.reading():
-            return self._sitting.notice()
+        with self._session.reading():
+            return self._session.notice()
 
     @property
     def outdated(self) -> bool:
-        """Whether today's rules cannot replay it. It can then only be reported, exported, verified or updated."""
-        with self._sitting.reading():
+        """Whether today's rules cannot find its position. It can then only be reported, exported or verified."""
+        with self._session.reading():
             try:
-                self._sitting.table()
+                self._session.present()
             except Outdated:
                 return True
             return False
 
     def pending(self, seat: str | None) -> Question | None:
         with self._reading_as(seat):
-            return self._sitting.question(seat)
+            return self._session.question(seat)
 
     def preview(self, seat: str | None, answer: str) -> Option:
         """What an answer would mean, without giving it."""
-        with self._sitting.reading():
-            return moves.preview(self._sitting, seat, answer)
+        with self._session.reading():
+            return moves.preview(self._session, seat, answer)
 
     def act(self, seat: str | None, question: int, answer: str, *, words: str = "") -> str:
         """Answer the question with this id, and play on. `words` are stirred into the dice. Gives a receipt."""
-        with self._sitting.writing():
-            receipt = moves.answer(self._sitting, seat, question, answer, words, "person")
+        with self._writing():
+            receipt = moves.answer(self._session, seat, question, answer, words, "person")
         self.play_on()
         return receipt
 
     def delegate(self, seat: str | None, question: int, span: Span) -> None:
         """Let doctrine decide for a seat, and the game roll for it, to the end of this `step`, `round` or `battle`."""
-        with self._sitting.writing():
-            moves.delegate(self._sitting, seat, question, span)
+        with self._writing():
+            moves.delegate(self._session, seat, question, span)
         self.play_on()
 
     def assign(self, seat: str | None, player: Player | None = None, *, typed_dice: bool | None = None) -> None:
         """Change who plays a seat, or how its dice are rolled. It ends any delegation."""
-        with self._sitting.writing():
-            moves.assign(self._sitting, seat, player, typed_dice)
+        with self._writing():
+            moves.assign(self._session, seat, player, typed_dice)
         self.play_on()
 
     def play_on(self) -> None:
@@ -192,8 +214,8 @@ class Game:
         while self._advisor and (question := self._advisors_question()):
             answer = self._advisor(self, question)  # It may think for seconds, so nothing is locked meanwhile.
             try:
-                with self._sitting.writing():
-                    moves.answer(self._sitting, question.seat, question.id, answer, "", "advisor")
+                with self._writing():
+                    moves.answer(self._session, question.seat, question.id, answer, "", "advisor")
             except Stale:
                 continue
 
@@ -204,72 +226,101 @@ class Game:
     def revision(self, seat: str | None) -> int:
         """The id that a seat's question has, or that its next will have."""
         with self._reading_as(seat):
-            return self._sitting.question_id(seat)
+            return self._session.question_id(seat)
 
     def undo(self, seat: str | None, revision: int | None = None) -> bool:
         """Take back a seat's last move or, for the game master, anybody's. False if it now waits for consent.
 
         With `revision`, it is refused if the seat has acted or undone since.
         """
-        with self._sitting.writing():
-            return undoing.undo(self._sitting, seat, revision)
+        with self._writing():
+            return undoing.undo(self._session, seat, revision)
+
+    def undo_takes_back(self, seat: str | None) -> Rewind:
+        """How much play `undo(seat)` would take back, as far as that seat knows."""
+        with self._session.reading():
+            return undoing.takes_back(self._session, seat, seat)
+
+    def request_takes_back(self, seat: str | None) -> Rewind | None:
+        """The same for the undo that is being asked for, if one is."""
+        with self._reading_as(seat):
+            request = undoing.request_in(self._session.journal)
+            return undoing.takes_back(self._session, request.seat, seat) if request else None
 
     @property
     def undo_request(self) -> UndoRequest | None:
-        with self._sitting.reading() as journal:
+        with self._session.reading() as journal:
             return undoing.request_in(journal)
 
     def consent(self, seat: str | None, agrees: bool = True, *, to: str | None = None) -> bool:
         """Answer a request for an undo, from seat `to` if given. True if the move has now been taken back."""
-        with self._sitting.writing():
-            return undoing.consent(self._sitting, seat, agrees, to)
+        with self._writing():
+            return undoing.consent(self._session, seat, agrees, to)
 
     def parts(self) -> dict[str, str]:
         """For the game master: every path that `override` takes, with its value."""
-        with self._sitting.reading():
-            return listing(self._sitting.battle.state, self._sitting.table())
+        with self._session.reading():
+            return listing(self._session.battle.state, self._session.present())
 
-    def override(self, path: str, value: str, reason: str = "") -> None:
-        """Set a part to a value written as in TOML. Every seat whose view changes is told, and given the reason."""
-        with self._sitting.writing():
-            overrides.override_part(self._sitting, path, value, reason)
+    def override(self, path: str, value: str, reason: str = "", *, version: int | None = None) -> None:
+        """Set a part to a value written as in TOML. Every seat whose view changes is told, and given the reason.
+
+        With `version`, it raises `Stale` if the game has moved on since.
+        """
+        with self._writing(version):
+            overrides.override_part(self._session, path, value, reason)
         self.play_on()
 
     def rolls(self) -> dict[int, Event]:
         """For the game master: every roll, by the number that `override_roll` takes."""
-        with self._sitting.reading() as journal:
+        with self._session.reading() as journal:
+            self._session.settle()
             return {number: telling.event_of(roll.tellings[0]) for number, roll in enumerate(journal.rolls(), start=1)}
 
+    def takes_back(self, roll: int | None = None) -> Rewind:
+        """For the game master: how much play an override of this roll would take back."""
+        with self._session.reading() as journal:
+            self._session.settle()
+            return overrides.rewind_from(self._session, overrides.roll_numbered(journal, roll).number, None)
+
     def override_roll(
-        self, roll: int | None = None, *, faces: Sequence[int] | None = None, modifier: int = 0, reason: str = ""
+        self,
+        roll: int | None = None,
+        *,
+        faces: Sequence[int] | None = None,
+        modifier: int = 0,
+        reason: str = "",
+        version: int | None = None,
     ) -> None:
         """Give a roll (by default the last) other faces or one more modifier, and play on from it."""
-        with self._sitting.writing():
-            overrides.override_roll(self._sitting, roll, faces, modifier, reason)
+        with self._writing(version):
+            overrides.override_roll(self._session, roll, faces, modifier, reason)
         self.play_on()
 
     def update(self) -> str:
-        """Retell an outdated game under today's rules, and say how much of it was kept."""
-        with self._sitting.writing():
-            return overrides.update(self._sitting)
+        """Save an old game's position under today's rules, as its next move would anyway."""
+        with self._writing() as journal:
+            if not (journal.ending or journal.unstirred()):
+                self._session.advance(self._session.present().moment)
+        return "The game is up to date."
 
     def view(self, seat: str | None, at: int | None = None) -> View:
         """What a seat sees now, or saw after the first `at` events of its story."""
         with self._reading_as(seat):
-            return telling.view(self._sitting, seat, at)
+            return telling.view(self._session, seat, at)
 
     def story(self, seat: str | None) -> Story:
         with self._reading_as(seat):
-            return telling.story(self._sitting, seat)
+            return telling.story(self._session, seat)
 
     def luck(self, seat: str | None) -> Luck:
         with self._reading_as(seat):
-            return luck(self._sitting, seat)
+            return luck(self._session, seat)
 
     def export(self, seat: str | None) -> dict[str, Any]:
         """The game as plain data: all of it for the game master, and for a seat what it knows."""
         with self._reading_as(seat):
-            return telling.export(self._sitting, seat)
+            return telling.export(self._session, seat)
 
     def survivors(self) -> dict[str, Any]:
         """For the game master: the scenario data for a next battle between those who are left."""
@@ -277,26 +328,35 @@ class Game:
 
     def sequel(self) -> Sequel:
         """The survivors, with the files that they need and, if they make no battle, the reason."""
-        with self._sitting.reading() as journal:
+        with self._session.reading() as journal:
             if journal.ending is None:
                 raise BadInput("the battle is not over, so it has no survivors yet")
-            return sequel_of(self._sitting.battle, self._sitting.table(), journal.header.files)
+            return sequel_of(self._session.battle, self._session.present(), journal.header.files)
+
+    @contextmanager
+    def _writing(self, version: int | None = None) -> Iterator[Journal]:
+        with self._session.writing(self.move_seconds) as journal:
+            if version is not None:
+                self._session.settle()
+                if version != len(journal.lines):
+                    raise Stale("the game has moved on since that override was written; look again")
+            yield journal
 
     def _reading_as(self, seat: str | None) -> AbstractContextManager[object]:
-        self._sitting.check_seat(seat, may_watch=True)
-        return self._sitting.reading()
+        self._session.check_seat(seat, may_watch=True)
+        return self._session.reading()
 
 
 def bookmark_of(game: Game, seat: str | None) -> Bookmark:
     """The present position, for odds and advice. It is no part of the public library."""
     with game._reading_as(seat):
-        return bookmark_in(game._sitting, seat)
+        return bookmark_in(game._session, seat)
 
 
 def round_bookmarks(game: Game, seat: str | None) -> list[tuple[str, Bookmark]]:
     """The heading of each round that a seat has heard of, and the position as it began."""
     with game._reading_as(seat):
-        return bookmarks_by_round(game._sitting, seat)
+        return bookmarks_by_round(game._session, seat)
 
 
 def recorded_run(scenario: Source, seed: int | None, dice: Sequence[int] | None) -> Game:
@@ -304,10 +364,10 @@ def recorded_run(scenario: Source, seed: int | None, dice: Sequence[int] | None)
     if dice is not None and seed is not None:
         raise BadInput("give a seed or dice, not both")
     source = None if dice is None else TypedDice(dice)
-    sitting = Sitting.begin(load(scenario), None if source else checked_seed(seed), stirred=False)
-    for seat in *sitting.terms.seats, None:
-        sitting.journal.add(moves.seated(sitting, seat, "computer", typed_dice=source is not None))
-    sitting.advance(Clerk(sitting.journal, dice=source))
+    session = Session.begin(load(scenario), None if source else checked_seed(seed), stirred=False)
+    for seat in *session.terms.seats, None:
+        session.journal.add(moves.seated(session, seat, "computer", typed_dice=source is not None))
+    session.advance(Moment.start(session.battle.state), dice=source)
     if source:
         source.check_all_used()
-    return Game(sitting)
+    return Game(session)

@@ -3,10 +3,10 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from fracas.engine.dice import Dice, Faces
 from fracas.engine.events import Kind
@@ -61,9 +61,6 @@ class Header:
             return "its terms cannot be read"
         return None if digests(self.files) == promised else "a file that the scenario names has been changed"
 
-    def seal(self, previous: str, text: str) -> str:
-        return keyed(self.secret, f"seal\n{previous}\n{text}").hex()
-
 
 def digests(files: Mapping[str, bytes]) -> dict[str, str]:
     return {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
@@ -76,8 +73,13 @@ class Journal:
         self.header = header
         self.lines: list[Line] = []
         self.entries: list[e.Entry] = []
-        #: Goes up whenever the past is changed, so that what was remembered of it can be dropped.
-        self.era = 0
+        #: The secrets that it has been reopened with, by their commitments.
+        self.later_secrets: dict[str, str] = {}
+        self.secret, self._is_secret_shown = header.secret, False
+        #: What each undo took back, by its number.
+        self.taken_back: dict[int, dict[int, e.Entry]] = {}
+        #: The entries by which a person gave up a seat in mid-battle.
+        self.handovers: set[int] = set()
         self.seated: dict[str | None, e.Seated] = {}
         self.stirred: set[str | None] = set()
         self.closed: Counter[str | None] = Counter()
@@ -96,7 +98,22 @@ class Journal:
 
     def add(self, entry: e.Entry) -> None:
         text = e.entry_text(entry)
-        self.take(entry, Line(text, self.header.seal(self.seal, text)))
+        self.take(entry, Line(text, self.seal_for(text)))
+
+    def seal_for(self, text: str) -> str:
+        return keyed(self.secret, f"seal\n{self.seal}\n{text}").hex()
+
+    def renew_secret(self) -> None:
+        """No die may come from a secret that an ending has shown."""
+        if self._is_secret_shown and self.header.terms.seed is None:
+            secret = new_secret()
+            self.later_secrets[promise := commitment(secret, self.header.commitment)] = secret
+            self.add(e.Reopened(commitment=promise))
+
+    def commitments(self) -> dict[str, str]:
+        """Each commitment that has been made, with its secret."""
+        later = (entry.commitment for entry in self.entries if isinstance(entry, e.Reopened))
+        return {self.header.commitment: self.header.secret} | {each: self.later_secrets.get(each, "") for each in later}
 
     def take(self, entry: e.Entry, line: Line) -> None:
         """Add an entry that is sealed already."""
@@ -110,6 +127,7 @@ class Journal:
     def up_to(self, length: int) -> "Journal":
         """The journal as it was when it had so many entries."""
         earlier = Journal(self.header)
+        earlier.later_secrets = self.later_secrets
         for entry, line in zip(self.entries[:length], self.lines, strict=False):
             earlier.take(entry, line)
         return earlier
@@ -118,7 +136,7 @@ class Journal:
         """The next dice. They are used up only when their roll is added."""
         if self._seeded:
             return self._seeded.draw(dice, self.drawn)
-        return DiceStream(self.header.secret, f"{self._mix}\n{self.drawn}").draw(dice)
+        return DiceStream(self.secret, f"{self._mix}\n{self.drawn}").draw(dice)
 
     @cached_property
     def _seeded(self) -> SeedStream | None:
@@ -126,6 +144,26 @@ class Journal:
 
     def _mix_in(self, text: str) -> None:
         self._mix = hashlib.sha256(f"{self._mix}\n{text}".encode()).hexdigest()
+
+    def between(self, after: int, before: int | None = None) -> Iterator[tuple[int, e.Entry]]:
+        """The entries that stand, with their numbers."""
+        numbers = range(max(after, 0) + 1, before or len(self.entries) + 1)
+        return ((number, self.standing[number]) for number in numbers if number in self.standing)
+
+    @property
+    def _last_pause(self) -> e.Paused | None:
+        return cast(e.Paused, self.standing[self.pauses[-1]]) if self.pauses else None
+
+    @property
+    def rules(self) -> str:
+        """The version of the rules that it was last played under."""
+        return (self._last_pause or self.opening).rules
+
+    @property
+    def spare(self) -> tuple[dict[int, e.Entry], int] | None:
+        if not ((pause := self._last_pause) and pause.spare):
+            return None
+        return {n: self.entries[n - 1] for n in pause.spare if 0 < n <= len(self.entries)}, pause.spare_depth
 
     def rolls(self) -> list[RollTold]:
         """Those that stand."""
@@ -144,13 +182,15 @@ class Journal:
 
     def unstirred(self) -> list[str]:
         """The people whose words the first dice are waiting for."""
-        if not self.header.terms.stirred or self.events or self.answers:
+        if not self.header.terms.stirred or self.has_begun:
             return []
         return [seat for seat in self.people() if seat not in self.stirred]
 
     def _note(self, entry: e.Entry) -> None:
         match entry:
             case e.Seated():
+                if self.has_begun and entry.player != "person" and entry.seat in self.people():
+                    self.handovers.add(len(self.entries))
                 self.seated[entry.seat] = entry
             case e.Stirred():
                 self.stirred.add(entry.seat)
@@ -161,24 +201,25 @@ class Journal:
                 self.opening = entry
             case e.Rolled(by="stream", copy_of=None):
                 self.drawn += entry.number
-            case e.Changed():
-                self.era += 1
+            case e.Reopened():
+                self.secret, self._is_secret_shown = self.later_secrets.get(entry.commitment, ""), False
             case e.Requested():
                 self.undo_backers = [entry.seat]
             case e.Consented():
                 self.undo_backers = [*self.undo_backers, entry.seat] if entry.agrees else []
             case e.Undone():
-                self.era += 1
-                self._restand([item for item in self.standing.items() if not _takes_back(entry, *item)])
+                taken = {n: each for n, each in self.between(entry.start - 1) if _takes_back(entry, each)}
+                standing = self.standing | self.taken_back.get(entry.restores or 0, {})
+                self.taken_back[len(self.entries)] = taken
+                self._restand((number, standing[number]) for number in sorted(standing.keys() - taken.keys()))
         if isinstance(entry, e.Play | e.Undone | e.Seated):
             self.undo_backers = []
 
     def _restand(self, standing: Iterable[tuple[int, e.Entry]]) -> None:
         #: The entries that no undo has taken back, by number. The rest of these attributes sort them by kind.
         self.standing: dict[int, e.Entry] = {}
-        self.answers: dict[str, e.Answer] = {}
-        self.events: list[e.Told] = []
-        self.changes: list[e.Changed] = []
+        self.pauses: list[int] = []
+        self.has_begun = self.is_overridden = False
         self.delegated: dict[str | None, e.Span] = {}
         self.ending: e.Ended | None = None
         for number, entry in standing:
@@ -187,24 +228,24 @@ class Journal:
     def _stand(self, number: int, entry: e.Entry) -> None:
         self.standing[number] = entry
         match entry:
-            case e.Decided() | e.Rolled():
-                self.answers[entry.key] = entry
+            case e.Paused():
+                self.pauses.append(number)
             case e.Told():
-                self.events.append(entry)
                 for seat, span in list(self.delegated.items()):
                     if span in _SPANS_ENDED_BY.get(entry.kind, ()) and entry.reaches(seat):
                         del self.delegated[seat]
             case e.Changed():
-                self.changes.append(entry)
+                self.is_overridden = True
             case e.Delegated():
                 self.delegated[entry.seat] = entry.span
             case e.Seated():
                 self.delegated.pop(entry.seat, None)
             case e.Ended():
-                self.ending = entry
+                self.ending, self._is_secret_shown = entry, True
+        self.has_begun |= isinstance(entry, e.Answer | e.Told | e.Paused)
 
 
-def _takes_back(undo: e.Undone, number: int, entry: e.Entry) -> bool:
-    if number < undo.start or not isinstance(entry, e.Play):
+def _takes_back(undo: e.Undone, entry: e.Entry) -> bool:
+    if not isinstance(entry, e.Play) or (undo.keeps_story and isinstance(entry, e.Told | e.Delegated)):
         return False
     return undo.only is None or (isinstance(entry, e.Decided | e.Delegated) and entry.seat == undo.only)

@@ -9,7 +9,7 @@ from fracas.analysis.chances import Method, scenario_odds
 from fracas.engine import Note, Sheet, Value
 from fracas.games import entries as e
 from fracas.games.questions import named
-from fracas.games.sitting import Outdated, Sitting
+from fracas.games.session import Outdated, Session
 from fracas.games.telling import scene_of
 from fracas.reports import Document, Reportable
 from fracas.reports.document import percent
@@ -62,17 +62,17 @@ class Luck(Reportable):
         return f"{result} had a chance of {percent(self.chance)} at the start, by orders and doctrine ({method})."
 
 
-def luck(sitting: Sitting, seat: str | None) -> Luck:
-    journal = sitting.journal
+def luck(session: Session, seat: str | None) -> Luck:
+    journal = session.journal
     # A roll is put down to whoever this seat was told had made it: who really did may be a secret.
     seen = [(told.seat, made.roll) for made in journal.rolls() if (told := made.told_to(seat))]
     seen = [(roller, roll) for roller, roll in seen if roll.hopes and roll.by != "game master"]
-    by_side = {side: [roll for roller, roll in seen if roller == side] for side in (*sitting.terms.seats, None)}
+    by_side = {side: [roll for roller, roll in seen if roller == side] for side in (*session.terms.seats, None)}
     sides = tuple(_fortune(side, rolls) for side, rolls in by_side.items() if rolls)
     # The odds rest on every side's secrets, so they wait for the end.
     winner = scene_of(journal.ending.scenes, seat).facts.get("winner") if journal.ending else None
-    chance, trials = (None, None) if winner is None else _chance_of(sitting, winner)
-    return Luck(title=sitting.terms.title, seat=seat, sides=sides, winner=winner, chance=chance, trials=trials)
+    chance, trials = (None, None) if winner is None else _chance_of(session, winner)
+    return Luck(title=session.terms.title, seat=seat, sides=sides, winner=winner, chance=chance, trials=trials)
 
 
 def _fortune(seat: str | None, rolls: list[e.Rolled]) -> Fortune:
@@ -83,9 +83,9 @@ def _fortune(seat: str | None, rolls: list[e.Rolled]) -> Fortune:
     return Fortune(seat, len(rolls), sum(roll.number for roll in rolls), sum(pips) + 0.0, NormalDist().cdf(score))
 
 
-def _chance_of(sitting: Sitting, winner: Value) -> tuple[float | None, int | None]:
+def _chance_of(session: Session, winner: Value) -> tuple[float | None, int | None]:
     try:
-        found = scenario_odds(sitting.scenario, ["winner"], Method(seed=0))
+        found = scenario_odds(session.scenario, ["winner"], Method(seed=0))
     except Outdated:
         return None, None
     return found.p("winner", winner), found.trials

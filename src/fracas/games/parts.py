@@ -8,7 +8,8 @@ from typing import Any, NamedTuple, get_type_hints
 
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
-from fracas.engine import Part, Position, State, words
+from fracas.engine import Battle, Part, Position, State, words
+from fracas.engine.pieces import declared_types
 from fracas.engine.schema import MAX_NUMBER
 from fracas.errors import BadInput, Fault, unknown
 from fracas.files.paths import parse_value
@@ -22,10 +23,12 @@ class Place(NamedTuple):
     path: str
     part: Part[Any]
     fields: tuple[str, ...]
+    #: The part's type, if its rule set declares one.
+    declared: Any
 
     def changed(self, whole: Any, text: str) -> Any:
         """The part's value, with this place set to what the text says."""
-        return self._changed(whole, self.fields, _kind_of(whole, self.part.initial), text)
+        return self._changed(whole, self.fields, self.declared or _kind_of(whole, self.part.initial), text)
 
     def _changed(self, value: Any, fields: tuple[str, ...], kind: Any, text: str) -> Any:
         if not fields:
@@ -75,7 +78,7 @@ def _data(value: Any) -> Any:
 
 
 def _kind_of(*examples: Any) -> Any:
-    """A part has no declared type when the program runs, so go by the values that it has had."""
+    """For a part with no declared type: that of the values that it has had."""
     known = [example for example in examples if example is not None]
     if not known:
         return _PLAIN
@@ -88,12 +91,13 @@ def _kind_of(*examples: Any) -> Any:
     return kind if len(known) == len(examples) else kind | None
 
 
-def locate(state: State, path: str) -> Place:
+def locate(battle: Battle, path: str) -> Place:
+    state = battle.state
     holders = [part for part in state.parts if path == part.name or path.startswith(f"{part.name}.")]
     if not holders:
         raise BadInput(unknown("part", path, listing(state, state.start())))
     part = max(holders, key=lambda holder: len(holder.name))
-    return Place(path, part, tuple(path[len(part.name) :].split(".")[1:]))
+    return Place(path, part, tuple(path[len(part.name) :].split(".")[1:]), declared_types(battle).get(part))
 
 
 def listing(state: State, position: Position) -> dict[str, str]:

@@ -8,9 +8,9 @@ from typing import Any, Literal
 from fracas.engine import Decision, Roll
 from fracas.engine.dice import Faces
 from fracas.engine.referee import Throw
+from fracas.engine.throws import can_show, total_will_do
 from fracas.errors import IllegalAnswer
 from fracas.games.entries import Decided, Rolled
-from fracas.games.throws import can_show, total_will_do
 
 MAX_TEXT_LENGTH = 2_000
 #: The answer that has typed dice rolled by the game after all.
@@ -28,6 +28,9 @@ class Option:
     answer: str
     label: str
     chance: float | None = None
+    #: The names of the shapes on the board that it is about, and the point on the board that it leads to.
+    pieces: tuple[str, ...] = ()
+    point: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +63,9 @@ class Question:
 def option_of(decision: Decision[Any], choice: object) -> Option:
     answer = str(decision.spell(choice))
     label = decision.label(choice) if decision.label else answer
-    return Option(answer, label, decision.chance(choice) if decision.chance else None)
+    chance = decision.chance(choice) if decision.chance else None
+    point = decision.point(choice) if decision.point else None
+    return Option(answer, label, chance, tuple(decision.pieces(choice)), point)
 
 
 def decision_question(number: int, decision: Decision[Any]) -> Question:
@@ -142,11 +147,11 @@ def roll_entry(key: str, throw: Throw, faces: Faces, by: Literal["stream", "pers
     )
 
 
-def doctrine_entry(key: str, decision: Decision[Any]) -> Decided:
-    answer = decision.spell(decision.doctrine())
-    return Decided(
-        key=key, seat=decision.seat, rule=decision.rule, prompt=decision.prompt, by="doctrine", answer=answer
-    )
+def decision_entry(
+    key: str, decision: Decision[Any], choice: object, by: Literal["person", "doctrine", "advisor"]
+) -> Decided:
+    answer = decision.spell(choice)
+    return Decided(key=key, seat=decision.seat, rule=decision.rule, prompt=decision.prompt, by=by, answer=answer)
 
 
 def checked_text(text: str, what: str) -> str:

@@ -1,20 +1,20 @@
 """What a seat is shown of a game. It is all built from what that seat may know."""
 
 import base64
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from fracas.analysis.story import Event, Story, facts_known_to
-from fracas.engine import Block, Note, Position, Value, words
+from fracas.engine import Battle, Block, Note, Position, Value, words
 from fracas.engine import events as engine
 from fracas.engine.state import Snapshot
 from fracas.errors import BadInput
 from fracas.games import entries as e
 from fracas.games.journal import Journal
 from fracas.games.questions import named
-from fracas.games.replay import Memory, Replay
-from fracas.games.sitting import Outdated, Sitting
+from fracas.games.replay import Replay, Stretch, replayed
+from fracas.games.session import Outdated, Session
 from fracas.games.store import GAME
 from fracas.reports import Document, Reportable
 
@@ -29,28 +29,36 @@ class View(Reportable):
     title: str
     seat: str | None
     facts: Mapping[str, Value]
-    _blocks: tuple[Block, ...] = field(repr=False)
+    blocks: tuple[Block, ...] = field(repr=False)
+
+    _blocks = property(lambda self: self.blocks)  # Until the pages use the public name.
 
     def to_dict(self) -> dict[str, Any]:
-        return {"facts": dict(self.facts), "figures": [e.plain_figure(block) for block in self._blocks]}
+        return {"facts": dict(self.facts), "figures": [e.plain_figure(block) for block in self.blocks]}
 
     def _document(self) -> Document:
-        return Document(self.title, f"As {named(self.seat)} sees it.", self._blocks)
+        return Document(self.title, f"As {named(self.seat)} sees it.", self.blocks)
 
 
-def view(sitting: Sitting, seat: str | None, at: int | None = None) -> View:
+def view(session: Session, seat: str | None, at: int | None = None) -> View:
     position: Position
-    heard = _heard(sitting.journal, seat)
-    if at is not None and not 0 <= at <= len(heard):
+    heard = [] if at is None else list(_heard(session, seat))
+    if at is not None and at not in range(len(heard) + 1):
         raise BadInput(f"the story has {len(heard)} events, so there is no view after event {at}")
-    if sitting.journal.unstirred() or at == 0:
-        position = sitting.battle.state.start()
+    if at == 0:
+        position = session.battle.state.start()
     elif at is None or at == len(heard):
-        position = sitting.table()
+        try:
+            position = session.present()
+        except Outdated:
+            if not session.journal.ending:
+                raise
+            end = scene_of(session.journal.ending.scenes, seat)
+            return View(title=session.terms.title, seat=seat, facts=end.facts, blocks=end.figures)
     else:
-        position = _before_event(sitting, heard[at][0])
-    blocks, facts = tuple(sitting.battle.view(position, seat)), facts_known_to(seat, sitting.battle, position)
-    return View(title=sitting.terms.title, seat=seat, facts=facts, _blocks=blocks)
+        position = _before_entry(session, heard[int(at)])
+    blocks, facts = tuple(session.battle.view(position, seat)), facts_known_to(seat, session.battle, position)
+    return View(title=session.terms.title, seat=seat, facts=facts, blocks=blocks)
 
 
 class _Stills(list[engine.Event]):
@@ -61,29 +69,34 @@ class _Stills(list[engine.Event]):
         self.positions: list[Snapshot] = []
 
     def append(self, event: engine.Event) -> None:
-        self.positions.append(self.table.snapshot())
+        self.positions[len(self) :] = [self.table.snapshot()]
         super().append(event)
 
 
-def _before_event(sitting: Sitting, index: int) -> Position:
-    journal, now = sitting.journal, sitting.table()
-    if len(now.memory.stills) != len(journal.events):
-        table = Replay(sitting.battle, journal.answers, changes=journal.changes)
-        table.memory = Memory(choices=now.memory.choices)
-        table.events = stills = _Stills(table)
-        table.play(sitting.battle.fight)
-        now.memory.stills = stills.positions
-    return now.memory.stills[index] if index < len(journal.events) else now
+class _Filming(Replay):
+    """Notes the position as the last event of its stretch is told."""
+
+    still: Snapshot | None = None
+
+    def __init__(self, battle: Battle, journal: Journal, stretch: Stretch) -> None:
+        super().__init__(battle, journal, stretch)
+        self.events = self._stills = _Stills(self)
+
+    def hear(self, place: int) -> None:
+        if len(self.script) == 1:
+            self.still = self._stills.positions[place]
+        super().hear(place)
 
 
-def _heard(journal: Journal, seat: str | None) -> list[tuple[int, e.Told | e.Remarked]]:
-    """A seat's story, each line with the number of events, heard or not, that came before it."""
-    heard, told = [], 0
-    for entry in journal.standing.values():
-        if isinstance(entry, e.Told | e.Remarked) and entry.reaches(seat):
-            heard.append((told, entry))
-        told += isinstance(entry, e.Told)
-    return heard
+def _before_entry(session: Session, number: int) -> Position:
+    table = replayed(session.battle, session.journal, session.stretch_to(number)._replace(before=number + 1), _Filming)
+    return (isinstance(session.journal.standing[number], e.Told) and table.still) or table
+
+
+def _heard(session: Session, seat: str | None) -> dict[int, e.Told | e.Remarked]:
+    """A seat's story, by the numbers of its entries."""
+    standing = session.journal.standing.items()
+    return {n: entry for n, entry in standing if isinstance(entry, e.Told | e.Remarked) and entry.reaches(seat)}
 
 
 def event_of(entry: e.Told | e.Remarked) -> Event:
@@ -100,19 +113,19 @@ def event_of(entry: e.Told | e.Remarked) -> Event:
     )
 
 
-def story(sitting: Sitting, seat: str | None) -> Story:
-    journal = sitting.journal
-    end = scene_of(journal.ending.scenes, seat) if journal.ending else _so_far(sitting, seat)
-    seed = sitting.terms.seed if journal.ending or seat is None else None
+def story(session: Session, seat: str | None) -> Story:
+    journal = session.journal
+    end = scene_of(journal.ending.scenes, seat) if journal.ending else _so_far(session, seat)
+    seed = session.terms.seed if journal.ending or seat is None else None
     return Story(
-        ruleset=sitting.terms.ruleset,
-        title=sitting.terms.title,
+        ruleset=session.terms.ruleset,
+        title=session.terms.title,
         seed=seed,
         seat=seat,
         facts=end.facts,
-        events=tuple(event_of(entry) for _, entry in _heard(journal, seat)),
-        _opening=scene_of(journal.opening.scenes, seat).figures,
-        _closing=end.figures,
+        events=tuple(event_of(entry) for entry in _heard(session, seat).values()),
+        opening=scene_of(journal.opening.scenes, seat).figures,
+        closing=end.figures,
         _dice_note=_dice_note(journal, seed),
     )
 
@@ -121,13 +134,24 @@ def scene_of(scenes: tuple[e.Scene, ...], seat: str | None) -> e.Scene:
     return next((scene for scene in scenes if scene.seat == seat), e.Scene(seat=seat, figures=(), facts={}))
 
 
-def _so_far(sitting: Sitting, seat: str | None) -> e.Scene:
-    notice = [Note(text) for text in [sitting.notice()] if text]
+def waited_for(seats: Sequence[str | None]) -> str:
+    return words([named(seat) for seat in seats]) if seats else "others"
+
+
+def result(session: Session, seat: str | None) -> str:
+    if not session.journal.ending:
+        return ""
+    winner = scene_of(session.journal.ending.scenes, seat).facts.get("winner")
+    return {None: "The result is hidden from you", "none": "Nobody wins"}.get(winner, f"{winner} wins")
+
+
+def _so_far(session: Session, seat: str | None) -> e.Scene:
+    notice = [Note(text) for text in [session.notice()] if text]
     try:
-        now, waiting = view(sitting, seat), words([named(other) for other in sitting.waiting_for()])
+        now, waiting = view(session, seat), waited_for(session.waiting_for(seat))
     except Outdated:
         return e.Scene(seat=seat, figures=(Note("The battle is not over."), *notice), facts={})
-    figures = (Note(f"The battle is not over: it is waiting for {waiting}."), *notice, *now._blocks)
+    figures = (Note(f"The battle is not over: it is waiting for {waiting}."), *notice, *now.blocks)
     return e.Scene(seat=seat, figures=figures, facts=dict(now.facts))
 
 
@@ -138,27 +162,34 @@ def _dice_note(journal: Journal, seed: int | None) -> str:
     if header.terms.seed is not None:
         note = "Dice from a seed, not a committed secret" if seed is None else f"Seed {seed}"
     else:
-        note = f"Dice commitment {header.commitment}" + (f"; secret {header.secret}" if journal.ending else "")
-    return f"{note}; some dice typed in" if any(typed) else note
+        template = "commitment {}; secret {}" if journal.ending else "commitment {}"
+        note = "Dice " + "; reopened with ".join(template.format(*made) for made in journal.commitments().items())
+    # Whether one was typed in could be a secret, so it goes by whether any could have been.
+    has_typed = any(isinstance(entry, e.Seated) and entry.typed_dice for entry in journal.entries)
+    return f"{note}; some dice typed in" if has_typed else note
 
 
-def export(sitting: Sitting, seat: str | None) -> dict[str, Any]:
-    journal, header = sitting.journal, sitting.journal.header
-    told = story(sitting, seat).to_dict()
+def export(session: Session, seat: str | None) -> dict[str, Any]:
+    journal, header = session.journal, session.journal.header
+    told = story(session, seat).to_dict()
     data = {
         "format": GAME.version,
         "ruleset": header.terms.ruleset,
         "title": header.terms.title,
-        "rules": journal.opening.rules,
+        "rules": journal.rules,
         "seat": seat,
         "players": {name: journal.seated[name].player for name in header.terms.seats},
         "over": bool(journal.ending),
         "commitment": header.commitment,
         "secret": header.secret if journal.ending else None,
+        "reopenings": [
+            {"commitment": promise, "secret": secret if journal.ending else None}
+            for promise, secret in list(journal.commitments().items())[1:]
+        ],
         **told,
         "decisions": [
             {"seat": entry.seat, "rule": entry.rule, "prompt": entry.prompt, "answer": entry.answer, "by": entry.by}
-            for entry in journal.answers.values()
+            for entry in journal.standing.values()
             if isinstance(entry, e.Decided) and seat in (None, entry.seat)
         ],
     }

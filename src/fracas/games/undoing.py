@@ -1,13 +1,16 @@
-"""Taking a move back: freely until dice are rolled or a secret is shown, and after that only by consent."""
+"""Taking a move back: freely while its seat can have learnt nothing, and after that only by consent."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
+from fracas.engine.events import Kind
 from fracas.errors import BadInput
 from fracas.games import entries as e
 from fracas.games.journal import Journal
+from fracas.games.overrides import Rewind, override_part, remark_to, rewind_from
 from fracas.games.questions import Stale, named
-from fracas.games.replay import Replay
-from fracas.games.sitting import Sitting
+from fracas.games.replay import replayed
+from fracas.games.session import Session
 
 
 @dataclass(frozen=True)
@@ -25,97 +28,137 @@ def request_in(journal: Journal) -> UndoRequest | None:
     return UndoRequest(str(journal.undo_backers[0]), others)
 
 
-def undo(sitting: Sitting, seat: str | None, revision: int | None) -> bool:
-    sitting.check_seat(seat)
-    if revision is not None and revision != sitting.question_id(seat):
+def takes_back(session: Session, seat: str | None, viewer: str | None) -> Rewind:
+    session.check_seat(seat)
+    start = _last_move(session, seat)
+    if seat is not None and _is_still_secret(session, start):
+        return Rewind(0, 0, 1, (seat,))
+    return rewind_from(session, start, viewer)
+
+
+def undo(session: Session, seat: str | None, revision: int | None) -> bool:
+    session.check_seat(seat)
+    if revision is not None and revision != session.question_id(seat):
         raise Stale("the game has moved on since that undo was asked for")
-    journal, table = sitting.journal, sitting.table()
-    start = _last_move(journal, seat)
-    since = [entry for number, entry in journal.standing.items() if number >= start]
+    start, journal = _last_move(session, seat), session.journal
     if seat is None:
-        _take_back(sitting, start, None, "The game master takes back the last move")
-    elif any(map(_is_override, since)):
+        what = "override" if _is_override(journal.entries[start - 1]) else "move"
+        _take_back(session, start, None, f"The game master takes back the last {what}")
+    elif any(_is_override(entry) and _is_told(journal, n, seat) for n, entry in journal.between(start)):
         raise BadInput("the game master has stepped in since then, so only the game master can undo")
-    elif _is_still_secret(since, table):
+    elif _is_still_secret(session, start):
         journal.add(e.Undone(start=start, only=seat, closes=(seat,)))
-        sitting.advance()
-    elif _is_free(sitting, seat, since):
-        _take_back(sitting, start, seat, "")
+        session.present()
+    elif _is_free(session, seat, start):
+        _take_back(session, start, seat, "")
     else:
         if journal.undo_backers[:1] != [seat]:
             journal.add(e.Requested(seat=seat))
-        return _settle(sitting)
+        return _settle(session)
     return True
 
 
-def consent(sitting: Sitting, seat: str | None, agrees: bool, to: str | None) -> bool:
-    sitting.check_seat(seat)
-    sitting.table()
-    request = request_in(sitting.journal)
+def consent(session: Session, seat: str | None, agrees: bool, to: str | None) -> bool:
+    session.check_seat(seat)
+    session.settle()
+    request = request_in(session.journal)
     if request is None or to not in (None, request.seat):
         raise Stale("nobody is asking for an undo" if request is None else f"it is {request.seat} who asks now")
-    sitting.journal.add(e.Consented(seat=seat, agrees=agrees))
-    return _settle(sitting)
+    session.journal.add(e.Consented(seat=seat, agrees=agrees))
+    if not agrees and seat != request.seat:
+        session.journal.add(remark_to(request.seat, f"The undo is refused by {named(seat)}"))
+    return _settle(session)
 
 
-def _settle(sitting: Sitting) -> bool:
-    request, by_decree = request_in(sitting.journal), None in sitting.journal.undo_backers
+def _settle(session: Session) -> bool:
+    request, by_decree = request_in(session.journal), None in session.journal.undo_backers
     if request is None or (request.waiting_for and not by_decree):
         return False
     leave = "the game master's leave" if by_decree else "every player's consent"
-    start = _last_move(sitting.journal, request.seat)
-    _take_back(sitting, start, request.seat, f"With {leave}, {request.seat} takes back a move and all that followed")
+    start = _last_move(session, request.seat)
+    _take_back(session, start, request.seat, f"With {leave}, {request.seat} takes back a move and all that followed")
     return True
 
 
-def _take_back(sitting: Sitting, start: int, seat: str | None, remark: str) -> None:
-    sitting.journal.add(e.Undone(start=start, closes=tuple(dict.fromkeys((seat, *sitting.waiting_for())))))
+def _take_back(session: Session, start: int, seat: str | None, remark: str) -> None:
+    journal, closes = session.journal, tuple(dict.fromkeys((seat, *session.waiting_for())))
+    move, since = journal.entries[start - 1], [entry for _, entry in journal.between(start)]
+    is_roll_override = isinstance(move, e.Rolled) and _is_override(move)
+    restores = max(number for number in journal.taken_back if number < start) if is_roll_override else None
+    journal.add(e.Undone(start=start, restores=restores, closes=closes))
+    if isinstance(move, e.Seated):
+        journal.add(move.model_copy(update={"player": "person", "closes": ()}))
     if remark:
-        sitting.journal.add(e.Remarked(text=remark))
-    sitting.advance()
+        journal.add(e.Remarked(text=remark))
+    for other in () if remark else journal.people():
+        if other != seat and any(_is_news(entry, other) for entry in since):
+            journal.add(remark_to(other, "A move is taken back, with all that followed"))
+    session.settle()
+    for change in since if seat is not None else ():
+        if isinstance(change, e.Changed):  # The seat does not know of it, so it can neither undo it nor be refused.
+            with suppress(BadInput):
+                override_part(session, change.path, change.value, "as before the undo")
 
 
-def _last_move(journal: Journal, seat: str | None) -> int:
-    """The game master may take back anybody's."""
+def _last_move(session: Session, seat: str | None) -> int:
+    """Handing a seat to the computer is a move too. The game master may take back anybody's, and an override."""
+    session.settle()
+    journal = session.journal
     for number, entry in reversed(journal.standing.items()):
-        if isinstance(entry, e.Delegated) or (isinstance(entry, e.Answer) and entry.by == "person"):
-            if seat is None or (entry.seat == seat and entry.closes != (None,)):
-                return number
-        elif seat is None and isinstance(entry, e.Changed):
+        if seat is None and _is_override(entry):
+            return number
+        if isinstance(entry, e.Seated):
+            is_move = entry is journal.seated[entry.seat] and number in journal.handovers
+        elif isinstance(entry, e.Answer):
+            is_move = entry.by == "person" and (isinstance(entry, e.Decided) or entry.copy_of is None)
+        elif not (is_move := isinstance(entry, e.Delegated)):
+            continue
+        if is_move and (seat is None or (getattr(entry, "seat", None) == seat and entry.closes != (None,))):
             return number
     raise BadInput(f"{named(seat)} has no move to take back")
 
 
 def _is_override(entry: e.Entry) -> bool:
-    return isinstance(entry, e.Changed) or (isinstance(entry, e.Rolled) and entry.by == "game master")
+    return isinstance(entry, e.Changed) or (
+        isinstance(entry, e.Rolled) and entry.by == "game master" and entry.copy_of is None
+    )
 
 
-def _is_still_secret(since: list[e.Entry], table: Replay) -> bool:
+def _is_told(journal: Journal, override: int, seat: str) -> bool:
+    """Whether one of the remarks that follow an override reaches a seat."""
+    for entry in journal.entries[override:]:
+        if not isinstance(entry, e.Remarked):
+            break
+        if entry.reaches(seat):
+            return True
+    return False
+
+
+def _is_still_secret(session: Session, start: int) -> bool:
     """Whether the move is one of some simultaneous choices that have not all been made."""
-    first = next((entry for entry in since if isinstance(entry, e.Answer)), None)
-    return isinstance(first, e.Decided) and "." in first.key and first.place == table.questions
-
-
-def _is_free(sitting: Sitting, seat: str, since: list[e.Entry]) -> bool:
-    """Whether the seat can have learnt nothing since its move, and nobody else has moved."""
-    if not all(_shows_nothing(entry, seat) for entry in since):
+    if session.journal.ending or isinstance(session.journal.entries[start - 1], e.Seated):
         return False
-    journal, battle, now = sitting.journal, sitting.battle, sitting.table()
-    answers = {entry.key: entry for entry in since if isinstance(entry, e.Answer)}
-    first = min(answer.place for answer in answers.values())
-    if any(other != seat and place >= first for other, place in now.memory.ordered.items()):
-        return False
-    if any(answer.place == first and answer.seat != seat for answer in journal.answers.values()):
-        return False
-    earlier = {key: answer for key, answer in journal.answers.items() if key not in answers}
-    then = Replay(battle, earlier, changes=journal.changes).play(battle.fight)
-    return set(battle.known_facts(now, seat)) <= set(battle.known_facts(then, seat))
+    table = session.present()
+    return start > table.moment.stamp and any(pending.is_simultaneous for pending in table.waiting)
 
 
-def _shows_nothing(entry: e.Entry, seat: str) -> bool:
-    match entry:
-        case e.Decided() | e.Delegated():
-            return entry.seat == seat
-        case e.Told():
-            return entry.audience is None or not entry.reaches(seat)
-    return not isinstance(entry, e.Rolled | e.Ended)
+def _is_free(session: Session, seat: str, start: int) -> bool:
+    """It goes only by what the seat may know, or the answer itself would tell the seat something."""
+    journal, battle = session.journal, session.battle
+    if journal.ending or any(_is_news(entry, seat) for _, entry in journal.between(start)):
+        return False
+    then = session.as_it_stood(start)
+    if not set(battle.known_facts(session.present(), seat)) <= set(battle.known_facts(then, seat)):
+        return False
+    if not (others := [other for other in journal.people() if other != seat]):
+        return True
+    if not all(session.sees_turn(seat, other) for other in (*others, None)):
+        return False
+    again = replayed(battle, journal, session.stretch_to(start)._replace(before=len(journal.lines) + 1))
+    moved = {entry.seat for _, entry in journal.between(then.moment.stamp) if isinstance(entry, e.Decided)}
+    return moved | again.ordered <= {seat}
+
+
+def _is_news(entry: e.Entry, seat: str) -> bool:
+    """Dice that the seat has seen, or anything that it was told in private."""
+    return isinstance(entry, e.Told) and entry.reaches(seat) and (entry.kind == Kind.ROLL or entry.audience is not None)

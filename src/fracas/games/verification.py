@@ -5,20 +5,27 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import islice, pairwise, takewhile
 from pathlib import Path
 from typing import Any
 
-from fracas.engine import Dice, Note, Sheet, counted, registry
+from fracas.analysis.story import facts_known_to
+from fracas.engine import Battle, Dice, Note, Sheet, counted, registry
+from fracas.engine.fitting import RULES_FAIL
+from fracas.engine.pausing import Pending
+from fracas.engine.resuming import Misfit
+from fracas.engine.storing import Unstorable
+from fracas.engine.throws import Thrown
 from fracas.errors import BadInput
 from fracas.games import entries as e
 from fracas.games import store
-from fracas.games.clerk import check_whole, described, retrace
 from fracas.games.database import Database
 from fracas.games.journal import Journal, Line
 from fracas.games.moves import RECEIPT_LENGTH
+from fracas.games.pauses import Pauses, rules_version
 from fracas.games.questions import named
-from fracas.games.replay import RULES_FAIL, Memory, Misfit
-from fracas.games.sitting import rules_version, scenario_of
+from fracas.games.replay import Replay, Stretch, is_answer_to, refusal_of, replayed
+from fracas.games.session import scenario_of
 from fracas.reports import Document, Reportable
 from fracas.scenarios.loading import battle_of
 
@@ -59,25 +66,34 @@ def verify(path: str | os.PathLike[str], expect: Iterable[str] = ()) -> Verdict:
     promised = [_checked_promise(text) for text in expect]
     with closing(Database.open(Path(path), store.GAME)) as database, database.transaction(writing=False):
         header, lines, cut = store.read_header(database), store.read_lines(database), store.missing_at_end(database)
+        later_secrets = store.read_secrets(database, header)
     if flaw := header.flaw():
         return Verdict(problems=(f"{flaw[0].upper()}{flaw[1:]}.",), commitment=header.commitment)
     journal = Journal(header)
+    journal.later_secrets = later_secrets
     problems = list(_check_entries(journal, lines))
     if cut:
         problems.append("Entries are missing from the end of the journal, or have been added to it.")
-    seals = [header.commitment, *(line.seal for line in lines.values())]
+    seals = [*journal.commitments(), *(line.seal for line in lines.values())]
     problems += [
         f"{text} is neither this game's commitment nor one of its receipts."
         for text in promised
         if not any(seal.startswith(text) for seal in seals)
     ]
     caveats = [] if header.terms.seed is None else [_seed_caveat(journal)]
-    if not problems and (difference := _replayed(journal)):
-        if _has_other_rules(journal):
-            caveats.append(f"It was played under other rules ({journal.opening.rules}), so only its dice and seals "
-                           f"were checked. {difference}")  # fmt: skip
-        else:
+    unreplayed: list[tuple[int, int, str, str]] = []
+    for after, before, difference in () if problems else _differences(journal):
+        if (rules := _other_rules(journal, after, before)) is None:
             problems.append(difference)
+            break
+        if unreplayed and unreplayed[-1][1:3] == (after, rules):
+            after, _, _, difference = unreplayed.pop()
+        unreplayed.append((after, before, rules, difference))
+    caveats += [
+        f"The stretch from entry {after + 1} to {min(before, len(lines))} was played under other rules ({rules}), so "
+        f"only its dice and seals were checked. {difference}"
+        for after, before, rules, difference in unreplayed
+    ]
     return Verdict(
         problems=tuple(problems),
         caveats=tuple(caveats),
@@ -114,18 +130,21 @@ def _check_entries(journal: Journal, lines: dict[int, Line]) -> Iterator[str]:
             return
         # All later dice hang on a changed entry, so after one they can no longer be checked.
         flaw = _flaw_in_answer(journal, entry) if sound and isinstance(entry, e.Answer) else None
-        if not flaw and journal.header.seal(journal.seal, line.text) != line.seal:
+        if not flaw and journal.seal_for(line.text) != line.seal:
             flaw = "has been changed since it was sealed"
+        if isinstance(entry, e.Reopened) and entry.commitment not in journal.later_secrets:
+            yield f"Entry {number} reopens the game, but its secret is not the one that was committed to."
+            return
         if flaw:
             sound = False
-            yield f"Entry {number}, {described(entry)}, {flaw}."
+            yield f"Entry {number}, {_described(entry)}, {flaw}."
         journal.take(entry, line)
 
 
 def _flaw_in_answer(journal: Journal, answer: e.Answer) -> str | None:
     if answer.copy_of is not None:
         original = journal.entries[answer.copy_of - 1] if 0 < answer.copy_of <= len(journal.entries) else None
-        restored = {name: getattr(original, name, None) for name in ("copy_of", "closes", "prompt")}
+        restored = {name: getattr(original, name, None) for name in ("copy_of", "closes", "prompt", "key")}
         return None if answer.model_copy(update=restored) == original else f"differs from entry {answer.copy_of}"
     if not isinstance(answer, e.Rolled) or answer.by == "game master":
         return None
@@ -140,29 +159,96 @@ def _flaw_in_answer(journal: Journal, answer: e.Answer) -> str | None:
     return None if faces == answer.faces else f"should be {','.join(map(str, faces))}"
 
 
-def _replayed(journal: Journal) -> str | None:
-    """Where the rules and the journal first part ways, if they do."""
+class _Difference(Exception):
+    """Where the rules and the journal first part ways."""
+
+    def __init__(self, journal: Journal, number: int, cause: str) -> None:
+        number = min(number, len(journal.entries))
+        super().__init__(f"Entry {number}, {_described(journal.entries[number - 1])}, does not follow: {cause}.")
+
+
+class _Audit(Replay):
+    """A replay in which every event and answer must be just as it stands in the journal."""
+
+    def hear(self, place: int) -> None:
+        told, number = e.Told.of(self.events[place]), next(iter(self.script), self.end)
+        stored = self.script.pop(number, None)
+        if not (isinstance(stored, e.Told) and stored.agrees_with(told)):
+            is_alike = isinstance(stored, e.Told) and stored.text == told.text
+            cause = "its details differ" if is_alike else f'the rules tell "{told.text}" there'
+            raise _Difference(self.journal, number, cause)
+
+    def reply(self, pending: Pending) -> str | Thrown | None:
+        self.stamp()
+        at_once = takewhile(lambda item: isinstance(item[1], e.Answer), self.script.items())
+        for number, answer in at_once if pending.is_simultaneous else islice(at_once, 1):
+            if isinstance(answer, e.Answer) and is_answer_to(pending, answer):
+                if refusal := refusal_of(pending, answer):
+                    raise _Difference(self.journal, number, f"the rules refuse it: {refusal}")
+                del self.script[number]
+                return answer.reply
+        return None
+
+
+def _differences(journal: Journal) -> Iterator[tuple[int, int, str]]:
+    """For each stretch between two stored moments that today's rules do not replay: its bounds, and why."""
+    end = len(journal.entries) + 1
     try:
         battle = battle_of(scenario_of(journal.header))
-        table = retrace(battle, journal, Memory())
-        if not journal.unstirred():
-            check_whole(battle, journal, table)
     except BadInput as error:
-        return f"Its scenario does not load: {error.faults[0]}."
-    except Misfit as misfit:
-        number = next(number for number, entry in enumerate(journal.entries, start=1) if entry is misfit.entry)
-        return f"Entry {number}, {described(misfit.entry)}, does not follow: {misfit.cause}."
-    except RULES_FAIL:
-        return "The rules cannot replay it."
-    return None
+        yield 0, end, f"Its scenario does not load: {error.faults[0]}."
+        return
+    pauses = Pauses(battle, journal)
+    for after, before in pairwise((0, *journal.pauses, end)) if journal.has_begun else ():
+        try:
+            _check_stretch(battle, journal, pauses, pauses.stretch(after, before))
+        except _Difference as difference:
+            yield after, before, str(difference)
+        except (Unstorable, Misfit, BadInput, *RULES_FAIL):
+            yield after, before, f"The rules cannot replay it from entry {after + 1}."
 
 
-def _has_other_rules(journal: Journal) -> bool:
-    header = journal.header
-    if header.terms.ruleset not in registry.ruleset_ids():
-        return True
-    # The commitment covers the first of these, so a forger cannot plead old rules after the fact.
-    return rules_version(header.terms.ruleset) not in (header.terms.rules, journal.opening.rules)
+def _check_stretch(battle: Battle, journal: Journal, pauses: Pauses, stretch: Stretch) -> None:
+    table, before = replayed(battle, journal, stretch, _Audit), stretch.before
+    if unused := next((number for number in table.script if number > stretch.after), table.change and table.end):
+        raise _Difference(journal, unused, "the rules do not come to it")
+    if before in journal.pauses:
+        trails = (table.moment.trail, pauses.read(before).trail)
+        found, stored = (pauses.codec.write([mark._replace(stamp=0) for mark in trail]) for trail in trails)
+        if found != stored:
+            raise _Difference(journal, before, "the rules come to another position")
+    elif table.moment.is_over != bool(journal.ending):
+        raise _Difference(journal, before, f"the rules {'do not end' if journal.ending else 'end'} the battle there")
+    elif journal.ending:
+        for scene in journal.ending.scenes:
+            facts = facts_known_to(scene.seat, battle, table)
+            for name, value in scene.facts.items():
+                if facts.get(name, value) != value:
+                    raise _Difference(journal, before, f"the rules end with {name} = {facts[name]}, not {value}")
+
+
+def _other_rules(journal: Journal, after: int, before: int) -> str | None:
+    """The version that a stretch was played under, if it is not today's."""
+    terms = journal.header.terms
+    today = rules_version(terms.ruleset) if terms.ruleset in registry.ruleset_ids() else None
+    if today == terms.rules:  # The commitment covers it, so a forger cannot plead old rules after the fact.
+        return None
+    ends = (journal.standing.get(number, journal.opening if not number else None) for number in (after, before))
+    return next((end.rules for end in ends if isinstance(end, e.Paused | e.Opened) and end.rules != today), None)
+
+
+def _described(entry: e.Entry) -> str:
+    """An entry in a few words, for the game master's eyes."""
+    match entry:
+        case e.Decided():
+            return f'the decision "{entry.answer}" of {entry.seat} ({entry.prompt})'
+        case e.Rolled():
+            return f'the dice {",".join(map(str, entry.faces))} for "{entry.prompt}"'
+        case e.Told() | e.Remarked():
+            return f'the event "{entry.text}"'
+        case e.Changed():
+            return f"the override of {entry.path}"
+    return f"the {entry.type} entry"
 
 
 def _counts(journal: Journal) -> tuple[tuple[str, int], ...]:

@@ -39,6 +39,10 @@ class Skirmish(Battle):
     def side_of(self, seat: str) -> str:
         return self.world.viewpoints[seat].side
 
+    def sees_turn(self, seat: str, other: str | None) -> bool:
+        """A Fogged enemy's turn is as secret as the rest of it."""
+        return seat in self.seats and other in self.seats and self.side_of(seat) == self.side_of(other)
+
     def headlines(self) -> Sequence[Headline]:
         return facts.headlines(self.world)
 

@@ -65,7 +65,7 @@ def _cover(name: str) -> Drawing | None:
 def _board_of(example: Path) -> Drawing | None:
     """As it opens or, where nobody is placed before the battle, as the first decision finds it."""
     scenario = load(example)
-    return opening_board(scenario) or first_drawing(Game.create(scenario, seed=0).view(None)._blocks)
+    return opening_board(scenario) or first_drawing(Game.create(scenario, seed=0).view(None).blocks)
 
 
 @router.get("/")

@@ -70,14 +70,14 @@ def snapshot_of(game: Game, chair: Chair) -> Snapshot:
         undo_request=game.undo_request,
         events=len(story.events),
     )
-    board = story._opening if outdated else _board(game, seat, story, state)
+    board = story.opening if outdated else _board(game, seat, story, state)
     state.tag = tag_of(state.model_dump_json(), board, story.events[-1:])
     return Snapshot(state, story, board)
 
 
 def _board(game: Game, seat: str | None, story: Story, state: GameState) -> tuple[Block, ...]:
     """The story of an unfinished game closes with a note, any notice and the board, which is slow to draw twice."""
-    return game.view(seat)._blocks if state.over else story._closing[1 + bool(state.notice) :]
+    return game.view(seat).blocks if state.over else story.closing[1 + bool(state.notice) :]
 
 
 def game_state(game: Game, chair: Chair) -> GameState:

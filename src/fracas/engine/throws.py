@@ -3,12 +3,31 @@
 from dataclasses import fields, replace
 from functools import lru_cache
 from itertools import product
-from typing import Any, Protocol, cast, runtime_checkable
+from typing import Any, NamedTuple, Protocol, cast, runtime_checkable
 
-from fracas.engine import Modifier, Roll, SumRoll
-from fracas.engine.dice import Faces
+from fracas.engine.dice import Dice, Faces, Modifier, Roll, SumRoll
+from fracas.errors import IllegalAnswer
 
 _MOST_THROWS_TRIED = 6**4
+
+
+class Thrown(NamedTuple):
+    """How some dice fell, and what the game master has added to them."""
+
+    dice: Dice
+    #: One for each die, or only their total.
+    faces: Faces
+    modifiers: tuple[Modifier, ...] = ()
+
+    def as_made(self, roll: Roll[Any]) -> Roll[Any]:
+        """The roll with those additions. Raises `IllegalAnswer` if this is no throw of it."""
+        if self.dice != roll.dice or not can_show(roll, self.faces):
+            raise IllegalAnswer(f"that roll is made with {roll.dice}")
+        for modifier in self.modifiers:
+            if not (changed := modified(roll, modifier)):
+                raise IllegalAnswer("that roll is not a sum, so it takes no modifier; change its faces instead")
+            roll = changed
+        return roll
 
 
 @runtime_checkable

@@ -1,0 +1,125 @@
+"""The rest of a game as a battle of its own, so that its odds come from the same engines as a scenario's."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, TypeVar
+
+from fracas.engine import (
+    NO_ORDER,
+    Ask,
+    Battle,
+    Block,
+    Board,
+    Decision,
+    Doctrine,
+    Fact,
+    Headline,
+    Part,
+    Position,
+    Roll,
+    State,
+    Table,
+    Tally,
+)
+from fracas.engine.fitting import fit
+from fracas.engine.moments import Moment
+from fracas.engine.resuming import resume
+from fracas.engine.state import Snapshot
+from fracas.engine.table import Call
+
+T = TypeVar("T")
+Item = TypeVar("Item")
+
+
+class _StateAt(State):
+    def __init__(self, state: State, moment: Moment) -> None:
+        self.parts, self._moment = state.parts, moment
+
+    def start(self) -> Snapshot:
+        return self._moment.snapshot
+
+
+class Continuation(Battle):
+    """Fights on from a moment. With a seat, the other seats' orders are left to doctrine."""
+
+    def __init__(self, battle: Battle, moment: Moment, seat: str | None, facts: Mapping[str, Fact]) -> None:
+        self.battle, self._moment, self._seat, self._facts = battle, moment, seat, facts
+        self.state, self.seats, self.usual_trials = _StateAt(battle.state, moment), battle.seats, battle.usual_trials
+        self._tallies = fit(battle, moment, doubts=False).tallies
+
+    def fight(self, t: Board) -> None:
+        resume(self.battle.fight, t if self._seat is None else _WithoutOrders(t, self._seat), self._moment)
+
+    def facts(self) -> Mapping[str, Fact]:
+        return {name: partial(self.reading, fact) for name, fact in self._facts.items()}
+
+    def reading(self, read: Callable[[Position], T], p: Position) -> T:
+        """An open step may be filling a tally already, so odds must keep it whatever is asked."""
+        for tally in self._tallies:
+            p[tally]
+        return read(p)
+
+    def view(self, p: Position, seat: str | None) -> Sequence[Block]:
+        return self.battle.view(p, seat)
+
+    def headlines(self) -> Sequence[Headline]:
+        return self.battle.headlines()
+
+    def doctrine_for(self, ask: Ask[Any]) -> Doctrine:
+        return self.battle.doctrine_for(ask)
+
+
+@dataclass(frozen=True)
+class _Unordered:
+    """A rule or a step, run behind `_WithoutOrders`."""
+
+    function: Callable[..., Any]
+    seat: str
+
+    def __call__(self, table: Board, /, *args: object, **kwargs: object) -> Any:
+        return self.function(_WithoutOrders(table, self.seat), *args, **kwargs)
+
+
+class _WithoutOrders(Board):
+    """It stays `attended`, since what an unattended table leaves out depends on everybody's orders."""
+
+    def __init__(self, table: Board, seat: str) -> None:
+        self._table, self._seat, self.players, self.memoises = table, seat, table.players, table.memoises
+
+    def decide(self, decision: Decision[T]) -> T:
+        is_known = decision.seat == self._seat or decision.order is NO_ORDER
+        return self._table.decide(decision if is_known else replace(decision, order=NO_ORDER))
+
+    def __getitem__(self, part: Part[T], /) -> T:
+        return self._table[part]
+
+    def __setitem__(self, part: Part[T], value: T, /) -> None:
+        self._table[part] = value
+
+    def roll(self, roll: Roll[T], rule: str, seat: str | None, what: str, /, **fields: object) -> T:
+        return self._table.roll(roll, rule, seat, what, **fields)
+
+    def add(self, tally: Tally[int], amount: int = 1) -> None:
+        self._table.add(tally, amount)
+
+    def keeps(self, tally: Tally[Any]) -> bool:
+        return self._table.keeps(tally)
+
+    def lastly(self, fills: Collection[Tally[Any]], step: Callable[..., None], *args: object) -> None:
+        self._table.lastly(fills, _Unordered(step, self._seat), *args)
+
+    def each(self, rule: Callable[[Table, T, Item], T], state: T, items: Iterable[Item]) -> T:
+        return self._table.each(_Unordered(rule, self._seat), state, items)  # type: ignore[arg-type]
+
+    def repeat(self, rule: Callable[[Table, T], T], state: T, until: Callable[[T], bool]) -> T:
+        return self._table.repeat(_Unordered(rule, self._seat), state, until)  # type: ignore[arg-type]
+
+    def call_step(self, call: Call) -> Any:
+        return self._table.call_step(call._replace(function=_Unordered(call.function, self._seat)))
+
+    def call_rule(self, call: Call) -> Any:
+        return self._table.call_rule(call._replace(function=_Unordered(call.function, self._seat)))
+
+    def call_query(self, call: Call) -> Any:
+        return self._table.call_query(call)

@@ -1,0 +1,77 @@
+"""The moments that a journal stores: one wherever play has stopped, each as a change to the one before."""
+
+import hashlib
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
+
+from fracas.engine import Battle, registry
+from fracas.engine.fitting import fit
+from fracas.engine.moments import Moment
+from fracas.engine.storing import Codec, Data, Unstorable
+from fracas.games import entries as e
+from fracas.games.journal import Journal
+from fracas.games.replay import Stretch
+from fracas.games.writer import Spare
+
+
+@cache
+def rules_version(ruleset: str) -> str:
+    """Changes whenever the code that fights a battle does, released or not."""
+    digest = hashlib.sha256()
+    for package in "fracas.engine", registry.ruleset(ruleset).package:
+        for source in sorted(Path(str(files(package))).rglob("*.py")):
+            digest.update(source.read_bytes().replace(b"\r\n", b"\n"))
+    return f"{version('fracas')}+{digest.hexdigest()[:12]}"
+
+
+class Pauses:
+    """Reads and writes the stored moments of one journal."""
+
+    def __init__(self, battle: Battle, journal: Journal) -> None:
+        self._battle, self._journal, self._ruleset = battle, journal, journal.header.terms.ruleset
+        self.codec = Codec(battle, registry.ruleset(self._ruleset).package)
+        self._latest = 0, Moment.start(battle.state)
+
+    def read(self, number: int) -> Moment:
+        """The moment in this entry, as it was stored. Raises `Unstorable` if today's rules have no names for it."""
+        pieces: list[tuple[Data, ...]] = []
+        pause, wanted = self._journal.entries[number - 1], None
+        while isinstance(pause, e.Paused):
+            pieces.append(pause.marks[: None if wanted is None else max(0, wanted - pause.kept)])
+            if not (wanted := pause.kept if wanted is None else min(wanted, pause.kept)):
+                break
+            if not 0 < pause.base < number:
+                raise Unstorable("it rests on no earlier moment")
+            pause = self._journal.entries[(number := pause.base) - 1]
+        if wanted != 0 or not (trail := self.codec.read(mark for piece in reversed(pieces) for mark in piece)):
+            raise Unstorable("its trail is not whole")
+        return Moment(trail)
+
+    def last_before(self, number: int) -> int:
+        """The entry of the last moment that stands before this one, or 0."""
+        return next((pause for pause in reversed(self._journal.pauses) if pause < number), 0)
+
+    def stretch(self, after: int, before: int) -> Stretch:
+        """From the moment in an entry, or from the start. Raises `Unstorable` or `Misfit`."""
+        if not after:
+            return Stretch(Moment.start(self._battle.state), 0, before)
+        if self._latest[0] != after:
+            self._latest = after, fit(self._battle, self.read(after)).moment
+        return Stretch(self._latest[1], after, before)
+
+    def write(self, moment: Moment, spare: Spare) -> None:
+        """A moment that holds a value with no name is left out, and is found by replaying from the one before."""
+        base, earlier = self._latest
+        stands, trail = bool(base) and self._journal.pauses[-1:] == [base], moment.trail
+        same = (old is new for old, new in zip(earlier.trail if stands else (), trail, strict=False))
+        kept = [*same, False].index(False)
+        if kept == len(trail) == len(earlier.trail) and not self._journal.spare:
+            return
+        with suppress(Unstorable):
+            marks, rules = tuple(self.codec.write(trail, kept)), rules_version(self._ruleset)
+            left = {"spare": tuple(spare.entries), "spare_depth": spare.depth} if spare.entries else {}
+            self._journal.add(e.Paused(rules=rules, base=base if kept else 0, kept=kept, marks=marks, **left))
+            self._latest = len(self._journal.lines), Moment(trail)

@@ -1,0 +1,122 @@
+"""Carries a battle on: rolls the dice, plays the computer's seats, and writes it all in the journal."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from fracas.analysis.story import facts_known_to
+from fracas.engine import Battle, Position
+from fracas.engine.events import Kind
+from fracas.engine.moments import Moment
+from fracas.engine.pausing import Pending
+from fracas.engine.referee import DiceSource, Throw
+from fracas.engine.throws import Thrown
+from fracas.games import entries as e
+from fracas.games.journal import Journal
+from fracas.games.questions import decision_entry, roll_entry
+from fracas.games.replay import Replay, Stretch, is_answer_to, refusal_of
+
+
+@dataclass
+class Spare:
+    """Answers and overrides that were taken back, to be used again where they fit. Headings part their rounds."""
+
+    entries: dict[int, e.Entry] = field(default_factory=dict)
+    #: Its answers lapse once fewer steps than this are open.
+    depth: int = 0
+    #: Whether an answer serves only a question in the very same words.
+    by_prompt: bool = False
+
+    @classmethod
+    def of(cls, entries: Iterable[tuple[int, e.Entry]], depth: int = 0, *, by_prompt: bool = False) -> "Spare":
+        kept = {n: entry for n, entry in entries if isinstance(entry, e.Answer | e.Changed) or _is_heading(entry)}
+        return cls({} if all(map(_is_heading, kept.values())) else kept, depth, by_prompt)
+
+    @property
+    def has_change_due(self) -> bool:
+        return isinstance(next(iter(self.entries.values()), None), e.Changed)
+
+    def take(self, pending: Pending) -> e.Answer | None:
+        for number, entry in self.entries.items():
+            if _is_heading(entry):
+                break
+            if isinstance(entry, e.Answer) and is_answer_to(pending, entry):
+                if self.by_prompt and entry.prompt != pending.prompt:
+                    continue
+                if any(n < number and isinstance(earlier, e.Changed) for n, earlier in self.entries.items()):
+                    self.lapse(min(n for n, earlier in self.entries.items() if isinstance(earlier, e.Changed)))
+                    break
+                del self.entries[number]
+                again = {"copy_of": number, "closes": (), "prompt": pending.prompt, "key": pending.key}
+                return None if refusal_of(pending, entry) else entry.model_copy(update=again)
+        return None
+
+    def begin_round(self) -> None:
+        self.lapse(next((number for number, entry in self.entries.items() if _is_heading(entry)), None))
+
+    def lapse(self, last: int | None = None) -> None:
+        """Drop the answers up to this entry, or all of them. An override is never dropped."""
+        kept = self.entries.items()
+        self.entries = {n: entry for n, entry in kept if (last and n > last) or isinstance(entry, e.Changed)}
+
+
+def _is_heading(entry: e.Entry) -> bool:
+    return isinstance(entry, e.Told) and entry.kind == Kind.HEADING
+
+
+class Writer(Replay):
+    """Plays on from the present until a person is needed. `dice` takes the place of the journal's own."""
+
+    def __init__(
+        self, battle: Battle, journal: Journal, moment: Moment, spare: Spare, dice: DiceSource | None = None
+    ) -> None:
+        super().__init__(battle, journal, Stretch(moment, len(journal.lines), len(journal.lines) + 1))
+        self._spare, self._dice = spare, dice
+
+    def stamp(self) -> int:
+        super().stamp()
+        if self._spare.entries and self.depth < self._spare.depth:
+            self._spare.lapse()
+        return len(self.journal.lines)
+
+    def hear(self, place: int) -> None:
+        self.journal.add(told := e.Told.of(self.events[place]))
+        if _is_heading(told):
+            self._spare.begin_round()
+
+    def reply(self, pending: Pending) -> str | Thrown | None:
+        self.stamp()
+        for number, given in self.script.items():
+            if isinstance(given, e.Answer) and is_answer_to(pending, given):
+                del self.script[number]
+                return given.reply
+        answer = self._spare.take(pending)
+        if not (answer or self._spare.has_change_due or needs_a_person(self.journal, pending, self._dice)):
+            answer = self._unattended(pending)
+        if answer:
+            self.journal.add(answer)
+        return answer.reply if answer else None
+
+    def _unattended(self, pending: Pending) -> e.Answer:
+        if not isinstance(wanted := pending.wanted, Throw):
+            return decision_entry(pending.key, wanted, wanted.doctrine(), "doctrine")
+        if self._dice:
+            return roll_entry(pending.key, wanted, self._dice.faces(wanted), "person")
+        return roll_entry(pending.key, wanted, self.journal.draw(wanted.roll.dice), "stream")
+
+
+def needs_a_person(journal: Journal, pending: Pending, dice: DiceSource | None = None) -> bool:
+    seated = journal.seated[pending.answerer]
+    is_asked = seated.typed_dice and not dice if isinstance(pending.wanted, Throw) else seated.player != "computer"
+    return is_asked and pending.answerer not in journal.delegated
+
+
+def viewers(battle: Battle) -> tuple[str | None, ...]:
+    return (None, *battle.seats, e.SPECTATOR)
+
+
+def scenes(battle: Battle, position: Position, *, ended: bool) -> tuple[e.Scene, ...]:
+    show = battle.summary if ended else battle.view
+    return tuple(
+        e.Scene(seat=seat, figures=tuple(show(position, seat)), facts=facts_known_to(seat, battle, position))
+        for seat in viewers(battle)
+    )
