@@ -21,7 +21,9 @@ def tidy(name: str) -> str:
 
 def folded(name: str) -> str:
     """The same for every spelling of one name: `Red Team`, `red-team` and `redteam`."""
-    return _SEPARATORS.sub(lambda found: "" if found["idle"] else "-", tidy(name).casefold())
+    return _SEPARATORS.sub(
+        lambda found: "" if found["idle"] else "-", unicodedata.normalize("NFKC", tidy(name)).casefold()
+    )
 
 
 def respelt(name: str, known: Collection[str]) -> str:

@@ -124,3 +124,7 @@ def test_lines_are_found_past_strings_comments_and_nested_lists():
     document = parse_document(AWKWARD.encode(), "f")
     fields = [("fake",), ("c.d", "e", 1), ("c.d", "e", 2, 1, "g"), ("h", 0), ("h", 1, "i", "j"), ("h", 1, "k", 0)]
     assert [document.line_of(field) for field in fields] == [None, 5, 7, 10, 13, 14]
+
+
+def test_a_file_pasted_from_a_chat_keeps_its_lines():
+    assert parse_document(f"```toml\n{TOML}```\n".encode(), "f").line_of(("title",)) == 2

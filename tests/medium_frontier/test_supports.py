@@ -28,7 +28,7 @@ def test_any_reactor_will_do_and_support_may_be_provided():
     assert (barge["types"], barge["requires"]) == ({"e"}, ())
 
 
-@pytest.mark.parametrize("cell", ["2/3", "⅔", "0.666666666666667", "0.666666667"])
+@pytest.mark.parametrize("cell", ["2/3", "⅔", "\uff12/\uff13", "0.666666666666667", "0.666666667"])
 def test_two_thirds_is_exact_however_a_spreadsheet_writes_it(cell):
     assert figures_of(f"name,rad_hard,consumption\nTorch,4,{cell}")["consumption"] == Fraction(2, 3)
 

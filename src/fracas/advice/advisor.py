@@ -14,10 +14,11 @@ from fracas.engine import Note, Sheet, words
 from fracas.engine.deadline import OutOfTime, seconds_left, within
 from fracas.engine.numbers import whole_number
 from fracas.engine.seeds import checked_seed
-from fracas.errors import BadInput, unknown
+from fracas.errors import BadInput
 from fracas.games.bookmark import Bookmark, opening_of
 from fracas.games.game import Game, bookmark_of
 from fracas.games.questions import Question
+from fracas.names import named
 from fracas.reports import Bar, Bars, Document, Item, Reportable
 from fracas.scenarios import Source, load
 
@@ -194,8 +195,7 @@ def _pending(game: Game, seat: str | None) -> tuple[Bookmark, Question]:
 
 def _opening(source: Source, seat: str | None, seed: int) -> tuple[Bookmark, Question]:
     scenario = load(source)
-    if seat is not None and seat not in scenario.seats:
-        raise BadInput(unknown("seat", seat, scenario.seats))
+    seat = None if seat is None else named("seat", seat, scenario.seats)
     if opening := opening_of(scenario, seat, seed):
         return opening
     raise BadInput(

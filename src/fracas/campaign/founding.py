@@ -60,6 +60,8 @@ def found(document: Document, read_file: ReadFile, warnings: list[Fault] | None 
     for table in _SHEETS:
         if isinstance(name := data.get(table), str):
             data[table] = _sheet(table, name, read_file, origins, faults)
+    # Without its units, all that names one would seem faulty too.
+    is_missing_units = bool(faults) and isinstance(document.data.get("units"), str) and not data["units"]
     _expand_shorthand(data, origins, faults)
     faults += _twin_hexes(data.get("hexes"))
     world, invalid = validate(World, data)
@@ -71,7 +73,7 @@ def found(document: Document, read_file: ReadFile, warnings: list[Fault] | None 
         world = world and checkable
     if checkable:
         _complete(checkable)
-        mended = [fault.field for fault in invalid]
+        mended = [fault.field for fault in invalid] + [("vips",)] * is_missing_units
         _, house_rules = validate(OperationOptions, checkable.options.operations)
         faults += [fault._replace(field=_as_written(fault.field, document)) for fault in house_rules]
         faults += [f for f in inconsistencies(checkable) if not any(f.field[: len(at)] == at for at in mended)]

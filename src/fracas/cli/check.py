@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 import fracas
 from fracas.cli.arguments import AsJson, Changes, ScenarioName, load_scenario
-from fracas.cli.output import print_document, print_json
+from fracas.cli.output import print_document, print_json, warn
 from fracas.errors import BadInput
 from fracas.files.documents import parse_document
 from fracas.files.text import MAX_FILE_BYTES, read_bytes
@@ -43,9 +43,11 @@ def _is_campaign(file: Path) -> bool:
 
 def _check_campaign(file: str, as_json: bool) -> None:
     with TemporaryDirectory() as folder, fracas.Campaign.create(file, Path(folder) / "trial.fracas") as campaign:
+        warn(*campaign.warnings)
         if as_json:
             facts = list(campaign.facts(None))
-            print_json({"ruleset": "fan-council", "seats": campaign.factions, "facts": facts, "warnings": []})
+            warnings = [str(warning) for warning in campaign.warnings]
+            print_json({"ruleset": "fan-council", "seats": campaign.factions, "facts": facts, "warnings": warnings})
         else:
             verdict = (
                 f"This is a legal campaign file, of {len(campaign.factions)} factions. `fracas campaign new` starts it."

@@ -12,6 +12,7 @@ from fracas.cli.arguments import load_scenario
 from fracas.errors import BadInput, unknown
 from fracas.games.entries import Player
 from fracas.games.game import Game
+from fracas.names import respelt
 
 GameFile = Annotated[str, Parameter(help="A saved game.")]
 Viewer = Annotated[
@@ -35,13 +36,14 @@ _ROLES = {"gm": None, "game-master": None, "public": Game.SPECTATOR}
 
 
 def seat_named(name: str | None, seats: Sequence[str]) -> str | None:
-    """A seat by its name in any case. Unless a seat has that name, `gm` is the game master and `public` anybody."""
+    """A seat by its name as typed. Unless a seat has that name, `gm` is the game master and `public` anybody."""
     if name is None or name in seats:
         return name
-    known = _ROLES | {seat.casefold(): seat for seat in seats}
-    if name.casefold() not in known:
+    if (seat := respelt(name, seats)) in seats:
+        return seat
+    if (role := respelt(name, _ROLES)) not in _ROLES:
         raise BadInput(unknown("seat", name, [*seats, "gm", "public"]))
-    return known[name.casefold()]
+    return _ROLES[role]
 
 
 def seats_named(names: Iterable[str] | None, seats: Sequence[str]) -> list[str | None]:

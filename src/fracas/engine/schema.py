@@ -77,7 +77,7 @@ def exact_number(value: object) -> Fraction:
     try:
         if mixed := re.fullmatch(r"(-?)(\d{1,9})\s+(\d{1,9}/\d{1,9})", text):
             number = (int(mixed[2]) + Fraction(mixed[3])) * (-1 if mixed[1] else 1)
-        elif re.fullmatch(r"[-+]?(\d{1,20}(\.\d{0,20})?|\.\d{1,20}|\d{1,9}/\d{1,9})(e-\d\d)?", text):
+        elif re.fullmatch(r"[-+]?(\d{1,20}(\.\d{0,20})?|\.\d{1,20}|\d{1,9}/\d{1,9})([eE][-+]?\d\d?)?", text):
             number = _unrounded(text)
         else:
             raise ValueError(text)

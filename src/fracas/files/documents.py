@@ -10,6 +10,7 @@ from typing import Any
 
 from fracas.errors import BadInput, Fault, FieldPath
 from fracas.files.lines import json_lines, toml_lines
+from fracas.files.markup import unfenced
 from fracas.files.text import MAX_FILE_BYTES, decode, too_large
 
 MAX_DOCUMENT_BYTES = 2_000_000
@@ -49,7 +50,7 @@ def parse_document(content: bytes, file: str, limit: int = MAX_DOCUMENT_BYTES) -
     """Read TOML, or JSON if it opens with a brace."""
     if len(content) > limit:
         raise too_large(limit, file)
-    text = decode(content, file)
+    text = unfenced(decode(content, file))
     try:
         data = json.loads(text, object_pairs_hook=_without_twins) if _is_json(text) else _parse_toml(text, file)
     except json.JSONDecodeError as error:

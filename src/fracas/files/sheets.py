@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from fracas.errors import BadInput, Fault
+from fracas.files.markup import unfenced
 from fracas.files.text import decode, squashed
 from fracas.files.workbook_layout import UNCALCULATED
 
@@ -51,7 +52,7 @@ def read_tabs(content: bytes, file: str) -> list[Tab]:
     if content.startswith(_ZIP):
         tabs = _workbook(content, file)
     else:
-        tabs = [Tab("", file, list(_filled(_delimited(decode(content, file), file), file)))]
+        tabs = [Tab("", file, list(_filled(_delimited(unfenced(decode(content, file)), file), file)))]
     widest = max((len(row.cells) for tab in tabs for row in tab.rows), default=0)
     if not widest:
         raise BadInput(Fault("is empty", file=file))
@@ -156,7 +157,7 @@ def number_text(cell: str) -> str:
     """A cell's number with a decimal point. `1,234` could be read two ways, so it raises `ValueError`."""
     if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", cell):
         raise ValueError(f'"{cell}" could be {cell.replace(",", "")} or {cell.replace(",", ".")}; write one of those')
-    cell = _VULGAR_FRACTION.sub(lambda found: " " + unicodedata.normalize("NFKC", found[1]), cell).strip()
+    cell = unicodedata.normalize("NFKC", _VULGAR_FRACTION.sub(r" \1", cell)).strip()
     return re.sub(r"^([-+]?\d*),(\d+)$", r"\1.\2", cell.replace("\u2212", "-").replace("\u2044", "/"))
 
 

@@ -58,4 +58,4 @@ def decode(content: bytes, file: str) -> str:
 
 def squashed(text: str) -> str:
     """A name with case, spaces and punctuation taken out, for matching."""
-    return "".join(letter for letter in text.casefold() if letter.isalnum())
+    return "".join(letter for letter in unicodedata.normalize("NFKC", text).casefold() if letter.isalnum())

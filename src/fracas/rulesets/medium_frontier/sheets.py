@@ -24,9 +24,7 @@ _ALIASES = {"fuel_consumption": "consumption", "thrust_modifier": "thrust_mod", 
 
 
 def _number(cell: str) -> Fraction:
-    text = number_text(cell)
-    scientific = re.fullmatch(r"[-+]?\d{1,9}(\.\d{1,15})?[eE][-+]?\d{1,2}", text)
-    return exact_number(Fraction(text) if scientific else text)
+    return exact_number(number_text(cell))
 
 
 def _amount(cell: str) -> Fraction:
