@@ -75,8 +75,8 @@ class Loaded:
 class LoadedDice(TurnDice):
     """A stream whose name holds a key of the script rolls that key's faces first."""
 
-    def __init__(self, turn, script):
-        super().__init__("a secret", turn)
+    def __init__(self, turn, script, secret):
+        super().__init__(secret, turn)
         self.script = {key: list(faces) for key, faces in script.items()}
 
     def stream(self, scope, *, in_the_open=False):
@@ -85,6 +85,8 @@ class LoadedDice(TurnDice):
 
 
 class War:
+    secret = "a secret"
+
     def __init__(self, **changes):
         self.world = found(Document("", "", merged(BORDER, changes)), None)
 
@@ -101,7 +103,7 @@ class War:
         return self.resolve(sheets, dice, answers)
 
     def resolve(self, sheets, dice=None, answers=None):
-        loaded = LoadedDice(self.world.turn, dice or {})
+        loaded = LoadedDice(self.world.turn, dice or {}, self.secret)
         self.turn = Turn(
             self.world if answers is None else self.world.model_copy(deep=True),
             loaded,

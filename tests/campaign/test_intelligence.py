@@ -309,3 +309,38 @@ def test_headhunters_cost_the_enemy_a_level_in_every_fight_of_the_turn():
     war = War(units=units).play({"recon": two(9, 8, 7, 2, 2), "battle": two(2, 2)}, red=rows)
     assert "86 x 10%" in war.heard()
     assert war["units.Watch.quality"] == "regular"
+
+
+def test_a_world_is_spied_on_by_its_name():
+    """FC-118."""
+    war = War(units=UNITS, hexes={"0703": {"name": "Dieron"}})
+    assert spied(8, "Operational Orders", war, target="Dieron") == "in turn 1, Relief: Move"
+
+
+def test_another_spelling_is_no_second_attempt():
+    """FC-118."""
+    war = War(units={"Imps": team("red", "0503"), "Orcs": team("red", "0503")}, hexes={"0703": {"name": "Dieron"}})
+    for order, *names in ("Formation Location", "Watch", "watch (blue)"), ("Operational Orders", "0703", "Dieron"):
+        assert war.refusals("red", *(row(order, target=name) for name in names)) == [(2, "FC-118")]
+    assert war.refusals("red", row("Assassination", "Imps", "Duke"), row("Kidnapping", "Orcs", "Duke")) == [
+        (2, "FC-118")
+    ]
+    assert (
+        war.refusals("red", *(row("Formation Location", target=f"Watch ({name})") for name in ("blue", "star"))) == []
+    )
+
+
+@pytest.mark.parametrize(("options", "ends"), [("", "0603"), ("at=start", "0503")])
+def test_hunters_may_be_sent_to_either_end_of_the_quarrys_move(options, ends):
+    """FC-109."""
+    war = War(units={"Hounds": unit("red", "0403", 2), "Hare": unit("blue", "0503", 1)})
+    hunt = row("Hunting", "Hounds", "Hare", options=options)
+    war.play({"formation": two(10)}, red=[hunt], blue=[row("Move", "Hare", path="0603")])
+    assert war.turn.order_of["Hounds"].hex == ends
+
+
+def test_a_team_fights_in_the_air_if_it_is_told_to():
+    """FC-120."""
+    war = War(units={"Imps": team("red", "0403"), "Wing": unit("blue", "0503", 1, "aero")})
+    assert war.refusals("red", row("Naval Engagement", "Imps", "0503"))
+    assert war.play(red=[row("Naval Engagement", "Imps", "0503", options="in air")])["units.Wing.fp"] < 1

@@ -64,9 +64,8 @@ _PROJECT = Form(("hex", "item"), Target.ITEM, ("pf",))
 
 FORMS: Mapping[Kind, Form] = {
     # Moving and fighting
-    **dict.fromkeys(
-        (Command.MOVE, UnitOrder.HOLD, Command.SCATTER), Form(_MOVES, options=(*_ON_THE_MOVE, "guerilla"))
-    ),
+    **dict.fromkeys((Command.MOVE, UnitOrder.HOLD), Form(_MOVES, options=(*_ON_THE_MOVE, "guerilla"))),
+    Command.SCATTER: Form(_MOVES, options=(*(key for key in _ON_THE_MOVE if key != "scatter"), "guerilla")),
     UnitOrder.DEFENSE: Form(_MOVES, options=(*_ON_THE_MOVE, "guerilla", "in_air")),
     **dict.fromkeys(
         (UnitOrder.GROUND_SUPPORT, UnitOrder.DEFENSIVE_INTERDICTION, UnitOrder.OFFENSIVE_INTERDICTION),
@@ -83,6 +82,7 @@ FORMS: Mapping[Kind, Form] = {
     Command.LIFT_BLOCKADE: Form(("unit", "hex")),
     **dict.fromkeys((*MUSTERING_RAIDS, Operation.NAVAL_RECON), Form(_ATTACKS, options=_RAIDING)),
     Operation.DESTROY_RESOURCES_RAID: Form((*_ATTACKS, "item"), Target.ITEM, _RAIDING),
+    Operation.PIRATE_BASE: Form(_MOVES, options=_RAIDING),
     Operation.PLANNED_NAVAL_ENGAGEMENT: Form(_ATTACKS, Target.UNIT, _ATTACKING),
     **dict.fromkeys(
         (Operation.BATTLE, Operation.NAVAL_ENGAGEMENT, Operation.BLOCKADE, Operation.CASTLE_ASSAULT),

@@ -84,7 +84,7 @@ def _take_plunder(t: Turn, where: str, parties: tuple[Party, Party], outcome: Ou
     elif plunder.cycles:
         # Each success adds its own losses.
         if not plunder.caught:
-            leave_mystery(t, place.owner, f"the commerce raiding at {where}", parties[0].faction)
+            leave_mystery(t, place.owner, f"the commerce raiding at {where}", parties[0].faction, where)
         t.disrupted[where] = t.disrupted.get(where, ZERO) + plunder.rp
         t.world.charted(where).slumps.append(Slump(rp=plunder.rp_a_cycle, cycles=plunder.cycles, since=t.number))
 

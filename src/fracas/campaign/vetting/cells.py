@@ -139,7 +139,7 @@ def _movement(draft: Draft, order: Order, text: str) -> None:
 
 
 def _against(draft: Draft, order: Order, text: str) -> None:
-    order.against = one_of("against", "faction", text, (f for f in draft.world.factions if f != draft.name), "FC-114")
+    order.against = one_of("against", "faction", text, draft.others, "FC-114")
 
 
 def _options(draft: Draft, order: Order, text: str) -> None:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from fracas.campaign.forms import FIELDS
+from fracas.campaign.knowledge import factions_known
 from fracas.campaign.names import spelt
 from fracas.campaign.orders import Order, caption
 from fracas.campaign.pieces import Hex, Unit
@@ -65,6 +66,10 @@ class Draft:
         return {name: place for name, place in self.world.hexes.items() if place.owner == self.name}
 
     @cached_property
+    def others(self) -> list[str]:
+        return [name for name in factions_known(self.world, self.name) if name != self.name]
+
+    @cached_property
     def production(self) -> Production:
         return Production(self.world, self.routes, self.name, self.territory)
 
@@ -115,8 +120,7 @@ class Draft:
         """Settle the target as a faction."""
         if spelt(order.target, self.world.factions) == self.name:
             raise Refusal("target", "should be another faction", rule)
-        others = (name for name in self.world.factions if name != self.name)
-        order.target = one_of("target", "faction", order.target, others, rule)
+        order.target = one_of("target", "faction", order.target, self.others, rule)
         return order.target
 
     def own_hex(self, order: Order, rule: str) -> Hex:

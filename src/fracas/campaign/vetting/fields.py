@@ -46,7 +46,7 @@ def _sort_out_target(draft: Draft, order: Order) -> None:
         settle_hex(draft, order)
     if not order.target:
         return
-    rival = spelt(order.target, (name for name in draft.world.factions if name != draft.name))
+    rival = spelt(order.target, draft.others)
     if rival and form.takes("against") and form.target is None and order.against in ("", rival):
         order.against, order.target = rival, ""
     elif form.target == Target.ITEM and (not order.item or spelt(order.target, [order.item])):
