@@ -3,6 +3,8 @@
 import json
 import os
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -55,6 +57,19 @@ def test_a_turn_that_it_stopped_goes_on_with_its_sheets_answers_and_dice(opened)
     assert (facts["units.Wall.fp"], facts["hexes.0503.owner"]) == (0, "red")
     assert set(saved["so_far"][0][1:3]) <= set(told)
     assert (war.resolve(auto=True), war.verify()) == (True, [])
+
+
+@pytest.mark.parametrize("by", ["resolve", "answer"])
+def test_answers_find_their_questions_though_the_rules_now_count_them_otherwise(opened, tmp_path, by):
+    path = shutil.copy(SAVED / "mid-turn.fracas", tmp_path / "shifted.fracas")
+    with closing(sqlite3.connect(path)) as file, file:
+        file.execute("UPDATE questions SET key = 5 - key WHERE key IN ('2', '3')")
+    reports = []
+    for war in opened("mid-turn"), Campaign.open(path):
+        war.answer("red", 2) if by == "answer" else war.resolve()
+        assert (war.resolve(auto=True), war.verify()) == (True, [])
+        reports.append(war.report().to_dict())
+    assert reports[0] == reports[1]
 
 
 def test_a_correction_that_it_kept_only_in_words_is_named_by_an_undo(opened):

@@ -77,8 +77,8 @@ _SECOND: list[MigrationStep] = [
     "DROP TABLE corrections",
     # From here on, a withdrawn question with an answer is one that an undo has set aside.
     "UPDATE questions SET answer = NULL WHERE withdrawn",
-    # Every BLOB is JSON, compressed by zlib. `state` is the world as the turn opens. `record` and `rules` are NULL
-    # until it is resolved, and `confirmed` until whoever resolved the turn before has been told so.
+    # Every BLOB is JSON, compressed by zlib. `state` is the world as the turn opens. `rules` is NULL until it has
+    # begun, `record` until it is resolved, and `confirmed` until whoever resolved the turn before has been told so.
     _teach_packing,
     "CREATE TABLE states (number INTEGER PRIMARY KEY, begun INTEGER NOT NULL DEFAULT 0, seed INTEGER, confirmed REAL, "
     "rules TEXT, state BLOB NOT NULL, record BLOB)",

@@ -7,23 +7,24 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import fracas
 from fracas.campaign import editing
+from fracas.campaign.operations import DOCTRINE
 from fracas.campaign.records import record_of
 from fracas.campaign.rules.sequence import play
-from fracas.campaign.store import OpenQuestion, Place, Store, StoredTurn, state_text
+from fracas.campaign.store import Place, Store, StoredQuestion, StoredTurn, state_text
 from fracas.campaign.turn import Asked, Turn, Waiting
+from fracas.engine import counted
 from fracas.errors import BadInput
-from fracas.games.questions import Option, Question, decision_question
+from fracas.games.questions import Option, Question, Stale, decision_question
 
 #: Stands for an answer from before an undo that is none of the options, such as a MegaMek result.
 AS_BEFORE = "same"
 _LONGEST_LABEL = 200
 
 
-def question_of(stored: OpenQuestion) -> Question:
+def question_of(stored: StoredQuestion) -> Question:
     data = stored.question
     return Question(
         id=stored.id,
@@ -35,7 +36,7 @@ def question_of(stored: OpenQuestion) -> Question:
     )
 
 
-def watched(stored: OpenQuestion, seat: str | None) -> Question | None:
+def watched(stored: StoredQuestion, seat: str | None) -> Question | None:
     """A question that is put to somebody else, with only what this seat may read of it."""
     lines = stored.question.get("watchers", {}).get(seat)
     if lines is None:
@@ -76,14 +77,14 @@ def replay(store: Store, turn: StoredTurn, answers: Mapping[Place, str], *, auto
 
 def resolve(store: Store, seed: int | None, *, auto: bool) -> bool:
     """Says whether the turn has closed."""
-    turn = store.current
+    _refit(store, turn := store.current)
     answers = store.answers(turn.number)
     if seed is not None and seed != turn.seed:
         if answers:
             raise BadInput(f"turn {turn.number} is being resolved, so its dice are settled; finish it, or undo it")
         store.reopen(turn.number)
         turn = turn._replace(seed=seed)
-    store.begin(turn)
+    store.begin(turn, rules_version())
     if auto:
         for place, text in store.answers(turn.number, set_aside=True).items():
             if place not in answers:
@@ -92,46 +93,89 @@ def resolve(store: Store, seed: int | None, *, auto: bool) -> bool:
     _post_questions(store, t)
     if not t.waiting:
         state = state_text(t.world)
-        store.close_turn(t.number, record_of(t, state), rules_version())
+        store.close_turn(t.number, record_of(t, state))
         store.open_turn(t.world, state)
         editing.correct_again(store)
     return not t.waiting
 
 
-def answer(store: Store, stored: OpenQuestion, text: str) -> None:
-    turn = store.current
+def answer(store: Store, stored: StoredQuestion, text: str) -> None:
+    if _refit(store, turn := store.current):
+        standing = {(question.seat, question.id): question for question in store.open_questions()}
+        if (stored.seat, stored.id) not in standing:
+            raise Stale("an upgrade has changed what the turn asks; the game master should run `resolve` again")
+        stored = standing[stored.seat, stored.id]
     text = text or stored.question["default"]
     if text.casefold() == AS_BEFORE:
         text = store.answers(turn.number, set_aside=True).get(stored.place, text)
     t = replay(store, turn, store.answers(turn.number) | {stored.place: text}, auto=False)
     if stored.place in t.refused:
         raise t.refused[stored.place]
-    store.settle(stored, text)
+    store.update(stored._replace(answer=text))
     _post_questions(store, t)
+
+
+def _refit(store: Store, turn: StoredTurn) -> bool:
+    """If other rules began the turn, match its answers to today's questions, and set aside those that fit none.
+
+    Within a fight an answer's key is only a count, which shifts with every question that the rules gain or lose.
+    """
+    if not turn.begun or turn.rules == rules_version():
+        return False
+    answers = {place: text for place, text in store.answers(turn.number).items() if not place[1]}
+    unplaced = [stored for stored in store.answered_questions(turn.number) if stored.place not in answers]
+    while True:
+        t, placed = replay(store, turn, answers, auto=False), len(answers)
+        for asked in t.waiting:
+            place = asked.scope, asked.key
+            stored = next((old for old in unplaced if _is_same(old, asked) and _fits(asked, str(old.answer))), None)
+            if stored:
+                unplaced.remove(stored)
+                answers[place] = str(stored.answer)
+                store.update(stored._replace(place=place))
+        if len(answers) == placed:
+            break
+    for stored in unplaced:
+        store.update(stored, withdrawn=True)
+    if unplaced:
+        notice = f"An upgrade changed the rules in mid-turn, and set aside {counted(len(unplaced), 'answer')}."
+        store.give_notice(turn.number, notice, public=False)
+    store.begin(turn, rules_version())
+    _post_questions(store, t)
+    return True
+
+
+def _is_same(stored: StoredQuestion, asked: Asked) -> bool:
+    return (stored.place[0], stored.seat, stored.question["rule"]) == (asked.scope, asked.seat, asked.decision.rule)
+
+
+def _fits(asked: Asked, text: str) -> bool:
+    try:
+        asked.decision.understand(text)
+    except BadInput:
+        return bool(asked.key) and text.casefold() == DOCTRINE
+    return True
 
 
 def _post_questions(store: Store, t: Turn) -> None:
     """A question that still stands keeps its id."""
     wanted, earlier = {(asked.scope, asked.key): asked for asked in t.waiting}, store.answers(t.number, set_aside=True)
     for stored in store.open_questions():
-        if not wanted.pop(stored.place, None):
-            store.settle(stored, None)
+        if (asked := wanted.get(stored.place)) and _is_same(stored, asked):
+            del wanted[stored.place]
+        else:
+            store.update(stored, withdrawn=True)
     for place, asked in wanted.items():
-        store.ask(t.number, asked.seat, place, _written(asked, earlier.get(place)))
-
-
-def _written(asked: Asked, earlier: str | None) -> dict[str, Any]:
-    question = decision_question(0, asked.decision)
-    if earlier is not None:
-        with suppress(BadInput):
-            asked.decision.understand(earlier)
-            question = _as_before(question, earlier)
-    return question.to_dict() | {"about": asked.about, "so_far": asked.so_far, "watchers": asked.watchers}
+        question = decision_question(0, asked.decision)
+        if place in earlier and _fits(asked, earlier[place]):
+            question = _as_before(question, earlier[place])
+        context = {"about": asked.about, "so_far": asked.so_far, "watchers": asked.watchers}
+        store.ask(t.number, asked.seat, place, question.to_dict() | context)
 
 
 def _as_before(question: Question, earlier: str) -> Question:
-    """The answer that an undo set aside becomes the default."""
+    """An answer that was set aside becomes the default."""
     if any(option.answer == earlier for option in question.options):
         return replace(question, default=earlier)
-    label = "As answered before the undo" + f": {earlier}" * (len(earlier) <= _LONGEST_LABEL)
+    label = "As answered before" + f": {earlier}" * (len(earlier) <= _LONGEST_LABEL)
     return replace(question, default=AS_BEFORE, options=(Option(AS_BEFORE, label), *question.options))

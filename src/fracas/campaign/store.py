@@ -30,7 +30,7 @@ class StoredTurn(NamedTuple):
     seed: int | None
     #: When whoever opened or reopened it was told so, in seconds since 1970. None if they never were.
     confirmed: float | None
-    #: The version of the rules that resolved it.
+    #: The version of the rules that resolved it, or have begun to.
     rules: str | None
     secret: str
     #: Whether players have been shown the secrets of its dice.
@@ -47,11 +47,12 @@ class StoredTurn(NamedTuple):
         return self.committed_dice if self.seed is None else TurnDice(f"seed {self.seed}", self.number)
 
 
-class OpenQuestion(NamedTuple):
+class StoredQuestion(NamedTuple):
     seat: str | None
     id: int
     place: Place
     question: dict[str, Any]
+    answer: str | None
 
 
 class Correction(NamedTuple):
@@ -148,13 +149,13 @@ class Store:
     def renew_secret(self, turn: int) -> None:
         self._run("UPDATE secrets SET secret = ?, shown = 0 WHERE turn = ?", new_secret(), turn)
 
-    def begin(self, turn: StoredTurn) -> None:
-        statement = "UPDATE states SET begun = 1, seed = ?, confirmed = coalesce(confirmed, 0) WHERE number = ?"
-        self._run(statement, turn.seed, turn.number)
+    def begin(self, turn: StoredTurn, rules: str) -> None:
+        changes = "begun = 1, seed = ?, rules = ?, confirmed = coalesce(confirmed, 0)"
+        self._run(f"UPDATE states SET {changes} WHERE number = ?", turn.seed, rules, turn.number)
 
-    def close_turn(self, turn: int, record: TurnRecord, rules: str) -> None:
+    def close_turn(self, turn: int, record: TurnRecord) -> None:
         """This publishes the secrets of the turn before."""
-        self._run("UPDATE states SET record = ?, rules = ? WHERE number = ?", _packed(record.text()), rules, turn)
+        self._run("UPDATE states SET record = ? WHERE number = ?", _packed(record.text()), turn)
         unseeded = "SELECT number FROM states WHERE number = ? AND seed IS NULL"
         self._run(f"UPDATE secrets SET shown = 1 WHERE turn IN ({unseeded})", turn - 1)
 
@@ -207,15 +208,20 @@ class Store:
             "UPDATE questions SET withdrawn = 0 WHERE (turn, scope, key, answer) = (?, ?, ?, ?)", turn, *place, answer
         )
 
-    def open_questions(self) -> list[OpenQuestion]:
-        rows = self._run(
-            "SELECT seat, id, scope, key, question FROM questions WHERE answer IS NULL AND NOT withdrawn ORDER BY 1, 2"
-        )
+    def open_questions(self) -> list[StoredQuestion]:
+        return self._questions("answer IS NULL ORDER BY seat, id")
+
+    def answered_questions(self, turn: int) -> list[StoredQuestion]:
+        return self._questions("answer NOT NULL AND turn = ? ORDER BY rowid", turn)
+
+    def _questions(self, which: str, *values: object) -> list[StoredQuestion]:
+        columns = "seat, id, scope, key, question, answer"
+        rows = self._run(f"SELECT {columns} FROM questions WHERE NOT withdrawn AND {which}", *values)
         return self._read(
             "a question",
             lambda: [
-                OpenQuestion(seat or None, number, (scope, key), dict(json.loads(text)))
-                for seat, number, scope, key, text in rows
+                StoredQuestion(seat or None, number, (scope, key), dict(json.loads(text)), answer)
+                for seat, number, scope, key, text, answer in rows
             ],
         )
 
@@ -225,10 +231,12 @@ class Store:
         values = seat or "", last + 1, turn, *place, json.dumps(question)
         self._run("INSERT INTO questions (seat, id, turn, scope, key, question) VALUES (?, ?, ?, ?, ?, ?)", *values)
 
-    def settle(self, question: OpenQuestion, answer: str | None) -> None:
-        """Answer it or, with None, withdraw it."""
-        statement = "UPDATE questions SET answer = ?, withdrawn = ? WHERE seat = ? AND id = ?"
-        self._run(statement, answer, answer is None, question.seat or "", question.id)
+    def update(self, question: StoredQuestion, *, withdrawn: bool = False) -> None:
+        """Write its answer and its place."""
+        values = question.answer, *question.place, withdrawn, question.seat or "", question.id
+        self._run(
+            "UPDATE questions SET (answer, scope, key, withdrawn) = (?, ?, ?, ?) WHERE (seat, id) = (?, ?)", *values
+        )
 
     def add_correction(self, turn: int, changes: Mapping[str, object], reason: str) -> int:
         """Gives its number. It waits until it is applied."""
