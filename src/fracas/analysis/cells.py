@@ -19,6 +19,7 @@ class Layout:
     """Where each part's cell is. Most parts never change in a given battle, and those share cell 0, which stays 0."""
 
     def __init__(self, state: State, tallies: Collection[Tally[Any]]) -> None:
+        tallies = {*tallies, *state.read_by_rules}
         kept = [part for part in state.parts if not isinstance(part, Tally) or part in tallies]
         self.column_of = {part: column for column, part in enumerate(kept)}
         start = state.start()

@@ -11,7 +11,8 @@ from fracas.analysis.columns import Array, Ints, Shortcuts, groups, joint_groups
 from fracas.analysis.inquiry import Reading, Weights
 from fracas.analysis.tabulation import Tabulator
 from fracas.analysis.tracing import ANSWER_BITS, CHANCE, END, QUERY, READ, Forest
-from fracas.engine import Battle, Part, Tally
+from fracas.engine import Battle
+from fracas.engine.state import tallies_read_by
 from fracas.engine.table import Call
 
 #: Besides its parts, a marching row takes about this many cells' worth of memory.
@@ -41,7 +42,7 @@ class Marcher(ABC):
     defers = False
 
     def __init__(self, battle: Battle, facts: Mapping[str, Reading], tabulator: Tabulator) -> None:
-        self.tallies = {name: _tallies_read_by(fact) for name, fact in facts.items()}
+        self.tallies = {name: tallies_read_by(fact) for name, fact in facts.items()}
         self.layout = Layout(battle.state, set().union(*self.tallies.values()))
         self.forest = Forest(self.layout, tabulator, defers=self.defers)
         self.budget = tabulator.budget
@@ -207,22 +208,3 @@ class Marcher(ABC):
         columns, numbers = forest.written_column.array[write], forest.written_value.array[write]
         self.layout.patch(cells, patch_of_row, patches, columns, numbers)
         return crowd._replace(cells=cells)
-
-
-class _Watcher:
-    """The starting position, noting the tallies that are read from it."""
-
-    def __init__(self) -> None:
-        self.tallies: set[Tally[Any]] = set()
-
-    def __getitem__(self, part: Part[Any], /) -> Any:
-        if isinstance(part, Tally) and part not in self.tallies:
-            self.tallies.add(part)
-            for needed in part.needs:
-                self[needed]
-        return part.initial
-
-
-def _tallies_read_by(fact: Reading) -> set[Tally[Any]]:
-    fact(watcher := _Watcher())
-    return watcher.tallies

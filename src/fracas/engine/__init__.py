@@ -4,13 +4,15 @@ from fracas.engine.asks import Ask, Doctrine, YesOrNo
 from fracas.engine.blocks import Block, Circle, Drawing, Label, Line, Note, Polygon, Shape, Sheet
 from fracas.engine.decisions import NO_ORDER, Decision, NoOrder, ordered
 from fracas.engine.dice import Check, Dice, Lookup, Modifier, Pick, Roll, Successes, SumRoll, Total, itemised
+from fracas.engine.effects.carriers import Carrier, EffectHooks, Effects, foresee
+from fracas.engine.effects.fields import HasStatuses, HasTraits
 from fracas.engine.events import EVERYONE, Audience, only, retold_to
 from fracas.engine.narration import Narrator, Teller, narration, narration_around
 from fracas.engine.ruleset import Battle, Fact, Headline, OddsOf, RuleSet, Value
+from fracas.engine.scenario import Context, ScenarioModel
 from fracas.engine.schema import (
     ONE_OR_MORE,
     Amount,
-    Context,
     Count,
     Defines,
     Exact,
@@ -20,7 +22,6 @@ from fracas.engine.schema import (
     Name,
     Number,
     RefersTo,
-    ScenarioModel,
     Whole,
     as_written,
     short_for,
@@ -40,6 +41,7 @@ __all__ = [
     "Battle",
     "Block",
     "Board",
+    "Carrier",
     "Check",
     "Circle",
     "Context",
@@ -49,8 +51,12 @@ __all__ = [
     "Dice",
     "Doctrine",
     "Drawing",
+    "EffectHooks",
+    "Effects",
     "Exact",
     "Fact",
+    "HasStatuses",
+    "HasTraits",
     "Headline",
     "Introduces",
     "Keyword",
@@ -88,6 +94,7 @@ __all__ = [
     "as_written",
     "carried_over",
     "counted",
+    "foresee",
     "itemised",
     "narration",
     "narration_around",

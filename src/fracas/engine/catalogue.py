@@ -1,7 +1,7 @@
 """A rule set's rules, rulings and options in our own words. `fracas rules` and the docs' reference both read it."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources.abc import Traversable
 from typing import Any
@@ -30,6 +30,39 @@ class Ruling:
     options: Mapping[str, str]
 
 
+ROLL_CHANGES = ("add", "dice", "sides", "reroll", "keep", "keep_worst", "set")
+#: The first four are the keys by which an effect names its subject.
+HOOK_KINDS = ("roll", "stat", "forbid", "on", "cost", "inflicts", "reading")
+
+
+@dataclass(frozen=True)
+class Hook:
+    """Something that an effect can name: a roll, a statistic, an action, an event, a cost, a harm or a reading."""
+
+    rule: str
+    text: str
+    #: For a roll: the changes that it takes, its kind of die, and the most dice and sides that effects may give it.
+    takes: Sequence[str] = ROLL_CHANGES
+    sides: int = 6
+    most_added: int = 10
+    most_sides: int = 100
+    #: Whether what is added to it is dice.
+    is_pool: bool = False
+    #: For a statistic: whether it is read once, when the battle is set up.
+    is_fixed: bool = False
+    #: For a reading: a value of the right sort.
+    sample: object = 0
+
+
+Hooks = Mapping[str, Mapping[str, Hook]]
+
+
+def roll_name(hooks: Hooks, rule: str, fields: Mapping[str, object]) -> str:
+    """Where one rule cites several rolls, each is rolled with a field `label`."""
+    labelled = f"{rule} {fields.get('label')}"
+    return labelled if labelled in hooks["roll"] else rule
+
+
 @dataclass(frozen=True)
 class Catalogue:
     title: str
@@ -39,6 +72,7 @@ class Catalogue:
     starter: str
     rules: Mapping[str, Rule]
     rulings: Mapping[str, Ruling]
+    hooks: Hooks
 
     @property
     def entries(self) -> dict[str, Rule | Ruling]:
@@ -61,7 +95,14 @@ def read_catalogue(package: Traversable) -> Catalogue:
         starter=main["starter"],
         rules={key: Rule(key, rule["title"], rule["section"], _unwrapped(rule["text"])) for key, rule in rules.items()},
         rulings={key: _ruling(key, entry) for key, entry in rulings.items()},
+        hooks={kind: _hooks(kind, [main, *more]) for kind in HOOK_KINDS},
     )
+
+
+def _hooks(kind: str, parts: list[dict[str, Any]]) -> dict[str, Hook]:
+    """A roll's name begins with its rule."""
+    entries = (entry for part in parts for entry in part.get("effects", {}).get(kind, {}).items())
+    return {name: Hook(**{"rule": name.split()[0]} | entry) for name, entry in entries}
 
 
 def _ruling(key: str, entry: Mapping[str, Any]) -> Ruling:

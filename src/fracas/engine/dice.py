@@ -4,11 +4,11 @@ import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 from itertools import product
 from math import comb
-from typing import ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
 
 from fracas.engine.wording import counted, words
 
@@ -52,6 +52,10 @@ class Roll(ABC, Generic[T]):
 
     #: For judging luck: 1 if the roller hopes for high faces, -1 for low ones, 0 if neither.
     hopes: ClassVar[int] = 1
+    #: Whether the game adds its modifiers to the number of dice.
+    is_pool: ClassVar[bool] = False
+    #: The dice that it needs, however many effects take away.
+    fewest_dice: ClassVar[int] = 1
 
     @abstractmethod
     def read(self, faces: Faces) -> T:
@@ -64,6 +68,17 @@ class Roll(ABC, Generic[T]):
     def stands(self, faces: Faces) -> bool:
         """False for faces that must be rolled again."""
         return True
+
+    def plus(self, modifier: Modifier) -> Self | None:
+        """The same roll with one more modifier, or None if it can take none."""
+        if not any(field.name == "modifiers" and field.compare for field in fields(self)):
+            return None
+        summed = cast(Any, self)
+        return cast(Self, replace(summed, modifiers=(*summed.modifiers, modifier)))
+
+    def condense(self, faces: Faces) -> Faces:
+        """As many faces, that read as these do whatever dice follow. It keeps the odds of a changed pool quick."""
+        return faces
 
     def weights(self) -> Iterable[tuple[T, float]]:
         """Readings with their relative chances. This tries every throw, so override it for large pools."""
@@ -92,6 +107,10 @@ def sums(dice: Dice) -> Chances[int]:
     return tuple((total, count / dice.sides**dice.number) for total, count in ways.items())
 
 
+def as_total(faces: Faces) -> Faces:
+    return (sum(faces), *[0] * (len(faces) - 1)) if faces else ()
+
+
 @dataclass(frozen=True)
 class SumRoll(Roll[T]):
     """A roll in which only the sum of the faces and modifiers matters."""
@@ -108,6 +127,10 @@ class SumRoll(Roll[T]):
 
     def read(self, faces: Faces) -> T:
         return self.reading(sum(faces) + self.bonus)
+
+    def condense(self, faces: Faces) -> Faces:
+        is_plain = type(self).read is SumRoll.read and type(self).stands is Roll.stands
+        return as_total(faces) if is_plain else faces
 
     def weights(self) -> Iterable[tuple[T, float]]:
         bonus = self.bonus
@@ -160,6 +183,11 @@ class Successes(Roll[int]):
     """Reads as the number of dice that show `on` or more."""
 
     on: int
+    is_pool: ClassVar[bool] = True
+    fewest_dice: ClassVar[int] = 0
+
+    def condense(self, faces: Faces) -> Faces:
+        return tuple(sorted(self.on if face >= self.on else 1 for face in faces))
 
     def read(self, faces: Faces) -> int:
         return sum(face >= self.on for face in faces)

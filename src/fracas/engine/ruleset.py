@@ -13,7 +13,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from fracas.engine.asks import Ask, Doctrine
 from fracas.engine.blocks import Block, Note
 from fracas.engine.catalogue import Catalogue, read_catalogue
-from fracas.engine.schema import Context, ScenarioModel
+from fracas.engine.effects.carriers import EffectHooks
+from fracas.engine.scenario import Context, ScenarioModel
 from fracas.engine.state import Part, Position, State
 from fracas.engine.table import Board
 from fracas.errors import BadInput
@@ -43,6 +44,8 @@ class Battle(ABC):
     seats: tuple[str, ...]
     #: The built-in player, which answers every `Ask` that has no order.
     doctrine = Doctrine()
+    #: How traits and house rules reach its pieces.
+    effect_hooks = EffectHooks()
     #: The most battles to sample when nobody says. Odds take fewer by themselves where battles are long.
     usual_trials = 10_000
 

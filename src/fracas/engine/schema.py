@@ -1,8 +1,7 @@
-"""The border between a user's file and a rule set: the field types, and where faults are collected."""
+"""The types of a scenario's fields."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
@@ -21,7 +20,6 @@ from pydantic import (
 )
 
 from fracas.engine.wording import words
-from fracas.errors import BadInput, Fault, FieldPath, unknown
 from fracas.files.text import squashed
 
 MAX_NUMBER = 1_000_000
@@ -164,54 +162,3 @@ Number = Annotated[float, Field(ge=-MAX_NUMBER, le=MAX_NUMBER, allow_inf_nan=Fal
 Exact = Annotated[Fraction, PlainValidator(exact_number), WithJsonSchema({"type": ["number", "string"]})]
 Amount = Annotated[Exact, AfterValidator(_not_negative)]
 Name = Annotated[str, AfterValidator(_name)]
-
-
-class ScenarioModel(Model):
-    """What every scenario has. A rule set adds its `options` and its own tables."""
-
-    ruleset: str
-    title: str = ""
-    rounds: Annotated[Whole, Field(ge=1, le=MAX_ROUNDS)] | None = None
-
-    def completed(self, context: "Context") -> Self:
-        """With the names that it only implies, or that other files hold, so that those are matched too."""
-        return self
-
-
-class Context:
-    """What a rule set may use while it sets up a battle: the scenario's other files, and a place for faults."""
-
-    def __init__(self, read_file: Callable[[str], bytes]) -> None:
-        self._read_file = read_file
-        self.files: dict[str, bytes] = {}
-        self.faults: list[Fault] = []
-        self.warnings: list[Fault] = []
-
-    def fresh(self) -> "Context":
-        """For a trial, whose faults are not kept."""
-        return Context(self._read_file)
-
-    def fault(self, field: FieldPath, cause: str, rule: str | None = None) -> None:
-        self.faults.append(Fault(cause, field, rule))
-
-    def warn(self, field: FieldPath, cause: str, rule: str | None = None) -> None:
-        self.warnings.append(Fault(cause, field, rule))
-
-    def known(self, field: FieldPath, kind: str, name: str, names: Iterable[str], rule: str | None = None) -> bool:
-        """Whether a name is one of these. If it is not, that is a fault."""
-        if name not in (names := list(names)):
-            self.fault(field, unknown(kind, name, names), rule)
-        return name in names
-
-    def read(self, field: FieldPath, name: str) -> bytes | None:
-        """A file that the scenario names. It is kept with the scenario, so that a saved game needs no other file."""
-        try:
-            self.files[name] = self._read_file(name)
-        except BadInput as error:
-            self.faults += [Fault(f"{name}: {fault.cause}", field) for fault in error.faults]
-        return self.files.get(name)
-
-    def stop_if_faulty(self) -> None:
-        """Call this before work that the faults so far would make meaningless."""
-        if self.faults:
-            raise BadInput(*self.faults)

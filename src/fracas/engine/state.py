@@ -1,6 +1,6 @@
 """What changes in a battle, kept as separate parts so that the engine can see which ones a step touches."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar, cast
 
@@ -32,6 +32,8 @@ class State:
 
     def __init__(self) -> None:
         self.parts: list[Part[Any]] = []
+        #: The tallies that effects' conditions read, which odds always keep.
+        self.read_by_rules: set[Tally[Any]] = set()
 
     def part(self, name: str, initial: T) -> Part[T]:
         self.parts.append(part := Part(name, initial, len(self.parts)))
@@ -59,3 +61,22 @@ class Snapshot:
 
     def __getitem__(self, part: Part[T], /) -> T:
         return cast(T, self.values[part.index])
+
+
+class _Watcher:
+    """The starting position, noting the tallies that are read from it."""
+
+    def __init__(self) -> None:
+        self.tallies: set[Tally[Any]] = set()
+
+    def __getitem__(self, part: Part[Any], /) -> Any:
+        if isinstance(part, Tally) and part not in self.tallies:
+            self.tallies.add(part)
+            for needed in part.needs:
+                self[needed]
+        return part.initial
+
+
+def tallies_read_by(fact: Callable[[Position], object]) -> set[Tally[Any]]:
+    fact(watcher := _Watcher())
+    return watcher.tallies

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial, wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar, cast
 
@@ -9,6 +10,7 @@ from fracas.engine.asks import Ask, Doctrine, bare_decision, full_decision
 from fracas.engine.deadline import check_deadline
 from fracas.engine.decisions import Decision
 from fracas.engine.dice import Roll
+from fracas.engine.effects.carriers import Carrier, Using
 from fracas.engine.narration import Narrator, Teller
 from fracas.engine.state import Part, Position, Tally
 
@@ -17,6 +19,8 @@ Item = TypeVar("Item")
 P = ParamSpec("P")
 A = TypeVar("A", bound=Ask[Any])
 Rolling = TypeVar("Rolling", bound="Table")
+
+_NO_CHANGE = nullcontext()
 
 
 class Call(NamedTuple):
@@ -94,6 +98,20 @@ class Table(Teller, ABC):
             state = rule(self, state)
         return state
 
+    def acting(
+        self, actor: Carrier | None, on: Carrier | None = None, using: Using = None, **readings: object
+    ) -> AbstractContextManager[None]:
+        """Within this, rolls and events are this piece's doing, for the sake of traits and house rules."""
+        return _NO_CHANGE
+
+    def happens(self, event: str) -> None:
+        """Set off the triggers that wait for this event, for whoever is `acting`."""
+        return
+
+    def changes(self, *rolls: str) -> bool:
+        """Whether an effect may change a roll that cites one of these rules."""
+        return False
+
     def call_rule(self, call: Call) -> Any:
         return call.run(self)
 
@@ -131,6 +149,14 @@ class Board(Table, Narrator):
             # With nobody to keep the secret from, a step for each saves branching on all the choices at once.
             for item in items:
                 self.call_step(Call(_choose_and_act, (choose, act, item)))
+
+    def begin_round(self, number: int) -> None:
+        """Tell effects that a round begins."""
+        return
+
+    def end_round(self) -> bool:
+        """Let statuses wear off. True if a house rule has decided the battle, which should then end."""
+        return False
 
     def call_step(self, call: Call) -> Any:
         return call.run(self)
@@ -173,14 +199,17 @@ def step(*rule_ids: str) -> Callable[[Callable[Concatenate[Board, P], T]], Calla
 
 
 def shortcut(
-    quick: Callable[Concatenate[Rolling, P], T], *, only_when_tabulating: bool = False
+    quick: Callable[Concatenate[Rolling, P], T], *, without: tuple[str, ...] = (), only_when_tabulating: bool = False
 ) -> Callable[[Callable[Concatenate[Rolling, P], T]], Callable[Concatenate[Rolling, P], T]]:
-    """Let odds run `quick` in this function's place. It gives the same results, as often, with other dice."""
+    """Let odds run `quick` in this function's place. It gives the same results, as often, with other dice.
+
+    `without` names the rolls that it leaves out. It is not taken where an effect changes one of them.
+    """
 
     def mark(function: Callable[Concatenate[Rolling, P], T]) -> Callable[Concatenate[Rolling, P], T]:
         @wraps(function)
         def through(t: Rolling, /, *args: P.args, **kwargs: P.kwargs) -> T:
-            is_taken = not t.attended and (t.memoises or not only_when_tabulating)
+            is_taken = not t.attended and (t.memoises or not only_when_tabulating) and not t.changes(*without)
             return (quick if is_taken else function)(t, *args, **kwargs)
 
         return through

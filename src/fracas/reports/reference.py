@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 
 from fracas.engine import Note, Sheet, registry, words
-from fracas.engine.catalogue import Rule, Ruling
+from fracas.engine.catalogue import Hook, Rule, Ruling
+from fracas.engine.effects.binding import library_of
+from fracas.engine.effects.conditions import Conditions
 from fracas.errors import BadInput, unknown
 from fracas.files.text import squashed
 from fracas.reports.document import Document, Heading, Item
+from fracas.scenarios.loading import battle_of, load
 
 
 def look_up(name: str) -> tuple[str, Rule | Ruling | None]:
@@ -40,7 +43,7 @@ def contents(ruleset: str) -> Document:
     rules = tuple((rule.id, rule.title, rule.section) for rule in catalogue.rules.values())
     rulings = tuple((ruling.id, ruling.title, ", ".join(ruling.options)) for ruling in catalogue.rulings.values())
     sheets = Sheet("Rules", ("Id", "Rule", "Section"), rules), Sheet("Rulings", ("Id", "Ruling", "Options"), rulings)
-    return Document(catalogue.title, catalogue.credit, [Note(catalogue.summary), *sheets])
+    return Document(catalogue.title, catalogue.credit, [Note(catalogue.summary), *sheets, *_library(ruleset)])
 
 
 def explanation(ruleset: str, entry: Rule | Ruling) -> Document:
@@ -48,8 +51,10 @@ def explanation(ruleset: str, entry: Rule | Ruling) -> Document:
     catalogue = registry.ruleset(ruleset).catalogue
     title = f"{entry.id} {entry.title}"
     if isinstance(entry, Ruling):
-        return Document(title, f"{catalogue.title}, our ruling", list(_ruling(ruleset, entry)))
-    items: list[Item] = [Note(entry.text)]
+        return Document(
+            title, f"{catalogue.title}, our ruling", [*_ruling(ruleset, entry), *_changeable(ruleset, entry.id)]
+        )
+    items: list[Item] = [Note(entry.text), *_changeable(ruleset, entry.id)]
     for ruling in catalogue.rulings_on(entry.id):
         items += [Heading(f"Ruling {ruling.id}: {ruling.title}", 2), *_ruling(ruleset, ruling)]
     return Document(title, f"{catalogue.title}, rulebook section {entry.section}", items)
@@ -66,7 +71,40 @@ def in_full(ruleset: str) -> Document:
     items.append(Heading("Rulings"))
     for ruling in catalogue.rulings.values():
         items += [Heading(f"{ruling.id} {ruling.title}", 2), *_ruling(ruleset, ruling)]
+    items += [*_changeable(ruleset), *_library(ruleset)]
     return Document(f"{catalogue.title}: rules and rulings", catalogue.credit, items)
+
+
+def _changeable(ruleset: str, rule: str | None = None) -> Iterator[Item]:
+    """What traits and house rules can name, at one rule or at all."""
+    catalogue = registry.ruleset(ruleset).catalogue
+    hooks = ((kind, *each) for kind, named in catalogue.hooks.items() if kind != "reading" for each in named.items())
+    if not (rows := tuple(_hook_row(kind, name, hook) for kind, name, hook in hooks if rule in (None, hook.rule))):
+        return
+    yield Heading("Traits and house rules", 2 if rule else 1)
+    yield Sheet("What an effect can name", ("Write", "For", "It takes"), rows)
+    keys = ", ".join(sorted(Conditions(battle_of(load(catalogue.starter)), None, {}).keys))
+    readings = [(name, hook.text) for name, hook in catalogue.hooks["reading"].items()]
+    general = [("round", "The round's number"), ("a fact", "Any fact, as it stands now")]
+    roles = [("me.KEY, other.KEY, using.KEY", f"Of the piece, its opponent and what it uses: {keys}")]
+    yield Sheet("What a condition may read", ("Write", "For"), (*general, *readings, *roles))
+
+
+def _hook_row(kind: str, name: str, hook: Hook) -> tuple[str, str, str]:
+    written = f"{kind} = {{ {name} = 1 }}" if kind in ("cost", "inflicts") else f'{kind} = "{name}"'
+    takes = {"roll": ", ".join(hook.takes), "stat": "add, set" + ", but no condition" * hook.is_fixed}
+    return written, hook.text, takes.get(kind, "")
+
+
+def _library(ruleset: str) -> Iterator[Item]:
+    library = library_of(registry.ruleset(ruleset).package)
+    for title, defined in ("Traits", library.traits), ("Statuses", library.statuses):
+        if defined:
+            yield Sheet(
+                f"{title} that come with it",
+                ("Name", "What it is"),
+                tuple((name, each.text) for name, each in defined.items()),
+            )
 
 
 def _ruling(ruleset: str, ruling: Ruling) -> Iterator[Item]:

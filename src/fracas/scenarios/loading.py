@@ -7,9 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from fracas.engine import Battle, Context, RuleSet, ScenarioModel, registry
+from fracas.engine.effects.fields import Definitions
 from fracas.engine.numbers import plain
 from fracas.errors import BadInput, Fault, FieldPath, near, unknown
 from fracas.files.documents import MAX_DOCUMENT_BYTES, Document, check_nesting, parse_document
@@ -18,6 +19,9 @@ from fracas.files.text import MAX_FILE_BYTES, read_bytes, too_large
 from fracas.names import respelt
 from fracas.scenarios import spelling
 from fracas.scenarios.validation import validate
+
+if TYPE_CHECKING:
+    from fracas.engine.effects.binding import Binder
 
 
 @dataclass(frozen=True)
@@ -129,6 +133,8 @@ def _build(
 
 def _scenario(data: dict[str, Any], context: Context, title: str, battle: Battle) -> Scenario:
     ruleset, title = registry.ruleset_id(data["ruleset"]), data.get("title") or title or "Untitled"
+    if context.binder:
+        data = data | context.binder.in_force.written
     return Scenario(ruleset, title, data, context.files, tuple(dict.fromkeys(context.warnings)), battle)
 
 
@@ -206,12 +212,32 @@ def _battle(ruleset: RuleSet[Any], model: Any, faults: list[Fault], context: Con
     if model is None:
         raise BadInput(*faults)
     try:
-        battle = ruleset.set_up(model, context)
-        context.stop_if_faulty()
+        battle = _under_effects(ruleset, model, context)
     except BadInput as error:
         faults += [fault for fault in (*context.faults, *error.faults) if not _may_echo(fault, faults)]
     if faults:
         raise BadInput(*dict.fromkeys(faults))
+    return battle
+
+
+def _under_effects(ruleset: RuleSet[Any], model: Any, context: Context) -> Battle:
+    def make_binder() -> "Binder":
+        from fracas.engine.effects.binding import Binder
+
+        return Binder(ruleset, Definitions.model_construct(**written), context)
+
+    # A rule set may have a field of its own by one of these names.
+    ours = (
+        key
+        for key, field in Definitions.model_fields.items()
+        if type(model).model_fields[key].annotation == field.annotation
+    )
+    written = {key: getattr(model, key) for key in ours}
+    context.make_binder, context.binder = make_binder, make_binder() if any(written.values()) else None
+    battle = ruleset.set_up(model, context)
+    context.stop_if_faulty()
+    if context.binder:
+        context.binder.bind(battle)
     return battle
 
 

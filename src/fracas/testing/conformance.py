@@ -7,6 +7,7 @@ import pickle
 import subprocess
 import sys
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
@@ -19,6 +20,9 @@ from fracas.analysis.exact import exact_weights
 from fracas.analysis.inquiry import Weights, count_ending
 from fracas.analysis.sampling import BatchSampler
 from fracas.engine import Battle, registry
+from fracas.engine.catalogue import roll_name
+from fracas.engine.dice import Roll, chances
+from fracas.engine.effects.rolls import Altered
 from fracas.engine.referee import Referee, SeededDice
 from fracas.scenarios.loading import Scenario, Source, battle_of, from_data
 from fracas.scenarios.sequels import sequel_of
@@ -27,6 +31,7 @@ from fracas.testing.random_play import RandomPlay, Stopped
 _RANDOM_SCENARIOS = 40
 _SMALL_SCENARIOS = 5
 _SIGMAS = 5
+_THROWS_TRIED = 2_000
 _RETELL = """
 import json, pickle, sys, fracas
 print(json.dumps([fracas.run(scenario, seed=3).to_dict() for scenario in pickle.load(sys.stdin.buffer)]))
@@ -126,12 +131,7 @@ class Conformance(ABC):
     def test_referee_samplers_and_exact_odds_agree(self) -> None:
         compared = 0
         for battle, exact in islice(self._small_battles(), _SMALL_SCENARIOS):
-            sampler, facts = BatchSampler(battle, battle.facts()), battle.facts()
-            refereed: Weights = {}
-            for seed in range(200):
-                count_ending(refereed, facts, _refereed(battle, seed))
-            for counts in sampler.as_crowd(1, 0, 20_000), sampler.one_by_one(1, 0, 200), refereed:
-                _assert_drawn_from(exact, counts)
+            _assert_tables_agree(battle, exact, trials=200)
             compared += 1
         assert compared == _SMALL_SCENARIOS, "too few random scenarios are small enough for exact odds"
 
@@ -144,6 +144,37 @@ class Conformance(ABC):
             assert all(math.isclose(sum(chances.values()), 1) for chances in exact.values()), "odds do not sum to 1"
             if any(len(chances) > 1 for chances in exact.values()):
                 yield battle, exact
+
+    def test_every_declared_roll_takes_its_effects_at_every_table(self) -> None:
+        hooks, scenarios = registry.ruleset(self.ruleset).catalogue.hooks["roll"], self._by_rolls_made()
+        for name, hook in hooks.items():
+            assert name in scenarios, f"no example, random scenario or option specimen makes the roll {name}"
+            changes = {"add": 2, "dice": 1, "sides": hook.sides + 2, "reroll": [1], "keep": 1, "set": hook.sides}
+            for key in changes.keys() & hook.takes:
+                changed = fracas.load(scenarios[name], set={"house_rules": [{"roll": name, key: changes[key]}]})
+                for event in _refereed(battle_of(changed), 0).events:
+                    _assert_weighs_as_it_reads(event.roll)
+            boldest = next(key for key in ("set", "add", *hook.takes) if key in hook.takes)
+            rule = {"name": "Under test", "roll": name, boldest: changes[boldest]}
+            battle = battle_of(fracas.load(scenarios[name], set={"house_rules": [rule]}))
+            assert any("Under test" in event.text for event in _refereed(battle, 0).events), f"{name} is not changed"
+            with suppress(OverBudget):
+                _assert_tables_agree(battle, exact_weights(battle, battle.facts(), Budget(10_000))[0], trials=40)
+
+    def _by_rolls_made(self) -> dict[str, Scenario]:
+        """For each roll, the scenario with the shortest battle that makes it."""
+        specimens = (
+            fracas.load(source, set={f"options.{key}": value})
+            for key, (source, value) in self.option_specimens().items()
+        )
+        fought = [(_refereed(battle_of(each), 0).events, each) for each in (*self._all_scenarios(), *specimens)]
+        hooks = registry.ruleset(self.ruleset).catalogue.hooks
+        return {
+            roll_name(hooks, event.rule, event.fields): scenario
+            for events, scenario in sorted(fought, key=lambda pair: -len(pair[0]))
+            for event in events
+            if event.roll and not scenario.data.get("house_rules")
+        }
 
     def test_a_seed_gives_the_same_battle_in_any_process(self) -> None:
         scenarios = list(islice(self._all_scenarios(), 15))
@@ -174,11 +205,27 @@ def _refereed(battle: Battle, seed: int) -> Referee:
     return table
 
 
+def _assert_tables_agree(battle: Battle, exact: Weights, trials: int) -> None:
+    sampler, facts = BatchSampler(battle, battle.facts()), battle.facts()
+    refereed: Weights = {}
+    for seed in range(trials):
+        count_ending(refereed, facts, _refereed(battle, seed))
+    for counts in sampler.as_crowd(1, 0, 100 * trials), sampler.one_by_one(1, 0, trials), refereed:
+        _assert_drawn_from(exact, counts)
+
+
+def _assert_weighs_as_it_reads(roll: Roll[Any] | None) -> None:
+    if isinstance(roll, Altered) and roll.dice.sides**roll.dice.number <= _THROWS_TRIED:
+        counted = Counter(reading for reading, _ in Roll.weights(roll))
+        for reading, p in chances(roll):
+            assert math.isclose(p, counted[reading] / counted.total()), f"{roll.base} condenses faces wrongly"
+
+
 def _assert_drawn_from(exact: Weights, counts: Weights) -> None:
-    for name, chances in exact.items():
+    for name, odds in exact.items():
         trials = sum(counts[name].values())
-        assert counts[name].keys() <= chances.keys(), f"{name} took a value that exact odds rule out"
-        for key, p in chances.items():
+        assert counts[name].keys() <= odds.keys(), f"{name} took a value that exact odds rule out"
+        for key, p in odds.items():
             slack = _SIGMAS * math.sqrt(max(0, p * (1 - p)) / trials) + _SIGMAS / trials
             assert abs(counts[name].get(key, 0) / trials - p) <= slack, f"{name} = {key[1]} should have p = {p}"
 

@@ -20,6 +20,7 @@ from fracas.engine import (
 )
 from fracas.rulesets.expanse.doctrine import DOCTRINES
 from fracas.rulesets.expanse.rules.asks import ShipAsk
+from fracas.rulesets.expanse.rules.effects import FleetHooks
 from fracas.rulesets.expanse.rules.sequence import arrive, fight_round, is_over
 from fracas.rulesets.expanse.rules.terms import SKILL_OF
 from fracas.rulesets.expanse.scenario.checks import check
@@ -34,8 +35,9 @@ class SpaceBattle(Battle):
         check(scenario, context)
         context.stop_if_faulty()
         self.scenario, self.state = scenario, (state := State())
-        self.fleet = fleet = muster(scenario, state)
+        self.fleet = fleet = muster(scenario, state, context)
         self.special_rounds = special_rounds(fleet, scenario)
+        self.effect_hooks = FleetHooks(fleet)
         self.seats = tuple(dict.fromkeys(ship.side for ship in fleet.ships.values()))
         self.last_round = scenario.rounds or USUAL_ROUNDS
         self.rounds = state.tally("rounds", 0)
@@ -48,9 +50,10 @@ class SpaceBattle(Battle):
             for ship in fleet.ships.values():
                 if ship.arrives == number > 1:
                     arrive(t, ship)
+            t.begin_round(number)
             fight_round(t, fleet)
             sheets.tell_status(t, fleet)
-            if is_over(t, self.fleet):
+            if t.end_round() or is_over(t, self.fleet):
                 return
 
     def doctrine_for(self, ask: Ask[Any]) -> Doctrine:

@@ -62,6 +62,8 @@ def _bar(p: Position, ship: Ship, weapon: Weapon, victim: Ship, salvo: Salvo) ->
         return Bar("EX-14", f"it does not reach to {band} range")
     if weapon.name in p[ship.weapons_offline]:
         return Bar("EX-49", "it is offline")
+    if cause := ship.effects.forbidden_by(p, "fire") or weapon.effects.forbidden_by(p, "fire"):
+        return Bar("EX-23", f"{cause} forbids it")
     if not is_loaded(p, weapon):
         return Bar("EX-R10", "it has no ammo left")
     if victim.name != p[ship.target] and not is_active(p, victim):

@@ -131,7 +131,8 @@ def _bargain(t: Table, ship: Ship, owing: Toll, reserves: Reserves, pay: Callabl
             return Toll(damage=1)
         serious, reserves = choice is BuyOff.SERIOUS, reserves._replace(room=reserves.room - 2)
         dice, what = 1 + serious, "Buy-off by {ship}, with {damage} damage left"
-        damage -= t.roll(Total(Dice(dice)), "EX-42", ship.side, what, ship=ship, damage=damage)
+        with t.acting(ship):
+            damage -= t.roll(Total(Dice(dice)), "EX-42", ship.side, what, ship=ship, damage=damage)
         dice_left -= dice
     if damage <= 0 < owing.damage:
         t.tell("EX-42", "{ship} has bought it all off, and fights on", ship=ship)
@@ -164,7 +165,7 @@ def _pay_later(t: Board, ship: Ship, owing: Toll) -> Toll:
     return on_credit(t, ship, owing, reserves_of(t, ship))
 
 
-@shortcut(_pay_later, only_when_tabulating=True)
+@shortcut(_pay_later, without=("EX-42",), only_when_tabulating=True)
 def _buy_off(t: Board, ship: Ship, owing: Toll) -> Toll:
     return _bargain(t, ship, owing, reserves_of(t, ship), partial(_pay_now, t, ship))
 

@@ -15,7 +15,7 @@ COMMAND_TN = 11
 def command(t: Board, ships: Ships) -> None:
     t.subheading("EX-3", "Command")
     _pick_targets(t, ships)
-    commanded = [ship for ship in ships if ship.orders.fortune or not t.declines(BuyStunt(ship))]
+    commanded = [ship for ship in ships if ship.orders.fortune or t.changes("EX-3") or not t.declines(BuyStunt(ship))]
     for ship in commanded:
         _command_test(t, ship)
     for ship in ships:
@@ -58,7 +58,7 @@ def _tell_of_facing(t: Narrator, ship: Ship, target: Ship | None) -> None:
 
 def stunt_points(faces: Faces, margin: int) -> int:
     """EX-3: 1 for a success, plus the Drama Die if any two dice match."""
-    return 0 if margin < 0 else 1 + faces[2] * (len(set(faces)) < 3)
+    return 0 if margin < 0 else 1 + faces[2] * (len(set(faces)) < len(faces))
 
 
 @step("EX-3", "EX-9")

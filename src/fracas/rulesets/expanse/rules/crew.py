@@ -6,9 +6,18 @@ from typing import TypeVar
 
 from fracas.engine import Board, Modifier, Position, query
 from fracas.rulesets.expanse.rules.fortune import turn_a_die
-from fracas.rulesets.expanse.rules.rolls import Entrant, Test, Throw, Victory, as_rolled, opposed, victory_of
+from fracas.rulesets.expanse.rules.rolls import (
+    Entrant,
+    Test,
+    Throw,
+    Victory,
+    as_rolled,
+    opposed,
+    roll_among,
+    victory_of,
+)
 from fracas.rulesets.expanse.rules.standing import sp_on, without
-from fracas.rulesets.expanse.rules.state import Modifiers, Person, Ship
+from fracas.rulesets.expanse.rules.state import Modifiers, Person, Ship, Weapon
 from fracas.rulesets.expanse.rules.terms import MINIMUM_CREW, SKILL_OF, Condition, Guided, Loss, Role, Stunt
 
 T = TypeVar("T")
@@ -72,11 +81,24 @@ def _fortunate(p: Position, ship: Ship, role: Role | None) -> Person | None:
     return person if person and not is_out(p, person) else None
 
 
-def attempt(t: Board, ship: Ship, role: Role | None, test: Test[T], rule: str, what: str, /, **fields: object) -> T:
-    """Roll a test against a TN. `what` may name the ship as `{ship}`."""
-    if not (person := _fortunate(t, ship, role)):
-        return t.roll(test, rule, ship.side, what, ship=ship, **fields)
-    throw = t.roll(test.read_as(as_rolled), rule, ship.side, what, ship=ship, **fields)
+def attempt(
+    t: Board,
+    ship: Ship,
+    role: Role | None,
+    test: Test[T],
+    rule: str,
+    what: str,
+    /,
+    on: Ship | None = None,
+    facing: Weapon | None = None,
+    **fields: object,
+) -> T:
+    """Roll a test against a TN, perhaps against a ship and its weapon. `what` may name the ship as `{ship}`."""
+    person = _fortunate(t, ship, role)
+    with t.acting(ship, on, using=(facing, ship.officers.get(role))):
+        if not person:
+            return t.roll(test, rule, ship.side, what, ship=ship, **fields)
+        throw = t.roll(test.read_as(as_rolled), rule, ship.side, what, ship=ship, **fields)
     throw, t[person.fortune] = turn_a_die(t, ship, person, t[person.fortune], throw)
     return test.reader(*throw)
 
@@ -86,7 +108,7 @@ def contend(t: Board, role: Role, entrants: Sequence[Entrant], rule: str, what: 
     people = [_fortunate(t, entrant.ship, role) for entrant in entrants]
     if not any(people):
         return opposed(t, entrants, rule, what)
-    throws = [t.roll(test.read_as(as_rolled), rule, ship.side, what, ship=ship) for ship, test, _ in entrants]
+    throws = [roll_among(t, entrants, each, each.test.read_as(as_rolled), rule, what) for each in entrants]
 
     def victory(thrown: Sequence[Throw]) -> Victory:
         return victory_of(entrants, [each.test.reader(*throw) for each, throw in zip(entrants, thrown, strict=True)])

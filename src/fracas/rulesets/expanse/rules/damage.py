@@ -32,7 +32,7 @@ from fracas.rulesets.expanse.rules.standing import (
     sp_on,
     without,
 )
-from fracas.rulesets.expanse.rules.state import Fleet, Hit, Ship, Ships
+from fracas.rulesets.expanse.rules.state import Fleet, Hit, Ship, Ships, Weapon
 from fracas.rulesets.expanse.rules.terms import SERIOUS_LOSSES, TINY, Damage, Loss, Status, Stunt, WeaponType
 
 
@@ -41,6 +41,8 @@ class Blow(NamedTuple):
     weapons_losses: int
     perceived_weakness: bool
     targeted: bool
+    by: Ship
+    weapon: Weapon | None
 
 
 class Hull(NamedTuple):
@@ -111,19 +113,22 @@ def _land(t: Board, attacker: Ship, hit: Hit) -> None:
 
 
 def _strike(t: Board, attacker: Ship, hit: Hit, ship: Ship) -> None:
+    weapon = attacker.weapons.get(hit.weapon or "")
     weakness = _use_stunt(t, attacker, Stunt.PERCEIVED_WEAKNESS)  # EX-11
     precise = not hit.loss and _use_stunt(t, attacker, Stunt.PRECISE_HIT)
-    blow, hull = Blow(hit.damage, hit.weapons_losses, weakness, bool(hit.loss)), _hull(t, ship)
-    if hit.weapon and attacker.weapons[hit.weapon].type is WeaponType.PLASMA_TORPEDO:
+    blow, hull = Blow(hit.damage, hit.weapons_losses, weakness, bool(hit.loss), attacker, weapon), _hull(t, ship)
+    if weapon and weapon.type is WeaponType.PLASMA_TORPEDO:
         hull = _scorch(t, ship, hull)
     t.tell("EX-38", "{attacker}'s {weapon} strikes {ship}", attacker=attacker, weapon=hit.weapon or "Set-Up", ship=ship)
     if hit.loss:
-        _strike_system(t, ship, _penetrate(t, ship, attacker.side, blow, hull), hit.loss, hit.system)
+        _strike_system(t, ship, _penetrate(t, ship, blow, hull), hit.loss, hit.system)
     else:
-        settle(t, ship, attacker, _toll_of(t, ship, attacker.side, blow, hull))
+        settle(t, ship, attacker, _toll_of(t, ship, blow, hull))
     if precise and is_active(t, ship):
         t.tell("EX-12", "The Precise Hit costs {ship} one more loss", ship=ship)
         take_conditions(t, ship, 1)
+    with t.acting(attacker, on=ship, using=weapon):
+        t.happens("hit")
 
 
 @query
@@ -152,15 +157,17 @@ def _scorch(t: Board, ship: Ship, hull: Hull) -> Hull:
 
 
 @rule("EX-38", "EX-24")
-def _penetrate(t: Table, ship: Ship, attacker: str, blow: Blow, hull: Hull) -> int:
+def _penetrate(t: Table, ship: Ship, blow: Blow, hull: Hull) -> int:
     """The damage that gets past the hull."""
     modifiers = Modifier(blow.damage.bonus, "weapon"), Modifier(-blow.weapons_losses, "Weapons loss")
     what = "Damage, with Perceived Weakness" if blow.perceived_weakness else "Damage"
-    damage = t.roll(Total(Dice(blow.damage.dice + blow.perceived_weakness), modifiers), "EX-38", attacker, what)
+    with t.acting(blow.by, on=ship, using=blow.weapon):
+        damage = t.roll(Total(Dice(blow.damage.dice + blow.perceived_weakness), modifiers), "EX-38", blow.by.side, what)
     modifiers = Modifier(ship.plating, "plating"), Modifier(-hull.losses, "Hull loss")
     roll = HullRoll.of(hull.category, hull.evasive_dice, modifiers, blow.targeted, damage)
     what = "Hull of {ship}" + ", a category down from plasma" * (hull.category < ship.hull)
-    return t.roll(roll, "EX-39", ship.side, what + ", with Evasive Action" * bool(hull.evasive_dice), ship=ship)
+    with t.acting(ship, on=blow.by, using=blow.weapon):
+        return t.roll(roll, "EX-39", ship.side, what + ", with Evasive Action" * bool(hull.evasive_dice), ship=ship)
 
 
 def _strike_system(t: Board, ship: Ship, damage: int, loss: Loss, system: str | None) -> None:
@@ -175,16 +182,16 @@ def _strike_system(t: Board, ship: Ship, damage: int, loss: Loss, system: str | 
     take_named_loss(t, ship, loss, system)
 
 
-def _toll_in_one_table(t: Board, ship: Ship, attacker: str, blow: Blow, hull: Hull) -> Toll:
-    return _weather(t, ship, attacker, blow, hull, reserves_of(t, ship))
+def _toll_in_one_table(t: Board, ship: Ship, blow: Blow, hull: Hull) -> Toll:
+    return _weather(t, ship, blow, hull, reserves_of(t, ship))
 
 
-@shortcut(_toll_in_one_table, only_when_tabulating=True)
-def _toll_of(t: Board, ship: Ship, attacker: str, blow: Blow, hull: Hull) -> Toll:
-    return Toll(damage=_penetrate(t, ship, attacker, blow, hull), dice_left=ship.options.buy_off_dice)
+@shortcut(_toll_in_one_table, without=("EX-42",), only_when_tabulating=True)
+def _toll_of(t: Board, ship: Ship, blow: Blow, hull: Hull) -> Toll:
+    return Toll(damage=_penetrate(t, ship, blow, hull), dice_left=ship.options.buy_off_dice)
 
 
 @rule("EX-38")
-def _weather(t: Table, ship: Ship, attacker: str, blow: Blow, hull: Hull, reserves: Reserves) -> Toll:
-    damage = _penetrate(t, ship, attacker, blow, hull)
+def _weather(t: Table, ship: Ship, blow: Blow, hull: Hull, reserves: Reserves) -> Toll:
+    damage = _penetrate(t, ship, blow, hull)
     return on_credit(t, ship, Toll(damage=damage, dice_left=ship.options.buy_off_dice), reserves)

@@ -10,11 +10,13 @@ from fracas.engine import (
     Narrator,
     NoOrder,
     Position,
+    foresee,
     narration,
     ordered,
     query,
     step,
 )
+from fracas.engine.dice import chances
 from fracas.rulesets.expanse.rules.asks import Burn, ShipAsk
 from fracas.rulesets.expanse.rules.crew import attempt, guidance, is_out, piloting, short_crew, use_guidance
 from fracas.rulesets.expanse.rules.harm import endure_burns
@@ -119,10 +121,10 @@ def _gets_through(t: Board, attacker: Ship, attack: Attack) -> bool:
     defense = t.ask(Defend(ship, attacker, attack))
     source = f" from {attack.launched} range" if attack.flown else ""
     named = {"attacker": attacker, "weapon": (attack.weapon or "Set-Up") + source}
-    if defense in _SHOOTING and _defend(t, ship, "point_defense", _point_defense(t, ship, attacker, attack), named):
+    if defense in _SHOOTING and _defend(t, ship, attacker, attack, "point_defense", named):
         t.tell("EX-37", "{ship} shoots it down", ship=ship)
         return False
-    if defense in _EVADING and _defend(t, ship, "evasion", _evasion(t, ship, attacker, attack), named):
+    if defense in _EVADING and _defend(t, ship, attacker, attack, "evasion", named):
         return False
     _tell_of_hit(t, ship, attacker, attack, named)
     return True
@@ -132,6 +134,8 @@ def _gets_through(t: Board, attacker: Ship, attack: Attack) -> bool:
 def _tell_of_hit(t: Narrator, ship: Ship, attacker: Ship, attack: Attack, named: dict[str, object]) -> None:
     if not can_evade(t, ship, attacker, attack):
         cited, why = ("EX-35", "at that range") if attack.launched == Band.LONG else ("EX-25", "while grappled")
+        if cause := ship.effects.forbidden_by(t, "evade"):
+            cited, why = "EX-34", f"under {cause}"
         t.tell(cited, "{attacker}'s {weapon} hits {ship}: it cannot be evaded {why}", ship=ship, why=why, **named)
     else:
         t.tell("EX-34", "{attacker}'s {weapon} hits {ship}", ship=ship, **named)
@@ -167,17 +171,26 @@ _DEFENSES = {
 
 
 def _defend(
-    t: Board, ship: Ship, kind: Literal["point_defense", "evasion"], test: Test[bool], named: dict[str, object]
+    t: Board,
+    ship: Ship,
+    attacker: Ship,
+    attack: Attack,
+    kind: Literal["point_defense", "evasion"],
+    named: dict[str, object],
 ) -> bool:
     """Roll a defense, unless this round's one roll of its kind already stands (EX-R14)."""
     guided, role, rule, what = _DEFENSES[kind]
+    test, weapon = (
+        (_evasion if role else _point_defense)(t, ship, attacker, attack),
+        attacker.weapons.get(attack.weapon or ""),
+    )
     if ship.options.defense_rolls == "per-attack":
-        stopped = attempt(t, ship, role, test, rule, what, **named)
+        stopped = attempt(t, ship, role, test, rule, what, attacker, weapon, **named)
         use_guidance(t, ship, guided, test.modifiers)
         return stopped
     total: int | None = getattr(t[ship.posture], kind)
     if total is None:
-        total = test.needs + attempt(t, ship, role, test.read_as(by_how_much), rule, what, **named)
+        total = test.needs + attempt(t, ship, role, test.read_as(by_how_much), rule, what, attacker, weapon, **named)
         posture = t[ship.posture]
         t[ship.posture] = posture._replace(evasion=total) if role else posture._replace(point_defense=total)
     else:
@@ -252,8 +265,13 @@ def _set_up_bonus(p: Position, ship: Ship) -> int:
 def chance_to_hit(p: Position, attacker: Ship, attack: Attack, defense: Defense = Defense.BOTH) -> float:
     """As things stand, before any more burns or stunts."""
     ship, chance = attacker.fleet.ships[attack.at], 1.0
+
+    def fails(test: Test[bool], roll: str, role: Role | None) -> float:
+        using = attacker.weapons.get(attack.weapon or ""), ship.officers.get(role)
+        return dict(chances(foresee(p, test, roll, ship, attacker, using))).get(False, 0.0)
+
     if defense in _SHOOTING and attack.launched and can_shoot_down(p, ship, attacker):
-        chance *= 1 - _point_defense(p, ship, attacker, attack).chance
+        chance *= fails(_point_defense(p, ship, attacker, attack), "EX-37", None)
     if defense in _EVADING and can_evade(p, ship, attacker, attack):
-        chance *= 1 - _evasion(p, ship, attacker, attack).chance
+        chance *= fails(_evasion(p, ship, attacker, attack), "EX-34", Role.PILOT)
     return chance

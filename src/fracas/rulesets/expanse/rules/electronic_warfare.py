@@ -66,6 +66,8 @@ def electronic_warfare(t: Board, ships: Ships) -> None:
 def _joins(t: Board, ship: Ship, ships: Ships) -> bool:
     """Staying out can only help an ally to win, so a lone ship is not asked."""
     is_alone = not any(ally in ships for ally in ship.allies)
+    if ship.effects.forbidden_by(t, "electronic-warfare"):
+        return False
     return (is_alone and ship.orders.ew is None) or t.ask(JoinWarfare(ship))
 
 
@@ -73,7 +75,12 @@ def _joins(t: Board, ship: Ship, ships: Ships) -> bool:
 def _entrant(p: Position, ship: Ship) -> Entrant:
     sensors = Modifier(sensors_of(p, ship, p[ship.posture].blinded), "Sensors")
     modifiers = *skill(p, ship, Role.SENSORS), sensors, guidance(p, ship, Guided.EW)
-    return Entrant(ship, Test(THREE_DICE, margin_and_drama, modifiers, EW_TN), ship.skills[Role.SENSORS])
+    return Entrant(
+        ship,
+        Test(THREE_DICE, margin_and_drama, modifiers, EW_TN),
+        ship.skills[Role.SENSORS],
+        ship.officers.get(Role.SENSORS),
+    )
 
 
 @step("EX-22")

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from fracas.engine import NO_ORDER, NoOrder, Position, Table
 from fracas.rulesets.expanse.rules.asks import ShipAsk
-from fracas.rulesets.expanse.rules.rolls import Throw
+from fracas.rulesets.expanse.rules.rolls import DRAMA_DIE, Throw
 from fracas.rulesets.expanse.rules.state import Person, Ship
 
-DRAMA_DIE = 2
 #: The Fortune that it is worth to pass most tests.
 USUAL_STAKE = 6
 

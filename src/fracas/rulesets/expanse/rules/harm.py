@@ -44,9 +44,10 @@ def _endure_burn(t: Board, ship: Ship, g: int) -> None:
 @step("EX-18")
 def _strain(t: Board, ship: Ship, person: Person, g: int) -> None:
     if not is_out(t, person):
-        t[person.fortune], t[person.condition] = _stamina_test(
-            t, ship, person, t[person.fortune], t[person.condition], g
-        )
+        with t.acting(ship, using=person):
+            t[person.fortune], t[person.condition] = _stamina_test(
+                t, ship, person, t[person.fortune], t[person.condition], g
+            )
 
 
 @rule("EX-18", "EX-19")
@@ -55,14 +56,14 @@ def _stamina_test(t: Table, ship: Ship, person: Person, fortune: int, condition:
     test = Test(THREE_DICE, success, modifiers, STAMINA_TN, (Modifier(g, "burn"),))
     what = "{who} bears the burn"
     if ship.options.fortune_on_dice:
-        throw = t.roll(test.read_as(as_rolled), "EX-18", ship.side, what, who=person)
+        throw = t.roll(test.read_as(as_rolled), "EX-18", ship.side, what, who=person, label="stamina")
         throw, fortune = turn_a_die(t, ship, person, fortune, throw, stake=A_DIE * (g - g // 2))
         passed = passes(throw)
     else:
-        passed = t.roll(test, "EX-18", ship.side, what, who=person)
+        passed = t.roll(test, "EX-18", ship.side, what, who=person, label="stamina")
     if not (dice := g // 2 if passed else g):
         return fortune, condition
-    damage = t.roll(Total(Dice(dice)), "EX-18", ship.side, "High-G damage to {who}", who=person)
+    damage = t.roll(Total(Dice(dice)), "EX-18", ship.side, "High-G damage to {who}", who=person, label="damage")
     return _absorb(t, ship, person, fortune, condition, damage, RUNGS_WITH_JUICE if ship.juice else RUNGS)
 
 

@@ -129,9 +129,16 @@ def _maneuver_test(t: Board, one: Mover, other: Mover) -> Mover | None:
     entrants = []
     for mover, against in (one, other), (other, one):
         ship, modifiers = mover.body.helm, _maneuver_modifiers(t, mover, against.body)
-        entrants.append(Entrant(ship, Test(THREE_DICE, margin_and_drama, modifiers), ship.skills[Role.PILOT]))
+        entrants.append(
+            Entrant(
+                ship,
+                Test(THREE_DICE, margin_and_drama, modifiers),
+                ship.skills[Role.PILOT],
+                ship.officers.get(Role.PILOT),
+            )
+        )
     victory = contend(t, Role.PILOT, entrants, "EX-16", "Maneuver by {ship}")
-    for ship, test, _ in entrants:
+    for ship, test, *_ in entrants:
         use_guidance(t, ship, Guided.MANEUVER, test.modifiers)
     if not victory:
         t.tell("EX-R1", "Neither pilot gains the upper hand, and the range stays")
@@ -192,7 +199,7 @@ def _chase_test(t: Board, mover: Mover, against: Body) -> int:
     test = Test(THREE_DICE, drama_die, _maneuver_modifiers(t, mover, against), ship.options.chase_tn)
     use_guidance(t, ship, Guided.MANEUVER, test.modifiers)
     what = "{ship} flees {other}" if mover.flees else "{ship} pursues {other}"
-    return attempt(t, ship, Role.PILOT, test, "EX-20", what, other=against.helm)
+    return attempt(t, ship, Role.PILOT, test, "EX-20", what, on=against.helm, other=against.helm)
 
 
 @query

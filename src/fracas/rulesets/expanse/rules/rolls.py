@@ -6,17 +6,18 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 from math import prod
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from fracas.engine import Dice, Modifier, Roll, Table, itemised, shortcut
-from fracas.engine.dice import Faces, sums
-from fracas.rulesets.expanse.rules.state import Modifiers, Ship
+from fracas.engine.dice import Faces, as_total, sums
+from fracas.rulesets.expanse.rules.state import Modifiers, Person, Ship
 from fracas.rulesets.expanse.rules.terms import SMALL, TINY
 
 T = TypeVar("T")
 U = TypeVar("U")
 
 THREE_DICE = Dice(3)
+DRAMA_DIE = 2
 #: Reads the faces of a test, given by how much its total beat the TN.
 Reader = Callable[[Faces, int], T]
 
@@ -66,6 +67,7 @@ class Test(Roll[T]):
     modifiers: Modifiers
     tn: int | None = None
     tn_modifiers: Modifiers = ()
+    fewest_dice: ClassVar[int] = 3
 
     @property
     def needs(self) -> int:
@@ -91,7 +93,7 @@ class Test(Roll[T]):
     def show(self, faces: Faces) -> str:
         total = sum(faces) + total_of(self.modifiers)
         # Where the faces do not matter, a person may have typed their total alone.
-        dice = f"{faces[0]}+{faces[1]}+[{faces[2]}]" if len(faces) > 1 else str(faces[0])
+        dice = "+".join(f"[{face}]" if place == DRAMA_DIE else str(face) for place, face in enumerate(faces))
         rolled = f"{dice}{itemised(self.modifiers)} = {total}"
         return rolled if self.tn is None else f"{rolled} {self.verdict(total)}"
 
@@ -113,6 +115,7 @@ class Entrant(NamedTuple):
     test: Test[tuple[int, int]]
     #: Its skill as the scenario gives it, which breaks ties.
     skill: int
+    person: Person | None = None
 
     def score(self, reading: tuple[int, int]) -> tuple[int, int, int] | None:
         """What it is ranked by: total, Drama Die, skill (EX-R1). None if it missed its TN."""
@@ -168,10 +171,16 @@ def _as_one_contest(t: Table, entrants: Sequence[Entrant], rule: str, what: str)
     return t.roll(Contest(Dice(3 * len(entrants)), tuple(entrants)), rule, None, "Opposed test")
 
 
-@shortcut(_as_one_contest, only_when_tabulating=True)
+@shortcut(_as_one_contest, without=("EX-16", "EX-21"), only_when_tabulating=True)
 def opposed(t: Table, entrants: Sequence[Entrant], rule: str, what: str) -> Victory:
     """Each ship rolls in turn. `what` may name it as `{ship}`."""
-    return victory_of(entrants, [t.roll(test, rule, ship.side, what, ship=ship) for ship, test, _ in entrants])
+    return victory_of(entrants, [roll_among(t, entrants, each, each.test, rule, what) for each in entrants])
+
+
+def roll_among(t: Table, entrants: Sequence[Entrant], entrant: Entrant, test: Test[T], rule: str, what: str) -> T:
+    ship, rivals = entrant.ship, [each.ship for each in entrants if each.ship.side != entrant.ship.side]
+    with t.acting(ship, on=rivals[0] if len(rivals) == 1 else None, using=entrant.person):
+        return t.roll(test, rule, ship.side, what, ship=ship)
 
 
 @dataclass(frozen=True)
@@ -189,6 +198,9 @@ class HullRoll(Roll[int]):
         dice = 1 if category == SMALL else max(0, category - SMALL)
         flat = Modifier(int(category == TINY), "tiny hull")
         return cls(Dice(dice + extra_dice), (flat, *modifiers), category == SMALL, halved, damage)
+
+    def condense(self, faces: Faces) -> Faces:
+        return (faces[0], *as_total(faces[1:])) if self.starts_with_d3 else as_total(faces)
 
     def _pips(self, faces: Faces) -> Faces:
         return ((faces[0] + 1) // 2, *faces[1:]) if self.starts_with_d3 else faces

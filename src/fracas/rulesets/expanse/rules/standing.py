@@ -29,7 +29,7 @@ def band_between(p: Position, one: Ship, other: Ship) -> Band:
 
 def sensors_of(p: Position, ship: Ship, blinded: int = 0) -> int:
     """Sensors losses have no floor (EX-46, EX-R17). Blinding stops at -2, and never lifts a score (EX-6, EX-R4)."""
-    score = ship.sensors - p[ship.losses[Loss.SENSORS]]
+    score = ship.effects.stat(p, "sensors", ship.sensors) - p[ship.losses[Loss.SENSORS]]
     return min(score, max(BLINDEST, score - blinded))
 
 
@@ -95,12 +95,16 @@ def attacks_on(p: Position, ship: Ship) -> list[tuple[Ship, Attack]]:
 
 def can_evade(p: Position, ship: Ship, attacker: Ship, attack: Attack) -> bool:
     """Not a torpedo from Long range (EX-35), nor anything from the other ship of a lock (EX-25)."""
-    return attack.launched != Band.LONG and locked_to(p, ship) is not attacker
+    return (
+        attack.launched != Band.LONG
+        and locked_to(p, ship) is not attacker
+        and not ship.effects.forbidden_by(p, "evade")
+    )
 
 
 def can_shoot_down(p: Position, ship: Ship, attacker: Ship) -> bool:
     """Whether a PDC bears on this ship's torpedoes. One alone covers only the way it faces (EX-28, EX-R11)."""
-    pdcs = working_pdcs(p, ship)
+    pdcs = 0 if ship.effects.forbidden_by(p, "point-defense") else working_pdcs(p, ship)
     return pdcs > 1 or (pdcs == 1 and (not ship.options.arcs or p[ship.target] in (attacker.name, None)))
 
 

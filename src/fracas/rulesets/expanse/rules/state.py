@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from fracas.engine import Modifier, Part, Tally
+from fracas.engine import Effects, Modifier, Part, Tally
 from fracas.rulesets.expanse.rules.terms import (
     FLIGHT_TIME,
     NORMAL_LOSSES,
@@ -123,6 +123,7 @@ class Weapon:
     damage: Damage
     #: A weapon with no such part, or with None in it, never runs out.
     ammo: Part[int | None] | None
+    effects: Effects
 
     @cached_property
     def is_torpedo(self) -> bool:
@@ -138,6 +139,7 @@ class Person:
     compartment: str
     fortune: Part[int]
     condition: Part[Condition]
+    effects: Effects
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,6 +171,7 @@ class Ship:
     arrives: int
     weapons: Mapping[str, Weapon]
     crew: tuple[Person, ...]
+    effects: Effects
 
     status: Part[Status]
     losses: Mapping[Loss, Part[int]]

@@ -57,11 +57,26 @@ def _chase_with_torpedoes(t: Board, launcher: Ship, runners: tuple[str, ...]) ->
 def _race(t: Board, launcher: Ship, torpedo: Attack, lead: int) -> int:
     """The lead that is left after one round."""
     ship, tn = launcher.fleet.ships[torpedo.at], launcher.options.chase_tn
-    named = {"weapon": torpedo.weapon, "launcher": launcher}
+    weapon = launcher.weapons[str(torpedo.weapon)]
+    named = {"weapon": weapon, "launcher": launcher}
     flight = Test(THREE_DICE, drama_die, piloting(t, ship), tn)
-    lead += attempt(t, ship, Role.PILOT, flight, "EX-32", "{ship} runs from {launcher}'s {weapon}", **named)
+    lead += attempt(
+        t,
+        ship,
+        Role.PILOT,
+        flight,
+        "EX-32",
+        "{ship} runs from {launcher}'s {weapon}",
+        launcher,
+        weapon,
+        label="flight",
+        **named,
+    )
     modifiers = Modifier(TORPEDO_BONUS, "torpedo"), Modifier(body_of(t, ship).size - TINY, "smaller")
-    if drama := t.roll(Test(THREE_DICE, drama_die, modifiers, tn), "EX-32", launcher.side, "The torpedo gives chase"):
+    with t.acting(launcher, on=ship, using=weapon):
+        chase = Test(THREE_DICE, drama_die, modifiers, tn)
+        drama = t.roll(chase, "EX-32", launcher.side, "The torpedo gives chase", label="torpedo")
+    if drama:
         lead -= drama + TORPEDO_BONUS
     t.tell("EX-R13", "{ship} leads it by {lead}" if lead > 0 else "It catches {ship}", ship=ship, lead=lead)
     return max(0, lead)

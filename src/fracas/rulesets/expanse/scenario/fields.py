@@ -5,7 +5,20 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from fracas.engine import Context, Count, Defines, Introduces, Model, Name, RefersTo, ScenarioModel, Whole, short_for
+from fracas.engine import (
+    Context,
+    Count,
+    Defines,
+    HasStatuses,
+    HasTraits,
+    Introduces,
+    Model,
+    Name,
+    RefersTo,
+    ScenarioModel,
+    Whole,
+    short_for,
+)
 from fracas.engine.schema import MAX_ROUNDS
 from fracas.files.text import squashed
 from fracas.rulesets.expanse.rules.terms import (
@@ -89,7 +102,7 @@ class Options(Model):
     serious_repair: Annotated[Literal[5, 10], _Spelt] = 5
 
 
-class WeaponSpec(Model):
+class WeaponSpec(HasTraits):
     type: WeaponType
     ammo: Count | None = Field(default=None, description="Shots left; unlimited if not given")
     damage: Annotated[str, AfterValidator(_dice)] | None = Field(
@@ -97,7 +110,7 @@ class WeaponSpec(Model):
     )
 
 
-class PersonSpec(Model):
+class PersonSpec(HasTraits):
     role: Role | None = None
     stamina: Score = Field(default=0, description="Constitution, +2 with the Stamina focus")
     toughness: Score = 0
@@ -190,7 +203,7 @@ class StandingOrders(Orders):
         return self.model_copy(update={key: getattr(changes, key) for key in changes.model_fields_set})
 
 
-class ShipSpec(Model):
+class ShipSpec(HasStatuses):
     size: Size
     side: Annotated[Name, Introduces("side")] | None = Field(default=None, description="By default the ship's own name")
     doctrine: DoctrineName | None = None

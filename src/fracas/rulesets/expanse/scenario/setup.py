@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import combinations, product
 
-from fracas.engine import State
+from fracas.engine import Context, Effects, HasTraits, Part, State
 from fracas.rulesets.expanse.rules.state import Attack, Chase, Fleet, Lock, Pair, Person, Posture, Ship, Weapon
 from fracas.rulesets.expanse.rules.terms import (
     DAMAGE,
@@ -22,12 +22,12 @@ from fracas.rulesets.expanse.rules.terms import (
 from fracas.rulesets.expanse.scenario.fields import PersonSpec, Scenario, ShipSpec, TorpedoSpec, WeaponSpec
 
 
-def muster(scenario: Scenario, state: State) -> Fleet:
+def muster(scenario: Scenario, state: State, context: Context) -> Fleet:
     locks = _locks(scenario)
     chased = any(torpedo.lead for spec in scenario.ships.values() for torpedo in spec.in_flight)
     outrunning = chased or any(orders.outrun for orders in scenario.all_orders())
     fleet = Fleet(scenario.options, _pairs(scenario, locks, state), state.part("locks", locks), outrunning)
-    fleet.ships.update({name: _ship(name, scenario, fleet, state) for name in scenario.ships})
+    fleet.ships.update({name: _ship(name, scenario, fleet, state, context) for name in scenario.ships})
     return fleet
 
 
@@ -73,18 +73,24 @@ def _gap(scenario: Scenario, ours: tuple[str, ...], theirs: tuple[str, ...]) -> 
     return scenario.stated_band(ours[0], theirs[0]) or scenario.range, None
 
 
-def _ship(name: str, scenario: Scenario, fleet: Fleet, state: State) -> Ship:
+def _ship(name: str, scenario: Scenario, fleet: Fleet, state: State, context: Context) -> Ship:
     spec, path = scenario.ships[name], f"ships.{name}"
-    weapons = {key: _weapon(key, weapon, state, f"{path}.weapons.{key}") for key, weapon in spec.weapons.items()}
+    side = scenario.side_of(name)
+
+    def effects_of(carried: HasTraits, *keys: str) -> Effects:
+        return context.effects_of(state, ("ships", name, *keys), carried, side)
+
+    effects = effects_of(spec)
+    weapons = {key: _weapon(weapon, state, effects_of(weapon, "weapons", key)) for key, weapon in spec.weapons.items()}
     return Ship(
         name=name,
-        side=scenario.side_of(name),
+        side=side,
         fleet=fleet,
         orders=spec.orders,
         doctrine=spec.doctrine or scenario.doctrine,
         size=SIZES.index(spec.size),
         hull=SIZES.index(spec.hull or spec.size),
-        plating=spec.plating,
+        plating=effects.fixed("plating", spec.plating),
         sensors=spec.sensors,
         competence=spec.competence,
         skills={role: _skill(spec, skill) for role, skill in SKILL_OF.items()},
@@ -93,7 +99,8 @@ def _ship(name: str, scenario: Scenario, fleet: Fleet, state: State) -> Ship:
         juice=spec.juice,
         arrives=spec.arrives,
         weapons=weapons,
-        crew=tuple(_person(key, person, state, f"{path}.crew.{key}") for key, person in spec.crew.items()),
+        crew=tuple(_person(person, state, effects_of(person, "crew", key)) for key, person in spec.crew.items()),
+        effects=effects,
         status=state.part(f"{path}.status", _first_status(spec)),
         losses={kind: state.part(f"{path}.losses.{kind}", getattr(spec.losses, kind)) for kind in NORMAL_LOSSES},
         reactor_offline=state.part(f"{path}.losses.reactor_offline", REACTOR in spec.offline),
@@ -129,14 +136,16 @@ def _first_status(spec: ShipSpec) -> Status:
     return Status.ACTIVE if spec.arrives == 1 else Status.NOT_ARRIVED
 
 
-def _weapon(name: str, spec: WeaponSpec, state: State, path: str) -> Weapon:
+def _weapon(spec: WeaponSpec, state: State, effects: Effects) -> Weapon:
     damage = Damage.parse(spec.damage) if spec.damage else DAMAGE[spec.type]
-    return Weapon(name, spec.type, damage, None if spec.ammo is None else state.part(f"{path}.ammo", spec.ammo))
+    ammo: Part[int | None] | None = None if spec.ammo is None else state.part(f"{effects.dotted}.ammo", spec.ammo)
+    return Weapon(effects.name, spec.type, damage, ammo, effects)
 
 
-def _person(name: str, spec: PersonSpec, state: State, path: str) -> Person:
+def _person(spec: PersonSpec, state: State, effects: Effects) -> Person:
+    path = effects.dotted
     fortune, condition = state.part(f"{path}.fortune", spec.fortune), state.part(f"{path}.condition", spec.condition)
-    return Person(name, spec.role, spec.stamina, spec.toughness, spec.compartment, fortune, condition)
+    return Person(effects.name, spec.role, spec.stamina, spec.toughness, spec.compartment, fortune, condition, effects)
 
 
 def _flying(spec: ShipSpec, weapons: dict[str, Weapon], scenario: Scenario) -> tuple[Attack, ...]:

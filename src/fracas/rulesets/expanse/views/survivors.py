@@ -29,6 +29,8 @@ def _ship(p: Position, ship: Ship, spec: ShipSpec, rounds: int) -> dict[str, Any
     return carried_over(
         spec,
         "orders",
+        "statuses",
+        **ship.effects.as_written(p),
         status=None if p[ship.status] in FLYING else p[ship.status],
         hull=spec.hull if hull == ship.hull else SIZES[max(0, hull)],
         weapons={

@@ -1,0 +1,124 @@
+"""What an effect's `when` may read: `round`, the facts, and the keys of `me`, the `other` and what it is `using`."""
+
+from collections.abc import Callable, Collection, Mapping
+from enum import Enum
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+from fracas.engine.effects.carriers import Act, Carrier, Effects
+from fracas.engine.expressions import Expression, condition
+from fracas.engine.ruleset import Battle, Fact
+from fracas.engine.state import Part, Position
+from fracas.engine.wording import words
+
+T = TypeVar("T")
+
+_ROLES = "me", "other", "using"
+
+
+class Roles(NamedTuple):
+    me: Carrier | None
+    other: Carrier | None
+    act: Act
+
+
+class InCondition:
+    """A position as a condition reads it. Other conditions count as false there, so that none waits on itself."""
+
+    def __init__(self, p: Position) -> None:
+        self._p = p
+
+    def __getitem__(self, part: Part[T], /) -> T:
+        return self._p[part]
+
+
+class Conditions:
+    def __init__(self, battle: Battle, round: Part[int] | None, readings: Mapping[str, object]) -> None:
+        self._battle, self._readings = battle, readings
+        self._general: dict[str, Callable[[Position], object]] = dict(battle.facts())
+        if round:
+            self._general["round"] = lambda p: p[round]
+        self._known: dict[Effects, dict[str, Any]] = {}
+        self._compiled: dict[str, Expression] = {}
+
+    def _of(self, carrier: Carrier) -> dict[str, Any]:
+        """Values, and functions of a position."""
+        effects = carrier.effects
+        if effects not in self._known:
+            written = {key: _plain(value) for key, value in effects.spec if _plain(value) is not None}
+            path = effects.dotted + "."
+            facts = {name.removeprefix(path): fact for name, fact in self._general.items() if name.startswith(path)}
+            own = {"name": effects.name, "side": effects.side or "", "traits": effects.traits}
+            statuses = {
+                "statuses": (lambda p: tuple(held.status for held in effects.held(p))) if effects.statuses else ()
+            }
+            self._known[effects] = written | facts | own | statuses | dict(self._battle.effect_hooks.readings(carrier))
+        return self._known[effects]
+
+    @cached_property
+    def _of_any(self) -> dict[str, list[Any]]:
+        found: dict[str, list[Any]] = {}
+        for carrier in self._battle.effect_hooks.carriers():
+            for key, known in self._of(carrier).items():
+                found.setdefault(key, []).append(known)
+        return found
+
+    @property
+    def keys(self) -> list[str]:
+        """What may follow `me.` and its kin."""
+        return [key for key in self._of_any if key.count(".") < 2]
+
+    @cached_property
+    def _samples(self) -> dict[str, object]:
+        start = InCondition(self._battle.state.start())
+        of_any = {key: known[0](start) if callable(known[0]) else known[0] for key, known in self._of_any.items()}
+        by_role = {f"{role}.{key}": value for role in _ROLES for key, value in of_any.items()}
+        return {name: fact(start) for name, fact in self._general.items()} | by_role | dict(self._readings)
+
+    def compile(self, text: str, traits: Collection[str], statuses: Collection[str]) -> Expression:
+        """Raises `BadExpression`."""
+        seats, carriers = self._battle.seats, list(self._battle.effect_hooks.carriers())
+        known = {
+            "side": seats,
+            "traits": traits,
+            "statuses": statuses,
+            "name": [each.effects.name for each in carriers],
+        }
+        for each in carriers:
+            known |= {key: list(map(words, type(value))) for key, value in each.effects.spec if isinstance(value, Enum)}
+        by_role = {f"{role}.{key}": names for role in _ROLES for key, names in known.items()}
+        self._compiled[text] = condition(text, self._samples, {"winner": (*seats, "none")} | by_role)
+        return self._compiled[text]
+
+    def parts_read_by(self, expression: Expression) -> list[Fact]:
+        """Whatever it may read that changes in a battle."""
+        found: list[Any] = []
+        for name in expression.names:
+            role, _, key = name.partition(".")
+            found += self._of_any.get(key, ()) if role in _ROLES else [self._general.get(name)]
+        return list(filter(callable, found))
+
+    def holds(self, p: Position, text: str, roles: Roles) -> bool:
+        if isinstance(p, InCondition):
+            return False
+        inner, readings = InCondition(p), dict(roles.act.readings)
+        carriers = {"me": (roles.me,), "other": (roles.other,), "using": roles.act.using}
+
+        def read(name: str) -> object:
+            role, _, key = name.partition(".")
+            if name in self._general or role not in carriers:
+                found = self._general.get(name, readings.get(name))
+            else:
+                found = next((self._of(each)[key] for each in carriers[role] if each and key in self._of(each)), None)
+            value = found(inner) if callable(found) else found
+            # What is not there, such as a target, is 0, false or no word at all.
+            return type(self._samples[name])() if value is None else _plain(value) if isinstance(value, Enum) else value
+
+        return bool(self._compiled[text].value(read))
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Enum):
+        return words(value)
+    return float(value) if isinstance(value, Fraction) else value if isinstance(value, int | float | str) else None

@@ -1,0 +1,138 @@
+"""One battle's traits, statuses and house rules: which of their effects apply, to whom and when."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, TypeVar
+
+from fracas.engine.catalogue import Hooks
+from fracas.engine.dice import Modifier, Roll
+from fracas.engine.effects.carriers import Act, Carrier, EffectHooks, Effects
+from fracas.engine.effects.conditions import Conditions, Roles
+from fracas.engine.effects.fields import HouseRule
+from fracas.engine.effects.rolls import Named, altered
+from fracas.engine.state import Part, Position
+from fracas.errors import dotted
+
+T = TypeVar("T")
+
+#: A kind of effect and its subject, such as `("roll", "IF-40")`.
+Subject = tuple[str, str]
+BySubject = Mapping[Subject, tuple[Named, ...]]
+
+
+class Applying(NamedTuple):
+    """An effect that applies, as the piece that it applies to sees it."""
+
+    named: Named
+    #: Whose uses it draws on.
+    owner: Effects
+    me: Carrier | None
+    other: Carrier | None
+    seat: str | None
+
+    @property
+    def key(self) -> str:
+        """A house rule's uses are counted for each side."""
+        return dotted(self.named.field) + ("" if self.owner.path else f" {self.seat}")
+
+
+class InForce:
+    """`Binder` fills it while the battle is set up. After that it never changes."""
+
+    hooks: EffectHooks
+    conditions: Conditions
+    #: The round, and the side and the house rule that have decided the battle.
+    round: Part[int] | None = None
+    decided: Part[tuple[str, str] | None] | None = None
+    #: The states of the loops that are open, where rules run as steps.
+    loops: Part[tuple[Any, ...]]
+
+    def __init__(self, declared: Hooks, house: Effects) -> None:
+        self.declared, self.house = declared, house
+        self.house_rules: BySubject = {}
+        self.traits: dict[str, BySubject] = {}
+        self.statuses: dict[str, BySubject] = {}
+        self.subjects: set[Subject] = set()
+        #: The subjects of statuses' effects.
+        self.held_subjects: set[Subject] = set()
+        self.carriers: dict[Effects, Carrier] = {}
+        #: The subjects of the effects that terrain and forces carry.
+        self.placed_subjects: set[Subject] = set()
+        #: The house rules that decide the battle, each with its side.
+        self.wins: list[tuple[str, HouseRule]] = []
+        #: The keys of the effects whose uses come back each round.
+        self.each_round: tuple[str, ...] = ()
+        #: The definitions of all this, as scenario data.
+        self.written: dict[str, Any] = {}
+        #: Whether which effects apply can depend on where the battle stands.
+        self.reads_parts = False
+
+    def sided(self) -> list[Carrier]:
+        """The pieces that can hold statuses."""
+        return [carrier for effects, carrier in self.carriers.items() if hasattr(effects.spec, "statuses")]
+
+    def applying(self, p: Position, subject: Subject, act: Act, seat: str | None = None) -> tuple[Applying, ...]:
+        """The effects on a roll or an event, or on the actor's statistic or action, whose conditions hold."""
+        if not act.actor and seat:
+            act = act._replace(actor=next((each for each in self.sided() if each.effects.name == seat), None))
+        doer, sufferer = (act.actor, act.actors_gear), (act.target, act.targets_gear)
+        found = []
+        for against, (me, using), (other, _) in (False, doer, sufferer), (True, sufferer, doer):
+            side = (me and me.effects.side) or (None if against else seat)
+            for owner, named in self._candidates(p, subject, me, using) if me or not against else ():
+                applying = Applying(named, owner, me, other, side)
+                if named.effect.against is against and self._holds(p, applying, act):
+                    found.append(applying)
+        return tuple(found)
+
+    def _candidates(
+        self, p: Position, subject: Subject, me: Carrier | None, using: tuple[Carrier, ...]
+    ) -> Iterator[tuple[Effects, Named]]:
+        yield from ((self.house, named) for named in self.house_rules.get(subject, ()))
+        if not me:
+            return
+        # Entering one place is no event for the others that the piece is in.
+        is_placed = subject in self.placed_subjects and not any(each.effects.is_place for each in using)
+        for each in dict.fromkeys((me, *using, *(self.hooks.places_of(p, me) if is_placed else ()))):
+            effects = each.effects
+            held = (self.statuses[status] for status, _ in effects.held(p)) if subject in self.held_subjects else ()
+            for source in (*map(self.traits.__getitem__, effects.traits), *held):
+                yield from ((effects, named) for named in source.get(subject, ()))
+
+    def _holds(self, p: Position, applying: Applying, act: Act) -> bool:
+        effect, me = applying.named.effect, applying.me
+        if not effect.is_for(applying.seat) or applying.key in act.chain:
+            return False
+        if effect.uses and applying.owner.used and dict(p[applying.owner.used]).get(applying.key, 0) >= effect.uses:
+            return False
+        if effect.when and not self.conditions.holds(p, effect.when, Roles(me, applying.other, act)):
+            return False
+        return all(me and self.hooks.can_pay(p, me, cost, amount) for cost, amount in effect.cost.items())
+
+    def foreseen(self, p: Position, roll: Roll[T], name: str, act: Act) -> Roll[T]:
+        if ("roll", name) not in self.subjects or not self.carriers:
+            return roll
+        return altered(roll, [applying.named for applying in self.applying(p, ("roll", name), act)])
+
+    def stat_changes(self, p: Position, effects: Effects, stat: str, base: Any) -> tuple[Modifier, ...]:
+        if ("stat", stat) not in self.subjects or effects not in self.carriers:
+            return ()
+        return _changes((each.named for each in self.applying(p, ("stat", stat), Act(self.carriers[effects]))), base)
+
+    def fixed_changes(self, effects: Effects, stat: str, base: Any) -> tuple[Modifier, ...]:
+        sources = self.house_rules, *map(self.traits.__getitem__, effects.traits)
+        every = (named for source in sources for named in source.get(("stat", stat), ()))
+        return _changes((named for named in every if named.effect.is_for(effects.side)), base)
+
+    def forbidden_by(self, p: Position, effects: Effects, action: str) -> str | None:
+        if ("forbid", action) not in self.subjects or effects not in self.carriers:
+            return None
+        return next(
+            (each.named.name for each in self.applying(p, ("forbid", action), Act(self.carriers[effects]))), None
+        )
+
+
+def _changes(effects: Iterable[Named], base: Any) -> tuple[Modifier, ...]:
+    """The last value that is set stands, and all additions come on top of it."""
+    named = list(effects)
+    settings = [Modifier(effect.set - base, name) for name, effect, _ in named if effect.set is not None]
+    return *settings[-1:], *(Modifier(effect.add, name) for name, effect, _ in named if effect.add)

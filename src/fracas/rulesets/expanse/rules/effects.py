@@ -1,0 +1,36 @@
+"""How traits and house rules reach a fleet. `rules-effects.toml` lists what they can name."""
+
+from collections.abc import Iterator
+
+from fracas.engine import Board, Carrier, EffectHooks, Position
+from fracas.rulesets.expanse.rules.crew import is_out
+from fracas.rulesets.expanse.rules.losses import take_conditions, take_serious_loss
+from fracas.rulesets.expanse.rules.standing import is_active, working_systems
+from fracas.rulesets.expanse.rules.state import Fleet, Ship
+
+
+class FleetHooks(EffectHooks):
+    def __init__(self, fleet: Fleet) -> None:
+        self._fleet = fleet
+
+    def carriers(self) -> Iterator[Carrier]:
+        for ship in self._fleet.ships.values():
+            yield from (ship, *ship.weapons.values(), *ship.crew)
+
+    def is_present(self, p: Position, ship: Ship) -> bool:
+        return is_active(p, ship)
+
+    def can_pay(self, p: Position, ship: Ship, cost: str, amount: int) -> bool:
+        return any(p[person.fortune] >= amount and not is_out(p, person) for person in ship.crew)
+
+    def pay(self, t: Board, ship: Ship, cost: str, amount: int) -> None:
+        """The one cost is Fortune, and whoever has most of it pays."""
+        payer = max((person for person in ship.crew if not is_out(t, person)), key=lambda person: t[person.fortune])
+        t[payer.fortune] -= amount
+
+    def inflict(self, t: Board, ship: Ship, harm: str, amount: int) -> None:
+        if harm == "losses":
+            take_conditions(t, ship, amount)
+        else:
+            for _ in range(min(amount, len(working_systems(t, ship)))):
+                take_serious_loss(t, ship)
