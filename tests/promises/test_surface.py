@@ -1,7 +1,8 @@
-"""Programs keep working: what a release offered stays. Run this file to add new offers to `surface.txt`."""
+"""Programs keep working: what a release's manual showed stays. Run this file to add what it shows to `surface.txt`."""
 
 import dataclasses
 import inspect
+import re
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,7 @@ import fracas.testing
 from fracas.cli.app import app
 from tests.web.serving import serving
 
+DOCS = Path(__file__).parents[2] / "docs"
 PINNED = Path(__file__).with_name("surface.txt")
 
 
@@ -67,14 +69,30 @@ def surface():
     return {*library(), *commands(), *routes()}
 
 
+def shown(lines, docs):
+    """Commands and routes are all in their own help. Of the library, only what the manual's code names."""
+    text = "".join(
+        page.read_text("utf-8") for page in docs.rglob("*.md") if "reference" not in str(page.relative_to(docs))
+    )
+    named = {
+        "fracas",
+        "engine",
+        "testing",
+        *re.findall(r"\w+", " ".join(re.findall(r"(?s)```python.*?```|`[^`\n]+`", text))),
+    }
+    return {line for line in lines if not line.startswith("fracas.") or named >= {*re.findall(r"[^\W\d]\w*", line)}}
+
+
 def test_all_that_was_offered_is_still_there():
     assert sorted(set(PINNED.read_text().splitlines()) - surface()) == []
 
 
-def test_nothing_is_offered_by_accident():
-    assert sorted(surface() - set(PINNED.read_text().splitlines())) == [], "python -m tests.promises.test_surface"
+def test_all_that_the_manual_shows_is_pinned():
+    assert sorted(shown(surface(), DOCS) - set(PINNED.read_text().splitlines())) == [], (
+        "python -m tests.promises.test_surface"
+    )
 
 
 if __name__ == "__main__":
     pinned = PINNED.read_text().splitlines() if PINNED.exists() else []
-    PINNED.write_text("".join(f"{line}\n" for line in sorted({*pinned, *surface()})))
+    PINNED.write_text("".join(f"{line}\n" for line in sorted({*pinned, *shown(surface(), DOCS)})))
