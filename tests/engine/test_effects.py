@@ -129,7 +129,7 @@ def test_a_person_chooses_whether_to_pay_and_the_game_resumes(tmp_path):
 def test_a_hidden_pieces_traits_and_statuses_stay_secret():
     def seen_by_bob(*effects, **ann):
         game = fracas.Game.create(duel(*effects, ann={"is_hidden": True} | ann, statuses=status()), seed=1)
-        return game.view("bob").board, [event.text for event in game.story("bob").events], game.story("bob").facts
+        return game.view("bob").to_dict(), [event.text for event in game.story("bob").events], game.story("bob").facts
 
     assert seen_by_bob({"on": "round", "status": "shaken"}) == seen_by_bob(traits=[])
 
