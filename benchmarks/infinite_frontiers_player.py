@@ -12,10 +12,10 @@ from random import Random
 
 import fracas
 from fracas.engine.referee import Sampler
-from fracas.rulesets.infinite_frontiers.actions import Actor
-from fracas.rulesets.infinite_frontiers.doctrine import best_volley
-from fracas.rulesets.infinite_frontiers.orders import PASS, Verb
-from fracas.rulesets.infinite_frontiers.state import weapon_in_hand
+from fracas.rulesets.infinite_frontiers.doctrine.shooting import best_volley
+from fracas.rulesets.infinite_frontiers.rules.actions import Actor
+from fracas.rulesets.infinite_frontiers.rules.orders import PASS, Verb
+from fracas.rulesets.infinite_frontiers.rules.state import weapon_in_hand
 from fracas.scenarios.loading import battle_of
 
 

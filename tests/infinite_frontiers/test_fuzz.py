@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import fracas
 from fracas.errors import IllegalAnswer
-from fracas.rulesets.infinite_frontiers.orders import Verb, Vocabulary, read_order
+from fracas.rulesets.infinite_frontiers.rules.orders import Verb, Vocabulary, read_order
 from tests.infinite_frontiers.playing import blue, red, scenario
 
 fuzzed = settings(max_examples=80, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))

@@ -8,9 +8,18 @@ import networkx
 import pytest
 import shapely
 
-from fracas.rulesets.infinite_frontiers.geometry import Ground, Piece, find_route, has_room, look, reach, stand, walk
-from fracas.rulesets.infinite_frontiers.geometry.routes import corners, passage, waypoints
-from fracas.rulesets.infinite_frontiers.scenario import Cover, TerrainKind
+from fracas.rulesets.infinite_frontiers.rules.geometry import (
+    Ground,
+    Piece,
+    find_route,
+    has_room,
+    look,
+    reach,
+    stand,
+    walk,
+)
+from fracas.rulesets.infinite_frontiers.rules.geometry.routes import corners, passage, waypoints
+from fracas.rulesets.infinite_frontiers.rules.terms import Cover, TerrainKind
 
 
 def star(random, name):

@@ -1,29 +1,24 @@
 """One attack or one morale check, for players who have the miniatures in front of them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
-from fracas.engine import Battle, Block, Board, Fact, Headline, Note, OddsOf, Position, Sheet, State, Tally, query, step
-from fracas.rulesets.infinite_frontiers import facts, sheets
-from fracas.rulesets.infinite_frontiers.attack import Attack, Mark, Situation, attack_pool, difficulty, make_attack
-from fracas.rulesets.infinite_frontiers.damage import damage_to
-from fracas.rulesets.infinite_frontiers.forces import Forces
-from fracas.rulesets.infinite_frontiers.morale import (
-    check_morale,
-    morale_difficulty,
-    morale_pool,
-    must_check,
-    recover,
-    start_fading,
-)
-from fracas.rulesets.infinite_frontiers.pools import chance_of
-from fracas.rulesets.infinite_frontiers.scenario import AttackModel, MoraleModel
-from fracas.rulesets.infinite_frontiers.state import NOBODY, Shock, Unit, Weapon, is_able, is_present
-from fracas.rulesets.infinite_frontiers.survivors import living, survivors
+from fracas.engine import Battle, Block, Board, Fact, Headline, Note, OddsOf, Position, Sheet, State
+from fracas.rulesets.infinite_frontiers.doctrine.routine import routine
+from fracas.rulesets.infinite_frontiers.rules.attack import Situation, attack_pool
+from fracas.rulesets.infinite_frontiers.rules.damage import damage_to
+from fracas.rulesets.infinite_frontiers.rules.morale import check_morale, morale_difficulty, morale_pool
+from fracas.rulesets.infinite_frontiers.rules.pools import chance_of
+from fracas.rulesets.infinite_frontiers.rules.repeated_fire import Firing, PlacedTarget, attackers_turn, standing_marks
+from fracas.rulesets.infinite_frontiers.rules.state import NOBODY, Unit, is_able
+from fracas.rulesets.infinite_frontiers.scenario.fields import AttackModel, MoraleModel
+from fracas.rulesets.infinite_frontiers.scenario.forces import Forces
+from fracas.rulesets.infinite_frontiers.views import facts, sheets
+from fracas.rulesets.infinite_frontiers.views.survivors import living, survivors
 
 
 class ShortForm(Battle):
+    doctrine = routine
     usual_trials = 100_000
 
     def __init__(self, state: State, forces: Forces, involved: Sequence[Unit]) -> None:
@@ -54,49 +49,11 @@ class ShortForm(Battle):
         return "every target is defeated" if self._forces.scenario.attack and is_alone else None
 
 
-class Target(NamedTuple):
-    unit: Unit
-    situation: Situation
-    fallen: int
-
-
-@dataclass(frozen=True, eq=False)
-class Firing:
-    attacker: Unit
-    weapon: Weapon
-    targets: tuple[Target, ...]
-
-
-@query
-def _marks(p: Position, firing: Firing) -> tuple[Mark, ...]:
-    standing = [target for target in firing.targets if is_present(p, target.unit)]
-    return tuple(Mark(unit, difficulty(p, firing.attacker, unit, situation)) for unit, situation, _ in standing)
-
-
-@query
-def _defeated(p: Position, firing: Firing) -> int:
-    return sum(not is_present(p, target.unit) for target in firing.targets)
-
-
-@step("IF-18")
-def _attackers_turn(t: Board, firing: Firing, successes: Tally[int] | None) -> bool:
-    """Says whether a target still stands. IF-45: fellow targets who have fallen make morale harder."""
-    start_fading(t, firing.attacker)
-    make_attack(t, Attack(firing.attacker, firing.weapon, _marks(t, firing), ordered=True), successes)
-    defeated = _defeated(t, firing)
-    for unit, _, fallen in firing.targets:
-        if must_check(t, unit):
-            check_morale(t, unit, fallen + defeated)
-        t[unit.shock] = Shock()
-    recover(t, firing.attacker)
-    return defeated < len(firing.targets)
-
-
 class SingleAttack(ShortForm):
     def __init__(self, state: State, forces: Forces, form: AttackModel) -> None:
         attacker, environment = forces.units[form.attacker], forces.scenario.environment
         targets = tuple(
-            Target(
+            PlacedTarget(
                 forces.units[entry.unit],
                 Situation.measured(entry.distance or 0, entry.cover, entry.taking_cover, entry.height, environment),
                 entry.fallen,
@@ -111,7 +68,7 @@ class SingleAttack(ShortForm):
     def fight(self, t: Board) -> None:
         for number in range(1, self._repeat + 1):
             t.heading("IF-18", "Attack {number}" if self._repeat > 1 else "The attack", number=number)
-            if not _attackers_turn(t, self._firing, self._successes if number == 1 else None):
+            if not attackers_turn(t, self._firing, self._successes if number == 1 else None):
                 return
 
     def facts(self) -> Mapping[str, Fact]:
@@ -122,7 +79,7 @@ class SingleAttack(ShortForm):
             "attack.successes": facts.read(self._successes),
             **{
                 f"attack.difficulty.{unit.name}": facts.fixed(needed.total)
-                for unit, needed in _marks(start, self._firing)
+                for unit, needed in standing_marks(start, self._firing)
             },
         }
 
@@ -147,7 +104,7 @@ class SingleAttack(ShortForm):
         pool, weapon = attack_pool(p, self._firing.attacker, self._firing.weapon), self._firing.weapon
         rows = [
             (unit.name, str(needed), f"{chance_of(needed.total, pool.total):.1%}", str(damage_to(unit, weapon)))
-            for unit, needed in _marks(p, self._firing)
+            for unit, needed in standing_marks(p, self._firing)
         ]
         return [
             Sheet("Targets", ("Target", "Difficulty", "Hit, if alone", "Damage a hit"), tuple(rows)),

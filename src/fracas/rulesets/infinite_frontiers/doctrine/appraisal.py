@@ -5,8 +5,11 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from fracas.engine import Position
-from fracas.rulesets.infinite_frontiers.actions import reaction_markup
-from fracas.rulesets.infinite_frontiers.attack import (
+from fracas.rulesets.infinite_frontiers.doctrine.goals import Goal
+from fracas.rulesets.infinite_frontiers.doctrine.shooting import hit_worth
+from fracas.rulesets.infinite_frontiers.doctrine.survey import BLOCKED, Array, survey_for
+from fracas.rulesets.infinite_frontiers.rules.actions import reaction_markup
+from fracas.rulesets.infinite_frontiers.rules.attack import (
     BASE_DIFFICULTY,
     HEIGHT_STEP,
     RANGE_MODIFIER,
@@ -14,16 +17,13 @@ from fracas.rulesets.infinite_frontiers.attack import (
     TAKING_COVER,
     attack_pool,
 )
-from fracas.rulesets.infinite_frontiers.damage import damage_to
-from fracas.rulesets.infinite_frontiers.doctrine.goals import Goal
-from fracas.rulesets.infinite_frontiers.doctrine.shooting import hit_worth
-from fracas.rulesets.infinite_frontiers.doctrine.survey import BLOCKED, Array, survey_for
-from fracas.rulesets.infinite_frontiers.game import Game, on_table
-from fracas.rulesets.infinite_frontiers.measures import SLACK
-from fracas.rulesets.infinite_frontiers.movement import other_figures
-from fracas.rulesets.infinite_frontiers.pools import chance_of
-from fracas.rulesets.infinite_frontiers.squads import purse
-from fracas.rulesets.infinite_frontiers.state import Unit, Weapon, is_able, weapon_in_hand
+from fracas.rulesets.infinite_frontiers.rules.damage import damage_to
+from fracas.rulesets.infinite_frontiers.rules.game import Game, on_table
+from fracas.rulesets.infinite_frontiers.rules.measures import SLACK
+from fracas.rulesets.infinite_frontiers.rules.movement import other_figures
+from fracas.rulesets.infinite_frontiers.rules.pools import chance_of
+from fracas.rulesets.infinite_frontiers.rules.squads import ap_of
+from fracas.rulesets.infinite_frontiers.rules.state import Unit, Weapon, is_able, weapon_in_hand
 
 # The difficulty that stands for "no shot".
 _HOPELESS = 23
@@ -120,7 +120,7 @@ class Appraisal:
         p, weapon = self._p, weapon_in_hand(self._p, enemy)
         if not weapon or not p[enemy.on_overwatch]:
             return False
-        return p[purse(p, self._game, enemy)] >= weapon.ap_cost * reaction_markup(p, enemy)
+        return p[ap_of(p, self._game, enemy)] >= weapon.ap_cost * reaction_markup(p, enemy)
 
     def progress(self, goal: Goal, pace: float) -> tuple[Array, Array]:
         """Whether each place is at the goal, and what the march that is left from there takes off its prize."""

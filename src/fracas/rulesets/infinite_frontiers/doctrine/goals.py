@@ -6,13 +6,13 @@ from typing import NamedTuple
 from fracas.engine import Position
 from fracas.rulesets.infinite_frontiers.doctrine.shooting import VP_WORTH
 from fracas.rulesets.infinite_frontiers.doctrine.survey import survey_for
-from fracas.rulesets.infinite_frontiers.game import Game, Objective
-from fracas.rulesets.infinite_frontiers.initiative import heads
-from fracas.rulesets.infinite_frontiers.mission import ARMS_LENGTH, holding, is_there_for_the_taking
-from fracas.rulesets.infinite_frontiers.movement import allowance
-from fracas.rulesets.infinite_frontiers.scenario import ObjectiveKind
-from fracas.rulesets.infinite_frontiers.squads import head_of
-from fracas.rulesets.infinite_frontiers.state import Unit, is_able
+from fracas.rulesets.infinite_frontiers.rules.game import Game, Objective
+from fracas.rulesets.infinite_frontiers.rules.initiative import heads
+from fracas.rulesets.infinite_frontiers.rules.mission import ARMS_LENGTH, holding, is_there_for_the_taking
+from fracas.rulesets.infinite_frontiers.rules.movement import allowance
+from fracas.rulesets.infinite_frontiers.rules.squads import head_of
+from fracas.rulesets.infinite_frontiers.rules.state import Unit, is_able
+from fracas.rulesets.infinite_frontiers.rules.terms import ObjectiveKind
 
 # What is left of an objective's worth for each friend who is nearer to it, and if friends hold it safely.
 _SECOND_COMER = {ObjectiveKind.HOLD: 0.6, ObjectiveKind.DEVICE: 0.3, ObjectiveKind.ITEM: 0.3}

@@ -7,19 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from fracas.engine import Position
-from fracas.rulesets.infinite_frontiers.actions import Actor, attempt
 from fracas.rulesets.infinite_frontiers.doctrine.appraisal import Appraisal
 from fracas.rulesets.infinite_frontiers.doctrine.goals import goal_for
 from fracas.rulesets.infinite_frontiers.doctrine.shooting import best_fire, preference, price_of_firing, ready_weapons
 from fracas.rulesets.infinite_frontiers.doctrine.survey import Array
-from fracas.rulesets.infinite_frontiers.formation import is_formed_at, places_in_formation
-from fracas.rulesets.infinite_frontiers.measures import distance, within
-from fracas.rulesets.infinite_frontiers.mission import is_there_for_the_taking
-from fracas.rulesets.infinite_frontiers.movement import SPRINT_AP, allowance
-from fracas.rulesets.infinite_frontiers.orders import Order, Verb, going
-from fracas.rulesets.infinite_frontiers.scenario import Band, ObjectiveKind
-from fracas.rulesets.infinite_frontiers.squads import head_of, members
-from fracas.rulesets.infinite_frontiers.state import Unit, weapon_in_hand
+from fracas.rulesets.infinite_frontiers.rules.actions import Actor, attempt
+from fracas.rulesets.infinite_frontiers.rules.formation import is_formed_at, places_in_formation
+from fracas.rulesets.infinite_frontiers.rules.measures import distance, within
+from fracas.rulesets.infinite_frontiers.rules.mission import is_there_for_the_taking
+from fracas.rulesets.infinite_frontiers.rules.movement import SPRINT_AP, allowance
+from fracas.rulesets.infinite_frontiers.rules.orders import Order, Verb, going
+from fracas.rulesets.infinite_frontiers.rules.squads import head_of, members
+from fracas.rulesets.infinite_frontiers.rules.state import Unit, weapon_in_hand
+from fracas.rulesets.infinite_frontiers.rules.terms import Band, ObjectiveKind
 
 # The weights, in hit points: of a shot that must wait for a later turn, of damage feared, of an AP, of an inch closed.
 _LATER_FIRE = 0.4
@@ -133,7 +133,7 @@ def charge(p: Position, actor: Actor) -> Order | None:
     weapon, here = weapon_in_hand(p, unit), game.figure(p, unit)
     if not weapon or weapon.range is not Band.MELEE or actor.ap(p) < game.options.move_ap + weapon.ap_cost:
         return None
-    nearest = min(actor.quarry(p), key=lambda enemy: distance(here, game.figure(p, enemy)))
+    nearest = min(actor.opponents(p), key=lambda enemy: distance(here, game.figure(p, enemy)))
     return Order(Verb.MOVE, (nearest.name,)) if within(allowance(p, unit), here, game.figure(p, nearest)) else None
 
 

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from fracas.engine import Position
-from fracas.rulesets.infinite_frontiers.actions import Actor
-from fracas.rulesets.infinite_frontiers.attack import Mark, attack_pool
-from fracas.rulesets.infinite_frontiers.damage import damage_to, damage_to_defeat
-from fracas.rulesets.infinite_frontiers.measures import Figure
-from fracas.rulesets.infinite_frontiers.orders import Order, Verb
-from fracas.rulesets.infinite_frontiers.pools import chance_of
-from fracas.rulesets.infinite_frontiers.state import Unit, Weapon, is_able, weapon_in_hand
-from fracas.rulesets.infinite_frontiers.targeting import aim
+from fracas.rulesets.infinite_frontiers.rules.actions import Actor
+from fracas.rulesets.infinite_frontiers.rules.attack import Mark, attack_pool
+from fracas.rulesets.infinite_frontiers.rules.damage import damage_to, damage_to_defeat
+from fracas.rulesets.infinite_frontiers.rules.measures import Figure
+from fracas.rulesets.infinite_frontiers.rules.orders import Order, Verb
+from fracas.rulesets.infinite_frontiers.rules.pools import chance_of
+from fracas.rulesets.infinite_frontiers.rules.state import Unit, Weapon, is_able, weapon_in_hand
+from fracas.rulesets.infinite_frontiers.rules.targeting import aim
 
 #: Hit points that a victory point is worth.
 VP_WORTH = 6
@@ -42,9 +42,9 @@ def best_volley(p: Position, actor: Actor, weapon: Weapon, origin: Figure | None
     """The targets to declare from where it stands, or from another place."""
     game, unit, _ = actor
     if origin:
-        marks = [aim(p, game, unit, weapon, origin, enemy, game.figure(p, enemy)) for enemy in actor.quarry(p)]
+        marks = [aim(p, game, unit, weapon, origin, enemy, game.figure(p, enemy)) for enemy in actor.opponents(p)]
     else:
-        marks = [actor.mark(p, weapon, enemy) for enemy in actor.quarry(p)]
+        marks = [actor.mark(p, weapon, enemy) for enemy in actor.opponents(p)]
     return _declare(p, weapon, attack_pool(p, unit, weapon).total, filter(None, marks))
 
 

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 
 from fracas.engine import Position
-from fracas.rulesets.infinite_frontiers.actions import Actor, attempt
-from fracas.rulesets.infinite_frontiers.attack import REACH, reaches
 from fracas.rulesets.infinite_frontiers.doctrine.manoeuvre import best_move
 from fracas.rulesets.infinite_frontiers.doctrine.shooting import best_fire, best_volley, price_of_firing
-from fracas.rulesets.infinite_frontiers.game import Game
-from fracas.rulesets.infinite_frontiers.measures import distance, within
-from fracas.rulesets.infinite_frontiers.mission import ARMS_LENGTH, is_there_for_the_taking
-from fracas.rulesets.infinite_frontiers.orders import PASS, Order, Verb
-from fracas.rulesets.infinite_frontiers.scenario import Band, Overwatch
-from fracas.rulesets.infinite_frontiers.squads import followers, members, purse
-from fracas.rulesets.infinite_frontiers.state import Unit, is_able, weapon_in_hand
+from fracas.rulesets.infinite_frontiers.rules.actions import Actor, attempt
+from fracas.rulesets.infinite_frontiers.rules.attack import REACH, reaches
+from fracas.rulesets.infinite_frontiers.rules.game import Game
+from fracas.rulesets.infinite_frontiers.rules.measures import distance, within
+from fracas.rulesets.infinite_frontiers.rules.mission import ARMS_LENGTH, is_there_for_the_taking
+from fracas.rulesets.infinite_frontiers.rules.orders import PASS, Order, Verb
+from fracas.rulesets.infinite_frontiers.rules.squads import ap_of, followers, members
+from fracas.rulesets.infinite_frontiers.rules.state import Unit, is_able, weapon_in_hand
+from fracas.rulesets.infinite_frontiers.rules.terms import Band, Overwatch
 
 # A reaction that is worth fewer hit points than this is not worth the AP, if the unit has its own turn to come.
 _POOR_SHOT = 1.0
@@ -49,7 +49,7 @@ def _with_spare_ap(p: Position, actor: Actor) -> Order:
     game, unit, _ = actor
     options, weapon, here = game.options, weapon_in_hand(p, unit), game.figure(p, unit)
     spare = actor.ap(p) - _owed_to_followers(p, actor)
-    nearest = min(distance(here, game.figure(p, enemy)) for enemy in actor.quarry(p))
+    nearest = min(distance(here, game.figure(p, enemy)) for enemy in actor.opponents(p))
     if spare >= options.cover_ap and nearest <= 1.3 * REACH[Band.LONG] and attempt(p, actor, _COVER):
         return _COVER
     if not weapon:
@@ -66,11 +66,11 @@ def _with_spare_ap(p: Position, actor: Actor) -> Order:
 
 
 def _owed_to_followers(p: Position, actor: Actor) -> int:
-    """AP that squadmates who share its purse still need for their attacks."""
+    """AP that squadmates who share its AP still need for their attacks."""
     game, unit, _ = actor
     mates = followers(p, game, game.units[p[unit.leader] or unit.name])
     later = mates[mates.index(unit) + 1 :] if unit in mates else mates
-    return game.options.attack_ap * sum(purse(p, game, mate) is purse(p, game, unit) for mate in later)
+    return game.options.attack_ap * sum(ap_of(p, game, mate) is ap_of(p, game, unit) for mate in later)
 
 
 def reaction(p: Position, actor: Actor) -> Order:
@@ -91,8 +91,8 @@ def bonus_receiver(p: Position, game: Game, heads: Sequence[Unit]) -> Unit:
     """Where one more AP buys most actions."""
 
     def worth(head: Unit) -> float:
-        purses = {purse(p, game, unit): unit for unit in members(p, game, head) if is_able(p, unit)}
-        return sum(_what_an_ap_buys(p, game, unit, p[ap] + 1) for ap, unit in purses.items())
+        spenders = {ap_of(p, game, unit): unit for unit in members(p, game, head) if is_able(p, unit)}
+        return sum(_what_an_ap_buys(p, game, unit, p[ap] + 1) for ap, unit in spenders.items())
 
     return max(heads, key=worth)
 

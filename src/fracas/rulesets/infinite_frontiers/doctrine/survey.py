@@ -13,11 +13,11 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from fracas.rulesets.infinite_frontiers.attack import COVER_MODIFIER, REACH
-from fracas.rulesets.infinite_frontiers.game import Game
-from fracas.rulesets.infinite_frontiers.geometry import Ground, leg_cost, look, obstruction, stand
-from fracas.rulesets.infinite_frontiers.measures import Figure, Point
-from fracas.rulesets.infinite_frontiers.scenario import TerrainKind
+from fracas.rulesets.infinite_frontiers.rules.attack import COVER_MODIFIER, REACH
+from fracas.rulesets.infinite_frontiers.rules.game import Game
+from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, leg_cost, look, obstruction, stand
+from fracas.rulesets.infinite_frontiers.rules.measures import Figure, Point
+from fracas.rulesets.infinite_frontiers.rules.terms import TerrainKind
 
 Array = NDArray[Any]
 

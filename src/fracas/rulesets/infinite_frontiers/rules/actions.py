@@ -1,0 +1,195 @@
+"""What an order would come to if it were given now: whether it can be done, its price and its effect."""
+
+from typing import NamedTuple
+
+from fracas.engine import Position
+from fracas.errors import IllegalAnswer
+from fracas.rulesets.infinite_frontiers.rules.attack import Mark, reaches
+from fracas.rulesets.infinite_frontiers.rules.formation import Advance, lead
+from fracas.rulesets.infinite_frontiers.rules.game import Game, on_table
+from fracas.rulesets.infinite_frontiers.rules.geometry import touched, waypoints
+from fracas.rulesets.infinite_frontiers.rules.measures import CONTACT, SLACK, Point, distance, inches, located, within
+from fracas.rulesets.infinite_frontiers.rules.mission import ARMS_LENGTH, is_there_for_the_taking
+from fracas.rulesets.infinite_frontiers.rules.movement import SPRINT_AP, Stride, allowance, route_to
+from fracas.rulesets.infinite_frontiers.rules.orders import ACTION_OF, Order, Verb
+from fracas.rulesets.infinite_frontiers.rules.squads import ap_of, followers
+from fracas.rulesets.infinite_frontiers.rules.state import Unit, Weapon, is_present, weapon_in_hand
+from fracas.rulesets.infinite_frontiers.rules.targeting import aim, easiest
+from fracas.rulesets.infinite_frontiers.rules.terms import ObjectiveKind, Overwatch, ReactionFire
+
+
+class Actor(NamedTuple):
+    """A unit with a chance to act: in its own turn, or in answer to enemies."""
+
+    game: Game
+    unit: Unit
+    #: Those who triggered its reaction, each with the way that it went: one point, if it did not move.
+    provokers: tuple[Stride, ...] = ()
+
+    def ap(self, p: Position) -> int:
+        return p[ap_of(p, self.game, self.unit)]
+
+    def markup(self, p: Position) -> int:
+        return reaction_markup(p, self.unit) if self.provokers else 1
+
+    def may(self, p: Position, action: Verb, price: int) -> bool:
+        """IF-10: each action once in a turn, and only with the AP for it."""
+        return action not in p[self.unit.used] and price * self.markup(p) <= self.ap(p)
+
+    def can_sprint(self, p: Position) -> bool:
+        return self.unit.talent("athletics") > 0 and self.may(p, Verb.MOVE, self.game.options.move_ap + SPRINT_AP)
+
+    def opponents(self, p: Position) -> list[Unit]:
+        """IF-R8: a reaction may attack only those who triggered it."""
+        return on_table(p, [unit for unit, _ in self.provokers] or self.game.enemies[self.unit.side])
+
+    def mark(self, p: Position, weapon: Weapon, target: Unit) -> Mark | None:
+        """IF-24: a reaction fires at a mover where it stopped or, by an option, at the easiest point of its route."""
+        game, unit, origin = self.game, self.unit, self.game.figure(p, self.unit)
+        if self.provokers and game.options.reaction_fire is ReactionFire.EXPOSED:
+            passed = [game.figure_at(point, target) for point in waypoints(dict(self.provokers)[target])]
+            return easiest(aim(p, game, unit, weapon, origin, target, at) for at in passed)
+        return aim(p, game, unit, weapon, origin, target, game.figure(p, target))
+
+
+class Action(NamedTuple):
+    """An order that can be done."""
+
+    order: Order
+    price: int
+    advance: Advance | None = None
+    stride: Stride | None = None
+    weapon: Weapon | None = None
+    marks: tuple[Mark, ...] = ()
+
+
+def reaction_markup(p: Position, unit: Unit) -> int:
+    """IF-23: reactions cost double. IF-R9: so they do on Overwatch, unless an option says otherwise."""
+    return 1 if unit.options.overwatch is Overwatch.DISCOUNT and p[unit.on_overwatch] else 2
+
+
+def prepare(p: Position, actor: Actor, order: Order) -> Action:
+    """Raises `IllegalAnswer` if the order is impossible, unaffordable or already satisfied."""
+    if (kind := ACTION_OF[order.verb]) in p[actor.unit.used]:
+        raise IllegalAnswer(f"{actor.unit.name} has already used its {kind.capitalize()} in this turn", "IF-10")
+    return _PREPARATIONS[order.verb](p, actor, order)
+
+
+def attempt(p: Position, actor: Actor, order: Order) -> Action | None:
+    try:
+        return prepare(p, actor, order)
+    except IllegalAnswer:
+        return None
+
+
+def _price(p: Position, actor: Actor, plain_price: int) -> int:
+    """IF-R1"""
+    if (price := plain_price * actor.markup(p)) > actor.ap(p):
+        cause = f"it costs {price} AP, and {actor.unit.name} has {actor.ap(p)}"
+        raise IllegalAnswer(cause, "IF-23" if actor.provokers else "IF-10")
+    return price
+
+
+def _move(p: Position, actor: Actor, order: Order) -> Action:
+    """IF-17: a sprint is paid for only if it is needed, affordable and of some use."""
+    game, unit, _ = actor
+    move_ap = game.options.move_ap
+    price = _price(p, actor, move_ap)
+    goal, short_by = (order.point, 0.0) if order.point else _goal_named(p, game, unit, order.names[0])
+    if not (route := route_to(p, game, unit, goal, short_by)):
+        cause = "its base may not cross impassable terrain, an enemy or the table's edge"
+        raise IllegalAnswer(f"{unit.name} has no route to {located(goal)}: {cause}", "IF-R24")
+    is_far = route.cost > allowance(p, unit) + SLACK
+    advance = Advance(unit, route, order.verb is Verb.SPRINT and is_far and actor.can_sprint(p))
+    move = lead(p, game, advance, () if actor.provokers else followers(p, game, unit))
+    if not move.goes_anywhere:
+        raise IllegalAnswer(f"{unit.name} is already as near to {located(goal)} as it can get", "IF-R24")
+    return Action(order, _price(p, actor, move_ap + SPRINT_AP) if advance.sprinting else price, advance, move)
+
+
+def _goal_named(p: Position, game: Game, unit: Unit, name: str) -> tuple[Point, float]:
+    """A point, and how far short of it to stop: on an objective, or touching a unit or an item's carrier."""
+    if objective := game.objectives.get(name):
+        if not (carrier := p[objective.carrier]):
+            return p[objective.at], 0
+        name = carrier
+    other = game.units[name]
+    if not is_present(p, other):
+        raise IllegalAnswer(f"{name} has left the table", "IF-16")
+    if within(CONTACT, game.figure(p, unit), game.figure(p, other)):
+        raise IllegalAnswer(f"{unit.name} is already there", "IF-16")
+    return p[other.at], unit.radius + other.radius
+
+
+def _attack(p: Position, actor: Actor, order: Order) -> Action:
+    """IF-18, IF-31: the first Shots of those named that are legal targets."""
+    if not (weapon := weapon_in_hand(p, actor.unit)):
+        raise IllegalAnswer(f"{actor.unit.name} has no weapon", "IF-18")
+    price, opponents = _price(p, actor, weapon.ap_cost), actor.opponents(p)
+    named = [actor.game.units[name] for name in order.names] or [unit for unit, _ in actor.provokers]
+    marks = [mark for target in named if target in opponents and (mark := actor.mark(p, weapon, target))]
+    if not marks:
+        raise _no_shot(p, actor, weapon, named[0]) if named else IllegalAnswer('write it as "attack NAME"', "IF-18")
+    return Action(order, price, weapon=weapon, marks=tuple(marks[: weapon.most_targets]))
+
+
+def _no_shot(p: Position, actor: Actor, weapon: Weapon, target: Unit) -> IllegalAnswer:
+    game, unit, _ = actor
+    if target.side == unit.side:
+        return IllegalAnswer(f"{target.name} is on {unit.name}'s own side", "IF-18")
+    if not is_present(p, target):
+        return IllegalAnswer(f"{target.name} has left the table", "IF-18")
+    if target not in actor.opponents(p):
+        return IllegalAnswer(f"{target.name} did not trigger this reaction", "IF-R8")
+    if not reaches(weapon.range, away := distance(game.figure(p, unit), game.figure(p, target))):
+        return IllegalAnswer(f"{target.name} is {inches(away)} away, beyond {weapon.range} range", "IF-28")
+    return IllegalAnswer(f"{target.name} is out of sight", "IF-27")
+
+
+def _cover(p: Position, actor: Actor, order: Order) -> Action:
+    """IF-19. IF-R10: a stance that is held cannot be taken again."""
+    game, unit, _ = actor
+    price = _price(p, actor, game.options.cover_ap)
+    if p[unit.in_cover]:
+        raise IllegalAnswer(f"{unit.name} is already taking cover", "IF-R10")
+    if not touched(game.ground, game.figure(p, unit)):
+        raise IllegalAnswer(f"{unit.name} touches no terrain", "IF-19")
+    return Action(order, price)
+
+
+def _overwatch(p: Position, actor: Actor, order: Order) -> Action:
+    """IF-20"""
+    if actor.provokers:
+        raise IllegalAnswer("Overwatch cannot be a reaction", "IF-R8")
+    return Action(order, _price(p, actor, actor.game.options.overwatch_ap))
+
+
+def _switch(p: Position, actor: Actor, order: Order) -> Action:
+    """IF-21"""
+    if p[actor.unit.in_hand] == order.names[0]:
+        raise IllegalAnswer(f"{actor.unit.name} already has that weapon in hand", "IF-21")
+    return Action(order, _price(p, actor, actor.game.options.interact_ap))
+
+
+def _interact(p: Position, actor: Actor, order: Order) -> Action:
+    """IF-21, IF-R20"""
+    game, unit, _ = actor
+    price, objective = _price(p, actor, game.options.interact_ap), game.objectives[order.names[0]]
+    if not is_there_for_the_taking(p, objective):
+        is_held = objective.kind is ObjectiveKind.HOLD
+        why = "is held by standing near it" if is_held else f"is already taken by {p[objective.holder]}"
+        raise IllegalAnswer(f"{objective.name} {why}", "IF-R20")
+    if (away := distance(game.figure(p, unit), game.marker(p, objective))) > ARMS_LENGTH + SLACK:
+        raise IllegalAnswer(f'{objective.name} is {inches(away)} away, and must be within {ARMS_LENGTH}"', "IF-R20")
+    return Action(order, price)
+
+
+_PREPARATIONS = {
+    Verb.MOVE: _move,
+    Verb.SPRINT: _move,
+    Verb.ATTACK: _attack,
+    Verb.COVER: _cover,
+    Verb.OVERWATCH: _overwatch,
+    Verb.SWITCH: _switch,
+    Verb.INTERACT: _interact,
+}

@@ -1,0 +1,131 @@
+"""From a hit to lost attributes."""
+
+from collections.abc import Iterator, Sequence
+
+from fracas.engine import NO_ORDER, Ask, Board, NoOrder, Position, Table, counted, rule, step
+from fracas.rulesets.infinite_frontiers.rules.state import Attributes, Shock, Unit, UnitState, Weapon
+from fracas.rulesets.infinite_frontiers.rules.terms import Defeat, Soak
+from fracas.rulesets.infinite_frontiers.scenario.fields import Options
+
+USUAL_SOAK = (Soak.MIND, Soak.SPIRIT, Soak.BODY)
+_NOTHING_LEFT = Attributes(0, 0, 0)
+
+
+def armor_against(weapon: Weapon, target: Unit) -> int:
+    """IF-42"""
+    return max(0, target.armor - weapon.apen)
+
+
+def damage_to(target: Unit, weapon: Weapon) -> int:
+    """IF-29, IF-41: flat damage, less armor."""
+    return max(0, weapon.damage - armor_against(weapon, target))
+
+
+def is_defeated(attributes: Attributes, options: Options) -> bool:
+    """IF-R14"""
+    return (min(attributes) if options.defeat is Defeat.ANY else attributes.hp) <= 0
+
+
+def damage_to_defeat(attributes: Attributes, options: Options) -> int:
+    return attributes.hp - 2 if options.defeat is Defeat.ANY else attributes.hp
+
+
+@step("IF-41")
+def take_hits(t: Board, target: Unit, hits: int, attacker: Unit, weapon: Weapon) -> None:
+    lost, defeated = _suffer(t, target, hits, weapon)
+    for score in attacker.score, weapon.score:
+        t.add(score.damage_dealt, lost)
+        t.add(score.kills, int(defeated))
+
+
+@step("IF-43")
+def _suffer(t: Board, target: Unit, hits: int, weapon: Weapon) -> tuple[int, bool]:
+    damage = hits * damage_to(target, weapon)
+    t.tell(
+        "IF-41",
+        "{target} takes {hits} of {flat} against armor {armor}{pierced}: {damage} damage",
+        target=target,
+        hits=counted(hits, "hit"),
+        flat=weapon.damage,
+        armor=armor_against(weapon, target),
+        pierced=f" ({target.armor} less APen {weapon.apen})" if target.armor and weapon.apen else "",
+        damage=damage,
+    )
+    if not damage:
+        return 0, False
+    before = t[target.attributes]
+    t[target.attributes] = after = _wound(t, target, before, damage)
+    lost, shock = before.hp - after.hp, t[target.shock]
+    if after.hp:
+        t[target.shock] = shock if shock.checked else Shock(shock.lost + lost)
+        t.tell("IF-43", "{target} is down to {left}", target=target, left=described(after))
+    else:
+        t[target.state] = UnitState.DEFEATED
+        t.tell("IF-R14", "{target} is defeated", target=target)
+    return lost, not after.hp
+
+
+@rule("IF-43")
+def _wound(t: Table, unit: Unit, attributes: Attributes, damage: int) -> Attributes:
+    """The defender spreads damage over Mind, Body and Spirit."""
+    if damage >= damage_to_defeat(attributes, unit.options):
+        return _NOTHING_LEFT
+    spare = attributes.less(Attributes(1, 1, 1)) if unit.options.defeat is Defeat.ANY else attributes
+    if damage == spare.hp or spare.hp in spare:
+        return attributes.less(_soaked(spare, damage, USUAL_SOAK))
+    return attributes.less(t.ask(SpreadDamage(unit, attributes, spare, damage)))
+
+
+class SpreadDamage(Ask[Attributes]):
+    rule = "IF-43"
+    is_costly = True
+    unit: Unit
+    attributes: Attributes
+    #: What it can lose without being defeated.
+    spare: Attributes
+    damage: int
+
+    def seat(self) -> str:
+        return self.unit.side
+
+    def prompt(self, p: Position) -> str:
+        return f"{self.unit.name} has {described(self.attributes)}. Where does it take {self.damage} damage?"
+
+    def usual(self) -> Attributes:
+        return _soaked(self.spare, self.damage, USUAL_SOAK)
+
+    def options(self, p: Position) -> Sequence[Attributes]:
+        return list(dict.fromkeys((self.usual(), *_spreads(self.spare, self.damage))))
+
+    def order(self, p: Position) -> Attributes | NoOrder:
+        return _soaked(self.spare, self.damage, self.unit.soak) if self.unit.soak else NO_ORDER
+
+    def spell(self, loss: Attributes) -> str:
+        return " ".join(f"{name} {points}" for name, points in loss._asdict().items() if points)
+
+    def label(self, p: Position, loss: Attributes) -> str:
+        return f"Leave {described(self.attributes.less(loss))}"
+
+    def pieces(self, loss: Attributes) -> tuple[str, ...]:
+        return (self.unit.name,)
+
+
+def _soaked(spare: Attributes, damage: int, soak: Sequence[Soak]) -> Attributes:
+    left = spare._asdict()
+    for _ in range(damage):
+        if Soak.EVEN in soak:
+            left[max(USUAL_SOAK, key=left.__getitem__)] -= 1
+        else:
+            left[next(name for name in (*soak, *USUAL_SOAK) if left[name])] -= 1
+    return spare.less(Attributes(**left))
+
+
+def _spreads(spare: Attributes, damage: int) -> Iterator[Attributes]:
+    for body in range(min(damage, spare.body) + 1):
+        for spirit in range(min(damage - body, spare.spirit) + 1):
+            if (mind := damage - body - spirit) <= spare.mind:
+                yield Attributes(mind, body, spirit)
+
+
+def described(attributes: Attributes) -> str:
+    return f"Mind {attributes.mind}, Body {attributes.body}, Spirit {attributes.spirit}"

@@ -1,0 +1,101 @@
+"""The table and its terrain (IF-R22): each piece is a prism from the ground up to its height."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from math import hypot
+
+import shapely
+
+from fracas.rulesets.infinite_frontiers.rules.geometry.outlines import Outline
+from fracas.rulesets.infinite_frontiers.rules.measures import CONTACT, SLACK, Figure, Point
+from fracas.rulesets.infinite_frontiers.rules.terms import Cover, TerrainKind
+
+#: A line this near to a surface only grazes it.
+GRAZE = 1e-6
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    name: str
+    corners: tuple[Point, ...]
+    height: float
+    kind: TerrainKind
+    cover: Cover
+
+    @cached_property
+    def footprint(self) -> shapely.Polygon:
+        return shapely.Polygon(self.corners)
+
+    @cached_property
+    def inside(self) -> Outline:
+        """The footprint without its edges, which a line of sight may graze."""
+        return Outline(self.footprint.buffer(-GRAZE, join_style="mitre"))
+
+    @cached_property
+    def roof(self) -> Outline:
+        """The footprint with its edges, on which a figure may stand."""
+        return Outline(self.footprint.buffer(GRAZE, join_style="mitre"))
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    width: float
+    depth: float
+    pieces: tuple[Piece, ...]
+
+    @cached_property
+    def _boxes(self) -> list[tuple[Piece, float, float, float, float]]:
+        """Each piece with the centre of its bounds, and half their width and depth."""
+        bounds = [(piece, *piece.footprint.bounds) for piece in self.pieces]
+        return [(piece, (w + e) / 2, (s + n) / 2, (e - w) / 2, (n - s) / 2) for piece, w, s, e, n in bounds]
+
+    def near(self, x: float, y: float, dx: float, dy: float, margin: float) -> list[Piece]:
+        """The pieces that may come within a margin of a line. It is quick, and errs on the side of too many."""
+        run, rise, aside = abs(dx), abs(dy), margin * hypot(dx, dy)
+        x, y, east_west, north_south = x + dx / 2, y + dy / 2, run / 2 + margin, rise / 2 + margin
+        return [
+            piece
+            for piece, cx, cy, half_width, half_depth in self._boxes
+            if abs(cx - x) <= half_width + east_west
+            and abs(cy - y) <= half_depth + north_south
+            and abs(dx * (cy - y) - dy * (cx - x)) <= half_width * rise + half_depth * run + aside
+        ]
+
+    def overhang(self, point: Point, radius: float) -> float:
+        """How far a base sticks out over the table's edge: less than nothing if it is clear of it."""
+        x, y = point
+        return radius - min(x, y, self.width - x, self.depth - y)
+
+
+@lru_cache(maxsize=1 << 14)
+def clearances(ground: Ground, point: Point, margin: float) -> tuple[tuple[Piece, float], ...]:
+    """The pieces about a point, each with the distance from the point to its footprint."""
+    nearby = ground.near(*point, 0, 0, margin + CONTACT + SLACK)
+    if not nearby:
+        return ()
+    centre = shapely.points(point)
+    return tuple((piece, float(shapely.distance(piece.footprint, centre))) for piece in nearby)
+
+
+@lru_cache(maxsize=1 << 15)
+def stand(ground: Ground, point: Point, radius: float, height: float) -> Figure:
+    """A figure put down here: on top of the highest solid piece under its centre."""
+    under = [piece for piece, away in clearances(ground, point, radius) if away <= GRAZE]
+    z = max((piece.height for piece in under if piece.kind is TerrainKind.SOLID), default=0.0)
+    return Figure(*point, z, radius, height)
+
+
+@lru_cache(maxsize=1 << 14)
+def touched(ground: Ground, figure: Figure) -> tuple[Piece, ...]:
+    """The pieces that a base is on, in or against."""
+    around = clearances(ground, (figure.x, figure.y), figure.radius)
+    return tuple(piece for piece, away in around if away <= figure.radius + CONTACT + SLACK)
+
+
+def obstruction(ground: Ground, figure: Figure) -> tuple[Piece, float] | None:
+    """IF-R24: a piece that keeps a figure from stopping here, and how far its base overlaps that piece."""
+    for piece, away in clearances(ground, (figure.x, figure.y), figure.radius):
+        is_wall = piece.kind is TerrainKind.SOLID and piece.height > figure.z + SLACK
+        if (is_wall or piece.kind is TerrainKind.IMPASSABLE) and away < figure.radius - SLACK:
+            return piece, figure.radius - away
+    return None

@@ -1,0 +1,97 @@
+"""Objectives (IF-R20), and victory (IF-R21)."""
+
+from collections.abc import Mapping
+
+from fracas.engine import Board, Position, query, step
+from fracas.rulesets.infinite_frontiers.rules.game import Game, Objective, on_table
+from fracas.rulesets.infinite_frontiers.rules.measures import within
+from fracas.rulesets.infinite_frontiers.rules.squads import leave_squad
+from fracas.rulesets.infinite_frontiers.rules.state import NOBODY, Shock, Unit, is_able
+from fracas.rulesets.infinite_frontiers.rules.terms import ObjectiveKind
+
+ARMS_LENGTH = 1
+
+
+def is_there_for_the_taking(p: Position, objective: Objective) -> bool:
+    """A device that nobody has worked, or an item that nobody carries."""
+    return objective.kind is not ObjectiveKind.HOLD and p[objective.holder] == NOBODY
+
+
+def take(t: Board, game: Game, unit: Unit, objective: Objective) -> None:
+    t[objective.holder] = unit.side
+    if objective.kind is ObjectiveKind.ITEM:
+        t[objective.carrier] = unit.name
+        t.tell("IF-R20", "{unit} now carries {objective}", unit=unit, objective=objective)
+    else:
+        _score(t, game, unit.side, objective, "working")
+
+
+def holding(p: Position, game: Game, objective: Objective) -> list[Unit]:
+    """The unbroken units within its radius."""
+    marker = game.marker(p, objective)
+    return [u for u in game.units.values() if is_able(p, u) and within(objective.radius, game.figure(p, u), marker)]
+
+
+@query
+def _strongest_at(p: Position, game: Game, objective: Objective) -> str:
+    sides = [unit.side for unit in holding(p, game, objective)]
+    return _sole_best({side: sides.count(side) for side in sides})
+
+
+@step("IF-R20")
+def score_held_objectives(t: Board, game: Game) -> None:
+    for objective in game.objectives.values():
+        if objective.kind is ObjectiveKind.HOLD:
+            t[objective.holder] = holder = _strongest_at(t, game, objective)
+            if holder != NOBODY:
+                _score(t, game, holder, objective, "holding")
+
+
+def _score(t: Board, game: Game, side: str, objective: Objective, doing: str) -> None:
+    t[game.sides[side].vp] += objective.vp
+    template = "{vp} VP to {side} for {doing} {objective}"
+    t.tell("IF-R20", template, side=side, vp=objective.vp, doing=doing, objective=objective)
+
+
+@query
+def _sides_left(p: Position, game: Game) -> tuple[str, ...]:
+    return tuple(name for name, side in game.sides.items() if on_table(p, side.units))
+
+
+@step("IF-R21")
+def remove(t: Board, game: Game, unit: Unit) -> None:
+    """Take a defeated or fled unit off the table. Every other side scores for it."""
+    leave_squad(t, game, unit)
+    t[unit.ap] = t[unit.rank] = 0
+    t[unit.in_cover] = t[unit.on_overwatch] = t[unit.fading] = False
+    t[unit.shock] = Shock()
+    for objective in game.objectives.values():
+        if t[objective.carrier] == unit.name:
+            t[objective.carrier], t[objective.holder], t[objective.at] = None, NOBODY, t[unit.at]
+            t.tell("IF-R20", "{unit} drops {objective}", unit=unit, objective=objective)
+    others = [side for side in game.sides.values() if side.name != unit.side]
+    for side in others:
+        t[side.vp] += unit.vp
+    t.tell("IF-R21", "{vp} VP to {sides} for {unit}", vp=unit.vp, sides=others, unit=unit)
+
+
+def check_for_a_winner(t: Board, game: Game) -> None:
+    """IF-R21: a side that is left alone on the table wins at once."""
+    if len(left := _sides_left(t, game)) == 1:
+        t[game.winner] = left[0]
+        t.tell("IF-R21", "Only {side} is left on the table, and wins", side=left[0])
+
+
+@step("IF-R21")
+def decide_on_points(t: Board, game: Game) -> None:
+    """After the last round, items score, and most VP among the sides still there wins."""
+    for objective in game.objectives.values():
+        if t[objective.carrier]:
+            _score(t, game, t[objective.holder], objective, "carrying")
+    t[game.winner] = winner = _sole_best({side: t[game.sides[side].vp] for side in _sides_left(t, game)})
+    t.tell("IF-R21", "The game is drawn on VP" if winner == NOBODY else "Victory on VP goes to {side}", side=winner)
+
+
+def _sole_best(scores: Mapping[str, int]) -> str:
+    best = [side for side, score in scores.items() if score == max(scores.values())]
+    return best[0] if len(best) == 1 else NOBODY

@@ -1,0 +1,79 @@
+"""Moves: how far a unit may go, where it ends up, and where a Broken one runs."""
+
+from collections.abc import Collection
+from math import dist
+from typing import NamedTuple
+
+from fracas.engine import Board, Narrator, Position, narration, query
+from fracas.rulesets.infinite_frontiers.rules.game import Game, Trace, on_table
+from fracas.rulesets.infinite_frontiers.rules.geometry import Path, Route, find_route, walk
+from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Figure, Point, inches, located
+from fracas.rulesets.infinite_frontiers.rules.state import Unit, working_attributes
+
+#: IF-16, IF-17
+BASE_MOVE = 4
+SPRINT_AP = 2
+
+
+class Stride(NamedTuple):
+    """The way that a unit really goes."""
+
+    unit: Unit
+    path: Path
+
+    @property
+    def goes_anywhere(self) -> bool:
+        return len(self.path) > 1 and dist(self.path[0], self.path[-1]) > SLACK
+
+
+def allowance(p: Position, unit: Unit, sprinting: bool = False) -> int:
+    """IF-16: 4" and its Body. IF-17: a sprint adds its Athletics."""
+    return BASE_MOVE + working_attributes(p, unit).body + (unit.talent("athletics") if sprinting else 0)
+
+
+def enemy_figures(p: Position, game: Game, unit: Unit) -> tuple[Figure, ...]:
+    return tuple([game.figure(p, enemy) for enemy in on_table(p, game.enemies[unit.side])])
+
+
+def other_figures(p: Position, game: Game, lifted: Collection[Unit]) -> list[Figure]:
+    return [game.figure(p, unit) for unit in on_table(p, game.units.values()) if unit not in lifted]
+
+
+def route_to(p: Position, game: Game, unit: Unit, goal: Point, short_by: float = 0) -> Route | None:
+    return find_route(game.ground, p[unit.at], unit.radius, enemy_figures(p, game, unit), goal, short_by)
+
+
+def stride(p: Position, game: Game, unit: Unit, route: Route, inches: float, along: Collection[Unit] = ()) -> Stride:
+    """IF-R24: a route as far as a unit gets. Those who move along with it are not in its way."""
+    others = other_figures(p, game, (unit, *along))
+    return Stride(unit, walk(game.ground, game.figure(p, unit), route, inches, others))
+
+
+@query
+def retreat(p: Position, game: Game, unit: Unit) -> Stride:
+    """IF-50, IF-R19: a full Move for the nearest edge that has a route. Ties go west, east, south, north."""
+    (x, y), radius = p[unit.at], unit.radius
+    edges = (radius, y), (game.ground.width - radius, y), (x, radius), (x, game.ground.depth - radius)
+    for edge in sorted(edges, key=lambda edge: round(dist(edge, (x, y)), 6)):
+        if route := route_to(p, game, unit, edge):
+            return stride(p, game, unit, route, allowance(p, unit))
+    return Stride(unit, ((x, y),))
+
+
+def go(t: Board, game: Game, move: Stride, rule: str, verb: str) -> None:
+    """IF-R10: moving ends a stance."""
+    unit, path = move
+    t[unit.at] = path[-1]
+    t[unit.in_cover] = t[unit.on_overwatch] = False
+    _tell_move(t, game, unit, rule, verb)
+    if t.keeps(game.traces):
+        t[game.traces] += (Trace("move", unit.name, path),)
+
+
+@narration
+def _tell_move(t: Narrator, game: Game, unit: Unit, rule: str, verb: str) -> None:
+    t.tell(rule, "{unit} {verb} to {place}", unit=unit, verb=verb, place=place_of(game.figure(t, unit)))
+
+
+def place_of(figure: Figure) -> str:
+    return located((figure.x, figure.y)) + (f" ({inches(figure.z)} up)" if figure.z else "")

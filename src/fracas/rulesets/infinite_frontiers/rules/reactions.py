@@ -1,0 +1,49 @@
+"""Reactions and Overwatch."""
+
+from fracas.engine import Board, Position, query, step
+from fracas.rulesets.infinite_frontiers.rules.actions import Action, Actor, reaction_markup
+from fracas.rulesets.infinite_frontiers.rules.choosing import choose_action
+from fracas.rulesets.infinite_frontiers.rules.game import Game
+from fracas.rulesets.infinite_frontiers.rules.geometry import in_sight, waypoints
+from fracas.rulesets.infinite_frontiers.rules.measures import within
+from fracas.rulesets.infinite_frontiers.rules.movement import Stride
+from fracas.rulesets.infinite_frontiers.rules.performing import Provocation, perform
+from fracas.rulesets.infinite_frontiers.rules.squads import ap_of
+from fracas.rulesets.infinite_frontiers.rules.state import Unit, is_able
+from fracas.rulesets.infinite_frontiers.rules.terms import Overwatch
+
+
+@step("IF-22", "IF-24")
+def offer_reactions(t: Board, game: Game, provocation: Provocation) -> None:
+    """IF-R8: once an action is complete, each enemy that it triggered may take one action, in file order."""
+    for reactor in _triggered(t, game, provocation):
+        if action := _choose_reaction(t, reactor):
+            perform(t, reactor, action, reactor.unit.react is not None)
+
+
+@query
+def _triggered(p: Position, game: Game, provocation: Provocation) -> tuple[Actor, ...]:
+    reactors = []
+    for unit in game.enemies[provocation.doers[0].unit.side]:
+        on_overwatch = p[unit.on_overwatch]
+        is_alert = on_overwatch or (game.options.overwatch is not Overwatch.REQUIRED and provocation.concerns(unit))
+        if is_alert and is_able(p, unit) and p[ap_of(p, game, unit)] >= unit.cheapest_action * reaction_markup(p, unit):
+            provokers = tuple(doer for doer in provocation.doers if _provokes(p, game, provocation, doer, unit))
+            reactors += [Actor(game, unit, provokers)] if provokers else []
+    return tuple(reactors)
+
+
+def _provokes(p: Position, game: Game, provocation: Provocation, doer: Stride, unit: Unit) -> bool:
+    """IF-R8: an attack on it, or a Move that ends near and in sight. IF-20, IF-R9: on Overwatch, all that it sees."""
+    if unit in provocation.targets:
+        return True
+    here, there = game.figure(p, unit), game.figure_at(doer.path[-1], doer.unit)
+    if p[unit.on_overwatch]:
+        passed = (game.figure_at(point, doer.unit) for point in waypoints(doer.path))
+        return in_sight(game.ground, here, there) or any(in_sight(game.ground, here, at) for at in passed)
+    return within(game.options.reaction_range, here, there) and in_sight(game.ground, here, there)
+
+
+@step("IF-R8")
+def _choose_reaction(t: Board, reactor: Actor) -> Action | None:
+    return None if reactor.game.is_won(t) else choose_action(t, reactor, reactor.unit.react)[0]

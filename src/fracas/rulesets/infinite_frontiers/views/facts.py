@@ -1,0 +1,65 @@
+"""The facts that a battle ends in."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from fracas.engine import Fact, Part, Position, Value
+from fracas.rulesets.infinite_frontiers.rules.state import NOBODY, Unit, Weapon, is_present
+
+if TYPE_CHECKING:
+    from fracas.rulesets.infinite_frontiers.rules.game import Game
+
+
+def fixed(value: Value) -> Fact:
+    return lambda p: value
+
+
+def read(part: Part[Any]) -> Fact:
+    return lambda p: str(value) if isinstance(value := p[part], str) else value
+
+
+def of_forces(units: Iterable[Unit], weapons: Iterable[Weapon]) -> dict[str, Fact]:
+    """Those that exist with or without a table."""
+    facts: dict[str, Fact] = {}
+    for unit in units:
+        facts |= {
+            f"units.{unit.name}.{name}": partial(_attribute, unit, name) for name in ("mind", "body", "spirit", "hp")
+        }
+        facts |= {part.name: read(part) for part in (unit.state, unit.morale, *unit.score)}
+    return facts | {tally.name: read(tally) for weapon in weapons for tally in weapon.score}
+
+
+def on_a_table(game: "Game", weapons: Iterable[Weapon]) -> dict[str, Fact]:
+    holders = [objective.holder for objective in game.objectives.values()]
+    facts = {"winner": read(game.winner), "rounds": read(game.round)} | {part.name: read(part) for part in holders}
+    for name, side in game.sides.items():
+        facts |= {part.name: read(part) for part in (side.vp, side.bonus_ap)}
+        facts |= {f"sides.{name}.units": partial(_left, side.units), f"sides.{name}.hp": partial(_hp_left, side.units)}
+    for name, unit in game.units.items():
+        facts |= of_forces([unit], ())
+        facts |= {f"units.{name}.{axis}": partial(_coordinate, game, unit, axis) for axis in "xyz"}
+        facts |= {part.name: read(part) for part in (unit.initiative, unit.ap_spent, unit.reactions)}
+        facts[f"units.{name}.squad"] = partial(_squad, game, unit)
+    return facts | of_forces((), weapons)
+
+
+def _attribute(unit: Unit, name: str, p: Position) -> int:
+    return int(getattr(p[unit.attributes], name))
+
+
+def _left(units: Iterable[Unit], p: Position) -> int:
+    return sum(is_present(p, unit) for unit in units)
+
+
+def _hp_left(units: Iterable[Unit], p: Position) -> int:
+    return sum(p[unit.attributes].hp for unit in units if is_present(p, unit))
+
+
+def _coordinate(game: "Game", unit: Unit, axis: str, p: Position) -> float:
+    return round(float(getattr(game.figure(p, unit), axis)), 2)
+
+
+def _squad(game: "Game", unit: Unit, p: Position) -> str:
+    leads = any(p[game.units[name].leader] for name in unit.squad)
+    return unit.name if leads else p[unit.leader] or NOBODY
