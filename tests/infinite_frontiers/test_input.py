@@ -218,3 +218,17 @@ def test_a_roster_that_is_missing_or_has_no_headings(tmp_path):
     assert "cannot be read" in refusal(with_roster(tmp_path / "lost.csv"))
     (tmp_path / "list.csv").write_text("eggs,milk\n")
     assert "no row has the headings" in refusal(with_roster(tmp_path / "list.csv"))
+
+
+def test_sensitivity_moves_each_talent_of_a_roster_by_itself(tmp_path):
+    (sheet := tmp_path / "army.csv").write_text('unit,ranged,talents,weapons\nvega,3,"melee 1",rifle\nthug,,,\n')
+    data = {
+        "ruleset": "infinite-frontiers",
+        "roster": str(sheet),
+        "weapons": {"rifle": {"damage": 3, "range": "long"}},
+        "attack": {"attacker": "vega", "targets": "thug", "distance": 9},
+    }
+    base, *points = fracas.sensitivity(data, "attack.pool").points
+    pools = {tuple(point.values.items()): point.estimates["attack.pool"].value for point in points}
+    assert pools[(("units.vega.talents.ranged", 4),)] == 8
+    assert pools[(("units.vega.talents.melee", 2),)] == base.estimates["attack.pool"].value == 7

@@ -8,7 +8,7 @@ from typing import Any, Literal, Unpack, get_args, get_origin
 
 from fracas.analysis.intervals import Difference, Estimate
 from fracas.analysis.measures import Measure, parse_measure
-from fracas.engine import Note, Sheet, registry
+from fracas.engine import Context, Note, Sheet, registry
 from fracas.engine.schema import Model, as_written
 from fracas.errors import BadInput, FieldPath, dotted
 from fracas.reports import Document, Item, charts
@@ -30,6 +30,7 @@ def sensitivity(scenario: Source, fact: str | None = None, **settings: Unpack[Se
     """
     scenario = load(scenario)
     model = registry.ruleset(scenario.ruleset).model.model_validate(scenario.data)
+    model = model.completed(Context(scenario.files.__getitem__))
     scenario = from_data(_in_full(model), scenario.files, scenario.title)
     survey = Survey(scenario, fact and [fact], settings)
     measures = () if fact else _usual_measure(survey)
