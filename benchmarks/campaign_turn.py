@@ -89,10 +89,12 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for scale in parser.parse_args().scales:
             size = found(path := Path(folder, f"{scale}.fracas"), scale)
+            before = path.stat().st_size
             seconds, megabytes = resolve(path)
             first = first or seconds
             counts = "{} factions, {:,} hexes, {:,} units, {:,} orders".format(*size)
             print(f"{counts}: {seconds:.2f} s, {megabytes:.0f} MB, {seconds / first:.1f} times the first")
+            print(f"  The file grows by {(path.stat().st_size - before) / 10**6:.1f} MB.")
 
 
 if __name__ == "__main__":

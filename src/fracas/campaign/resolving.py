@@ -1,22 +1,20 @@
 """Plays a stored turn from its start, as far as its recorded answers go, and writes down what comes of it."""
 
 import gc
-import hashlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
 
-import fracas
 from fracas.campaign import editing
 from fracas.campaign.operations import DOCTRINE
 from fracas.campaign.records import record_of
 from fracas.campaign.rules.sequence import play
 from fracas.campaign.store import Place, Store, StoredQuestion, StoredTurn, state_text
 from fracas.campaign.turn import Asked, Turn, Waiting
+from fracas.campaign.world import RULESET
 from fracas.engine import counted
 from fracas.errors import BadInput
+from fracas.games.pauses import rules_version
 from fracas.games.questions import Option, Question, Stale, decision_question
 
 #: Stands for an answer from before an undo that is none of the options, such as a MegaMek result.
@@ -45,14 +43,9 @@ def watched(stored: StoredQuestion, seat: str | None) -> Question | None:
     return replace(question_of(stored), id=0, options=(), default="", hint="", so_far=tuple(lines))
 
 
-@cache
-def rules_version() -> str:
-    """Changes whenever the code that resolves a turn does."""
-    digest, root = hashlib.sha256(), Path(fracas.__file__).parent
-    for folder in root / "engine", root / "rulesets" / "fan_council", Path(__file__).parent:
-        for source in sorted(folder.rglob("*.py")):
-            digest.update(source.read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()[:12]
+def turn_rules() -> str:
+    """A version that changes whenever the code that resolves a turn does."""
+    return rules_version(RULESET, __name__.rpartition(".")[0])
 
 
 @contextmanager
@@ -84,7 +77,7 @@ def resolve(store: Store, seed: int | None, *, auto: bool) -> bool:
             raise BadInput(f"turn {turn.number} is being resolved, so its dice are settled; finish it, or undo it")
         store.reopen(turn.number)
         turn = turn._replace(seed=seed)
-    store.begin(turn, rules_version())
+    store.begin(turn, turn_rules())
     if auto:
         for place, text in store.answers(turn.number, set_aside=True).items():
             if place not in answers:
@@ -120,7 +113,7 @@ def _refit(store: Store, turn: StoredTurn) -> bool:
 
     Within a fight an answer's key is only a count, which shifts with every question that the rules gain or lose.
     """
-    if not turn.begun or turn.rules == rules_version():
+    if not turn.begun or turn.rules == turn_rules():
         return False
     answers = {place: text for place, text in store.answers(turn.number).items() if not place[1]}
     unplaced = [stored for stored in store.answered_questions(turn.number) if stored.place not in answers]
@@ -140,7 +133,7 @@ def _refit(store: Store, turn: StoredTurn) -> bool:
     if unplaced:
         notice = f"An upgrade changed the rules in mid-turn, and set aside {counted(len(unplaced), 'answer')}."
         store.give_notice(turn.number, notice, public=False)
-    store.begin(turn, rules_version())
+    store.begin(turn, turn_rules())
     _post_questions(store, t)
     return True
 

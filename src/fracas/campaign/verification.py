@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from fracas.campaign.dice import Origin, TurnDice
 from fracas.campaign.records import Line, digest, record_of
-from fracas.campaign.resolving import replay, rules_version
+from fracas.campaign.resolving import replay, turn_rules
 from fracas.campaign.store import Store, StoredTurn, state_text
 from fracas.engine.dice import Dice
 from fracas.errors import BadInput
@@ -29,7 +29,7 @@ def audit(store: Store) -> Audit:
             stored, t = store.record(turn.number), replay(store, turn, store.answers(turn.number), auto=True)
             following, was_corrected = store.state(turn.number + 1), bool(store.corrections(turn.number + 1))
         if record_of(t, state_text(t.world)).text() != stored.text():
-            if turn.rules == rules_version():
+            if turn.rules == turn_rules():
                 found.problems.append(f"turn {turn.number} does not come out as it is recorded")
             else:
                 found.not_replayed.append(turn.number)

@@ -18,10 +18,10 @@ from fracas.games.writer import Spare
 
 
 @cache
-def rules_version(ruleset: str) -> str:
+def rules_version(ruleset: str, *more_packages: str) -> str:
     """Changes whenever the code that fights a battle does, released or not."""
     digest = hashlib.sha256()
-    for package in "fracas.engine", registry.ruleset(ruleset).package:
+    for package in "fracas.engine", registry.ruleset(ruleset).package, *more_packages:
         for source in sorted(Path(str(files(package))).rglob("*.py")):
             digest.update(source.read_bytes().replace(b"\r\n", b"\n"))
     return f"{version('fracas')}+{digest.hexdigest()[:12]}"
