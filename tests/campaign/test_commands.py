@@ -266,7 +266,8 @@ Bob: 0 BV remaining (0.0% of 900 initially) 0 BV fled
 )
 def test_a_fight_may_be_settled_in_megamek_or_on_the_forum(campaign, answer, left):
     Path("log").write_text(LOG)
-    Path("rolls").write_text("".join(f"Rolled 2d6 : {a}, {a}, total {2 * a}\n" for a in (3, 3, 6, 1, 1, 1, 4)))
+    rolls = (f"Rolled 2d6 : {a}, {a}, total {2 * a}\n" for a in (3, 3, 6, 1, 1, 1, 4))
+    Path("rolls").write_text("Which map? Rolled 1d10 : 6, total 6\n" + "".join(rolls))
     submit(campaign, "unit,order,target\n1st Guärds,Invasion,0303\n")
     assert "How is it fought?" in campaign("resolve").out
     assert (

@@ -7,7 +7,7 @@ from fracas import BadInput
 from fracas.analysis.posted import posted_faces
 from fracas.engine import Dice
 from fracas.engine.posted import PostedDice
-from fracas.files.forum_rolls import PostedRoll, read_rolls
+from fracas.files.forum_rolls import PostedRoll, read_forum_rolls
 
 THREAD = """Attack
 [blockquote]Rolled 2d6 : 6, 4, total 10[/blockquote]
@@ -18,7 +18,7 @@ Salvage: Rolled 2d6+15 : 1, 2 + 15, total 18
 
 
 def faces_in(content, file="thread"):
-    rolls, warnings = read_rolls(content, file)
+    rolls, warnings = read_forum_rolls(content, file)
     return [face for roll in rolls for face in roll.faces], warnings
 
 

@@ -11,9 +11,10 @@ from fracas.analysis.measures import parse_measure
 from fracas.analysis.results import Odds, estimate
 from fracas.analysis.workers import Jobs
 from fracas.engine.moments import Moment
-from fracas.errors import BadInput, TooLarge, unknown
+from fracas.errors import TooLarge
 from fracas.games.bookmark import Bookmark
 from fracas.games.game import Game, bookmark_of, round_bookmarks
+from fracas.names import named
 from fracas.scenarios import Source, load
 from fracas.scenarios.loading import battle_of
 from fracas.sweeps.results import Point, Sweep
@@ -25,8 +26,8 @@ def outlook_on(source: Source | Game, seat: str | None) -> Outlook:
     if isinstance(source, Game):
         return Outlook(bookmark_of(source, seat), seat)
     scenario = load(source)
-    if seat not in (None, Game.SPECTATOR, *scenario.seats):
-        raise BadInput(unknown("seat", str(seat), scenario.seats))
+    if seat is not None and seat != Game.SPECTATOR:
+        seat = named("seat", seat, scenario.seats)
     return Outlook(Bookmark(scenario, Moment.start(battle_of(scenario).state)), seat)
 
 

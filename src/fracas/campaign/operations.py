@@ -12,18 +12,20 @@ from pydantic import TypeAdapter
 from fracas.campaign.dice import THREAD
 from fracas.campaign.turn import GAME_MASTER, Asked, Turn, Waiting
 from fracas.campaign.world import RULESET
-from fracas.engine import Audience, Board, Decision, Part, Position, Sheet, only
+from fracas.engine import Audience, Board, Decision, Dice, Part, Position, Sheet, only
 from fracas.engine.dice import Faces
 from fracas.engine.events import Event, Kind
 from fracas.engine.pausing import PausingReferee, Pending
+from fracas.engine.posted import PostedDice
 from fracas.engine.referee import Referee, Throw
 from fracas.engine.throws import Thrown
 from fracas.errors import BadInput, IllegalAnswer
-from fracas.files.forum_rolls import read_forum_rolls
+from fracas.files.forum_rolls import PostedRoll, read_forum_rolls
 from fracas.files.text import decode
 from fracas.games.entries import SPECTATOR
 from fracas.rulesets.fan_council import terms
 from fracas.rulesets.fan_council.battle import FanCouncil
+from fracas.rulesets.fan_council.megamek import read_log
 from fracas.rulesets.fan_council.state import Operation
 from fracas.scenarios.loading import battle_of, from_data
 
@@ -44,10 +46,13 @@ class Method(NamedTuple):
     #: As a scenario's `[[games]]`, with the text of each log that they name.
     games: Sequence[Mapping[str, Any]] = ()
     logs: Mapping[str, str] = {}
+    #: Posted dice as format 1 stores them, without their sides.
     faces: Sequence[int] = ()
+    rolls: Sequence[PostedRoll] = ()
 
     def __str__(self) -> str:
-        return json.dumps(self._asdict()) if self.games or self.faces else self.decided_by
+        fields = {name: value for name, value in self._asdict().items() if value or name != "rolls"}
+        return json.dumps(fields) if self.games or self.faces or self.rolls else self.decided_by
 
 
 def read_method(sides: tuple[str, str], text: str) -> Method:
@@ -74,13 +79,14 @@ def posted_method(
         raise IllegalAnswer(
             f"beside logs or rolls, answer {DOCTRINE} or {PLAYERS}, for who takes the decisions", "FC-7"
         )
-    faces, warnings = ([], []) if rolls is None else read_forum_rolls(rolls, "the rolls")
+    posted, warnings = ([], []) if rolls is None else read_forum_rolls(rolls, "the rolls")
     texts = {f"log {number}": decode(log, f"log {number}") for number, log in enumerate(logs, start=1)}
     games = [{"log": name, "players": {side: list(names) for side, names in players.items()}} for name in texts]
-    unfinished = [
-        f'{name} has no "Victory!", so its last figures are used' for name in texts if "Victory!" not in texts[name]
-    ]
-    return str(Method(text or DOCTRINE, games, texts, faces)), [*map(str, warnings), *unfinished]
+    doubts = []
+    for name, log in zip(texts, logs, strict=True):
+        with suppress(BadInput):  # The fight refuses such a log, and says why.
+            doubts += [f"{name} {doubt}" for doubt in read_log(log, name).doubts]
+    return str(Method(text or DOCTRINE, games, texts, rolls=posted)), [*map(str, warnings), *doubts]
 
 
 class Outcome(NamedTuple):
@@ -210,8 +216,9 @@ class _Answers:
     table: Referee
 
     def __init__(self, t: Turn, engagement: Engagement, method: Method) -> None:
-        self._t, self._engagement, self._posted = t, engagement, bool(method.faces)
-        self._faces = list(method.faces or engagement.faces)
+        self._t, self._engagement, self._posted = t, engagement, bool(method.faces or method.rolls)
+        self._rolls = PostedDice(method.rolls)
+        self._faces = list(method.faces if self._posted else engagement.faces)
         self._delegated = set(engagement.seats) if method.decided_by == DOCTRINE else set()
         self._made_up = 0
 
@@ -219,20 +226,25 @@ class _Answers:
         dice, engagement = throw.roll.dice, self._engagement
         in_the_open = bool(engagement.title) and self.table.audience.seats is None
         if in_the_open or not self._posted:
-            given = tuple(self._faces[: dice.number])
-            if not self._made_up and len(given) == dice.number and all(1 <= face <= dice.sides for face in given):
-                del self._faces[: dice.number]
+            if given := self._rolls.take(dice) or self._next_faces(dice):
                 return given
             self._made_up += 1
         audience = _hearers(engagement, self.table.audience, throw.rule) if engagement.title else only()
         return self._t.turn_dice.faces(engagement.scope, throw, audience, engagement.title if in_the_open else "")
 
+    def _next_faces(self, dice: Dice) -> Faces:
+        given = tuple(self._faces[: dice.number])
+        if self._made_up or len(given) < dice.number or not all(1 <= face <= dice.sides for face in given):
+            return ()
+        del self._faces[: dice.number]
+        return given
+
     def account_for_posted_dice(self) -> None:
         everyone = [faction for factions in self._engagement.seats.values() for faction in factions]
         if self._posted and self._made_up:
             self._t.post(everyone, "FC-R108", f"The posted dice did not cover the last {self._made_up} rolls")
-        if self._posted and self._faces:
-            self._t.post(everyone, "FC-R108", f"Posted dice left unused: {','.join(map(str, self._faces))}")
+        if self._posted and (unused := self._faces or self._rolls.unused):
+            self._t.post(everyone, "FC-R108", f"Posted dice left unused: {','.join(map(str, unused))}")
 
     def _commander(self, side: str) -> str:
         return next(iter(self._engagement.seats.get(side, ())), side)

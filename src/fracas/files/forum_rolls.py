@@ -32,12 +32,7 @@ class PostedRoll(NamedTuple):
         return f"{len(self.faces)}d{self.sides} ({', '.join(map(str, self.faces))})"
 
 
-def read_forum_rolls(content: bytes, file: str) -> tuple[list[int], list[Fault]]:
-    rolls, warnings = read_rolls(content, file)
-    return [face for roll in rolls for face in roll.faces], warnings
-
-
-def read_rolls(content: bytes, file: str) -> tuple[list[PostedRoll], list[Fault]]:
+def read_forum_rolls(content: bytes, file: str) -> tuple[list[PostedRoll], list[Fault]]:
     """The rolls in the order that they were posted, each once, and warnings about what is suspect or left out.
 
     Prose between the rolls is passed over. A roll's modifier is checked and dropped, since the rules add their own.

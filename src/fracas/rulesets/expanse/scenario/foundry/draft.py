@@ -77,9 +77,9 @@ class Draft:
 
     def add_weapons(self, name: str, labels: list[str], damage: str = "") -> list[str]:
         """One weapon for each label, of the kind that the name suggests. Gives their keys."""
-        kind, *others = kinds_in(name) or [None]
-        weapons = self.table.get("weapons", {})
-        if others:
+        kinds, weapons = kinds_in(name), self.table.get("weapons", {})
+        kind = kinds[0] if kinds else None
+        if len(kinds) > 1:
             self.not_understood.append(f'weapon "{name}" (of several kinds; only the {kind} is imported)')
         if not kind or len(weapons) + len(labels) > MAX_WEAPONS:
             why = f"more than {MAX_WEAPONS} weapons" if kind else "not a kind that the rules know"
