@@ -7,9 +7,9 @@ from functools import reduce
 import pytest
 
 from fracas.campaign import operations
-from fracas.campaign.forms import FORMS
+from fracas.campaign.forms import FORMS, STANDING_ORDERS
 from fracas.campaign.orders import KINDS, RESERVES, caption
-from fracas.campaign.terms import Feature, Habit
+from fracas.campaign.terms import Feature, RecipeRule
 from fracas.campaign.vetting.cells import OPTIONS
 from fracas.games.stream import DiceStream
 from tests.campaign.staging import War, row, team, unit
@@ -18,7 +18,7 @@ LABORATORY = {
     "launched": True,
     "duration": 1,
     "tracks": {"spread+": 1, "strength+": 1},
-    "rules": [rule.value for rule in Habit],
+    "rules": [rule.value for rule in RecipeRule],
     "features": [feature.value for feature in Feature],
 }
 WORLD = {
@@ -197,7 +197,9 @@ def consequences(monkeypatch, faction, cells, hexes, sheets):
 def test_what_an_order_takes_has_an_effect(kind, monkeypatch):
     (faction, cells), form, campaign = LEGAL[caption(kind)], FORMS[kind], war()
     variants = [cells | {c: value} for c in form.columns if c in CELLS and not cells.get(c) for value in CELLS[c]]
-    variants += [with_option(cells, option) for option in form.options if option not in NEEDS_MORE]
+    # Standing orders all reach a fight together, so for most orders the first speaks for the rest.
+    skipped = NEEDS_MORE | set(() if kind in ("battle", "defense") else STANDING_ORDERS[1:])
+    variants += [with_option(cells, option) for option in form.options if option not in skipped]
     if kind in RESERVES:  # How one travels matters only once it is called.
         variants = [variant for variant in variants if not variant.get("movement") and not variant.get("options")]
     idle = [variant for variant in variants if not campaign.review(faction, variant).faults]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from fracas.campaign.orders import RESERVES, Command, Kind, Project
-from fracas.campaign.terms import Facility, Feature, Habit
+from fracas.campaign.terms import Facility, Feature, RecipeRule
 from fracas.engine import Keyword
 from fracas.files.sheets import heading_key
 from fracas.rulesets.fan_council.terms import MISSIONS_IN_FIGHTS, MUSTERING_RAIDS, Token, UnitOrder, UnitType
@@ -48,7 +48,7 @@ class Form(NamedTuple):
 STANDING_ORDERS = (
     "commit", "retreat_below", "surrender_below", "on_twelve", "prisoners", "scatter", "target_jumpships",
 )  # fmt: skip
-_RECIPE = ("duration", "spread", "strength", *map(heading_key, (*Habit, *Feature)))
+_RECIPE = ("duration", "spread", "strength", *map(heading_key, (*RecipeRule, *Feature)))
 
 _MOVES = ("unit", "hex", "path", "mode")
 _ATTACKS = (*_MOVES, "against")

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from fracas.campaign.terms import DURATIONS, Facility, Fate, Feature, Habit, Passage, Rank, Site, Stance
+from fracas.campaign.terms import DURATIONS, Facility, Fate, Feature, Passage, Rank, RecipeRule, Site, Stance
 from fracas.campaign.values import FP, RP, ZERO, Balance, HexCode, Record
 from fracas.engine import Count, Name, Whole
 from fracas.engine.schema import Introduces, RefersTo
@@ -39,7 +39,7 @@ class Recipe(Record):
     duration: Annotated[str, BeforeValidator(lambda value: str(value).lower()), AfterValidator(_duration)] = "x"
     spread: Bonus = 0
     strength: Bonus = 0
-    rules: list[Habit] = Field(default_factory=list)
+    rules: list[RecipeRule] = Field(default_factory=list)
     features: list[Feature] = Field(default_factory=list)
     known_by: list[FactionName] = Field(default_factory=list)
     #: The total that each faction's cure needs.
@@ -56,7 +56,7 @@ class Laboratory(Record):
     duration: Annotated[Count, Field(lt=len(DURATIONS))] = 0
     #: Steps along `spread+`, `spread-`, `strength+` and `strength-`.
     tracks: dict[Annotated[str, Field(pattern="^(spread|strength)[-+]$")], Bonus] = Field(default_factory=dict)
-    rules: list[Habit] = Field(default_factory=list)
+    rules: list[RecipeRule] = Field(default_factory=list)
     features: list[Feature] = Field(default_factory=list)
     intermediate_projects: Count = 0
 

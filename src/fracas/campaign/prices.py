@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from fracas.campaign.orders import Project
-from fracas.campaign.terms import Facility, Feature, Habit, Rank
+from fracas.campaign.terms import Facility, Feature, Rank, RecipeRule
 from fracas.rulesets.fan_council.terms import Quality, Token
 
 
@@ -43,7 +43,7 @@ TEAM_BASE_FP = 12
 SUCCESSES_TO_TRAIN = {Quality.HEROIC: 1, Quality.LEGENDARY: 3}
 
 
-class Study(NamedTuple):
+class ProjectTerms(NamedTuple):
     tier: int
     rp: int
     #: The total that it needs on 2d6; 0 where it has no such roll, or a table.
@@ -51,25 +51,25 @@ class Study(NamedTuple):
 
 
 #: FC-124. Develop Feature has no printed total, and takes Develop Rule's (FC-R118).
-STUDIES = {
-    Project.QUARANTINE: Study(1, 0),
-    Project.APPLY_CURE: Study(1, 0),
-    Project.IDENTIFY_AGENT: Study(1, 1, 8),
-    Project.DEVELOP_CURE: Study(1, 10, 9),
-    Project.LAUNCH_BW_PROGRAM: Study(1, 25, 12),
-    Project.MANUFACTURE_BW_TOKEN: Study(2, 25),
-    Project.CREATE_NEW_RECIPE: Study(2, 5, 8),
-    Project.ENHANCED_DURATION: Study(2, 5, 10),
-    Project.ENHANCED_SPREAD: Study(2, 5, 10),
-    Project.ENHANCED_STRENGTH: Study(2, 5, 10),
-    Project.DEVELOP_RULE: Study(3, 10, 11),
-    Project.DEVELOP_FEATURE: Study(3, 10, 11),
+PROJECT_TERMS = {
+    Project.QUARANTINE: ProjectTerms(1, 0),
+    Project.APPLY_CURE: ProjectTerms(1, 0),
+    Project.IDENTIFY_AGENT: ProjectTerms(1, 1, 8),
+    Project.DEVELOP_CURE: ProjectTerms(1, 10, 9),
+    Project.LAUNCH_BW_PROGRAM: ProjectTerms(1, 25, 12),
+    Project.MANUFACTURE_BW_TOKEN: ProjectTerms(2, 25),
+    Project.CREATE_NEW_RECIPE: ProjectTerms(2, 5, 8),
+    Project.ENHANCED_DURATION: ProjectTerms(2, 5, 10),
+    Project.ENHANCED_SPREAD: ProjectTerms(2, 5, 10),
+    Project.ENHANCED_STRENGTH: ProjectTerms(2, 5, 10),
+    Project.DEVELOP_RULE: ProjectTerms(3, 10, 11),
+    Project.DEVELOP_FEATURE: ProjectTerms(3, 10, 11),
 }
 #: Any one of these must come first.
-PREREQUISITES: dict[str, tuple[Habit | Feature, ...]] = {
-    Habit.REROLL_UNTIL_NEW: (Habit.REROLL_1_2, Habit.REROLL_3_4, Habit.REROLL_5_6),
-    Habit.SPREAD_EVERY_THREE_TURNS: (Habit.SPREAD_EVERY_OTHER_TURN,),
-    Habit.SPARE_VIPS: (Habit.SPARE_BIOSPHERE,),
+PREREQUISITES: dict[str, tuple[RecipeRule | Feature, ...]] = {
+    RecipeRule.REROLL_UNTIL_NEW: (RecipeRule.REROLL_1_2, RecipeRule.REROLL_3_4, RecipeRule.REROLL_5_6),
+    RecipeRule.SPREAD_EVERY_THREE_TURNS: (RecipeRule.SPREAD_EVERY_OTHER_TURN,),
+    RecipeRule.SPARE_VIPS: (RecipeRule.SPARE_BIOSPHERE,),
     Feature.CURE_2_3: (Feature.CURE_2_4,),
     Feature.CURE_2: (Feature.CURE_2_3,),
     Feature.MUTATION_2: (Feature.MUTATION_1,),

@@ -70,7 +70,7 @@ class Fate(Keyword):
     DEAD = "dead"
 
 
-class Habit(Keyword):
+class RecipeRule(Keyword):
     """The rules that a recipe may have (FC-123)."""
 
     REROLL_1_2 = "reroll-1-2"

@@ -160,7 +160,7 @@ class Forger:
         if seen and seen.quality and seen.fp:
             return Subject(name, seen.tokens, seen.quality, seen.fp + self.any_of((0, 0, 0, 1, 2)), doings)
         token = TOKEN_MARKS[self.any_of((Token.CHEMICAL, Token.NUCLEAR))] * (self._chance() < 0.1)
-        fp = Fraction(self.any_of(range(1, 31))) - self.any_of((0, 0, 0, Fraction(1, 4), Fraction(1, 2)))
+        fp = self.any_of(range(1, 31)) - Fraction(self.any_of((0, 0, 0, 1, 2, 3)), 4)
         quality = (seen and seen.quality) or self.any_of(_QUALITIES)
         return Subject(name, seen.tokens if seen else token, quality, fp, doings)
 

@@ -9,7 +9,7 @@ from fracas.campaign.rules import vips
 from fracas.campaign.rules.havoc import disable, targets_in
 from fracas.campaign.rules.research import still_works
 from fracas.campaign.rules.special_operations import suffer
-from fracas.campaign.terms import Facility, Feature, Habit, Rank
+from fracas.campaign.terms import Facility, Feature, Rank, RecipeRule
 from fracas.campaign.turn import Turn
 from fracas.campaign.values import shown
 from fracas.engine import Check, Modifier, Total
@@ -27,7 +27,7 @@ CROWDING = {Rank.MEMBER: -1, Rank.REGIONAL_CAPITAL: 1, Rank.NATIONAL_CAPITAL: 2}
 HWZ, QUARANTINE = 3, -3
 
 _ATTACKS = {Feature.RAPID_ONSET_1: 2, Feature.RAPID_ONSET_2: 3, Feature.RAPID_ONSET_3: 4}
-_REROLLS = (Habit.REROLL_1_2, Habit.REROLL_3_4, Habit.REROLL_5_6)
+_REROLLS = (RecipeRule.REROLL_1_2, RecipeRule.REROLL_3_4, RecipeRule.REROLL_5_6)
 _FORCES, _INFRASTRUCTURE, _BIOSPHERE = range(3)
 
 
@@ -105,7 +105,11 @@ def _leavers(t: Turn, where: str) -> list[Unit]:
 def _spread(t: Turn, source: str, infection: Infection, *, sealed: bool) -> None:
     agent = _agent(t, infection)
     start = infection.since if Feature.DELAYED_SYMPTOMS in agent.features else max(infection.since, infection.shows)
-    every = 3 if Habit.SPREAD_EVERY_THREE_TURNS in agent.rules else 1 + (Habit.SPREAD_EVERY_OTHER_TURN in agent.rules)
+    every = (
+        3
+        if RecipeRule.SPREAD_EVERY_THREE_TURNS in agent.rules
+        else 1 + (RecipeRule.SPREAD_EVERY_OTHER_TURN in agent.rules)
+    )
     if t.number < start or (t.number - start) % every:
         return
     t.roll_for(f"{source}/spread/{infection.recipe}")
@@ -138,7 +142,7 @@ def _strike(t: Turn, outbreak: tuple[str, Infection]) -> None:
         effect = _effect(t, agent, rerolls)
         if effect == _FORCES:
             _sicken(t, where, agent, f"{infection.recipe}/{number}")
-        if effect == _INFRASTRUCTURE and Habit.SPARE_INFRASTRUCTURE not in agent.rules:
+        if effect == _INFRASTRUCTURE and RecipeRule.SPARE_INFRASTRUCTURE not in agent.rules:
             _shut_down(t, where, agent)
         if effect == _BIOSPHERE:
             _poison(t, where, agent)
@@ -153,12 +157,12 @@ def _effect(t: Turn, agent: Recipe, rerolls: set[int]) -> int | None:
 
     def roll() -> int | None:
         face = t.roll(Total(D6), "FC-123", None, "Its effect")
-        return None if face == 1 and Habit.HARMLESS_ON_1 in agent.rules else (face - 1) // 2
+        return None if face == 1 and RecipeRule.HARMLESS_ON_1 in agent.rules else (face - 1) // 2
 
     if (first := roll()) not in rerolls:
         return first
     rerolls.difference_update([first])
-    while (effect := roll()) == first and Habit.REROLL_UNTIL_NEW in agent.rules:
+    while (effect := roll()) == first and RecipeRule.REROLL_UNTIL_NEW in agent.rules:
         pass
     return effect
 
@@ -206,10 +210,10 @@ def _shut_down(t: Turn, where: str, agent: Recipe) -> None:
 
 def _poison(t: Turn, where: str, agent: Recipe) -> None:
     place, table = t.world.hexes[where], SPECIAL_OPERATIONS[Operation.ASSASSINATION]
-    spared = Habit.SPARE_BIOSPHERE in agent.rules
+    spared = RecipeRule.SPARE_BIOSPHERE in agent.rules
     if place.world and not spared and damages_biosphere(t, None, Modifier(agent.strength, "strength")):
         place.world = place.world.downgraded
-    for name in () if Habit.SPARE_VIPS in agent.rules else vips.vips_at(t, where):
+    for name in () if RecipeRule.SPARE_VIPS in agent.rules else vips.vips_at(t, where):
         roll = MissionRoll(TWO_D6, (Modifier(_potency(agent), "strength"),), captions(Operation.ASSASSINATION), False)
         if row := t.roll(roll, "FC-123", None, f"The agent attacks {name}"):
             report = collect(t, Report(), table.rule, table.rows[row], None)

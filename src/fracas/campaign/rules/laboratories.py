@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping
 from fracas.campaign.names import signer
 from fracas.campaign.orders import Order, Project, caption
 from fracas.campaign.pieces import Recipe
-from fracas.campaign.prices import STUDIES
+from fracas.campaign.prices import PROJECT_TERMS
 from fracas.campaign.production import barrier_to_samples
 from fracas.campaign.rules.construction import deliver_token
 from fracas.campaign.rules.havoc import infect
 from fracas.campaign.rules.research import is_barred, still_works
-from fracas.campaign.terms import DURATIONS, Facility, Feature, Habit
+from fracas.campaign.terms import DURATIONS, Facility, Feature, RecipeRule
 from fracas.campaign.turn import Turn
 from fracas.campaign.vetting.bioweapons import recipe_of, track_of
 from fracas.campaign.world import signed, unused
@@ -49,7 +49,7 @@ def experiment(t: Turn) -> None:
 
 
 def _attempt(t: Turn, order: Order) -> None:
-    kind, needs, penalty = Project(order.kind), STUDIES[Project(order.kind)].needs, 0
+    kind, needs, penalty = Project(order.kind), PROJECT_TERMS[Project(order.kind)].needs, 0
     if kind == Project.CREATE_NEW_RECIPE:
         recipe = recipe_of(order)
         needs += (
@@ -68,7 +68,7 @@ def _attempt(t: Turn, order: Order) -> None:
         t.tell("FC-124", f"A critical failure releases an agent at {t.world.label(order.facility)}")
         infect(t, order.facility, _escaped(t, order))
     elif total >= needs:
-        t.world.factions[order.faction].laboratory.intermediate_projects += STUDIES[kind].tier == 2
+        t.world.factions[order.faction].laboratory.intermediate_projects += PROJECT_TERMS[kind].tier == 2
         t.tell("FC-124", _SUCCESSES[kind](t, order, total))
 
 
@@ -146,7 +146,7 @@ def _enhance(t: Turn, order: Order, total: int) -> str:
 def _unlock(t: Turn, order: Order, total: int) -> str:
     laboratory = t.world.factions[order.faction].laboratory
     if order.kind == Project.DEVELOP_RULE:
-        laboratory.rules.append(Habit(order.item))
+        laboratory.rules.append(RecipeRule(order.item))
     else:
         laboratory.features.append(Feature(order.item))
     return f"{order.item} is unlocked"

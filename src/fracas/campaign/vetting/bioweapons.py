@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from fracas.campaign.names import spelt
 from fracas.campaign.orders import Kind, Order, Project, caption
 from fracas.campaign.pieces import Recipe
-from fracas.campaign.prices import PREREQUISITES, STUDIES
+from fracas.campaign.prices import PREREQUISITES, PROJECT_TERMS
 from fracas.campaign.production import barrier_to_samples
-from fracas.campaign.terms import DURATIONS, Facility, Feature, Habit
+from fracas.campaign.terms import DURATIONS, Facility, Feature, RecipeRule
 from fracas.campaign.values import amount
 from fracas.campaign.vetting.draft import Draft, Refusal, one_of, refuse_if_barred
 from fracas.campaign.world import signed
@@ -22,16 +22,16 @@ def recipe_of(order: Order) -> Recipe:
     """The recipe that a row's options describe."""
     return Recipe(
         **{key: order.options[key] for key in ("duration", "spread", "strength") if key in order.options},
-        rules=[rule for rule in Habit if heading_key(rule) in order.options],
+        rules=[rule for rule in RecipeRule if heading_key(rule) in order.options],
         features=[feature for feature in Feature if heading_key(feature) in order.options],
     )
 
 
 def _project(draft: Draft, order: Order) -> None:
     kind, laboratory = Project(order.kind), draft.faction.laboratory
-    study = STUDIES[kind]
-    order.cost, order.rule = amount(study.rp), "FC-124"
-    if study.tier > 1 and not laboratory.launched:
+    terms = PROJECT_TERMS[kind]
+    order.cost, order.rule = amount(terms.rp), "FC-124"
+    if terms.tier > 1 and not laboratory.launched:
         raise Refusal("order", f"{caption(kind)} needs a successful Launch BW Program first", "FC-124")
     if kind == Project.LAUNCH_BW_PROGRAM and laboratory.launched:
         raise Refusal("order", "your program is launched", "FC-124")
@@ -111,7 +111,7 @@ def track_of(order: Order) -> str:
 
 def _trait(draft: Draft, order: Order) -> None:
     laboratory = draft.faction.laboratory
-    traits = Habit if order.kind == Project.DEVELOP_RULE else Feature
+    traits = RecipeRule if order.kind == Project.DEVELOP_RULE else Feature
     order.item = one_of("item", order.kind.removeprefix("develop-"), order.item, traits, "FC-124")
     unlocked = [*laboratory.rules, *laboratory.features]
     if order.item in unlocked:

@@ -8,7 +8,7 @@ from typing import Any
 
 from fracas.campaign.hexes import hex_code, is_hex
 from fracas.campaign.orders import COLUMNS, KINDS, KINDS_BY_NAME, MOVES_BY_NAME, Command, Mode, Order, caption
-from fracas.campaign.terms import DURATIONS, Feature, Habit
+from fracas.campaign.terms import DURATIONS, Feature, RecipeRule
 from fracas.campaign.values import amount
 from fracas.campaign.vetting.draft import Draft, Refusal, one_of
 from fracas.campaign.vetting.sheets import MAX_CELL_LENGTH
@@ -60,7 +60,7 @@ OPTIONS: Mapping[str, Callable[[str], object] | None] = {
     "duration": partial(_among, DURATIONS),
     "spread": partial(_whole, -3, 3),
     "strength": partial(_whole, -3, 3),
-    **dict.fromkeys(map(heading_key, (*Habit, *Feature))),
+    **dict.fromkeys(map(heading_key, (*RecipeRule, *Feature))),
 }
 
 
