@@ -112,6 +112,8 @@ def fit(battle: Battle, moment: Moment, *, doubts: bool = True) -> Fit:
     if not moment.is_over:
         with suppress(_Halted):
             _Inspector(_Halt(battle, moment.snapshot), found, 0, doubts, choices).run(Call(battle.fight))
+    if doubts and any(id(mark) not in choices for mark in moment.chosen):
+        raise Misfit(len(moment.trail))
 
     def read(marks: tuple[Mark, ...]) -> tuple[Mark, ...]:
         return tuple(mark._replace(result=choices[id(mark)]) if id(mark) in choices else mark for mark in marks)

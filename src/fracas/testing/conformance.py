@@ -10,11 +10,12 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import islice
+from itertools import cycle, islice
 from random import Random
 from typing import Any, ClassVar
 
 import fracas
+from fracas.advice.continuation import Continuation
 from fracas.analysis.budget import Budget, OverBudget
 from fracas.analysis.exact import exact_weights
 from fracas.analysis.inquiry import Weights, count_ending
@@ -23,10 +24,14 @@ from fracas.engine import Battle, registry
 from fracas.engine.catalogue import roll_name
 from fracas.engine.dice import Roll, chances
 from fracas.engine.effects.rolls import Altered
+from fracas.engine.fitting import fit
+from fracas.engine.moments import Moment
 from fracas.engine.referee import Referee, SeededDice
+from fracas.engine.resuming import resume
+from fracas.engine.storing import Codec
 from fracas.scenarios.loading import Scenario, Source, battle_of, from_data
 from fracas.scenarios.sequels import sequel_of
-from fracas.testing.random_play import RandomPlay, Stopped
+from fracas.testing.random_play import PausingPlay, RandomPlay
 
 _RANDOM_SCENARIOS = 40
 _SMALL_SCENARIOS = 5
@@ -111,14 +116,21 @@ class Conformance(ABC):
         assert refought >= _RANDOM_SCENARIOS // 5, f"only {refought} battles left survivors that could fight again"
 
     def test_stopping_anywhere_and_resuming_changes_nothing(self) -> None:
+        """As a saved game does: each moment is stored as JSON, and read into a battle that is set up afresh."""
+        package = registry.ruleset(self.ruleset).package
         for seed, scenario in enumerate(islice(self._random_scenarios(), 10)):
-            whole = RandomPlay(battle_of(scenario), seed).play()
-            for place in Random(seed).sample(range(len(whole.tape)), min(3, len(whole.tape))):
-                stopped = RandomPlay(battle_of(scenario), seed, stop_at=place)
-                with suppress(Stopped):
-                    stopped.play()
-                resumed = RandomPlay(battle_of(scenario), seed, stopped.tape).play()
-                assert (len(stopped.tape), resumed.transcript()) == (place, whole.transcript()), scenario.data
+            whole = PausingPlay(battle_of(scenario), seed).play()
+            battles = battle_of(scenario), battle_of(from_data(scenario.data, scenario.files))
+            turns = cycle([(battle, Codec(battle, package)) for battle in battles])
+            (battle, codec), moment, told = next(turns), None, []
+            for stop in [*sorted(Random(seed).sample(whole.places, min(6, len(whole.places)))), math.inf]:
+                table = PausingPlay(battle, seed, moment, stop).play()
+                told += table.transcript()
+                stored = json.dumps(codec.write(table.moment.trail))
+                battle, codec = next(turns)
+                moment = fit(battle, Moment(codec.read(json.loads(stored)))).moment
+            assert told == whole.transcript(), scenario.data
+            assert stored == json.dumps(Codec(whole.battle, package).write(whole.moment.trail)), scenario.data
 
     def test_a_battle_is_the_same_whether_or_not_anybody_listens(self) -> None:
         for seed, scenario in enumerate(islice(self._random_scenarios(), 20)):
@@ -132,6 +144,7 @@ class Conformance(ABC):
         compared = 0
         for battle, exact in islice(self._small_battles(), _SMALL_SCENARIOS):
             _assert_tables_agree(battle, exact, trials=200)
+            _assert_odds_agree_midway(battle, compared)
             compared += 1
         assert compared == _SMALL_SCENARIOS, "too few random scenarios are small enough for exact odds"
 
@@ -219,6 +232,18 @@ def _assert_weighs_as_it_reads(roll: Roll[Any] | None) -> None:
         counted = Counter(reading for reading, _ in Roll.weights(roll))
         for reading, p in chances(roll):
             assert math.isclose(p, counted[reading] / counted.total()), f"{roll.base} condenses faces wrongly"
+
+
+def _assert_odds_agree_midway(battle: Battle, seed: int) -> None:
+    stop = Random(seed).choice(PausingPlay(battle, seed).play().places or [0])
+    moment, facts = Moment(PausingPlay(battle, seed, None, stop).play().moment.trail), battle.facts()
+    refereed: Weights = {}
+    for trial in range(30):
+        resume(battle.fight, table := Referee(battle, SeededDice(trial), moment.snapshot), moment)
+        count_ending(refereed, facts, table)
+    rest = Continuation(battle, moment, None, facts)
+    with suppress(OverBudget):
+        _assert_drawn_from(exact_weights(rest, rest.facts(), Budget(5_000))[0], refereed)
 
 
 def _assert_drawn_from(exact: Weights, counts: Weights) -> None:
