@@ -1,6 +1,7 @@
 """A small border war, and a way to play its turns in memory with loaded dice."""
 
 import copy
+from collections import Counter
 from fractions import Fraction
 
 from fracas.campaign import knowledge
@@ -84,6 +85,16 @@ class LoadedDice(TurnDice):
         return Loaded(faces, super().stream(scope, in_the_open=in_the_open))
 
 
+def holdings(world):
+    held = Counter()
+    for name, faction in world.factions.items():
+        held[name, "rp"], held[name, "salvage"] = faction.rp, faction.salvage
+    for piece in world.units.values():
+        held[piece.faction, "fp"] += piece.fp
+        held.update({(piece.faction, token.value): number for token, number in piece.tokens.items()})
+    return held
+
+
 class War:
     secret = "a secret"
 
@@ -103,6 +114,8 @@ class War:
         return self.resolve(sheets, dice, answers)
 
     def resolve(self, sheets, dice=None, answers=None):
+        """Every RP, FP and token that comes or goes must be in the ledger."""
+        books = holdings(self.world)
         loaded = LoadedDice(self.world.turn, dice or {}, self.secret)
         self.turn = Turn(
             self.world if answers is None else self.world.model_copy(deep=True),
@@ -116,6 +129,9 @@ class War:
             return self
         assert not any(loaded.script.values()), f"unused dice: {loaded.script}"
         self.world, self.record = self.turn.world, record_of(self.turn, "")
+        for posting in self.record.ledger:
+            books[posting.faction, posting.book] += posting.amount * (posting.book != "mp")
+        assert books == holdings(self.world)
         return self
 
     def heard(self, seat=None):

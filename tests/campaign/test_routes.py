@@ -138,3 +138,19 @@ def test_pirates_must_slip_a_blockade():
     )
     war.play({"pirates/blue": two(2, 2), "transit": two(10), "fight": two(2, 10)})
     assert ("FC-36" in rules_told(war, "red"), "FC-125" in rules_told(war, "blue")) == (True, False)
+
+
+def test_a_fleet_may_intercept_a_ship_that_comes_only_to_bombard():
+    units = {
+        "Ship": unit("red", "0403", 8, "warship"),
+        "Wing": unit("blue", "0503", 40, "aero"),
+        "Watch": SIEGE["Watch"],
+    }
+    strike = row("Token Strike", "Ship", "Watch", "0503", item="orbital", options="use=damage-2d6")
+    assert War(units=units).play({"fight": two(2, 7)}, red=[strike])["units.Watch.fp"] == 8
+
+
+def test_an_ally_may_hold_a_ready_reserve_for_a_friends_hex():
+    war = War(units=SIEGE | {"Wardens": unit("star", "0504", 9)}, factions={"star": {"allies": ["blue"], "mp": 9}})
+    war.play({"invasion": HOLDS_OUT}, red=INVADE, star=[RELIEVE | {"unit": "Wardens"}])
+    assert war.where("Wardens") == ["0503"]

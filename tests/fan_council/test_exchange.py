@@ -145,3 +145,10 @@ def test_an_ally_leaves():
     assert "red (a 2.25) deals" in text(told)
     assert left(told.facts)[0] == 12.5
     assert "commanded by green" in told.report("text")
+
+
+@pytest.mark.parametrize(("first", "handed_over"), [(4, True), (9, False)])
+def test_the_story_says_when_survivors_join_another_unit(first, handed_over):
+    """FC-R10: blue deals 4 FP, and red's 0.5 of repairs go to its first unit that is left."""
+    told = story(battle({"a": red(first), "b": red(1), "d": blue(10)}), 7, 7, SALVAGE)
+    assert ("FC-R10" in [event.rule for event in told.events]) == handed_over

@@ -8,6 +8,7 @@ from typing import TypeVar
 from fracas.campaign.knowledge import sightings
 from fracas.campaign.orders import caption
 from fracas.campaign.pieces import Unit
+from fracas.campaign.routes import Routes
 from fracas.campaign.terms import Facility, Stance
 from fracas.campaign.values import ZERO, shown
 from fracas.campaign.vetting import rows_of, vet
@@ -46,6 +47,9 @@ class _Planner:
                     _UNSEEN_GARRISON if seen.fp is None else seen.fp
                 )
         self._taken: set[str] = set()
+        self._routes = Routes(world, name)
+        #: The units that leave their hexes, and so are not there to be built up.
+        self._away: set[str] = set()
 
     def _sometimes(self, chance: float) -> bool:
         return self._chance() < chance
@@ -72,6 +76,15 @@ class _Planner:
                 yield {"order": "Trade", "target": offer.by, "rp": shown(offer.rp)}
 
     def manoeuvres(self) -> Iterator[Row]:
+        """It sends nothing into a blockade but a fleet that comes to fight it."""
+        for row in self._plans():
+            unit, path = self.units[row["unit"]], row.get("path", "").split()
+            way = [unit.hex, *(path[:-1] if row["order"] in ("Naval Engagement", "Blockade") else path)]
+            if not path or unit.is_team or not self._routes.blockade_on(self.name, way):
+                self._away.update([row["unit"]] * bool(path))
+                yield row
+
+    def _plans(self) -> Iterator[Row]:
         invading = {invasion.hex for invasion in self.world.invasions if invasion.attacker == self.name}
         for name, unit in self.units.items():
             if unit.restore_to is not None:
@@ -158,7 +171,8 @@ class _Planner:
 
     def _build(self) -> Iterator[Row]:
         """It builds up what it has before it raises more."""
-        troops = [n for n, unit in self.units.items() if unit.type == UnitType.GROUND and unit.hex in self.home]
+        staying = {name: unit for name, unit in self.units.items() if name not in self._away}
+        troops = [name for name, unit in staying.items() if unit.type == UnitType.GROUND and unit.hex in self.home]
         budget = int(self.faction.rp // 2 + self.faction.salvage)
         for _ in range(min(3, budget // 4)):
             if troops and (len(self.units) > 2 * len(self.home) or self._sometimes(0.6)):

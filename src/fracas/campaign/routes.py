@@ -8,6 +8,10 @@ from fracas.campaign.network import Network
 from fracas.campaign.orders import ATTACKS, OF_INVASION_TYPE, RESERVES, SUPPORT, Command, Order
 from fracas.campaign.pieces import Hex
 from fracas.campaign.world import World
+from fracas.rulesets.fan_council.terms import Order as Operation
+
+#: The attacks in which no fleet fights back, so that its one chance is to intercept them.
+_UNOPPOSED = (Operation.TOKEN_STRIKE, Operation.SCUTTLE_WRECK)
 
 
 class Barrier(NamedTuple):
@@ -96,7 +100,7 @@ def crossed(routes: Routes, order: Order, start: str) -> tuple[str, ...]:
     owner = routes.foreign_owner(order.faction, order.path[-1])
     if order.kind in (*SUPPORT, *RESERVES):
         declares_the_last = not routes.hostile_space_on(order.faction, order.path[-1:])
-    elif order.kind in (*ATTACKS, Command.HUNTING):
+    elif order.kind in (*ATTACKS, Command.HUNTING) and order.kind not in _UNOPPOSED:
         declares_the_last = order.against not in ("", owner)
     else:
         declares_the_last = True

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
@@ -251,7 +251,7 @@ class Turn(Recorder):
     def cancel(self, order: Order, rule: str, why: str, *, refund: bool = False) -> None:
         self.void.add(order)
         with self.among(order.faction):
-            self.skip(rule, f"{order.faction}, row {order.row} ({order}): {why}")
+            self.skip(rule, f"{order.faction}, row {order.row} ({replace(order, remarks=[])}): {why}")
         if refund:
             self.books.pay(order.faction, order.cost, rule, f"Refund for row {order.row}")
             self.books.bank(order.faction, order.salvage, rule, f"Refund for row {order.row}")

@@ -9,7 +9,7 @@ from fracas.campaign.orders import ON_THE_HEX, RAIDS, SUPPORT, SUPPORTED, Order
 from fracas.campaign.pieces import Invasion
 from fracas.campaign.rules import bases, guerillas, reserves, special_operations
 from fracas.campaign.rules.aftermath import conclude
-from fracas.campaign.rules.fights import fight, rounds_left
+from fracas.campaign.rules.fights import TAKE_ROUNDS, fight, rounds_left
 from fracas.campaign.rules.forces import NOBODY, Party, fleet_of, garrison, is_exposed, lapse_blockade
 from fracas.campaign.rules.spoils import salvage_unfinished
 from fracas.campaign.rules.strikes import in_the_fight
@@ -25,7 +25,6 @@ from fracas.rulesets.fan_council.terms import Order as Operation
 
 _IN_SPACE = (Operation.NAVAL_ENGAGEMENT, Operation.BREAK_INTERDICTION, Operation.BLOCKADE, Operation.BOARDING)
 _LANDINGS = (Operation.INVASION, Operation.BATTLE, Operation.TRIAL)
-_TAKE_ROUNDS = (*FIGHTS, Operation.TOKEN_STRIKE, Operation.CASTLE_ASSAULT)
 _AT_THE_HIDDEN = {Operation.GUERILLA_HUNT: Stance.GUERILLA, Operation.CASTLE_ASSAULT: Stance.CASTLE}
 
 
@@ -57,7 +56,8 @@ class Attack:
     def scope(self, t: Turn) -> str:
         """Two disguised attackers go by one name, so their units tell them apart."""
         side = self.side(t)
-        return "/".join(filter(None, (self.hex, self.kind, side, side != self.faction and self.units[0], self.quarry)))
+        leader = self.units[0] if side != self.faction else ""
+        return "/".join(filter(None, (self.hex, self.kind, side, leader, self.quarry)))
 
     @property
     def target(self) -> str:
@@ -120,7 +120,7 @@ def _fight(t: Turn, attack: Attack, attackers: Party) -> None:
     if attack.kind in FIGHTS and attack.kind not in RAIDS:
         reserves.stand_by(t, attack.kind, attack.hex, parties)
     strikes, missions = [], []
-    if attack.kind in _TAKE_ROUNDS:
+    if attack.kind in TAKE_ROUNDS:
         alone = attack.orders if attack.kind == Operation.TOKEN_STRIKE else []
         strikes = list(in_the_fight(t, attack.hex, parties, alone))
         missions = special_operations.in_the_fight(t, attack.hex, parties) if attack.kind in FIGHTS else []
@@ -139,7 +139,7 @@ def _fight(t: Turn, attack: Attack, attackers: Party) -> None:
 
 
 def _check_the_time(t: Turn, attack: Attack, parties: tuple[Party, Party]) -> None:
-    if attack.kind in _TAKE_ROUNDS and not rounds_left(t, attack.hex, parties):
+    if attack.kind in TAKE_ROUNDS and not rounds_left(t, attack.hex, parties):
         raise Impossible("FC-R120", f"earlier fights have used all of the turn's {counted(USUAL_ROUNDS, 'round')}")
 
 

@@ -53,7 +53,10 @@ def assault(t: Turn, scope: str, where: str, attackers: Party, pirate_transit: b
     if pirates and name:
         base = pirates.bases[name]
         defenders = Party(pirates.faction, extras=_what_is_left(base))
-        fields = {"base": {"kind": base.kind.value, "heavy": base.heavy}, "pirate_transit": pirate_transit}
+        fields: dict[str, Any] = {
+            "base": {"kind": base.kind.value, "heavy": base.heavy},
+            "pirate_transit": pirate_transit,
+        }
         outcome = fight(t, scope, Operation.PIRATE_BASE, where, (attackers, defenders), **fields)
         _count_survivors(t, base, attackers, outcome)
         if outcome.succeeded and not base.ground_fp:

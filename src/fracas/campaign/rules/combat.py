@@ -8,7 +8,7 @@ from fracas.campaign.rules import guerillas, reserves, special_operations, wreck
 from fracas.campaign.rules.attacks import Attack, give_up, launch
 from fracas.campaign.rules.flights import Convoy, comes_to_fight_the_blockade, notice_of
 from fracas.campaign.rules.forces import is_exposed, lapse_blockade, standing_order, strength
-from fracas.campaign.rules.spoils import end_the_fighting
+from fracas.campaign.rules.spoils import claim_wrecks, end_the_fighting
 from fracas.campaign.rules.withdrawals import fall_back
 from fracas.campaign.terms import Stance
 from fracas.campaign.turn import Turn
@@ -48,6 +48,7 @@ def fight_everywhere(t: Turn) -> None:
     t.at_once(sequences, _fight_in_hex)
     with t.heard_by(lambda: EVERYONE):
         t.subheading("FC-113", "After the fighting")
+    claim_wrecks(t)
     for order in t.given(Operation.SCUTTLE_WRECK):
         wrecks.scuttle(t, order)
     special_operations.stand_down(t)
@@ -74,6 +75,9 @@ def _send_visitors_home(t: Turn, attacks: list[Attack]) -> None:
         on_an_errand = order.kind in (*SUPPORT, Operation.SCUTTLE_WRECK, Operation.TOKEN_STRIKE)
         if order.path and (on_an_errand or comes_to_fight_the_blockade(t, order)):
             visitors.append((order.hex, name))
+    for order in t.given(*SUPPORT):
+        if order.unit not in t.unit_rounds and t.routes.hostile_space_on(order.faction, [order.hex]):
+            t.cancel(order, "FC-R120", "its side makes no attack there for it to support")
     for where, name in visitors:
         if name not in invading and t.world.units[name].stance == Stance.OPEN:
             fall_back(t, where, [name])
@@ -94,7 +98,7 @@ def _hunts(t: Turn) -> Iterator[Attack]:
     """Hunters who find their quarry force a fight on it (FC-109)."""
     packs: dict[tuple[str, str], list[Order]] = {}
     for order in t.given(Command.HUNTING):
-        packs.setdefault((order.faction, order.quarry or order.target), []).append(order)
+        packs.setdefault((order.faction, order.quarry), []).append(order)
     for (faction, name), orders in packs.items():
         quarry = t.world.units.get(name)
         there = [order for order in orders if quarry and t.world.units[order.unit].hex == quarry.hex]

@@ -116,7 +116,7 @@ def _raise_force(t: Turn, order: Order, production: Production) -> None:
         t.inform(order.faction, "FC-R109", f"{order.unit} is built up to {shown(unit.fp)} FP")
     else:
         unit = Unit(faction=order.faction, hex=order.hex, fp=fp, type=UnitType(order.item))
-        usual = f"{unsigned(order.unit, order.faction)} replacements"
+        usual = f"{unsigned(order.unit, order.faction).removesuffix(' replacements')} replacements"
         name = t.books.enlist(order.name or usual, unit, "FC-R109", "built")
         t.inform(order.faction, "FC-R109", f"{name} is raised at {t.world.label(order.hex)}, with {shown(fp)} FP")
 

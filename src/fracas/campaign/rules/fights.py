@@ -13,7 +13,7 @@ from fracas.campaign.rules.havoc import ravage
 from fracas.campaign.rules.vips import lose_vips
 from fracas.campaign.rules.wrecks import settle_ship
 from fracas.campaign.turn import Momentum, Salvage, Turn, Waiting
-from fracas.engine import Board
+from fracas.engine import Board, counted
 from fracas.rulesets.fan_council import state
 from fracas.rulesets.fan_council.arithmetic import QUARTERS
 from fracas.rulesets.fan_council.battle import FanCouncil
@@ -35,6 +35,7 @@ from fracas.rulesets.fan_council.terms import (
 from fracas.rulesets.fan_council.terms import Order as Operation
 from fracas.rulesets.fan_council.terms import Outcome as Ending
 
+TAKE_ROUNDS = (*FIGHTS, Operation.TOKEN_STRIKE, Operation.CASTLE_ASSAULT)
 _IN_SPACE = (Operation.NAVAL_ENGAGEMENT, Operation.PLANNED_NAVAL_ENGAGEMENT, Operation.BLOCKADE)
 _SALVAGED_BY_THE_WINNER = (Operation.TRIAL, Operation.NAVAL_ENGAGEMENT)
 
@@ -45,7 +46,9 @@ def rounds_left(t: Turn, where: str, parties: tuple[Party, Party]) -> int:
     return USUAL_ROUNDS - max((t.hex_rounds.get(where, 0), *(t.unit_rounds.get(name, 0) for name in present)))
 
 
-def fight(t: Turn, scope: str, order: Operation, where: str, parties: tuple[Party, Party], **fields: Any) -> Outcome:
+def fight(
+    t: Turn, scope: str, order: Operation, where: str, parties: tuple[Party, Party], caption: str = "", **fields: Any
+) -> Outcome:
     """Fight it, and write its losses, spoils and havoc into the world. `fields` go into its scenario."""
     named = {
         fields.get("target"),
@@ -53,15 +56,16 @@ def fight(t: Turn, scope: str, order: Operation, where: str, parties: tuple[Part
     }
     parties = _fielded(t, where, parties[0], parties[1], named), _fielded(t, where, parties[1], parties[0], named)
     left = rounds_left(t, where, parties)
-    if 0 < left < USUAL_ROUNDS:
-        fields["rounds"] = left
+    time = ""
+    if 0 < left < USUAL_ROUNDS and order in TAKE_ROUNDS:
+        fields["rounds"], time = left, f", with {counted(left, 'round')} of the turn left"
     names = [name for party in parties for name in party.units]
     sides = parties[0].side(t), parties[1].faction
     engagement = Engagement(
         scope,
         _scenario(t, order, where, parties, sides) | fields,
         seats={side: party.factions(t) for side, party in zip(sides, parties, strict=True)},
-        title=f"{order.caption} at {t.world.label(where)}: {sides[0]} against {sides[1]}",
+        title=f"{caption or order.caption} at {t.world.label(where)}: {sides[0]} against {sides[1]}{time}",
         negotiable=order in FIGHTS and all(party.units for party in parties),
         walkover=not parties[1].units and order != Operation.PIRATE_BASE,
         play=lambda board, battle: _with_momentum(t, where, parties, board, battle),

@@ -213,5 +213,5 @@ def _breaks_through(t: Turn, convoy: Convoy, scope: str, name: str, pickets: Par
     armed = strength((t.world.units[key] for key in party.units), (*GROUND_TYPES, *NAVAL_TYPES))
     if convoy.lead.kind in RESERVES or not armed or not rounds_left(t, name, (party, pickets)):
         return False
-    outcome = fight(t, f"{scope}/fight/{name}", Operation.BREAK_INTERDICTION, name, (party, pickets))
+    outcome = fight(t, f"{scope}/fight/{name}", Operation.BREAK_INTERDICTION, name, (party, pickets), "Interception")
     return outcome.succeeded and bool(convoy.units(t))

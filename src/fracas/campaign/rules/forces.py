@@ -78,7 +78,8 @@ def is_exposed(t: Turn, name: str, unit: Unit) -> bool:
         return False
     if unit.is_team:
         return order is not None and order.kind in (UnitOrder.DEFENSE, *ATTACKS) and not unit.rebuilding
-    return order is None or order.kind not in _READY or name in t.reserves.arrived
+    # A reserve whose way is barred has still spent the turn standing by.
+    return getattr(t.order_of.get(name), "kind", None) not in _READY or name in t.reserves.arrived
 
 
 def garrison(t: Turn, where: str, faction: str, attackers: Iterable[str] = ()) -> Party:

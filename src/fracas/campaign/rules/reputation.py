@@ -22,7 +22,8 @@ def judge_raid(t: Turn, where: str, defenders: Party, outcome: Outcome) -> None:
     guards = [piece for piece in present if piece.type in TYPES_IN[force]]
     # A band that misses its jump, or turns away, has met nobody and leaves no prisoners.
     fought = any(outcome.of(side.damage) for side in op.sides)
-    if guards and (outcome.of(op.defender.retreated) or not any(outcome.of(g.condition).present for g in guards)):
+    routed, stand = outcome.of(op.defender.retreated), any(outcome.of(piece.condition).present for piece in guards)
+    if guards and (routed or not stand):
         verdict = OVERRUN
     elif fought and not outcome.succeeded and not outcome.continues:
         verdict = DEFEATED

@@ -11,6 +11,11 @@ from fracas.rulesets.fan_council.terms import Order as Operation
 from fracas.rulesets.fan_council.terms import Reserve
 
 _READY = Command.OFFENSIVE_READY_RESERVE, Command.DEFENSIVE_READY_RESERVE
+_NO_FIGHT = {
+    Command.OFFENSIVE_READY_RESERVE: "its side began no battle or invasion there",
+    Command.DEFENSIVE_READY_RESERVE: "no battle or invasion came against its side there",
+    Command.UNPLANNED_REINFORCEMENT: "its side was in no battle or invasion there",
+}
 
 
 def stand_by(t: Turn, kind: Operation, where: str, parties: tuple[Party, Party]) -> None:
@@ -24,7 +29,7 @@ def stand_by(t: Turn, kind: Operation, where: str, parties: tuple[Party, Party])
 
 
 def _is_on_call(t: Turn, order: Order, party: Party, enemy: Party, ready: Command) -> bool:
-    """Allies may send unplanned reinforcements, but ready reserves are a side's own."""
+    """A side's own reserves for the hex, and its allies'."""
     name, enemies = order.unit, enemy.factions(t)
     if order.kind not in RESERVES or order in t.void or not t.is_own(name, order.faction) or order.faction in enemies:
         return False
@@ -33,10 +38,9 @@ def _is_on_call(t: Turn, order: Order, party: Party, enemy: Party, ready: Comman
     if t.unit_rounds.get(name, 0) > t.hex_rounds.get(order.hex, 0):
         t.reserves.idle[order] = "it was fighting in its own hex"
         return False
-    if order.kind == Command.UNPLANNED_REINFORCEMENT:
-        return t.world.are_friends(party.faction, order.faction)
     called = t.momentum.get((order.hex, party.faction), Momentum()).called_reserves
-    return order.kind == ready and order.faction in party.factions(t) and not called
+    callable_now = order.kind == Command.UNPLANNED_REINFORCEMENT or (order.kind == ready and not called)
+    return callable_now and t.world.are_friends(party.faction, order.faction)
 
 
 def _clear_the_way(t: Turn, orders: list[Order], *, invading: bool) -> None:
@@ -83,7 +87,7 @@ def settle(t: Turn, where: str, parties: tuple[Party, Party], outcome: Outcome) 
 
 def _why_uncalled(outcome: Outcome, reserve: Reserve) -> str:
     if outcome.of(outcome.op.rounds_fought) < 2 and not outcome.continues:
-        return "the fight was over in its first round, and a reserve is called at a round's end"
+        return "the fight was over in its first round"
     if reserve == Reserve.UNPLANNED:
         return "at no round's end was its side outnumbered 2 to 1 and able to call it"
     return "at no round's end was its side outnumbered and able to call it"
@@ -113,7 +117,7 @@ def stand_down(t: Turn) -> None:
         holds = t.world.are_friends(unit.faction, t.world.at(order.hex).owner) or (order.hex, unit.faction) in invading
         if not unit.exists or name in t.under_way:
             continue
-        if holds:
+        if holds and (order.uses_a_pirate_point or not t.routes.blockader(unit.faction, order.hex)):
             to, verb = order.hex, "arrives after the fighting at"
         else:
             to, verb = haven(t, order.hex, unit.faction) or unit.hex, "comes too late, and stops at"
@@ -121,7 +125,5 @@ def stand_down(t: Turn) -> None:
         t.inform(unit.faction, order.rule, f"{name} {verb} {t.world.label(to)}")
     for order in t.given(*RESERVES):
         if order not in t.reserves.called:
-            role = {_READY[0]: " as the attacker", _READY[1]: " as the defender"}.get(Command(order.kind), "")
-            usual = f"its side fought no battle or invasion there{role}, and a raid is too quick for reserves"
-            why = t.reserves.idle.get(order, usual)
+            why = t.reserves.idle.get(order) or f"{_NO_FIGHT[Command(order.kind)]} (raids do not count)"
             t.inform(order.faction, order.rule, f"{order.unit} is not called to {t.world.label(order.hex)}: {why}")

@@ -33,11 +33,10 @@ def end_the_fighting(t: Turn) -> None:
     _evacuate(t)
     for salvage in t.salvage:
         _claim_salvage(t, salvage)
-    for wreck in t.wrecks:
-        _claim_wreck(t, wreck)
+    claim_wrecks(t)
     for where, loser in t.conquered.items():
         _take_over(t, where, loser)
-    t.salvage, t.wrecks, t.conquered = [], [], {}
+    t.salvage, t.conquered = [], {}
 
 
 def _claim_salvage(t: Turn, salvage: Salvage) -> None:
@@ -46,6 +45,11 @@ def _claim_salvage(t: Turn, salvage: Salvage) -> None:
     if holder != salvage.claimant:
         text = f"{holder} ends the turn holding {t.world.label(salvage.hex)}, and so claims the {shown(salvage.fp)} FP"
         t.post((holder, salvage.claimant), "FC-15", f"{text} of salvage from the {salvage.source}")
+
+
+def claim_wrecks(t: Turn) -> None:
+    while t.wrecks:
+        _claim_wreck(t, t.wrecks.pop(0))
 
 
 def _claim_wreck(t: Turn, wreck: Wreck) -> None:

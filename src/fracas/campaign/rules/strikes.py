@@ -22,7 +22,7 @@ def in_the_fight(
     `alone` are the rows of a strike that is made with no fight.
     """
     spent = Counter[tuple[object, ...]]()
-    for order in alone or t.at_hand.get(where, ()):
+    for order in alone or t.at_hand.get(where, []):
         own, enemy = parties if order.unit in parties[0].units else parties[::-1]
         if order.kind != Operation.TOKEN_STRIKE or order in t.void or order.unit not in own.units:
             continue

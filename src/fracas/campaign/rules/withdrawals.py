@@ -87,11 +87,12 @@ def _way_out(t: Turn, name: str, withdrawal: Withdrawal) -> tuple[str, ...]:
     if to := haven(t, unit.hex, unit.faction, 1, came_by[-1] if came_by else origin):
         return (to,)
     retraces = withdrawal.retraces and bool(came_by)
-    if retraces and not (origin in t.conquered and t.routes.foreign_owner(unit.faction, origin)):
+    lost = origin in t.conquered and t.routes.foreign_owner(unit.faction, origin)
+    if retraces and not lost and not t.routes.blockade_on(unit.faction, came_by):
         return came_by[::-1]
     if to := haven(t, unit.hex, unit.faction, FURTHEST_RETREAT if retraces else withdrawal.furthest):
         return t.world.grid.route(unit.hex, to, lambda step: t.routes.is_barred(unit.faction, step))
-    return ()
+    return came_by[::-1] if retraces else ()
 
 
 def _leave(t: Turn, convoy: Convoy) -> None:

@@ -9,7 +9,7 @@ from fracas.rulesets.fan_council.criticals import make_checks
 from fracas.rulesets.fan_council.fighting import Captures, Threat
 from fracas.rulesets.fan_council.forces import Force, Forces, describe_line, draw_up, stands, strength
 from fracas.rulesets.fan_council.losses import allocate, fails_survival, give_up, hurt, withdraw_from_line
-from fracas.rulesets.fan_council.repairs import assess_damage, recover
+from fracas.rulesets.fan_council.repairs import assess_damage, note_damaged, recover
 from fracas.rulesets.fan_council.state import Game, Operation, Ship, Side
 from fracas.rulesets.fan_council.tables import INTERDICTION, SIMPLE_RESOLUTION, Chart, Row
 
@@ -156,6 +156,7 @@ def take_damage(t: Board, op: Operation, side: Side) -> None:
     t[own.damage] = damage = min(t[own.damage], most)
     t[own.lost] += damage
     for unit, amount in allocate(t, side, damage):
+        note_damaged(t, side, unit)
         hurt(t, unit, amount, "FC-9", hull_first=fails_survival(t, side, unit, amount))
 
 
@@ -185,6 +186,7 @@ def _lose_battle_value(t: Board, op: Operation, side: Side, game: Game) -> None:
         )
         t.tell("FC-8", "The ship {ship} is destroyed, for {amount} FP of that", ship=ship, amount=fp(taken))
     for unit, amount in allocate(t, side, left):
+        note_damaged(t, side, unit)
         hurt(t, unit, amount, "FC-8", Ship.WRECKED_IN_MEGAMEK)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from fracas.engine import Part, State
+from fracas.engine import Part, State, Tally
 from fracas.rulesets.fan_council.tables import Event, Row
 
 
@@ -53,6 +53,8 @@ class Fighting:
     repair: Part[int]
     loots: Part[bool]
     demoted: Part[bool]
+    #: For the story alone: the places of its units that were damaged.
+    damaged: Tally[tuple[int, ...]]
 
     @classmethod
     def of(cls, state: State, key: str) -> "Fighting":
@@ -71,4 +73,5 @@ class Fighting:
             repair=state.part(f"{key}.repair", 0),
             loots=state.part(f"{key}.loots", False),
             demoted=state.part(f"{key}.demoted", False),
+            damaged=state.tally(f"{key}.damaged", ()),
         )

@@ -10,6 +10,11 @@ from fracas.rulesets.fan_council.state import Operation, Side, Unit
 REPAIR_PERCENT = 10
 
 
+def note_damaged(t: Board, side: Side, unit: Unit) -> None:
+    if t.listening:
+        t[side.fighting.damaged] += (unit.place,)
+
+
 def assess_damage(t: Board, op: Operation) -> None:
     for side in op.sides:
         _assess(t, op, side)
@@ -70,6 +75,11 @@ def _repair(t: Board, side: Side) -> None:
         total = reinforce(t, unit := side.units[t[side.fighting.survivors][0]], amount)
         if t.listening:
             t.tell("FC-14", "{unit} regains {amount} FP and has {total}", unit=unit, amount=fp(amount), total=fp(total))
+            if others := [side.units[place] for place in t[side.fighting.damaged] if place != unit.place]:
+                template = "This includes what is saved of {others}, whose survivors join {unit}"
+                t.tell("FC-R10", template, others=others, unit=unit)
+    if t.listening:
+        t[side.fighting.damaged] = ()
 
 
 @step("FC-11")

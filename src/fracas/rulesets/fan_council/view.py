@@ -20,6 +20,7 @@ from fracas.rulesets.fan_council.terms import Order, Outcome, Team, Token
 
 _MOST_MARKS = 5
 _CONTESTS = (Order.BATTLE, Order.TRIAL, Order.NAVAL_ENGAGEMENT, Order.PIRATE_BASE)
+_CALLED = {Order.BREAK_INTERDICTION: "breakthrough", Order.BLOCKADE_RUNNING: "blockade run"}
 _SHIP_NOTES = {Ship.CAPTURED: "ship captured", Ship.SALVAGEABLE: "wreck, salvageable", Ship.LOST: "ship lost"}
 
 
@@ -133,15 +134,19 @@ def after_action(p: Position, op: Operation, seat: str | None) -> list[Block]:
 
 
 def _verdict(p: Position, op: Operation) -> str:
-    (outcome, winner), what = p[op.result], op.scenario.order.replace("-", " ")
+    (outcome, winner), what = p[op.result], _CALLED.get(op.scenario.order) or op.scenario.order.replace("-", " ")
     if outcome == Outcome.CONTINUES:
         return f"Undecided: the {what} continues."
     if outcome == Outcome.NONE:
         return "The defences are rolled, and nobody attacks yet."
     how = {Outcome.SUCCESS: "succeeds", Outcome.CAUGHT: "is caught", Outcome.TURNED_BACK: "is turned back"}
-    retreats = "".join(f" {side.name} retreats." for side in op.sides if p[side.retreated])
+    retreats = "".join(f" {side.name} retreats." for side in op.sides if p[side.retreated] and _has_survivors(p, side))
     result = "" if op.scenario.order in _CONTESTS else f" The {what} {how.get(outcome, 'fails')}."
     return f"Winner: {'nobody' if winner == NOBODY else winner}.{result}{retreats}"
+
+
+def _has_survivors(p: Position, side: Side) -> bool:
+    return any(p[unit.condition].quarters for unit in side.roster if unit.name in p[side.declared])
 
 
 def _debriefing(mission: Mission, report: Report, seat: str | None) -> Iterator[str]:
