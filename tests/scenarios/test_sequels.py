@@ -77,3 +77,9 @@ def test_a_unit_that_takes_no_part_is_carried_from_battle_to_battle(status):
     scenario = fracas.load({"ruleset": "degree-skirmish", "units": units})
     assert not [event for event in fracas.run(scenario, seed=1).events if event.text.startswith("cy ")]
     assert fought(scenario, 1)[1].data["units"]["cy"]["status"] == status
+
+
+@pytest.mark.parametrize(("example", "roll"), [("airlock-duel", "DS-24"), ("raid-over-ceres", "MF-37")])
+def test_house_rules_hold_in_the_next_battle(example, roll):
+    rules = [{"name": "Steady hands", "roll": roll, "reroll": [1]}]
+    assert fought(fracas.load(example, set={"house_rules": rules}), 1)[1].data["house_rules"] == rules

@@ -65,6 +65,9 @@ class UnderEffects(Battle):
         sheets = [Sheet("Traits and house rules", ("Who", "Traits and rules", "Statuses"), tuple(rows))] * bool(rows)
         return [*super().view(p, seat), *sheets]  # type: ignore[safe-super]
 
+    def survivors(self, p: Position) -> dict[str, Any]:
+        return self.in_force.written | super().survivors(p)
+
     def imagine(self, p: Position, seat: str, random: Random) -> dict[str, Any] | None:
         return None if (data := super().imagine(p, seat, random)) is None else data | self.in_force.written
 
