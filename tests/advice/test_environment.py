@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import pytest
 from pettingzoo.test import api_test, seed_test
 
@@ -27,3 +30,16 @@ def test_the_winner_is_rewarded():
         env.step(None if over else info["doctrine"])
     winner = env.game.view(None).facts["winner"]
     assert rewards == {seat: 1 if seat == winner else -1 for seat in env.game.seats}
+
+
+@pytest.mark.parametrize("copied", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_goes_on_alike_and_apart(copied):
+    def step(env):
+        env.step(env.last()[4]["doctrine"])
+        return env.game.export(None)
+
+    (env := fracas.Environment("frigates-at-vesta")).reset(seed=1)
+    before, twin = step(env), copied(env)
+    ahead = [step(twin) for _ in range(4)]
+    assert env.game.export(None) == before
+    assert [step(env) for _ in range(4)] == ahead

@@ -30,7 +30,7 @@ from fracas.engine import (
 from fracas.errors import IllegalAnswer
 
 #: Tests change these, as a later version of the rules might.
-RULES = {"needs": 7, "damage": 1}
+RULES = {"needs": 7, "damage": 1, "stands": "{who} stands {stance}", "boasts": False, "taunts": False}
 
 
 class Stance(Keyword):
@@ -95,12 +95,16 @@ def pose(t, player):
     t.decide(Decision("BL-2", player.name, "Breathe?", lambda: ["in"], lambda: "in"))
     stance = t.decide(Decision("BL-2", player.name, "Which stance?", lambda: Stance, lambda: Stance.OPEN))
     t[player.body] = t[player.body]._replace(stance=stance)
-    t.tell("BL-2", "{who} stands {stance}", who=player, stance=stance)
+    t.tell("BL-2", RULES["stands"], who=player, stance=stance)
 
 
 @step("BL-3")
 def strike(t, striker, victim, lead):
     body = t[victim.body]
+    if RULES["boasts"]:
+        t.tell("BL-3", "{who} boasts", who=striker)
+    if RULES["taunts"]:
+        t.decide(Decision("BL-5", striker.name, "Taunt?", lambda: (True, False), lambda: False))
     aim = Decision(
         "BL-3",
         striker.name,

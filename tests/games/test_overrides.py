@@ -3,6 +3,8 @@
 import pytest
 
 from fracas import BadInput, Game, Stale
+from fracas.engine import Decision, step
+from tests.games import bluff
 from tests.games.bluff import DUEL
 from tests.games.playing import COMPUTERS, finish, play, texts
 
@@ -103,3 +105,63 @@ def test_later_dice_that_still_fit_are_not_rolled_again(tmp_path):
         assert [roll.dice for roll in game.rolls().values()] == before
         assert "sapphire" not in str(texts(game, "red"))
     assert Game.verify(path).ok
+
+
+def test_an_override_that_the_step_would_write_over_is_refused(monkeypatch):
+    @step("BL-2")
+    def pose(t, player):
+        t[player.purse] = left = t[player.purse] - 1
+        t.decide(Decision("BL-2", player.name, "Which stance?", lambda: ("low", "high"), lambda: "low"))
+        t[player.purse] = left + 1
+
+    monkeypatch.setattr(bluff, "pose", pose)
+    with pytest.raises(BadInput, match="would put it back"):
+        play(Game.create(DUEL), red="1", blue="0").override("red.purse", "9")
+
+
+def test_a_value_has_the_type_that_its_piece_declares_and_one_that_breaks_a_rule_is_refused():
+    game = Game.create("relief-at-hygiea", seed=8)
+    with pytest.raises(BadInput, match=r"chases\.bulwark\.butcherbird: .*it is now \"none\""):
+        game.override("chases.bulwark.butcherbird", "true")
+    with pytest.raises(BadInput, match="the rules cannot go on"):
+        Game.create("ridge-patrol", seed=1).override("map.height", "0")
+
+
+def test_a_move_that_an_override_wrecks_is_refused_and_the_override_can_be_set_back(monkeypatch):
+    @step("BL-2")
+    def pose(t, player):
+        if t.decide(Decision("BL-2", player.name, "Share out?", lambda: (False, True), lambda: False)):
+            t[player.purse] //= t[player.body].health - 9
+
+    monkeypatch.setattr(bluff, "pose", pose)
+    (game := play(Game.create(DUEL), red="1", blue="0")).override("red.body.health", "9")
+    with pytest.raises(BadInput, match="set it back"):
+        play(game, red="yes")
+    game.override("red.body.health", "10")
+    assert play(game, red="yes").pending("red").prompt == "Swing?"
+
+
+def test_a_roll_override_says_what_it_takes_back_and_its_undo_restores_it_all(tmp_path):
+    with finish(Game.create(DUEL, path := tmp_path / "duel.fracas", seed=3)) as game:
+        before, rewind = game.export(None), game.takes_back(1)
+        assert (rewind.rolls, rewind.moves, rewind.seats) == (len(game.rolls()), 8, ("red", "blue"))
+        game.override_roll(1, modifier=1, version=game.version)
+        assert not game.over
+        for seat in "red", "blue", Game.SPECTATOR:
+            assert any("8 moves by red and blue" in text for text in texts(game, seat))
+        game.undo(None)
+    with Game.open(path) as game:
+        after = game.export(None)
+    assert [event for event in after["events"] if event["rule"] != "GM"] == before["events"]
+    assert (after["over"], after["facts"], after["decisions"]) == (True, before["facts"], before["decisions"])
+    assert Game.verify(path).ok
+
+
+def test_an_override_from_a_form_that_was_left_open_is_refused():
+    game = play(at_the_swing(), red="yes")
+    version = game.version
+    play(game, blue="1")
+    with pytest.raises(Stale):
+        game.override_roll(1, modifier=1, version=version)
+    with pytest.raises(Stale):
+        game.override("red.purse", "1", version=version)

@@ -10,8 +10,10 @@ import pytest
 import fracas
 from fracas import BadInput, Game
 from fracas.advice.outlook import Outlook
+from fracas.engine import Decision, step
 from fracas.games.bookmark import opening_of
 from fracas.games.game import bookmark_of, round_bookmarks
+from tests.games import bluff
 from tests.games.bluff import DUEL
 from tests.games.playing import finish, move, play
 
@@ -97,3 +99,20 @@ def test_a_scenario_opens_at_its_first_open_choice_or_else_its_first_ordered_one
     assert (question.prompt, question.default) == ("How many chips, sapphire?", "1")
     assert purses(bookmark, "blue", "5") == (4, 1)
     assert opening_of(fracas.load(ordered, set={"sides.blue.purse": 0}), "blue", 1) is None
+
+
+def test_odds_do_not_rest_on_a_secret_choice_that_only_an_open_step_holds(monkeypatch):
+    @step("BL-3")
+    def guard(t, victim):
+        return t.decide(Decision("BL-3", victim.name, "Duck?", lambda: (False, True), lambda: False))
+
+    @step("BL-3")
+    def strike(t, striker, victim, lead):
+        ducks = guard(t, victim)
+        if t.decide(Decision("BL-3", striker.name, "Swing?", lambda: (True, False), lambda: True)) and not ducks:
+            t[victim.body] = t[victim.body]._replace(health=0)
+
+    monkeypatch.setattr(bluff, "strike", strike)
+    scenario = fracas.load(DUEL, set={"rounds": 1})
+    game = play(play(play(Game.create(scenario), red="1", blue="0"), red="open"), blue="yes")
+    assert [fracas.odds(game, seat=seat).p("winner", "red") for seat in ("red", "blue", None)] == [1, 0, 0]

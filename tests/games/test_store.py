@@ -235,3 +235,20 @@ def test_of_several_threads_only_one_answers_a_question(path):
 
     with Game.open(path) as game, ThreadPoolExecutor(8) as threads:
         assert len([receipt for receipt in threads.map(answer, range(32)) if receipt]) == 1
+
+
+def test_a_backup_that_is_copied_over_an_open_game_is_played_on(path):
+    backup = path.read_bytes()
+    with Game.open(path) as game:
+        play(game, red="2", blue="0")
+        path.write_bytes(backup)
+        assert play(game, blue="1").waiting_for == ("red",)
+    assert Game.verify(path).ok
+
+
+def test_a_move_that_takes_too_long_changes_nothing(path):
+    with Game.open(path) as game:
+        before, game.move_seconds = game.export(None), 0
+        with pytest.raises(BadInput, match="nothing has changed"):
+            game.delegate("red", 1, "battle")
+        assert game.export(None) == before

@@ -38,6 +38,7 @@ def test_hot_seat_clears_the_screen_between_people_and_asks_consent(tmp_path):
         )
         while "red [" not in console.screen:
             console.type()
+        assert "the keyboard is shared" in console.type("gm parts")
         assert "Does blue agree?" in console.type("undo")
         assert "With every player's consent, red takes back" in console.type("y")
         assert "Saved in trouble-at-vesta.fracas" in console.interrupt()

@@ -113,3 +113,23 @@ def test_a_delegation_to_the_end_can_be_taken_back(tmp_path):
         assert game.pending("red").prompt == "How many chips, ruby?"
         finish(game)
     assert Game.verify(path).ok
+
+
+@pytest.mark.parametrize("asker", ["red", None])
+def test_handing_a_seat_to_the_computer_can_be_taken_back(asker):
+    game = play(Game.create(DUEL, players={"blue": "computer"}), red="2")
+    game.assign("red", "computer")
+    assert game.over
+    assert game.undo(asker)
+    assert (game.players["red"], game.pending("red").prompt) == ("person", "Which stance?")
+    assert game.undo(asker)
+    assert game.pending("red").prompt == "How many chips, ruby?"
+
+
+def test_a_request_says_how_much_it_takes_back_and_its_refusal_is_told():
+    game = swung()
+    assert game.undo_takes_back("red").rolls < game.undo_takes_back(None).rolls
+    game.undo("red")
+    assert (game.request_takes_back("blue").moves, game.request_takes_back("blue").seats) == (1, ("red",))
+    game.consent("blue", False)
+    assert texts(game, "red")[-1] == "The undo is refused by blue"

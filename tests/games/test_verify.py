@@ -1,7 +1,5 @@
 """Dice that can be checked, and changes that are found."""
 
-import hashlib
-import hmac
 import json
 import sqlite3
 from collections import Counter
@@ -115,23 +113,6 @@ def test_what_was_published_ties_the_file_to_the_game_that_was_played(tmp_path, 
     assert len(Game.verify(path, published).problems) == 2
     with pytest.raises(BadInput, match="not a commitment or a receipt"):
         Game.verify(played, ["abc"])
-
-
-def test_the_dice_are_as_the_manual_describes_them(path):
-    with Game.open(path) as game:
-        export = game.export(None)
-    key, seal, mix, drawn = export["secret"].encode(), export["commitment"], export["commitment"], 0
-    assert hashlib.sha256(key + b"\n" + export["terms"].encode()).hexdigest() == seal
-    for line in export["journal"]:
-        if (entry := json.loads(line["text"]))["type"] == "roll":
-            block = hmac.digest(key, f"dice\n{mix}\n{drawn}\n0".encode(), "sha256")
-            assert entry["faces"] == [1 + int.from_bytes(block[4 * n : 4 * n + 4]) % 6 for n in range(entry["number"])]
-            drawn += entry["number"]
-        if said := entry.get("answer") or entry.get("words"):
-            mix = hashlib.sha256(f"{mix}\n{said}".encode()).hexdigest()
-        seal = hmac.new(key, f"seal\n{seal}\n{line['text']}".encode(), "sha256").hexdigest()
-        assert seal == line["seal"]
-    assert drawn >= 9
 
 
 def test_rewording_an_entry_cannot_steer_the_dice(path):

@@ -15,7 +15,6 @@ from fracas.engine import (
     Doctrine,
     Fact,
     Headline,
-    Part,
     Position,
     Roll,
     State,
@@ -24,6 +23,7 @@ from fracas.engine import (
 )
 from fracas.engine.fitting import fit
 from fracas.engine.moments import Moment
+from fracas.engine.relay import Relay
 from fracas.engine.resuming import resume
 from fracas.engine.state import Snapshot
 from fracas.engine.table import Call
@@ -81,45 +81,31 @@ class _Unordered:
         return self.function(_WithoutOrders(table, self.seat), *args, **kwargs)
 
 
-class _WithoutOrders(Board):
+class _WithoutOrders(Relay):
     """It stays `attended`, since what an unattended table leaves out depends on everybody's orders."""
 
     def __init__(self, table: Board, seat: str) -> None:
-        self._table, self._seat, self.players, self.memoises = table, seat, table.players, table.memoises
+        super().__init__(table)
+        self._seat, self.attended, self.memoises = seat, True, table.memoises
 
     def decide(self, decision: Decision[T]) -> T:
         is_known = decision.seat == self._seat or decision.order is NO_ORDER
-        return self._table.decide(decision if is_known else replace(decision, order=NO_ORDER))
-
-    def __getitem__(self, part: Part[T], /) -> T:
-        return self._table[part]
-
-    def __setitem__(self, part: Part[T], value: T, /) -> None:
-        self._table[part] = value
+        return self.table.decide(decision if is_known else replace(decision, order=NO_ORDER))
 
     def roll(self, roll: Roll[T], rule: str, seat: str | None, what: str, /, **fields: object) -> T:
-        return self._table.roll(roll, rule, seat, what, **fields)
-
-    def add(self, tally: Tally[int], amount: int = 1) -> None:
-        self._table.add(tally, amount)
-
-    def keeps(self, tally: Tally[Any]) -> bool:
-        return self._table.keeps(tally)
+        return self.table.roll(roll, rule, seat, what, **fields)
 
     def lastly(self, fills: Collection[Tally[Any]], step: Callable[..., None], *args: object) -> None:
-        self._table.lastly(fills, _Unordered(step, self._seat), *args)
+        self.table.lastly(fills, _Unordered(step, self._seat), *args)
 
     def each(self, rule: Callable[[Table, T, Item], T], state: T, items: Iterable[Item]) -> T:
-        return self._table.each(_Unordered(rule, self._seat), state, items)  # type: ignore[arg-type]
+        return self.table.each(_Unordered(rule, self._seat), state, items)  # type: ignore[arg-type]
 
     def repeat(self, rule: Callable[[Table, T], T], state: T, until: Callable[[T], bool]) -> T:
-        return self._table.repeat(_Unordered(rule, self._seat), state, until)  # type: ignore[arg-type]
+        return self.table.repeat(_Unordered(rule, self._seat), state, until)  # type: ignore[arg-type]
 
     def call_step(self, call: Call) -> Any:
-        return self._table.call_step(call._replace(function=_Unordered(call.function, self._seat)))
+        return self.table.call_step(call._replace(function=_Unordered(call.function, self._seat)))
 
     def call_rule(self, call: Call) -> Any:
-        return self._table.call_rule(call._replace(function=_Unordered(call.function, self._seat)))
-
-    def call_query(self, call: Call) -> Any:
-        return self._table.call_query(call)
+        return self.table.call_rule(call._replace(function=_Unordered(call.function, self._seat)))
