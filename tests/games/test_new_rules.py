@@ -7,6 +7,7 @@ import pytest
 
 import fracas
 from fracas import BadInput, Game
+from fracas.engine import Keyword
 from fracas.games import pauses, session, verification
 from tests.games import bluff
 from tests.games.bluff import DUEL
@@ -83,7 +84,7 @@ def test_after_a_new_decision_the_old_answers_are_still_used(path, new_rules):
         assert game.rolls()[4].dice == (3, 4)
         assert sum("starts again" in text for text in texts(game, None)) == 1
         assert game.undo(None)
-        assert game.pending("red").prompt == "Taunt?"
+        assert game.pending("red").prompt == "Swing?"
         finish(game)
     assert Game.verify(path).ok
 
@@ -102,7 +103,7 @@ def test_an_override_and_the_play_after_it_outlast_a_step_that_starts_again(path
 
 def test_a_renamed_type_is_got_round_by_replaying(path, new_rules, monkeypatch):
     new_rules()
-    monkeypatch.setattr(bluff.Body, "__name__", "Physique")
+    monkeypatch.setattr(bluff, "Stance", Keyword("Posture", {"OPEN": "open", "GUARDED": "guarded"}))
     with Game.open(path) as game:
         assert (health(game), game.pending(None).kind) == (2, "roll")
         assert "starts again" not in str(texts(game, None))

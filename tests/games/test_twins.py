@@ -12,7 +12,7 @@ from tests.games.playing import play, texts
 
 
 def skirmish(*ghosts, bug=None, **more):
-    units = {"ann": {"side": "humans", "location": 1}, "bob": {"side": "humans", "location": 1}}
+    units = {"ann": {"side": "humans", "location": 1, "attack": 5}, "bob": {"side": "humans", "location": 1}}
     units |= {name: {"side": "bugs", "location": 9, "awareness": "fogged"} | (bug or {}) for name in ("bug", *ghosts)}
     order = ["ann", *ghosts, "bob", "bug"]
     return {"ruleset": "degree-skirmish", "rounds": 2, "initiative": order, "units": units} | more

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, TypeVar
 
 from fracas.engine import (
@@ -25,7 +24,7 @@ from fracas.engine.fitting import fit
 from fracas.engine.moments import Moment
 from fracas.engine.relay import Relay
 from fracas.engine.resuming import resume
-from fracas.engine.state import Snapshot
+from fracas.engine.state import Snapshot, tallies_read_by
 from fracas.engine.table import Call
 
 T = TypeVar("T")
@@ -33,8 +32,11 @@ Item = TypeVar("Item")
 
 
 class _StateAt(State):
-    def __init__(self, state: State, moment: Moment) -> None:
-        self.parts, self._moment = state.parts, moment
+    def __init__(self, battle: Battle, moment: Moment) -> None:
+        self.parts, self._moment = battle.state.parts, moment
+        # An open step may be filling a tally already, so odds must keep it whatever is asked.
+        filling = fit(battle, moment, doubts=False).tallies
+        self.read_by_rules = battle.state.read_by_rules | tallies_read_by(lambda p: [p[tally] for tally in filling])
 
     def start(self) -> Snapshot:
         return self._moment.snapshot
@@ -45,20 +47,13 @@ class Continuation(Battle):
 
     def __init__(self, battle: Battle, moment: Moment, seat: str | None, facts: Mapping[str, Fact]) -> None:
         self.battle, self._moment, self._seat, self._facts = battle, moment, seat, facts
-        self.state, self.seats, self.usual_trials = _StateAt(battle.state, moment), battle.seats, battle.usual_trials
-        self._tallies = fit(battle, moment, doubts=False).tallies
+        self.state, self.seats, self.usual_trials = _StateAt(battle, moment), battle.seats, battle.usual_trials
 
     def fight(self, t: Board) -> None:
         resume(self.battle.fight, t if self._seat is None else _WithoutOrders(t, self._seat), self._moment)
 
     def facts(self) -> Mapping[str, Fact]:
-        return {name: partial(self.reading, fact) for name, fact in self._facts.items()}
-
-    def reading(self, read: Callable[[Position], T], p: Position) -> T:
-        """An open step may be filling a tally already, so odds must keep it whatever is asked."""
-        for tally in self._tallies:
-            p[tally]
-        return read(p)
+        return self._facts
 
     def view(self, p: Position, seat: str | None) -> Sequence[Block]:
         return self.battle.view(p, seat)

@@ -129,7 +129,7 @@ class Outlook:
         if not self._certain:
             return None
         rest = Continuation(self.battle, replace(self._certain, chosen=self._chosen(answer)), self.seat, {})
-        reading: Any = partial(rest.reading, partial(read, self.facts))
+        reading: Any = partial(read, self.facts)
         try:
             weights, _ = exact_weights(rest, {"": reading}, budget)
         except OverBudget:

@@ -86,6 +86,8 @@ def _take_back(session: Session, start: int, seat: str | None, remark: str) -> N
     is_roll_override = isinstance(move, e.Rolled) and _is_override(move)
     restores = max(number for number in journal.taken_back if number < start) if is_roll_override else None
     journal.add(e.Undone(start=start, restores=restores, closes=closes))
+    if not journal.ending:
+        journal.renew_secret()
     if isinstance(move, e.Seated):
         journal.add(move.model_copy(update={"player": "person", "closes": ()}))
     if remark:
