@@ -50,6 +50,8 @@ class Hook:
     is_pool: bool = False
     #: For a statistic: whether it is read once, when the battle is set up.
     is_fixed: bool = False
+    #: For a statistic or an action: whether it is aimed at a piece, whose effects `against` it then count.
+    has_target: bool = False
     #: For a reading: a value of the right sort.
     sample: object = 0
 

@@ -126,6 +126,8 @@ class Binder:
             fault((*named.field, "sides"), f"should be at most {hook.most_sides} for that roll", hook.rule)
         if kind == "roll" and not effect.sides and max(effect.reroll, default=1) > hook.sides:
             self._context.warn((*named.field, "reroll"), f"names a face that a d{hook.sides} does not have", hook.rule)
+        if kind in ("stat", "forbid") and effect.against and not hook.has_target:
+            fault((*named.field, "against"), f"cannot apply to {subject}, which is aimed at nobody", hook.rule)
         if hook.is_fixed and (effect.when or named.field[0] == "statuses"):
             fault(
                 named.field, f"{subject} is fixed for the whole battle, so it takes no condition or status", hook.rule

@@ -11,7 +11,7 @@ from fracas.engine.state import Part, Position
 from fracas.errors import FieldPath
 
 if TYPE_CHECKING:
-    from fracas.engine.effects.fields import HasTraits
+    from fracas.engine.effects.fields import Effect, HasTraits
     from fracas.engine.effects.in_force import InForce
     from fracas.engine.table import Board
 
@@ -99,13 +99,27 @@ class Effects:
         """A statistic as it stands now."""
         return base + sum(amount for amount, _ in self.changes(p, stat, base)) if self.in_force else base
 
-    def changes(self, p: Position, stat: str, base: Number) -> tuple[Modifier, ...]:
+    def changes(
+        self, p: Position, stat: str, base: Number, on: Carrier | None = None, using: Using = None, **readings: object
+    ) -> tuple[Modifier, ...]:
         """What each effect adds to a statistic now, by name, for a roll to itemise."""
-        return self.in_force.stat_changes(p, self, stat, base) if self.in_force else ()
+        if not self.in_force:
+            return ()
+        return self.in_force.changes(self.in_force.bearing_on(p, self, ("stat", stat), on, using, readings), base)
 
-    def forbidden_by(self, p: Position, action: str) -> str | None:
+    def forbidden_by(
+        self, p: Position, action: str, on: Carrier | None = None, using: Using = None, **readings: object
+    ) -> str | None:
         """The name of whatever forbids it this action now."""
-        return self.in_force.forbidden_by(p, self, action) if self.in_force else None
+        found = self.in_force.bearing_on(p, self, ("forbid", action), on, using, readings) if self.in_force else ()
+        return found[0].name if found else None
+
+    def triggers(
+        self, p: Position, event: str, on: Carrier | None = None, using: Using = None, **readings: object
+    ) -> list["Effect"]:
+        """Those that this event would set off if it happened now, for doctrine to weigh."""
+        found = self.in_force.bearing_on(p, self, ("on", event), on, using, readings) if self.in_force else ()
+        return [named.effect for named in found]
 
     def held(self, p: Position) -> tuple[Held, ...]:
         return p[self.statuses] if self.statuses else ()

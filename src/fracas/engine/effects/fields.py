@@ -18,8 +18,8 @@ _LIMITS = ("uses", "per", "cost", "optional")
 #: What each kind of effect must have one of, and what else it may have.
 _KEYS = {
     "roll": (ROLL_CHANGES, ("only", "against", *_LIMITS)),
-    "stat": (("add", "set"), ()),
-    "forbid": ((), ()),
+    "stat": (("add", "set"), ("against",)),
+    "forbid": ((), ("against",)),
     "on": (TRIGGER_RESULTS, ("to", "rounds", "chance", "against", *_LIMITS)),
     "wins": (("when",), ()),
 }

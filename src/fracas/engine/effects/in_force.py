@@ -1,11 +1,11 @@
 """One battle's traits, statuses and house rules: which of their effects apply, to whom and when."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from fracas.engine.catalogue import Hooks
 from fracas.engine.dice import Modifier, Roll
-from fracas.engine.effects.carriers import Act, Carrier, EffectHooks, Effects
+from fracas.engine.effects.carriers import Act, Carrier, EffectHooks, Effects, Using
 from fracas.engine.effects.conditions import Conditions, Roles
 from fracas.engine.effects.fields import HouseRule
 from fracas.engine.effects.rolls import Named, altered
@@ -113,26 +113,27 @@ class InForce:
             return roll
         return altered(roll, [applying.named for applying in self.applying(p, ("roll", name), act)])
 
-    def stat_changes(self, p: Position, effects: Effects, stat: str, base: Any) -> tuple[Modifier, ...]:
-        if ("stat", stat) not in self.subjects or effects not in self.carriers:
+    def bearing_on(
+        self,
+        p: Position,
+        effects: Effects,
+        subject: Subject,
+        on: Carrier | None,
+        using: Using,
+        readings: Mapping[str, object],
+    ) -> Sequence[Named]:
+        """The effects on a carrier's statistic, action or event, as they would apply now."""
+        if subject not in self.subjects or effects not in self.carriers:
             return ()
-        return _changes((each.named for each in self.applying(p, ("stat", stat), Act(self.carriers[effects]))), base)
+        return [each.named for each in self.applying(p, subject, Act.of(self.carriers[effects], on, using, readings))]
 
     def fixed_changes(self, effects: Effects, stat: str, base: Any) -> tuple[Modifier, ...]:
         sources = self.house_rules, *map(self.traits.__getitem__, effects.traits)
         every = (named for source in sources for named in source.get(("stat", stat), ()))
-        return _changes((named for named in every if named.effect.is_for(effects.side)), base)
+        return self.changes([named for named in every if named.effect.is_for(effects.side)], base)
 
-    def forbidden_by(self, p: Position, effects: Effects, action: str) -> str | None:
-        if ("forbid", action) not in self.subjects or effects not in self.carriers:
-            return None
-        return next(
-            (each.named.name for each in self.applying(p, ("forbid", action), Act(self.carriers[effects]))), None
-        )
-
-
-def _changes(effects: Iterable[Named], base: Any) -> tuple[Modifier, ...]:
-    """The last value that is set stands, and all additions come on top of it."""
-    named = list(effects)
-    settings = [Modifier(effect.set - base, name) for name, effect, _ in named if effect.set is not None]
-    return *settings[-1:], *(Modifier(effect.add, name) for name, effect, _ in named if effect.add)
+    @staticmethod
+    def changes(effects: Sequence[Named], base: Any) -> tuple[Modifier, ...]:
+        """The last value that is set stands, and all additions come on top of it."""
+        settings = [Modifier(effect.set - base, name) for name, effect, _ in effects if effect.set is not None]
+        return *settings[-1:], *(Modifier(effect.add, name) for name, effect, _ in effects if effect.add)
