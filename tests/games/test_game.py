@@ -6,7 +6,7 @@ import fracas
 from fracas import BadInput, Game, IllegalAnswer, Stale
 from fracas.games.game import recorded_run
 from tests.games.bluff import DUEL
-from tests.games.playing import COMPUTERS, finish, play, texts
+from tests.games.playing import COMPUTERS, finish, move, play, texts
 
 
 def test_computer_seats_tell_the_battle_that_run_tells(tmp_path):
@@ -165,3 +165,10 @@ def test_survivors_carry_their_damage():
     facts = finish(game).story(None).facts
     assert facts["blue.health"] < 3
     assert Game.create(game.survivors()).view(None).facts["blue.health"] == facts["blue.health"]
+
+
+def test_a_step_may_read_a_tally_for_what_was_begun_before_odds_dropped_it():
+    game = Game.create("fan-council-naval", seed=2)
+    for _ in range(3):
+        move(game)
+    assert fracas.odds(game, ["winner"], trials=1_000, seed=1).p("winner", "adder") == pytest.approx(0.5, abs=0.2)

@@ -110,15 +110,15 @@ def test_a_renamed_type_is_got_round_by_replaying(path, new_rules, monkeypatch):
 
 
 def test_verify_names_the_stretch_that_it_could_not_replay_and_checks_the_rest(path, new_rules):
-    new_rules(damage=2)
+    new_rules(damage=0)
     finish(Game.open(path)).close()
     verdict = Game.verify(path)
     assert verdict.ok
     (caveat,) = verdict.caveats
     assert 'the event "blue has 2 left"' in caveat
     assert "only its dice and seals were checked" in caveat
-    new_rules(damage=3)
-    assert 'the event "blue has 0 left"' in Game.verify(path).problems[0]
+    new_rules(stands="{who} slouches")
+    assert 'the rules tell "red slouches"' in Game.verify(path).problems[0]
 
 
 def test_a_finished_game_reports_whole_and_keeps_its_survivors(tmp_path, new_rules):

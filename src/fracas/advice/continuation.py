@@ -20,11 +20,10 @@ from fracas.engine import (
     Table,
     Tally,
 )
-from fracas.engine.fitting import fit
 from fracas.engine.moments import Moment
 from fracas.engine.relay import Relay
 from fracas.engine.resuming import resume
-from fracas.engine.state import Snapshot, tallies_read_by
+from fracas.engine.state import Snapshot
 from fracas.engine.table import Call
 
 T = TypeVar("T")
@@ -32,11 +31,10 @@ Item = TypeVar("Item")
 
 
 class _StateAt(State):
-    def __init__(self, battle: Battle, moment: Moment) -> None:
-        self.parts, self._moment = battle.state.parts, moment
-        # An open step may be filling a tally already, so odds must keep it whatever is asked.
-        filling = fit(battle, moment, doubts=False).tallies
-        self.read_by_rules = battle.state.read_by_rules | tallies_read_by(lambda p: [p[tally] for tally in filling])
+    is_midway = True
+
+    def __init__(self, state: State, moment: Moment) -> None:
+        self.parts, self.read_by_rules, self._moment = state.parts, state.read_by_rules, moment
 
     def start(self) -> Snapshot:
         return self._moment.snapshot
@@ -47,7 +45,7 @@ class Continuation(Battle):
 
     def __init__(self, battle: Battle, moment: Moment, seat: str | None, facts: Mapping[str, Fact]) -> None:
         self.battle, self._moment, self._seat, self._facts = battle, moment, seat, facts
-        self.state, self.seats, self.usual_trials = _StateAt(battle, moment), battle.seats, battle.usual_trials
+        self.state, self.seats, self.usual_trials = _StateAt(battle.state, moment), battle.seats, battle.usual_trials
 
     def fight(self, t: Board) -> None:
         resume(self.battle.fight, t if self._seat is None else _WithoutOrders(t, self._seat), self._moment)

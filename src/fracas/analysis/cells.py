@@ -23,6 +23,9 @@ class Layout:
         kept = [part for part in state.parts if not isinstance(part, Tally) or part in tallies]
         self.column_of = {part: column for column, part in enumerate(kept)}
         start = state.start()
+        # A tally that is not kept can bear on nothing that is, so it may as well read as it did at the start.
+        kept += [part for part in state.parts if state.is_midway and part not in self.column_of]
+        self._readable = {part: column for column, part in enumerate(kept)}
         self.values = [Interner(start[part]) for part in kept]
         self._cell_of = [0] * len(kept)
         self._cells = np.zeros(len(kept), np.int64)
@@ -37,9 +40,9 @@ class Layout:
         return np.zeros((1, self.width), self._type)
 
     def column(self, part: Part[Any]) -> int:
-        if part not in self.column_of:
+        if part not in self._readable:
             raise RuntimeError(f"the tally {part.name} is read by a rule, or by a fact that does not always read it")
-        return self.column_of[part]
+        return self._readable[part]
 
     def number(self, column: int, value: object) -> int:
         """Number a value that is about to be written, making room for it."""

@@ -11,7 +11,7 @@ from fracas.engine.moments import UNREAD, Did, Mark, Moment
 from fracas.engine.referee import SingleBoard
 from fracas.engine.resuming import Misfit, OpenStep, Resumer
 from fracas.engine.ruleset import Battle
-from fracas.engine.state import Part, Tally
+from fracas.engine.state import Part
 from fracas.engine.table import Board, Call
 from fracas.engine.throws import Thrown
 from fracas.errors import BadInput
@@ -56,8 +56,6 @@ class Fit:
     moment: Moment
     #: The pieces that each step was called for.
     pieces: list[tuple[str, ...]] = field(default_factory=list)
-    #: The tallies that the open steps were told are kept.
-    tallies: set[Tally[Any]] = field(default_factory=set)
 
 
 class _Inspector(Resumer):
@@ -97,10 +95,6 @@ class _Inspector(Resumer):
         if self.is_behind:
             self._fit.pieces.append(pieces_in(tuple(arg for arg in call.args if not isinstance(arg, str))))
         return super().call_step(call)
-
-    def keeps(self, tally: Tally[Any]) -> bool:
-        self._fit.tallies.add(tally)
-        return True
 
 
 def fit(battle: Battle, moment: Moment, *, doubts: bool = True) -> Fit:

@@ -78,10 +78,7 @@ class Resumer(Board):
         return self.is_behind or bool(self._chosen)
 
     def __getitem__(self, part: Part[T], /) -> T:
-        # Work that began while somebody listened may go on to read a tally that this table does not keep.
-        if self.is_behind or (isinstance(part, Tally) and not self.table.keeps(part)):
-            return cast(T, self._past[part.index])
-        return self.table[part]
+        return cast(T, self._past[part.index]) if self.is_behind else self.table[part]
 
     def __setitem__(self, part: Part[T], value: T, /) -> None:
         if self.is_behind:
@@ -161,10 +158,7 @@ class Resumer(Board):
         return self.is_behind or self.table.keeps(tally)
 
     def lastly(self, fills: Collection[Tally[Any]], step: Callable[..., None], *args: object) -> None:
-        if not self.is_behind:
-            self.table.lastly(fills, step, *args)
-        elif all(map(self.keeps, fills)):
-            step(self, *args)
+        return step(self, *args) if self.is_behind else self.table.lastly(fills, step, *args)
 
     def heard_by(self, audience: Callable[[], Audience]) -> AbstractContextManager[None]:
         return self.table.heard_by(audience)

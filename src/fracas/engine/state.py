@@ -30,6 +30,9 @@ class Tally(Part[T]):
 class State:
     """All the parts of one battle."""
 
+    #: Whether it starts midway, from a battle that kept every tally. Work begun there may read one that odds drop.
+    is_midway = False
+
     def __init__(self) -> None:
         self.parts: list[Part[Any]] = []
         #: The tallies that effects' conditions read, which odds always keep.
