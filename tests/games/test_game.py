@@ -172,3 +172,20 @@ def test_a_step_may_read_a_tally_for_what_was_begun_before_odds_dropped_it():
     for _ in range(3):
         move(game)
     assert fracas.odds(game, ["winner"], trials=1_000, seed=1).p("winner", "adder") == pytest.approx(0.5, abs=0.2)
+
+
+def test_a_game_with_house_rules_goes_on_alike_from_its_file_at_every_move(tmp_path):
+    shock = {"on": "hit", "to": "other", "status": "stunned", "rounds": 2}
+    loads = {"name": "Hot loads", "roll": "EX-38", "reroll": [1, 2], "optional": True, "uses": 2}
+    effects = {
+        "house_rules": [loads, {"name": "Shock"} | shock],
+        "statuses.stunned.effects": [{"roll": "EX-34", "add": -2}],
+    }
+    scenario = fracas.load("frigates-at-vesta", set=effects | {"rounds": 3})
+    unbroken = finish(Game.create(scenario, seed=1, typed_dice=["crew"]))
+    Game.create(scenario, path := tmp_path / "game.fracas", seed=1, typed_dice=["crew"]).close()
+    while not (game := Game.open(path)).over:
+        move(game)
+    assert game.story(None) == unbroken.story(None)
+    assert "Hot loads" in game.story(None).report()
+    assert Game.verify(path).ok
