@@ -19,7 +19,7 @@ from fracas.rulesets.fan_council.terms import UnitOrder
 from tests.campaign.staging import War, row, team, unit
 
 FACTIONS = ("red", "blue", "green")
-TURNS = 8
+TURNS = 6
 #: Every order, with those that move or fight the likeliest.
 LIKELY = (
     *KINDS, *ATTACKS, *UnitOrder, *REGROUPING, *RESERVES * 3,
@@ -47,7 +47,7 @@ def crowded_war(chance):
     for place, owner in owners.items():
         units[f"Troops {place}"] = unit(owner, place, chance.choice((8, 50, 60)), tokens={"nuclear": 1})
         units[f"Fleet {place}"] = unit(owner, place, chance.choice((4, 20)), chance.choice(("aero", "warship")))
-    for place in chance.sample(places, 3):
+    for place in chance.sample(places, 4):
         hexes[place]["blockade"] = blockader = chance.choice([name for name in FACTIONS if name != owners[place]])
         units[f"Picket {place}"] = unit(blockader, place, 25, "warship", marines=2)
     return War(
@@ -63,9 +63,9 @@ def random_row(world, faction, chance):
     kind, own = chance.choice(LIKELY), world.units_of(faction)
     form, name = FORMS[kind], chance.choice(list(own) or [""])
     start = own[name].hex if name else chance.choice(list(world.hexes))
-    place = chance.choice(
-        [p for p in world.grid.within(start, chance.choice((1, 1, 2))) if p in world.hexes] or [start]
-    )
+    near = [place for place in world.grid.within(start, chance.choice((1, 1, 2))) if place in world.hexes] or [start]
+    # Everybody makes for the blockades, so that attackers, reserves and runners meet there.
+    place = chance.choices(near, [8 if world.at(place).blockade else 1 for place in near])[0]
     there = [key for key, other in world.units.items() if other.hex == (start if kind == Command.MERGE else place)]
     targets = {Target.UNIT: there, Target.FACTION: FACTIONS, Target.SECOND_HEX: [place]}.get(form.target)
     moves = form.takes("path") and kind != UnitOrder.PATROL
@@ -82,8 +82,21 @@ def random_row(world, faction, chance):
     return row(caption(kind), name * form.takes("unit"), **cells)
 
 
+def siege_rows(world, faction, chance):
+    """Chance alone seldom has a reserve called into a blockade, so blockaders invade and owners stand by to relieve."""
+    for where, place in world.hexes.items():
+        troops = (name for name, piece in world.units_of(faction).items() if piece.type == "ground")
+        near = [name for name in troops if world.grid.distance(world.units[name].hex, where) == 1]
+        if place.blockade == faction:
+            yield from (row("Invasion", name, where) for name in near[:1])
+            yield from (row("Battle", name, where, options="exchanges=6") for name in near[1:2])
+            yield from (row("Defense", name) for name, piece in world.units_of(faction).items() if piece.hex == where)
+        elif place.blockade and place.owner == faction and near:
+            yield row("Defensive Ready Reserve", near[0], where, options=chance.choice(("", "", "pirate transit")))
+
+
 def random_sheet(war, faction, chance):
-    rows = [random_row(war.world, faction, chance) for _ in range(24)]
+    rows = [*siege_rows(war.world, faction, chance), *(random_row(war.world, faction, chance) for _ in range(24))]
     while faulty := {line for line, _ in war.refusals(faction, *rows)}:
         rows = [cells for number, cells in enumerate(rows, start=1) if number not in faulty]
     return rows
@@ -114,7 +127,9 @@ class Watch:
     def note_fight(self, outcome):
         op = outcome.op
         fought = outcome.of(op.rounds_fought)
-        self.rounds[op.scenario.hex.name] += fought
+        earlier = self.rounds[where := op.scenario.hex.name]
+        self.seen["full turns"] += bool(earlier and fought) and earlier + fought == 6
+        self.rounds[where] += fought
         for piece in (piece for side in op.sides for piece in side.roster):
             self.rounds[piece.name] += fought * (outcome.of(piece.condition).post == Post.HERE)
         if op.scenario.order == Operation.BLOCKADE_RUNNING and outcome.succeeded:
@@ -129,7 +144,6 @@ class Watch:
 
     def check(self, t):
         assert max(self.rounds.values(), default=0) <= 6, self.rounds
-        self.seen["full turns"] += 6 in self.rounds.values()
         transit_rolled = any(event.rule == "FC-39" and event.dice for event in t.events)
         for name in self.crossings:
             order = t.order_of.get(name)
@@ -172,6 +186,6 @@ def test_random_legal_orders_keep_the_books_the_blockades_and_the_six_rounds(wat
     """It plays on until the orders have put each invariant to the test a few times."""
     for seed in range(30):
         play_at_random(seed, watch)
-        if seed >= 2 and min(watch.seen["crossings"], watch.seen["full turns"]) >= 2:
+        if seed >= 5 and min(watch.seen["crossings"], watch.seen["full turns"]) >= 2:
             return
     pytest.fail(f"the orders were too tame: {watch.seen}")
