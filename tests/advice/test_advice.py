@@ -4,7 +4,6 @@ import pytest
 
 import fracas
 from fracas.advice import ranking, verdict
-from fracas.analysis.measures import Measure
 
 # Red may fire its one laser at a soft hull or a hard plate. Green has nothing to answer with.
 STANDOFF = {
@@ -76,7 +75,7 @@ def race(chances, trials, random):
     """The verdict and the intervals, for choices with these true chances. The first is the default."""
     true = {str(place): chance for place, chance in enumerate(chances)}
     field = {answer: ranking.Scores([], [], True) for answer in true}
-    goal = ranking.Goal(Measure("winner", "=", "red"), "red")
+    goal = ranking.Goal("winner=red", "red")
 
     def run(task):
         return [[ranking.Ending(random.random() < true[answer], False) for answer in task[1]] for _ in task[0]]
@@ -115,7 +114,7 @@ def test_an_attack_that_cannot_win_is_not_advised(exactly, request):
 def test_between_equal_chances_the_one_that_risks_less_is_advised():
     scored = {"a": ranking.Scores([0.2], [0.7], True, True), "b": ranking.Scores([0.2], [0.1], True, True)}
     question = fracas.Question(id=1, seat="red", kind="decision", rule="", prompt="", default="a")
-    found = verdict.verdict_on(scored, question, ranking.Goal(Measure("winner", "=", "red"), "red"))
+    found = verdict.verdict_on(scored, question, ranking.Goal("winner=red", "red"))
     assert (found.answer, found.grounds) == ("b", "safer")
 
 

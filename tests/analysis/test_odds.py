@@ -46,7 +46,7 @@ def test_a_condition_reweighs_the_other_facts():
         ({"facts": ["factory.stat"]}, 'did you mean "factory.state"'),
         ({"given": ["winner=ornge"]}, 'did you mean "orange"'),
         ({"given": ["cards_lost.white>9"]}, "no possible battle"),
-        ({"given": ["cards_lost.white>many"]}, "with a number"),
+        ({"given": ["cards_lost.white>many"]}, 'character 18: unknown name "many"'),
         ({"exact": True, "trials": 5}, "only one"),
         ({"trials": 10**10}, "from 1 to"),
         ({"precision": 2}, "give 0.01"),

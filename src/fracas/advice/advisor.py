@@ -8,7 +8,6 @@ from fracas.advice.outlook import Outlook
 from fracas.advice.ranking import Goal, scores
 from fracas.advice.verdict import REASONS, Grounds, verdict_on
 from fracas.analysis.intervals import Estimate
-from fracas.analysis.measures import Measure, parse_measure
 from fracas.analysis.workers import Jobs, checked_jobs
 from fracas.engine import Note, Sheet, words
 from fracas.engine.deadline import OutOfTime, seconds_left, within
@@ -130,7 +129,7 @@ def advise(
 ) -> Advice:
     """Rank the choices of a game's pending decision, or of a scenario's first, from what its seat knows.
 
-    `goal` is a condition (`factory.state=captured`) or a fact, by default the winning of the seat's side; with
+    `goal` is a condition (`factory.state=captured`) or a number, by default the winning of the seat's side; with
     `least`, less is better. It stops after `seconds` (5) or `trials` battles a choice, whichever comes first. With
     `trials` alone there is no clock, and a seed repeats the advice.
     """
@@ -146,11 +145,10 @@ def advise(
             bookmark, question = _pending(game, seat) if isinstance(game, Game) else _opening(game, seat, seed)
             seat, scenario = str(question.seat), bookmark.scenario
             outlook = Outlook(bookmark, seat)
-            facts, side = outlook.facts, outlook.battle.side_of(seat)
+            side = outlook.battle.side_of(seat)
         except OutOfTime:
             raise BadInput("the time ran out before the battle reached this decision; give more --seconds") from None
-        measure = parse_measure(goal, facts, scenario.seats) if goal else Measure("winner", "=", side)
-        aim = Goal(measure, side, -1 if least else 1)
+        aim = Goal(goal or f"winner={side}", side, -1 if least else 1)
         labels = {option.answer: option.label for option in question.options}
         with within(seconds_left() - grace):
             scored = scores(outlook, list(labels), question.default, aim, seed, trials, jobs)
@@ -168,7 +166,7 @@ def advise(
         seat=seat,
         rule=question.rule,
         prompt=question.prompt,
-        goal=str(measure),
+        goal=aim.text,
         method="exact" if scored[verdict.answer].exact else "simulated",
         seed=seed,
         choices=tuple(map(choice, verdict.ranked)),

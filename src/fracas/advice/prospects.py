@@ -6,18 +6,18 @@ from dataclasses import replace
 from fracas.advice.outlook import Outlook
 from fracas.analysis.budget import Progress
 from fracas.analysis.chances import Method, scenario_odds
-from fracas.analysis.inquiry import listed
-from fracas.analysis.measures import parse_measure
-from fracas.analysis.results import Odds, estimate
+from fracas.analysis.measures import Vocabulary, listed
+from fracas.analysis.results import Odds
 from fracas.analysis.workers import Jobs
 from fracas.engine.moments import Moment
-from fracas.errors import TooLarge
+from fracas.errors import BadInput, TooLarge
 from fracas.games.bookmark import Bookmark
 from fracas.games.game import Game, bookmark_of, round_bookmarks
 from fracas.names import named
 from fracas.scenarios import Source, load
 from fracas.scenarios.loading import battle_of
 from fracas.sweeps.results import Point, Sweep
+from fracas.sweeps.survey import wins_of
 
 _TOO_LARGE = "from here the battle can go too many ways for exact odds, or rests on secrets; use --trials"
 
@@ -29,6 +29,11 @@ def outlook_on(source: Source | Game, seat: str | None) -> Outlook:
     if seat is not None and seat != Game.SPECTATOR:
         seat = named("seat", seat, scenario.seats)
     return Outlook(Bookmark(scenario, Moment.start(battle_of(scenario).state)), seat)
+
+
+def vocabulary_of(outlook: Outlook) -> Vocabulary:
+    """Only the facts that the seat may know."""
+    return Vocabulary.of(outlook.battle, outlook.facts, outlook.bookmark.moment)
 
 
 def prospects(
@@ -62,16 +67,23 @@ def odds_by_round(
     method = Method.of(False, trials, None, seed)
     moments = [*round_bookmarks(game, seat), ("The end" if game.over else "Now", bookmark_of(game, seat))]
     now = Outlook(moments[-1][1], seat)
-    asked = listed(facts or [f"winner={side}" for side in dict.fromkeys(map(now.battle.side_of, game.seats))])
-    measures = [parse_measure(text, now.facts, game.seats) for text in asked]
+    names = tuple(listed(facts or wins_of(now.battle)))
+    for name in names:
+        vocabulary_of(now).measure(name)
     points = []
-    for name, bookmark in moments:
+    for when, bookmark in moments:
         outlook = Outlook(bookmark, seat)
-        knowable = [measure for measure in measures if measure.fact in outlook.facts]
-        if knowable:
-            found = prospects(outlook, [measure.fact for measure in knowable], method, jobs=jobs)
-            points.append(Point({"when": name}, {str(each): estimate(found, each) for each in knowable}, found.trials))
+        if knowable := [name for name in names if _is_known(name, vocabulary_of(outlook))]:
+            found = prospects(outlook, knowable, method, jobs=jobs)
+            points.append(Point({"when": when}, {name: found.estimate(name) for name in knowable}, found.trials))
         if progress:
             progress(len(points) / len(moments))
-    names = tuple(map(str, measures))
     return Sweep(ruleset=game.ruleset, title=game.title, seed=method.seed, measures=names, points=tuple(points))
+
+
+def _is_known(text: str, vocabulary: Vocabulary) -> bool:
+    try:
+        vocabulary.formula(text)
+    except BadInput:
+        return False
+    return True

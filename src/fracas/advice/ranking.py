@@ -8,10 +8,10 @@ from functools import partial
 from statistics import fmean
 from typing import NamedTuple
 
-from fracas.advice.outlook import Outlook
+from fracas.advice.outlook import Outlook, Reader
+from fracas.advice.prospects import vocabulary_of
 from fracas.analysis.budget import Budget
 from fracas.analysis.intervals import Estimate, sampled_chance, sampled_mean, z_among
-from fracas.analysis.measures import Measure
 from fracas.analysis.workers import Jobs, finished, process_pool
 from fracas.engine import Fact, Position
 from fracas.engine.deadline import OutOfTime, check_deadline, seconds_left, within
@@ -34,13 +34,20 @@ class Ending(NamedTuple):
 
 
 class Goal(NamedTuple):
-    measure: Measure
+    #: A condition or a number, as an expression over facts.
+    text: str
     side: str
     #: 1 if more is better, -1 if less is.
     direction: int = 1
 
-    def read(self, facts: Mapping[str, Fact], p: Position) -> Ending:
-        return Ending(self.measure.of(facts[self.measure.fact](p)), facts["winner"](p) not in (self.side, "none"))
+    def reader(self, outlook: Outlook) -> Reader[Ending]:
+        formula = vocabulary_of(outlook).measure(self.text)
+
+        def read(facts: Mapping[str, Fact], p: Position) -> Ending:
+            result = formula.read(facts, p)
+            return Ending(0 if isinstance(result, str) else result, facts["winner"](p) not in (self.side, "none"))
+
+        return read
 
 
 class Scores(NamedTuple):
@@ -96,10 +103,9 @@ def scores(
     outlook: Outlook, answers: Sequence[str], default: str, goal: Goal, seed: int, trials: int | None, jobs: Jobs
 ) -> dict[str, Scores]:
     """It stops at `trials` or at the deadline, whichever comes first."""
-    field = {answer: Scores([], [], goal.measure.relation != "") for answer in answers}
+    is_chance = isinstance(goal.reader(outlook)(outlook.facts, outlook.bookmark.moment).result, bool)
+    field = {answer: Scores([], [], is_chance) for answer in answers}
     with suppress(OutOfTime), ExitStack() as stack:
-        is_chance = isinstance(goal.read(outlook.facts, outlook.bookmark.moment).result, bool)
-        field = {answer: Scores([], [], is_chance) for answer in answers}
         if exact := _exactly(
             outlook, answers, goal, min((trials or math.inf) * _WORK_PER_TRIAL, _EXACT_WORK), is_chance
         ):
@@ -115,7 +121,7 @@ def _exactly(outlook: Outlook, answers: Sequence[str], goal: Goal, work: float, 
     field = {}
     with suppress(OutOfTime), within(seconds_left() * _EXACT_SHARE_OF_TIME):
         for answer in answers:
-            if not (futures := outlook.exactly(goal.read, Budget(work), answer)):
+            if not (futures := outlook.exactly(goal.reader(outlook), Budget(work), answer)):
                 return {}
             result = math.fsum(ending.result * p for ending, p in futures)
             defeat = math.fsum(p for ending, p in futures if ending.is_defeat)
@@ -159,12 +165,12 @@ def _race(
 def _futures(outlook: Outlook, goal: Goal, seed: int, task: _Task) -> list[list[Ending]]:
     """For each trial that there is time to finish, how each answer ends."""
     trials, answers = task
-    rows = []
+    rows, read = [], goal.reader(outlook)
     with suppress(OutOfTime):
         for trial in trials:
             row = []
             for answer in answers:
                 check_deadline()
-                row.append(outlook.sample(goal.read, seed, trial, answer))
+                row.append(outlook.sample(read, seed, trial, answer))
             rows.append(row)
     return rows

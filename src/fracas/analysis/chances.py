@@ -100,7 +100,7 @@ def _sampled(inquiry: Inquiry, method: Method, jobs: Jobs, progress: Progress | 
         trials = _enough_to_keep(wanted, kept, trials, min(MAX_TRIALS, MOST_MAKING_UP * max(wanted, usual())))
         weights = sampled_weights(inquiry, trials, method.seed, jobs, progress)
     found = weighed(inquiry.scenario, weights, inquiry.given, method.seed)
-    found = replace(found, _extremes=Extremes(inquiry.scenario, inquiry.facts, trials))
+    found = replace(found, _extremes=Extremes(inquiry.scenario, trials))
     return found if method.trials else replace(found, _remark=f"{found._remark} {FELL_BACK}".strip())
 
 

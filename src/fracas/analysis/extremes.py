@@ -4,9 +4,11 @@ from functools import cached_property
 from random import Random
 from typing import TypeVar
 
+from fracas.analysis.measures import Vocabulary
 from fracas.engine import Battle
 from fracas.engine.dice import Roll, chances
 from fracas.engine.referee import Sampler
+from fracas.engine.state import Snapshot
 from fracas.scenarios.loading import Scenario, battle_of
 
 T = TypeVar("T")
@@ -29,21 +31,19 @@ class _LoadedDice(Sampler):
 class Extremes:
     """Fights a few freak battles, when first asked: never many more than the sample that they serve."""
 
-    def __init__(self, scenario: Scenario, facts: tuple[str, ...], trials: int) -> None:
-        self._scenario, self._facts = scenario, facts
+    def __init__(self, scenario: Scenario, trials: int) -> None:
+        self._scenario = scenario
         self._battles = min(_MOST_BATTLES, max(_FEWEST_BATTLES, trials // 2))
 
     def of(self, fact: str) -> list[float]:
         """Values that the fact can end with."""
-        return [value for value in self._endings[fact] if isinstance(value, int | float)]
+        endings = map(Vocabulary.of(battle_of(self._scenario)).fact(fact), self._endings)
+        return [value for value in endings if isinstance(value, int | float)]
 
     @cached_property
-    def _endings(self) -> dict[str, set[object]]:
-        battle = battle_of(self._scenario)
-        facts, random = battle.facts(), Random(0)
-        endings: dict[str, set[object]] = {name: set() for name in self._facts}
+    def _endings(self) -> list[Snapshot]:
+        battle, random, endings = battle_of(self._scenario), Random(0), []
         for _ in range(self._battles):
             battle.fight(table := _LoadedDice(battle, random))
-            for name, values in endings.items():
-                values.add(facts[name](table))
+            endings.append(table.snapshot())
         return endings

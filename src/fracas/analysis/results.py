@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any, Literal
 
 from fracas.analysis.extremes import Extremes
 from fracas.analysis.inquiry import Weights
 from fracas.analysis.intervals import Estimate, sampled_chance, sampled_mean
-from fracas.analysis.measures import Measure, parse_measure, same_value
-from fracas.engine import Block, Value, words
+from fracas.analysis.measures import Vocabulary, not_a_number, sides_of
+from fracas.engine import Block, Fact, State, Value, words
 from fracas.engine.numbers import plain
 from fracas.errors import BadInput
 from fracas.reports import Bar, Bars, Document, Reportable
@@ -53,7 +53,7 @@ class Odds(Reportable):
 
     def p(self, fact: str, value: Value = True) -> float:
         """The probability that a fact ends with this value."""
-        return sum((outcome.p for outcome in self.facts[fact] if same_value(outcome.value, plain(value))), 0.0)
+        return sum((outcome.p for outcome in self.facts[fact] if _is_same(outcome.value, plain(value))), 0.0)
 
     def mean(self, fact: str) -> float | None:
         """A fact's mean, or None if it is not always a number."""
@@ -61,8 +61,19 @@ class Odds(Reportable):
         return math.fsum(value * p for value, p in numbers) if len(numbers) == len(self.facts[fact]) else None
 
     def estimate(self, measure: str) -> Estimate:
-        """The chance of a condition (`winner=red`, `rounds<=3`) or the mean of a fact, with its interval."""
-        return estimate(self, parse_measure(measure, self.facts, self._seats))
+        """The chance of a condition or the mean of a number, with its interval.
+
+        It is a fact that was asked for, or an expression over one of them: `winner=red`, `2 <= rounds <= 3`.
+        """
+        if measure in self.facts:
+            return _estimate(self, measure)
+        firsts = {name: _always(outcomes[0].value) for name, outcomes in self.facts.items()}
+        formula = Vocabulary(firsts, State().start(), self._seats).measure(measure)
+        if len(formula.names) != 1:
+            raise BadInput(f"odds give each fact by itself; to join them, ask for `{measure}` as a fact")
+        (name,) = formula.names
+        outcomes = tuple(Outcome(formula.work({name: outcome.value}), outcome.p) for outcome in self.facts[name])
+        return _estimate(replace(self, facts={measure: outcomes}), measure)
 
     def to_dict(self) -> dict[str, Any]:
         """What `fracas odds --json` prints."""
@@ -88,6 +99,15 @@ class Odds(Reportable):
         return Document(self.title, method_of(self), [*(bars_of(self, name) for name in names), *appendix_of(self)])
 
 
+def _is_same(one: object, other: object) -> bool:
+    """2 is 2.0, but true is not 1."""
+    return one == other and isinstance(one, bool) == isinstance(other, bool)
+
+
+def _always(value: Value) -> Fact:
+    return lambda p: value
+
+
 def method_of(odds: Odds) -> str:
     if odds.method == "simulated":
         method = f"Sampled from {odds.trials:,} battles (seed {odds.seed}), with 95% intervals."
@@ -110,7 +130,7 @@ def bars_of(odds: Odds, fact: str) -> Bars:
         runs = [[outcome] for outcome in sorted(outcomes, key=lambda outcome: -outcome.p)]
     else:
         runs = _ranges(outcomes)
-        notes.append(f"mean {estimate(odds, Measure(fact))}")
+        notes.append(f"mean {odds.estimate(fact)}")
     bars = []
     for run in runs:
         label = " to ".join(dict.fromkeys(words(outcome.value) for outcome in (run[0], run[-1])))
@@ -138,10 +158,10 @@ def kept_weight(weights: Weights) -> float:
     return math.fsum(weight for (_, value), weight in next(iter(weights.values()), {}).items() if value is not None)
 
 
-def weighed(scenario: Scenario, weights: Weights, given: Sequence[Measure], seed: int | None) -> Odds:
+def weighed(scenario: Scenario, weights: Weights, given: Sequence[str], seed: int | None) -> Odds:
     """Odds from probabilities or, with a seed, from counts. Weight on None is what the conditions rule out."""
     kept, whole = kept_weight(weights), sum(next(iter(weights.values()), {}).values())
-    condition = words([str(measure) for measure in given])
+    condition = words(list(given))
     if given and not kept:
         raise BadInput(f"no {'possible' if seed is None else 'sampled'} battle ends with {condition}")
     trials = None if seed is None else round(kept)
@@ -155,7 +175,7 @@ def weighed(scenario: Scenario, weights: Weights, given: Sequence[Measure], seed
         seed=seed,
         _remark=f"Given {condition}, as in {often} of battles." if given else "",
         _labels=dict(battle_of(scenario).headlines()),
-        _seats=scenario.seats,
+        _seats=(*scenario.seats, *sides_of(battle_of(scenario))),
     )
 
 
@@ -172,14 +192,16 @@ def _outcomes(
     return tuple(Outcome(value, p.value, *(p.low, p.high) if trials else ()) for value, p in found)
 
 
-def estimate(odds: Odds, measure: Measure) -> Estimate:
-    outcomes = odds.facts[measure.fact]
-    shares = [(measure.of(outcome.value), outcome.p) for outcome in outcomes]
+def _estimate(odds: Odds, fact: str) -> Estimate:
+    outcomes = odds.facts[fact]
+    if word := next((outcome for outcome in outcomes if isinstance(outcome.value, str)), None):
+        raise not_a_number(fact, str(word.value))
+    shares = [(float(outcome.value), outcome.p) for outcome in outcomes]
     value = math.fsum(amount * p for amount, p in shares)
-    if measure.relation or all(isinstance(outcome.value, bool) for outcome in outcomes):
+    if all(isinstance(outcome.value, bool) for outcome in outcomes):
         return chance(value, odds.trials)
     if not odds.trials:
         return Estimate(value, value, value, False)
     is_varied = (1 - max(p for _, p in shares)) * odds.trials >= _VARIED
-    possible = odds._extremes.of(measure.fact) if odds._extremes and not is_varied else ()
+    possible = odds._extremes.of(fact) if odds._extremes and not is_varied else ()
     return sampled_mean([(amount, p) for amount, p in shares if p], odds.trials, possible)

@@ -15,7 +15,7 @@ def advise(
     *,
     seat: Annotated[str | None, Parameter(name="--as", metavar="SEAT", help="Whose decision to weigh.")] = None,
     goal: Annotated[
-        str | None, Parameter(help="A condition such as `rounds<=3`, or a fact. By default, its side's winning.")
+        str | None, Parameter(help="A condition such as `rounds <= 3`, or a number. By default, its side's winning.")
     ] = None,
     least: Annotated[bool, Parameter(help="Less of the goal is better.")] = False,
     seconds: Annotated[float | None, Parameter(help="How long to think (5).")] = None,

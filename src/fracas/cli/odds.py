@@ -34,9 +34,11 @@ def odds(
     scenario: GameOrScenario,
     /,
     *,
-    fact: Annotated[list[str] | None, Parameter(help="A fact to give; `*` matches anything. May be repeated.")] = None,
+    fact: Annotated[
+        list[str] | None, Parameter(help="A fact or an expression over facts; `*` matches anything. May be repeated.")
+    ] = None,
     given: Annotated[
-        list[str] | None, Parameter(metavar="FACT=VALUE", help="Count only battles that end so. May be repeated.")
+        list[str] | None, Parameter(metavar="CONDITION", help="Count only battles that end so. May be repeated.")
     ] = None,
     by_round: Annotated[bool, Parameter(help="Show how the odds move. Each --fact is then as for `sweep`.")] = False,
     seat: Seat = None,

@@ -37,7 +37,7 @@ from fracas.sweeps.results import Sweep, chart_file
 from fracas.sweeps.sensitivity import sensitivity as one_at_a_time
 from fracas.sweeps.survey import Settings, fingerprint
 
-_FACT_HELP = "A condition such as `winner=red`, for its chance, or a fact, for its mean. May be repeated."
+_FACT_HELP = "A condition such as `winner=red`, for its chance, or any number, for its mean. May be repeated."
 
 
 def sweep(

@@ -17,6 +17,8 @@ from fracas.errors import unknown
 from fracas.names import folded, respelt
 
 MAX_LENGTH = 500
+#: What a fact says when it has no value, even one that is otherwise a number, such as a place on a line.
+NOBODY = "none"
 #: Far past any figure in a game, and far below what would slow the arithmetic.
 _LARGEST = 10**15
 
@@ -76,10 +78,20 @@ class _Term(NamedTuple):
     items: Sort | None = None
     #: All that it can be or hold, if that is known.
     words: Collection[str] = ()
+    #: Whether it may be `NOBODY`, which can be compared with a number too.
+    is_unsettled: bool = False
 
 
 def _bounded(number: Any) -> Any:
     return max(-_LARGEST, min(_LARGEST, number))
+
+
+def _amount(value: Any) -> Any:
+    return 0 if isinstance(value, str) else value
+
+
+def _ordering(compare: Callable[[Any, Any], bool]) -> Callable[[Any, Any], bool]:
+    return lambda one, other: not isinstance(one, str) and not isinstance(other, str) and compare(one, other)
 
 
 def _dividing(divide: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
@@ -95,7 +107,12 @@ _ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {
     ast.FloorDiv: _dividing(operator.floordiv),
     ast.Mod: _dividing(operator.mod),
 }
-_ORDERINGS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
+_ORDERINGS = {
+    ast.Lt: _ordering(operator.lt),
+    ast.LtE: _ordering(operator.le),
+    ast.Gt: _ordering(operator.gt),
+    ast.GtE: _ordering(operator.ge),
+}
 _FUNCTIONS: dict[str, tuple[Sort, Callable[[list[Any]], Any]]] = {
     "sum": (Sort.NUMBER, sum),
     "min": (Sort.NUMBER, lambda items: min(items, default=0)),
@@ -116,6 +133,7 @@ class _Compiler:
     def __init__(self, text: str, samples: Mapping[str, object], words: Mapping[str, Collection[str]]) -> None:
         self.names: dict[str, None] = {}
         self._text, self._samples, self._words = text.translate(_CURLY_QUOTES).strip(), samples, words
+        self._as_typed = text.strip()
         #: Users' names hold spaces and hyphens, so each is blanked out for the parser, and found again by its place.
         self._written: dict[int, str] = {}
         self._blanked = self._blank_names()
@@ -137,7 +155,7 @@ class _Compiler:
         return re.sub(r"\s", " ", blanked + text[len(blanked) :])
 
     def _longest_name(self, start: int, least: str) -> str:
-        rest = self._text[start:]
+        rest = self._as_typed[start:]
         fitting = (name for name in self._samples if len(name) > len(least) and rest.startswith(name))
         return max((name for name in fitting if not re.match(r"\w", rest[len(name) :])), key=len, default=least)
 
@@ -199,15 +217,15 @@ class _Compiler:
     def _number(self, node: ast.expr) -> Callable[[Reader], Any]:
         if (term := self._term(node)).sort not in _COUNTABLE:
             raise self._fault(node, f"this is {term.sort.value}, where a number or a truth is needed")
-        return term.value
+        return lambda read: _amount(term.value(read))
 
     def _name(self, node: ast.expr, written: str) -> _Term:
         if written.lower() in ("true", "false"):
             return _constant(written.lower() == "true")
         if (name := respelt(written, self._samples)) in self._samples:
             self.names[name] = None
-            sort = Sort.of(self._samples[name])
-            return _Term(sort, lambda read: read(name), Sort.TEXT, self._words.get(name, ()))
+            sample, known = self._samples[name], self._words.get(name, ())
+            return _Term(Sort.of(sample), lambda read: read(name), Sort.TEXT, known, sample == NOBODY and not known)
         if not (matches := [name for name in self._samples if fnmatchcase(name, written.replace("[", "[[]"))]):
             is_a_word = any(folded(written) == folded(word) for words in self._words.values() for word in words)
             raise self._fault(
@@ -247,7 +265,8 @@ class _Compiler:
             self._check_alike(left_node, left.sort, right.items)
             wanted = isinstance(how, ast.In)
             return _Term(Sort.TRUTH, lambda read: (_key(left.value(read)) in map(_key, right.value(read))) is wanted)
-        self._check_alike(left_node, left.items if left.sort is Sort.LIST else left.sort, right.sort)
+        if not any(one.is_unsettled and other.sort is Sort.NUMBER for one, other in ((left, right), (right, left))):
+            self._check_alike(left_node, left.items if left.sort is Sort.LIST else left.sort, right.sort)
         if not (compare := _EQUALITIES.get(type(how)) or (right.sort is not Sort.TEXT and _ORDERINGS.get(type(how)))):
             raise self._fault(left_node, "compare words with == or !=, and numbers with those or < <= > >=")
         if left.sort is Sort.LIST:
@@ -272,14 +291,14 @@ class _Compiler:
 
         def value(read: Reader) -> Any:
             lists = (term.value(read) if term.sort is Sort.LIST else [term.value(read)] for term in terms)
-            result = work([item for items in lists for item in items])
+            result = work([item if name == "count" else _amount(item) for items in lists for item in items])
             return +result if sort is Sort.NUMBER else result
 
         return _Term(sort, value)
 
 
 def _constant(value: object) -> _Term:
-    return _Term(Sort.of(value), lambda read: value)
+    return _Term(Sort.of(value), lambda read: value, is_unsettled=value == NOBODY)
 
 
 def _key(value: object) -> object:

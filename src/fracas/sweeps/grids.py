@@ -6,7 +6,6 @@ from itertools import pairwise
 from typing import Any, Unpack
 
 from fracas.analysis.intervals import Difference, Estimate
-from fracas.analysis.measures import Measure
 from fracas.analysis.results import chance
 from fracas.errors import BadInput
 from fracas.scenarios import Source
@@ -26,7 +25,7 @@ def sweep(
 ) -> Sweep:
     """The odds at every combination of values of these dotted paths.
 
-    Each of `facts` is a condition (`winner=red`, `rounds<=3`), for its chance, or a fact's name, for its mean. The
+    Each of `facts` is a condition (`winner=red`, `rounds <= 3`), for its chance, or a number, for its mean. The
     default is each side's chance of winning and, if that does not clearly move, the leading facts that do. An illegal
     point is marked, and stops nothing else.
     """
@@ -35,7 +34,7 @@ def sweep(
     survey.refuse_if_all_illegal(variants)
     points = survey.points(variants)
     legal = [point for point in points if not point.error]
-    if survey.has_facts or len(legal) < 2 or any(_spread(legal, str(each)).is_clear() for each in survey.measures):
+    if survey.has_facts or len(legal) < 2 or any(_spread(legal, each).is_clear() for each in survey.measures):
         return _swept(survey, points)
     return _with_what_changes(survey, points)
 
@@ -48,7 +47,7 @@ def _spread(points: Sequence[Point], name: str) -> Difference:
 def _with_what_changes(survey: Survey, points: list[Point]) -> Sweep:
     """The facts that odds lead with are asked for only now, since each of them makes exact odds slower."""
     swept = _swept(survey, points)
-    leading = [Measure(fact) for fact, _ in survey.battle.headlines() if fact != "winner"]
+    leading = [fact for fact, _ in survey.battle.headlines() if fact != "winner"]
     more = survey.points([point.values for point in points if not point.error], leading) if leading else []
     if any(point.error for point in more):
         return swept
@@ -145,7 +144,7 @@ def _narrowed(
 
 
 def _swept(survey: Survey, points: Iterable[Point]) -> Sweep:
-    scenario, measures = survey.scenario, tuple(map(str, survey.measures))
+    scenario, measures = survey.scenario, survey.measures
     return Sweep(
         ruleset=scenario.ruleset, title=scenario.title, seed=survey.seed, measures=measures, points=tuple(points)
     )

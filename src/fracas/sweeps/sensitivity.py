@@ -7,7 +7,6 @@ from fractions import Fraction
 from typing import Any, Literal, Unpack, get_args, get_origin
 
 from fracas.analysis.intervals import Difference, Estimate
-from fracas.analysis.measures import Measure, parse_measure
 from fracas.engine import Context, Note, Sheet, registry
 from fracas.engine.schema import Model, as_written
 from fracas.errors import BadInput, FieldPath, dotted
@@ -34,7 +33,7 @@ def sensitivity(scenario: Source, fact: str | None = None, **settings: Unpack[Se
     scenario = from_data(_in_full(model), scenario.files, scenario.title)
     survey = Survey(scenario, fact and [fact], settings)
     measures = () if fact else _usual_measure(survey)
-    name = str((measures or survey.measures)[0])
+    name = (measures or survey.measures)[0]
     numbers = dict(_numbers(model, ())) | dict(_numbers(survey.battle.implied(), ()))
     statistics = [(path, value) for path, value in numbers.items() if path[0] not in ("options", "rounds")]
     variants = [{dotted(path): as_written(value + step)} for path, value in statistics for step in (1, -1)]
@@ -48,17 +47,17 @@ def sensitivity(scenario: Source, fact: str | None = None, **settings: Unpack[Se
     )
 
 
-def _usual_measure(survey: Survey) -> Sequence[Measure]:
+def _usual_measure(survey: Survey) -> Sequence[str]:
     battle, winning = survey.battle, survey.measures[:1]
     leading = [headline.fact for headline in battle.headlines()]
     if "winner" in leading or any(found.value for found in survey.points([{}])[0].estimates.values()):
         return winning
     facts, start = battle.facts(), battle.state.start()
-    if numbers := [Measure(name) for name in leading if not isinstance(facts[name](start), str)]:
+    if numbers := [name for name in leading if not isinstance(facts[name](start), str)]:
         return numbers[:1]
-    (base,) = survey.points([{}], [Measure(leading[0])])
+    (base,) = survey.points([{}], leading[:1])
     likeliest = max(base.estimates, key=lambda name: base.estimates[name].value, default=None)
-    return [parse_measure(likeliest, facts, battle.seats)] if likeliest else winning
+    return [likeliest] if likeliest else winning
 
 
 def _in_full(value: object) -> Any:

@@ -11,11 +11,11 @@ from typing import Any, TypedDict
 
 from fracas.analysis.budget import Progress
 from fracas.analysis.chances import Method, scenario_odds
-from fracas.analysis.inquiry import listed
 from fracas.analysis.intervals import Estimate
-from fracas.analysis.measures import Measure, parse_measure
-from fracas.analysis.results import Odds, estimate
+from fracas.analysis.measures import Vocabulary, listed, sides_of
+from fracas.analysis.results import Odds, chance
 from fracas.analysis.workers import Jobs, WorkersLost, checked_jobs, finished
+from fracas.engine import Battle
 from fracas.errors import BadInput
 from fracas.scenarios import Scenario, Source, load
 from fracas.scenarios.loading import battle_of
@@ -38,11 +38,16 @@ class Settings(TypedDict, total=False):
 @dataclass(frozen=True)
 class _Job:
     scenario: Scenario
-    measures: tuple[Measure, ...]
+    measures: tuple[str, ...]
     method: Method
     rules: str
     #: Whether a fact that is a word stands for the chance of each of its values.
     spreads: bool = False
+
+
+def wins_of(battle: Battle) -> dict[str, str]:
+    """The condition that each side has won, with that side."""
+    return {f"winner={side}": side for side in sides_of(battle)}
 
 
 def fingerprint(scenario: Scenario, *more: object) -> str:
@@ -57,9 +62,9 @@ class Survey:
         self.battle = battle = battle_of(scenario)
         asked = [] if facts is None else listed(facts)
         self.has_facts = bool(asked)
-        measures = tuple(parse_measure(text, scenario.fact_names, scenario.seats) for text in asked) or tuple(
-            Measure("winner", "=", side) for side in dict.fromkeys(map(battle.side_of, scenario.seats))
-        )
+        measures, vocabulary = tuple(asked or wins_of(battle)), Vocabulary.of(battle)
+        for measure in measures:
+            vocabulary.measure(measure)
         seed = settings.get("seed")
         method = Method.of(settings.get("exact", False), settings.get("trials"), settings.get("precision"), seed)
         self._job = _Job(scenario, measures, method, rules := rules_digest(scenario.ruleset))
@@ -72,13 +77,13 @@ class Survey:
         self._done = self._checkpoint.points if self._checkpoint else {}
         self.measures, self.seed = measures, self._job.method.seed
 
-    def points(self, variants: Sequence[Mapping[str, Any]], measures: Sequence[Measure] = ()) -> list[Point]:
+    def points(self, variants: Sequence[Mapping[str, Any]], measures: Sequence[str] = ()) -> list[Point]:
         """The points for these changes. Several share the cores between them, and a lone one has them all.
 
         With `measures`, it is those that are measured, and a word among them by the chance of each of its values.
         """
         job = replace(self._job, measures=tuple(measures), spreads=True) if measures else self._job
-        asked = [str(measure) for measure in job.measures]
+        asked = list(job.measures)
         waiting = [values for values in variants if point_key(values, asked) not in self._done]
         inner, outer = (self._jobs, 1) if len(waiting) == 1 else (1, self._jobs)
         for count, (values, point) in enumerate(finished(partial(_point, job, inner), waiting, outer), start=1):
@@ -107,18 +112,24 @@ def _point(job: _Job, jobs: Jobs, values: Mapping[str, Any]) -> Point:
         raise WorkersLost("a worker has another version of Fracas or of the rule set; install the same on each")
     try:
         variant = load(job.scenario, set=values)
-        odds = scenario_odds(variant, [measure.fact for measure in job.measures], job.method, jobs=jobs)
+        wins = wins_of(battle_of(job.scenario))  # A side that this variant lacks has a chance too: none.
+        odds = scenario_odds(
+            variant, ["winner" if text in wins else text for text in job.measures], job.method, jobs=jobs
+        )
+        return Point(values, _estimates(odds, job, wins), odds.trials)
     except WorkersLost:
         raise
     except BadInput as refusal:
         return Point(values, error="; ".join(str(fault._replace(file=None)) for fault in refusal.faults))
-    return Point(values, _estimates(odds, job), odds.trials)
 
 
-def _estimates(odds: Odds, job: _Job) -> dict[str, Estimate]:
-    measures = []
-    for measure in job.measures:
-        words = [outcome.value for outcome in odds.facts[measure.fact] if isinstance(outcome.value, str)]
-        spreads = job.spreads and words and not measure.relation
-        measures += [Measure(measure.fact, "=", word) for word in words] if spreads else [measure]
-    return {str(measure): estimate(odds, measure) for measure in measures}
+def _estimates(odds: Odds, job: _Job, wins: Mapping[str, str]) -> dict[str, Estimate]:
+    found = {}
+    for text in job.measures:
+        if text in wins:
+            found[text] = chance(odds.p("winner", wins[text]), odds.trials)
+        elif job.spreads and (words := [each for each in odds.facts[text] if isinstance(each.value, str)]):
+            found |= {f"{text}={word.value}": chance(word.p, odds.trials) for word in words}
+        else:
+            found[text] = odds.estimate(text)
+    return found

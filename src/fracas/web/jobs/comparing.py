@@ -5,8 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from fracas.analysis.intervals import Difference, Estimate
-from fracas.analysis.measures import Measure
-from fracas.analysis.results import Odds, Outcome, bars_of, chance, estimate
+from fracas.analysis.results import Odds, Outcome, bars_of, chance
 from fracas.engine import Value
 from fracas.errors import FieldPath, dotted
 from fracas.reports import Bars
@@ -63,7 +62,7 @@ def _bars(odds: Odds, fact: str, values: list[Value]) -> Bars | None:
 
 
 def _mean(odds: Odds, fact: str) -> Estimate | None:
-    return estimate(odds, Measure(fact)) if fact in odds.facts and odds.mean(fact) is not None else None
+    return odds.estimate(fact) if fact in odds.facts and odds.mean(fact) is not None else None
 
 
 def contrasts(first: Any, second: Any, path: FieldPath = ()) -> Iterator[Contrast]:
