@@ -9,6 +9,9 @@ from fracas.engine import registry
 from tests.web.serving import serving
 
 PATIENCE = 60_000
+HARMLESS = "Failed to load resource", "The Cross-Origin-Opener-Policy header has been ignored"
+#: Under any name but localhost, a page on plain HTTP is as restricted as on a local network.
+A_LOCAL_NETWORK = "--no-proxy-server", "--host-resolver-rules=MAP table.test 127.0.0.1"
 
 
 @pytest.fixture(scope="session")
@@ -40,23 +43,24 @@ def browser():
         pytest.skip("the browser tests need `chromium` on the PATH")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", *A_LOCAL_NETWORK])
 
 
 @pytest.fixture
 def visit(browser, client):
     """Opens an address in a browser of its own. A script error, a breach of policy or an outside request fails."""
-    contexts, mishaps, home = [], [], str(client.base_url).rstrip("/")
+    contexts, mishaps = [], []
 
     def note_console(message):
-        if message.type == "error" and "Failed to load resource" not in message.text:
+        if message.type == "error" and not message.text.startswith(HARMLESS):
             mishaps.append(message.text)
 
-    def note_request(request):
+    def note_request(request, home):
         if not request.url.startswith((home, f"blob:{home}")) or request.headers.get("referer"):
             mishaps.append(request.url)
 
-    def open_page(address, **settings):
+    def open_page(address, home=None, **settings):
+        home = home or str(client.base_url).rstrip("/")
         context = browser.new_context(base_url=home, reduced_motion="reduce", **settings)
         context.grant_permissions(["clipboard-read", "clipboard-write"])
         context.set_default_timeout(PATIENCE)
@@ -64,7 +68,7 @@ def visit(browser, client):
         page = context.new_page()
         page.on("pageerror", mishaps.append)
         page.on("console", note_console)
-        page.on("request", note_request)
+        page.on("request", lambda request: note_request(request, home))
         page.on("dialog", lambda dialog: dialog.accept())
         page.goto(address)
         return page

@@ -119,7 +119,7 @@ def test_the_page_shows_the_seats_view_and_no_more(client):
     red = start(client)["red"]
     page = ok(red.request("GET", prefix="/fragments"))["html"]
     with fracas.Game.open(client.site.folder / f"{red.table[1:]}.fracas") as game:
-        assert f'<template data-for="scene">{html.fragment(game.view("red")._blocks)}</template>' in page
+        assert f'<template data-for="scene">{html.fragment(game.view("red").blocks)}</template>' in page
 
 
 def test_an_illegal_answer_names_its_rule_and_changes_nothing(client):
@@ -197,13 +197,6 @@ def test_a_restart_loses_nothing(tmp_path):
         assert blue.state == before
         ok(blue.answer("0"))
         assert json.dumps(ok(blue.get("/story"))).count("sapphire keeps 6") == 1
-
-
-def test_a_deleted_game_is_gone(client):
-    table = start(client)
-    ok(table["gm"].request("DELETE"))
-    refused(table["red"].get(), 401)
-    assert not (client.site.folder / f"{table['gm'].table[1:]}.fracas").exists()
 
 
 def test_a_turn_is_resolved_once_undone_once_and_takes_no_late_orders(client):

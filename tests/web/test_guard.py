@@ -61,6 +61,33 @@ def test_with_a_key_starting_a_game_takes_it_and_playing_does_not(tmp_path):
         ok(start(client)["red"].answer())
 
 
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"X-Forwarded-For": "127.0.0.1"},
+        {"X-Forwarded-Proto": "https"},
+        {"Forwarded": "for=_hidden"},
+        {"X-Real-IP": "127.0.0.1"},
+        {"Via": "1.1 Caddy"},
+        {"Origin": "https://table.example", "Sec-Fetch-Site": "same-origin"},
+    ],
+)
+def test_with_no_key_nothing_is_started_through_a_proxy(client, headers):
+    for kind, body in ("games", NEW_GAME), ("campaigns", {}):
+        assert "--public-url" in refused(client.post(f"/api/{kind}", json=body, headers=headers), 403)
+
+
+def test_a_public_url_brings_a_key_and_is_the_address_in_links(tmp_path):
+    site = server.site_at("127.0.0.1", 80, tmp_path, "HTTP://Table.example/")
+    assert site.address == "http://table.example"
+    with serving(tmp_path, key=site.key, address=site.address) as client:
+        client.headers.update({"Origin": site.address, "X-Forwarded-Host": "table.example"})
+        refused(client.post("/api/games", json=NEW_GAME), 401)
+        ok(client.post("/api/games", json=NEW_GAME, headers=bearing(site.key)))
+    with pytest.raises(BadInput, match="no path"):
+        server.site_at("127.0.0.1", 80, tmp_path, "https://example.org/fracas")
+
+
 def test_any_address_but_loopback_has_a_key_and_a_link_for_the_network(tmp_path, monkeypatch):
     cards = [SimpleNamespace(ips=[SimpleNamespace(ip=ip)]) for ip in ("127.0.0.1", "172.17.0.1", "192.168.1.20")]
     monkeypatch.setattr(server.ifaddr, "get_adapters", lambda: cards)

@@ -8,15 +8,10 @@ from playwright.sync_api import expect
 import fracas
 from fracas.engine import registry
 from tests.games.bluff import DUEL
+from tests.web.browsing import PHONE, agree, clipboard
 from tests.web.serving import ok, start
 
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 CLICKS = 8
-
-
-def clipboard(page):
-    expect(page.locator("#toast")).to_contain_text("copied")
-    return page.evaluate("navigator.clipboard.readText()")
 
 
 def question_on(page, guest):
@@ -49,7 +44,7 @@ def test_a_game_is_played_from_two_seats_and_stepped_through(visit, client, rule
 
     winner = ok(gm.get("/story"))["facts"]["winner"]
     for page in pages.values():
-        expect(page.locator(".verdict")).to_have_text("Nobody wins" if winner == "none" else f"Victory to {winner}")
+        expect(page.locator(".verdict")).to_have_text("Nobody wins" if winner == "none" else f"{winner} wins")
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     cited = page.locator(".log .rule").last
     cited.click()
@@ -60,19 +55,6 @@ def test_a_game_is_played_from_two_seats_and_stepped_through(visit, client, rule
     page.get_by_role("slider").fill("0")
     expect(page.locator(".log")).to_have_text("Nothing has happened yet.")
     assert board.all_inner_texts() != ending
-
-
-def test_the_host_hands_out_links_and_revokes_one(visit):
-    page = visit("/new?example=fan-council")
-    page.locator("#start").click()
-    first = page.locator(".links li").first
-    first.get_by_role("button", name="Copy").click()
-    player = visit(clipboard(page))
-    expect(player.locator(".heading")).to_contain_text("You play")
-    first.get_by_role("button", name="Revoke").click()
-    expect(player.locator("main")).to_contain_text("No seat here")
-    page.goto("/")
-    expect(page.locator("#yours")).to_contain_text("Game master")
 
 
 def test_a_click_on_the_ground_is_previewed_and_then_moves(visit, client):
@@ -137,6 +119,7 @@ def test_a_strangers_rule_set_has_dice_advice_undo_and_overrides(visit, client):
     gm.locator("[name=roll]").select_option("1")
     gm.get_by_label("Other faces").fill("1 2")
     gm.get_by_role("button", name="Change the roll").click()
+    agree(gm)
     expect(red.locator(".log")).to_contain_text("red swings: 1+2")
 
 
@@ -171,7 +154,7 @@ def test_a_campaign_turn_is_ordered_resolved_and_reported(visit, client):
     upload(b"My orders\nunit;order;path\nNobody;Move;0503\n")
     expect(ardent.locator("#receipt")).to_contain_text("Row 3, unit: unknown unit")
     upload(fracas.Campaign.example_files()["orders/turn-1/ardent.csv"])
-    expect(ardent.locator("#receipt")).to_contain_text("Submitted for turn 1")
+    expect(ardent.locator("#standing")).to_contain_text("Submitted for turn 1")
     expect(gm.locator(".roll-call .in")).to_have_text(re.compile("ardent"))
 
     row = ardent.locator(".order").nth(1)
@@ -186,13 +169,14 @@ def test_a_campaign_turn_is_ordered_resolved_and_reported(visit, client):
     expect(row.locator(".good")).to_contain_text(hex)
 
     gm.get_by_role("button", name="Resolve turn 1").click()
+    agree(gm, "No orders have come")
     while gm.locator(".question, [data-do=resolve]:has-text('Finish')").first.get_attribute("data-question"):
         number = gm.locator(".question").first.get_attribute("data-question")
         click_on(gm.locator(f'[data-question="{number}"]'), ".usual")
     gm.get_by_role("button", name="Finish turn 1").click()
     expect(ardent.locator("#report")).to_contain_text("For ardent only")
-    ardent.get_by_role("button", name="Copy as BBCode").click()
+    ardent.get_by_role("button", name="Copy as BBCode").first.click()
     with fracas.Campaign.open(client.site.folder / f"{urlsplit(gm.url).path[1:]}.fracas") as campaign:
         assert campaign.turn == 2
-        assert clipboard(ardent) == campaign.report("ardent").report("bbcode")
+        assert clipboard(ardent) == campaign.report(campaign.PUBLIC).report("bbcode")
     assert ardent.evaluate("document.documentElement.scrollWidth <= innerWidth")

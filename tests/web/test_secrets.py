@@ -22,7 +22,10 @@ BODIES = {
     "/delegate": [{"question": 99, "span": "battle"}],
     "/undo": [{"revision": 99}],
     "/consent": [{"to": "red", "agrees": False}],
-    "/odds": [{"trials": 5}, {"facts": ["red.purse"]}, {"given": ["red.purse>1"]}, {"seat": "red"}],
+    "/odds": [
+        {"trials": 5, "seed": 1, **asked}
+        for asked in ({}, {"facts": ["red.purse"]}, {"given": ["red.purse>7"]}, {"seat": "red"})
+    ],
     "/advice": [{"seconds": 0.1}, {"goal": "red.purse", "seconds": 0.1}],
     "/assign": [{"seat": "red", "typed_dice": True}],
     "/parts": [{"path": "red.purse", "value": "many"}],
@@ -54,10 +57,12 @@ def routes_of(kind):
     return [(method.upper(), path) for path in paths if f"/{kind}/{{id}}" in path for method in paths[path]]
 
 
-def ask_everything(client, guest, headers):
+def ask_everything(client, guest, headers, but=()):
     """Each response to these headers, from every route of the guest's table."""
     _, kind, table = guest.table.split("/")
     for method, path in routes_of(kind):
+        if path.endswith(but):
+            continue
         bodies = BODIES.get(path.partition("{id}")[2], [{}]) if method == "POST" else [None]
         for body, query in product(bodies, QUERIES if method == "GET" else QUERIES[:1]):
             yield (
@@ -138,7 +143,7 @@ def test_the_search_finds_the_secret_where_it_belongs(client, table, war):
         return {path.partition("{id}")[2] for (_, path), response in answers if SECRET.search(response.text)}
 
     assert found_by(table["red"]) >= {"", "/view", "/story", "/report", "/odds"}
-    assert found_by(war["red"]) >= {"", "/facts", "/map", "/report", "/orders", "/desk"}
+    assert found_by(war["red"]) >= {"", "/facts", "/map", "/report", "/orders", "/sheet"}
 
 
 def test_a_hidden_change_does_not_even_wake_another_seat(table):

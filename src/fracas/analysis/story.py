@@ -9,7 +9,8 @@ from fracas.engine import events as told
 from fracas.engine.numbers import plain
 from fracas.engine.referee import Referee, SeededDice, TypedDice
 from fracas.engine.seeds import checked_seed
-from fracas.errors import BadInput, unknown
+from fracas.errors import BadInput
+from fracas.names import named
 from fracas.reports import Document, Entry, Heading, Item, Reportable
 from fracas.scenarios import Source, load
 from fracas.scenarios.loading import battle_of
@@ -57,9 +58,6 @@ class Story(Reportable):
     closing: tuple[Block, ...] = field(repr=False)
     _dice_note: str = field(repr=False)
 
-    _opening = property(lambda self: self.opening)  # Until the pages use the public names.
-    _closing = property(lambda self: self.closing)
-
     def to_dict(self) -> dict[str, Any]:
         """What `fracas run --json` prints."""
         events = [event.to_dict() for event in self.events]
@@ -100,8 +98,7 @@ def run(
     """
     scenario = load(scenario)
     battle = battle_of(scenario)
-    if seat is not None and seat not in battle.seats:
-        raise BadInput(unknown("seat", seat, battle.seats))
+    seat = None if seat is None else named("seat", seat, battle.seats)
     if dice is not None and seed is not None:
         raise BadInput("give a seed or dice, not both")
     source = SeededDice(seed := checked_seed(seed)) if dice is None else TypedDice(plain(list(dice)))

@@ -31,8 +31,6 @@ class View(Reportable):
     facts: Mapping[str, Value]
     blocks: tuple[Block, ...] = field(repr=False)
 
-    _blocks = property(lambda self: self.blocks)  # Until the pages use the public name.
-
     def to_dict(self) -> dict[str, Any]:
         return {"facts": dict(self.facts), "figures": [e.plain_figure(block) for block in self.blocks]}
 

@@ -93,8 +93,7 @@ class Guest(Generic[Saved]):
         return await self.site.news.look(self.room, self.chair, look_once, after)
 
     def _results(self, workers: Workers, job: Callable[..., Any], given: Any, named: Any) -> AsyncGenerator[Any, None]:
-        kind = Game if self.room.kind == "games" else Campaign
-        work = partial(rooms.call, kind, self.site.path(self.room), self.checks, job, given, named)
+        work = partial(rooms.call, self.room.kind, self.site.path(self.room), self.checks, job, given, named)
         return workers.results(self.room, work)
 
 
@@ -104,7 +103,7 @@ def _admit(site: Site, room: Room, token: str, *, even_if_deleted: bool = False)
         raise HTTPException(HTTPStatus.UNAUTHORIZED, cause, _CHALLENGE)
     if site.is_deleted(room) and not even_if_deleted:
         cause = f"the game master has deleted this {room.kind.removesuffix('s')}"
-        raise HTTPException(HTTPStatus.UNAUTHORIZED, cause, _CHALLENGE | {"Fracas-Deleted-For": chair.role})
+        raise HTTPException(HTTPStatus.UNAUTHORIZED, cause, _CHALLENGE)
     return Guest(site, room, token, chair)
 
 

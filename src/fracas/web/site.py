@@ -12,7 +12,6 @@ from starlette.exceptions import HTTPException
 
 from fracas.analysis.workers import every_core
 from fracas.errors import BadInput
-from fracas.games.game import Game
 from fracas.web.guard import Allowance
 from fracas.web.jobs import playing, rooms
 from fracas.web.limits import Limits
@@ -67,27 +66,15 @@ class Site:
         return not self.path(room).exists()
 
     async def delete(self, room: Room) -> None:
-        path, binned = self.path(room), self._path_in_the_bin(room)
-        # In the room's turn, and with any half-made write settled, since a journal would be left behind.
-        await only(self.referees.results(room, partial(rooms.settle, path)))
-        try:
-            path.replace(binned)
-        except PermissionError:  # Windows moves no file that a worker has open.
-            self.referees.stop_idle()
-            self.advisors.stop_idle()
-            try:
-                path.replace(binned)
-            except PermissionError:
-                raise BadInput("its file is in use; try again shortly") from None
-        binned.touch()
-        self.news.announce(room)
+        await self._move(room, self.path(room), self._path_in_the_bin(room))
 
-    def restore(self, room: Room) -> None:
+    async def restore(self, room: Room) -> None:
         if self.is_deleted(room):
-            try:
-                self._path_in_the_bin(room).rename(self.path(room))
-            except FileNotFoundError:
-                raise BadInput("its file is gone from the server") from None
+            await self._move(room, self._path_in_the_bin(room), self.path(room))
+
+    async def _move(self, room: Room, path: Path, to: Path) -> None:
+        await only(self.referees.results(room, partial(rooms.move, room, path, to)))
+        self.news.announce(room)
 
     async def keep_emptying_the_bin(self) -> None:
         while True:
@@ -109,7 +96,7 @@ class Site:
             self._advising[room] = asyncio.create_task(self._advise(room))
 
     async def _advise(self, room: Room) -> None:
-        is_awaited = partial(rooms.call, Game, self.path(room), (), playing.awaits_advisor)
+        is_awaited = partial(rooms.call, room.kind, self.path(room), (), playing.awaits_advisor)
         try:
             while room in self._prompted:
                 self._prompted.remove(room)

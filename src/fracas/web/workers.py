@@ -206,13 +206,10 @@ def _end_with_the_server() -> None:
         os._exit(1)
 
 
-def each_result(outcome: Any) -> Iterator[Any]:
-    return outcome if inspect.isgenerator(outcome) else iter([outcome])
-
-
 def _messages(job: Callable[[], object]) -> Iterator[tuple[str, Any]]:
     try:
-        for result in each_result(job()):
+        outcome = job()
+        for result in outcome if inspect.isgenerator(outcome) else [outcome]:
             yield "result", result
     except BadInput as error:
         yield "stale" if isinstance(error, Stale) else "refused", error.faults

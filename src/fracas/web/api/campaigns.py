@@ -36,6 +36,8 @@ class Orders(Body):
     faction: Short | None = Field(None, description=_WHOSE)
     rows: list[dict[Short, str]] | None = Field(None, description="Each by column. Faults count them from 1")
     sheet: FileBody | None = Field(None, description="A CSV, XLSX or ODS file, in place of rows")
+    replaces: int | None = Field(None, description="The version that you last saw, or 0; if it is past, you get 409")
+    empty: bool = Field(False, description="Whether a sheet with no orders may replace one that has some")
 
 
 class Understood(BaseModel):
@@ -48,6 +50,7 @@ class Understood(BaseModel):
 class OrdersReceipt(BaseModel):
     turn: int
     faction: str
+    version: int
     orders: list[Understood]
     mp: float
     rp: float
@@ -75,11 +78,13 @@ class CampaignAnswer(Body):
 class Correction(Body):
     changes: dict[Short, str] = Field(description="Values written as in TOML, by path; none takes a field out")
     reason: str = ""
+    dry_run: bool = Field(False, description="Only say what would be logged, and which orders would become void")
 
 
 class TurnUndo(Body):
     turn: int = Field(description=_STILL)
     begun: bool = Field(description="From the campaign's state, so that one click cannot undo twice")
+    plan: Short | None = Field(None, description="The token of the plan that was agreed to")
 
 
 class Notes(BaseModel):
@@ -95,10 +100,6 @@ def faction_of(guest: Guest[Campaign], named: str | None) -> str:
     if named not in (None, guest.chair.name):
         raise HTTPException(HTTPStatus.FORBIDDEN, "only the game master can handle another faction's orders")
     return guest.chair.name
-
-
-def _at_turn(guest: Guest[Campaign], turn: int, begun: bool | None = None) -> Guest[Campaign]:
-    return guest.provided(partial(campaigning.check_turn, turn=turn, begun=begun))
 
 
 @router.post("", status_code=HTTPStatus.CREATED)
@@ -135,6 +136,12 @@ async def get_turn_report(
     return await report_of(guest, format, Campaign.report, guest.onlooker if public else guest.seat, turn)
 
 
+@router.get("/{id}/dice")
+async def get_dice(guest: AtCampaign, turn: Turn = None) -> dict[str, Any]:
+    """The rolls that you have heard of, with what checks them."""
+    return await guest.ask(Campaign.dice, guest.seat, turn)
+
+
 @router.get("/{id}/template", response_class=Response)
 async def get_template(guest: Commanding, faction: Whose = None, format: Literal["xlsx", "csv"] = "xlsx") -> Response:
     """An order sheet that lists your units, with any orders that you have submitted."""
@@ -155,7 +162,9 @@ async def submit_orders(body: Orders, guest: Commanding) -> OrdersReceipt:
     if (body.rows is None) == (body.sheet is None):
         raise BadInput("give either rows or a sheet")
     sheet, name = (body.sheet.content, body.sheet.name) if body.sheet else (body.rows or [], "")
-    receipt = await _at_turn(guest, body.turn).change(Campaign.submit, faction, sheet, name)
+    receipt = await guest.change(
+        campaigning.submit, faction, sheet, name, turn=body.turn, replaces=body.replaces, empty=body.empty
+    )
     return OrdersReceipt(**receipt.to_dict(), warnings=problems(receipt.warnings))
 
 
@@ -172,16 +181,23 @@ async def answer_turn_question(body: CampaignAnswer, guest: Commanding) -> Notes
 @router.post("/{id}/resolve")
 async def resolve_turn(body: Resolution, guest: RunningCampaign) -> Resolved:
     """For the game master: resolve the turn, or carry on with it once its questions are answered."""
-    return Resolved(closed=await _at_turn(guest, body.turn).change(Campaign.resolve, body.seed, auto=body.auto))
+    return Resolved(closed=await guest.change(Campaign.resolve, body.seed, auto=body.auto, turn=body.turn))
 
 
 @router.post("/{id}/edit")
 async def correct_campaign(body: Correction, guest: RunningCampaign) -> Notes:
     """For the game master: a logged correction."""
-    return Notes(notes=await guest.change(campaigning.correct, body.changes, body.reason))
+    return Notes(notes=await guest.change(Campaign.edit, body.changes, body.reason, typed=True, dry_run=body.dry_run))
+
+
+@router.get("/{id}/undo")
+async def plan_undo(guest: RunningCampaign) -> dict[str, Any]:
+    """For the game master: the `turn` that an undo would reopen, what it would do in `lines`, and a `token`."""
+    return (await guest.ask(Campaign.undo_plan))._asdict()
 
 
 @router.post("/{id}/undo", status_code=HTTPStatus.NO_CONTENT)
 async def undo_turn(body: TurnUndo, guest: RunningCampaign) -> None:
     """For the game master: reopen a turn that has stopped part-way, or else the last one resolved."""
-    await _at_turn(guest, body.turn, body.begun).change(Campaign.undo)
+    is_unchanged = partial(campaigning.check_turn, turn=body.turn, begun=body.begun)
+    await guest.provided(is_unchanged).change(campaigning.undo, body.plan)

@@ -10,11 +10,12 @@ from fastapi import APIRouter, Depends, Query, Response
 from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
-from fracas.errors import BadInput, unknown
+from fracas.errors import BadInput, Fault, unknown
 from fracas.web.access import Guest, for_the_gm
 from fracas.web.api.bodies import Body, Short
 from fracas.web.jobs import rooms
 from fracas.web.links import Chair, Kind, Role, Room, chairs_for
+from fracas.web.refusals import Problem, problems
 from fracas.web.site import Site
 from fracas.web.workers import only
 
@@ -29,6 +30,7 @@ class Link(BaseModel):
 class Opened(BaseModel):
     id: str
     links: list[Link]
+    warnings: list[Problem] = Field(description="What was passed over in its files, or is doubtful")
 
 
 class Whose(Body):
@@ -44,11 +46,12 @@ def issue(site: Site, room: Room, chairs: Iterable[Chair]) -> list[Link]:
     ]
 
 
-async def open_room(site: Site, kind: Kind, create: Callable[[Path], Iterable[str]]) -> Opened:
-    """`create` writes the file, in a worker, and gives its seats."""
+async def open_room(site: Site, kind: Kind, create: Callable[[Path], tuple[Iterable[str], Iterable[Fault]]]) -> Opened:
+    """`create` writes the file, in a worker, and gives its seats and any warnings."""
     room = await run_in_threadpool(site.new_room, kind)
-    seats = await only(site.referees.results(room, partial(create, site.path(room))))
-    return Opened(id=room.id, links=await run_in_threadpool(issue, site, room, chairs_for(seats)))
+    seats, warnings = await only(site.referees.results(room, partial(create, site.path(room))))
+    links = await run_in_threadpool(issue, site, room, chairs_for(seats))
+    return Opened(id=room.id, links=links, warnings=problems(warnings))
 
 
 async def _chair(guest: Guest[Any], whose: Whose) -> Chair:
@@ -80,19 +83,21 @@ def router_for(kind: Kind) -> APIRouter:
     @router.get("/file", name=f"download_{noun}", response_class=Response)
     async def download(guest: Annotated[Guest[Any], gm]) -> Response:
         """The saved file, secrets and all, for the command line."""
-        copying = guest.site.referees.results(guest.room, partial(rooms.contents, guest.site.path(guest.room)))
+        copying = guest.site.referees.results(
+            guest.room, partial(rooms.contents, guest.room, guest.site.path(guest.room))
+        )
         return Response(await only(copying), media_type="application/vnd.sqlite3")
 
     @router.delete("", name=f"delete_{noun}", status_code=HTTPStatus.NO_CONTENT)
     async def delete(guest: Annotated[Guest[Any], gm]) -> None:
         """Delete it from the server. Its links stop working, and after a week it is gone for good."""
         if guest.checks:
-            await guest.ask(rooms.seats)
+            await guest.ask(rooms.seats)  # Any job makes the checks.
         await guest.site.delete(guest.room)
 
     @router.post("/restore", name=f"restore_{noun}", status_code=HTTPStatus.NO_CONTENT)
-    def restore(guest: Annotated[Guest[Any], Depends(for_the_gm(kind, even_if_deleted=True))]) -> None:
+    async def restore(guest: Annotated[Guest[Any], Depends(for_the_gm(kind, even_if_deleted=True))]) -> None:
         """Bring it back, with its links, within a week of deleting it."""
-        guest.site.restore(guest.room)
+        await guest.site.restore(guest.room)
 
     return router

@@ -2,33 +2,41 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from fracas.campaign.campaign import Campaign
-from fracas.errors import BadInput, unknown
-from fracas.files.paths import parse_value
+from fracas.campaign.paper import Paper
+from fracas.campaign.receipts import EmptySheet
+from fracas.errors import BadInput, Fault, unknown
 from fracas.games.questions import Stale
 
 BUNDLED = "campaign.toml"
 
 
-def found(path: Path, name: str | None, files: Mapping[str, bytes]) -> tuple[str, ...]:
-    """Write a new campaign, by default the bundled one, and give its factions."""
+def found(path: Path, name: str | None, files: Mapping[str, bytes]) -> tuple[tuple[str, ...], tuple[Fault, ...]]:
+    """Write a new campaign, by default the bundled one, and give its factions and any warnings."""
     if name is None:
         name, files = BUNDLED, Campaign.example_files()
     if name not in files:
         raise BadInput(unknown("file", name, files))
     with Campaign.create(files[name], path, files=files, name=name) as campaign:
-        return campaign.factions
+        return campaign.factions, campaign.warnings
 
 
-def check_turn(campaign: Campaign, turn: int, begun: bool | None = None) -> None:
-    if turn != campaign.turn or begun not in (None, campaign.begun):
+def check_turn(campaign: Campaign, turn: int, begun: bool) -> None:
+    if turn != campaign.turn or begun != campaign.begun:
         raise Stale(f"the campaign has moved on since that was asked for; it is at turn {campaign.turn}")
 
 
-def correct(campaign: Campaign, changes: Mapping[str, str], reason: str) -> list[str]:
-    return campaign.edit({path: parse_value(text) for path, text in changes.items()}, reason)
+def submit(campaign: Campaign, faction: str, sheet: bytes | list[dict[str, str]], name: str, **terms: Any) -> Paper:
+    try:
+        return campaign.submit(faction, sheet, name, **terms)
+    except EmptySheet as error:
+        raise BadInput(*(fault._replace(field=("empty",)) for fault in error.faults)) from None
+
+
+def undo(campaign: Campaign, plan: str | None) -> None:
+    campaign.undo(token=plan or campaign.undo_plan().token)
 
 
 def template(campaign: Campaign, faction: str, format: Literal["xlsx", "csv"]) -> bytes:

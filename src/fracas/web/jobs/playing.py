@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import fracas
+from fracas.errors import Fault
 from fracas.games.entries import Player
 from fracas.games.game import Game
 from fracas.games.questions import Question
@@ -27,14 +28,14 @@ def begin(
     typed_dice: Sequence[str | None],
     seed: int | None,
     stir: bool,
-) -> tuple[str, ...]:
-    """Write a new game, and give its seats. The advisor's first move is left for later."""
+) -> tuple[tuple[str, ...], tuple[Fault, ...]]:
+    """Write a new game, and give its seats and any warnings. The advisor's first move is left for later."""
     scenario = upload.load()
     with suppress(_Pause):
         Game.create(
             scenario, path, players=players, typed_dice=typed_dice, seed=seed, stir=stir, advisor=_pause
         ).close()
-    return scenario.seats
+    return scenario.seats, scenario.warnings
 
 
 def awaits_advisor(game: Game) -> bool:

@@ -1,56 +1,43 @@
 """Work on a game's or a campaign's file, which a worker keeps open from one job to the next."""
 
-import sqlite3
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 from fracas.campaign.campaign import Campaign
+from fracas.campaign.migration import FORMAT
 from fracas.errors import BadInput
+from fracas.games.database import Database
 from fracas.games.game import Game
+from fracas.games.store import GAME
 from fracas.reports import Format, Reportable
-from fracas.web.workers import each_result
+from fracas.web.links import Kind, Room
 
 #: What a room holds.
 Saved = TypeVar("Saved", Game, Campaign)
 
-_KEPT_OPEN = {Game: 64, Campaign: 4}
-#: By type and path, each with its file's stamp. The one used longest ago comes first.
-_open: defaultdict[type, dict[Path, tuple[Any, object]]] = defaultdict(dict)
+# Each catches up with whatever has been written to its file, or put in its place.
+_opened: dict[Kind, Callable[[Path], object]] = {
+    "games": lru_cache(64)(Game.open),
+    "campaigns": lru_cache(4)(Campaign.open),
+}
 
 
 def call(
-    kind: type[Game | Campaign],
+    kind: Kind,
     path: Path,
     checks: Iterable[Callable[[Any], None]],
     job: Callable[..., object],
     given: Iterable[object] = (),
     named: Mapping[str, object] = {},
-) -> Iterator[Any]:
-    """The results of a job, if none of the checks refuses it."""
-    kept = _open[kind]
-    saved, stamp = kept.pop(path, (None, None))
-    if saved and stamp != _stamp(path):  # Somebody else has written it, and may have put a backup in its place.
-        saved.close()
-        saved = None
-    saved = saved or kind.open(path)
-    try:
-        for check in checks:
-            check(saved)
-        yield from each_result(job(saved, *given, **named))
-    finally:
-        kept[path] = saved, _stamp(path)
-        if len(kept) > _KEPT_OPEN[kind]:
-            kept.pop(next(iter(kept)))[0].close()
-
-
-def _stamp(path: Path) -> object:
-    with suppress(OSError):
-        found = path.stat()
-        return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
-    return None
+) -> object:
+    """What a job gives, if none of the checks refuses it."""
+    saved = _opened[kind](path)
+    for check in checks:
+        check(saved)
+    return job(saved, *given, **named)
 
 
 def data(saved: Saved, make: Callable[..., Any], /, *given: object, **named: object) -> dict[str, Any]:
@@ -65,23 +52,20 @@ def seats(saved: Game | Campaign) -> tuple[str, ...]:
     return saved.seats if isinstance(saved, Game) else saved.factions
 
 
-def contents(path: Path) -> bytes:
-    """Through SQLite, so that no write can tear the copy."""
-    with _settled(path) as file:
-        return file.serialize()
+def contents(room: Room, path: Path) -> bytes:
+    """The file need not hold a game that can still be played."""
+    return _database(room, path).contents()
 
 
-def settle(path: Path) -> None:
-    with suppress(BadInput), _settled(path):
-        pass
-
-
-@contextmanager
-def _settled(path: Path) -> Iterator[sqlite3.Connection]:
-    """The first read of a file rolls back any write that was cut short."""
+def move(room: Room, path: Path, to: Path) -> None:
+    with suppress(BadInput):
+        _database(room, path)  # This settles a write that was cut short, whose journal would be left behind.
     try:
-        with closing(sqlite3.connect(path)) as file:
-            file.execute("PRAGMA schema_version")
-            yield file
-    except sqlite3.Error as error:
-        raise BadInput(f"the file cannot be read: {error}") from None
+        path.replace(to)
+    except OSError as error:
+        raise BadInput(f"its file cannot be moved: {error.strerror}") from None
+    to.touch()
+
+
+def _database(room: Room, path: Path) -> Database:
+    return Database.open(path, GAME if room.kind == "games" else FORMAT)

@@ -7,11 +7,11 @@ from fastapi import APIRouter, Request, Response
 
 from fracas.campaign.campaign import Campaign
 from fracas.engine import Drawing
-from fracas.web.access import AtCampaign, Commanding
+from fracas.web.access import AtCampaign, Commanding, RunningCampaign
 from fracas.web.api.campaigns import faction_of
 from fracas.web.links import Chair
 from fracas.web.pages.rendering import Part, Regions, document_html, page, render
-from fracas.web.snapshots.campaign import CampaignState, snapshot_of
+from fracas.web.snapshots.campaign import CampaignState, campaign_state, snapshot_of
 
 router = APIRouter()
 
@@ -45,12 +45,25 @@ async def report_fragment(guest: AtCampaign, turn: int | None = None) -> Part:
     return Part(html=await guest.ask(document_html, Campaign.report, guest.seat, turn))
 
 
-@router.get("/fragments/campaigns/{id}/desk")
-async def desk_fragment(guest: Commanding, faction: str | None = None, suggest: bool = False) -> dict[str, Any]:
-    """What the order editor starts from: the rows submitted, or those that the computer would give."""
-    return await guest.ask(_sheet, faction_of(guest, faction), suggest)
+@router.get("/fragments/campaigns/{id}/more")
+async def more_fragment(guest: RunningCampaign) -> Part:
+    state = await guest.ask(campaign_state, guest.chair)
+    return Part(html=render("parts/campaign-more", campaign=state, days=guest.site.limits.days_in_the_bin))
 
 
-def _sheet(campaign: Campaign, faction: str, suggest: bool) -> dict[str, Any]:
-    rows = campaign.computer_orders(faction) if suggest else campaign.orders(faction)
-    return {"rows": rows, "units": campaign.units(faction)}
+@router.get("/fragments/campaigns/{id}/sheet")
+async def sheet_fragment(guest: Commanding, faction: str | None = None) -> dict[str, Any]:
+    """What the order editor starts from: the rows submitted, each with its verdict, and the sheets before them."""
+    return await guest.ask(_sheet, faction_of(guest, faction))
+
+
+def _sheet(campaign: Campaign, faction: str) -> dict[str, Any]:
+    receipt = campaign.receipt(faction)
+    held = receipt.to_dict() if receipt else {"faction": faction, "turn": campaign.turn, "version": 0, "rows": []}
+    earlier = [sheet._asdict() for sheet in campaign.sheets(faction)[:-1]]
+    return held | {"units": campaign.units(faction), "earlier": earlier}
+
+
+@router.get("/fragments/campaigns/{id}/suggestion")
+async def suggestion_fragment(guest: Commanding, faction: str | None = None) -> dict[str, Any]:
+    return {"rows": await guest.ask(Campaign.computer_orders, faction_of(guest, faction))}

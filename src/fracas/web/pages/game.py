@@ -16,7 +16,7 @@ from fracas.web.access import AtGame, Playing, RunningGame
 from fracas.web.jobs import odds
 from fracas.web.links import Chair
 from fracas.web.pages.rendering import Part, Regions, document_html, page, render, streamed
-from fracas.web.snapshots.game import GameState, Snapshot, snapshot_of
+from fracas.web.snapshots.game import GameState, Snapshot, game_state, snapshot_of
 from fracas.web.workers import only
 
 ODDS_SECONDS = 6
@@ -50,7 +50,7 @@ def _regions(game: Game, chair: Chair, after: str | None, at: int | None, whole:
 def _drawn(game: Game, chair: Chair, snapshot: Snapshot, at: int | None, whole: bool) -> str:
     state, events = snapshot.state, snapshot.story.events
     at = None if at is None or at >= len(events) or state.outdated else at
-    scene, sheets = _split(snapshot.board if at is None else game.view(chair.seat(Game.SPECTATOR), at)._blocks)
+    scene, sheets = _split(snapshot.board if at is None else game.view(chair.seat(Game.SPECTATOR), at).blocks)
     told = events[:at]
     recent = told if whole else told[-EVENTS_SHOWN:]
     log = [item for item in items_of(recent) if not isinstance(item, Drawing)]
@@ -64,8 +64,7 @@ def _drawn(game: Game, chair: Chair, snapshot: Snapshot, at: int | None, whole: 
         log=log,
         latest=[item for item in log if isinstance(item, Entry)][-EVENTS_REPEATED:],
         earlier=len(told) - len(recent),
-        winner=snapshot.story.facts.get("winner"),
-        closing=[block for block in snapshot.story._closing if not isinstance(block, Drawing)],
+        closing=[block for block in snapshot.story.closing if not isinstance(block, Drawing)],
         verbs=re.findall(r"(\w+) X,Y", state.question.hint) if state.question else [],
     )
 
@@ -95,10 +94,24 @@ async def luck_fragment(guest: AtGame) -> Part:
     return Part(html=await only(guest.consult(document_html, Game.luck, guest.seat)))
 
 
+@router.get("/fragments/games/{id}/more")
+async def more_fragment(guest: AtGame) -> Part:
+    state = await guest.ask(game_state, guest.chair)
+    return Part(html=render("parts/game-more", game=state, days=guest.site.limits.days_in_the_bin))
+
+
 @router.get("/fragments/games/{id}/overrides")
 async def overrides_fragment(guest: RunningGame) -> Part:
-    return await guest.ask(_overrides)
+    return await guest.ask(_overrides, guest.chair)
 
 
-def _overrides(game: Game) -> Part:
-    return Part(html=render("parts/overrides", parts=game.parts(), rolls=game.rolls()))
+def _overrides(game: Game, chair: Chair) -> Part:
+    tag, parts = game_state(game, chair).tag, {} if game.over else game.parts()
+    return Part(html=render("parts/overrides", tag=tag, parts=parts, rolls=game.rolls()))
+
+
+@router.get("/fragments/games/{id}/takes-back")
+async def takes_back(guest: RunningGame, roll: int | None = None) -> dict[str, str]:
+    """How much play an override of this roll would take back or, without one, an undo."""
+    rewind = await (guest.ask(Game.undo_takes_back, None) if roll is None else guest.ask(Game.takes_back, roll))
+    return {"warning": str(rewind)}

@@ -1,5 +1,6 @@
 """Templates. Everything in them is escaped but what `reports` has already escaped."""
 
+import logging
 from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable
 from contextlib import aclosing
 from dataclasses import dataclass
@@ -23,6 +24,8 @@ from fracas.web.refusals import refusal
 
 T = TypeVar("T")
 State = TypeVar("State", bound=Tagged)
+
+_log = logging.getLogger(__name__)
 
 
 class Part(BaseModel):
@@ -84,6 +87,9 @@ def streamed(results: AsyncGenerator[T, None], shown: Callable[[T], str]) -> Str
                 async for result in results:
                     yield Part(html=shown(result)).model_dump_json() + "\n"
         except (BadInput, HTTPException) as error:
+            yield refusal(error)[1].model_dump_json() + "\n"
+        except Exception as error:  # A broken stream would pass for a lost connection.
+            _log.exception("A job failed")
             yield refusal(error)[1].model_dump_json() + "\n"
 
     return StreamingResponse(lines(), media_type="application/x-ndjson")

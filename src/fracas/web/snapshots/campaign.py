@@ -20,12 +20,16 @@ class CampaignState(BaseModel):
     resolved: list[int] = Field(description="The turns that have reports")
     deadline: str
     commitment: str
+    own_commitment: str | None = Field(description="For a faction, to the dice that it alone is shown")
     factions: list[str]
     submitted: list[str]
     absent: list[str] = Field(description="The players' factions that have yet to submit")
     begun: bool = Field(description="Whether the turn has stopped part-way, with its sheets locked")
     waiting_for: list[str | None] = Field(description="Told to the game master alone, who is null")
     questions: list[Question]
+    sheets: dict[str, int] = Field(description="The version of your sheet or, for the game master, of everybody's")
+    notices: list[str] = Field(description="Undos, corrections and void orders that you should know of")
+    void_orders: list[str] = Field(description="Submitted rows that can no longer stand")
     tag: str = Field(default="", description="Changes whenever what you can see does")
 
 
@@ -37,6 +41,7 @@ class Snapshot:
 
 def snapshot_of(campaign: Campaign, chair: Chair) -> Snapshot:
     seat = chair.seat(Campaign.PUBLIC)
+    known = campaign.factions_known(seat)
     state = CampaignState(
         title=campaign.title,
         role=chair.role,
@@ -45,11 +50,15 @@ def snapshot_of(campaign: Campaign, chair: Chair) -> Snapshot:
         resolved=list(campaign.resolved),
         deadline=campaign.deadline,
         commitment=campaign.commitment,
-        factions=list(campaign.factions),
-        submitted=list(campaign.submitted),
-        absent=list(campaign.absent),
+        own_commitment=campaign.commitment_for(chair.name) if chair.name else None,
+        factions=list(known),
+        submitted=[name for name in campaign.submitted if name in known],
+        absent=[name for name in campaign.absent if name in known],
         begun=campaign.begun,
         waiting_for=list(campaign.waiting_for) if seat is None else [],
+        sheets={name: version for name, version in campaign.sheet_versions.items() if seat in (None, name)},
+        notices=campaign.notices(seat),
+        void_orders=list(map(str, campaign.void_orders(seat))),
         questions=campaign.pending(seat),
     )
     situation = tuple(document_of(campaign.situation(seat)).items)

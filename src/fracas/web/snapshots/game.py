@@ -29,12 +29,16 @@ class GameState(BaseModel):
     gm_typed_dice: bool = Field(description="Whether the game master types in the dice that belong to no seat")
     commitment: str
     over: bool
-    outdated: bool = Field(description="Whether today's rules cannot replay it")
+    result: str = Field(description="Who won, as far as you may know")
+    outdated: bool = Field(description="Whether today's rules cannot play it on")
     notice: str
-    waiting_for: list[str | None] = Field(description="null is the game master")
+    waiting_for: list[str | None] = Field(
+        description="null is the game master. A turn that is a secret from you is left out"
+    )
     question: Question | None
     revision: int = Field(description="What an undo must quote")
     undo_request: UndoRequest | None
+    undo_takes_back: str = Field(description="How much play that request would take back")
     events: int = Field(description="How many there are in your story")
     tag: str = Field(default="", description="Changes whenever what you can see does")
 
@@ -53,6 +57,7 @@ class Snapshot:
 def snapshot_of(game: Game, chair: Chair) -> Snapshot:
     seat = chair.seat(Game.SPECTATOR)
     outdated, typed, story = game.outdated, game.typed_dice, game.story(seat)
+    rewind = None if outdated else game.request_takes_back(seat)
     state = GameState(
         ruleset=game.ruleset,
         title=game.title,
@@ -62,16 +67,18 @@ def snapshot_of(game: Game, chair: Chair) -> Snapshot:
         gm_typed_dice=None in typed,
         commitment=game.commitment,
         over=game.over,
+        result=game.result(seat),
         outdated=outdated,
         notice=game.notice,
-        waiting_for=[] if outdated else list(game.waiting_for),
+        waiting_for=[] if outdated else list(game.waiting_as_seen_by(seat)),
         question=None if outdated else game.pending(seat),
         revision=game.revision(seat),
         undo_request=game.undo_request,
+        undo_takes_back="" if rewind is None else str(rewind),
         events=len(story.events),
     )
     board = story.opening if outdated else _board(game, seat, story, state)
-    state.tag = tag_of(state.model_dump_json(), board, story.events[-1:])
+    state.tag = tag_of(state.model_dump_json(), board, story.events[-1:], game.version if seat is None else None)
     return Snapshot(state, story, board)
 
 

@@ -3,98 +3,140 @@
 import { Board } from "./board.js";
 import { base64 } from "./client.js";
 import * as orders from "./orders.js";
-import { act, all, closeSheet, make, on, one, press, showSheet, toast } from "./page.js";
+import { act, all, closeSheet, confirmed, make, on, one, press, save, showSheet, toast } from "./page.js";
 import * as seat from "./seat.js";
+import { offerLinks } from "./sharing.js";
+import { EditStatus, Result } from "./status.js";
 
 const board = new Board(one(".scene"), ({ name, title }) => {
   board.highlight([name]);
   if (!(name && orders.takeHex(name)) && title) toast(title);
 });
-let campaign;
+const report = new Result(one("#report"));
+let shown;
 
-function show(state, redraw) {
-  const [changed, before] = [redraw(), campaign];
-  campaign = state;
+function show(redraw) {
+  const [changed, before, campaign] = [redraw(), shown, seat.state];
+  shown = campaign;
   document.title = `${campaign.questions.length ? "● " : ""}${campaign.title} · Fracas`;
   if (changed.has("scene")) board.adopt();
-  if (changed.has("turns")) showReport();
   showQuestions();
   one("[data-tab=orders]").hidden = campaign.role === "spectator";
-  if (!before) openTab(campaign.role === "seat" ? "orders" : "situation");
-  else if (campaign.turn > before.turn) openTab("reports");
-  else if (!one("#orders").hidden) orders.keepUp(campaign);
+  if (!before) {
+    offerLinks();
+    openTab(campaign.role === "seat" ? "orders" : "situation");
+  } else {
+    openTab(campaign.turn > before.turn ? "reports" : one("[data-panel]:not([hidden])").id);
+  }
 }
 
-/** Questions come and go one by one, and those that stay keep whatever has been typed into them. */
+/** Questions come and go one by one, and those that stay keep any files that have been chosen in them. */
 function showQuestions() {
-  const asked = all(".question", make("div", { innerHTML: seat.held("questions") }));
-  const isIn = (forms) => (form) => forms.some(({ dataset }) => dataset.question === form.dataset.question);
-  const shown = all("#questions .question");
-  shown.filter((form) => !isIn(asked)(form)).forEach((form) => form.remove());
-  one("#questions").append(...asked.filter((form) => !isIn(shown)(form)));
+  const fresh = make("div", { innerHTML: seat.held("questions") });
+  const idsIn = (within) => all(".question", within).map((form) => form.dataset.question);
+  const [asked, there] = [idsIn(fresh), idsIn(one("#questions"))];
+  for (const form of all("#questions .question")) if (!asked.includes(form.dataset.question)) form.remove();
+  for (const form of all(".question", fresh)) if (there.includes(form.dataset.question)) form.remove();
+  seat.keepDrafts(fresh);
+  one("#questions").append(...fresh.children);
 }
 
 function openTab(name) {
   press(all("[data-tab]"), one(`[data-tab=${name}]`));
   for (const panel of all("[data-panel]")) panel.hidden = panel.id !== name;
-  if (name === "orders") orders.keepUp(campaign);
+  if (name === "orders") orders.keepUp();
+  if (name === "reports") showReport();
 }
 
 async function showReport() {
-  const turn = one("#turn")?.value;
-  one("#report").innerHTML = turn ? (await seat.fragment(`/report?turn=${turn}`)).html : "";
+  const wanted = () => [one("#turn")?.value, seat.state.tag];
+  const asked = wanted();
+  report.follow(asked);
+  if (!report.isStale) return;
+  const html = asked[0] ? (await seat.fragment(`/report?turn=${asked[0]}`)).html : "";
+  if (String(asked) === String(wanted())) report.show(asked, html);
 }
 
-async function answer(form, body) {
-  const { notes } = await seat.api("/answer", { body: { question: Number(form.dataset.question), ...body } });
-  if (notes.length) toast(notes.join("\n"), { bad: true });
+/** For what must be read before it goes. */
+function showNotes(title, notes) {
+  showSheet("");
+  one("#sheet-body").append(make("h2", { className: "title" }, title), ...notes.map((note) => make("p", {}, note)));
+}
+
+async function answer(form, text) {
+  const body = { question: Number(form.dataset.question), answer: text, ...(await evidence(form.elements)) };
+  if (!body.answer && !body.rolls && !body.logs?.length) throw new Error("Choose an option, or give an answer first.");
+  form.inert = true;
+  try {
+    const { notes } = await new EditStatus(one("output", form)).during(seat.api("/answer", { body }));
+    seat.sent(form);
+    if (notes.length) showNotes("Answered, but note", notes);
+  } finally {
+    form.inert = false;
+  }
 }
 
 /** How a fight went elsewhere, if the form says. */
 async function evidence({ logs, players, rolls }) {
   if (!logs) return {};
-  const sides = players.value.split("\n").filter((line) => line.includes("=")).map((line) => line.split("="));
-  return {
-    logs: await Promise.all([...logs.files].map(base64)),
-    players: Object.fromEntries(sides.map(([side, names]) => [side.trim(), names.split(",").map((name) => name.trim())])),
-    rolls: rolls.value.trim() || null,
-  };
+  const sides = {};
+  for (const line of players.value.split("\n").filter((line) => line.trim())) {
+    const [, side, names] = line.match(/^\s*(.+?)\s*=(.+)$/) ?? [];
+    if (!side) throw new Error(`"${line}" should be a faction, then =, then its players.`);
+    sides[side] = [...(sides[side] ?? []), ...names.split(",").map((name) => name.trim())];
+  }
+  return { logs: await Promise.all([...logs.files].map(base64)), players: sides, rolls: rolls.value.trim() || null };
 }
 
-async function resolve(auto) {
-  const missing = campaign.absent;
-  if (!campaign.begun && missing.length && !confirm(`No orders have come from ${missing.join(", ")}. Resolve anyway?`)) return;
-  await seat.api("/resolve", { body: { turn: campaign.turn, auto } });
-}
+const resolve = (auto) => (button) =>
+  seat.asSeen(button, async (tag) => {
+    const { turn, begun, absent, void_orders, waiting_for } = seat.state;
+    const players = waiting_for.filter(Boolean);
+    const doubts = [
+      !begun && absent.length && `No orders have come from ${absent.join(", ")}.`,
+      ...(begun ? [] : void_orders),
+      auto && !begun && "The computer takes every decision that the turn would have asked of you or the players.",
+      auto && players.length && `The computer answers for ${players.join(", ")}.`,
+    ].filter(Boolean);
+    if (doubts.length && !(await confirmed(doubts.join("\n"), `Resolve turn ${turn}`))) return;
+    await seat.api("/resolve", { tag, body: { turn, auto } });
+  });
 
-const deeds = {
-  resolve: () => resolve(false),
-  auto: () => resolve(true),
-  async undo() {
-    if (!confirm("Take the turn back? Its sheets are kept, and everybody is told.")) return;
-    await seat.api("/undo", { body: { turn: campaign.turn, begun: campaign.begun } });
-    closeSheet();
+const actions = {
+  resolve: resolve(false),
+  auto: resolve(true),
+  undo: (button) =>
+    seat.asSeen(button, async (tag) => {
+      const { turn, begun } = seat.state;
+      const plan = await seat.api("/undo", { tag });
+      if (!(await confirmed(plan.lines.join("\n"), `Take back turn ${plan.turn}`))) return;
+      await seat.api("/undo", { tag, body: { turn, begun, plan: plan.token } });
+      closeSheet();
+    }),
+  more: () => seat.open("/more"),
+  async dice() {
+    const turn = one("#turn").value;
+    save(await (await seat.fetchFile(`/dice?turn=${turn}`)).blob(), `dice-turn-${turn} (private).json`);
   },
-  more: () => showSheet(seat.held("more")),
-  links: seat.showLinks,
-  download: () => seat.download(campaign.title),
-  delete: seat.discard,
 };
 
-act("click", "[data-do]", (button) => deeds[button.dataset.do]());
-act("click", "[data-answer]", (button) => answer(button.form, { answer: button.dataset.answer }));
-act("submit", ".question", async (form) => {
-  const body = { answer: form.elements.answer.value.trim(), ...(await evidence(form.elements)) };
-  if (!body.answer && !body.rolls && !body.logs?.length) throw new Error("Choose an option, or give an answer first.");
-  await answer(form, body);
-});
-act("submit", "#correction", async ({ elements: { path, value, reason } }) => {
-  const { notes } = await seat.api("/edit", { body: { changes: { [path.value]: value.value }, reason: reason.value } });
-  closeSheet();
-  toast(notes.join("\n"));
-});
-act("click", "[data-report]", (button) => seat.takeReport(button, campaign.title, { turn: one("#turn").value }));
+act("click", "[data-do]", (button) => actions[button.dataset.do](button));
+act("click", "[data-answer]", (button) => answer(button.form, button.dataset.answer));
+act("submit", ".question", (form) => answer(form, form.elements.answer?.value.trim() ?? ""));
+act("submit", "#correction", (form) =>
+  seat.asSeen(form, async (tag) => {
+    const { path, value, reason } = form.elements;
+    const body = { changes: { [path.value]: value.value }, reason: reason.value };
+    const status = new EditStatus(one("output", form), { saved: "", pending: "Checking" });
+    const { notes } = await status.during(seat.api("/edit", { tag, body: { ...body, dry_run: true } }));
+    if (!(await confirmed(notes.join("\n"), "Correct it"))) return;
+    await status.during(seat.api("/edit", { tag, body }));
+    seat.sent(form);
+    closeSheet();
+    toast("Corrected.");
+  }),
+);
 on("click", "[data-tab]", (button) => openTab(button.dataset.tab));
 on("change", "#turn", showReport);
 
-seat.follow({ query: () => ({}), show });
+seat.follow({ query: () => ({}), show, standing: ({ turn }) => `turn ${turn}` });

@@ -10,12 +10,13 @@ export class Refused extends Error {
 
 /**
  * @param {string} url
- * @param {{body?: object, token?: string, signal?: AbortSignal, method?: string}} options
+ * @param {{body?: object, token?: string, tag?: string, signal?: AbortSignal, method?: string}} options
  */
-export async function send(url, { body, token, signal, method = body ? "POST" : "GET" } = {}) {
+export async function send(url, { body, token, tag, signal, method = body ? "POST" : "GET" } = {}) {
   const headers = {};
   if (body) headers["Content-Type"] = "application/json";
   if (token) headers.Authorization = `Bearer ${encodeURIComponent(token)}`;
+  if (tag) headers["If-Match"] = `"${tag}"`;
   const response = await fetch(url, { method, headers, signal, body: body && JSON.stringify(body) });
   if (response.ok) return response;
   const refusal = await response.json().catch(() => ({ faults: [{ message: response.statusText }] }));

@@ -1,28 +1,38 @@
 // A game's page: the live table, stepping through it, and all that is done beside answering.
 
-import { pack, stream } from "./client.js";
+import { pack } from "./client.js";
 import { act, closeSheet, confirmed, make, on, one, showSheet, toast } from "./page.js";
-import { board } from "./question.js";
+import { board, withdraw } from "./question.js";
 import * as seat from "./seat.js";
+import { offerLinks } from "./sharing.js";
+import { EditStatus } from "./status.js";
 
 const [counsel, slider] = [one("#counsel"), one("#stepper input")];
 const looking = {};
-let game;
+let shownTag;
 let counselling = new AbortController();
 
-function show(state, redraw) {
-  const moved = game?.tag !== state.tag;
+function show(redraw) {
+  const game = seat.state;
   const wasAnswering = one(".question[inert]") || one(".ask").contains(document.activeElement);
   const changed = redraw();
-  game = state;
   document.title = `${game.question ? "● " : ""}${game.title} · Fracas`;
-  if (moved) stopCounsel();
-  if (changed.has("scene")) board.adopt();
+  if (!shownTag) offerLinks();
+  if (shownTag !== game.tag) stopCounsel();
+  shownTag = game.tag;
+  if (changed.has("scene")) {
+    board.adopt();
+    withdraw();
+  }
   if (changed.has("ask") && wasAnswering) {
     const isTyped = game.question && game.question.kind !== "decision";
     one(isTyped ? ".typed input" : ".ask .title")?.focus({ preventScroll: true });
+    one(".ask .title")?.scrollIntoView({ block: "nearest" });
   }
-  if (!game.over) delete looking.at;
+  if (!game.over && "at" in looking) {
+    delete looking.at;
+    seat.refresh();
+  }
   one("#stepper").hidden = !game.over || game.outdated;
   slider.max = game.events;
   slider.value = looking.at ?? game.events;
@@ -41,52 +51,49 @@ function stopCounsel() {
 }
 
 /** Odds and advice are for the position as it stands, so they go as soon as it changes. */
-async function consult(doing, work) {
+async function consult(doing, path) {
   stopCounsel();
-  const { signal } = (counselling = new AbortController());
+  counselling = new AbortController();
   const waiting = make("p", { className: "faint working" }, doing);
+  const results = seat.streamed(path, { signal: counselling.signal, tag: shownTag });
   counsel.append(waiting);
   try {
-    await work(signal);
+    for await (const { html } of results) counsel.innerHTML = html;
   } finally {
     waiting.remove();
   }
   counsel.scrollIntoView({ block: "nearest", behavior: "smooth" });
 }
 
-const consent = (agrees) => seat.api("/consent", { body: { to: game.undo_request.seat, agrees } });
-const showHeld = (name) => () => showSheet(seat.held(name));
-const showFetched = (path) => async () => showSheet((await seat.fragment(path)).html);
+/** The game master needs nobody's consent, so is told how much play would go, and asked. */
+async function mayTakeBack(query, tag, verb) {
+  const { warning } = await seat.fragment(`/takes-back?${new URLSearchParams(query)}`, { tag });
+  return confirmed(`${warning} Whoever loses play is told.`, verb);
+}
 
-const deeds = {
-  undo: () => seat.api("/undo", { body: { revision: game.revision } }),
-  allow: () => consent(true),
-  refuse: () => consent(false),
-  update: async () => toast((await seat.api("/update", { method: "POST" })).notice),
-  odds: () =>
-    consult("Working out the odds", async (signal) => {
-      for await (const { html } of stream(...seat.streaming("/odds", signal))) counsel.innerHTML = html;
+const consent = (agrees) => (button) =>
+  seat.asSeen(button, (tag) => seat.api("/consent", { tag, body: { to: seat.state.undo_request.seat, agrees } }));
+
+const actions = {
+  undo: (button) =>
+    seat.asSeen(button, async (tag) => {
+      const body = { revision: seat.state.revision };
+      if (seat.state.role === "gm" && !(await mayTakeBack({}, tag, "Take it back"))) return;
+      await seat.api("/undo", { tag, body });
     }),
-  advice: () =>
-    consult("Trying each choice", async (signal) => {
-      for await (const { html } of stream(...seat.streaming("/advice", signal))) counsel.innerHTML = html;
-    }),
+  allow: consent(true),
+  refuse: consent(false),
+  odds: () => consult("Working out the odds", "/odds"),
+  advice: () => consult("Trying each choice", "/advice"),
   earlier() {
     looking.whole = true;
     seat.refresh();
   },
-  more() {
-    showSheet(seat.held("more"));
-    const link = game.role === "seat" && seat.knownLink("gm");
-    if (link) one("#sheet-body").append(make("p", {}, make("a", { href: link.path }, "Take the game master's seat")));
-  },
-  summary: showHeld("summary"),
-  delegation: showHeld("delegation"),
-  luck: showFetched("/luck"),
-  overrides: showFetched("/overrides"),
-  links: seat.showLinks,
-  download: () => seat.download(game.title),
-  delete: seat.discard,
+  summary: () => showSheet(seat.held("summary")),
+  delegation: () => showSheet(seat.held("delegation")),
+  more: () => seat.open("/more"),
+  luck: () => seat.open("/luck"),
+  overrides: () => seat.open("/overrides"),
   async sequel() {
     const { scenario, files, no_fight } = await seat.api("/sequel");
     if (no_fight && !(await confirmed(no_fight, "Open the survivors in the editor"))) return;
@@ -94,29 +101,50 @@ const deeds = {
   },
 };
 
-act("click", "[data-do]", (button) => deeds[button.dataset.do]());
-act("click", "[data-report]", (button) => seat.takeReport(button, game.title));
+act("click", "[data-do]", (button) => actions[button.dataset.do](button));
 on("input", "#stepper input", () => stepTo(slider.value));
 on("click", "[data-step]", (button) => stepTo(Number(slider.value) + Number(button.dataset.step)));
 
-on("change", "[data-assign]", (row, { target }) => {
-  const change = target.matches("select") ? { player: target.value } : { typed_dice: target.checked };
-  return seat.api("/assign", { body: { seat: row.dataset.assign || null, ...change } });
-});
+const statusOf = (form) => new EditStatus(one("output", form), { unsent: "Not changed yet" });
+
+on("input", "[data-assign]", (form) => statusOf(form).show("unsent"));
+act("submit", "[data-assign]", (form) =>
+  seat.asSeen(form, async (tag) => {
+    const [name, { player, typed_dice }] = [form.dataset.assign, form.elements];
+    const isHandedOver = player && player.value !== "person" && !player.selectedOptions[0].defaultSelected;
+    const question = `The computer plays ${name} from now on, and at once. If no person is left, it ends the battle.`;
+    if (isHandedOver && !(await confirmed(question, "Hand it over"))) return;
+    const body = { seat: name || null, player: player?.value, typed_dice: typed_dice.checked };
+    await statusOf(form).during(seat.api("/assign", { tag, body }));
+    await seat.open("/more");
+    toast("Changed.");
+  }),
+);
 
 on("input", "[data-override] [name=path]", (box) => {
   const part = [...box.list.options].find((option) => option.value === box.value);
-  if (part) box.form.elements.value.value = part.dataset.value;
+  const { value } = box.form.elements;
+  one("[data-now]", box.form).textContent = part ? `now ${part.dataset.value}` : "";
+  if (part && value.value === value.defaultValue) value.defaultValue = value.value = part.dataset.value;
 });
 
-act("submit", "[data-override]", async (form) => {
-  const body = Object.fromEntries(new FormData(form));
-  if (form.dataset.override === "rolls") {
-    Object.assign(body, { faces: body.faces.match(/\d+/g), modifier: body.modifier || 0, tag: game.tag });
-  }
-  await seat.api(`/${form.dataset.override}`, { body });
-  closeSheet();
-  toast("Overridden.");
-});
+act("submit", "[data-override]", (form) =>
+  seat.asSeen(form, async (tag) => {
+    const { path, value, roll, faces, modifier, reason } = form.elements;
+    if (roll && !(await mayTakeBack({ roll: roll.value }, tag, "Change the roll"))) return;
+    const change = roll
+      ? { roll: roll.value, faces: faces.value.match(/\d+/g), modifier: modifier.value || 0, tag }
+      : { path: path.value, value: value.value };
+    const body = { ...change, reason: reason.value };
+    await statusOf(form).during(seat.api(`/${form.dataset.override}`, { tag, body }));
+    seat.sent(form);
+    closeSheet();
+    toast("Overridden. Undo takes it back.");
+  }),
+);
 
-seat.follow({ query: () => looking, show });
+seat.follow({
+  query: () => looking,
+  show,
+  standing: ({ over, question }) => (over ? "finished" : question ? "your turn" : "in play"),
+});

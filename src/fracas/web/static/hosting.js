@@ -7,13 +7,13 @@ export function offerKey(form) {
   if (form.elements.key) form.elements.key.value = key.get() ?? "";
 }
 
-/** Gives the new table's links, which this browser keeps because the server cannot show them again. */
+/** Gives the new room with its links, which this browser keeps because the server cannot show them again. */
 export async function host(form, url, body) {
   const token = form.elements.key?.value.trim().toLowerCase();
   const opened = await ask(url, { body, token });
   if (token) key.set(token);
   opened.links.forEach(links.add);
-  return opened.links;
+  return opened;
 }
 
 export function enter(link, { showingLinks }) {

@@ -20,7 +20,7 @@ function list(name, most) {
 }
 
 export const key = stored("key");
-export const visits = list("visits", 24);
+export const visits = list("visits", 200);
 export const links = list("links", 1000);
 
 const outcome = (request) =>

@@ -1,6 +1,6 @@
 import { base64 } from "./client.js";
 import { enter, host, offerKey } from "./hosting.js";
-import { act, explain, on, one } from "./page.js";
+import { act, explain, make, on, one } from "./page.js";
 
 const form = one("#founding");
 
@@ -13,11 +13,19 @@ async function ownFiles() {
 }
 
 on("change", "[name=source]", ({ value }) => (one("#own").hidden = value !== "own"));
+on("input", "#founding", () => (one("#faults").hidden = true));
 
 act("submit", "#founding", async () => {
   try {
-    const links = await host(form, "/api/campaigns", form.elements.source.value === "own" ? await ownFiles() : {});
-    enter(links.find((link) => link.role === "gm"), { showingLinks: true });
+    const body = form.elements.source.value === "own" ? await ownFiles() : {};
+    const { links, warnings } = await host(form, "/api/campaigns", body);
+    const gm = links.find((link) => link.role === "gm");
+    const goOn = () => enter(gm, { showingLinks: true });
+    if (!warnings.length) return goOn();
+    form.replaceChildren(
+      ...warnings.map(({ message }) => make("p", { className: "callout warn" }, message)),
+      make("button", { type: "button", className: "primary large", onclick: goOn }, "Go on to the campaign"),
+    );
   } catch (error) {
     Object.assign(one("#faults"), { textContent: explain(error), hidden: false });
   }

@@ -1,107 +1,251 @@
-// A faction's order sheet, edited in the page or uploaded.
+// The editor for a faction's orders.
 
-import { Refused, base64 } from "./client.js";
-import { act, all, make, on, one, save } from "./page.js";
+import { base64, Refused } from "./client.js";
+import { filled, isSame, OrderSheet } from "./order-sheet.js";
+import { act, all, confirmed, make, on, one, save, toast } from "./page.js";
 import * as seat from "./seat.js";
+import { EditStatus } from "./status.js";
+import { offerUndo } from "./undo.js";
 
 const [list, receipt, menu] = [one("#rows"), one("#receipt"), one("#faction")];
-const whose = () => (menu.value ? { faction: menu.value } : {});
+const status = new EditStatus(one("#order-status"), {
+  unsent: "Not submitted. This browser keeps your draft.",
+  pending: "Submitting",
+  saved: "",
+  failed: "Not submitted.",
+});
+const faction = () => seat.state.seat ?? menu.value;
+const counted = (rows) => `${rows.length} ${rows.length === 1 ? "order" : "orders"}`;
 const cellsOf = (row) => Object.fromEntries(all("input", row).map((box) => [box.name, box.value]));
-let turn;
-let aiming;
-let loaded;
+const rowsShown = () => [...list.children].map(cellsOf);
+const note = (className, ...content) => make("p", { className }, ...content);
+const button = (label, onclick) => make("button", { type: "button", className: "quiet", onclick }, label);
+const fetchSheet = (query) => seat.fragment(`/sheet?${new URLSearchParams(query)}`);
 
-/** Follow the campaign. What is being typed stays until the turn, or the sheet on the server, changes. */
-export async function keepUp(campaign) {
-  if (campaign.role === "gm" && menu.hidden) {
-    menu.append(...campaign.factions.map((faction) => make("option", { value: faction }, faction)));
+let sheet;
+let aiming;
+let fetches = 0;
+let isSending = false;
+
+/** Follow the campaign. */
+export async function keepUp() {
+  const { role, factions, turn } = seat.state;
+  if (role === "gm" && menu.length !== factions.length) {
+    menu.replaceChildren(...factions.map((name) => make("option", { value: name }, name)));
     menu.hidden = false;
   }
-  one("#order-form").inert = campaign.begun;
-  turn = campaign.turn;
-  const desk = await fetchDesk();
-  if (loaded !== signature(desk)) lay(desk);
+  const isOther = ({ faction: name, turn: number }) =>
+    !sheet || sheet.held.faction !== name || sheet.held.turn !== number;
+  one("#order-paper").hidden = isOther({ faction: faction(), turn });
+  const mine = ++fetches;
+  const held = await fetchSheet({ faction: faction() });
+  if (mine !== fetches) return;
+  if (isOther(held)) {
+    sheet = new OrderSheet(held);
+    receipt.replaceChildren();
+  } else {
+    sheet.hold(held);
+  }
+  const choice = (value, label) => make("option", { value }, label);
+  one("#unit-choices").replaceChildren(...Object.entries(held.units).map(([name, at]) => choice(name, at)));
+  const earlier = held.earlier.map(({ version, rows }) => choice(version, `Sheet ${version}: ${counted(rows)}`));
+  one("#earlier").replaceChildren(choice("", "Earlier sheets"), ...earlier.reverse());
+  one("#earlier").hidden = !earlier.length;
+  one("#order-paper").hidden = false;
+  draw();
 }
 
-/** A hex clicked on the map goes into the Target or Path that had the cursor. Says whether there was one. */
+/** A hex clicked on the map goes into the Target or Path that has the cursor. Says whether there was one. */
 export function takeHex(hex) {
-  if (!aiming?.offsetParent) return false;
-  aiming.value = aiming.name === "path" ? `${aiming.value} ${hex}`.trim() : hex;
-  aiming.focus({ preventScroll: true });
+  const box = aiming;
+  if (!box?.offsetParent) return false;
+  const before = box.value;
+  box.value = box.name === "path" ? `${before} ${hex}`.trim() : hex;
+  edit(`hex ${hex}`, rowsShown());
+  if (box.name === "path") box.focus({ preventScroll: true });
+  else aim(null);
+  if (box.name === "target" && before) offerUndo(`The target was ${before}, and is now ${hex}.`, () => step("undo"));
   return true;
 }
 
-const fetchDesk = (asked = {}) => seat.fragment(`/desk?${new URLSearchParams({ ...whose(), ...asked })}`);
-const signature = ({ rows }) => JSON.stringify([turn, menu.value, rows]);
+function aim(box) {
+  aiming?.classList.remove("aiming");
+  aiming = box;
+  aiming?.classList.add("aiming");
+}
 
-/** Show the sheet that the server has or, in its place, a draft. */
-function lay(desk, { rows, units } = desk) {
-  loaded = signature(desk);
-  one("#unit-choices").replaceChildren(...Object.entries(units).map(([value, at]) => make("option", { value }, at)));
-  list.replaceChildren(...(rows.length ? rows : [{}]).map(rowOf));
+function edit(what, rows, run = null) {
+  sheet.change(what, rows, run);
   receipt.replaceChildren();
+  draw();
+}
+
+function replace(what, rows, done) {
+  const hadRows = filled(sheet.rows).length;
+  edit(what, rows);
+  if (hadRows) offerUndo(done, () => step("undo"));
+}
+
+function step(way) {
+  sheet.step(way);
+  receipt.replaceChildren();
+  draw();
+}
+
+function draw() {
+  const rows = sheet.rows.length ? sheet.rows : [{}];
+  // Rows that are already right are left alone, since one of them may have the cursor.
+  const isShown =
+    rows.length === list.children.length && rows.every((row, n) => isSame([row], [cellsOf(list.children[n])]));
+  if (!isShown) list.replaceChildren(...rows.map(rowOf));
+  const verdicts = sheet.verdicts();
+  for (const [place, row] of [...list.children].entries()) mark(row, verdicts[place] ?? { faults: [] });
+  if (!isSending) status.show(sheet.isUnsent ? "unsent" : "saved");
+  one("#order-undo").disabled = !sheet.steps.past.length;
+  one("#order-redo").disabled = !sheet.steps.future.length;
+  one("#submit-orders").disabled = seat.state.begun;
+  one("#standing").replaceChildren(standing());
+  one("#order-news").replaceChildren(...news());
 }
 
 function rowOf(cells) {
   const row = one("#order-row").content.firstElementChild.cloneNode(true);
   for (const box of all("input", row)) box.value = cells[box.name] ?? "";
-  summarise(row);
   return row;
 }
 
-function summarise(row) {
-  const filled = all("details input", row).filter((box) => box.value);
-  one("summary", row).textContent = filled.map((box) => `${box.name}: ${box.value}`).join(" · ") || "More";
-}
-
-function note(className, text) {
-  return make("p", { className }, text);
-}
-
-/** Beside its row if that is in the page, and otherwise under the form. */
-function showFault({ line, file, field, cause, rule }) {
-  const text = `${field && `${field}: `}${cause}${rule ? ` [${rule}]` : ""}`;
-  const row = !file && list.children[line - 1];
-  if (!row) return receipt.append(note("callout bad", line ? `Row ${line}, ${text}` : text));
-  row.append(note("verdict-line bad", text));
-  const box = all("input", row).find(({ name }) => name === field);
-  if (box) box.ariaInvalid = "true";
-  if (box?.closest("details")) box.closest("details").open = true;
-}
-
-async function submit(orders) {
-  for (const old of all(".verdict-line", list)) old.remove();
-  for (const box of all("[aria-invalid]", list)) box.ariaInvalid = null;
-  receipt.replaceChildren();
-  try {
-    const taken = await seat.api("/orders", { body: { turn, ...whose(), ...orders } });
-    lay(await fetchDesk());
-    taken.orders.forEach(({ order, mp, rp }, place) => {
-      list.children[place]?.append(note("verdict-line good", `${order} (${mp} MP, ${rp} RP)`));
-    });
-    const total = `Submitted for turn ${taken.turn}: ${taken.orders.length} orders, for ${taken.mp} MP and ${taken.rp} RP.`;
-    receipt.append(note("callout good", total), ...taken.warnings.map(({ message }) => note("callout warn", message)));
-  } catch (error) {
-    if (!(error instanceof Refused)) throw error;
-    receipt.append(note("callout bad", "These orders were not taken. Any earlier ones still stand."));
-    error.faults.forEach(showFault);
+function mark(row, { faults, taken }) {
+  const more = all("details input", row).filter((box) => box.value);
+  one("summary", row).textContent = more.map((box) => `${box.name}: ${box.value}`).join(" · ") || "More";
+  for (const box of all("input", row)) box.ariaInvalid = faults.some(({ field }) => field === box.name) ? "true" : null;
+  const lines = faults.map((fault) => note("verdict-line bad", ...explained(fault)));
+  if (taken?.faults.length) lines.push(note("verdict-line bad", `It can no longer stand: ${taken.faults.join("; ")}`));
+  else if (taken && !faults.length) {
+    lines.push(note("verdict-line good", `${taken.understood.join("; ")} (${taken.mp} MP, ${taken.rp} RP)`));
   }
+  one(".verdicts", row).replaceChildren(...lines);
+}
+
+function explained({ field, cause, rule }) {
+  const cited = rule ? [" ", make("a", { className: "rule", href: `/rules/${rule}` }, rule)] : [];
+  return [`${field && `${field}: `}${cause}`, ...cited];
+}
+
+/** What the server holds, whatever the form shows. */
+function standing() {
+  const { turn, version, rows, mp, rp } = sheet.held;
+  if (!version) return note("faint", `Nothing has been submitted for turn ${turn}.`);
+  const total = `${counted(rows)}, for ${mp} MP and ${rp} RP`;
+  if (sheet.isUnsent) return note("callout warn", `Until you submit these rows, an earlier sheet stands: ${total}.`);
+  if (rows.some((row) => row.faults.length)) return note("callout bad", "Some orders can no longer stand. Mend them.");
+  return note(`callout ${rows.length ? "good" : "warn"}`, `Submitted for turn ${turn}: ${total}.`);
+}
+
+function* news() {
+  if (sheet.isOvertaken) {
+    const load = () => replace("the newer sheet", sheet.heldRows, "Your draft has made way for the newer sheet.");
+    const text = `Another sheet, of ${counted(sheet.held.rows)}, has been submitted since you began this draft.`;
+    yield note("callout warn", text, button("Show that instead", load));
+  }
+  const draft = sheet.leftOver();
+  if (draft) {
+    const kept = draft.get();
+    const bring = () => {
+      draft.clear();
+      edit("the unsent rows", filled([...sheet.rows, ...kept.rows]));
+    };
+    const drop = () => {
+      draft.clear();
+      draw();
+      offerUndo("The draft is dropped.", () => {
+        draft.set(kept);
+        draw();
+      });
+    };
+    const text = `Your draft of ${counted(filled(kept.rows))} for turn ${kept.turn} was never submitted.`;
+    yield note("callout warn", text, button("Add it here", bring), button("Drop it", drop));
+  }
+}
+
+/** `orders` has either the rows or a file. */
+async function submit(orders) {
+  if (isSending) return toast("Wait for the last sheet to arrive, and send this one again.", { bad: true });
+  const [mine, before] = [sheet, sheet.rows];
+  const { faction, turn, version, rows } = mine.held;
+  const overtaken = `This replaces the sheet of ${counted(rows)} that was submitted since you began.`;
+  if (mine.isOvertaken && !(await confirmed(overtaken, "Replace it"))) return;
+  receipt.replaceChildren();
+  mine.refuse([], []);
+  status.show("pending");
+  isSending = true;
+  try {
+    const { warnings } = await seat.api("/orders", { body: { turn, faction, replaces: version, ...orders } });
+    const held = await fetchSheet({ faction });
+    if (held.turn === turn) mine.submitted(held, before);
+    if (mine === sheet) receipt.append(...warnings.map(({ message }) => note("callout warn", message)));
+  } catch (error) {
+    isSending = false;
+    if (mine !== sheet) throw error;
+    return showRefusal(error, orders);
+  }
+  isSending = false;
+  await keepUp();
+}
+
+async function showRefusal(error, orders) {
+  if (!(error instanceof Refused)) return status.show("failed", error);
+  if (error.faults[0].field === "empty") {
+    const question = `This sheet gives no orders. It would withdraw the ${counted(sheet.held.rows)} that you submitted.`;
+    draw();
+    return (await confirmed(question, "Withdraw them")) && submit({ ...orders, empty: true });
+  }
+  if (error.status === 409) await keepUp();
+  if (orders.rows) sheet.refuse(orders.rows, error.faults);
+  draw();
+  status.show("failed");
+  for (const fault of error.faults.filter(({ line }) => !(orders.rows && line))) {
+    receipt.append(note("callout bad", fault.line ? `Row ${fault.line}, ` : "", ...explained(fault)));
+  }
+  for (const box of all("details [aria-invalid]", list)) box.closest("details").open = true;
   (one(".verdict-line.bad") ?? receipt).scrollIntoView({ block: "nearest" });
 }
 
-act("submit", "#order-form", () => submit({ rows: [...list.children].map(cellsOf) }));
+act("submit", "#order-form", () => submit({ rows: sheet.rows }));
 act("change", "#upload", async (input) => {
   const [file] = input.files;
   input.value = "";
   await submit({ sheet: { name: file.name, content: await base64(file) } });
 });
-act("click", "#suggest", async () => lay(await fetchDesk(), await fetchDesk({ suggest: true })));
-act("click", "#template", async () => {
-  const sheet = await seat.fetchFile(`/template?${new URLSearchParams(whose())}`);
-  save(await sheet.blob(), `orders-turn-${turn}.xlsx`);
+act("click", "#suggest", async () => {
+  const mine = sheet;
+  const { rows } = await seat.fragment(`/suggestion?${new URLSearchParams({ faction: faction() })}`);
+  if (mine === sheet) replace("the suggestion", rows, "The suggestion has replaced your rows.");
 });
-on("change", "#faction", async () => lay(await fetchDesk()));
-on("click", "#add-row", () => one("input", list.appendChild(rowOf({}))).focus());
-on("click", "[data-drop]", (button) => button.closest("li").remove());
-on("input", ".order", summarise);
-on("focusin", ".desk", (_, { target }) => (aiming = target.matches("[name=target], [name=path]") ? target : null));
+act("click", "#template", async () => {
+  const { faction, turn } = sheet.held;
+  const template = await seat.fetchFile(`/template?${new URLSearchParams({ faction })}`);
+  save(await template.blob(), `orders-${faction}-turn-${turn}.xlsx`);
+});
+act("click", "[data-drop]", (drop) => {
+  const row = drop.closest("li");
+  row.remove();
+  edit("removing a row", rowsShown());
+  if (filled([cellsOf(row)]).length) offerUndo("The order is removed.", () => step("undo"));
+});
+on("change", "#earlier", (chosen) => {
+  const { version, rows } = sheet.held.earlier.find(({ version }) => String(version) === chosen.value);
+  chosen.value = "";
+  replace(`sheet ${version}`, rows, `Sheet ${version} has replaced your rows. Submit it to make it stand.`);
+});
+on("click", "#add-row", () => {
+  one("input", list.appendChild(rowOf({}))).focus();
+  edit("adding a row", rowsShown());
+});
+on("change", "#faction", keepUp);
+on("click", "#order-undo", () => step("undo"));
+on("click", "#order-redo", () => step("redo"));
+on("input", ".order input", (box) => edit("typing", rowsShown(), box));
+on("keydown", ".order input", (_, event) => event.key === "Enter" && event.preventDefault());
+on("focusin", ".order :is([name=target], [name=path])", aim);
+// The cursor may go to the map, to zoom or drag it. Anywhere else, and a click on the map only tells of its hex.
+on("focusout", "main", (_, { relatedTarget }) => one(".scene").contains(relatedTarget) || aim(null));

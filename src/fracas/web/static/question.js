@@ -2,8 +2,8 @@
 
 import { Board } from "./board.js";
 import { Refused } from "./client.js";
-import { act, all, closeSheet, make, on, one, toast } from "./page.js";
-import { api, refresh } from "./seat.js";
+import { act, all, closeSheet, explain, make, on, one, toast } from "./page.js";
+import { api, refresh, sent } from "./seat.js";
 
 const PAUSE = 300;
 const asked = () => one(".question");
@@ -19,18 +19,27 @@ function mentions(text, name) {
   return new RegExp(`(?<![\\p{L}\\p{N}_-])${escaped}(?![\\p{L}\\p{N}_-])`, "u").test(text);
 }
 
-/** Show on the board all that an option names and, if this question takes points, where it would end up. */
-function light(button) {
-  const text = button ? textOf(button) : "";
-  const places = asked()?.dataset.verbs ? [...text.matchAll(/(-?\d+(?:\.\d+)?),(-?\d+(?:\.\d+)?)/g)] : [];
-  const points = places.slice(-1).map(([, x, y]) => [Number(x), Number(y)]);
-  board.highlight(board.names().filter((name) => mentions(text, name)), points);
+/** The shapes that an option is about, and where it leads. If its rule set does not say, go by its words. */
+function aboutOf(button) {
+  const { pieces, point } = JSON.parse(button.dataset.about);
+  const text = textOf(button);
+  const places = asked().dataset.verbs ? [...text.matchAll(/(-?\d+(?:\.\d+)?),(-?\d+(?:\.\d+)?)/g)] : [];
+  const shown = board.names().filter((name) => pieces.includes(name));
+  return {
+    pieces: shown.length ? shown : board.names().filter((name) => mentions(text, name)),
+    point: point ?? places.at(-1)?.slice(1).map(Number),
+  };
 }
 
-function optionButton({ answer, label, chance }) {
+function light(button) {
+  const { pieces, point } = button ? aboutOf(button) : { pieces: [], point: null };
+  board.highlight(pieces, point ? [point] : []);
+}
+
+function optionButton({ answer, label, chance, ...about }) {
   const odds = chance === null ? [] : [make("b", {}, `${(100 * chance).toFixed(1)}%`)];
   const button = make("button", {}, make("kbd", {}, "↵"), make("span", {}, label), ...odds);
-  button.dataset.answer = answer;
+  Object.assign(button.dataset, { answer, about: JSON.stringify(about) });
   return button;
 }
 
@@ -41,33 +50,39 @@ function offer(heading, ...choices) {
   light(one("button", options));
 }
 
-function withdraw() {
+export function withdraw() {
   previews++;
   one("#preview")?.replaceChildren();
   light(null);
 }
 
-/** What each of these answers would mean or, if none is legal, why the first is not. */
-async function preview(heading, answers) {
-  const mine = ++previews;
-  const tried = await Promise.allSettled(answers.map((answer) => api("/preview", { body: { answer } })));
-  if (mine !== previews || !asked()) return;
-  const legal = tried.map(({ value }) => value).filter(Boolean);
-  const buttons = legal.filter((option) => option === legal.find(({ label }) => label === option.label)).map(optionButton);
-  offer(heading, ...(buttons.length ? buttons : [make("p", { className: "callout bad" }, tried[0].reason.message)]));
+/** What each of these answers would mean or, if none is legal, why the first is not, after `excuse`. */
+async function preview(heading, answers, excuse) {
+  withdraw();
+  const [mine, question] = [previews, asked()];
+  const tried = await Promise.all(answers.map(meaningOf));
+  if (mine !== previews || question !== asked()) return;
+  const legal = tried.filter((option) => option.answer);
+  const distinct = legal.filter((option) => option === legal.find(({ label }) => label === option.label));
+  if (distinct.length) offer(heading, ...distinct.map(optionButton));
+  else offer(heading, make("p", { className: "callout bad" }, excuse + tried[0].label));
 }
+
+/** The option that an answer stands for or, as a label with no answer, why there is none. */
+const meaningOf = (answer) => api("/preview", { body: { answer } }).catch((error) => ({ label: explain(error) }));
 
 async function pointAt({ x, y, name, title }) {
   const verbs = asked()?.dataset.verbs.split(" ").filter(Boolean) ?? [];
   const options = all(".question > .options button");
-  const about = (text) => options.filter((button) => name && mentions(text(button), name));
-  const naming = [about((button) => button.dataset.answer), about(textOf)].find((found) => found.length) ?? [];
+  const answering = options.filter((button) => name && mentions(button.dataset.answer, name));
+  const naming = answering.length ? answering : options.filter((button) => aboutOf(button).pieces.includes(name));
   if (naming.length) {
     withdraw();
     offer(title ?? name, ...naming.map((button) => button.cloneNode(true)));
   } else if (verbs.length) {
     const point = `${x.toFixed(1)},${y.toFixed(1)}`;
-    await preview(`To ${point}`, verbs.map((verb) => `${verb} ${point}`));
+    const answers = verbs.map((verb) => `${verb} ${point}`);
+    await preview(`To ${point}`, answers, name ? `No option names ${name}, and nor can you go there: ` : "");
   } else {
     return void (title && toast(title));
   }
@@ -83,6 +98,7 @@ async function move(path, body) {
   clearTimeout(typing);
   try {
     await api(path, { body: { question: questionId(), ...body } });
+    sent(one(".typed", question));
   } catch (error) {
     question.inert = false;
     if (error instanceof Refused && error.status === 409) refresh();
@@ -93,25 +109,29 @@ async function move(path, body) {
 
 act("click", "[data-answer]", (button) => move("/answer", { answer: button.dataset.answer }));
 act("submit", ".typed", (form) => move("/answer", { answer: form.elements.answer.value }));
-act("click", "[data-delegate]", (button) => (closeSheet(), move("/delegate", { span: button.dataset.delegate })));
+act("click", "[data-delegate]", ({ dataset }) => {
+  closeSheet();
+  return move("/delegate", { span: dataset.delegate, question: Number(dataset.from) });
+});
 
 on("input", ".typed input", ({ value }) => {
   clearTimeout(typing);
+  one(".typed output").value = "";
   typing = setTimeout(() => explainTyped(value), PAUSE);
 });
 
 async function explainTyped(answer) {
   const note = one(".typed output");
-  const meaning = answer.trim() && api("/preview", { body: { answer } });
-  const { label = "" } = await Promise.resolve(meaning).catch((error) => ({ label: error.message }));
+  const { label } = answer.trim() ? await meaningOf(answer) : { label: "" };
   if (note && note.form?.elements.answer.value === answer) note.value = label === answer ? "" : label;
 }
 
 for (const type of ["pointerover", "focusin"]) on(type, ".options button", light);
 on("pointerout", ".question > .options", () => light(one("#preview button[data-answer]")));
 
-document.addEventListener("keydown", (event) => {
-  if (event.repeat && event.key === "Enter") event.preventDefault(); // Held down, it would answer question after question.
+on("keydown", "body", (_, event) => {
+  // Held down, it would answer question after question.
+  if (event.repeat && event.key === "Enter") event.preventDefault();
   if (event.target.closest("input, select, textarea, dialog") || event.ctrlKey || event.metaKey || event.altKey) return;
   if (/^[1-9]$/.test(event.key)) all(".question > .options button")[event.key - 1]?.focus();
   if (event.key === "Escape") withdraw();

@@ -1,39 +1,82 @@
-// A place at a game or a campaign: its token, its live page, and the game master's list of links.
+// A place at a game or a campaign: its token, its live page, and the one way in which that page changes things.
 
-import { Refused, ask, send } from "./client.js";
-import { links, visits } from "./memory.js";
-import { act, all, copy, make, one, save, shareable, showSheet, toast } from "./page.js";
+import { ask, Refused, send, stream } from "./client.js";
+import { Draft, keepForm } from "./drafts.js";
+import { visits } from "./memory.js";
+import { all, make, one, showSheet, toast } from "./page.js";
 
 const RETRY = 2000;
 const GLANCE = 15_000;
 const token = location.hash.slice(1);
-const here = location.pathname;
 const drawn = new Map();
 const fragments = new Map();
 let interrupt = () => {};
+let reopen = async () => {};
+
+export const here = location.pathname;
+/** The state that the page was last drawn from. */
+export let state;
 
 export const api = (path, options) => ask(`/api${here}${path}`, { token, ...options });
 export const fragment = (path, options) => ask(`/fragments${here}${path}`, { token, ...options });
 export const fetchFile = (path) => send(`/api${here}${path}`, { token });
-export const streaming = (path, signal) => [`/fragments${here}${path}`, { token, signal, method: "POST" }];
-/** A part of the last page that waits to be shown in a dialog. */
+export const streamed = (path, options) => stream(`/fragments${here}${path}`, { token, method: "POST", ...options });
+/** A part of the last page that has no region of its own. */
 export const held = (name) => fragments.get(name);
 /** Fetch the page again now, as when what was asked of it has changed. */
 export const refresh = () => interrupt();
 
-/** Keep the page up to date for ever. `show` is given the state, and a function that redraws what has changed. */
-export async function follow({ query, show }) {
+/**
+ * Do something that is right only if play still stands as `control` was drawn. `work` is given the tag to send with
+ * each request. If the server refuses that as stale, the page or the dialog is drawn afresh, with what was typed.
+ */
+export async function asSeen(control, work) {
+  const form = control.closest("[data-tag]");
+  try {
+    return await work(form?.dataset.tag ?? state.tag);
+  } catch (error) {
+    if (error instanceof Refused && error.status === 409) {
+      refresh();
+      if (form && one("#sheet").open) await reopen();
+    }
+    throw error;
+  }
+}
+
+/** Show a dialog that the server draws. */
+export async function open(path) {
+  reopen = () => open(path);
+  showSheet((await fragment(path)).html);
+  keepDrafts(one("#sheet"));
+}
+
+/** One browser may hold several seats, and none is shown what another has typed. */
+export const draftName = (name) => `${here}/${state.role}/${encodeURIComponent(state.seat ?? "")}/${name}`;
+
+/** What is typed into a form with `data-draft` is kept until `sent` is called for it. */
+export function keepDrafts(within) {
+  for (const form of all("form[data-draft]", within)) keepForm(form, new Draft(draftName(form.dataset.draft)));
+}
+
+export function sent(form) {
+  if (form) new Draft(draftName(form.dataset.draft)).clear();
+}
+
+/** Keep the page up to date. `show` is given a function that redraws it, and gives the regions that have changed. */
+export async function follow({ query, show, standing }) {
   let after = null;
   for (;;) {
     const waiting = new AbortController();
     interrupt = () => waiting.abort();
     try {
       const asked = new URLSearchParams({ ...query(), ...(after && !document.hidden && { after }) });
-      const { state, html } = await fragment(`?${asked}`, { signal: waiting.signal });
-      if (!after) arrive(state);
+      const page = await fragment(`?${asked}`, { signal: waiting.signal });
+      if (state?.tag !== page.state.tag) remember(page.state, standing(page.state));
+      state = page.state;
       after = state.tag;
       document.body.classList.remove("offline");
-      show(state, () => redraw(html));
+      one("#table").hidden = false;
+      show(() => redraw(page.html));
       await whileHidden(waiting.signal);
     } catch (error) {
       if (error instanceof Refused && error.status === 401) return turnAway(error);
@@ -46,10 +89,13 @@ export async function follow({ query, show }) {
 function redraw(html) {
   const changed = new Set();
   for (const part of all("template", make("div", { innerHTML: html }))) {
-    const [name, region] = [part.dataset.for, one(`[data-region="${part.dataset.for}"]`)];
-    fragments.set(name, part.innerHTML.trim());
-    if (!region || drawn.get(name) === fragments.get(name)) continue;
-    drawn.set(name, (region.innerHTML = fragments.get(name)));
+    const [name, content] = [part.dataset.for, part.innerHTML.trim()];
+    const region = one(`[data-region="${name}"]`);
+    fragments.set(name, content);
+    if (!region || drawn.get(name) === content) continue;
+    region.innerHTML = content;
+    drawn.set(name, content);
+    keepDrafts(region);
     changed.add(name);
   }
   return changed;
@@ -66,78 +112,36 @@ function whileHidden(signal) {
 
 function falter(error) {
   if (error instanceof Refused) toast(error.message, { bad: true });
-  else document.body.classList.add("offline");
+  document.body.classList.add("offline");
   return new Promise((resolve) => setTimeout(resolve, RETRY));
 }
 
-function arrive({ title, seat, role }) {
-  one("#table").hidden = false;
-  visits.add({ path: `${here}#${token}`, title, who: seat ?? { gm: "Game master", spectator: "Watching" }[role] });
-  if (role === "gm" && sessionStorage.getItem("show-links")) showLinks();
-  sessionStorage.removeItem("show-links");
+function remember({ title, seat, role }, standing) {
+  const who = seat ?? { gm: "Game master", spectator: "Watching" }[role];
+  visits.add({ path: `${here}#${token}`, title, who, standing, time: Date.now() });
 }
 
-function turnAway(error) {
-  visits.remove(`${here}#${token}`);
-  one("#sheet").close();
-  one("main").className = "page narrow";
-  const cause = `${error.message[0].toUpperCase()}${error.message.slice(1)}.`;
-  one("main").replaceChildren(make("h1", {}, "No seat here"), make("p", { className: "lede" }, cause));
-}
-
-export function knownLink(role, seat = null) {
-  return links.entries().find((link) => link.path.startsWith(`${here}#`) && link.role === role && link.seat === seat);
-}
-
-const whose = (row) => ({ role: row.dataset.role, ...(row.dataset.seat && { seat: row.dataset.seat }) });
-const linkOf = (row) => knownLink(row.dataset.role, row.dataset.seat || null);
-
-export async function showLinks() {
-  showSheet((await fragment("/links")).html);
-  for (const row of all(".links [data-live]").filter(linkOf)) {
-    one("[data-known]", row).hidden = false;
-    one("a", row).href = linkOf(row).path;
+/** Whose a link is, even if its room has been deleted, or null if the link is dead. */
+export async function standingOf(token) {
+  try {
+    return await fragment("/standing", { token });
+  } catch (error) {
+    if (error instanceof Refused && error.status === 401) return null;
+    throw error;
   }
 }
 
-const linkActions = {
-  copy: (row) => copy(shareable(linkOf(row).path), "Link"),
-  async qr(row) {
-    const wasShown = one("svg.qr", row);
-    all("[data-qr]").forEach((place) => place.replaceChildren());
-    const body = { link: shareable(linkOf(row).path) };
-    if (!wasShown) one("[data-qr]", row).innerHTML = (await ask("/fragments/qr", { body })).html;
-  },
-  async reissue(row) {
-    if (row.matches("[data-live]") && !confirm("The old link will stop working. Replace it?")) return;
-    const link = await api("/links", { body: whose(row) });
-    links.add(link);
-    if (link.role === "gm") location.replace(link.path);
-    else await showLinks();
-  },
-  async revoke(row) {
-    await api(`/links?${new URLSearchParams(whose(row))}`, { method: "DELETE" });
-    await showLinks();
-  },
-};
-act("click", "[data-link]", (button) => linkActions[button.dataset.link](button.closest("li")));
-
-export async function download(title) {
-  save(await (await fetchFile("/file")).blob(), `${title}.fracas`);
-}
-
-export async function discard() {
-  if (!confirm("Delete it from the server, for everybody and for good?")) return;
-  await api("", { method: "DELETE" });
-  for (const { path } of visits.entries()) if (path.startsWith(`${here}#`)) visits.remove(path);
-  location.assign("/");
-}
-
-/** A button with `data-report` saves that format or, with `data-copy`, copies it. */
-export async function takeReport(button, title, query = {}) {
-  const response = await fetchFile(`/report?${new URLSearchParams({ format: button.dataset.report, ...query })}`);
-  if ("copy" in button.dataset) await copy(await response.text(), "Report");
-  else save(await response.blob(), `${title}.html`);
+async function turnAway(error) {
+  for (const dialog of all("dialog[open]")) dialog.close();
+  one("main").className = "page narrow";
+  const cause = `${error.message[0].toUpperCase()}${error.message.slice(1)}.`;
+  one("main").replaceChildren(make("h1", {}, "No seat here"), make("p", { className: "lede" }, cause));
+  const standing = await standingOf(token);
+  if (!standing) visits.remove(`${here}#${token}`);
+  if (standing?.role === "gm") {
+    const onclick = () => api("/restore", { method: "POST" }).then(() => location.reload());
+    one("main").append(make("button", { className: "primary", onclick }, "Bring it back"));
+  }
 }
 
 addEventListener("hashchange", () => location.reload());
