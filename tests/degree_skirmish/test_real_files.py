@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fracas
-from fracas.rulesets.degree_skirmish.actions import parse, spell
-from fracas.rulesets.degree_skirmish.maps import Map, MapKind
-from fracas.rulesets.degree_skirmish.terms import Reach
+from fracas.rulesets.degree_skirmish.rules.actions import parse, spell
+from fracas.rulesets.degree_skirmish.rules.maps import Map, MapKind
+from fracas.rulesets.degree_skirmish.rules.terms import Reach
 from tests.degree_skirmish.table import blue, red, skirmish
 
 SEEDED = settings(max_examples=150, derandomize=True, deadline=None, database=None)

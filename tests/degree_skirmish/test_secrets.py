@@ -10,10 +10,10 @@ from fracas import IllegalAnswer
 from fracas.analysis.story import facts_known_to, heard_by
 from fracas.engine import NO_ORDER, Drawing
 from fracas.engine.referee import Referee
-from fracas.rulesets.degree_skirmish.actions import Action, Verb
-from fracas.rulesets.degree_skirmish.points import Points
-from fracas.rulesets.degree_skirmish.state import Held
-from fracas.rulesets.degree_skirmish.terms import Awareness, Footing, Mods, Status
+from fracas.rulesets.degree_skirmish.rules.actions import Action, Verb
+from fracas.rulesets.degree_skirmish.rules.points import Points
+from fracas.rulesets.degree_skirmish.rules.state import HeldAction
+from fracas.rulesets.degree_skirmish.rules.terms import Awareness, Footing, Mods, Status
 from fracas.scenarios.loading import battle_of
 from tests.conformance.specimens import all_scenarios
 from tests.degree_skirmish.specimens import SECRETS
@@ -187,7 +187,7 @@ class Scrambler(Referee):
         for enemy in side.enemies:
             seen = "fogged" if self[enemy.aboard] else facts[f"units.{enemy.name}.awareness.{side.name}"](self)
             self[enemy.ops], self[enemy.finds] = Points(random.randint(0, 5)), Mods(defense=random.randint(0, 2))
-            self[enemy.held] = Held(Action(Verb.DEFEND), 1)
+            self[enemy.held] = HeldAction(Action(Verb.DEFEND), 1)
             self[enemy.body] = self[enemy.body]._replace(front_ops=random.randint(0, 3))
             if seen != "revealed":
                 self[enemy.body] = self[enemy.body]._replace(hp=random.randint(1, 9), defensive_points=2)

@@ -3,8 +3,8 @@
 import networkx
 import pytest
 
-from fracas.rulesets.degree_skirmish.maps import Map, MapKind, Spot
-from fracas.rulesets.degree_skirmish.terms import Reach
+from fracas.rulesets.degree_skirmish.rules.maps import Map, MapKind, Spot
+from fracas.rulesets.degree_skirmish.rules.terms import Reach
 from tests.degree_skirmish.table import blue, chances, fight, red
 
 RANDOM = {"terrain": "random"}

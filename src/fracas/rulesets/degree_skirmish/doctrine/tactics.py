@@ -3,22 +3,15 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from fracas.rulesets.degree_skirmish.actions import END_TURN, Action, Verb
-from fracas.rulesets.degree_skirmish.doctrine.estimates import (
-    Shot,
-    best_shot,
-    expected,
-    own_cover,
-    own_level,
-    threat_level,
-    toughness,
-)
-from fracas.rulesets.degree_skirmish.knowledge import Contact, Friend, Picture
-from fracas.rulesets.degree_skirmish.maps import MOVE_COST, Spot
-from fracas.rulesets.degree_skirmish.points import Points
-from fracas.rulesets.degree_skirmish.scenario import Terrain, TerrainEffect
-from fracas.rulesets.degree_skirmish.terms import ACTIVE, LIFE_SUPPORT, MOST_MOD, PROPULSION, Flavor
-from fracas.rulesets.degree_skirmish.terrain import known_ground
+from fracas.rulesets.degree_skirmish.doctrine.estimates import Shot, best_shot, expected, threat_level, toughness
+from fracas.rulesets.degree_skirmish.rules.actions import END_TURN, Action, Verb
+from fracas.rulesets.degree_skirmish.rules.knowledge import Contact, Friend, Picture
+from fracas.rulesets.degree_skirmish.rules.maps import MOVE_COST, Spot
+from fracas.rulesets.degree_skirmish.rules.points import Points
+from fracas.rulesets.degree_skirmish.rules.prospects import Prospects
+from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, LIFE_SUPPORT, MOST_MOD, PROPULSION, Flavor
+from fracas.rulesets.degree_skirmish.rules.terrain import known_ground
+from fracas.rulesets.degree_skirmish.scenario.fields import Terrain, TerrainEffect
 
 #: How many more attacks a unit expects to make from a position.
 _HORIZON = 3
@@ -32,6 +25,7 @@ _TAKE_AIM, _DIG_IN = Action(Verb.POSITION, "offense"), Action(Verb.POSITION, "de
 
 
 class Situation(NamedTuple):
+    prospects: Prospects
     picture: Picture
     me: Friend
     here: Spot
@@ -54,10 +48,11 @@ class Situation(NamedTuple):
         return any(not distance for distance, _ in self.enemies)
 
 
-def next_action(picture: Picture, me: Friend, aps: Points) -> Action:
+def next_action(prospects: Prospects, aps: Points) -> Action:
+    picture, me = prospects.picture, prospects.me
     assert me.spot
     enemies = _enemies_from(picture, me.spot)
-    now = Situation(picture, me, me.spot, aps, enemies, best_shot(picture, me, enemies) if enemies else None)
+    now = Situation(prospects, picture, me, me.spot, aps, enemies, best_shot(prospects, enemies) if enemies else None)
     if me.aboard:
         return _as_passenger(now, picture.friend(me.aboard))
     for tactic in _TACTICS:
@@ -113,7 +108,7 @@ def _leave_hazard(now: Situation) -> Action | None:
     space = picture.space
     safe = [spot for spot in space.neighbors(here) if not known_ground(picture, spot).hazard]
     if now.shot:
-        safe = [spot for spot in safe if best_shot(picture, now.me, _enemies_from(picture, spot))]
+        safe = [spot for spot in safe if best_shot(now.prospects, _enemies_from(picture, spot))]
     elif goal := _destination(now):
         safe = [spot for spot in safe if space.distance(spot, goal) <= space.distance(here, goal)]
     if not safe:
@@ -157,8 +152,8 @@ def _protect_itself(now: Situation) -> Action | None:
         return None
     if (not now.shot and _destination(now) and now.can_move) or not _is_outgunned(now):
         return None
-    defense = own_level(now.picture, now.me, Flavor.DEFENSE)
-    evasion = 0 if now.in_melee else own_level(now.picture, now.me, Flavor.EVASION)
+    defense = now.prospects.skill_level(Flavor.DEFENSE)
+    evasion = 0 if now.in_melee else now.prospects.skill_level(Flavor.EVASION)
     if max(defense, evasion) < max(1, now.shot.level - 1 if now.shot else 0):
         return None
     return _EVADE if evasion > defense else _DEFEND
@@ -166,8 +161,8 @@ def _protect_itself(now: Situation) -> Action | None:
 
 def _is_outgunned(now: Situation) -> bool:
     """The fire of the enemies in sight, shared among the friends on the field, against its own."""
-    picture, shelter = now.picture, own_cover(now.picture, now.me)
-    levels = (threat_level(picture, enemy, distance) for distance, enemy in now.enemies)
+    picture, shelter = now.picture, now.prospects.cover()
+    levels = (threat_level(now.prospects, enemy, distance) for distance, enemy in now.enemies)
     incoming = sum(expected(level + shelter) for level in levels if level is not None)
     friends = sum(1 for friend in picture.friends if friend.status is ACTIVE and friend.spot and not friend.aboard)
     return incoming / friends > _OUTGUNNED * (expected(now.shot.level) if now.shot else 0)
@@ -202,7 +197,7 @@ def _destination(now: Situation) -> Spot | None:
     """The objective or, for an armed unit, the nearest enemy that is out of its reach."""
     if objective := now.picture.setting.objective:
         return None if objective == now.here else objective
-    weapons = now.me.unit.build.working_weapons(now.me.body)
+    weapons = now.prospects.weapons()
     if not weapons or not now.enemies:
         return None
     distance, enemy = min(now.enemies, key=lambda seen: seen[0])

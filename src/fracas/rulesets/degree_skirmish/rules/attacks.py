@@ -1,0 +1,166 @@
+"""Sections 7.9 to 7.11: attacks, surprise and area weapons."""
+
+from collections.abc import Sequence
+
+from fracas.engine import NO_ORDER, Board, NoOrder, Pick, Position, Table, counted, only, query, rule, shortcut, step
+from fracas.rulesets.degree_skirmish.rules.actions import Action
+from fracas.rulesets.degree_skirmish.rules.awareness import after_attacking, awareness_of
+from fracas.rulesets.degree_skirmish.rules.casualties import suffer
+from fracas.rulesets.degree_skirmish.rules.hitting import Blow, onlookers, roll_to_hit
+from fracas.rulesets.degree_skirmish.rules.knowledge import ALL, ALLY, insight, picture
+from fracas.rulesets.degree_skirmish.rules.levels import against_friends, cover_of, mods_of
+from fracas.rulesets.degree_skirmish.rules.lines import VictimAsk, ask_victim
+from fracas.rulesets.degree_skirmish.rules.maps import Spot
+from fracas.rulesets.degree_skirmish.rules.points import spend
+from fracas.rulesets.degree_skirmish.rules.prospects import Prospects
+from fracas.rulesets.degree_skirmish.rules.rolls import D10, HIT, Level, Term, Terms, d10, terms
+from fracas.rulesets.degree_skirmish.rules.state import Incoming, Site, Unit, Weapon, World, standing_at
+from fracas.rulesets.degree_skirmish.rules.telling import among_allies, seen_by
+from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, FOGGED, REVEALED, Flavor
+
+Units = tuple[Unit, ...]
+
+
+@step("DS-3", "DS-47")
+def attack(t: Board, world: World, attacker: Unit, action: Action, effort: Terms) -> None:
+    """Every victim gets a roll of its own, with the same attack mods."""
+    target, weapon = world.units[action.target], attacker.build.weapons[action.weapon]
+    here, there = t[attacker.location], t[target.location]
+    assert here and there
+    level = Level(weapon.degree, mods_of(t, world, attacker, Flavor.ATTACK) + effort)
+    victims: Units = (target,)
+    if weapon.extra_victims:
+        with t.heard_by(only):
+            victims += _draw_victims(t, *_bystanders(t, world, attacker, target), weapon.extra_victims)
+    for blow in _blows(t, world, attacker, weapon, victims, level, action.surprise):
+        strike(t, world, blow)
+    site = world.setting.sites.get(there)
+    if weapon.extra_victims is not None and site and site.anthropic:
+        _subdue(t, world, attacker, there, site, level)
+    after_attacking(t, world, attacker, victims, not t[world.map].distance(here, there))
+
+
+@query
+def _bystanders(p: Position, world: World, attacker: Unit, target: Unit) -> tuple[Units, Units]:
+    """The other enemies in the target's location, seen or not, and the friends there (DS-R21)."""
+    there, distance = p[target.location], p[world.map].distance
+    near = [
+        unit
+        for unit in world.units.values()
+        if unit is not target and there and (spot := standing_at(p, unit)) and not distance(spot, there)
+    ]
+    return tuple([u for u in near if u.side != attacker.side]), tuple([u for u in near if u.side == attacker.side])
+
+
+@rule("DS-48", "DS-49")
+def _draw_victims(t: Table, enemies: Units, friends: Units, wanted: int) -> Units:
+    """Enemies at random and then, if there are too few, friends."""
+    certain, among = ((), enemies) if wanted <= len(enemies) else (enemies, friends)
+    if wanted >= len(certain) + len(among):
+        return certain + among
+    drawn: Units = ()
+    return certain + t.each(_draw_one, drawn, [among] * (wanted - len(certain)))
+
+
+def _next_victim(t: Table, drawn: Units, among: Units) -> Unit:
+    left = (unit for unit in among if unit not in drawn)
+    return t.roll(Pick.of(left, D10.sides), "DS-49", None, "Also caught in the blast")
+
+
+def _draw_in_one_order(t: Table, drawn: Units, among: Units) -> Units:
+    """The order of the attacks changes nothing, so one order stands for all."""
+    drawn += (_next_victim(t, drawn, among),)
+    return tuple(unit for unit in among if unit in drawn)
+
+
+@rule("DS-49")
+@shortcut(_draw_in_one_order)
+def _draw_one(t: Table, drawn: Units, among: Units) -> Units:
+    return (*drawn, _next_victim(t, drawn, among))
+
+
+@query
+def _blows(
+    p: Position, world: World, attacker: Unit, weapon: Weapon, victims: Units, level: Level, declared: bool
+) -> tuple[Blow, ...]:
+    """An enemy that is not Revealed is harder to hit (DS-R12); one that cannot see the attacker is surprised."""
+    blows = []
+    for victim in victims:
+        if victim.side == attacker.side:
+            surprise, aim = declared, terms((against_friends(world.setting, weapon), "precision"))
+        else:
+            surprise = declared or awareness_of(p, world, attacker, victim) is FOGGED
+            hidden = awareness_of(p, world, victim, attacker) is not REVEALED
+            aim = terms((-world.setting.options.concealment * hidden, "concealment"))
+        aimed = Level(level.degree, level.own + aim)
+        is_known = victim is victims[0] or insight(p, world, world.viewpoints[attacker.seat], victim)
+        blows.append(Blow("DS-4", attacker, weapon, victim, aimed, surprise, attacker.seat if is_known else None))
+    return tuple(blows)
+
+
+@step("DS-4", "DS-40")
+def strike(t: Board, world: World, blow: Blow) -> None:
+    """One attack on one victim, from its defense mods to its wounds."""
+    victim, (degree, own, _) = blow.victim, blow.level
+    if t[victim.status] is not ACTIVE:
+        return
+    level = Level(degree, own, cover_of(t, world, victim))
+    if blow.surprise:
+        with seen_by(t, world, victim, ALLY):
+            t.tell("DS-40", "{victim} is taken by surprise", victim=victim)
+    elif spent := _spend_against(t, world, blow, level.total):
+        level = Level(degree, own, (*level.opposed, Term(-spent, "target's OPs")))
+    blow = blow._replace(level=level)
+    if hit := roll_to_hit(t, world.setting, blow, onlookers(t, world, blow) if t.listening else ()):
+        suffer(t, world, victim, hit, blow.surprise, blow.weapon.subdue)
+
+
+class SpendOpsAgainst(VictimAsk[int]):
+    rule = "DS-R2"
+    question = "{incoming.source} attacks {victim}. How many OPs does {victim} spend against it?"
+    world: World
+    most: int
+
+    def prospects(self, p: Position) -> Prospects:
+        return Prospects(p, self.world, picture(p, self.world, self.world.viewpoints[self.seat()]), self.victim)
+
+    def options(self, p: Position) -> Sequence[int]:
+        return range(self.most + 1)
+
+    def order(self, p: Position) -> int | NoOrder:
+        ordered = self.victim.spec.defense_ops
+        return NO_ORDER if ordered is None else min(ordered, self.most)
+
+
+def _spend_against(t: Board, world: World, blow: Blow, level: int) -> int:
+    """The victim offers OPs without knowing the level, and keeps those that would take it below 0 (DS-R2)."""
+    victim = blow.victim
+    if victim.spec.defense_ops == 0 or not (most := t[victim.ops].fitting(Flavor.DEFENSE)):
+        return 0
+    incoming = Incoming(blow.attacker.name) if blow.attacker else Incoming(blow.weapon.name, blow.weapon.degree)
+    offered = ask_victim(t, SpendOpsAgainst(victim, incoming, world, most))
+    if spent := min(offered, max(level, 0)):
+        t[victim.ops] = spend(t[victim.ops], Flavor.DEFENSE, spent)
+        with among_allies(t, world, victim.side):
+            t.tell("DS-R2", "{victim} spends {ops} against an attack", victim=victim, ops=counted(spent, "OP"))
+    return spent
+
+
+@step("DS-51", "DS-R22")
+def _subdue(t: Board, world: World, attacker: Unit, spot: Spot, site: Site, level: Level) -> None:
+    if t[site.subdual] >= site.anthropic:
+        return
+    place, roll = t[world.map].label(spot), d10(level, world.setting, HIT)
+    with seen_by(t, world, attacker, ALL):
+        damage = t.roll(roll, "DS-51", attacker.seat, "{unit} attacks location {place}", unit=attacker, place=place)
+    if damage:
+        t[site.subdual] = subdual = min(site.anthropic, t[site.subdual] + damage)
+        told = (
+            "Location {place} is subdued" if subdual == site.anthropic else "Location {place} has {n} of {of} subdual"
+        )
+        with t.heard_by(lambda: only(*_overlooking(t, world, spot))):
+            t.tell("DS-R22", told, place=place, n=subdual, of=site.anthropic)
+
+
+def _overlooking(p: Position, world: World, spot: Spot) -> list[str]:
+    return [seat for seat, eyes in world.viewpoints.items() if spot in dict(picture(p, world, eyes).subdual)]

@@ -1,0 +1,87 @@
+"""What a hit leaves behind: lost points, dead systems, the fallen and their passengers."""
+
+from collections.abc import Iterator
+
+from fracas.engine import Board, Narrator, Position, narration_around, query, step
+from fracas.rulesets.degree_skirmish.rules.knowledge import ALLY, NAME, OUTSIDE, visible
+from fracas.rulesets.degree_skirmish.rules.lines import Hit, Wound, losses, take_damage
+from fracas.rulesets.degree_skirmish.rules.state import Body, Unit, World, outermost, passengers
+from fracas.rulesets.degree_skirmish.rules.telling import among_allies, glimpsed_by, seen_by
+from fracas.rulesets.degree_skirmish.rules.terms import COMMS, Status
+from fracas.rulesets.degree_skirmish.rules.vehicles import get_out, share_place
+
+_FATES = {
+    Status.DEAD: ("DS-R10", "{unit} is dead"),
+    Status.INOPERABLE: ("DS-11", "{unit} is inoperable"),
+    Status.SUBDUED: ("DS-R22", "{unit} is subdued"),
+    Status.WITHDRAWN: ("DS-R23", "{unit} withdraws"),
+    Status.SURRENDERED: ("DS-R24", "{unit} surrenders"),
+}
+_LEAVING = Status.WITHDRAWN, Status.SURRENDERED
+
+
+@step("DS-41")
+def suffer(t: Board, world: World, victim: Unit, hit: Hit, surprise: bool, subdue: bool) -> None:
+    units = (victim, *passengers(t, world, victim))
+    with _telling_losses(t, world, units), among_allies(t, world, victim.side):
+        take_damage(t, Wound(world.setting, units, hit.penetrates, surprise), hit.damage)
+    if COMMS in victim.build.systems and _is_cut_off(t, victim):
+        _lose_entanglement(t, world, victim)
+    # Passengers first, so that only the living get out of a wreck.
+    for unit in _without_hps(t, units[::-1]):
+        fall(t, world, unit, Status.SUBDUED if subdue else Status.INOPERABLE if unit.build.mechanized else Status.DEAD)
+
+
+@query
+def _is_cut_off(p: Position, unit: Unit) -> bool:
+    return not unit.build.system(p[unit.body], COMMS)
+
+
+@query
+def _without_hps(p: Position, units: tuple[Unit, ...]) -> tuple[Unit, ...]:
+    return tuple([unit for unit in units if not p[unit.body].hp])
+
+
+@narration_around
+def _telling_losses(t: Narrator, world: World, units: tuple[Unit, ...]) -> Iterator[None]:
+    before = [t[unit.body] for unit in units]
+    yield
+    for unit, was in zip(units, before, strict=True):
+        _tell_losses(t, world, unit, was, t[unit.body])
+
+
+def _tell_losses(t: Narrator, world: World, unit: Unit, before: Body, after: Body) -> None:
+    if before != after:
+        with seen_by(t, world, unit, ALLY):
+            t.tell("DS-R5", "{unit} loses {lost}", unit=unit, lost=losses(unit.build, before, after))
+    with glimpsed_by(t, world, unit, OUTSIDE, OUTSIDE):
+        seen = losses(unit.build, visible(before), visible(after))
+        t.tell("DS-R5", "{unit} loses {lost}" if seen else "{unit} shows no damage", unit=unit, lost=seen)
+
+
+def _lose_entanglement(t: Board, world: World, unit: Unit) -> None:
+    if (ops := t[unit.ops]).entangled:
+        t[unit.ops] = ops._replace(entangled=0)
+        with seen_by(t, world, unit, ALLY):
+            t.tell("DS-18", "Without communications, {unit} loses its entangled OPs", unit=unit)
+
+
+@step("DS-11")
+def fall(t: Board, world: World, unit: Unit, fate: Status) -> None:
+    """It is out of the fight and keeps its last values. A wreck's passengers get out; others share the fate."""
+    riders = passengers(t, world, unit)
+    if fate in _LEAVING:
+        for passenger in riders:
+            fall(t, world, passenger, fate)
+        riders = ()
+    if (vehicle := outermost(t, world, unit)) is not unit:
+        share_place(t, vehicle, unit)
+    t[unit.status], t[unit.held], t[unit.turn] = fate, None, None
+    if fate not in _LEAVING and not t.keeps(unit.remains):
+        t[unit.body] = unit.body.initial._replace(hp=0)
+    with seen_by(t, world, unit, OUTSIDE):
+        t.tell(*_FATES[fate], unit=unit)
+    with glimpsed_by(t, world, unit, NAME, NAME):
+        t.tell("DS-R10", "{unit} is out of the fight", unit=unit)
+    for survivor in riders:
+        get_out(t, world, survivor, unit)

@@ -1,0 +1,122 @@
+"""The game's one roll: a d10 at or under a level, whose face is the degree of success (DS-4, DS-R1)."""
+
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import ClassVar, NamedTuple
+
+from fracas.engine import Dice, Modifier, Roll, itemised
+from fracas.engine.dice import Faces
+from fracas.rulesets.degree_skirmish.rules.knowledge import ALL, ALLY, Insight
+from fracas.rulesets.degree_skirmish.rules.state import Setting
+
+D10 = Dice(1, 10)
+
+
+class Term(NamedTuple):
+    """A mod, and how much one must know of the unit that it comes from to know of it."""
+
+    amount: int
+    reason: str
+    needs: Insight = ALLY
+    #: Whether it comes from invested APs, which a penetrating attack goes without (DS-R6).
+    is_invested: bool = False
+
+
+Terms = tuple[Term, ...]
+
+
+class Level(NamedTuple):
+    degree: int
+    #: The roller's own mods, and those that come from the target of an attack.
+    own: Terms = ()
+    opposed: Terms = ()
+
+    @property
+    def total(self) -> int:
+        total = self.degree
+        for term in self.own + self.opposed:
+            total += term.amount
+        return total
+
+    def known(self, of_roller: Insight, of_target: Insight = ALL) -> "Level":
+        own = tuple(term for term in self.own if term.needs <= of_roller)
+        return Level(self.degree, own, tuple(term for term in self.opposed if term.needs <= of_target))
+
+    def __str__(self) -> str:
+        mods = itemised(_modifiers(self))
+        return f"level {self.total} ({self.degree}°{mods})" if mods else f"level {self.total}"
+
+
+def terms(*mods: tuple[int, str]) -> Terms:
+    """Those of these mods that add something. Only allies know of them."""
+    return tuple([Term(amount, reason) for amount, reason in mods if amount])
+
+
+def _modifiers(level: Level | None) -> tuple[Modifier, ...]:
+    return tuple(Modifier(term.amount, term.reason) for term in level.own + level.opposed) if level else ()
+
+
+def best_face(level: int, one_always_hits: bool) -> int:
+    """The highest face that succeeds; 0 if none does."""
+    return min(D10.sides, max(level, int(one_always_hits)))
+
+
+@dataclass(frozen=True)
+class DegreeRoll(Roll[int]):
+    """Reads as the degree of success, and 0 for a failure."""
+
+    total: int
+    one_always_hits: bool
+    level: Level | None = field(default=None, compare=False)
+    #: What a success, with its degree, and a failure are called.
+    verdicts: tuple[str, str] = field(default=("", ""), compare=False)
+    hopes: ClassVar[int] = -1
+
+    @property
+    def modifiers(self) -> tuple[Modifier, ...]:
+        return _modifiers(self.level)
+
+    def plus(self, modifier: Modifier) -> "DegreeRoll":
+        """The same roll with a mod that the game master adds in play (DS-R17)."""
+        degree, own, opposed = self.level or Level(self.total)
+        level = Level(degree, (*own, Term(*modifier)), opposed)
+        return replace(self, total=level.total, level=level)
+
+    def read(self, faces: Faces) -> int:
+        return faces[0] if faces[0] <= best_face(self.total, self.one_always_hits) else 0
+
+    def show(self, faces: Faces) -> str:
+        success, failure = self.verdicts
+        return f"{faces[0]} at {self.level}: {success.format(faces[0]) if self.read(faces) else failure}"
+
+
+@dataclass(frozen=True)
+class Glimpse(Roll[str]):
+    """A roll as a seat sees it: the face, as much of the level as it knows, and what it could tell of the result."""
+
+    level: Level | None
+    verdict: str
+    hopes: ClassVar[int] = -1
+
+    @property
+    def modifiers(self) -> tuple[Modifier, ...]:
+        return _modifiers(self.level)
+
+    def read(self, faces: Faces) -> str:
+        return self.verdict
+
+    def show(self, faces: Faces) -> str:
+        return f"{faces[0]}{f' at known {self.level}' if self.level else ''}: {self.verdict}"
+
+
+SUCCESS = "a {}° success", "a failure"
+HIT = "a {}° hit", "a miss"
+
+
+def verdict(degree: int, verdicts: tuple[str, str]) -> str:
+    return verdicts[0].format(degree) if degree else verdicts[1]
+
+
+@lru_cache(maxsize=1 << 12)
+def d10(level: Level, setting: Setting, verdicts: tuple[str, str] = SUCCESS) -> DegreeRoll:
+    return DegreeRoll(D10, level.total, setting.options.one_always_hits, level, verdicts)
