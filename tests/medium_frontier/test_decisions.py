@@ -24,8 +24,8 @@ def test_whole_missiles_are_offered_with_their_supports_and_fuel():
 
 
 def test_stacks_can_be_formed_card_by_card():
-    answers = [("arrange", "move"), ("move", "pile"), ("Into", "red-1")]
-    answers += [("arrange", "move"), ("move", "ship.fuel"), ("Into", "red-1"), ("How much", "2 1/3")]
+    answers = [("arrange", "move"), ("move", "pile")]
+    answers += [("arrange", "move"), ("move", "ship.fuel"), ("How much", "2 1/3")]
     answers += [("arrange", "done"), ("discard", "jet"), ("discard", "ship.fuel"), ("How much", "1")]
     ending = People(unscripted({"ship": SHIP, **WALL}, ONLY_RED), answers).facts
     assert (ending["stacks.ship.mass"], ending["cards_lost.red"], ending["cards.pile.alive"]) == (2, 1, True)

@@ -6,9 +6,9 @@ from random import Random
 
 import pytest
 
-from fracas.rulesets.medium_frontier.sheets import read_cards
-from fracas.rulesets.medium_frontier.state import Card
-from fracas.rulesets.medium_frontier.supports import preference, share_out, support_sets
+from fracas.rulesets.medium_frontier.rules.state import Card
+from fracas.rulesets.medium_frontier.rules.supports import preference, share_out, support_sets
+from fracas.rulesets.medium_frontier.scenario.sheets import read_cards
 
 
 def card(name, **figures):

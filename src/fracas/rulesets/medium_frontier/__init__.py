@@ -1,7 +1,7 @@
 """Medium Frontier combat: one player's turn of rams, beams and ground attacks at a High Frontier site."""
 
 from fracas.engine import RuleSet
-from fracas.rulesets.medium_frontier.scenario import Scenario
-from fracas.rulesets.medium_frontier.setup import set_up
+from fracas.rulesets.medium_frontier.battle import MediumFrontier
+from fracas.rulesets.medium_frontier.scenario.fields import Scenario
 
-RULESET = RuleSet(__name__, Scenario, set_up)
+RULESET = RuleSet(__name__, Scenario, MediumFrontier)

@@ -4,25 +4,44 @@ from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from typing import Any
 
-from fracas.engine import Battle, Block, Board, Fact, Headline, Part, Position, State
-from fracas.rulesets.medium_frontier import facts, view
-from fracas.rulesets.medium_frontier.orders import Agenda, Combat
-from fracas.rulesets.medium_frontier.scenario import Scenario
-from fracas.rulesets.medium_frontier.state import Turn
-from fracas.rulesets.medium_frontier.survivors import next_fight, survivors
-from fracas.rulesets.medium_frontier.turn import attack, attempt_action, interrupts, offer_attack, unwritten_attacks
+from fracas.engine import Battle, Block, Board, Context, Fact, Headline, Part, Position, State
+from fracas.rulesets.medium_frontier.doctrine import standard
+from fracas.rulesets.medium_frontier.rules.orders import Combat
+from fracas.rulesets.medium_frontier.rules.turn import (
+    attack,
+    attempt_action,
+    interrupts,
+    offer_attack,
+    unwritten_attacks,
+)
+from fracas.rulesets.medium_frontier.scenario.agenda import read_agenda
+from fracas.rulesets.medium_frontier.scenario.checks import check_action
+from fracas.rulesets.medium_frontier.scenario.fields import Scenario
+from fracas.rulesets.medium_frontier.scenario.rehearsal import rehearse
+from fracas.rulesets.medium_frontier.scenario.setup import lay_out
+from fracas.rulesets.medium_frontier.views import facts, sheets
+from fracas.rulesets.medium_frontier.views.drawing import board
+from fracas.rulesets.medium_frontier.views.survivors import next_fight, survivors
 
 _CARD_STATISTICS = "mass", "rad_hard", "thrust", "consumption", "afterburn", "thrust_mod", "fuel_mod"
 
 
 class MediumFrontier(Battle):
-    def __init__(self, scenario: Scenario, state: State, turn: Turn, agenda: Agenda) -> None:
-        self.state, self.seats = state, tuple(turn.players)
-        self.turn, self.agenda = turn, agenda
-        self._scenario = scenario
+    doctrine = standard
+
+    def __init__(self, scenario: Scenario, context: Context) -> None:
+        self._scenario, self.state = scenario, State()
+        self.turn = turn = lay_out(scenario, self.state, context, board)
+        self.seats = tuple(turn.players)
+        pieces_are_sound = not context.faults
+        self.agenda = agenda = read_agenda(scenario, turn, self.state, context)
+        check_action(scenario, turn, agenda, self.state.start(), context)
         self._interrupts = interrupts(turn, agenda)
         self._unwritten = unwritten_attacks(turn, agenda)
         self._facts = facts.all_facts(turn, agenda)
+        # With a card or a stack amiss, every order that touches it would only echo that fault.
+        if pieces_are_sound:
+            rehearse(self, agenda, context)
 
     def fight(self, t: Board) -> None:
         turn, agenda = self.turn, self.agenda
@@ -63,10 +82,10 @@ class MediumFrontier(Battle):
         return {player.under_orders: False for player in self.turn.players.values() if player.name != seat}
 
     def view(self, p: Position, seat: str | None) -> Sequence[Block]:
-        return view.view(p, self.turn, seat)
+        return sheets.view(p, self.turn, seat)
 
     def summary(self, p: Position, seat: str | None) -> Sequence[Block]:
-        return view.summary(p, self.turn)
+        return sheets.summary(p, self.turn)
 
     def survivors(self, p: Position) -> dict[str, Any]:
         return survivors(p, self.turn, self._scenario)

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fracas.engine import Position
-from fracas.rulesets.medium_frontier.damage import (
+from fracas.rulesets.medium_frontier.rules.damage import (
     RAM_FACES,
     chance_to_storm,
     chance_to_wreck,
@@ -12,10 +12,10 @@ from fracas.rulesets.medium_frontier.damage import (
     fighters,
     rammed,
 )
-from fracas.rulesets.medium_frontier.orders import Combat
-from fracas.rulesets.medium_frontier.scene import Scene, attack_by
-from fracas.rulesets.medium_frontier.state import FACTORY, NONE, Attack, Card, Cards, Progress, Stack
-from fracas.rulesets.medium_frontier.supports import support_sets, works
+from fracas.rulesets.medium_frontier.rules.orders import Combat
+from fracas.rulesets.medium_frontier.rules.scene import Scene, attack_by
+from fracas.rulesets.medium_frontier.rules.state import FACTORY, NONE, Attack, Card, Cards, Progress, Stack
+from fracas.rulesets.medium_frontier.rules.supports import support_sets, works
 
 CARD = 2.0
 MASS = 0.3

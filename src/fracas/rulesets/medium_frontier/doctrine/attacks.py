@@ -4,13 +4,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fracas.engine import Position
-from fracas.rulesets.medium_frontier.burns import legal_burns
-from fracas.rulesets.medium_frontier.damage import chance_to_burn, chance_to_wreck, endings, fighters
 from fracas.rulesets.medium_frontier.doctrine.appraisal import NOTHING, Appraisal, Outlook, appraise, outlook, wreckage
-from fracas.rulesets.medium_frontier.fuel import after_burning
-from fracas.rulesets.medium_frontier.legality import assault_targets, ready_weapons
-from fracas.rulesets.medium_frontier.orders import Combat
-from fracas.rulesets.medium_frontier.state import FACTORY, NONE, Attack, Stack
+from fracas.rulesets.medium_frontier.rules.burns import legal_burns
+from fracas.rulesets.medium_frontier.rules.damage import chance_to_burn, chance_to_wreck, endings, fighters
+from fracas.rulesets.medium_frontier.rules.fuel import after_burning
+from fracas.rulesets.medium_frontier.rules.ground import ChooseAssault, Evade
+from fracas.rulesets.medium_frontier.rules.legality import assault_targets, ready_weapons
+from fracas.rulesets.medium_frontier.rules.ramming import ChooseRam, Miss
+from fracas.rulesets.medium_frontier.rules.state import FACTORY, NONE, Attack, Stack
 
 #: The share of a target that one good ram is expected to leave no second ram.
 _FIRST_HELPING = 0.75
@@ -99,32 +100,30 @@ def chosen_ram(known: Outlook, stack: Stack, thruster: str | None = None) -> str
     return ram.target if ram.gain > best_assault(view, stack).gain else NONE
 
 
-def ram_target(p: Position, combat: Combat, stack: Stack) -> str:
-    if (orders := combat.orders(p, stack.owner)).counts_on(stack):
+def ram_target(p: Position, ask: ChooseRam) -> str:
+    if (orders := ask.orders(p)).counts_on(ask.stack):
         return NONE
-    return chosen_ram(outlook(p, combat, stack.owner), stack, orders.thruster.get(stack.name))
+    return chosen_ram(outlook(p, ask.combat, ask.seat()), ask.stack, orders.thruster.get(ask.stack.name))
 
 
-def misses(p: Position, combat: Combat, name: str, target: str) -> bool:
+def misses(p: Position, ask: Miss) -> bool:
     """A hit gains nothing if it cannot hurt, or if its target has done its worst and is bound to crash."""
-    stack = combat.turn.stack(p, name)
-    view = appraise(outlook(p, combat, stack.owner))
+    view, stack, target = appraise(outlook(p, ask.combat, ask.seat())), ask.stack, ask.target
     reply = view.scene.ram_by(target)
-    if reply and reply.pending and reply.at == name:
+    if reply and reply.pending and reply.at == stack.name:
         return view.value(view.scene.stack(target), foresight=1) < NOTHING
     return view.ram_harm(target, stack.mass) < NOTHING
 
 
-def assault_target(p: Position, combat: Combat, stack: Stack) -> str:
-    return best_assault(appraise(outlook(p, combat, stack.owner)), stack).target
+def assault_target(p: Position, ask: ChooseAssault) -> str:
+    return best_assault(appraise(outlook(p, ask.combat, ask.seat())), ask.stack).target
 
 
-def evades(p: Position, combat: Combat, stack: Stack) -> bool:
-    if combat.orders(p, stack.owner).attacks_with(stack):
+def evades(p: Position, ask: Evade) -> bool:
+    if ask.must_jettison or ask.orders(p).attacks_with(ask.stack):
         return False
-    scene = combat.scene(p)
-    hunters = (scene.stack(attack.by) for attack in scene.assaults if attack.at == stack.name)
-    return any(_probably_loses(stack, hunter, combat.turn.solar) for hunter in hunters)
+    turn = ask.combat.turn
+    return any(_probably_loses(ask.stack, turn.stack(p, hunter), turn.solar) for hunter in ask.hunters)
 
 
 def _probably_loses(stack: Stack, hunter: Stack, solar: int) -> bool:

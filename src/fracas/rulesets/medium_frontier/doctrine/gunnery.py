@@ -6,18 +6,18 @@ from typing import NamedTuple
 
 from fracas.engine import Position
 from fracas.engine.dice import chances
-from fracas.rulesets.medium_frontier.damage import (
+from fracas.rulesets.medium_frontier.doctrine.appraisal import INFAMY, NOTHING, Appraisal, Outlook, appraise, outlook
+from fracas.rulesets.medium_frontier.rules.beams import DeclareBeam
+from fracas.rulesets.medium_frontier.rules.damage import (
     BEAM_POINTS_A_TANK,
     beam_at_fuel,
     beam_chance,
     beam_modifier,
     chance_to_burn,
 )
-from fracas.rulesets.medium_frontier.doctrine.appraisal import INFAMY, NOTHING, Appraisal, Outlook, appraise, outlook
-from fracas.rulesets.medium_frontier.legality import ready_weapons
-from fracas.rulesets.medium_frontier.orders import Combat
-from fracas.rulesets.medium_frontier.scene import Scene, next_attack
-from fracas.rulesets.medium_frontier.state import NONE, Beam, Stack
+from fracas.rulesets.medium_frontier.rules.legality import ready_weapons
+from fracas.rulesets.medium_frontier.rules.scene import Scene, next_attack
+from fracas.rulesets.medium_frontier.rules.state import NONE, Beam, Stack
 
 
 class Shot(NamedTuple):
@@ -25,9 +25,10 @@ class Shot(NamedTuple):
     beam: Beam
 
 
-def beam(p: Position, combat: Combat, player: str, weapons: tuple[str, ...], *, last_chance: bool) -> Beam | None:
+def beam(p: Position, ask: DeclareBeam) -> Beam | None:
+    combat, player, last_chance = ask.combat, ask.player, ask.is_last_chance
     known = outlook(p, combat, player)
-    if not (shots := _shots(known, player, weapons)):
+    if not (shots := _shots(known, player, ask.weapons)):
         return None
     # By now a scripted side has announced that it will fire no more.
     may_answer = not combat.is_scripted(p, combat.sides.opponent(player))

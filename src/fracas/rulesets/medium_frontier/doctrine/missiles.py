@@ -6,14 +6,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fracas.engine import Position
-from fracas.rulesets.medium_frontier.burns import legal_burns
-from fracas.rulesets.medium_frontier.damage import fighters
 from fracas.rulesets.medium_frontier.doctrine.appraisal import Appraisal, Outlook, appraise, outlook
 from fracas.rulesets.medium_frontier.doctrine.attacks import best_assault, best_ram, chosen_ram
-from fracas.rulesets.medium_frontier.legality import Move, free_name, fuel_amounts, moved, ready_weapons, unit_of
-from fracas.rulesets.medium_frontier.orders import Combat
-from fracas.rulesets.medium_frontier.state import FACTORY, NONE, Attack, Cards, Stack
-from fracas.rulesets.medium_frontier.supports import support_sets
+from fracas.rulesets.medium_frontier.rules.arranging import DONE, Arrange
+from fracas.rulesets.medium_frontier.rules.burns import legal_burns
+from fracas.rulesets.medium_frontier.rules.damage import fighters
+from fracas.rulesets.medium_frontier.rules.forming import Join
+from fracas.rulesets.medium_frontier.rules.legality import Move, free_name, fuel_amounts, moved, ready_weapons, unit_of
+from fracas.rulesets.medium_frontier.rules.orders import Combat
+from fracas.rulesets.medium_frontier.rules.state import FACTORY, NONE, Attack, Cards, Stack
+from fracas.rulesets.medium_frontier.rules.supports import support_sets
 
 #: A split must gain this much to be worth the trouble.
 _MARGIN = 0.5
@@ -26,21 +28,22 @@ class Split(NamedTuple):
     move: Move
 
 
-def split(p: Position, combat: Combat, player: str) -> Move | None:
-    best = _splits(_foreseen(p, combat, player), player, _spoken_for(p, combat, player))[:1]
-    return best[0].move if best and best[0].gain > _MARGIN else None
+def arrangement(p: Position, ask: Arrange) -> Move | str:
+    best = _splits(_foreseen(p, ask.combat, ask.player), ask.player, _spoken_for(p, ask.combat, ask.player))[:1]
+    return best[0].move if best and best[0].gain > _MARGIN else DONE
 
 
-def sensible_splits(p: Position, combat: Combat, player: str) -> list[Move]:
+def sensible_splits(p: Position, ask: Arrange) -> list[Move]:
     """Whole missiles for a person or an advisor to choose from, doctrine's own among them."""
-    splits = _splits(_foreseen(p, combat, player), player, ())
-    own = filter(None, [split(p, combat, player)])
-    return list(dict.fromkeys([*own, *(move for _, move in splits[:_SHORTLIST])]))
+    splits = _splits(_foreseen(p, ask.combat, ask.player), ask.player, ())
+    moves = arrangement(p, ask), *(move for _, move in splits[:_SHORTLIST])
+    return [move for move in dict.fromkeys(moves) if isinstance(move, Move)]
 
 
-def joins(p: Position, combat: Combat, unit: str) -> bool:
+def joins(p: Position, ask: Join) -> bool:
     """A stack that can do nothing stays out, where it is safe and free to move."""
-    if unit == FACTORY or combat.orders(p, combat.sides.attacker).counts_on(stack := combat.turn.stack(p, unit)):
+    combat, unit = ask.combat, ask.unit
+    if unit == FACTORY or ask.orders(p).counts_on(stack := combat.turn.stack(p, unit)):
         return True
     known = _foreseen(p, combat, stack.owner)
     armed = any(unit_of(known.scene, weapon) == unit for weapon in ready_weapons(known.scene, stack.owner))
@@ -89,7 +92,7 @@ def _splits(known: Outlook, player: str, spoken_for: tuple[str, ...]) -> list[Sp
         unsplit = view.worth(source) + max(best_ram(view, source).gain, _on_foot(view, source))
         for cards in _airframes(view, source):
             moves = _fuellings(view, Move(source.name, name, cards))
-            weighed = (Split(_outcome(view, move) - unsplit, move) for move in moves)
+            weighed = (Split(_worth_apart(view, move) - unsplit, move) for move in moves)
             splits += sorted(weighed, key=lambda split: -split.gain)[:1]
     return sorted(splits, key=lambda split: -split.gain)
 
@@ -123,7 +126,7 @@ def _fuellings(view: Appraisal, move: Move) -> list[Move]:
     return [move._replace(fuel=fuel) for fuel in sorted(choices) if least <= fuel <= source.fuel]
 
 
-def _outcome(view: Appraisal, move: Move) -> float:
+def _worth_apart(view: Appraisal, move: Move) -> float:
     """What the two stacks are worth, with what they can do. A missile that would not fly is no gain."""
     rest, missile = moved(view.scene, move)
     if not (ram := best_ram(view, missile)).gain:

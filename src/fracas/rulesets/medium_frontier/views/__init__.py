@@ -1,0 +1,1 @@
+"""What a battle gives out: facts, sheets, the drawing and the survivors."""
