@@ -7,7 +7,7 @@ import pytest
 
 import fracas
 from fracas import BadInput, Game
-from fracas.engine import Keyword
+from fracas.engine import Check, Decision, Dice, Keyword, step
 from fracas.games import pauses, session, verification
 from tests.games import bluff
 from tests.games.bluff import DUEL
@@ -99,6 +99,42 @@ def test_an_override_and_the_play_after_it_outlast_a_step_that_starts_again(path
     with Game.open(path) as game:
         assert play(game, red="no").rolls()[4].dice == (5, 5)
         assert game.parts()["red.purse"] == "9"
+
+
+@step("BL-1")
+def warm_up(t, players):
+    t[players[1].body] = t[players[1].body]._replace(health=t[players[1].body].health + 10)
+
+
+def with_more_in_each_round(battle, t):
+    for number in range(1, 4):
+        t.heading("BL-1", "Round {number}", number=number)
+        warm_up(t, battle.players)
+        t.roll(Check(Dice(1), needs=4), "BL-6", "blue", "The weather")
+        t.decide(Decision("BL-7", "red", "Bow?", lambda: (True, False), lambda: True))
+        bluff.fight_round(t, battle.players)
+
+
+def test_what_is_added_to_every_round_applies_from_the_next(path, new_rules, monkeypatch):
+    new_rules()
+    monkeypatch.setattr(bluff.Bluff, "fight", with_more_in_each_round)
+    with Game.open(path) as game:
+        assert health(game) == 2
+        game.act(None, game.revision(None), "1 1")
+    with Game.open(path) as game:
+        game.act(None, game.revision(None), "1")
+        assert (game.pending("red").prompt, health(game)) == ("Bow?", 11)
+        assert "starts again" not in str(texts(game, None))
+
+
+@pytest.mark.parametrize("name", ["fight_round", "strike", "pose"])
+def test_a_step_may_be_renamed(path, new_rules, monkeypatch, name):
+    new_rules(damage=2)
+    for function in getattr(bluff, name), getattr(bluff, name).__wrapped__:
+        monkeypatch.setattr(function, "__name__", "renamed")
+    with Game.open(path) as game:
+        assert (health(game), game.pending(None).kind) == (2, "roll")
+        assert "starts again" not in str(texts(finish(game), None))
 
 
 def test_a_renamed_type_is_got_round_by_replaying(path, new_rules, monkeypatch):

@@ -115,6 +115,7 @@ class Outlook:
     def future(self, read: Reader[T], roller: Roller, seed: str, answer: str | None = None) -> T:
         """Each seed has a world of its own, or futures would not be independent and intervals would be too narrow."""
         battle, moment, facts = self.world(seed)
+        table: _Future
         if moment is None:
             battle.fight(table := _Imagined(battle, self.seat, roller, answer))
         else:

@@ -1,13 +1,13 @@
 """Whether today's rules still come to a moment, and how to change its parts so that the open steps know of it."""
 
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NoReturn, TypeVar, cast
 
 from fracas.engine.decisions import NO_ORDER, Decision, pieces_in
 from fracas.engine.dice import Roll
-from fracas.engine.moments import UNREAD, Did, Mark, Moment
+from fracas.engine.moments import UNREAD, Did, Mark, Moment, question_name, step_name
 from fracas.engine.referee import SingleBoard
 from fracas.engine.resuming import Misfit, OpenStep, Resumer
 from fracas.engine.ruleset import Battle
@@ -21,6 +21,9 @@ Item = TypeVar("Item")
 
 #: How a rule fails in a position that cannot arise.
 RULES_FAIL = (ArithmeticError, AssertionError, AttributeError, LookupError, StopIteration, TypeError, ValueError)
+
+_STEPS = Did.BEGAN, Did.FINISHED
+_EDITS_PER_MARK = 8
 
 
 class _Halted(BaseException):
@@ -94,7 +97,35 @@ class _Inspector(Resumer):
     def call_step(self, call: Call) -> Any:
         if self.is_behind:
             self._fit.pieces.append(pieces_in(tuple(arg for arg in call.args if not isinstance(arg, str))))
-        return super().call_step(call)
+        with self._noting(Did.FINISHED, step_name(call.function), lambda: (None, None)):
+            return super().call_step(call)
+
+    def decide(self, decision: Decision[T]) -> T:
+        def by_doctrine() -> tuple[T, str]:
+            return (choice := decision.unattended()), decision.spell(choice)
+
+        with self._noting(Did.DECIDED, question_name(decision.rule, decision.seat), by_doctrine):
+            return super().decide(decision)
+
+    def roll(self, roll: Roll[T], rule: str, seat: str | None, what: str, /, **fields: object) -> T:
+        def on_ones() -> tuple[T, Thrown]:
+            return roll.read(faces := (1,) * roll.dice.number), Thrown(roll.dice, faces)
+
+        with self._noting(Did.ROLLED, question_name(rule, seat), on_ones):
+            return super().roll(roll, rule, seat, what, **fields)
+
+    @contextmanager
+    def _noting(
+        self, did: Did, name: str, stand_in: Callable[[], tuple[object, str | Thrown | None]]
+    ) -> Iterator[None]:
+        due = self.due
+        try:
+            yield
+        except Misfit as misfit:
+            if misfit.fitting == due == self.due and self.is_behind and not misfit.instead:
+                result, reply = stand_in()
+                misfit.instead = self.moment.trail[due - 1]._replace(did=did, name=name, result=result, reply=reply)
+            raise
 
 
 def fit(battle: Battle, moment: Moment, *, doubts: bool = True) -> Fit:
@@ -113,6 +144,41 @@ def fit(battle: Battle, moment: Moment, *, doubts: bool = True) -> Fit:
         return tuple(mark._replace(result=choices[id(mark)]) if id(mark) in choices else mark for mark in marks)
 
     return replace(found, moment=replace(moment, trail=read(moment.trail), chosen=read(moment.chosen)))
+
+
+class StartsAgain(Exception):
+    """An open step must start again. `moment` is the last that today's rules come to."""
+
+    def __init__(self, moment: Moment) -> None:
+        self.moment = moment
+
+
+def mended(battle: Battle, moment: Moment, has_step: Callable[[str], bool]) -> Moment:
+    """A stored moment as today's rules would have come to it. Raises `StartsAgain`.
+
+    A step may have been renamed. Whatever has been added or removed before a step that has run is passed over, since
+    that step is history, and the parts are as it left them.
+    """
+    trail = list(moment.trail)
+    for edits_left in reversed(range(_EDITS_PER_MARK * len(trail))):
+        try:
+            return fit(battle, Moment(tuple(trail))).moment
+        except Misfit as misfit:
+            place, instead = misfit.fitting, misfit.instead
+        ahead = trail[place:]
+        if not (edits_left and instead and any(mark.did in _STEPS for mark in ahead)):
+            break
+        is_new = all(mark.name != instead.name for mark in ahead)
+        is_gone = (old := trail[place]).did in _STEPS and not has_step(old.name)
+        if is_gone and is_new and instead.did is Did.FINISHED:
+            trail = [mark._replace(name=instead.name) if mark.name == old.name else mark for mark in trail]
+        elif is_new:
+            trail.insert(place, instead)
+        elif old.did is not Did.BEGAN:
+            del trail[place]
+        else:
+            break
+    raise StartsAgain(fit(battle, Moment(tuple(trail)).cut(place), doubts=False).moment)
 
 
 def changed(

@@ -10,7 +10,7 @@ from fracas.engine.decisions import NO_ORDER, Decision
 from fracas.engine.dice import Faces, Roll
 from fracas.engine.events import Audience, Event, Kind, fill
 from fracas.engine.moments import FIGHT, TOGETHER, Did, Mark, Moment, meaning, question_name, step_name
-from fracas.engine.referee import Referee, Throw, TypedDice
+from fracas.engine.referee import Referee, SeededDice, Throw, TypedDice
 from fracas.engine.resuming import OpenStep, resume
 from fracas.engine.ruleset import Battle
 from fracas.engine.table import Board, Call
@@ -184,3 +184,16 @@ class PausingReferee(Referee):
             self.waiting.append(pending)
             raise _Paused
         return reply
+
+
+class DoctrinePlay(PausingReferee):
+    """Answers every question itself, by doctrine and with dice from a seed."""
+
+    def __init__(self, battle: Battle, moment: Moment | None, seed: int) -> None:
+        super().__init__(battle, moment)
+        self.dice = SeededDice(seed)
+
+    def reply(self, pending: Pending) -> str | Thrown | None:
+        if isinstance(wanted := pending.wanted, Throw):
+            return Thrown(wanted.roll.dice, self.dice.faces(wanted))
+        return wanted.spell(wanted.doctrine())

@@ -38,12 +38,17 @@ def _reachable(battle: Battle) -> Iterator[Any]:
                 queue.append(item)
 
 
+def is_piece(value: object) -> bool:
+    """Whether it is equal only to itself."""
+    return not any("__eq__" in vars(kind) for kind in type(value).__mro__[:-1])
+
+
 def pieces_by_name(battle: Battle) -> dict[str, object]:
-    """The objects that are equal only to themselves, such as `Ship roci`. Namesakes are numbered."""
+    """Each piece under a name such as `Ship roci`. Namesakes are numbered."""
     found: dict[str, object] = {}
     counts: dict[str, int] = {}
     for value in _reachable(battle):
-        if type(value).__eq__ is object.__eq__:
+        if is_piece(value):
             name = f"{type(value).__name__} {getattr(value, 'name', '')}".strip()
             counts[name] = counts.get(name, 0) + 1
             found[name if counts[name] == 1 else f"{name} #{counts[name]}"] = value

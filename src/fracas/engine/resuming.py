@@ -27,6 +27,8 @@ class Misfit(Exception):
     def __init__(self, fitting: int) -> None:
         #: How many marks they do follow.
         self.fitting = fitting
+        #: What they do next instead, with a result that could stand in for it.
+        self.instead: Mark | None = None
 
 
 class _ReachedChoices(BaseException):

@@ -15,7 +15,7 @@ from pydantic import BaseModel
 from fracas.engine.dice import Dice, Modifier
 from fracas.engine.fitting import RULES_FAIL
 from fracas.engine.moments import UNREAD, Did, Mark
-from fracas.engine.pieces import attributes_of, pieces_by_name
+from fracas.engine.pieces import attributes_of, is_piece, pieces_by_name
 from fracas.engine.ruleset import Battle
 from fracas.engine.throws import Thrown
 
@@ -51,6 +51,9 @@ class Codec:
                         found.setdefault(value.__name__, []).append(value)
         return found
 
+    def has_step(self, name: str) -> bool:
+        return name in self._definitions or f"_{name}" in self._definitions
+
     def write(self, trail: Sequence[Mark], kept: int = 0) -> list[Data]:
         """The marks after the first so many. Each holds only the parts that have changed since the one before."""
         before, written = trail[kept - 1].values if kept else self._battle.state.start().values, []
@@ -76,7 +79,8 @@ class Codec:
                 did, reply = Did(data["did"]), data.get("reply")
                 result = UNREAD if did is Did.DECIDED else self._value(data.get("result"))
                 if did is Did.ROLLED:
-                    reply = Thrown(Dice(*reply[0]), tuple(reply[1]), tuple(Modifier(*each) for each in reply[2]))
+                    dice, faces, modifiers = data["reply"]
+                    reply = Thrown(Dice(*dice), tuple(faces), tuple(Modifier(*each) for each in modifiers))
                 trail.append(Mark(did, data["name"], tuple(values), result, reply, +data["asked"], +data["stamp"]))
         except (*RULES_FAIL, RecursionError) as error:
             raise Unstorable(repr(error)) from None
@@ -102,7 +106,7 @@ class Codec:
             return self._checked({"type": kind.__name__, "member": self._plain(value.value)}, kind)
         if isfunction(value):
             return self._checked({"function": value.__name__}, value)
-        if kind.__eq__ is object.__eq__ and id(value) in self._piece_names:
+        if is_piece(value) and id(value) in self._piece_names:
             return {"piece": self._piece_names[id(value)]}
         held = attributes_of(value)
         names = sorted(value.model_fields_set) if isinstance(value, BaseModel) else held

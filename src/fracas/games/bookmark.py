@@ -8,8 +8,8 @@ from fracas.engine import NO_ORDER, Decision, registry
 from fracas.engine.events import Kind
 from fracas.engine.fitting import fit
 from fracas.engine.moments import UNREAD, Mark, Moment
-from fracas.engine.pausing import PausingReferee, Pending
-from fracas.engine.referee import SeededDice, Throw
+from fracas.engine.pausing import DoctrinePlay, Pending
+from fracas.engine.referee import Throw
 from fracas.engine.storing import Codec, Data, Unstorable
 from fracas.engine.throws import Thrown
 from fracas.errors import BadInput
@@ -103,18 +103,18 @@ def bookmarks_by_round(session: Session, seat: str | None) -> list[tuple[str, Bo
     """Each is at the first roll or open decision of its round."""
     marks = []
     for number, entry in list(session.journal.standing.items()):
-        is_round = isinstance(entry, e.Told) and entry.kind == Kind.HEADING and entry.reaches(seat)
-        if is_round and isinstance(entry, e.Told) and not (then := session.as_it_stood(number)).unfit:
-            marks.append((entry.text, Bookmark(session.scenario, Moment(then.moment.trail))))
+        if isinstance(entry, e.Told) and entry.kind == Kind.HEADING and entry.reaches(seat):
+            then = session.as_it_stood(number)
+            marks += [] if then.unfit else [(entry.text, Bookmark(session.scenario, Moment(then.moment.trail)))]
     return marks
 
 
-class _Opening(PausingReferee):
+class _Opening(DoctrinePlay):
     """Plays by orders, doctrine and a seed, up to a seat's first real choice."""
 
     def __init__(self, scenario: Scenario, seat: str | None, seed: int, past_orders: bool) -> None:
-        super().__init__(battle_of(scenario))
-        self._seat, self._seeded, self._past_orders = seat, SeededDice(seed), past_orders
+        super().__init__(battle_of(scenario), None, seed)
+        self._seat, self._past_orders = seat, past_orders
 
     def _is_wanted(self, decision: Decision[Any]) -> bool:
         if decision.is_premise or self._seat not in (None, decision.seat):
@@ -122,9 +122,8 @@ class _Opening(PausingReferee):
         return len(list(islice(decision.options(), 2))) > 1
 
     def reply(self, pending: Pending) -> str | Thrown | None:
-        if isinstance(wanted := pending.wanted, Throw):
-            return Thrown(wanted.roll.dice, self._seeded.faces(wanted))
-        return None if self._is_wanted(wanted) else wanted.spell(wanted.doctrine())
+        is_wanted = isinstance(pending.wanted, Decision) and self._is_wanted(pending.wanted)
+        return None if is_wanted else super().reply(pending)
 
     def decide(self, decision: Decision[T]) -> T:
         order = decision.order

@@ -13,13 +13,12 @@ from fracas.engine.events import Kind
 from fracas.engine.fitting import RULES_FAIL, Overwritten, Watcher
 from fracas.engine.moments import Moment
 from fracas.engine.numbers import whole_number
-from fracas.engine.pausing import PausingReferee, Pending
-from fracas.engine.referee import SeededDice, Throw
+from fracas.engine.pausing import DoctrinePlay
+from fracas.engine.referee import Throw
 from fracas.engine.resuming import Misfit
 from fracas.engine.schema import MAX_NUMBER
 from fracas.engine.state import Snapshot
 from fracas.engine.table import Call
-from fracas.engine.throws import Thrown
 from fracas.errors import BadInput
 from fracas.games import entries as e
 from fracas.games import parts
@@ -90,22 +89,11 @@ def override_part(session: Session, path: str, text: str, reason: str) -> None:
     session.advance(after)
 
 
-class _Rehearsal(PausingReferee):
-    def __init__(self, battle: Battle, moment: Moment, seed: int) -> None:
-        super().__init__(battle, moment)
-        self._seeded = SeededDice(seed)
-
-    def reply(self, pending: Pending) -> str | Thrown:
-        if isinstance(wanted := pending.wanted, Throw):
-            return Thrown(wanted.roll.dice, self._seeded.faces(wanted))
-        return wanted.spell(wanted.doctrine())
-
-
 def _rehearse(battle: Battle, moment: Moment, part: Part[Any], old: object) -> None:
     """Fight the rest of the battle a few times by doctrine, so that a value which breaks a rule fails here."""
     with suppress(OutOfTime), within(_SECONDS_TO_REHEARSE):
         for seed in range(_REHEARSALS):
-            Watcher(table := _Rehearsal(battle, moment, seed), moment, 0, part, old).run(Call(battle.fight))
+            Watcher(table := DoctrinePlay(battle, moment, seed), moment, 0, part, old).run(Call(battle.fight))
             scenes(battle, table, ended=True)
             for event in table.events:
                 e.Told.of(event)
@@ -167,8 +155,9 @@ def override_roll(session: Session, roll: int | None, faces: Sequence[int] | Non
     spare = Spare.of((item for item in later if not isinstance(item[1], e.Decided)), by_prompt=True)
     remarks = list(_roll_remarks(session, made, why))
     journal.add(e.Undone(start=number, closes=tuple(dict.fromkeys((None, *session.waiting_for())))))
-    for entry in changed, *remarks:
-        journal.add(entry)
+    journal.add(changed)
+    for remark in remarks:
+        journal.add(remark)
     session.advance(then.moment, spare)
 
 

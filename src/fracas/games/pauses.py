@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from fracas.engine import Battle, registry
-from fracas.engine.fitting import fit
+from fracas.engine.fitting import mended
 from fracas.engine.moments import Moment
 from fracas.engine.storing import Codec, Data, Unstorable
 from fracas.games import entries as e
@@ -33,7 +33,7 @@ class Pauses:
     def __init__(self, battle: Battle, journal: Journal) -> None:
         self._battle, self._journal, self._ruleset = battle, journal, journal.header.terms.ruleset
         self.codec = Codec(battle, registry.ruleset(self._ruleset).package)
-        self._latest = 0, Moment.start(battle.state)
+        self._latest, self._is_as_stored = (0, Moment.start(battle.state)), False
 
     def read(self, number: int) -> Moment:
         """The moment in this entry, as it was stored. Raises `Unstorable` if today's rules have no names for it."""
@@ -55,23 +55,26 @@ class Pauses:
         return next((pause for pause in reversed(self._journal.pauses) if pause < number), 0)
 
     def stretch(self, after: int, before: int) -> Stretch:
-        """From the moment in an entry, or from the start. Raises `Unstorable` or `Misfit`."""
+        """From the moment in an entry, or from the start. Raises `Unstorable` or `StartsAgain`."""
         if not after:
             return Stretch(Moment.start(self._battle.state), 0, before)
         if self._latest[0] != after:
-            self._latest = after, fit(self._battle, self.read(after)).moment
+            moment = mended(self._battle, stored := self.read(after), self.codec.has_step)
+            self._latest = after, moment
+            self._is_as_stored = [mark.name for mark in stored.trail] == [mark.name for mark in moment.trail]
         return Stretch(self._latest[1], after, before)
 
     def write(self, moment: Moment, spare: Spare) -> None:
         """A moment that holds a value with no name is left out, and is found by replaying from the one before."""
         base, earlier = self._latest
-        stands, trail = bool(base) and self._journal.pauses[-1:] == [base], moment.trail
+        stands, trail = self._is_as_stored and self._journal.pauses[-1:] == [base], moment.trail
         same = (old is new for old, new in zip(earlier.trail if stands else (), trail, strict=False))
         kept = [*same, False].index(False)
         if kept == len(trail) == len(earlier.trail) and not self._journal.spare:
             return
         with suppress(Unstorable):
             marks, rules = tuple(self.codec.write(trail, kept)), rules_version(self._ruleset)
-            left = {"spare": tuple(spare.entries), "spare_depth": spare.depth} if spare.entries else {}
-            self._journal.add(e.Paused(rules=rules, base=base if kept else 0, kept=kept, marks=marks, **left))
-            self._latest = len(self._journal.lines), Moment(trail)
+            base, left = base if kept else 0, tuple(spare.entries)
+            depth = spare.depth if left else 0
+            self._journal.add(e.Paused(rules=rules, base=base, kept=kept, marks=marks, spare=left, spare_depth=depth))
+            self._latest, self._is_as_stored = (len(self._journal.lines), Moment(trail)), True

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from fracas.engine import Battle, Decision
 from fracas.engine.fitting import changed
@@ -116,10 +116,7 @@ class Replay(PausingReferee):
         return False
 
 
-R = TypeVar("R", bound=Replay)
-
-
-def replayed(battle: Battle, journal: Journal, stretch: Stretch, kind: type[R] = Replay) -> R:  # type: ignore[assignment]
+def replayed(battle: Battle, journal: Journal, stretch: Stretch, kind: type[Replay] = Replay) -> Replay:
     """Play a whole stretch, or as much of it as fits."""
     while True:
         table = kind(battle, journal, stretch).play()

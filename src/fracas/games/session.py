@@ -8,7 +8,7 @@ from typing import Any
 from fracas.analysis.story import facts_known_to
 from fracas.engine import Battle
 from fracas.engine.deadline import OutOfTime, within
-from fracas.engine.fitting import RULES_FAIL, fit
+from fracas.engine.fitting import RULES_FAIL, StartsAgain
 from fracas.engine.moments import Moment
 from fracas.engine.pausing import Pending
 from fracas.engine.referee import DiceSource, Throw
@@ -164,7 +164,7 @@ class Session:
 
     def stretch_to(self, before: int) -> Stretch:
         """From the last moment before an entry that today's rules still come to."""
-        with suppress(Unstorable, Misfit):
+        with suppress(Unstorable, StartsAgain):
             return self.pauses.stretch(self.pauses.last_before(before), before)
         return self.pauses.stretch(0, before)
 
@@ -200,12 +200,11 @@ class Session:
         if not journal.has_begun:
             return self.advance(Moment.start(self.battle.state))
         try:
-            stretch = self.pauses.stretch(last := self.pauses.last_before(end), end)
+            stretch = self.pauses.stretch(self.pauses.last_before(end), end)
         except Unstorable:
             stretch = self.pauses.stretch(0, end)
-        except Misfit as misfit:
-            moment = fit(self.battle, self.pauses.read(last).cut(misfit.fitting), doubts=False).moment
-            return self._start_again(moment, moment.stamp + 1, moment.depth)
+        except StartsAgain as step:
+            return self._start_again(step.moment, step.moment.stamp + 1, step.moment.depth)
         table = replayed(self.battle, journal, stretch)
         if table.unfit:
             return self._start_again(table.moment, table.unfit, 0)

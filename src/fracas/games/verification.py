@@ -11,7 +11,7 @@ from typing import Any
 
 from fracas.analysis.story import facts_known_to
 from fracas.engine import Battle, Dice, Note, Sheet, counted, registry
-from fracas.engine.fitting import RULES_FAIL
+from fracas.engine.fitting import RULES_FAIL, StartsAgain
 from fracas.engine.pausing import Pending
 from fracas.engine.resuming import Misfit
 from fracas.engine.storing import Unstorable
@@ -204,7 +204,7 @@ def _differences(journal: Journal) -> Iterator[tuple[int, int, str]]:
             _check_stretch(battle, journal, pauses, pauses.stretch(after, before))
         except _Difference as difference:
             yield after, before, str(difference)
-        except (Unstorable, Misfit, BadInput, *RULES_FAIL):
+        except (Unstorable, StartsAgain, Misfit, BadInput, *RULES_FAIL):
             yield after, before, f"The rules cannot replay it from entry {after + 1}."
 
 
