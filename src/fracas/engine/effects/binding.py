@@ -11,10 +11,9 @@ from fracas.engine.catalogue import ROLL_CHANGES
 from fracas.engine.effects.battle import put_under_effects
 from fracas.engine.effects.carriers import Effects, Held
 from fracas.engine.effects.conditions import Conditions, InCondition
-from fracas.engine.effects.fields import Definitions, Effect, HasTraits
-from fracas.engine.effects.in_force import BySubject, InForce, Subject
+from fracas.engine.effects.fields import Definitions, Effect, HasStatuses, HasTraits
+from fracas.engine.effects.in_force import ROUND, BySubject, InForce, Subject
 from fracas.engine.effects.rolls import Named
-from fracas.engine.effects.triggers import ROUND
 from fracas.engine.expressions import BadExpression
 from fracas.engine.referee import Sampler
 from fracas.engine.ruleset import Battle, RuleSet
@@ -138,7 +137,7 @@ class Binder:
         path, spec, name = effects.path, effects.spec, effects.dotted
         traits = (self._bring_in("traits", trait, (*path, "traits", place)) for place, trait in enumerate(spec.traits))
         effects.in_force, effects.traits = self.in_force, tuple(dict.fromkeys(filter(None, traits)))
-        if hasattr(spec, "statuses"):
+        if isinstance(spec, HasStatuses):
             held = {self._bring_in("statuses", each.name, (*path, "statuses")): each.rounds for each in spec.statuses}
             effects.statuses = state.part(
                 f"{name}.statuses", tuple(sorted(Held(key, held[key]) for key in held if key))
@@ -160,9 +159,11 @@ class Binder:
         in_force.held_subjects = {subject for status in in_force.statuses.values() for subject in status}
         placed = (trait for each in in_force.carriers if each.is_place for trait in each.traits)
         in_force.placed_subjects = {subject for trait in placed for subject in in_force.traits[trait]}
+        if any(each.is_place and each.is_piece for each in in_force.carriers):
+            in_force.placed_subjects |= in_force.held_subjects
         self._drop_idle_parts(any(effect.uses for effect in effects))
         self._check_pools()
-        changing = list(self._compile_conditions(battle))
+        changing = [*self._compile_conditions(battle), *(each.holder for each in in_force.carriers if each.holder)]
         limited = any(effect.uses or effect.cost or effect.optional or effect.on for effect in effects)
         in_force.reads_parts = bool(changing or limited or in_force.statuses or in_force.placed_subjects)
         for fact in changing:

@@ -83,11 +83,21 @@ class Effects:
     traits: tuple[str, ...] = ()
     statuses: Part[tuple[Held, ...]] | None = None
     used: Part[Used] | None = None
+    #: For a piece that can change hands: its side now.
+    holder: Callable[[Position], str] | None = None
 
     @property
     def dotted(self) -> str:
         """Its path, as the names of its parts and facts begin."""
         return ".".join(map(str, self.path))
+
+    @property
+    def is_piece(self) -> bool:
+        """Whether it can hold statuses. A group of pieces may be both a piece and their place."""
+        return hasattr(self.spec, "statuses")
+
+    def side_now(self, p: Position) -> str | None:
+        return self.holder(p) if self.holder else self.side
 
     def fixed(self, stat: str, base: Number) -> Number:
         """A statistic that stays the same for the whole battle, for use while setting up."""

@@ -49,7 +49,7 @@ class Conditions:
             written = {key: _plain(value) for key, value in effects.spec if _plain(value) is not None}
             path = effects.dotted + "."
             facts = {name.removeprefix(path): fact for name, fact in self._general.items() if name.startswith(path)}
-            own = {"name": effects.name, "side": effects.side or "", "traits": effects.traits}
+            own = {"name": effects.name, "side": effects.holder or effects.side or "", "traits": effects.traits}
             statuses = {
                 "statuses": (lambda p: tuple(held.status for held in effects.held(p))) if effects.statuses else ()
             }
@@ -86,7 +86,8 @@ class Conditions:
             "name": [each.effects.name for each in carriers],
         }
         for each in carriers:
-            known |= {key: list(map(words, type(value))) for key, value in each.effects.spec if isinstance(value, Enum)}
+            keywords = {key: type(value) for key, value in each.effects.spec if isinstance(value, Enum)}
+            known = {key: list(map(words, kind)) for key, kind in keywords.items()} | known
         by_role = {f"{role}.{key}": names for role in _ROLES for key, names in known.items()}
         self._compiled[text] = condition(text, self._samples, {"winner": (*seats, "none")} | by_role)
         return self._compiled[text]

@@ -14,6 +14,8 @@ from fracas.errors import dotted
 
 T = TypeVar("T")
 
+ROUND = "round"
+
 #: A kind of effect and its subject, such as `("roll", "IF-40")`.
 Subject = tuple[str, str]
 BySubject = Mapping[Subject, tuple[Named, ...]]
@@ -68,7 +70,7 @@ class InForce:
 
     def sided(self) -> list[Carrier]:
         """The pieces that can hold statuses."""
-        return [carrier for effects, carrier in self.carriers.items() if hasattr(effects.spec, "statuses")]
+        return [carrier for effects, carrier in self.carriers.items() if effects.is_piece]
 
     def applying(self, p: Position, subject: Subject, act: Act, seat: str | None = None) -> tuple[Applying, ...]:
         """The effects on a roll or an event, or on the actor's statistic or action, whose conditions hold."""
@@ -77,7 +79,7 @@ class InForce:
         doer, sufferer = (act.actor, act.actors_gear), (act.target, act.targets_gear)
         found = []
         for against, (me, using), (other, _) in (False, doer, sufferer), (True, sufferer, doer):
-            side = (me and me.effects.side) or (None if against else seat)
+            side = (me and me.effects.side_now(p)) or (None if against else seat)
             for owner, named in self._candidates(p, subject, me, using) if me or not against else ():
                 applying = Applying(named, owner, me, other, side)
                 if named.effect.against is against and self._holds(p, applying, act):
@@ -92,7 +94,10 @@ class InForce:
             return
         # Entering one place is no event for the others that the piece is in.
         is_placed = subject in self.placed_subjects and not any(each.effects.is_place for each in using)
-        for each in dict.fromkeys((me, *using, *(self.hooks.places_of(p, me) if is_placed else ()))):
+        places = self.hooks.places_of(p, me) if is_placed else ()
+        if subject == ("on", ROUND):  # A group that is a piece itself begins its round once, not once for each member.
+            places = [place for place in places if not place.effects.is_piece]
+        for each in dict.fromkeys((me, *using, *places)):
             effects = each.effects
             held = (self.statuses[status] for status, _ in effects.held(p)) if subject in self.held_subjects else ()
             for source in (*map(self.traits.__getitem__, effects.traits), *held):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, ClassVar, cast
 from fracas.engine.dice import Dice, Faces, Roll
 from fracas.engine.effects.carriers import Act, Carrier, Effects, Held
 from fracas.engine.effects.conditions import Roles
-from fracas.engine.effects.in_force import Applying, InForce
+from fracas.engine.effects.in_force import ROUND, Applying, InForce
 from fracas.engine.state import Position
 from fracas.engine.table import Board, query, step
 from fracas.engine.wording import counted
@@ -14,8 +14,6 @@ from fracas.errors import dotted
 
 if TYPE_CHECKING:
     from fracas.engine.effects.table import Affected
-
-ROUND = "round"
 
 
 @dataclass(frozen=True)
