@@ -39,7 +39,7 @@ def stands_and_shoots(match, decision):
         return decision.unattended()
     actor = Actor(match.game, match.game.units[match[match.game.acting].unit])
     weapon = weapon_in_hand(match, actor.unit)
-    if weapon and actor.may(match, Verb.ATTACK, weapon.ap_cost):
+    if weapon and actor.may(match, weapon):
         volley = best_volley(match, actor, weapon)
         return volley.order if volley.targets else PASS
     return PASS

@@ -21,11 +21,11 @@ def set_up(written: Scenario, context: Context) -> Battle:
         if attack := scenario.attack:
             check_attack(attack, scenario, entries, context)
             context.stop_if_faulty()
-            return SingleAttack(state, enlist(scenario, entries, orders, state), attack)
+            return SingleAttack(state, enlist(scenario, entries, orders, state, context), attack)
         if morale := scenario.morale:
             context.known(("morale", "unit"), "unit", morale.unit, entries)
             context.stop_if_faulty()
-            return SingleCheck(state, enlist(scenario, entries, orders, state), morale)
+            return SingleCheck(state, enlist(scenario, entries, orders, state, context), morale)
         return _set_up_table(scenario, entries, orders, state, context)
 
 
@@ -39,5 +39,5 @@ def _set_up_table(
     ground = lay_out(scenario, context)
     check_deployment(scenario, entries, ground, context)
     context.stop_if_faulty()
-    forces = enlist(scenario, entries, orders, state)
-    return Skirmish(state, deploy(forces, ground, state), forces)
+    forces = enlist(scenario, entries, orders, state, context)
+    return Skirmish(state, deploy(forces, ground, state, context), forces)

@@ -9,6 +9,7 @@ from fracas.rulesets.infinite_frontiers.rules.game import Game
 from fracas.rulesets.infinite_frontiers.rules.mission import decide_on_points
 from fracas.rulesets.infinite_frontiers.rules.sequence import play_round
 from fracas.rulesets.infinite_frontiers.rules.squads import formed_up
+from fracas.rulesets.infinite_frontiers.rules.table_effects import TableHooks
 from fracas.rulesets.infinite_frontiers.scenario.forces import Forces
 from fracas.rulesets.infinite_frontiers.views import facts, sheets
 from fracas.rulesets.infinite_frontiers.views.drawing import draw
@@ -22,14 +23,14 @@ class Skirmish(Battle):
 
     def __init__(self, state: State, game: Game, forces: Forces) -> None:
         self.state, self.game, self._forces = state, game, forces
-        self.seats = tuple(game.sides)
+        self.seats, self.effect_hooks = tuple(game.sides), TableHooks(game, forces.weapons.values())
 
     def fight(self, t: Board) -> None:
         game = self.game
         for number in range(1, game.rounds + 1):
-            play_round(t, game, number)
+            is_over = play_round(t, game, number)
             t.show("IF-R22", lambda: draw(t, game, f"The table after round {t[game.round]}"))
-            if game.is_won(t):
+            if is_over:
                 return
         decide_on_points(t, game)
 

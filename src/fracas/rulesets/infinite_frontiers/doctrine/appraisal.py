@@ -1,29 +1,34 @@
 """What each place within a unit's reach is worth: for the fire it can give, the fire it would take, and the mission."""
 
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
-from fracas.engine import Position
+from fracas.engine import Position, Roll
 from fracas.rulesets.infinite_frontiers.doctrine.goals import Goal
 from fracas.rulesets.infinite_frontiers.doctrine.shooting import hit_worth
 from fracas.rulesets.infinite_frontiers.doctrine.survey import BLOCKED, Array, survey_for
-from fracas.rulesets.infinite_frontiers.rules.actions import reaction_markup
-from fracas.rulesets.infinite_frontiers.rules.attack import (
+from fracas.rulesets.infinite_frontiers.rules.attack import attack_pool, attack_roll
+from fracas.rulesets.infinite_frontiers.rules.damage import blow_of
+from fracas.rulesets.infinite_frontiers.rules.difficulty import (
     BASE_DIFFICULTY,
     HEIGHT_STEP,
     RANGE_MODIFIER,
     REACH,
     TAKING_COVER,
-    attack_pool,
+    Situation,
+    attack_forbidden_by,
+    mark_of,
 )
-from fracas.rulesets.infinite_frontiers.rules.damage import damage_to
 from fracas.rulesets.infinite_frontiers.rules.game import Game, on_table
-from fracas.rulesets.infinite_frontiers.rules.measures import SLACK
+from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, distance
 from fracas.rulesets.infinite_frontiers.rules.movement import other_figures
-from fracas.rulesets.infinite_frontiers.rules.pools import chance_of
+from fracas.rulesets.infinite_frontiers.rules.pools import PoolRoll, chance_of
+from fracas.rulesets.infinite_frontiers.rules.prices import price_of, reaction_markup
 from fracas.rulesets.infinite_frontiers.rules.squads import ap_of
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, Weapon, is_able, weapon_in_hand
+from fracas.rulesets.infinite_frontiers.rules.terms import Cover
 
 # The difficulty that stands for "no shot".
 _HOPELESS = 23
@@ -39,8 +44,35 @@ _FARTHEST = 500
 
 
 @lru_cache(maxsize=512)
-def _hit_chances(pool: int) -> Array:
-    return np.array([*(chance_of(needed, pool) for needed in range(_HOPELESS)), 0.0])
+def _hit_chances(roll: Roll[int], harder_by: int = 0, least: int = 0) -> Array:
+    """By the difficulty before effects."""
+    return np.array([*(chance_of(max(least, needed + harder_by), roll) for needed in range(_HOPELESS)), 0.0])
+
+
+class Threat(NamedTuple):
+    """One unit's fire at another, wherever they stand."""
+
+    chances: Array = np.zeros(_HOPELESS + 1)
+    wounds: int = 0
+    reach: float = 0
+    indirect: bool = False
+
+
+def _threat(p: Position, game: Game, shooter: Unit, weapon: Weapon, target: Unit) -> Threat:
+    """Effects are taken as they would be in the open, at the present distance or the weapon's longest."""
+    reach = REACH[weapon.range]
+    if not shooter.has_effects:
+        chances = _hit_chances(PoolRoll.of(attack_pool(p, shooter, weapon)))
+        return Threat(chances, blow_of(p, shooter, weapon, target).wounds, reach, weapon.indirect)
+    away = min(reach, distance(game.figure(p, shooter), game.figure(p, target)))
+    situation = Situation.measured(away, Cover.NONE, False, 0, game.environment)
+    mark = mark_of(p, shooter, weapon, target, situation, away)
+    if attack_forbidden_by(p, shooter, weapon, mark):
+        return Threat()
+    changes = shooter.effects.changes(p, "difficulty", BASE_DIFFICULTY, target, weapon, **dict(mark.readings))
+    harder_by = sum(change.amount for change in changes)
+    chances = _hit_chances(attack_roll(p, shooter, weapon, mark), harder_by, game.options.min_difficulty)
+    return Threat(chances, blow_of(p, shooter, weapon, target, mark.readings).wounds, reach, weapon.indirect)
 
 
 class Appraisal:
@@ -91,9 +123,14 @@ class Appraisal:
 
     def fire(self, shooter: Unit, weapon: Weapon) -> Array:
         """What a unit's best shot with a weapon would be worth, from each place."""
-        worths = [hit_worth(self._p, enemy, weapon) for enemy in self.enemies]
+        p, game = self._p, self._game
+        worths = [hit_worth(p, shooter, weapon, enemy) for enemy in self.enemies]
         can_fire = self._away <= REACH[weapon.range] + SLACK
-        chances = _hit_chances(attack_pool(self._p, shooter, weapon).total)[self._to_hit]
+        if shooter.has_effects:
+            by_enemy = np.array([_threat(p, game, shooter, weapon, enemy).chances for enemy in self.enemies])
+            chances = by_enemy[np.arange(len(by_enemy)), self._to_hit]
+        else:
+            chances = _threat(p, game, shooter, weapon, self.enemies[0]).chances[self._to_hit]
         best: Array = (chances * worths * (can_fire if weapon.indirect else can_fire & self._seen)).max(axis=1)
         return best
 
@@ -101,14 +138,14 @@ class Appraisal:
         """The damage to be feared at each place: from enemies in their turns, and from Overwatch for moving there."""
         p, unit = self._p, self._unit
         threats = [
-            (attack_pool(p, enemy, weapon).total, damage_to(unit, weapon), REACH[weapon.range], weapon.indirect)
+            _threat(p, self._game, enemy, weapon, unit)
             if (weapon := weapon_in_hand(p, enemy)) and is_able(p, enemy)
-            else (0, 0, 0, False)
+            else Threat()
             for enemy in self.enemies
         ]
-        pools, damages, ranges, indirect = zip(*threats, strict=True)
+        by_enemy, damages, ranges, indirect = zip(*threats, strict=True)
         needed = self._difficulty(self._back, -self._above)
-        chances = np.array([_hit_chances(pool) for pool in pools])[np.arange(len(pools)), needed]
+        chances = np.array(by_enemy)[np.arange(len(by_enemy)), needed]
         bears = (self._away <= ranges) & (self._seen | indirect)
         feared = chances * damages * np.where(bears, 1, _MAY_COME_TO_BEAR)
         total: Array = _WORST_ENEMY * feared.max(axis=1) + _EVERY_ENEMY * feared.sum(axis=1)
@@ -118,9 +155,9 @@ class Appraisal:
 
     def _is_ready_to_fire(self, enemy: Unit) -> bool:
         p, weapon = self._p, weapon_in_hand(self._p, enemy)
-        if not weapon or not p[enemy.on_overwatch]:
+        if not weapon or not p[enemy.on_overwatch] or enemy.effects.forbidden_by(p, "react"):
             return False
-        return p[ap_of(p, self._game, enemy)] >= weapon.ap_cost * reaction_markup(p, enemy)
+        return p[ap_of(p, self._game, enemy)] >= price_of(p, enemy, weapon) * reaction_markup(p, enemy)
 
     def progress(self, goal: Goal, pace: float) -> tuple[Array, Array]:
         """Whether each place is at the goal, and what the march that is left from there takes off its prize."""

@@ -9,14 +9,22 @@ import numpy as np
 from fracas.engine import Position
 from fracas.rulesets.infinite_frontiers.doctrine.appraisal import Appraisal
 from fracas.rulesets.infinite_frontiers.doctrine.goals import goal_for
-from fracas.rulesets.infinite_frontiers.doctrine.shooting import best_fire, preference, price_of_firing, ready_weapons
+from fracas.rulesets.infinite_frontiers.doctrine.shooting import (
+    best_fire,
+    harm_of,
+    preference,
+    price_of_firing,
+    ready_weapons,
+)
 from fracas.rulesets.infinite_frontiers.doctrine.survey import Array
 from fracas.rulesets.infinite_frontiers.rules.actions import Actor, attempt
 from fracas.rulesets.infinite_frontiers.rules.formation import is_formed_at, places_in_formation
+from fracas.rulesets.infinite_frontiers.rules.game import Game
 from fracas.rulesets.infinite_frontiers.rules.measures import distance, within
 from fracas.rulesets.infinite_frontiers.rules.mission import is_there_for_the_taking
-from fracas.rulesets.infinite_frontiers.rules.movement import SPRINT_AP, allowance
+from fracas.rulesets.infinite_frontiers.rules.movement import Stride, allowance, terrain_entered
 from fracas.rulesets.infinite_frontiers.rules.orders import Order, Verb, going
+from fracas.rulesets.infinite_frontiers.rules.prices import price_of
 from fracas.rulesets.infinite_frontiers.rules.squads import head_of, members
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, weapon_in_hand
 from fracas.rulesets.infinite_frontiers.rules.terms import Band, ObjectiveKind
@@ -45,11 +53,13 @@ class Move(NamedTuple):
     price: int
     #: The worth of the attack that the unit can make from there in this turn.
     fire: float
+    #: What the terrain on the way will do to it.
+    harm: float
 
 
 def best_move(p: Position, actor: Actor, fire_here: float) -> Move | None:
     """The best of the few places that the survey likes most, once they have been measured. None is to stay."""
-    if not actor.may(p, Verb.MOVE, actor.game.options.move_ap):
+    if not actor.may(p, Verb.MOVE):
         return None
     if p[actor.unit.leader]:
         return next(filter(None, (_measured(p, actor, order) for order in _followers_moves(p, actor, fire_here))), None)
@@ -59,7 +69,7 @@ def best_move(p: Position, actor: Actor, fire_here: float) -> Move | None:
             break
         if move := _measured(p, actor, order):
             # The survey's places are near the real ones, but a shot can hang on a hair.
-            gain += min(0.0, max(0.0, move.fire - fire_here) - by_fire)
+            gain += min(0.0, max(0.0, move.fire - fire_here) - by_fire) - _CAUTION * move.harm
             best, most = (move, gain) if gain > most else (best, most)
     return best
 
@@ -76,17 +86,28 @@ def _measured(p: Position, actor: Actor, order: Order) -> Move | None:
     if not action or not action.stride:
         return None
     there = actor.game.figure_at(action.stride.path[-1], actor.unit)
-    return Move(order, action.price, best_fire(p, actor, actor.ap(p) - action.price, there).worth)
+    fire = best_fire(p, actor, actor.ap(p) - action.price, there).worth
+    return Move(order, action.price, fire, _harm_on_the_way(p, actor.game, action.stride))
+
+
+def _harm_on_the_way(p: Position, game: Game, move: Stride) -> float:
+    unit = move.unit
+    crossed = terrain_entered(game, move) if unit.has_effects else ()
+    triggers = (trigger for terrain in crossed for trigger in unit.effects.triggers(p, "enter", using=terrain))
+    return sum(harm_of(p, trigger, unit) for trigger in triggers if trigger.inflicts)
 
 
 def _prospects(p: Position, actor: Actor, fire_here: float) -> Iterator[Prospect]:
     """Moves, best first. A squad goes at the pace of its slowest, and counts the fire of all."""
     game, unit, _ = actor
-    squad, move_ap = members(p, game, unit), game.options.move_ap
+    squad, move_ap = [member for member in members(p, game, unit) if allowance(p, member)], price_of(p, unit, Verb.MOVE)
+    if unit not in squad:
+        return
     pace = min(allowance(p, member) for member in squad)
     can_sprint = actor.can_sprint(p)
     places = Appraisal(p, game, unit, min(allowance(p, member, can_sprint) for member in squad))
-    price = np.where(places.cost > pace, move_ap + SPRINT_AP, move_ap)
+    is_far = places.cost > pace
+    price = move_ap + is_far * price_of(p, unit, Verb.SPRINT)
     price[0] = 0
     ap_left = actor.ap(p) - price
     own_fire, any_fire = _own_fire(p, unit, places, ap_left, fire_here)
@@ -98,13 +119,13 @@ def _prospects(p: Position, actor: Actor, fire_here: float) -> Iterator[Prospect
     worth -= places.danger() * (_CARRIERS_CAUTION if is_carrying else _CAUTION)
     if goal := goal_for(p, game, unit):
         arrived, delay = places.progress(goal, pace)
-        can_score = goal.objective.kind is ObjectiveKind.HOLD or ap_left >= game.options.interact_ap
+        can_score = goal.objective.kind is ObjectiveKind.HOLD or ap_left >= price_of(p, unit, Verb.INTERACT)
         worth += goal.prize * arrived * np.where(can_score, 1, 0.3) - delay
     if unit.weapons and not is_carrying:
         worth -= _EAGERNESS * (0.25 if goal else 1) * places.march_to_enemy() * (any_fire < 1)
     for row in np.argsort(-worth, kind="stable").tolist():
         if row:
-            order = _order_for(places, row, Verb.MOVE if price[row] == move_ap else Verb.SPRINT)
+            order = _order_for(places, row, Verb.SPRINT if is_far[row] else Verb.MOVE)
             yield Prospect(order, worth[row] - worth[0], max(0.0, own_fire[row] - fire_here))
 
 
@@ -131,7 +152,9 @@ def charge(p: Position, actor: Actor) -> Order | None:
     """For a follower with a blade in hand: the move that brings it to blows in this turn, if there is one."""
     game, unit, _ = actor
     weapon, here = weapon_in_hand(p, unit), game.figure(p, unit)
-    if not weapon or weapon.range is not Band.MELEE or actor.ap(p) < game.options.move_ap + weapon.ap_cost:
+    if not weapon or weapon.range is not Band.MELEE:
+        return None
+    if actor.ap(p) < price_of(p, unit, Verb.MOVE) + price_of(p, unit, weapon):
         return None
     nearest = min(actor.opponents(p), key=lambda enemy: distance(here, game.figure(p, enemy)))
     return Order(Verb.MOVE, (nearest.name,)) if within(allowance(p, unit), here, game.figure(p, nearest)) else None
@@ -141,7 +164,7 @@ def _followers_moves(p: Position, actor: Actor, fire_here: float) -> Iterator[Or
     """A follower with its own Move fetches what is near, charges, closes up, or shifts within the squad for a shot."""
     game, unit, _ = actor
     leader, here, pace = head_of(p, game, unit), game.figure(p, unit), allowance(p, unit)
-    if actor.ap(p) >= game.options.move_ap + game.options.interact_ap:
+    if actor.ap(p) >= price_of(p, unit, Verb.MOVE) + price_of(p, unit, Verb.INTERACT):
         for name, objective in game.objectives.items():
             if is_there_for_the_taking(p, objective) and within(pace, here, game.marker(p, objective)):
                 yield Order(Verb.MOVE, (name,))
@@ -152,5 +175,5 @@ def _followers_moves(p: Position, actor: Actor, fire_here: float) -> Iterator[Or
         yield from map(going, places)
         yield Order(Verb.SPRINT, (leader.name,))
     elif not fire_here and Verb.ATTACK not in p[unit.used]:
-        ap_left = actor.ap(p) - game.options.move_ap
+        ap_left = actor.ap(p) - price_of(p, unit, Verb.MOVE)
         yield from (going(at) for at in places if best_fire(p, actor, ap_left, game.figure_at(at, unit)).worth)

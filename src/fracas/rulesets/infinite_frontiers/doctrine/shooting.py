@@ -1,22 +1,24 @@
 """Picking targets and weapons by expected damage."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from fracas.engine import Position
+from fracas.engine.effects.fields import Effect
 from fracas.rulesets.infinite_frontiers.rules.actions import Actor
-from fracas.rulesets.infinite_frontiers.rules.attack import Mark, attack_pool
-from fracas.rulesets.infinite_frontiers.rules.damage import damage_to, damage_to_defeat
+from fracas.rulesets.infinite_frontiers.rules.attack import attack_roll
+from fracas.rulesets.infinite_frontiers.rules.damage import blow_of, damage_to_defeat
 from fracas.rulesets.infinite_frontiers.rules.measures import Figure
 from fracas.rulesets.infinite_frontiers.rules.orders import Order, Verb
 from fracas.rulesets.infinite_frontiers.rules.pools import chance_of
-from fracas.rulesets.infinite_frontiers.rules.state import Unit, Weapon, is_able, weapon_in_hand
-from fracas.rulesets.infinite_frontiers.rules.targeting import aim
+from fracas.rulesets.infinite_frontiers.rules.prices import price_of
+from fracas.rulesets.infinite_frontiers.rules.state import Readings, Unit, Weapon, is_able, weapon_in_hand
 
 #: Hit points that a victory point is worth.
 VP_WORTH = 6
 # A weapon that has to be drawn first must be so much the better.
 _DRAWING_DISCOUNT = 0.8
+# Hit points that a status, or a lost AP, is worth.
+_HINDRANCE = 1.0
 
 
 class Volley(NamedTuple):
@@ -31,38 +33,52 @@ class Volley(NamedTuple):
         return Order(Verb.ATTACK, tuple(target.name for target in self.targets))
 
 
-def hit_worth(p: Position, target: Unit, weapon: Weapon) -> float:
+def hit_worth(p: Position, shooter: Unit, weapon: Weapon, target: Unit, readings: Readings = ()) -> float:
     """Its damage without overkill, and a share of the target's VP that is largest for the last blow."""
-    damage, needed = damage_to(target, weapon), damage_to_defeat(p[target.attributes], target.options)
+    damage: float = blow_of(p, shooter, weapon, target, readings).wounds
+    if shooter.has_effects:
+        triggers = shooter.effects.triggers(p, "hit", target, weapon, **dict(readings))
+        damage += sum(
+            harm_of(p, trigger, target) for trigger in triggers if trigger.to == "other" and not trigger.against
+        )
+    needed = damage_to_defeat(p[target.attributes], target.options)
     share = min(1.0, damage / needed)
     return share * (needed + share * VP_WORTH * target.vp) * (1 if is_able(p, target) else 0.3)
 
 
+def harm_of(p: Position, trigger: Effect, unit: Unit) -> float:
+    """What a trigger does to a unit, in hit points. Any status that it does not hold yet is taken to be a hindrance."""
+    harms, is_new = trigger.inflicts, bool(trigger.status) and trigger.status not in dict(unit.effects.held(p))
+    wounds = harms.get("wounds", 0) + max(0, harms.get("damage", 0) - unit.armor)
+    return float(trigger.chance or 1) * (wounds + _HINDRANCE * (is_new + harms.get("ap", 0)))
+
+
 def best_volley(p: Position, actor: Actor, weapon: Weapon, origin: Figure | None = None) -> Volley:
-    """The targets to declare from where it stands, or from another place."""
-    game, unit, _ = actor
-    if origin:
-        marks = [aim(p, game, unit, weapon, origin, enemy, game.figure(p, enemy)) for enemy in actor.opponents(p)]
+    """The targets to declare from where it stands, or from another place.
+
+    The best target comes first, then the best for the successes that may be left over, and so on.
+    """
+    unit, marks = actor.unit, filter(None, (actor.mark(p, weapon, enemy, origin) for enemy in actor.opponents(p)))
+    left = [(mark, hit_worth(p, unit, weapon, mark.unit, mark.readings)) for mark in marks]
+    if unit.has_effects or not left:
+        rolls = [attack_roll(p, unit, weapon, mark) for mark, _ in left]
     else:
-        marks = [actor.mark(p, weapon, enemy) for enemy in actor.opponents(p)]
-    return _declare(p, weapon, attack_pool(p, unit, weapon).total, filter(None, marks))
-
-
-def _declare(p: Position, weapon: Weapon, pool: int, marks: Iterable[Mark]) -> Volley:
-    """The best target first, then the best for the successes that may be left over, and so on."""
-    left = {unit: (needed.total, hit_worth(p, unit, weapon)) for unit, needed in marks}
+        rolls = [attack_roll(p, unit, weapon, left[0][0])] * len(left)
     targets, spent, total = list[Unit](), 0, 0.0
     while left and len(targets) < weapon.most_targets:
-        worths = {unit: chance_of(spent + needed, pool) * worth for unit, (needed, worth) in left.items()}
-        if not worths[best := max(worths, key=worths.__getitem__)]:
+        chances = (chance_of(spent + mark.difficulty.total, roll) for (mark, _), roll in zip(left, rolls, strict=True))
+        worths = [chance * worth for chance, (_, worth) in zip(chances, left, strict=True)]
+        if not (most := max(worths)):
             break
-        targets.append(best)
-        spent, total = spent + left.pop(best)[0], total + worths[best]
+        mark, _ = left.pop(best := worths.index(most))
+        rolls = [rolls[best]] * len(left)
+        targets.append(mark.unit)
+        spent, total = spent + mark.difficulty.total, total + most
     return Volley(total, tuple(targets), weapon)
 
 
 def price_of_firing(p: Position, unit: Unit, weapon: Weapon) -> int:
-    return weapon.ap_cost + (0 if weapon is weapon_in_hand(p, unit) else unit.options.interact_ap)
+    return price_of(p, unit, weapon) + (0 if weapon is weapon_in_hand(p, unit) else price_of(p, unit, Verb.INTERACT))
 
 
 def preference(p: Position, unit: Unit, weapon: Weapon) -> float:
@@ -72,7 +88,8 @@ def preference(p: Position, unit: Unit, weapon: Weapon) -> float:
 def ready_weapons(p: Position, unit: Unit) -> list[Weapon]:
     """Those that it has not yet lost the chance to fire in this turn."""
     used = p[unit.used]
-    usable = [w for w in unit.weapons.values() if Verb.INTERACT not in used or w is weapon_in_hand(p, unit)]
+    may_switch = Verb.INTERACT not in used and not unit.effects.forbidden_by(p, "interact")
+    usable = [w for w in unit.weapons.values() if may_switch or w is weapon_in_hand(p, unit)]
     return [] if Verb.ATTACK in used else usable
 
 

@@ -6,11 +6,12 @@ from fracas.engine import Position
 from fracas.rulesets.infinite_frontiers.doctrine.manoeuvre import best_move
 from fracas.rulesets.infinite_frontiers.doctrine.shooting import best_fire, best_volley, price_of_firing
 from fracas.rulesets.infinite_frontiers.rules.actions import Actor, attempt
-from fracas.rulesets.infinite_frontiers.rules.attack import REACH, reaches
+from fracas.rulesets.infinite_frontiers.rules.difficulty import REACH, reaches
 from fracas.rulesets.infinite_frontiers.rules.game import Game
 from fracas.rulesets.infinite_frontiers.rules.measures import distance, within
 from fracas.rulesets.infinite_frontiers.rules.mission import ARMS_LENGTH, is_there_for_the_taking
 from fracas.rulesets.infinite_frontiers.rules.orders import PASS, Order, Verb
+from fracas.rulesets.infinite_frontiers.rules.prices import price_of
 from fracas.rulesets.infinite_frontiers.rules.squads import ap_of, followers, members
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, is_able, weapon_in_hand
 from fracas.rulesets.infinite_frontiers.rules.terms import Band, Overwatch
@@ -37,7 +38,7 @@ def next_order(p: Position, actor: Actor) -> Order:
 
 def _grab(p: Position, actor: Actor) -> Order | None:
     game, unit, _ = actor
-    if actor.may(p, Verb.INTERACT, game.options.interact_ap):
+    if actor.may(p, Verb.INTERACT):
         for name, goal in game.objectives.items():
             if is_there_for_the_taking(p, goal) and within(ARMS_LENGTH, game.figure(p, unit), game.marker(p, goal)):
                 return Order(Verb.INTERACT, (name,))
@@ -50,17 +51,17 @@ def _with_spare_ap(p: Position, actor: Actor) -> Order:
     options, weapon, here = game.options, weapon_in_hand(p, unit), game.figure(p, unit)
     spare = actor.ap(p) - _owed_to_followers(p, actor)
     nearest = min(distance(here, game.figure(p, enemy)) for enemy in actor.opponents(p))
-    if spare >= options.cover_ap and nearest <= 1.3 * REACH[Band.LONG] and attempt(p, actor, _COVER):
+    if spare >= price_of(p, unit, Verb.COVER) and nearest <= 1.3 * REACH[Band.LONG] and attempt(p, actor, _COVER):
         return _COVER
     if not weapon:
         return PASS
     longest = max(unit.weapons.values(), key=lambda other: REACH[other.range])
     is_outranged = not reaches(weapon.range, nearest) and REACH[longest.range] > REACH[weapon.range]
-    if is_outranged and spare >= options.interact_ap and Verb.INTERACT not in p[unit.used]:
+    if is_outranged and spare >= price_of(p, unit, Verb.INTERACT) and actor.may(p, Verb.INTERACT):
         return Order(Verb.SWITCH, (longest.name,))
-    to_fire = weapon.ap_cost * (1 if options.overwatch is Overwatch.DISCOUNT else 2)
+    to_fire = price_of(p, unit, weapon) * (1 if options.overwatch is Overwatch.DISCOUNT else 2)
     is_of_use = weapon.range is not Band.MELEE or options.overwatch is Overwatch.REQUIRED
-    if is_of_use and spare >= options.overwatch_ap + to_fire and Verb.OVERWATCH not in p[unit.used]:
+    if is_of_use and spare >= price_of(p, unit, Verb.OVERWATCH) + to_fire and actor.may(p, Verb.OVERWATCH):
         return _OVERWATCH
     return PASS
 
@@ -75,16 +76,17 @@ def _owed_to_followers(p: Position, actor: Actor) -> int:
 
 def reaction(p: Position, actor: Actor) -> Order:
     """Return fire, or else take cover, but never with AP that its own turn will need."""
-    game, unit, _ = actor
+    unit = actor.unit
     weapon, markup, is_yet_to_act = weapon_in_hand(p, unit), actor.markup(p), bool(p[unit.rank])
-    spare = actor.ap(p) - is_yet_to_act * (game.options.move_ap + (weapon.ap_cost if weapon else 0))
+    to_fire = price_of(p, unit, weapon) if weapon else 0
+    spare = actor.ap(p) - is_yet_to_act * (price_of(p, unit, Verb.MOVE) + to_fire)
     if order := _grab(p, actor):
         return order
-    if weapon and Verb.ATTACK not in p[unit.used] and spare >= markup * weapon.ap_cost:
+    if weapon and Verb.ATTACK not in p[unit.used] and spare >= markup * to_fire:
         volley = best_volley(p, actor, weapon)
         if volley.worth > _POOR_SHOT * is_yet_to_act:
             return volley.order
-    return _COVER if spare >= markup * game.options.cover_ap and attempt(p, actor, _COVER) else PASS
+    return _COVER if spare >= markup * price_of(p, unit, Verb.COVER) and attempt(p, actor, _COVER) else PASS
 
 
 def bonus_receiver(p: Position, game: Game, heads: Sequence[Unit]) -> Unit:
@@ -100,9 +102,9 @@ def bonus_receiver(p: Position, game: Game, heads: Sequence[Unit]) -> Unit:
 def _what_an_ap_buys(p: Position, game: Game, unit: Unit, ap: int) -> float:
     """For a unit that would then have so many: a shot or a move in its turn, or return fire after it."""
     weapon = weapon_in_hand(p, unit)
-    to_fire = weapon.ap_cost if weapon else 0
+    to_fire = price_of(p, unit, weapon) if weapon else 0
     if p[unit.rank]:
-        return 3 if ap in (to_fire, to_fire + game.options.move_ap) else 1 if ap < to_fire + 4 else 0.5
+        return 3 if ap in (to_fire, to_fire + price_of(p, unit, Verb.MOVE)) else 1 if ap < to_fire + 4 else 0.5
     if not weapon or ap > 2 * to_fire:
         return 0.1
     here = game.figure(p, unit)

@@ -41,11 +41,11 @@ def ideas(p: Position, asked: TakeAction) -> Iterator[Order]:
     game, unit, _ = actor = asked.actor
     here = game.figure(p, unit)
     opponents = sorted(actor.opponents(p), key=lambda enemy: distance(here, game.figure(p, enemy)))
-    if (weapon := weapon_in_hand(p, unit)) and actor.may(p, Verb.ATTACK, weapon.ap_cost):
+    if (weapon := weapon_in_hand(p, unit)) and actor.may(p, weapon):
         yield best_volley(p, actor, weapon).order
         yield from (Order(Verb.ATTACK, (enemy.name,)) for enemy in opponents)
     yield from (Order(Verb.INTERACT, (name,)) for name in game.objectives)
-    if actor.may(p, Verb.MOVE, game.options.move_ap):
+    if actor.may(p, Verb.MOVE):
         yield from promising_moves(p, actor)
         landmarks = [*game.objectives, *(enemy.name for enemy in opponents[:_ENEMIES_TO_CLOSE_WITH])]
         yield from (Order(verb, (name,)) for name in landmarks for verb in (Verb.MOVE, Verb.SPRINT))

@@ -13,7 +13,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from fracas.rulesets.infinite_frontiers.rules.attack import COVER_MODIFIER, REACH
+from fracas.rulesets.infinite_frontiers.rules.difficulty import COVER_MODIFIER, REACH
 from fracas.rulesets.infinite_frontiers.rules.game import Game
 from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, leg_cost, look, obstruction, stand
 from fracas.rulesets.infinite_frontiers.rules.measures import Figure, Point

@@ -4,18 +4,28 @@ from typing import NamedTuple
 
 from fracas.engine import Position
 from fracas.errors import IllegalAnswer
-from fracas.rulesets.infinite_frontiers.rules.attack import Mark, reaches
+from fracas.rulesets.infinite_frontiers.rules.difficulty import Mark, attack_forbidden_by, reaches
 from fracas.rulesets.infinite_frontiers.rules.formation import Advance, lead
 from fracas.rulesets.infinite_frontiers.rules.game import Game, on_table
 from fracas.rulesets.infinite_frontiers.rules.geometry import touched, waypoints
-from fracas.rulesets.infinite_frontiers.rules.measures import CONTACT, SLACK, Point, distance, inches, located, within
+from fracas.rulesets.infinite_frontiers.rules.measures import (
+    CONTACT,
+    SLACK,
+    Figure,
+    Point,
+    distance,
+    inches,
+    located,
+    within,
+)
 from fracas.rulesets.infinite_frontiers.rules.mission import ARMS_LENGTH, is_there_for_the_taking
-from fracas.rulesets.infinite_frontiers.rules.movement import SPRINT_AP, Stride, allowance, route_to
+from fracas.rulesets.infinite_frontiers.rules.movement import Stride, allowance, route_to
 from fracas.rulesets.infinite_frontiers.rules.orders import ACTION_OF, Order, Verb
+from fracas.rulesets.infinite_frontiers.rules.prices import price_of, reaction_markup
 from fracas.rulesets.infinite_frontiers.rules.squads import ap_of, followers
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, Weapon, is_present, weapon_in_hand
-from fracas.rulesets.infinite_frontiers.rules.targeting import aim, easiest
-from fracas.rulesets.infinite_frontiers.rules.terms import ObjectiveKind, Overwatch, ReactionFire
+from fracas.rulesets.infinite_frontiers.rules.targeting import aim
+from fracas.rulesets.infinite_frontiers.rules.terms import ObjectiveKind, ReactionFire
 
 
 class Actor(NamedTuple):
@@ -32,24 +42,38 @@ class Actor(NamedTuple):
     def markup(self, p: Position) -> int:
         return reaction_markup(p, self.unit) if self.provokers else 1
 
-    def may(self, p: Position, action: Verb, price: int) -> bool:
-        """IF-10: each action once in a turn, and only with the AP for it."""
-        return action not in p[self.unit.used] and price * self.markup(p) <= self.ap(p)
+    def may(self, p: Position, action: Verb | Weapon, more_ap: int = 0) -> bool:
+        """IF-10: each action once in a turn, and only with the AP for it. A weapon stands for an Attack with it."""
+        unit, verb = self.unit, Verb.ATTACK if isinstance(action, Weapon) else action
+        if verb in p[unit.used] or (verb is not Verb.ATTACK and unit.effects.forbidden_by(p, verb)):
+            return False
+        return (price_of(p, unit, action) + more_ap) * self.markup(p) <= self.ap(p)
 
     def can_sprint(self, p: Position) -> bool:
-        return self.unit.talent("athletics") > 0 and self.may(p, Verb.MOVE, self.game.options.move_ap + SPRINT_AP)
+        unit = self.unit
+        is_of_use = unit.talent("athletics") > 0 and not unit.effects.forbidden_by(p, "sprint")
+        return is_of_use and self.may(p, Verb.MOVE, price_of(p, unit, Verb.SPRINT))
 
     def opponents(self, p: Position) -> list[Unit]:
         """IF-R8: a reaction may attack only those who triggered it."""
         return on_table(p, [unit for unit, _ in self.provokers] or self.game.enemies[self.unit.side])
 
-    def mark(self, p: Position, weapon: Weapon, target: Unit) -> Mark | None:
-        """IF-24: a reaction fires at a mover where it stopped or, by an option, at the easiest point of its route."""
-        game, unit, origin = self.game, self.unit, self.game.figure(p, self.unit)
-        if self.provokers and game.options.reaction_fire is ReactionFire.EXPOSED:
-            passed = [game.figure_at(point, target) for point in waypoints(dict(self.provokers)[target])]
-            return easiest(aim(p, game, unit, weapon, origin, target, at) for at in passed)
-        return aim(p, game, unit, weapon, origin, target, game.figure(p, target))
+    def marks(self, p: Position, weapon: Weapon, target: Unit, origin: Figure | None = None) -> list[Mark]:
+        """IF-24: a reaction fires at a mover where it stopped or, by an option, at any point of its route."""
+        game, unit, reacting = self.game, self.unit, bool(self.provokers)
+        if reacting and not origin and game.options.reaction_fire is ReactionFire.EXPOSED:
+            places = [game.figure_at(point, target) for point in waypoints(dict(self.provokers)[target])]
+        else:
+            places = [game.figure(p, target)]
+        origin = origin or game.figure(p, unit)
+        return [mark for at in places if (mark := aim(p, game, unit, weapon, origin, target, at, reacting))]
+
+    def mark(self, p: Position, weapon: Weapon, target: Unit, origin: Figure | None = None) -> Mark | None:
+        """The easiest that nothing forbids, from where it stands or from another place."""
+        marks = self.marks(p, weapon, target, origin)
+        if self.unit.has_effects:
+            marks = [mark for mark in marks if not attack_forbidden_by(p, self.unit, weapon, mark)]
+        return min(marks, key=lambda mark: mark.difficulty.total) if marks else None
 
 
 class Action(NamedTuple):
@@ -63,15 +87,12 @@ class Action(NamedTuple):
     marks: tuple[Mark, ...] = ()
 
 
-def reaction_markup(p: Position, unit: Unit) -> int:
-    """IF-23: reactions cost double. IF-R9: so they do on Overwatch, unless an option says otherwise."""
-    return 1 if unit.options.overwatch is Overwatch.DISCOUNT and p[unit.on_overwatch] else 2
-
-
 def prepare(p: Position, actor: Actor, order: Order) -> Action:
     """Raises `IllegalAnswer` if the order is impossible, unaffordable or already satisfied."""
     if (kind := ACTION_OF[order.verb]) in p[actor.unit.used]:
         raise IllegalAnswer(f"{actor.unit.name} has already used its {kind.capitalize()} in this turn", "IF-10")
+    if kind is not Verb.ATTACK and (forbidder := actor.unit.effects.forbidden_by(p, kind)):
+        raise IllegalAnswer(f"{forbidder} forbids {actor.unit.name} the action {kind.capitalize()}", "IF-10")
     return _PREPARATIONS[order.verb](p, actor, order)
 
 
@@ -82,9 +103,9 @@ def attempt(p: Position, actor: Actor, order: Order) -> Action | None:
         return None
 
 
-def _price(p: Position, actor: Actor, plain_price: int) -> int:
+def _price(p: Position, actor: Actor, action: Verb | Weapon, more_ap: int = 0) -> int:
     """IF-R1"""
-    if (price := plain_price * actor.markup(p)) > actor.ap(p):
+    if (price := (price_of(p, actor.unit, action) + more_ap) * actor.markup(p)) > actor.ap(p):
         cause = f"it costs {price} AP, and {actor.unit.name} has {actor.ap(p)}"
         raise IllegalAnswer(cause, "IF-23" if actor.provokers else "IF-10")
     return price
@@ -93,8 +114,7 @@ def _price(p: Position, actor: Actor, plain_price: int) -> int:
 def _move(p: Position, actor: Actor, order: Order) -> Action:
     """IF-17: a sprint is paid for only if it is needed, affordable and of some use."""
     game, unit, _ = actor
-    move_ap = game.options.move_ap
-    price = _price(p, actor, move_ap)
+    price = _price(p, actor, Verb.MOVE)
     goal, short_by = (order.point, 0.0) if order.point else _goal_named(p, game, unit, order.names[0])
     if not (route := route_to(p, game, unit, goal, short_by)):
         cause = "its base may not cross impassable terrain, an enemy or the table's edge"
@@ -104,7 +124,9 @@ def _move(p: Position, actor: Actor, order: Order) -> Action:
     move = lead(p, game, advance, () if actor.provokers else followers(p, game, unit))
     if not move.goes_anywhere:
         raise IllegalAnswer(f"{unit.name} is already as near to {located(goal)} as it can get", "IF-R24")
-    return Action(order, _price(p, actor, move_ap + SPRINT_AP) if advance.sprinting else price, advance, move)
+    if advance.sprinting:
+        price = _price(p, actor, Verb.MOVE, price_of(p, unit, Verb.SPRINT))
+    return Action(order, price, advance, move)
 
 
 def _goal_named(p: Position, game: Game, unit: Unit, name: str) -> tuple[Point, float]:
@@ -125,7 +147,7 @@ def _attack(p: Position, actor: Actor, order: Order) -> Action:
     """IF-18, IF-31: the first Shots of those named that are legal targets."""
     if not (weapon := weapon_in_hand(p, actor.unit)):
         raise IllegalAnswer(f"{actor.unit.name} has no weapon", "IF-18")
-    price, opponents = _price(p, actor, weapon.ap_cost), actor.opponents(p)
+    price, opponents = _price(p, actor, weapon), actor.opponents(p)
     named = [actor.game.units[name] for name in order.names] or [unit for unit, _ in actor.provokers]
     marks = [mark for target in named if target in opponents and (mark := actor.mark(p, weapon, target))]
     if not marks:
@@ -141,6 +163,9 @@ def _no_shot(p: Position, actor: Actor, weapon: Weapon, target: Unit) -> Illegal
         return IllegalAnswer(f"{target.name} has left the table", "IF-18")
     if target not in actor.opponents(p):
         return IllegalAnswer(f"{target.name} did not trigger this reaction", "IF-R8")
+    if marks := actor.marks(p, weapon, target):
+        forbidder = attack_forbidden_by(p, unit, weapon, marks[0])
+        return IllegalAnswer(f"{forbidder} forbids an attack on {target.name}", "IF-18")
     if not reaches(weapon.range, away := distance(game.figure(p, unit), game.figure(p, target))):
         return IllegalAnswer(f"{target.name} is {inches(away)} away, beyond {weapon.range} range", "IF-28")
     return IllegalAnswer(f"{target.name} is out of sight", "IF-27")
@@ -149,7 +174,7 @@ def _no_shot(p: Position, actor: Actor, weapon: Weapon, target: Unit) -> Illegal
 def _cover(p: Position, actor: Actor, order: Order) -> Action:
     """IF-19. IF-R10: a stance that is held cannot be taken again."""
     game, unit, _ = actor
-    price = _price(p, actor, game.options.cover_ap)
+    price = _price(p, actor, Verb.COVER)
     if p[unit.in_cover]:
         raise IllegalAnswer(f"{unit.name} is already taking cover", "IF-R10")
     if not touched(game.ground, game.figure(p, unit)):
@@ -161,20 +186,20 @@ def _overwatch(p: Position, actor: Actor, order: Order) -> Action:
     """IF-20"""
     if actor.provokers:
         raise IllegalAnswer("Overwatch cannot be a reaction", "IF-R8")
-    return Action(order, _price(p, actor, actor.game.options.overwatch_ap))
+    return Action(order, _price(p, actor, Verb.OVERWATCH))
 
 
 def _switch(p: Position, actor: Actor, order: Order) -> Action:
     """IF-21"""
     if p[actor.unit.in_hand] == order.names[0]:
         raise IllegalAnswer(f"{actor.unit.name} already has that weapon in hand", "IF-21")
-    return Action(order, _price(p, actor, actor.game.options.interact_ap))
+    return Action(order, _price(p, actor, Verb.INTERACT))
 
 
 def _interact(p: Position, actor: Actor, order: Order) -> Action:
     """IF-21, IF-R20"""
     game, unit, _ = actor
-    price, objective = _price(p, actor, game.options.interact_ap), game.objectives[order.names[0]]
+    price, objective = _price(p, actor, Verb.INTERACT), game.objectives[order.names[0]]
     if not is_there_for_the_taking(p, objective):
         is_held = objective.kind is ObjectiveKind.HOLD
         why = "is held by standing near it" if is_held else f"is already taken by {p[objective.holder]}"

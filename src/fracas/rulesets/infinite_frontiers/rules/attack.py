@@ -2,60 +2,28 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from math import floor
 from typing import NamedTuple
 
-from fracas.engine import NO_ORDER, Ask, Board, Modifier, NoOrder, Position, Table, Tally, counted, query, rule, step
+from fracas.engine import (
+    NO_ORDER,
+    Ask,
+    Board,
+    Modifier,
+    NoOrder,
+    Position,
+    Roll,
+    Table,
+    Tally,
+    counted,
+    foresee,
+    query,
+    rule,
+    step,
+)
 from fracas.rulesets.infinite_frontiers.rules.damage import take_hits
-from fracas.rulesets.infinite_frontiers.rules.measures import CONTACT, SLACK
-from fracas.rulesets.infinite_frontiers.rules.pools import PoolRoll, Sum, mood_dice, summed
-from fracas.rulesets.infinite_frontiers.rules.state import Unit, UnitState, Weapon, working_attributes
-from fracas.rulesets.infinite_frontiers.rules.terms import Band, Cover, Shaken
-
-#: IF-28, IF-R11: how far each band reaches.
-REACH = {Band.MELEE: CONTACT, Band.CLOSE: 6, Band.MEDIUM: 12, Band.LONG: 24}
-#: IF-34 to IF-38
-BASE_DIFFICULTY = 2
-RANGE_MODIFIER = {Band.MELEE: 0, Band.CLOSE: -1, Band.MEDIUM: 0, Band.LONG: 1}
-COVER_MODIFIER = {Cover.NONE: 0, Cover.LIGHT: 1, Cover.HEAVY: 2}
-TAKING_COVER = 2
-HEIGHT_STEP = 4
-
-
-class Situation(NamedTuple):
-    """All that the ground adds to an attack on one target."""
-
-    band: Band
-    cover: Cover
-    taking_cover: bool
-    steps_above: int
-    environment: int
-
-    @classmethod
-    def measured(cls, distance: float, cover: Cover, taking_cover: bool, above: float, environment: int) -> "Situation":
-        """IF-R11: no terrain cover in base contact. IF-R13: only whole steps of height count, and only downwards."""
-        band = band_at(distance)
-        steps = floor((above + SLACK) / HEIGHT_STEP) if above > 0 else 0
-        return cls(band, Cover.NONE if band is Band.MELEE else cover, taking_cover, steps, environment)
-
-
-class Mark(NamedTuple):
-    """A declared target."""
-
-    unit: Unit
-    difficulty: Sum
-
-
-def band_at(distance: float) -> Band:
-    for band, limit in REACH.items():
-        if distance <= limit + SLACK:
-            return band
-    return Band.LONG
-
-
-def reaches(band: Band, distance: float) -> bool:
-    """IF-28, IF-R11: a weapon works at its band and nearer."""
-    return distance <= REACH[band] + SLACK
+from fracas.rulesets.infinite_frontiers.rules.difficulty import Mark
+from fracas.rulesets.infinite_frontiers.rules.pools import BASE, SUCCESS_ON, PoolRoll, Sum, mood_dice, summed
+from fracas.rulesets.infinite_frontiers.rules.state import Unit, UnitState, Weapon, is_present, working_attributes
 
 
 def attack_pool(p: Position, unit: Unit, weapon: Weapon) -> Sum:
@@ -74,36 +42,20 @@ def _pool(unit: Unit, weapon: Weapon, attribute: int, state: UnitState) -> Sum:
     )
 
 
-def difficulty(p: Position, attacker: Unit, target: Unit, situation: Situation) -> Sum:
-    return _difficulty(attacker, p[attacker.state], p[target.state], situation)
+def attack_roll(p: Position, attacker: Unit, weapon: Weapon, first: Mark) -> Roll[int]:
+    """The pool as effects would change it. IF-R25: it is rolled once, against the first target."""
+    roll = _plain_roll(p, attacker, weapon, first, attack_pool(p, attacker, weapon))
+    return foresee(p, roll, "IF-40", attacker, first.unit, weapon, **dict(first.readings))
 
 
-@lru_cache(maxsize=1 << 14)
-def _difficulty(attacker: Unit, attacker_state: UnitState, target_state: UnitState, situation: Situation) -> Sum:
-    options = attacker.options
-    covers = [
-        Modifier(COVER_MODIFIER[situation.cover], f"{situation.cover} cover"),  # IF-36
-        Modifier(TAKING_COVER * situation.taking_cover, "taking cover"),  # IF-37
-    ]
-    return summed(
-        Modifier(BASE_DIFFICULTY, "base"),  # IF-34
-        Modifier(RANGE_MODIFIER[situation.band], f"{situation.band} range"),  # IF-35
-        *(covers if options.cover_stacks else [max(covers)]),  # IF-R10
-        Modifier(-situation.steps_above, "height"),  # IF-38
-        Modifier(situation.environment, "environment"),  # IF-39
-        *_moods(options.shaken, attacker_state, target_state),
-        at_least=options.min_difficulty,
-    )
+def _plain_roll(p: Position, attacker: Unit, weapon: Weapon, first: Mark, pool: Sum) -> PoolRoll:
+    return PoolRoll.of(pool, _success_on(p, attacker, weapon, first).total if attacker.has_effects else SUCCESS_ON)
 
 
-def _moods(reading: Shaken, attacker: UnitState, target: UnitState) -> list[Modifier]:
-    """IF-R18"""
-    when_shaken = {Shaken.HARDER_TO_HIT: 1, Shaken.EASIER_TO_HIT: -1, Shaken.OWN_ATTACKS: 0}[reading]
-    return [
-        Modifier(int(target is UnitState.RESOLVE), "target's Resolve"),
-        Modifier(when_shaken * (target is UnitState.SHAKEN), "target Shaken"),
-        Modifier(int(reading is Shaken.OWN_ATTACKS and attacker is UnitState.SHAKEN), "attacker Shaken"),
-    ]
+def _success_on(p: Position, attacker: Unit, weapon: Weapon, first: Mark) -> Sum:
+    changes = attacker.effects.changes(p, "success_on", SUCCESS_ON, first.unit, weapon, **dict(first.readings))
+    face = summed(Modifier(SUCCESS_ON, BASE), *changes, at_least=2)
+    return summed(*face.terms, Modifier(min(0, 6 - face.total), "to the most, 6"))
 
 
 class Attack(NamedTuple):
@@ -118,16 +70,32 @@ class Attack(NamedTuple):
 def make_attack(t: Board, attack: Attack, successes: Tally[int] | None = None) -> tuple[bool, ...]:
     """IF-R12: roll once, pay for hits, then deal damage. Says which targets were hit."""
     attacker, weapon, marks, _ = attack
-    hits = _roll_to_hit(t, attack, successes)
+    with t.acting(attacker, marks[0].unit, weapon, **dict(marks[0].readings)):
+        hits = _roll_to_hit(t, attack, successes)
     for score in attacker.score, weapon.score:
         t.add(score.attacks)
         t.add(score.hits, sum(hits))
     for mark, count in zip(marks, hits, strict=True):
         if count:
-            take_hits(t, mark.unit, count, attacker, weapon)
+            take_hits(t, mark.unit, count, attacker, weapon, mark.readings)
         else:
             t.tell("IF-40", "{target} is missed", target=mark.unit)
     return tuple(count > 0 for count in hits)
+
+
+def set_off_triggers(t: Board, attack: Attack, hits: Sequence[bool]) -> None:
+    """IF-R25: after an attack's damage, and before its morale checks."""
+    attacker, weapon, marks, _ = attack
+    if not attacker.has_effects:
+        return
+    defeated = [not is_present(t, mark.unit) for mark in marks]
+    for mark, was_hit, was_defeated in zip(marks, hits, defeated, strict=True):
+        with t.acting(attacker, mark.unit, weapon, **dict(mark.readings)):
+            t.happens("hit" if was_hit else "miss")
+            if was_defeated:
+                t.happens("defeat")
+    with t.acting(attacker, marks[0].unit, weapon, **dict(marks[0].readings)):
+        t.happens("attack")
 
 
 _pool_now = query(attack_pool)
@@ -135,26 +103,31 @@ _pool_now = query(attack_pool)
 
 @step("IF-40")
 def _roll_to_hit(t: Board, attack: Attack, record: Tally[int] | None) -> tuple[int, ...]:
-    pool = _pool_now(t, attack.attacker, attack.weapon)
+    attacker, weapon, marks, _ = attack
+    pool = _pool_now(t, attacker, weapon)
+    roll = _plain_roll(t, attacker, weapon, marks[0], pool)
+    if roll.on != SUCCESS_ON:
+        t.tell(
+            "IF-40", "{unit}'s dice succeed on {face}", unit=attacker, face=_success_on(t, attacker, weapon, marks[0])
+        )
     if record and t.keeps(record):
-        t[record] = successes = _roll_pool(t, attack, pool)
+        t[record] = successes = _roll_pool(t, attack, pool, roll)
         return _spend(t, attack, successes)
-    return _roll_and_spend(t, attack, pool)
+    return _roll_and_spend(t, attack, pool, roll)
 
 
 @rule("IF-40")
-def _roll_and_spend(t: Table, attack: Attack, pool: Sum) -> tuple[int, ...]:
+def _roll_and_spend(t: Table, attack: Attack, pool: Sum, roll: PoolRoll) -> tuple[int, ...]:
     """As one rule, so that odds branch on who is hit and not on the successes."""
-    return _spend(t, attack, _roll_pool(t, attack, pool))
+    return _spend(t, attack, _roll_pool(t, attack, pool, roll))
 
 
-def _roll_pool(t: Table, attack: Attack, pool: Sum) -> int:
+def _roll_pool(t: Table, attack: Attack, pool: Sum, roll: PoolRoll) -> int:
     attacker, weapon, marks, _ = attack
-    for target, needed in marks:
+    for target, needed, _ in marks:
         template = "{unit} aims its {weapon} at {target}: difficulty {needed}"
         t.tell("IF-34", template, unit=attacker, weapon=weapon, target=target, needed=needed)
-    template = "{unit} attacks with a pool of {pool}"
-    return t.roll(PoolRoll.of(pool), "IF-40", attacker.side, template, unit=attacker, pool=pool)
+    return t.roll(roll, "IF-40", attacker.side, "{unit} attacks with a pool of {pool}", unit=attacker, pool=pool)
 
 
 @rule("IF-31")

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 from fracas.engine import NO_ORDER, Ask, Board, NoOrder, Position, words
 from fracas.errors import IllegalAnswer
 from fracas.rulesets.infinite_frontiers.rules.actions import Action, Actor, attempt, prepare
-from fracas.rulesets.infinite_frontiers.rules.attack import attack_pool
+from fracas.rulesets.infinite_frontiers.rules.attack import attack_roll
 from fracas.rulesets.infinite_frontiers.rules.game import Spotlight
 from fracas.rulesets.infinite_frontiers.rules.labels import described
 from fracas.rulesets.infinite_frontiers.rules.measures import Point
 from fracas.rulesets.infinite_frontiers.rules.movement import allowance
 from fracas.rulesets.infinite_frontiers.rules.orders import ACTION_OF, PASS, Order, Verb, read_order
 from fracas.rulesets.infinite_frontiers.rules.pools import chance_of
+from fracas.rulesets.infinite_frontiers.rules.prices import cheapest_price
 
 _SKIPPED = '{unit} skips "{order}": {cause}'
 _NO_REACTION = '{unit} cannot react with "{order}": {cause}'
@@ -20,7 +21,7 @@ _NO_REACTION = '{unit} cannot react with "{order}": {cause}'
 def choose_action(t: Board, actor: Actor, orders: Sequence[Order] | None) -> tuple[Action | None, int]:
     """The action taken, if any, and how many of the scenario's orders have been used up or skipped on the way."""
     order, used_up = (NO_ORDER, 0) if orders is None else _first_possible(t, actor, orders)
-    if actor.ap(t) < actor.unit.cheapest_action * actor.markup(t):
+    if actor.ap(t) < cheapest_price(t, actor.unit) * actor.markup(t):
         return None, used_up
     t[actor.game.acting] = _spotlight(t, actor)
     answer = t.ask((React if actor.provokers else TakeAction)(actor, order))
@@ -29,8 +30,8 @@ def choose_action(t: Board, actor: Actor, orders: Sequence[Order] | None) -> tup
 
 
 def _spotlight(p: Position, actor: Actor) -> Spotlight:
-    game, unit, _ = actor
-    if not actor.may(p, Verb.MOVE, game.options.move_ap):
+    unit = actor.unit
+    if not actor.may(p, Verb.MOVE):
         return Spotlight(unit.name, 0)
     return Spotlight(unit.name, allowance(p, unit), allowance(p, unit, sprinting=True) if actor.can_sprint(p) else 0)
 
@@ -90,7 +91,7 @@ class TakeAction(Ask[Order]):
         if not action or not action.weapon:
             return None
         needed = min(mark.difficulty.total for mark in action.marks)
-        return chance_of(needed, attack_pool(p, self.actor.unit, action.weapon).total)
+        return chance_of(needed, attack_roll(p, self.actor.unit, action.weapon, action.marks[0]))
 
     def pieces(self, order: Order) -> tuple[str, ...]:
         return () if order.verb is Verb.SWITCH else order.names

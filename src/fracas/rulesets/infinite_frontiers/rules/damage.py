@@ -1,9 +1,24 @@
 """From a hit to lost attributes."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from fracas.engine import NO_ORDER, Ask, Board, NoOrder, Position, Table, counted, rule, step
-from fracas.rulesets.infinite_frontiers.rules.state import Attributes, Shock, Unit, UnitState, Weapon
+from fracas.engine import (
+    NO_ORDER,
+    Ask,
+    Board,
+    Modifier,
+    NoOrder,
+    Position,
+    Table,
+    Teller,
+    counted,
+    narration,
+    rule,
+    step,
+)
+from fracas.rulesets.infinite_frontiers.rules.pools import BASE, summed
+from fracas.rulesets.infinite_frontiers.rules.state import Attributes, Readings, Shock, Unit, UnitState, Weapon
 from fracas.rulesets.infinite_frontiers.rules.terms import Defeat, Soak
 from fracas.rulesets.infinite_frontiers.scenario.fields import Options
 
@@ -11,14 +26,35 @@ USUAL_SOAK = (Soak.MIND, Soak.SPIRIT, Soak.BODY)
 _NOTHING_LEFT = Attributes(0, 0, 0)
 
 
-def armor_against(weapon: Weapon, target: Unit) -> int:
-    """IF-42"""
-    return max(0, target.armor - weapon.apen)
+class Blow(NamedTuple):
+    """One hit, as it meets one target."""
+
+    damage: int
+    armor: int
+    apen: int = 0
+    #: What effects have added to each of those.
+    changes: tuple[tuple[str, Modifier], ...] = ()
+
+    @property
+    def armor_left(self) -> int:
+        """IF-42"""
+        return max(0, self.armor - self.apen)
+
+    @property
+    def wounds(self) -> int:
+        """IF-29, IF-41: flat damage, less armor."""
+        return max(0, self.damage - self.armor_left)
 
 
-def damage_to(target: Unit, weapon: Weapon) -> int:
-    """IF-29, IF-41: flat damage, less armor."""
-    return max(0, weapon.damage - armor_against(weapon, target))
+def blow_of(p: Position, attacker: Unit, weapon: Weapon, target: Unit, readings: Readings = ()) -> Blow:
+    if not attacker.has_effects:
+        return Blow(weapon.damage, target.armor, weapon.apen)
+    damage = attacker.effects.changes(p, "damage", weapon.damage, target, weapon, **dict(readings))
+    armor = target.effects.changes(p, "armor", target.armor, attacker, None, **dict(readings))
+    apen = attacker.effects.changes(p, "apen", weapon.apen, target, weapon, **dict(readings))
+    stats = ("damage", weapon.damage, damage), ("armor", target.armor, armor), ("APen", weapon.apen, apen)
+    damage_now, armor_now, apen_now = (summed(Modifier(base, BASE), *changes).total for _, base, changes in stats)
+    return Blow(damage_now, armor_now, apen_now, tuple((name, each) for name, _, changes in stats for each in changes))
 
 
 def is_defeated(attributes: Attributes, options: Options) -> bool:
@@ -31,26 +67,34 @@ def damage_to_defeat(attributes: Attributes, options: Options) -> int:
 
 
 @step("IF-41")
-def take_hits(t: Board, target: Unit, hits: int, attacker: Unit, weapon: Weapon) -> None:
-    lost, defeated = _suffer(t, target, hits, weapon)
+def take_hits(t: Board, target: Unit, hits: int, attacker: Unit, weapon: Weapon, readings: Readings) -> None:
+    lost, defeated = suffer(t, target, hits, blow_of(t, attacker, weapon, target, readings))
     for score in attacker.score, weapon.score:
         t.add(score.damage_dealt, lost)
         t.add(score.kills, int(defeated))
 
 
-@step("IF-43")
-def _suffer(t: Board, target: Unit, hits: int, weapon: Weapon) -> tuple[int, bool]:
-    damage = hits * damage_to(target, weapon)
+@narration
+def _tell_blow(t: Teller, target: Unit, hits: int, blow: Blow) -> None:
+    changes = "; ".join(f"{reason}: {amount:+} {stat}" for stat, (amount, reason) in blow.changes)
     t.tell(
         "IF-41",
-        "{target} takes {hits} of {flat} against armor {armor}{pierced}: {damage} damage",
+        "{target} takes {hits} of {flat} against armor {armor}{pierced}: {damage} damage{changes}",
         target=target,
         hits=counted(hits, "hit"),
-        flat=weapon.damage,
-        armor=armor_against(weapon, target),
-        pierced=f" ({target.armor} less APen {weapon.apen})" if target.armor and weapon.apen else "",
-        damage=damage,
+        flat=blow.damage,
+        armor=blow.armor_left,
+        pierced=f" ({blow.armor} less APen {blow.apen})" if blow.armor and blow.apen else "",
+        damage=hits * blow.wounds,
+        changes=changes and f" [{changes}]",
     )
+
+
+@step("IF-43")
+def suffer(t: Board, target: Unit, hits: int, blow: Blow) -> tuple[int, bool]:
+    """The hit points that it loses, and whether that defeats it."""
+    _tell_blow(t, target, hits, blow)
+    damage = hits * blow.wounds
     if not damage:
         return 0, False
     before = t[target.attributes]

@@ -41,7 +41,8 @@ _LABELS = {
 @step("IF-6")
 def gather_squad(t: Board, game: Game, advance: Advance) -> tuple[Stride, tuple[Stride, ...], tuple[Unit, ...]]:
     """Before anybody moves: the Leader's move, the moves made in step with it, and who else wants to come."""
-    ways = {unit: t.ask(Follow(game, advance.unit, unit)) for unit in followers(t, game, advance.unit)}
+    mobile = [unit for unit in followers(t, game, advance.unit) if allowance(t, unit)]
+    ways = {unit: t.ask(Follow(game, advance.unit, unit)) for unit in mobile}
     willing = [unit for unit, way in ways.items() if way is Following.IN_STEP]
     move = lead(t, game, advance, willing)
     copies = tuple(in_step(t, game, move, advance.sprinting, willing))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from fracas.engine import Part, Position, Tally
-from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, stand
+from fracas.engine import Effects, Part, Position, Tally
+from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, Piece, stand
 from fracas.rulesets.infinite_frontiers.rules.measures import Figure, Point
 from fracas.rulesets.infinite_frontiers.rules.orders import Vocabulary
 from fracas.rulesets.infinite_frontiers.rules.state import GONE, NOBODY, Unit
@@ -37,6 +37,15 @@ class Objective:
     carrier: Part[str | None]
 
 
+@dataclass(frozen=True, eq=False)
+class Terrain:
+    """A piece of the ground, with the traits that it has in this game."""
+
+    name: str
+    piece: Piece
+    effects: Effects
+
+
 class Trace(NamedTuple):
     """A move or a shot, kept for the round's drawing."""
 
@@ -60,6 +69,7 @@ class Game:
     rounds: int
     environment: int
     ground: Ground
+    terrain: tuple[Terrain, ...]
     #: In file order.
     units: Mapping[str, Unit]
     sides: Mapping[str, Side]
@@ -73,6 +83,10 @@ class Game:
     def enemies(self) -> Mapping[str, tuple[Unit, ...]]:
         """For each side, the units of all the others."""
         return {side: tuple(unit for unit in self.units.values() if unit.side != side) for side in self.sides}
+
+    @property
+    def has_effects(self) -> bool:
+        return any(unit.has_effects for unit in self.units.values())
 
     def vocabulary(self, unit: Unit) -> Vocabulary:
         return Vocabulary(self.units, self.objectives, unit.weapons)

@@ -12,6 +12,7 @@ from fracas.engine import (
     Ask,
     Board,
     Dice,
+    Modifier,
     Narrator,
     NoOrder,
     Position,
@@ -24,12 +25,14 @@ from fracas.engine import (
     step,
 )
 from fracas.rulesets.infinite_frontiers.rules.game import Game, Side, on_table
+from fracas.rulesets.infinite_frontiers.rules.pools import summed
 from fracas.rulesets.infinite_frontiers.rules.squads import members, squad_name
 from fracas.rulesets.infinite_frontiers.rules.state import PickUnit, Unit
 from fracas.rulesets.infinite_frontiers.rules.terms import OrderBy, SquadAp
 
 # More dice than this are rolled in several handfuls, since a table of all their results would be too long.
 _HANDFUL = 12
+_MOST_DICE_A_UNIT = 10
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,9 @@ class Hand(Roll[tuple[int, ...]]):
 
     def read(self, faces: tuple[int, ...]) -> tuple[int, ...]:
         return tuple(sorted(faces, reverse=True))
+
+    def condense(self, faces: tuple[int, ...]) -> tuple[int, ...]:
+        return self.read(faces)
 
     def weights(self) -> Iterable[tuple[tuple[int, ...], float]]:
         for hand in combinations_with_replacement(range(self.dice.sides, 0, -1), self.dice.number):
@@ -79,7 +85,9 @@ class InitiativePool(NamedTuple):
 def _pool_of(p: Position, game: Game, side: Side) -> InitiativePool:
     """IF-R4: followers add a die to the roll but take none. A unit whose die is fixed does neither."""
     rolling = [unit for unit in on_table(p, side.units) if not unit.fixed_dice.in_round(p[game.round])]
-    return InitiativePool(side, len(rolling), tuple(unit for unit in rolling if not p[unit.leader]))
+    takers = tuple(unit for unit in rolling if not p[unit.leader])
+    dice = sum(min(_MOST_DICE_A_UNIT, max(0, unit.effects.stat(p, "initiative_dice", 1))) for unit in rolling)
+    return InitiativePool(side, max(dice, len(takers)), takers)
 
 
 @step("IF-1", "IF-26")
@@ -168,10 +176,19 @@ def _hand_out(t: Board, game: Game, sides: tuple[Side, ...], assigned: tuple[tup
     for side in sides:
         dice = {head: head.fixed_dice.in_round(t[game.round]) or rolled[head] for head in heads(t, side)}
         for head, die in dice.items():
+            rank = _changed(t, head, "initiative", die, at_least=1)
             for unit in members(t, game, head):
-                t[unit.rank] = t[unit.initiative] = die
-                t[unit.ap] = 0 if shared and unit is not head else die
+                t[unit.rank] = t[unit.initiative] = rank
+                t[unit.ap] = 0 if shared and unit is not head else _changed(t, unit, "ap", rank, at_least=0)
         _tell_ap(t, game, side)
+
+
+def _changed(t: Board, unit: Unit, stat: str, die: int, at_least: int) -> int:
+    if not (changes := unit.effects.changes(t, stat, die)):
+        return die
+    total = summed(Modifier(die, "die"), *changes, at_least=at_least)
+    t.tell("IF-1", "{unit}'s {stat} is {total}", unit=unit, stat="AP" if stat == "ap" else stat, total=total)
+    return total.total
 
 
 @narration

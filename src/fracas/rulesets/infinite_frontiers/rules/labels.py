@@ -4,8 +4,9 @@ from math import dist
 
 from fracas.engine import Position, words
 from fracas.rulesets.infinite_frontiers.rules.actions import Action, Actor
-from fracas.rulesets.infinite_frontiers.rules.attack import TAKING_COVER, Situation, attack_pool
-from fracas.rulesets.infinite_frontiers.rules.damage import damage_to
+from fracas.rulesets.infinite_frontiers.rules.attack import attack_roll
+from fracas.rulesets.infinite_frontiers.rules.damage import blow_of
+from fracas.rulesets.infinite_frontiers.rules.difficulty import TAKING_COVER, Situation
 from fracas.rulesets.infinite_frontiers.rules.game import Game, on_table
 from fracas.rulesets.infinite_frontiers.rules.geometry import in_sight, look, touched
 from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Figure, distance, inches, located
@@ -26,8 +27,11 @@ def described(p: Position, actor: Actor, action: Action) -> str:
         way = f"to {words(order.names)}, at" if order.names and not is_short else way
         return f"{'Sprint' if advance.sprinting else 'Move'} ({price}) {way} {described_stop(p, game, action.stride)}"
     if weapon := action.weapon:
-        dice = attack_pool(p, unit, weapon).total
-        targets = [f"{who.name} needs {needed} for {damage_to(who, weapon)} damage" for who, needed in action.marks]
+        dice = attack_roll(p, unit, weapon, action.marks[0]).dice.number
+        targets = [
+            f"{who.name} needs {needed} for {blow_of(p, unit, weapon, who, readings).wounds} damage"
+            for who, needed, readings in action.marks
+        ]
         return f"Attack ({price}) with {weapon.name}, {dice} dice: {'; '.join(targets)}"
     if order.verb is Verb.SWITCH:
         weapon = unit.weapons[order.names[0]]

@@ -3,11 +3,19 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from math import comb
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from fracas.engine import Board, Dice, Modifier, Position, Roll, Table, Tally, counted, query, rule, step
-from fracas.rulesets.infinite_frontiers.rules.pools import SUCCESS_ON, Sum, mood_dice, summed
-from fracas.rulesets.infinite_frontiers.rules.state import Nerve, Shock, Unit, UnitState, is_able, working_attributes
+from fracas.rulesets.infinite_frontiers.rules.pools import BASE, SUCCESS_ON, Sum, mood_dice, summed
+from fracas.rulesets.infinite_frontiers.rules.state import (
+    Nerve,
+    Shock,
+    Unit,
+    UnitState,
+    is_able,
+    is_present,
+    working_attributes,
+)
 from fracas.rulesets.infinite_frontiers.rules.terms import Broken, MoraleThreshold
 
 #: IF-45: a friend's fall counts within this many inches.
@@ -34,6 +42,11 @@ class MoraleRoll(Roll[MoraleResult]):
     critical_margin: int
     ones_break: bool
     modifiers: tuple[Modifier, ...] = field(default=(), compare=False)
+    is_pool: ClassVar[bool] = True
+    fewest_dice: ClassVar[int] = 0
+
+    def condense(self, faces: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(sorted(SUCCESS_ON if face >= SUCCESS_ON else min(face, 2) for face in faces))
 
     def _result(self, successes: int, ones: int) -> MoraleResult:
         margin = successes - self.difficulty
@@ -82,15 +95,22 @@ def morale_pool(p: Position, unit: Unit) -> Sum:
     )
 
 
-def morale_difficulty(fallen: int) -> Sum:
+def morale_difficulty(p: Position, unit: Unit, fallen: int) -> Sum:
     """IF-45"""
-    return summed(Modifier(1, "base"), Modifier(fallen, "fallen friend" if fallen == 1 else "fallen friends"))
+    friends = Modifier(fallen, "fallen friend" if fallen == 1 else "fallen friends")
+    return summed(Modifier(1, BASE), friends, *unit.effects.changes(p, "morale_difficulty", 1 + fallen))
+
+
+def morale_roll(unit: Unit, pool: Sum, needed: Sum) -> MoraleRoll:
+    return MoraleRoll(Dice(pool.total), needed.total, unit.options.critical_margin, unit.options.ones_break, pool.terms)
 
 
 def _roll_morale(t: Table, unit: Unit, pool: Sum, needed: Sum) -> MoraleResult:
-    roll = MoraleRoll(Dice(pool.total), needed.total, unit.options.critical_margin, unit.options.ones_break, pool.terms)
     template = "{unit} checks morale at difficulty {needed} with a pool of {pool}"
-    return t.roll(roll, "IF-44", unit.side, template, unit=unit, needed=needed, pool=pool)
+    with t.acting(unit):
+        return t.roll(
+            morale_roll(unit, pool, needed), "IF-44", unit.side, template, unit=unit, needed=needed, pool=pool
+        )
 
 
 @rule("IF-44")
@@ -102,7 +122,7 @@ def _nerve(t: Table, unit: Unit, pool: Sum, needed: Sum) -> Nerve:
 @step("IF-44")
 def check_morale(t: Board, unit: Unit, fallen: int, record: Tally[int] | None = None) -> None:
     """IF-R18: a new result replaces the old, but a plain success changes nothing."""
-    pool, needed = morale_pool(t, unit), morale_difficulty(fallen)
+    pool, needed = morale_pool(t, unit), morale_difficulty(t, unit, fallen)
     if record:
         nerve, t[record] = _roll_morale(t, unit, pool, needed)
     else:
@@ -122,6 +142,6 @@ def start_fading(t: Board, unit: Unit) -> None:
 
 
 def recover(t: Board, unit: Unit) -> None:
-    if t[unit.fading]:
+    if t[unit.fading] and is_present(t, unit):
         t[unit.state], t[unit.fading] = UnitState.STEADY, False
         t.tell("IF-R18", "{unit} is steady again", unit=unit)

@@ -1,18 +1,17 @@
 """Moves: how far a unit may go, where it ends up, and where a Broken one runs."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from math import dist
 from typing import NamedTuple
 
 from fracas.engine import Board, Narrator, Position, narration, query
-from fracas.rulesets.infinite_frontiers.rules.game import Game, Trace, on_table
-from fracas.rulesets.infinite_frontiers.rules.geometry import Path, Route, find_route, walk
+from fracas.rulesets.infinite_frontiers.rules.game import Game, Terrain, Trace, on_table
+from fracas.rulesets.infinite_frontiers.rules.geometry import Path, Route, entered, find_route, walk
 from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Figure, Point, inches, located
-from fracas.rulesets.infinite_frontiers.rules.state import Unit, working_attributes
+from fracas.rulesets.infinite_frontiers.rules.state import Unit, happens_to, working_attributes
 
-#: IF-16, IF-17
+#: IF-16
 BASE_MOVE = 4
-SPRINT_AP = 2
 
 
 class Stride(NamedTuple):
@@ -28,7 +27,14 @@ class Stride(NamedTuple):
 
 def allowance(p: Position, unit: Unit, sprinting: bool = False) -> int:
     """IF-16: 4" and its Body. IF-17: a sprint adds its Athletics."""
-    return BASE_MOVE + working_attributes(p, unit).body + (unit.talent("athletics") if sprinting else 0)
+    if unit.effects.forbidden_by(p, "move"):
+        return 0
+    inches = max(0, unit.effects.stat(p, "move", _plain_move(p, unit)))
+    return inches + unit.talent("athletics") if sprinting and not unit.effects.forbidden_by(p, "sprint") else inches
+
+
+def _plain_move(p: Position, unit: Unit) -> int:
+    return BASE_MOVE + working_attributes(p, unit).body
 
 
 def enemy_figures(p: Position, game: Game, unit: Unit) -> tuple[Figure, ...]:
@@ -63,16 +69,41 @@ def retreat(p: Position, game: Game, unit: Unit) -> Stride:
 def go(t: Board, game: Game, move: Stride, rule: str, verb: str) -> None:
     """IF-R10: moving ends a stance."""
     unit, path = move
+    _tell_move(t, game, move, rule, verb)
     t[unit.at] = path[-1]
     t[unit.in_cover] = t[unit.on_overwatch] = False
-    _tell_move(t, game, unit, rule, verb)
     if t.keeps(game.traces):
         t[game.traces] += (Trace("move", unit.name, path),)
 
 
 @narration
-def _tell_move(t: Narrator, game: Game, unit: Unit, rule: str, verb: str) -> None:
-    t.tell(rule, "{unit} {verb} to {place}", unit=unit, verb=verb, place=place_of(game.figure(t, unit)))
+def _tell_move(t: Narrator, game: Game, move: Stride, rule: str, verb: str) -> None:
+    unit, place = move.unit, place_of(game.figure_at(move.path[-1], move.unit))
+    changes = "; ".join(
+        f'{name}: {amount:+}"' for amount, name in unit.effects.changes(t, "move", _plain_move(t, unit))
+    )
+    t.tell(
+        rule,
+        "{unit} {verb} to {place}{changes}",
+        unit=unit,
+        verb=verb,
+        place=place,
+        changes=changes and f" [{changes}]",
+    )
+
+
+def terrain_entered(game: Game, move: Stride) -> list[Terrain]:
+    return [game.terrain[game.ground.pieces.index(piece)] for piece in entered(game.ground, move.path)]
+
+
+def arrive(t: Board, game: Game, moves: Iterable[Stride]) -> None:
+    """IF-R25: once all who move together have stopped, triggers go off for each, and for the terrain on its way."""
+    for move in moves:
+        if move.unit.has_effects:
+            for terrain in terrain_entered(game, move):
+                with t.acting(move.unit, using=terrain):
+                    t.happens("enter")
+            happens_to(t, move.unit, "move")
 
 
 def place_of(figure: Figure) -> str:

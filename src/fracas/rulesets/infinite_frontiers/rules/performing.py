@@ -2,20 +2,19 @@
 
 from typing import NamedTuple
 
-from fracas.engine import Board, Position, query, step
+from fracas.engine import Board, Narrator, narration, step
 from fracas.rulesets.infinite_frontiers.rules.actions import Action, Actor
-from fracas.rulesets.infinite_frontiers.rules.attack import Attack, make_attack
+from fracas.rulesets.infinite_frontiers.rules.attack import Attack, make_attack, set_off_triggers
+from fracas.rulesets.infinite_frontiers.rules.casualties import check_morale_if_due, remove_defeated
 from fracas.rulesets.infinite_frontiers.rules.following import find_a_place, follow, gather_squad
 from fracas.rulesets.infinite_frontiers.rules.formation import Advance
 from fracas.rulesets.infinite_frontiers.rules.game import Game, Trace
-from fracas.rulesets.infinite_frontiers.rules.geometry import in_sight
-from fracas.rulesets.infinite_frontiers.rules.measures import within
-from fracas.rulesets.infinite_frontiers.rules.mission import check_for_a_winner, remove, take
-from fracas.rulesets.infinite_frontiers.rules.morale import FRIENDS_WITHIN, check_morale, must_check
-from fracas.rulesets.infinite_frontiers.rules.movement import Stride, go
+from fracas.rulesets.infinite_frontiers.rules.mission import take
+from fracas.rulesets.infinite_frontiers.rules.movement import Stride, arrive, go
 from fracas.rulesets.infinite_frontiers.rules.orders import ACTION_OF, Verb
-from fracas.rulesets.infinite_frontiers.rules.squads import ap_of, followers, leave_squad
-from fracas.rulesets.infinite_frontiers.rules.state import Unit, UnitState
+from fracas.rulesets.infinite_frontiers.rules.prices import itemised_price
+from fracas.rulesets.infinite_frontiers.rules.squads import ap_of, followers
+from fracas.rulesets.infinite_frontiers.rules.state import Unit, happens_to
 
 
 class Provocation(NamedTuple):
@@ -42,6 +41,7 @@ def perform(t: Board, actor: Actor, action: Action, ordered: bool) -> Provocatio
     elif action.order.verb is Verb.COVER:
         t[unit.in_cover] = True
         t.tell("IF-19", "{unit} takes cover", unit=unit)
+        happens_to(t, unit, "cover")
     elif action.order.verb is Verb.OVERWATCH:
         t[unit.on_overwatch] = True
         t.tell("IF-20", "{unit} goes on Overwatch", unit=unit)
@@ -50,12 +50,14 @@ def perform(t: Board, actor: Actor, action: Action, ordered: bool) -> Provocatio
         t.tell("IF-21", "{unit} switches to its {weapon}", unit=unit, weapon=weapon)
     else:
         take(t, game, unit, game.objectives[action.order.names[0]])
+        happens_to(t, unit, "interact")
     return Provocation((Stride(unit, (t[unit.at],)),), targets=tuple(mark.unit for mark in action.marks))
 
 
 @step("IF-10", "IF-23")
 def _pay(t: Board, actor: Actor, action: Action) -> None:
     game, unit, provokers = actor
+    _tell_price(t, unit, action)
     t[ap_of(t, game, unit)] -= action.price
     t[unit.used] |= {ACTION_OF[action.order.verb]}
     t.add(unit.ap_spent, action.price)
@@ -63,6 +65,15 @@ def _pay(t: Board, actor: Actor, action: Action) -> None:
         t.add(unit.reactions)
         whom = [who for who, _ in provokers]
         t.tell("IF-22", "{unit} reacts to {whom} for {price} AP", unit=unit, whom=whom, price=action.price)
+
+
+@narration
+def _tell_price(t: Narrator, unit: Unit, action: Action) -> None:
+    """If effects have changed it."""
+    verb, sprints = ACTION_OF[action.order.verb], bool(action.advance and action.advance.sprinting)
+    for name, paid_for in [(verb, action.weapon or verb), *[(Verb.SPRINT, Verb.SPRINT)] * sprints]:
+        if (price := itemised_price(t, unit, paid_for)).is_changed:
+            t.tell("IF-R1", "The AP for {unit} to {action} is {price}", unit=unit, action=name, price=price)
 
 
 def _move(t: Board, actor: Actor, action: Action, advance: Advance, move: Stride) -> Provocation | None:
@@ -83,40 +94,21 @@ def _move(t: Board, actor: Actor, action: Action, advance: Advance, move: Stride
         if (own := find_a_place(t, game, move, straggler, advance.sprinting)) and own.goes_anywhere:
             follow(t, game, own)
             moves[straggler] = own
-    return Provocation((move, *(moves[follower] for follower in squad if follower in moves)), is_move=True)
+    strides = move, *(moves[follower] for follower in squad if follower in moves)
+    arrive(t, game, strides)
+    return Provocation(strides, is_move=True)
 
 
 @step("IF-18")
 def _attack(t: Board, game: Game, attack: Attack) -> None:
     """IF-R16: all the damage is dealt before anybody checks morale, in the order that they were declared."""
     hits = make_attack(t, attack)
-    for (target, _), was_hit in zip(attack.marks, hits, strict=True):
-        if t.keeps(game.traces):
+    if t.keeps(game.traces):
+        for (target, _, _), was_hit in zip(attack.marks, hits, strict=True):
             line = t[attack.attacker.at], t[target.at]
             t[game.traces] += (Trace("hit" if was_hit else "miss", attack.attacker.name, line, target.name),)
-        if was_hit and t[target.state] is UnitState.DEFEATED:
-            t[target.fell_this_round] = True
-            remove(t, game, target)
-    if any(hits):
-        check_for_a_winner(t, game)
-    for (target, _), was_hit in zip(attack.marks, hits, strict=True):
-        if was_hit:
-            _check_morale_if_due(t, game, target)
-
-
-@step("IF-44")
-def _check_morale_if_due(t: Board, game: Game, unit: Unit) -> None:
-    if not must_check(t, unit):
-        return
-    check_morale(t, unit, _fallen_friends(t, game, unit))
-    if t[unit.state] is UnitState.BROKEN:
-        t[unit.in_cover] = t[unit.on_overwatch] = False
-        leave_squad(t, game, unit)
-
-
-@query
-def _fallen_friends(p: Position, game: Game, unit: Unit) -> int:
-    """IF-45: those defeated this round, measured and seen where they fell."""
-    here = game.figure(p, unit)
-    fallen = [game.figure(p, friend) for friend in game.sides[unit.side].units if p[friend.fell_this_round]]
-    return sum(within(FRIENDS_WITHIN, here, there) and in_sight(game.ground, here, there) for there in fallen)
+    if wounded := [mark.unit for mark, was_hit in zip(attack.marks, hits, strict=True) if was_hit]:
+        remove_defeated(t, game, wounded)
+    set_off_triggers(t, attack, hits)
+    for unit in wounded:
+        check_morale_if_due(t, game, unit)

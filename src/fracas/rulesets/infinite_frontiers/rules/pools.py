@@ -4,20 +4,26 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from fracas.engine import Dice, Modifier, Successes, itemised
+from fracas.engine import Dice, Modifier, Roll, Successes, itemised
 from fracas.engine.dice import chances
 from fracas.rulesets.infinite_frontiers.rules.state import UnitState
 
 #: IF-40
 SUCCESS_ON = 5
+#: The term that a sum starts from.
+BASE = "base"
 
 
 class Sum(NamedTuple):
     total: int
     terms: tuple[Modifier, ...]
 
+    @property
+    def is_changed(self) -> bool:
+        return any(term.reason != BASE for term in self.terms)
+
     def __str__(self) -> str:
-        if [reason for _, reason in self.terms] in ([], ["base"]):
+        if not self.is_changed:
             return str(self.total)
         return f"{self.total} ({itemised(self.terms).removeprefix(' +').strip()})"
 
@@ -40,11 +46,11 @@ class PoolRoll(Successes):
     modifiers: tuple[Modifier, ...] = field(default=(), compare=False)
 
     @classmethod
-    def of(cls, pool: Sum) -> "PoolRoll":
-        return cls(Dice(pool.total), on=SUCCESS_ON, modifiers=pool.terms)
+    def of(cls, pool: Sum, on: int = SUCCESS_ON) -> "PoolRoll":
+        return cls(Dice(pool.total), on=on, modifiers=pool.terms)
 
 
 @lru_cache(maxsize=1 << 12)
-def chance_of(successes: int, dice: int) -> float:
-    """That so many dice give so many successes or more."""
-    return sum(p for count, p in chances(Successes(Dice(dice), on=SUCCESS_ON)) if count >= successes)
+def chance_of(successes: int, roll: Roll[int]) -> float:
+    """That a pool gives so many successes or more."""
+    return sum(p for count, p in chances(roll) if count >= successes)

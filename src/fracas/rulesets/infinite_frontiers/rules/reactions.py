@@ -1,15 +1,16 @@
 """Reactions and Overwatch."""
 
 from fracas.engine import Board, Position, query, step
-from fracas.rulesets.infinite_frontiers.rules.actions import Action, Actor, reaction_markup
+from fracas.rulesets.infinite_frontiers.rules.actions import Action, Actor
 from fracas.rulesets.infinite_frontiers.rules.choosing import choose_action
 from fracas.rulesets.infinite_frontiers.rules.game import Game
 from fracas.rulesets.infinite_frontiers.rules.geometry import in_sight, waypoints
 from fracas.rulesets.infinite_frontiers.rules.measures import within
 from fracas.rulesets.infinite_frontiers.rules.movement import Stride
 from fracas.rulesets.infinite_frontiers.rules.performing import Provocation, perform
+from fracas.rulesets.infinite_frontiers.rules.prices import cheapest_price, reaction_markup
 from fracas.rulesets.infinite_frontiers.rules.squads import ap_of
-from fracas.rulesets.infinite_frontiers.rules.state import Unit, is_able
+from fracas.rulesets.infinite_frontiers.rules.state import Unit, is_able, is_present
 from fracas.rulesets.infinite_frontiers.rules.terms import Overwatch
 
 
@@ -27,23 +28,35 @@ def _triggered(p: Position, game: Game, provocation: Provocation) -> tuple[Actor
     for unit in game.enemies[provocation.doers[0].unit.side]:
         on_overwatch = p[unit.on_overwatch]
         is_alert = on_overwatch or (game.options.overwatch is not Overwatch.REQUIRED and provocation.concerns(unit))
-        if is_alert and is_able(p, unit) and p[ap_of(p, game, unit)] >= unit.cheapest_action * reaction_markup(p, unit):
+        if is_alert and _can_react(p, game, unit):
             provokers = tuple(doer for doer in provocation.doers if _provokes(p, game, provocation, doer, unit))
             reactors += [Actor(game, unit, provokers)] if provokers else []
     return tuple(reactors)
 
 
+def _can_react(p: Position, game: Game, unit: Unit) -> bool:
+    is_free = is_able(p, unit) and not unit.effects.forbidden_by(p, "react")
+    return is_free and p[ap_of(p, game, unit)] >= cheapest_price(p, unit) * reaction_markup(p, unit)
+
+
 def _provokes(p: Position, game: Game, provocation: Provocation, doer: Stride, unit: Unit) -> bool:
     """IF-R8: an attack on it, or a Move that ends near and in sight. IF-20, IF-R9: on Overwatch, all that it sees."""
+    if unit.has_effects and not is_present(p, doer.unit):
+        return False
     if unit in provocation.targets:
         return True
     here, there = game.figure(p, unit), game.figure_at(doer.path[-1], doer.unit)
     if p[unit.on_overwatch]:
         passed = (game.figure_at(point, doer.unit) for point in waypoints(doer.path))
         return in_sight(game.ground, here, there) or any(in_sight(game.ground, here, at) for at in passed)
-    return within(game.options.reaction_range, here, there) and in_sight(game.ground, here, there)
+    limit = unit.effects.stat(p, "reaction_range", game.options.reaction_range)
+    return within(limit, here, there) and in_sight(game.ground, here, there)
 
 
 @step("IF-R8")
 def _choose_reaction(t: Board, reactor: Actor) -> Action | None:
-    return None if reactor.game.is_won(t) else choose_action(t, reactor, reactor.unit.react)[0]
+    """An earlier reaction may have won the game, or set off a trigger that stops this one."""
+    game, unit, _ = reactor
+    if game.is_won(t) or (unit.has_effects and not _can_react(t, game, unit)):
+        return None
+    return choose_action(t, reactor, unit.react)[0]

@@ -6,19 +6,31 @@ from fracas.rulesets.infinite_frontiers.rules.initiative import next_to_act, rol
 from fracas.rulesets.infinite_frontiers.rules.losing_player import assess_losing_player
 from fracas.rulesets.infinite_frontiers.rules.mission import score_held_objectives
 from fracas.rulesets.infinite_frontiers.rules.squads import introduce_squads, rebuild_squad
-from fracas.rulesets.infinite_frontiers.rules.turns import take_turn
+from fracas.rulesets.infinite_frontiers.rules.turns import forget_the_turn, take_turn
 
 
-def play_round(t: Board, game: Game, number: int) -> None:
+def play_round(t: Board, game: Game, number: int) -> bool:
+    """Says whether the game is over."""
     t.heading("IF-1", "Round {number}", number=number)
+    _begin_round(t, game, number)
+    if not game.is_won(t):
+        roll_initiative(t, game)
+        while _play_a_turn(t, game):
+            pass
+    if game.is_won(t):
+        return True
+    _end_round(t, game)
+    return t.end_round()
+
+
+def _begin_round(t: Board, game: Game, number: int) -> None:
+    """IF-R25: damage that comes with the round counts for morale as a turn of its own."""
     t[game.round], t[game.traces] = number, ()
     if number == 1:
         introduce_squads(t, game)
-    roll_initiative(t, game)
-    while _play_a_turn(t, game):
-        pass
-    if not game.is_won(t):
-        _end_round(t, game)
+    t.begin_round(number)
+    if game.has_effects:
+        forget_the_turn(t, game)
 
 
 @step("IF-7", "IF-12")

@@ -3,16 +3,18 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
 from typing import NamedTuple
 
-from fracas.engine import Ask, Part, Position, Tally
+from fracas.engine import Ask, Effects, Part, Position, Table, Tally
 from fracas.rulesets.infinite_frontiers.rules.measures import Point
 from fracas.rulesets.infinite_frontiers.rules.orders import Order, Verb
 from fracas.rulesets.infinite_frontiers.rules.terms import Attribute, Band, Soak
 from fracas.rulesets.infinite_frontiers.scenario.fields import FixedDice, Options
 
 NOBODY = "none"
+
+#: What the conditions of effects may read of an attack, by name.
+Readings = tuple[tuple[str, object], ...]
 
 
 class UnitState(StrEnum):
@@ -69,9 +71,8 @@ class Score(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Weapon:
-    """Its traits (IF-32) are `apen`, `indirect` and `ap_cost`."""
-
     name: str
+    effects: Effects
     damage: int
     range: Band
     shots: int
@@ -93,6 +94,7 @@ class Weapon:
 class Unit:
     name: str
     side: str
+    effects: Effects
     options: Options
     full: Attributes
     armor: int
@@ -138,11 +140,10 @@ class Unit:
     def plan(self, round_number: int) -> tuple[Order, ...] | None:
         return self.plans[min(round_number, len(self.plans)) - 1] if self.plans else None
 
-    @cached_property
-    def cheapest_action(self) -> int:
-        options = self.options
-        attacks = [weapon.ap_cost for weapon in self.weapons.values()]
-        return min(options.move_ap, options.cover_ap, options.overwatch_ap, options.interact_ap, *attacks)
+    @property
+    def has_effects(self) -> bool:
+        """Whether the scenario has any trait, status or house rule. If not, none need be looked for."""
+        return self.effects.in_force is not None
 
 
 def is_present(p: Position, unit: Unit) -> bool:
@@ -173,3 +174,9 @@ class PickUnit(Ask[Unit]):
 
     def options(self, p: Position) -> Sequence[Unit]:
         return self.units
+
+
+def happens_to(t: Table, unit: Unit, event: str) -> None:
+    """Set off the triggers of an event that concerns one unit alone."""
+    with t.acting(unit):
+        t.happens(event)

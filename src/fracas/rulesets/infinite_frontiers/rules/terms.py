@@ -2,6 +2,8 @@
 
 from fracas.engine import Keyword
 
+TALENTS = ("ranged", "melee", "athletics", "willpower", "leader")
+
 
 class Attribute(Keyword):
     MIND = "mind"

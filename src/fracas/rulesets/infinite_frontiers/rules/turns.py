@@ -7,11 +7,19 @@ from fracas.rulesets.infinite_frontiers.rules.game import Game
 from fracas.rulesets.infinite_frontiers.rules.measures import SLACK
 from fracas.rulesets.infinite_frontiers.rules.mission import check_for_a_winner, remove
 from fracas.rulesets.infinite_frontiers.rules.morale import recover, start_fading
-from fracas.rulesets.infinite_frontiers.rules.movement import go, retreat
+from fracas.rulesets.infinite_frontiers.rules.movement import arrive, go, retreat
 from fracas.rulesets.infinite_frontiers.rules.performing import Provocation, perform
 from fracas.rulesets.infinite_frontiers.rules.reactions import offer_reactions
 from fracas.rulesets.infinite_frontiers.rules.squads import members, squad_name
-from fracas.rulesets.infinite_frontiers.rules.state import PickUnit, Shock, Unit, UnitState, is_able
+from fracas.rulesets.infinite_frontiers.rules.state import (
+    PickUnit,
+    Shock,
+    Unit,
+    UnitState,
+    happens_to,
+    is_able,
+    is_present,
+)
 
 _UNSHAKEN = Shock()
 
@@ -23,7 +31,7 @@ def take_turn(t: Board, game: Game, head: Unit) -> None:
     squad = _begin_turn(t, game, head)
     if _can_act(t, game, head):
         _act(t, Actor(game, head))
-    else:
+    elif is_present(t, head) and not game.is_won(t):
         _run_away(t, game, head)
     waiting = squad[1:]
     while waiting := tuple(unit for unit in waiting if _can_act(t, game, unit)):
@@ -45,6 +53,8 @@ def _begin_turn(t: Board, game: Game, head: Unit) -> tuple[Unit, ...]:
         t[unit.rank] = 0
         t[unit.in_cover] = t[unit.on_overwatch] = False
         start_fading(t, unit)
+    for unit in squad:
+        happens_to(t, unit, "turn")
     return squad
 
 
@@ -91,6 +101,9 @@ def _run_away(t: Board, game: Game, unit: Unit) -> None:
     move = retreat(t, game, unit)
     if move.goes_anywhere:
         go(t, game, move, "IF-50", "is Broken, and retreats")
+        arrive(t, game, [move])
+    if not is_present(t, unit) or game.is_won(t):
+        return
     if game.ground.overhang(move.path[-1], unit.radius) >= -SLACK:
         t[unit.state] = UnitState.FLED
         t.tell("IF-R19", "{unit} flees the table", unit=unit)
@@ -104,8 +117,13 @@ def _run_away(t: Board, game: Game, unit: Unit) -> None:
 
 @step("IF-R2")
 def _end_turn(t: Board, game: Game, squad: tuple[Unit, ...]) -> None:
-    for unit in game.units.values():
-        t[unit.used], t[unit.shock] = frozenset(), _UNSHAKEN
     if not game.is_won(t):
         for unit in squad:
             recover(t, unit)
+            happens_to(t, unit, "turn-end")
+    forget_the_turn(t, game)
+
+
+def forget_the_turn(t: Board, game: Game) -> None:
+    for unit in game.units.values():
+        t[unit.used], t[unit.shock] = frozenset(), _UNSHAKEN

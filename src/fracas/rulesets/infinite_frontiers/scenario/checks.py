@@ -4,16 +4,15 @@ from collections.abc import Mapping, Sequence
 
 from fracas.engine import Context, counted
 from fracas.errors import FieldPath, IllegalAnswer
-from fracas.rulesets.infinite_frontiers.rules.attack import REACH, reaches
 from fracas.rulesets.infinite_frontiers.rules.damage import is_defeated
+from fracas.rulesets.infinite_frontiers.rules.difficulty import REACH, reaches
 from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, inches, located
 from fracas.rulesets.infinite_frontiers.rules.orders import ACTION_OF, Order, Verb, Vocabulary, read_order
 from fracas.rulesets.infinite_frontiers.rules.state import NOBODY
-from fracas.rulesets.infinite_frontiers.rules.terms import ObjectiveKind, Soak, StartingState
+from fracas.rulesets.infinite_frontiers.rules.terms import TALENTS, ObjectiveKind, Soak, StartingState
 from fracas.rulesets.infinite_frontiers.scenario.fields import AttackModel, Scenario, UnitModel, WeaponModel
 from fracas.rulesets.infinite_frontiers.scenario.forces import Entry, Orders, talent_of
 
-TALENTS = ("ranged", "melee", "athletics", "willpower", "leader")
 _FAULTS_WORTH_LISTING = 200
 
 

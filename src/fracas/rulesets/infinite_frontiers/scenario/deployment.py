@@ -6,7 +6,7 @@ from functools import lru_cache
 import shapely
 
 from fracas.engine import Context, State, counted, words
-from fracas.rulesets.infinite_frontiers.rules.game import Game, Objective, Side
+from fracas.rulesets.infinite_frontiers.rules.game import Game, Objective, Side, Terrain
 from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, Piece, obstruction, stand
 from fracas.rulesets.infinite_frontiers.rules.measures import (
     SLACK,
@@ -168,7 +168,7 @@ def _check_formation(
         context.fault(entries[name].field("at"), cause, "IF-5")
 
 
-def deploy(forces: Forces, ground: Ground, state: State) -> Game:
+def deploy(forces: Forces, ground: Ground, state: State, context: Context) -> Game:
     scenario = forces.scenario
     objectives = {
         name: Objective(
@@ -187,6 +187,7 @@ def deploy(forces: Forces, ground: Ground, state: State) -> Game:
         rounds=scenario.rounds or USUAL_ROUNDS,
         environment=scenario.environment,
         ground=ground,
+        terrain=tuple(_terrain(piece, scenario, state, context) for piece in ground.pieces),
         units=forces.units,
         sides={name: _side(name, forces, state) for name in dict.fromkeys(u.side for u in forces.units.values())},
         objectives=objectives,
@@ -195,6 +196,11 @@ def deploy(forces: Forces, ground: Ground, state: State) -> Game:
         acting=state.tally("acting", None),
         traces=state.tally("traces", ()),
     )
+
+
+def _terrain(piece: Piece, scenario: Scenario, state: State, context: Context) -> Terrain:
+    model = scenario.terrain[piece.name].model_copy(update={"cover": piece.cover})
+    return Terrain(piece.name, piece, context.effects_of(state, ("terrain", piece.name), model, is_place=True))
 
 
 def _side(name: str, forces: Forces, state: State) -> Side:

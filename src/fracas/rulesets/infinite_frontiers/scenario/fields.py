@@ -5,7 +5,7 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, WithJsonSchema
 
-from fracas.engine import Context, Count, Model, Name, Number, ScenarioModel, Whole
+from fracas.engine import Context, Count, HasStatuses, HasTraits, Model, Name, Number, ScenarioModel, Whole
 from fracas.engine.schema import Defines, Introduces, RefersTo
 from fracas.rulesets.infinite_frontiers.rules.terms import (
     Attribute,
@@ -146,7 +146,7 @@ Plan = Annotated[
 SoakOrder = Annotated[tuple[Soak, ...], BeforeValidator(_listed, json_schema_input_type=list[Soak] | Soak)]
 
 
-class TerrainModel(Model):
+class TerrainModel(HasTraits):
     rect: tuple[Number, Number, Number, Number] | None = _about("x, y, width and depth")
     polygon: tuple[Place, ...] | None = _about("Its corners, in place of rect", min_length=3, max_length=MAX_CORNERS)
     height: Inches
@@ -161,7 +161,7 @@ class ObjectiveModel(Model):
     radius: Inches = _about("How near a unit must be to hold it", 3)
 
 
-class WeaponModel(Model):
+class WeaponModel(HasTraits):
     damage: Count
     range: Band
     shots: Statistic = _about("Bonus dice, and the most targets", 0)
@@ -173,7 +173,7 @@ class WeaponModel(Model):
     ap_cost: Statistic | None = _about("The option attack_ap unless given")
 
 
-class UnitModel(Model):
+class UnitModel(HasStatuses):
     profile: Annotated[str, RefersTo("profile")] | None = None
     side: Annotated[Name, Introduces("side")] | None = None
     at: Place | None = _about("Inches from the south-west corner")

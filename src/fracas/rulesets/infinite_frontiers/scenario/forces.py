@@ -88,13 +88,16 @@ def talent_of(weapon: WeaponModel) -> str:
     return weapon.talent or ("melee" if weapon.range is Band.MELEE else "ranged")
 
 
-def enlist(scenario: Scenario, entries: Mapping[str, Entry], orders: Mapping[str, Orders], state: State) -> Forces:
-    weapons = {name: _weapon(name, model, scenario.options, state) for name, model in scenario.weapons.items()}
+def enlist(
+    scenario: Scenario, entries: Mapping[str, Entry], orders: Mapping[str, Orders], state: State, context: Context
+) -> Forces:
+    weapons = {name: _weapon(name, model, scenario.options, state, context) for name, model in scenario.weapons.items()}
     leaders = {follower: name for name, entry in entries.items() if _is_able(entry) for follower in entry.model.squad}
     units = {}
     for name, entry in entries.items():
         leader = leaders.get(name) if _is_able(entry) else None
-        units[name] = _unit(entry, scenario, weapons, orders.get(name, Orders()), leader, state)
+        units[name] = _unit(entry, scenario, weapons, orders.get(name, Orders()), leader, state, context)
+    context.stop_if_faulty()
     return Forces(scenario, entries, units, weapons)
 
 
@@ -106,22 +109,32 @@ def _score(path: str, state: State) -> Score:
     return Score(*(state.tally(f"{path}.{name}", 0) for name in Score._fields))
 
 
-def _weapon(name: str, model: WeaponModel, options: Options, state: State) -> Weapon:
+def _weapon(name: str, model: WeaponModel, options: Options, state: State, context: Context) -> Weapon:
     defaults: dict[str, Any] = {
         "talent": talent_of(model),
         "ap_cost": options.attack_ap if model.ap_cost is None else model.ap_cost,
+        "effects": context.effects_of(state, ("weapons", name), model),
     }
-    return Weapon(name=name, score=_score(f"weapons.{name}", state), **(dict(model) | defaults))
+    written = {field: value for field, value in model if field != "traits"}
+    return Weapon(name=name, score=_score(f"weapons.{name}", state), **(written | defaults))
 
 
 def _unit(
-    entry: Entry, scenario: Scenario, weapons: Mapping[str, Weapon], orders: Orders, leader: str | None, state: State
+    entry: Entry,
+    scenario: Scenario,
+    weapons: Mapping[str, Weapon],
+    orders: Orders,
+    leader: str | None,
+    state: State,
+    context: Context,
 ) -> Unit:
     model, path = entry.model, f"units.{entry.name}"
     is_attacker = scenario.attack and scenario.attack.attacker == entry.name
+    side = model.side or ("attacker" if is_attacker else "defender")
     return Unit(
         name=entry.name,
-        side=model.side or ("attacker" if is_attacker else "defender"),
+        side=side,
+        effects=context.effects_of(state, ("units", entry.name), model, side),
         options=scenario.options,
         full=entry.full,
         armor=model.armor,

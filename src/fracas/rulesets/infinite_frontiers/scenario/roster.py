@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from fracas.engine import Context
+from fracas.engine import Context, words
 from fracas.engine.schema import exact_number
 from fracas.errors import BadInput, Fault, FieldPath, unknown
 from fracas.files.sheets import Row, heading_key, number_text, read_tabs, records_under, tabs_headed, truth
-from fracas.rulesets.infinite_frontiers.scenario.checks import TALENTS
+from fracas.rulesets.infinite_frontiers.rules.terms import TALENTS
 from fracas.rulesets.infinite_frontiers.scenario.fields import MAX_UNITS, MAX_WEAPONS, Scenario, UnitModel, given
 
 _NAME_HEADINGS = ("name", "unit", "weapon")
@@ -49,13 +49,14 @@ _COLUMNS: dict[str, _Readers] = {
     "units": {
         **dict.fromkeys(("side", "profile", "state"), str),
         **dict.fromkeys(("x", "y", "mind", "body", "spirit", "armor", "base", "height", "vp", *TALENTS), _number),
-        **dict.fromkeys(("weapons", "squad"), _names),
+        **dict.fromkeys(("weapons", "squad", "traits", "statuses"), _names),
         **dict.fromkeys(("talents", "specializations", "wounds"), _ratings),
     },
     "weapons": {
         **dict.fromkeys(("range", "type", "attribute", "talent"), str),
         **dict.fromkeys(("damage", "shots", "apen", "ap_cost"), _number),
         "indirect": truth,
+        "traits": _names,
     },
 }
 
@@ -79,6 +80,8 @@ def with_rosters(scenario: Scenario, context: Context) -> Iterator[Scenario]:
         if (content := context.read(("roster", place), file)) is not None:
             rosters.read(content, file)
     context.stop_if_faulty()
+    if not (scenario.traits or scenario.statuses or scenario.house_rules):
+        rosters.pass_over_traits_in_prose()
     merged: dict[str, Any] = {table: dict(models) for table, models in rosters.tables.items()}
     for table, models in merged.items():
         for name, model in getattr(scenario, table).items():
@@ -106,6 +109,18 @@ class _Rosters:
         inline = getattr(scenario, str(table)).get(name)
         is_inline = inline and within and within[0] in inline.model_fields_set
         return fault if is_inline else fault._replace(file=line.file, line=line.number)
+
+    def pass_over_traits_in_prose(self) -> None:
+        """A column of traits is the player's own if nothing in it is like a trait that comes with the game."""
+        rows = [(table, name) for table, name in self._lines if self.tables[str(table)][name].traits]
+        written = (trait.casefold() for table, name in rows for trait in self.tables[str(table)][name].traits)
+        if not rows or any(get_close_matches(trait, _library_traits(), cutoff=_ALIKE) for trait in written):
+            return
+        for table, name in rows:
+            models = self.tables[str(table)]
+            cause = f"passed over, since the scenario defines no such trait: {words(models[name].traits)}"
+            self._warnings.append(self._lines[table, name].fault((table, name, "traits"), cause))
+            models[name] = models[name].model_copy(update={"traits": ()})
 
     def read(self, content: bytes, file: str) -> None:
         """A sheet may hold several tables, each under its own row of headings."""
@@ -171,6 +186,12 @@ class _Rosters:
                 error for error in failure.errors() if error["type"] != "missing" or error["loc"][-1] not in cells
             ]
             self._faults += [line.fault(error["loc"], _cause(error)) for error in errors]
+
+
+def _library_traits() -> list[str]:
+    from fracas.engine.effects.binding import library_of  # Scenarios with no traits do without it.
+
+    return list(library_of(__name__.rsplit(".", 2)[0]).traits)
 
 
 def _cause(error: Mapping[str, Any]) -> str:

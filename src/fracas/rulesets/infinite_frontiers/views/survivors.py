@@ -20,7 +20,8 @@ def _unit(p: Position, unit: Unit, forces: Forces) -> dict[str, Any]:
     """One that fled has had time to rally."""
     return carried_over(
         forces.entries[unit.name].model,
-        *("profile", "squad", "initiative", "plan", "react"),
+        *("profile", "squad", "initiative", "plan", "react", "statuses"),
+        **unit.effects.as_written(p),
         wounds={name: points for name, points in unit.full.less(p[unit.attributes])._asdict().items() if points},
         state=p[unit.state] if is_present(p, unit) else UnitState.STEADY,
         weapons=sorted(unit.weapons, key=lambda name: name != p[unit.in_hand]),

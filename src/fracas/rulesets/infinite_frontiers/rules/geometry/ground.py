@@ -80,9 +80,14 @@ def clearances(ground: Ground, point: Point, margin: float) -> tuple[tuple[Piece
 @lru_cache(maxsize=1 << 15)
 def stand(ground: Ground, point: Point, radius: float, height: float) -> Figure:
     """A figure put down here: on top of the highest solid piece under its centre."""
-    under = [piece for piece, away in clearances(ground, point, radius) if away <= GRAZE]
-    z = max((piece.height for piece in under if piece.kind is TerrainKind.SOLID), default=0.0)
+    below = [piece for piece, away in clearances(ground, point, radius) if away <= GRAZE]
+    z = max((piece.height for piece in below if piece.kind is TerrainKind.SOLID), default=0.0)
     return Figure(*point, z, radius, height)
+
+
+def under(ground: Ground, point: Point) -> list[Piece]:
+    """The pieces whose footprints hold a point."""
+    return [piece for piece, away in clearances(ground, point, 0) if away <= GRAZE]
 
 
 @lru_cache(maxsize=1 << 14)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import shapely
 
-from fracas.rulesets.infinite_frontiers.rules.geometry.ground import GRAZE, Ground, Piece, obstruction, stand
+from fracas.rulesets.infinite_frontiers.rules.geometry.ground import GRAZE, Ground, Piece, obstruction, stand, under
 from fracas.rulesets.infinite_frontiers.rules.geometry.outlines import Outline
 from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Figure, Point, overlap
 from fracas.rulesets.infinite_frontiers.rules.terms import TerrainKind
@@ -180,6 +180,17 @@ def _stops(ground: Ground, a: Point, b: Point, radius: float, others: Sequence[F
 def _apron(piece: Piece, radius: float) -> Outline:
     """Where the centre of a base that overlaps a piece may be. Its arcs are fine enough to err by less than SLACK."""
     return Outline(piece.footprint.buffer(radius, quad_segs=int(32 * sqrt(radius)) + 1))
+
+
+def entered(ground: Ground, path: Path) -> list[Piece]:
+    """The pieces that a path runs into from outside, in the order that it meets them."""
+    met: list[Piece] = []
+    for a, b in pairwise(path):
+        line = (*a, b[0] - a[0], b[1] - a[1])
+        starts = {piece: min(spans) for piece in ground.near(*line, SLACK) if (spans := piece.inside.spans(*line))}
+        met += sorted(starts, key=starts.__getitem__)
+    at_start = under(ground, path[0])
+    return [piece for piece in dict.fromkeys(met + under(ground, path[-1])) if piece not in at_start]
 
 
 def waypoints(path: Path) -> Iterator[Point]:

@@ -1,0 +1,107 @@
+"""How hard a target is to hit."""
+
+from functools import lru_cache
+from math import floor
+from typing import NamedTuple
+
+from fracas.engine import Modifier, Position
+from fracas.rulesets.infinite_frontiers.rules.measures import CONTACT, SLACK
+from fracas.rulesets.infinite_frontiers.rules.pools import BASE, Sum, summed
+from fracas.rulesets.infinite_frontiers.rules.state import Readings, Unit, UnitState, Weapon
+from fracas.rulesets.infinite_frontiers.rules.terms import Band, Cover, Shaken
+
+#: IF-28, IF-R11: how far each band reaches.
+REACH = {Band.MELEE: CONTACT, Band.CLOSE: 6, Band.MEDIUM: 12, Band.LONG: 24}
+#: IF-34 to IF-38
+BASE_DIFFICULTY = 2
+RANGE_MODIFIER = {Band.MELEE: 0, Band.CLOSE: -1, Band.MEDIUM: 0, Band.LONG: 1}
+COVER_MODIFIER = {Cover.NONE: 0, Cover.LIGHT: 1, Cover.HEAVY: 2}
+TAKING_COVER = 2
+HEIGHT_STEP = 4
+
+
+class Situation(NamedTuple):
+    """All that the ground adds to an attack on one target."""
+
+    band: Band
+    cover: Cover
+    taking_cover: bool
+    steps_above: int
+    environment: int
+
+    @classmethod
+    def measured(cls, distance: float, cover: Cover, taking_cover: bool, above: float, environment: int) -> "Situation":
+        """IF-R11: no terrain cover in base contact. IF-R13: only whole steps of height count, and only downwards."""
+        band = band_at(distance)
+        steps = floor((above + SLACK) / HEIGHT_STEP) if above > 0 else 0
+        return cls(band, Cover.NONE if band is Band.MELEE else cover, taking_cover, steps, environment)
+
+
+class Mark(NamedTuple):
+    """A declared target."""
+
+    unit: Unit
+    difficulty: Sum
+    readings: Readings = ()
+
+
+def band_at(distance: float) -> Band:
+    for band, limit in REACH.items():
+        if distance <= limit + SLACK:
+            return band
+    return Band.LONG
+
+
+def reaches(band: Band, distance: float) -> bool:
+    """IF-28, IF-R11: a weapon works at its band and nearer."""
+    return distance <= REACH[band] + SLACK
+
+
+def mark_of(
+    p: Position, attacker: Unit, weapon: Weapon, target: Unit, situation: Situation, away: float, reacting: bool = False
+) -> Mark:
+    states = p[attacker.state], p[target.state]
+    if not attacker.has_effects:
+        return Mark(target, _plain_difficulty(attacker, *states, situation))
+    readings = {"range": str(situation.band), "distance": away, "cover": str(situation.cover), "reaction": reacting}
+    terms = _difficulty_terms(attacker, *states, situation)
+    changes = attacker.effects.changes(p, "difficulty", sum(term.amount for term in terms), target, weapon, **readings)
+    return Mark(target, summed(*terms, *changes, at_least=attacker.options.min_difficulty), (*readings.items(),))
+
+
+def attack_forbidden_by(p: Position, attacker: Unit, weapon: Weapon, mark: Mark) -> str | None:
+    return attacker.effects.forbidden_by(p, "attack", mark.unit, weapon, **dict(mark.readings))
+
+
+@lru_cache(maxsize=1 << 14)
+def _plain_difficulty(attacker: Unit, attacker_state: UnitState, target_state: UnitState, situation: Situation) -> Sum:
+    terms = _difficulty_terms(attacker, attacker_state, target_state, situation)
+    return summed(*terms, at_least=attacker.options.min_difficulty)
+
+
+def _difficulty_terms(
+    attacker: Unit, attacker_state: UnitState, target_state: UnitState, situation: Situation
+) -> list[Modifier]:
+    options = attacker.options
+    covers = [
+        Modifier(COVER_MODIFIER[situation.cover], f"{situation.cover} cover"),  # IF-36
+        Modifier(TAKING_COVER * situation.taking_cover, "taking cover"),  # IF-37
+    ]
+    return [
+        Modifier(BASE_DIFFICULTY, BASE),  # IF-34
+        Modifier(RANGE_MODIFIER[situation.band], f"{situation.band} range"),  # IF-35
+        *(covers if options.cover_stacks else [max(covers)]),  # IF-R10
+        Modifier(-situation.steps_above, "height"),  # IF-38
+        Modifier(situation.environment, "environment"),  # IF-39
+        *_moods(options.shaken, attacker_state, target_state),
+    ]
+
+
+def _moods(reading: Shaken, attacker: UnitState, target: UnitState) -> list[Modifier]:
+    """IF-R18"""
+    when_shaken = {Shaken.HARDER_TO_HIT: 1, Shaken.EASIER_TO_HIT: -1, Shaken.OWN_ATTACKS: 0}[reading]
+    return [
+        Modifier(int(target is UnitState.RESOLVE), "target's Resolve"),
+        Modifier(when_shaken * (target is UnitState.SHAKEN), "target Shaken"),
+        Modifier(int(reading is Shaken.OWN_ATTACKS and attacker is UnitState.SHAKEN), "attacker Shaken"),
+    ]
