@@ -1,4 +1,4 @@
-"""Traits, statuses and house rules."""
+"""Traits, statuses and house rules (IF-32, IF-R25)."""
 
 from math import comb
 from random import Random

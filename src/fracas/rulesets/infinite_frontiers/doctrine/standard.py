@@ -34,8 +34,8 @@ def way_of_following(p: Position, asked: Follow) -> Following:
     return Following.STAY if charges else Following.IN_STEP
 
 
-@standard.suggests(TakeAction)
 @standard.suggests(React)
+@standard.suggests(TakeAction)
 def ideas(p: Position, asked: TakeAction) -> Iterator[Order]:
     """A shortlist, not all of it legal: every single target, stance, weapon and objective, and some good moves."""
     game, unit, _ = actor = asked.actor

@@ -112,15 +112,16 @@ class _Rosters:
 
     def pass_over_traits_in_prose(self) -> None:
         """A column of traits is the player's own if nothing in it is like a trait that comes with the game."""
-        rows = [(table, name) for table, name in self._lines if self.tables[str(table)][name].traits]
-        written = (trait.casefold() for table, name in rows for trait in self.tables[str(table)][name].traits)
-        if not rows or any(get_close_matches(trait, _library_traits(), cutoff=_ALIKE) for trait in written):
+        rows = {
+            (table, name): row for table, models in self.tables.items() for name, row in models.items() if row.traits
+        }
+        written = (trait.casefold() for row in rows.values() for trait in row.traits)
+        if any(get_close_matches(trait, _library_traits(), cutoff=_ALIKE) for trait in written):
             return
-        for table, name in rows:
-            models = self.tables[str(table)]
-            cause = f"passed over, since the scenario defines no such trait: {words(models[name].traits)}"
+        for (table, name), row in rows.items():
+            cause = f"passed over, since the scenario defines no such trait: {words(row.traits)}"
             self._warnings.append(self._lines[table, name].fault((table, name, "traits"), cause))
-            models[name] = models[name].model_copy(update={"traits": ()})
+            self.tables[table][name] = row.model_copy(update={"traits": ()})
 
     def read(self, content: bytes, file: str) -> None:
         """A sheet may hold several tables, each under its own row of headings."""
