@@ -24,7 +24,7 @@ from fracas.rulesets.infinite_frontiers.rules.difficulty import (
 from fracas.rulesets.infinite_frontiers.rules.game import Game, on_table
 from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, distance
 from fracas.rulesets.infinite_frontiers.rules.movement import other_figures
-from fracas.rulesets.infinite_frontiers.rules.pools import PoolRoll, chance_of
+from fracas.rulesets.infinite_frontiers.rules.pools import chance_of, pool_roll
 from fracas.rulesets.infinite_frontiers.rules.prices import price_of, reaction_markup
 from fracas.rulesets.infinite_frontiers.rules.squads import ap_of
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, Weapon, is_able, weapon_in_hand
@@ -62,7 +62,7 @@ def _threat(p: Position, game: Game, shooter: Unit, weapon: Weapon, target: Unit
     """Effects are taken as they would be in the open, at the present distance or the weapon's longest."""
     reach = REACH[weapon.range]
     if not shooter.has_effects:
-        chances = _hit_chances(PoolRoll.of(attack_pool(p, shooter, weapon)))
+        chances = _hit_chances(pool_roll(attack_pool(p, shooter, weapon)))
         return Threat(chances, blow_of(p, shooter, weapon, target).wounds, reach, weapon.indirect)
     away = min(reach, distance(game.figure(p, shooter), game.figure(p, target)))
     situation = Situation.measured(away, Cover.NONE, False, 0, game.environment)

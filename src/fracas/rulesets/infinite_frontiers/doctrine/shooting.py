@@ -58,7 +58,8 @@ def best_volley(p: Position, actor: Actor, weapon: Weapon, origin: Figure | None
 
     The best target comes first, then the best for the successes that may be left over, and so on.
     """
-    unit, marks = actor.unit, filter(None, (actor.mark(p, weapon, enemy, origin) for enemy in actor.opponents(p)))
+    unit = actor.unit
+    marks = filter(None, [actor.mark(p, weapon, enemy, origin) for enemy in actor.opponents(p)])
     left = [(mark, hit_worth(p, unit, weapon, mark.unit, mark.readings)) for mark in marks]
     if unit.has_effects or not left:
         rolls = [attack_roll(p, unit, weapon, mark) for mark, _ in left]

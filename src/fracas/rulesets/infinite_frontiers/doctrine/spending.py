@@ -108,6 +108,6 @@ def _what_an_ap_buys(p: Position, game: Game, unit: Unit, ap: int) -> float:
     if not weapon or ap > 2 * to_fire:
         return 0.1
     here = game.figure(p, unit)
-    to_come = [game.figure(p, enemy) for enemy in game.enemies[unit.side] if p[enemy.rank] > 0]
+    to_come = (game.figure(p, enemy) for enemy in game.enemies[unit.side] if p[enemy.rank] > 0)
     has_a_target = any(reaches(weapon.range, distance(here, enemy)) for enemy in to_come)
     return has_a_target * (1.5 if ap == 2 * to_fire else 0.6)

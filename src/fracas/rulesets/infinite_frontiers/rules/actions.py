@@ -70,10 +70,11 @@ class Actor(NamedTuple):
 
     def mark(self, p: Position, weapon: Weapon, target: Unit, origin: Figure | None = None) -> Mark | None:
         """The easiest that nothing forbids, from where it stands or from another place."""
-        marks = self.marks(p, weapon, target, origin)
+        if not (marks := self.marks(p, weapon, target, origin)):
+            return None
         if self.unit.has_effects:
             marks = [mark for mark in marks if not attack_forbidden_by(p, self.unit, weapon, mark)]
-        return min(marks, key=lambda mark: mark.difficulty.total) if marks else None
+        return min(marks, key=lambda mark: mark.difficulty.total, default=None)
 
 
 class Action(NamedTuple):

@@ -22,7 +22,7 @@ from fracas.engine import (
 )
 from fracas.rulesets.infinite_frontiers.rules.damage import take_hits
 from fracas.rulesets.infinite_frontiers.rules.difficulty import Mark
-from fracas.rulesets.infinite_frontiers.rules.pools import BASE, SUCCESS_ON, PoolRoll, Sum, mood_dice, summed
+from fracas.rulesets.infinite_frontiers.rules.pools import BASE, SUCCESS_ON, PoolRoll, Sum, mood_dice, pool_roll, summed
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, UnitState, Weapon, is_present, working_attributes
 
 
@@ -49,7 +49,7 @@ def attack_roll(p: Position, attacker: Unit, weapon: Weapon, first: Mark) -> Rol
 
 
 def _plain_roll(p: Position, attacker: Unit, weapon: Weapon, first: Mark, pool: Sum) -> PoolRoll:
-    return PoolRoll.of(pool, _success_on(p, attacker, weapon, first).total if attacker.has_effects else SUCCESS_ON)
+    return pool_roll(pool, _success_on(p, attacker, weapon, first).total if attacker.has_effects else SUCCESS_ON)
 
 
 def _success_on(p: Position, attacker: Unit, weapon: Weapon, first: Mark) -> Sum:

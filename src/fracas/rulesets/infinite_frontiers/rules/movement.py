@@ -27,10 +27,12 @@ class Stride(NamedTuple):
 
 def allowance(p: Position, unit: Unit, sprinting: bool = False) -> int:
     """IF-16: 4" and its Body. IF-17: a sprint adds its Athletics."""
-    if unit.effects.forbidden_by(p, "move"):
-        return 0
-    inches = max(0, unit.effects.stat(p, "move", _plain_move(p, unit)))
-    return inches + unit.talent("athletics") if sprinting and not unit.effects.forbidden_by(p, "sprint") else inches
+    inches, effects = _plain_move(p, unit), unit.effects
+    if unit.has_effects:
+        if effects.forbidden_by(p, "move"):
+            return 0
+        inches, sprinting = max(0, effects.stat(p, "move", inches)), sprinting and not effects.forbidden_by(p, "sprint")
+    return inches + unit.talent("athletics") if sprinting else inches
 
 
 def _plain_move(p: Position, unit: Unit) -> int:

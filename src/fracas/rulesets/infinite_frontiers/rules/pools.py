@@ -45,9 +45,10 @@ class PoolRoll(Successes):
     #: What the dice are for. They are told, and do not change the chances.
     modifiers: tuple[Modifier, ...] = field(default=(), compare=False)
 
-    @classmethod
-    def of(cls, pool: Sum, on: int = SUCCESS_ON) -> "PoolRoll":
-        return cls(Dice(pool.total), on=on, modifiers=pool.terms)
+
+@lru_cache(maxsize=1 << 12)
+def pool_roll(pool: Sum, on: int = SUCCESS_ON) -> PoolRoll:
+    return PoolRoll(Dice(pool.total), on=on, modifiers=pool.terms)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from fracas.engine import Ask, Effects, Part, Position, Table, Tally
@@ -12,6 +13,8 @@ from fracas.rulesets.infinite_frontiers.rules.terms import Attribute, Band, Soak
 from fracas.rulesets.infinite_frontiers.scenario.fields import FixedDice, Options
 
 NOBODY = "none"
+#: IF-17
+SPRINT_AP = 2
 
 #: What the conditions of effects may read of an attack, by name.
 Readings = tuple[tuple[str, object], ...]
@@ -140,9 +143,25 @@ class Unit:
     def plan(self, round_number: int) -> tuple[Order, ...] | None:
         return self.plans[min(round_number, len(self.plans)) - 1] if self.plans else None
 
-    @property
+    @cached_property
+    def prices(self) -> Mapping[Verb | Weapon, int]:
+        """Before effects. A weapon stands for an Attack with it, and a sprint for what it adds to a Move."""
+        return {
+            Verb.MOVE: self.options.move_ap,
+            Verb.SPRINT: SPRINT_AP,
+            Verb.COVER: self.options.cover_ap,
+            Verb.OVERWATCH: self.options.overwatch_ap,
+            Verb.INTERACT: self.options.interact_ap,
+            **{weapon: weapon.ap_cost for weapon in self.weapons.values()},
+        }
+
+    @cached_property
+    def cheapest_listed_price(self) -> int:
+        return min(price for action, price in self.prices.items() if action is not Verb.SPRINT)
+
+    @cached_property
     def has_effects(self) -> bool:
-        """Whether the scenario has any trait, status or house rule. If not, none need be looked for."""
+        """Whether the scenario has any trait, status or house rule. It is known once every piece has been made."""
         return self.effects.in_force is not None
 
 

@@ -37,6 +37,8 @@ def look(ground: Ground, viewer: Figure, target: Figure) -> View:
                 blocked |= lines
             if _COVERS.index(piece.cover) > _COVERS.index(cover) and piece not in touched(ground, viewer):
                 cover = piece.cover
+            if blocked == _ALL_SIX and cover is Cover.HEAVY:
+                break
     return View(blocked != _ALL_SIX, cover)
 
 
