@@ -20,10 +20,10 @@ FATES = {
 }
 
 
-def fought(scenario, seed):
+def fought(scenario, seed, *more):
     battle = battle_of(scenario)
     battle.fight(end := Referee(battle, SeededDice(seed)))
-    return {name: fact(end) for name, fact in battle.facts().items()}, sequel_of(battle, end, scenario.files)
+    return {name: fact(end) for name, fact in battle.facts().items()}, sequel_of(scenario, end, *more)
 
 
 def check_sequel(scenario, seed):

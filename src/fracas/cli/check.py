@@ -10,35 +10,42 @@ from fracas.errors import BadInput
 from fracas.files.documents import parse_document
 from fracas.files.text import MAX_FILE_BYTES, read_bytes
 from fracas.reports import Document
+from fracas.scenarios.duels import duel
+from fracas.scenarios.force_files import FORCE
 from fracas.scenarios.loading import battle_of
 
 
 def check(scenario: ScenarioName, /, *, changes: Changes = None, as_json: AsJson = False) -> None:
-    """Validate a scenario, or a campaign file, without fighting it, and show it as it was understood.
+    """Validate a scenario, a force or a campaign file without fighting it, and show it as it was understood.
 
     Example: `fracas check raid-over-ceres --set stacks.B.fuel=3`
     """
+    verdict = "This is a legal {} scenario."
     try:
         loaded = load_scenario(scenario, changes)
     except BadInput:
-        if changes or not _is_campaign(Path(scenario)):
+        keys = _keys_of(Path(scenario))
+        if changes or not keys & {"factions", FORCE}:
             raise
-        _check_campaign(scenario, as_json)
-        return
+        if "factions" in keys:
+            _check_campaign(scenario, as_json)
+            return
+        loaded, verdict = duel(scenario, scenario), "This is a legal {} force. Here it faces itself."
+        warn(*loaded.warnings)
     if as_json:
         warnings = [str(warning) for warning in loaded.warnings]
         print_json({"ruleset": loaded.ruleset, "seats": loaded.seats, "facts": loaded.fact_names, "warnings": warnings})
     else:
         battle = battle_of(loaded)
         forces = battle.view(battle.state.start(), None)
-        print_document(Document(loaded.title, f"This is a legal {loaded.ruleset} scenario.", forces))
+        print_document(Document(loaded.title, verdict.format(loaded.ruleset), forces))
 
 
-def _is_campaign(file: Path) -> bool:
+def _keys_of(file: Path) -> set[str]:
     try:
-        return "factions" in parse_document(read_bytes(file), "", MAX_FILE_BYTES).data
+        return set(parse_document(read_bytes(file), "", MAX_FILE_BYTES).data)
     except BadInput:
-        return False
+        return set()
 
 
 def _check_campaign(file: str, as_json: bool) -> None:

@@ -27,6 +27,7 @@ from fracas.cli.seats import (
     start_game,
 )
 from fracas.engine import Note, Sheet
+from fracas.engine.forces import Care
 from fracas.errors import BadInput
 from fracas.files.faces import parse_faces
 from fracas.files.paths import parse_assignment
@@ -249,14 +250,24 @@ def export(game: GameFile, /, *, seat: Viewer = None, as_json: AsJson = True) ->
 
 
 @app.command(sort_key=9)
-def survivors(game: GameFile, /, *, as_json: AsJson = False) -> None:
-    """Print the survivors of a finished battle as a scenario, damage included.
+def survivors(
+    game: GameFile,
+    /,
+    *,
+    side: Annotated[str | None, Parameter(help="Print only this side, as a force for other scenarios.")] = None,
+    rest: Annotated[bool, Parameter(help="Its people recover first.")] = False,
+    repair: Annotated[bool, Parameter(help="Its machines are mended first.")] = False,
+    reload: Annotated[bool, Parameter(help="Its ammunition and fuel are made up first.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Print the survivors of a finished battle as a scenario, or one side's as a force, damage included.
 
-    Example: `fracas game survivors vesta.fracas > next.toml`
+    Example: `fracas game survivors vesta.fracas --side mcrn --rest --reload > mcrn.toml`
     """
+    wanted: dict[Care, bool] = {"rest": rest, "repair": repair, "reload": reload}
     with open_game(game) as opened:
-        sequel = opened.sequel()
-    warn(*(f"keep {name} beside this scenario" for name in sequel.files))
+        sequel = opened.sequel(side, after=[care for care in wanted if wanted[care]])
+    warn(*(f"keep {name} beside this {'force' if side else 'scenario'}" for name in sequel.files))
     if sequel.no_fight:
         warn(sequel.no_fight)
     if as_json:

@@ -7,6 +7,7 @@ from fracas.engine.dice import Check, Dice, Lookup, Modifier, Pick, Roll, Succes
 from fracas.engine.effects.carriers import Carrier, EffectHooks, Effects, foresee
 from fracas.engine.effects.fields import HasStatuses, HasTraits
 from fracas.engine.events import EVERYONE, Audience, only, retold_to
+from fracas.engine.forces import ForceFormat, Placing, Recovery
 from fracas.engine.narration import Narrator, Teller, narration, narration_around
 from fracas.engine.ruleset import Battle, Fact, Headline, OddsOf, RuleSet, Value
 from fracas.engine.scenario import Context, ScenarioModel
@@ -55,6 +56,7 @@ __all__ = [
     "Effects",
     "Exact",
     "Fact",
+    "ForceFormat",
     "HasStatuses",
     "HasTraits",
     "Headline",
@@ -73,8 +75,10 @@ __all__ = [
     "OddsOf",
     "Part",
     "Pick",
+    "Placing",
     "Polygon",
     "Position",
+    "Recovery",
     "RefersTo",
     "Roll",
     "RuleSet",

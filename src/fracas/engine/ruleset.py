@@ -14,6 +14,7 @@ from fracas.engine.asks import Ask, Doctrine
 from fracas.engine.blocks import Block, Note
 from fracas.engine.catalogue import Catalogue, read_catalogue
 from fracas.engine.effects.carriers import EffectHooks
+from fracas.engine.forces import ForceFormat
 from fracas.engine.scenario import Context, ScenarioModel
 from fracas.engine.state import Part, Position, State
 from fracas.engine.table import Board
@@ -121,6 +122,7 @@ class RuleSet(Generic[S]):
     model: type[S]
     #: Checks a scenario against the rules, telling the context of every fault, and builds its battle.
     set_up: Callable[[S, Context], Battle]
+    forces: ForceFormat | None = None
 
     @cached_property
     def catalogue(self) -> Catalogue:

@@ -1,9 +1,10 @@
 """The border between a user's file and a rule set: what every scenario has, and where faults are collected."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Annotated, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from fracas.engine.effects.carriers import Effects
 from fracas.engine.effects.fields import Definitions, HasTraits
@@ -23,6 +24,9 @@ class _Heading(Model):
 
 class ScenarioModel(Definitions, _Heading):
     """What every scenario has. A rule set adds its `options` and its own tables."""
+
+    #: By piece and then by dotted path, what earlier battles have used up. Only rest, repair and reloading read it.
+    full_strength: SkipJsonSchema[dict[str, dict[str, Any]]] = {}  # noqa: RUF012 (pydantic copies it)
 
     def completed(self, context: "Context") -> Self:
         """With the names that it only implies, or that other files hold, so that those are matched too."""

@@ -1,12 +1,13 @@
 """The library's way into a game. The terminal and the browser use nothing else."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any, Final, Self
 
 from fracas.analysis.story import Event, Story
+from fracas.engine.forces import Care
 from fracas.engine.moments import Moment
 from fracas.engine.referee import TypedDice
 from fracas.engine.seeds import checked_seed
@@ -322,16 +323,19 @@ class Game:
         with self._reading_as(seat):
             return telling.export(self._session, seat)
 
-    def survivors(self) -> dict[str, Any]:
-        """For the game master: the scenario data for a next battle between those who are left."""
-        return self.sequel().data
+    def survivors(self, side: str | None = None, *, after: Collection[Care] = ()) -> dict[str, Any]:
+        """For the game master: the scenario data for a next battle between those who are left, or one side's force.
 
-    def sequel(self) -> Sequel:
+        `after` may hold "rest", "repair" and "reload".
+        """
+        return self.sequel(side, after=after).data
+
+    def sequel(self, side: str | None = None, *, after: Collection[Care] = ()) -> Sequel:
         """The survivors, with the files that they need and, if they make no battle, the reason."""
         with self._session.reading() as journal:
             if journal.ending is None:
                 raise BadInput("the battle is not over, so it has no survivors yet")
-            return sequel_of(self._session.battle, self._session.present(), journal.header.files)
+            return sequel_of(self._session.scenario, self._session.present(), side, after)
 
     @contextmanager
     def _writing(self, version: int | None = None) -> Iterator[Journal]:

@@ -5,6 +5,8 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from fracas.engine import Model, as_written, registry
+from fracas.scenarios.assembly import Inclusions
+from fracas.scenarios.copies import Counted
 
 _KEYWORDS = {"ge": "minimum", "le": "maximum", "gt": "exclusiveMinimum", "lt": "exclusiveMaximum"}
 
@@ -30,8 +32,20 @@ def json_schema(ruleset: str) -> dict[str, Any]:
     found = registry.ruleset(name)
     schema: dict[str, Any] = found.model.model_json_schema(schema_generator=_WithShorthand)
     schema["properties"]["ruleset"]["const"] = name
+    if found.forces:
+        _add_forces(schema, found.forces.pieces)
     _name_bounds(schema)
     return {"$schema": _WithShorthand.schema_dialect, **schema, "title": f"{found.catalogue.title} scenario"}
+
+
+def _add_forces(schema: dict[str, Any], table: str) -> None:
+    """`forces` and `count` are gone before the rule set's model sees the data."""
+    forces = Inclusions.model_json_schema(schema_generator=_WithShorthand)
+    schema["properties"] |= forces["properties"]
+    schema["$defs"] |= forces["$defs"]
+    schema["required"] = [key for key in schema["required"] if key != table]
+    piece = schema["properties"][table]["additionalProperties"]["$ref"].rpartition("/")[2]
+    schema["$defs"][piece]["properties"] |= Counted.model_json_schema()["properties"]
 
 
 def _name_bounds(schema: object) -> None:

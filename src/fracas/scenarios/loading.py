@@ -4,10 +4,9 @@ import copy
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fracas.engine import Battle, Context, RuleSet, ScenarioModel, registry
 from fracas.engine.effects.fields import Definitions
@@ -18,10 +17,22 @@ from fracas.files.paths import assign, parse_path
 from fracas.files.text import MAX_FILE_BYTES, read_bytes, too_large
 from fracas.names import respelt
 from fracas.scenarios import spelling
+from fracas.scenarios.assembly import FORCES, Assembly
+from fracas.scenarios.force_files import FORCE
 from fracas.scenarios.validation import validate
 
 if TYPE_CHECKING:
     from fracas.engine.effects.binding import Binder
+
+
+class _Unassembled(NamedTuple):
+    """A scenario before its forces were included and its copies made, so that a change can reach those too."""
+
+    document: Document
+    changes: Mapping[FieldPath, object]
+    files: Mapping[str, bytes]
+    #: Where to look for a force that a change names. None if it may read nothing from the disk.
+    folder: Path | None
 
 
 @dataclass(frozen=True)
@@ -30,12 +41,13 @@ class Scenario:
 
     ruleset: str
     title: str
-    #: The scenario as it was written, with any changes made.
+    #: The scenario as it was written, with any changes made, its forces included and its copies made.
     data: Mapping[str, Any] = field(repr=False)
     #: The other files that it names, such as card sheets.
     files: Mapping[str, bytes] = field(repr=False)
     warnings: tuple[Fault, ...] = field(repr=False)
     _battle: Battle = field(repr=False, compare=False)
+    _unassembled: _Unassembled | None = field(default=None, repr=False, compare=False, kw_only=True)
 
     @property
     def seats(self) -> tuple[str, ...]:
@@ -47,7 +59,7 @@ class Scenario:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A battle is full of closures, so another process builds its own.
-        return from_data, (self.data, self.files, self.title)
+        return from_data, (self.data, self.files, self.title), {"_unassembled": self._unassembled}
 
 
 Source = Scenario | str | os.PathLike[str] | Mapping[str, Any]
@@ -62,12 +74,14 @@ def load(source: Source, *, set: Mapping[str, object] | None = None) -> Scenario
     if isinstance(source, Scenario):
         if not changes:
             return source
-        return _build(Document("", "", dict(source.data)), changes, _among(source.files), source.title)
+        written = source._unassembled or _Unassembled(Document("", "", dict(source.data)), {}, source.files, None)
+        earlier = {path: value for path, value in written.changes.items() if path not in changes}
+        return _build(written._replace(changes=earlier | changes), source.title)
     if isinstance(source, Mapping):
-        return _build(Document("", "", dict(source)), changes, _beside(Path()), "")
+        return _build(_Unassembled(Document("", "", dict(source)), changes, {}, Path()), "")
     path = _locate(os.fspath(source))
     document = parse_document(read_bytes(path), os.fspath(source))
-    return _build(document, changes, _beside(path.parent), path.stem)
+    return _build(_Unassembled(document, changes, {}, path.parent), path.stem)
 
 
 def from_data(data: Mapping[str, Any], files: Mapping[str, bytes], title: str = "") -> Scenario:
@@ -79,7 +93,7 @@ def from_data(data: Mapping[str, Any], files: Mapping[str, bytes], title: str = 
 
 def from_document(document: Document, files: Mapping[str, bytes], title: str = "") -> Scenario:
     """Load what somebody wrote, with these files and none from the disk."""
-    return _build(document, {}, _among(files), title)
+    return _build(_Unassembled(document, {}, files, None), title)
 
 
 def battle_of(scenario: Scenario) -> Battle:
@@ -98,10 +112,6 @@ def _locate(name: str) -> Path:
     raise BadInput(unknown("file or example", name, examples))
 
 
-def _beside(folder: Path) -> Callable[[str], bytes]:
-    return lambda name: read_bytes(folder / name)
-
-
 def _among(files: Mapping[str, bytes]) -> Callable[[str], bytes]:
     def read(name: str) -> bytes:
         if name not in files:
@@ -113,22 +123,47 @@ def _among(files: Mapping[str, bytes]) -> Callable[[str], bytes]:
     return read
 
 
-def _build(
-    document: Document, changes: Mapping[FieldPath, object], read_file: Callable[[str], bytes], title: str
-) -> Scenario:
+def _build(written: _Unassembled, title: str) -> Scenario:
+    document, changes, files = written.document, written.changes, dict(written.files)
+
+    def read_file(name: str) -> bytes:
+        if written.folder and name not in files:  # A file may be a pipe, which can be read only once.
+            files[name] = read_bytes(written.folder / name)
+        return _among(files)(name)
+
+    def change(*, of_forces: bool) -> None:
+        for path in (path for path in changes if (path[0] in ("ruleset", FORCES)) is of_forces):
+            slips.extend(_slips(_as_spelt(path, data), data))
+            _assign(data, _as_spelt(path, data), copy.deepcopy(plain(changes[path])))
+
+    def placed(faults: Iterable[Fault]) -> tuple[Fault, ...]:
+        return _placed((assembly.origins.traced(fault, changes) for fault in faults), document, changes)
+
     check_nesting([document.data, *changes.values()], document.file, MAX_DOCUMENT_BYTES)
-    data = copy.deepcopy(plain(document.data))
-    context = Context(cache(read_file))  # A file may be a pipe, which can be read only once.
-    slips = [slip for path in changes for slip in _slips(_as_spelt(path, data), data)]
+    data, context, slips = copy.deepcopy(plain(document.data)), Context(read_file), list[Fault]()
+    assembly = Assembly(data, document.file, context)
     try:
-        for path, value in changes.items():
-            assign(data, _as_spelt(path, data), copy.deepcopy(plain(value)))
+        change(of_forces=True)
+        assembly.include_forces(ruleset := _ruleset(data))
+        change(of_forces=False)
+        assembly.finish(ruleset, changes)
         battle = _set_up_respelt(data, context)
     except BadInput as error:
         faults = [next((slip for slip in slips if _may_echo(fault, [slip])), fault) for fault in error.faults]
-        raise BadInput(*_placed(faults, document, changes)) from None
-    context.warnings[:] = _placed(context.warnings, document, changes)
-    return _scenario(data, context, title, battle)
+        raise BadInput(*placed(faults)) from None
+    context.warnings[:] = placed(context.warnings)
+    unassembled = written._replace(files=files, folder=written.folder and written.folder.absolute())
+    return replace(_scenario(data, context, title, battle), _unassembled=unassembled if assembly.has_changed else None)
+
+
+def _assign(data: dict[str, Any], path: FieldPath, value: object) -> None:
+    """A force's file and the fields for its pieces can each be changed, and the others stay."""
+    if path[0] == FORCES and len(path) > 1 and isinstance(forces := data.get(FORCES), dict) and path[1] in forces:
+        if isinstance(forces[path[1]], str):
+            forces[path[1]] = {"file": forces[path[1]]}
+        if len(path) == 2 and isinstance(value, str):
+            path = (*path, "file")
+    assign(data, path, value)
 
 
 def _scenario(data: dict[str, Any], context: Context, title: str, battle: Battle) -> Scenario:
@@ -161,7 +196,10 @@ def _slips(path: FieldPath, data: Any) -> Iterator[Fault]:
 def _ruleset(data: Mapping[str, Any]) -> RuleSet[Any]:
     if not isinstance(data.get("ruleset"), str):
         raise BadInput(Fault(f"is required: one of {', '.join(registry.ruleset_ids())}", ("ruleset",)))
-    return registry.ruleset(data["ruleset"])
+    ruleset = registry.ruleset(data["ruleset"])
+    if ruleset.forces and FORCE in data and FORCE not in ruleset.model.model_fields:
+        raise BadInput(Fault(f"this is a force, not a scenario; a scenario includes it under [{FORCES}]", (FORCE,)))
+    return ruleset
 
 
 def _set_up_respelt(data: dict[str, Any], context: Context) -> Battle:

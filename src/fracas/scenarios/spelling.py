@@ -36,6 +36,15 @@ def mentions_in(model: BaseModel) -> list[Mention]:
     return list(_mentions(model, type(model), ()))
 
 
+def entries_in(mentions: Sequence[Mention]) -> dict[tuple[str, str], str]:
+    """The kind of each thing in the scenario's own tables, by its table and its name."""
+    return {
+        (str(field[0]), name): role.kind
+        for field, name, role, _ in mentions
+        if isinstance(role, Defines) and len(field) == 2
+    }
+
+
 def respellings(mentions: Sequence[Mention]) -> dict[Mention, str]:
     """The mentions that spell a name otherwise than it is introduced, each with its right spelling."""
     introduced: dict[tuple[str, str], list[Mention]] = defaultdict(list)

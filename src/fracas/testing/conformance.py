@@ -109,7 +109,7 @@ class Conformance(ABC):
             battle = battle_of(scenario)
             if type(battle).survivors is Battle.survivors:
                 return
-            sequel = sequel_of(battle, _refereed(battle, seed), scenario.files)
+            sequel = sequel_of(scenario, _refereed(battle, seed))
             if not sequel.no_fight:
                 again = from_data(json.loads(json.dumps(sequel.data)), sequel.files)
                 refought += fracas.run(again, seed=seed).ruleset == self.ruleset

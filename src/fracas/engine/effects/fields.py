@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from fracas.engine.catalogue import ROLL_CHANGES
-from fracas.engine.schema import MAX_ROUNDS, ONE_OR_MORE, Exact, Model, Name, Whole, short_for
+from fracas.engine.schema import MAX_ROUNDS, ONE_OR_MORE, Defines, Exact, Model, Name, RefersTo, Whole, short_for
 from fracas.engine.wording import words
 from fracas.names import folded
 
@@ -28,7 +28,8 @@ _Dice = Annotated[Whole, Field(ge=1, le=MAX_DICE)]
 _Face = Annotated[Whole, Field(ge=1, le=MAX_SIDES)]
 _Rounds = Annotated[Whole, Field(ge=1, le=MAX_ROUNDS)]
 _Amounts = dict[Name, Annotated[Whole, Field(ge=1, le=1000)]]
-Names = Annotated[tuple[Name, ...], ONE_OR_MORE, Field(max_length=MAX_EFFECTS)]
+_Status = Annotated[Name, RefersTo("status")]
+Names = Annotated[tuple[Annotated[Name, RefersTo("trait")], ...], ONE_OR_MORE, Field(max_length=MAX_EFFECTS)]
 
 
 class Effect(Model):
@@ -64,8 +65,8 @@ class Effect(Model):
     keep: _Dice | None = Field(default=None, description="Only so many of the best dice count")
     keep_worst: _Dice | None = Field(default=None, description="Only so many of the worst dice count")
 
-    status: Name | None = Field(default=None, description="The status that it gives")
-    removes: Name | None = Field(default=None, description="The status that it takes away")
+    status: _Status | None = Field(default=None, description="The status that it gives")
+    removes: _Status | None = Field(default=None, description="The status that it takes away")
     inflicts: _Amounts = Field(default={}, description="What it does there and then, such as { damage = 2 }")
     to: Literal["me", "other"] = Field(default="me", description="Whom it does that to")
     rounds: _Rounds | None = Field(
@@ -122,7 +123,8 @@ class Trait(Model):
     effects: Annotated[tuple[Effect, ...], ONE_OR_MORE, Field(max_length=MAX_EFFECTS)] = ()
 
 
-Traits = Annotated[dict[Name, Trait], Field(max_length=MAX_EFFECTS)]
+Traits = Annotated[dict[Annotated[Name, Defines("trait")], Trait], Field(max_length=MAX_EFFECTS)]
+Statuses = Annotated[dict[Annotated[Name, Defines("status")], Trait], Field(max_length=MAX_EFFECTS)]
 
 
 class Definitions(Model):
@@ -132,7 +134,7 @@ class Definitions(Model):
         default=(), description="Effects that apply to everybody"
     )
     traits: Traits = Field(default={}, description="Named sets of effects, for pieces to carry")
-    statuses: Traits = Field(default={}, description="Named sets of effects, which a piece holds for a time")
+    statuses: Statuses = Field(default={}, description="Named sets of effects, which a piece holds for a time")
 
 
 class HasTraits(Model):
@@ -142,7 +144,7 @@ class HasTraits(Model):
 
 
 class HeldStatus(Model):
-    name: Name
+    name: _Status
     rounds: _Rounds | None = Field(default=None, description="How long it lasts; by default to the battle's end")
 
 

@@ -3,5 +3,6 @@
 from fracas.engine import RuleSet
 from fracas.rulesets.infinite_frontiers.battle import set_up
 from fracas.rulesets.infinite_frontiers.scenario.fields import Scenario
+from fracas.rulesets.infinite_frontiers.scenario.force_format import FORCES
 
-RULESET = RuleSet(__name__, Scenario, set_up)
+RULESET = RuleSet(__name__, Scenario, set_up, FORCES)
