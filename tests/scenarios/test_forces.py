@@ -9,8 +9,7 @@ import tomli_w
 
 import fracas
 from fracas.engine import registry
-from fracas.scenarios.duels import duel
-from fracas.scenarios.loading import from_data
+from fracas.scenarios.duels import duel, sparring
 from tests.conformance.specimens import random_scenarios
 from tests.scenarios.test_sequels import fought
 
@@ -160,7 +159,7 @@ def test_what_the_scenario_says_of_a_force_is_placed_in_the_scenario(folder, wri
 
 
 def test_check_takes_a_force_and_run_explains(cli):
-    assert cli("check", "patrol.toml", "--json").json()["seats"] == ["red", "blue"]
+    assert cli("check", "patrol.toml", "--json").json()["seats"] == ["blue", "red"]
     assert "[forces]" in cli("run", "patrol.toml").err
 
 
@@ -217,16 +216,17 @@ def test_a_reload_after_the_second_battle_makes_up_for_the_first_too(folder, cli
 
 
 @pytest.mark.parametrize("ruleset", WITH_FORCES)
-def test_any_sides_survivors_make_a_force_that_can_face_itself(folder, ruleset):
-    care, duels = list(registry.ruleset(ruleset).forces.recovery), 0
+def test_any_sides_survivors_make_a_force_that_is_legal(folder, ruleset):
+    form, duels = registry.ruleset(ruleset).forces, 0
     examples = (scenario for scenario in map(fracas.load, registry.examples()) if scenario.ruleset == ruleset)
-    for seed, scenario in enumerate([*examples, *islice(random_scenarios(ruleset), 6)]):
-        facts, _ = fought(scenario, seed)
-        if facts["winner"] not in scenario.seats or {"attack", "morale"} & scenario.data.keys():
-            continue
-        sequel = fought(scenario, seed, facts["winner"], care[: seed % 2 * 3])[1]
-        for name, content in {"left.toml": sequel.text.encode(), **sequel.files}.items():
-            (folder / name).write_bytes(content)
-        again = duel("left.toml", "left.toml")
-        duels += from_data(again.data, again.files).seats[:1] != ()
+    for seed, scenario in enumerate([*islice(examples, 2), *islice(random_scenarios(ruleset), 4)]):
+        facts, sequel = fought(scenario, seed)
+        sides = {piece.get(form.side, name) for name, piece in sequel.data[form.pieces].items()}
+        if facts["winner"] in sides and not {"attack", "morale"} & scenario.data.keys():
+            force = fought(scenario, seed, facts["winner"], list(form.recovery) * (seed % 2))[1]
+            for name, content in {"left.toml": force.text.encode(), **force.files}.items():
+                (folder / name).parent.mkdir(exist_ok=True)
+                (folder / name).write_bytes(content)
+            assert sparring("left.toml").data[form.pieces].keys() > force.data[form.pieces].keys()
+            duels += 1
     assert duels

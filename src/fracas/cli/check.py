@@ -8,9 +8,10 @@ from fracas.cli.arguments import AsJson, Changes, ScenarioName, load_scenario
 from fracas.cli.output import print_document, print_json, warn
 from fracas.errors import BadInput
 from fracas.files.documents import parse_document
+from fracas.files.paths import parse_assignment
 from fracas.files.text import MAX_FILE_BYTES, read_bytes
 from fracas.reports import Document
-from fracas.scenarios.duels import duel
+from fracas.scenarios.duels import sparring
 from fracas.scenarios.force_files import FORCE
 from fracas.scenarios.loading import battle_of
 
@@ -25,12 +26,13 @@ def check(scenario: ScenarioName, /, *, changes: Changes = None, as_json: AsJson
         loaded = load_scenario(scenario, changes)
     except BadInput:
         keys = _keys_of(Path(scenario))
-        if changes or not keys & {"factions", FORCE}:
-            raise
-        if "factions" in keys:
+        if "factions" in keys and not changes:
             _check_campaign(scenario, as_json)
             return
-        loaded, verdict = duel(scenario, scenario), "This is a legal {} force. Here it faces itself."
+        if FORCE not in keys:
+            raise
+        loaded = sparring(scenario, set=dict(map(parse_assignment, changes or ())))
+        verdict = "This is a legal {} force. Here it faces a sparring partner."
         warn(*loaded.warnings)
     if as_json:
         warnings = [str(warning) for warning in loaded.warnings]

@@ -262,7 +262,7 @@ def survivors(
 ) -> None:
     """Print the survivors of a finished battle as a scenario, or one side's as a force, damage included.
 
-    Example: `fracas game survivors vesta.fracas --side mcrn --rest --reload > mcrn.toml`
+    Example: `fracas game survivors vesta.fracas --side crew --rest --reload > crew.toml`
     """
     wanted: dict[Care, bool] = {"rest": rest, "repair": repair, "reload": reload}
     with open_game(game) as opened:

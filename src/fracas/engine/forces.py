@@ -56,7 +56,9 @@ class ForceFormat:
     comrades: tuple[str, ...] = ()
     recovery: Mapping[Care, Recovery] = field(default_factory=dict)
     placing: Placing | None = None
-    #: What else a scenario needs for a plain fight between two sides of these names.
+    #: A piece that any force can be attacked by, with no side. `fracas check` sets it against a force.
+    sparring_partner: Data = field(default_factory=dict)
+    #: What else a scenario needs for a plain attack by the first of these sides on the second.
     arena: Callable[[str, str], Data] = lambda first, second: {}
 
     @property

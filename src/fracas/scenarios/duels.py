@@ -1,10 +1,11 @@
-"""Two forces' files, set against each other."""
+"""A force's file, set against another or against a sparring partner."""
 
 import os
 from collections.abc import Mapping
 from pathlib import Path
 
 from fracas.engine import registry
+from fracas.engine.forces import Data
 from fracas.errors import BadInput, Fault
 from fracas.files.documents import parse_document
 from fracas.files.text import read_bytes
@@ -24,8 +25,19 @@ def duel(
     if arena is not None:
         changes = {f"forces.{side}.file": str(Path(file).absolute()) for side, file in files.items()}
         return load(arena, set=changes | dict(set or {}))
-    ruleset = parse_document(read_bytes(Path(red)), files["red"]).data.get("ruleset")
+    return load(_plain_arena(files["red"]) | {"forces": files}, set=set)
+
+
+def sparring(file: ForceFile, *, set: Mapping[str, object] | None = None) -> Scenario:
+    """A force against one token piece, which is enough to check it against the rules."""
+    data = _plain_arena(file := os.fspath(file))
+    form, (attacker, defender) = format_of(registry.ruleset(data["ruleset"])), SIDES
+    partner = {form.pieces: {"sparring-partner": form.sparring_partner | {form.side: attacker}}}
+    return load(data | partner | {"title": Path(file).stem, "forces": {defender: file}}, set=set)
+
+
+def _plain_arena(file: str) -> Data:
+    ruleset = parse_document(read_bytes(Path(file)), file).data.get("ruleset")
     if not isinstance(ruleset, str):
-        raise BadInput(Fault("is required", ("ruleset",), file=files["red"]))
-    heading = {"ruleset": ruleset, "title": " against ".join(Path(file).stem for file in files.values())}
-    return load(heading | format_of(registry.ruleset(ruleset)).arena(*SIDES) | {"forces": files}, set=set)
+        raise BadInput(Fault("is required", ("ruleset",), file=file))
+    return {"ruleset": ruleset} | format_of(registry.ruleset(ruleset)).arena(*SIDES)

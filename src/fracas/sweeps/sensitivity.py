@@ -18,6 +18,7 @@ from fracas.sweeps.results import Point, Sweep, changes
 from fracas.sweeps.survey import Settings, Survey
 
 _MOST_BARS = 20
+_NO_STATISTICS = "options", "rounds", "full_strength"
 _NO_EFFECT = 1e-12
 
 
@@ -35,7 +36,7 @@ def sensitivity(scenario: Source, fact: str | None = None, **settings: Unpack[Se
     measures = () if fact else _usual_measure(survey)
     name = (measures or survey.measures)[0]
     numbers = dict(_numbers(model, ())) | dict(_numbers(survey.battle.implied(), ()))
-    statistics = [(path, value) for path, value in numbers.items() if path[0] not in ("options", "rounds")]
+    statistics = [(path, value) for path, value in numbers.items() if path[0] not in _NO_STATISTICS]
     variants = [{dotted(path): as_written(value + step)} for path, value in statistics for step in (1, -1)]
     base, *points = survey.points([{}, *variants, *_other_readings(getattr(model, "options", None))], measures)
     if base.error:

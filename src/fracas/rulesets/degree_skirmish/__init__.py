@@ -3,5 +3,6 @@
 from fracas.engine import RuleSet
 from fracas.rulesets.degree_skirmish.battle import Skirmish
 from fracas.rulesets.degree_skirmish.scenario.fields import Scenario
+from fracas.rulesets.degree_skirmish.scenario.force_format import FORCES
 
-RULESET = RuleSet(__name__, Scenario, Skirmish)
+RULESET = RuleSet(__name__, Scenario, Skirmish, FORCES)

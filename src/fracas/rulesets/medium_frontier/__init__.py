@@ -3,5 +3,6 @@
 from fracas.engine import RuleSet
 from fracas.rulesets.medium_frontier.battle import MediumFrontier
 from fracas.rulesets.medium_frontier.scenario.fields import Scenario
+from fracas.rulesets.medium_frontier.scenario.force_format import FORCES
 
-RULESET = RuleSet(__name__, Scenario, MediumFrontier)
+RULESET = RuleSet(__name__, Scenario, MediumFrontier, FORCES)

@@ -13,4 +13,5 @@ FORCES = ForceFormat(
         ),
         "reload": Recovery(refills=("weapons.*.ammo",)),
     },
+    sparring_partner={"size": "small"},
 )

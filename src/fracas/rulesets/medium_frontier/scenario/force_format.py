@@ -1,0 +1,13 @@
+"""Stacks as a force that lasts. A card that is lost stays lost."""
+
+from fracas.engine import ForceFormat, Recovery
+
+FORCES = ForceFormat(
+    "stacks",
+    side="owner",
+    sheets=("card_sheets",),
+    of_one_battle=("at",),
+    recovery={"reload": Recovery(refills=("fuel",))},
+    sparring_partner={"cards": {"sparring-gun": {"mass": 1, "rad_hard": 1, "raygun": True}}},
+    arena=lambda first, second: {"phasing": first},
+)
