@@ -27,7 +27,7 @@ def test_a_sum_has_the_mean_of_its_terms():
 def test_tallies_and_closing_steps_are_kept_though_the_start_never_comes_to_them():
     units = {"a": {"side": "red", "fp": 10}, "b": {"side": "blue", "fp": 8}}
     battle = {"ruleset": "fan-council", "order": "battle", "attacker": "red", "defender": "blue", "units": units}
-    fact = "sides.red.salvage"
+    fact = "sides.blue.salvage"
     late = f"rounds_fought > 0 and {fact} > 0"
     alone = fracas.odds(battle, fact, exact=True).estimate(f"{fact} > 0").value
     assert 0 < alone == pytest.approx(fracas.odds(battle, late, exact=True).p(late))
