@@ -73,4 +73,5 @@ FORCES = ForceFormat(
     of_one_battle=("at",),
     recovery={"rest": Recovery(clears=("wounds", "state"))},
     placing=Placing("at", spread),
+    sparring_partner={"at": [18, 33]},
 )
