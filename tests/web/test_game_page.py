@@ -1,7 +1,13 @@
 """A game's page loses nothing, gives nothing away, and says only what is so."""
 
+import os
 import re
+import subprocess
+import sys
+from contextlib import contextmanager
+from itertools import takewhile
 
+import httpx
 from playwright.sync_api import expect
 
 import fracas
@@ -65,19 +71,34 @@ def test_a_link_replaced_elsewhere_is_not_copied(visit, client):
     expect(link_of(gm, "red").get_by_role("button", name="Copy")).to_be_hidden()
 
 
+@contextmanager
+def the_command(folder, *flags):
+    """`fracas serve` itself, with a client and the key that it printed."""
+    command = [sys.executable, "-m", "fracas", "serve", "--host", "127.0.0.1", "--port", "0", "--data", folder, *flags]
+    settings = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONUTF8": "1"}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", env=settings) as process:
+        try:
+            printed = "".join(takewhile(lambda line: "Ctrl-C" not in line, process.stdout))
+            address, key = re.search(r"proxy at (\S+).*key: (\S+)", printed, re.DOTALL).groups()
+            with httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
+                yield client, key
+        finally:
+            process.terminate()
+
+
 def test_over_plain_http_a_key_starts_a_game_and_the_public_report_is_copied(visit, tmp_path):
-    with serving(tmp_path, key="abcd-efgh") as client:
+    with the_command(tmp_path, "--public-url", "http://table.test") as (client, key):
         page = visit("/new?example=fan-council", home=f"http://table.test:{client.base_url.port}")
         assert page.evaluate("navigator.clipboard") is None
         page.get_by_label("This server's key").fill("wrong")
         page.locator("#start").click()
         expect(page.locator("#toast")).to_contain_text("takes the key")
-        page.get_by_label("This server's key").fill(" ABCD-efgh")
+        page.get_by_label("This server's key").fill(f" {key.upper()}")
         page.locator("#start").click()
         press(page.locator('.links [data-role="spectator"]'), "Copy")
         assert clipboard(page).startswith("http://table.test:")
 
-        client.headers["Authorization"] = "Bearer abcd-efgh"
+        client.headers["Authorization"] = f"Bearer {key}"
         table = played(client, *FIRST_ROUND)
         page.goto(table["red"].path)
         press(page, "More")

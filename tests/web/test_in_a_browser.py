@@ -94,7 +94,7 @@ def test_a_strangers_rule_set_has_dice_advice_undo_and_overrides(visit, client):
     expect(gm.locator(".log")).to_contain_text("red stands guarded")
     red.get_by_role("button", name="Advise me").click()
     expect(red.locator(".advice li")).to_have_count(2)
-    red.get_by_role("button", name="Swing hard").click()
+    red.locator(".advice").get_by_role("button", name="Swing hard").click()
     red.get_by_label("Type the 2 faces").fill("6 9")
     expect(red.locator(".typed output")).to_contain_text("is not a roll of 2d6")
     red.get_by_label("Type the 2 faces").fill("6 5")
@@ -121,6 +121,14 @@ def test_a_strangers_rule_set_has_dice_advice_undo_and_overrides(visit, client):
     gm.get_by_role("button", name="Change the roll").click()
     agree(gm)
     expect(red.locator(".log")).to_contain_text("red swings: 1+2")
+
+
+def test_a_search_of_the_rules_forgives_punctuation_and_says_when_it_finds_nothing(visit):
+    page = visit("/rules/medium-frontier")
+    page.get_by_role("searchbox").fill("zzzz")
+    expect(page.locator("#no-match")).to_be_visible()
+    page.get_by_role("searchbox").fill("mf42")
+    expect(page.locator("#MF-42")).to_be_visible()
 
 
 def test_names_stay_text(visit, client):

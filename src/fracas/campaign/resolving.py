@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
+from pydantic import TypeAdapter
+
 from fracas.campaign import editing
 from fracas.campaign.operations import DOCTRINE
 from fracas.campaign.records import record_of
@@ -20,6 +22,7 @@ from fracas.games.questions import Option, Question, Stale, decision_question
 #: Stands for an answer from before an undo that is none of the options, such as a MegaMek result.
 AS_BEFORE = "same"
 _LONGEST_LABEL = 200
+_OPTIONS = TypeAdapter(tuple[Option, ...])
 
 
 def question_of(stored: StoredQuestion) -> Question:
@@ -27,7 +30,7 @@ def question_of(stored: StoredQuestion) -> Question:
     return Question(
         id=stored.id,
         seat=stored.seat,
-        options=tuple(Option(**option) for option in data["options"]),
+        options=_OPTIONS.validate_python(data["options"]),
         about=data["about"] or "A secret operation",
         so_far=tuple(data["so_far"]),
         **{key: data[key] for key in ("kind", "rule", "prompt", "default", "hint")},

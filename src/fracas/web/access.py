@@ -49,7 +49,7 @@ class Guest(Generic[Saved]):
     token: str
     chair: Chair
     #: Each raises `Stale` if the room is no longer as the guest saw it.
-    checks: tuple[Callable[[Saved], None], ...] = ()
+    checks: tuple[Callable[[Any], None], ...] = ()
 
     @property
     def onlooker(self) -> str:

@@ -179,7 +179,7 @@ class _Worker:
         raise BadInput(f"that takes longer than this server's limit of {seconds:g} s; use the command line")
 
     def kill(self, *, wait: bool = False) -> None:
-        self._started.add_done_callback(lambda started: started.exception() or self._process.kill())
+        self._started.add_done_callback(lambda started: None if started.exception() else self._process.kill())
         self._thread.submit(self._process.join)
         self._thread.shutdown(wait)
 

@@ -28,7 +28,7 @@ def check_turn(campaign: Campaign, turn: int, begun: bool) -> None:
         raise Stale(f"the campaign has moved on since that was asked for; it is at turn {campaign.turn}")
 
 
-def submit(campaign: Campaign, faction: str, sheet: bytes | list[dict[str, str]], name: str, **terms: Any) -> Paper:
+def submit(campaign: Campaign, /, faction: str, sheet: bytes | list[dict[str, str]], name: str, **terms: Any) -> Paper:
     try:
         return campaign.submit(faction, sheet, name, **terms)
     except EmptySheet as error:

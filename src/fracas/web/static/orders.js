@@ -46,13 +46,23 @@ export async function keepUp() {
   } else {
     sheet.hold(held);
   }
-  const choice = (value, label) => make("option", { value }, label);
-  one("#unit-choices").replaceChildren(...Object.entries(held.units).map(([name, at]) => choice(name, at)));
-  const earlier = held.earlier.map(({ version, rows }) => choice(version, `Sheet ${version}: ${counted(rows)}`));
-  one("#earlier").replaceChildren(choice("", "Earlier sheets"), ...earlier.reverse());
-  one("#earlier").hidden = !earlier.length;
+  offerChoices(held);
   one("#order-paper").hidden = false;
   draw();
+}
+
+function offerChoices({ units, earlier }) {
+  const choice = (value, label) => make("option", { value }, label);
+  const sheets = earlier.map(({ version, rows }) => choice(version, `Sheet ${version}: ${counted(rows)}`));
+  const places = Object.entries(units).map(([name, at]) => choice(name, at));
+  fill(one("#earlier"), [choice("", "Earlier sheets"), ...sheets.reverse()]);
+  fill(one("#unit-choices"), places);
+  one("#earlier").hidden = !earlier.length;
+}
+
+/** A menu that is right already is left alone, since it may be open. */
+function fill(menu, options) {
+  if (menu.innerHTML !== options.map((option) => option.outerHTML).join("")) menu.replaceChildren(...options);
 }
 
 /** A hex clicked on the map goes into the Target or Path that has the cursor. Says whether there was one. */
@@ -180,8 +190,8 @@ async function submit(orders) {
   isSending = true;
   try {
     const { warnings } = await seat.api("/orders", { body: { turn, faction, replaces: version, ...orders } });
-    const held = await fetchSheet({ faction });
-    if (held.turn === turn) mine.submitted(held, before);
+    const held = await fetchSheet({ faction }).catch(() => null); // The sheet has been taken, whatever becomes of this.
+    if (held?.turn === turn) mine.submitted(held, before);
     if (mine === sheet) receipt.append(...warnings.map(({ message }) => note("callout warn", message)));
   } catch (error) {
     isSending = false;

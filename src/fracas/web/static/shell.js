@@ -28,9 +28,15 @@ on("click", ".skip, [data-scroll]", (link, event) => {
   one(link.hash).scrollIntoView();
 });
 
+// So that "mf42", "rad-hard" and either apostrophe find what is meant.
+const bare = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
 on("input", "[data-sift]", (box) => {
-  const words = box.value.toLowerCase().split(/\s+/);
-  for (const item of all(box.dataset.sift)) {
-    item.hidden = !words.every((word) => item.textContent.toLowerCase().includes(word));
-  }
+  const words = box.value.split(/\s+/).map(bare);
+  const items = all(box.dataset.sift);
+  for (const item of items) item.hidden = !words.every((word) => bare(item.textContent).includes(word));
+  one("#no-match")?.toggleAttribute(
+    "hidden",
+    items.some((item) => !item.hidden),
+  );
 });
