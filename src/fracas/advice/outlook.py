@@ -2,7 +2,7 @@
 
 import pickle
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
@@ -17,7 +17,7 @@ from fracas.engine.fitting import changed, fit
 from fracas.engine.moments import Mark, Moment
 from fracas.engine.referee import SingleBoard, draw
 from fracas.engine.resuming import Misfit, resume
-from fracas.errors import IllegalAnswer
+from fracas.errors import BadInput, IllegalAnswer
 from fracas.games.bookmark import Bookmark
 from fracas.scenarios.loading import Scenario, battle_of, from_data
 
@@ -90,7 +90,7 @@ class Outlook:
             return self.battle, self._certain, self.facts
         if (data := self.battle.imagine(here, self.seat, random)) is None:
             return self.battle, self._guessed(self.seat, random), self.facts
-        battle = battle_of(from_data(data, self.bookmark.scenario.files))
+        battle = _imagined_battle(data, self.bookmark.scenario.files)
         imagined = battle.facts()
         return battle, None, {name: imagined.get(name) or _always(fact(here)) for name, fact in self.facts.items()}
 
@@ -223,3 +223,22 @@ class _Imagined(_Future):
             with suppress(IllegalAnswer):
                 return decision.understand(answer)
         return decision.unattended()
+
+
+def _imagined_battle(data: dict[str, Any], files: Mapping[str, bytes]) -> Battle:
+    """Effects that name a piece or a side that is gone, or that the seat has never seen, are left out."""
+    try:
+        return battle_of(from_data(data, files))
+    except BadInput as error:
+        faulty = {fault.field[:-1] for fault in error.faults}
+
+    def sound(effects: Iterable[object], *path: str) -> list[object]:
+        return [effect for place, effect in enumerate(effects) if (*path, place) not in faulty]
+
+    kept: dict[str, Any] = {"house_rules": sound(data.get("house_rules", ()), "house_rules")}
+    for table in "traits", "statuses":
+        written = data.get(table, {}).items()
+        kept[table] = {
+            name: {"effects": sound(each.get("effects", ()), table, name, "effects")} for name, each in written
+        }
+    return battle_of(from_data(data | kept, files))

@@ -52,6 +52,8 @@ class Hook:
     is_fixed: bool = False
     #: For a statistic or an action: whether it is aimed at a piece, whose effects `against` it then count.
     has_target: bool = False
+    #: For a harm: what the report says of the piece.
+    told: str = "takes {amount} {harm}"
     #: For a reading: a value of the right sort.
     sample: object = 0
 
@@ -60,7 +62,9 @@ Hooks = Mapping[str, Mapping[str, Hook]]
 
 
 def roll_name(hooks: Hooks, rule: str, fields: Mapping[str, object]) -> str:
-    """Where one rule cites several rolls, each is rolled with a field `label`."""
+    """Where one rule cites several rolls, each is rolled with a field `label`. One that is `unchanged` has no name."""
+    if fields.get("unchanged"):
+        return ""
     labelled = f"{rule} {fields.get('label')}"
     return labelled if labelled in hooks["roll"] else rule
 

@@ -76,6 +76,10 @@ class Roll(ABC, Generic[T]):
         summed = cast(Any, self)
         return cast(Self, replace(summed, modifiers=(*summed.modifiers, modifier)))
 
+    def counted(self, faces: Faces) -> Faces:
+        """The faces that count, which are all that a retelling shows."""
+        return faces
+
     def condense(self, faces: Faces) -> Faces:
         """As many faces, that read as these do whatever dice follow. It keeps the odds of a changed pool quick."""
         return faces

@@ -29,7 +29,10 @@ class Teller:
         return
 
     def retell(self, roll: Roll[Any], rule: str, seat: str | None, what: str, /, **fields: object) -> None:
-        """Tell the last roll's faces again as this roll by this seat, to an audience that may know less of it."""
+        """Tell the last roll's faces again as this roll by this seat, to an audience that may know less of it.
+
+        It takes only the effects that the audience may know of, so it should state its result and not work it out.
+        """
         return
 
     def skip(self, rule: str, template: str, /, **fields: object) -> None:

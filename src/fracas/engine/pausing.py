@@ -176,7 +176,7 @@ class PausingReferee(Referee):
             self._asked += 1
 
     def retell(self, roll: Roll[Any], rule: str, seat: str | None, what: str, /, **fields: object) -> None:
-        self.events.append(Event(Kind.ROLL, rule, what, fields, self.audience, seat, roll, self._faces))
+        self.events.append(Event(Kind.ROLL, rule, what, fields, self.audience, seat, roll, roll.counted(self._faces)))
 
     def _reply_to(self, wanted: Decision[Any] | Throw) -> str | Thrown:
         pending = Pending(".".join(map(str, (self._asked, *self._within))), wanted, self.audience)

@@ -141,7 +141,7 @@ class Recorder(Table):
 
     def retell(self, roll: Roll[Any], rule: str, seat: str | None, what: str, /, **fields: object) -> None:
         last = next(event for event in reversed(self.events) if event.roll)
-        self.events.append(Event(Kind.ROLL, rule, what, fields, self.audience, seat, roll, last.dice))
+        self.events.append(Event(Kind.ROLL, rule, what, fields, self.audience, seat, roll, roll.counted(last.dice)))
 
     def skip(self, rule: str, template: str, /, **fields: object) -> None:
         self.events.append(Event(Kind.SKIPPED, rule, template, fields, self.audience))

@@ -101,7 +101,10 @@ class Table(Teller, ABC):
     def acting(
         self, actor: Carrier | None, on: Carrier | None = None, using: Using = None, **readings: object
     ) -> AbstractContextManager[None]:
-        """Within this, rolls and events are this piece's doing, for the sake of traits and house rules."""
+        """Within this, rolls and events are this piece's doing, for the sake of traits and house rules.
+
+        With `blindly=True` it does not know that its target is there, so nothing that it would notice comes of it.
+        """
         return _NO_CHANGE
 
     def happens(self, event: str) -> None:
@@ -109,7 +112,7 @@ class Table(Teller, ABC):
         return
 
     def changes(self, *rolls: str) -> bool:
-        """Whether an effect may change a roll that cites one of these rules."""
+        """Whether an effect may change a roll that cites one of these rules, or waits for one of these events."""
         return False
 
     def call_rule(self, call: Call) -> Any:
@@ -150,8 +153,8 @@ class Board(Table, Narrator):
             for item in items:
                 self.call_step(Call(_choose_and_act, (choose, act, item)))
 
-    def begin_round(self, number: int) -> None:
-        """Tell effects that a round begins."""
+    def begin_round(self, number: int, *, is_under_way: bool = False) -> None:
+        """Tell effects that a round begins, or that the battle is picked up in it and its triggers have gone off."""
         return
 
     def end_round(self) -> bool:
@@ -203,7 +206,7 @@ def shortcut(
 ) -> Callable[[Callable[Concatenate[Rolling, P], T]], Callable[Concatenate[Rolling, P], T]]:
     """Let odds run `quick` in this function's place. It gives the same results, as often, with other dice.
 
-    `without` names the rolls that it leaves out. It is not taken where an effect changes one of them.
+    `without` names the rolls and events that it leaves out. It is not taken where an effect bears on one of them.
     """
 
     def mark(function: Callable[Concatenate[Rolling, P], T]) -> Callable[Concatenate[Rolling, P], T]:

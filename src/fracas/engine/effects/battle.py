@@ -49,7 +49,12 @@ class UnderEffects(Battle):
     def known_facts(self, p: Position, seat: str) -> Iterable[str]:
         statuses = self._status_facts()
         known = [name for name in super().known_facts(p, seat) if name not in statuses]
-        return known + [name for name, (effects, _) in statuses.items() if self._is_known(p, effects, seat)]
+        return known + [name for name, held in statuses.items() if self._is_shown(p, *held, seat)]
+
+    def _is_shown(self, p: Position, effects: Effects, status: str, seat: str) -> bool:
+        """Where traits are secret, even to list a status that is not held would tell that something can give it."""
+        audience = self.effect_hooks.audience(p, self.in_force.carriers[effects])
+        return audience.seats is None or (audience.includes(seat) and _holds(effects, status, p))
 
     def _is_known(self, p: Position, effects: Effects, seat: str | None) -> bool:
         return self.effect_hooks.audience(p, self.in_force.carriers[effects]).includes(seat)

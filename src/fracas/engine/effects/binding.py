@@ -146,12 +146,12 @@ class Binder:
 
     def bind(self, battle: Battle) -> None:
         in_force, state = self.in_force, battle.state
-        in_force.hooks = battle.effect_hooks
+        in_force.hooks, in_force.sides = battle.effect_hooks, {seat: battle.side_of(seat) for seat in battle.seats}
         in_force.carriers = {carrier.effects: carrier for carrier in in_force.hooks.carriers()}
         in_force.house.used, in_force.loops = state.part("house_rules.used", ()), state.part("house_rules.loops", ())
         if ROUND in self._declared["on"]:
             in_force.round = state.part("house_rules.round", 1)
-        self._check_seats_and_rounds(battle)
+        self._check_seats_and_rounds()
         effects = [named.effect for named in self._effects]
         in_force.wins = [(respelt(rule.wins, battle.seats), rule) for rule in self._written.house_rules if rule.wins]
         in_force.decided = state.part("house_rules.decided", None) if in_force.wins else None
@@ -179,11 +179,11 @@ class Binder:
         for seed in range(_REHEARSALS):
             battle.fight(Sampler(battle, Random(seed)))
 
-    def _check_seats_and_rounds(self, battle: Battle) -> None:
+    def _check_seats_and_rounds(self) -> None:
         for _, effect, field in self._effects:
             for key in "seat", "wins":
                 if name := getattr(effect, key, None):
-                    self._known((*field, key), "side", name, battle.seats)
+                    self._known((*field, key), "side", name, tuple(dict.fromkeys(self.in_force.sides.values())))
             if not self.in_force.round and (effect.per == "round" or effect.rounds):
                 self._context.fault(field, "this rule set does not tell effects of its rounds")
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar, cast
 
 from fracas.engine.dice import Modifier, Roll
 from fracas.engine.events import EVERYONE, Audience
@@ -51,6 +51,16 @@ class Act(NamedTuple):
     @classmethod
     def of(cls, actor: Carrier | None, on: Carrier | None, using: "Using", readings: Mapping[str, object]) -> "Act":
         return cls(actor, on, tuple(filter(None, using if isinstance(using, tuple) else [using])), (*readings.items(),))
+
+    @property
+    def is_blind(self) -> bool:
+        """Whether the actor does not know that its target is there."""
+        return ("blindly", True) in self.readings
+
+    @property
+    def known_to(self) -> str | None:
+        """For a forecast: the seat that makes it, and so goes only by the effects that it may know of."""
+        return cast(str | None, dict(self.readings).get("known_to"))
 
     @property
     def targets_gear(self) -> tuple[Carrier, ...]:
@@ -144,13 +154,16 @@ def foresee(
     p: Position,
     roll: Roll[T],
     name: str,
-    actor: Carrier,
+    actor: Carrier | None,
     on: Carrier | None = None,
     using: Using = None,
     **readings: object,
 ) -> Roll[T]:
-    """The roll of this name as effects would change it if it were made now, for doctrine and for menus' chances."""
-    in_force = actor.effects.in_force
+    """The roll of this name as effects would change it if it were made now, for doctrine and for menus' chances.
+
+    With `known_to=SEAT`, here and in `Effects`' methods, effects that are hidden from that seat are left out.
+    """
+    in_force = piece.effects.in_force if (piece := actor or on) else None
     return in_force.foreseen(p, roll, name, Act.of(actor, on, using, readings)) if in_force else roll
 
 
@@ -176,6 +189,10 @@ class EffectHooks:
     def audience(self, p: Position, carrier: Any) -> Audience:
         """Who may know its traits and statuses."""
         return EVERYONE
+
+    def seat_of(self, piece: Any) -> str | None:
+        """Who chooses whether to use its effects, if not its side."""
+        return None
 
     def can_pay(self, p: Position, piece: Any, cost: str, amount: int) -> bool:
         return False

@@ -22,6 +22,10 @@ class Roles(NamedTuple):
     other: Carrier | None
     act: Act
 
+    @property
+    def carriers(self) -> dict[str, tuple[Carrier | None, ...]]:
+        return {"me": (self.me,), "other": (self.other,), "using": self.act.using}
+
 
 class InCondition:
     """A position as a condition reads it. Other conditions count as false there, so that none waits on itself."""
@@ -100,11 +104,25 @@ class Conditions:
             found += self._of_any.get(key, ()) if role in _ROLES else [self._general.get(name)]
         return list(filter(callable, found))
 
+    def is_known(self, p: Position, text: str, roles: Roles, seat: str) -> bool:
+        """Whether a seat may know all that a condition reads."""
+        battle, carriers, facts = self._battle, roles.carriers, set[str]()
+        for name in self._compiled[text].names:
+            role, _, key = name.partition(".")
+            if name in self._general and name != "round":
+                facts.add(name)
+            for each in filter(None, carriers.get(role, ()) if key not in ("name", "side") else ()):
+                if (fact := f"{each.effects.dotted}.{key}") in self._general:
+                    facts.add(fact)
+                elif not battle.effect_hooks.audience(p, each).includes(seat):
+                    return False
+        return not facts or facts <= set(battle.known_facts(p, seat))
+
     def holds(self, p: Position, text: str, roles: Roles) -> bool:
         if isinstance(p, InCondition):
             return False
         inner, readings = InCondition(p), dict(roles.act.readings)
-        carriers = {"me": (roles.me,), "other": (roles.other,), "using": roles.act.using}
+        carriers = roles.carriers
 
         def read(name: str) -> object:
             role, _, key = name.partition(".")

@@ -5,10 +5,11 @@ from typing import Any, NamedTuple, TypeVar
 
 from fracas.engine.catalogue import Hooks
 from fracas.engine.dice import Modifier, Roll
-from fracas.engine.effects.carriers import Act, Carrier, EffectHooks, Effects, Using
+from fracas.engine.effects.carriers import Act, Carrier, EffectHooks, Effects, Used, Using
 from fracas.engine.effects.conditions import Conditions, Roles
 from fracas.engine.effects.fields import HouseRule
 from fracas.engine.effects.rolls import Named, altered
+from fracas.engine.events import EVERYONE, Audience
 from fracas.engine.state import Part, Position
 from fracas.errors import dotted
 
@@ -32,6 +33,11 @@ class Applying(NamedTuple):
     seat: str | None
 
     @property
+    def is_limited(self) -> bool:
+        effect = self.named.effect
+        return bool(effect.uses or effect.cost or effect.optional)
+
+    @property
     def key(self) -> str:
         """A house rule's uses are counted for each side."""
         return dotted(self.named.field) + ("" if self.owner.path else f" {self.seat}")
@@ -42,6 +48,8 @@ class InForce:
 
     hooks: EffectHooks
     conditions: Conditions
+    #: The side of each seat.
+    sides: Mapping[str, str]
     #: The round, and the side and the house rule that have decided the battle.
     round: Part[int] | None = None
     decided: Part[tuple[str, str] | None] | None = None
@@ -109,9 +117,43 @@ class InForce:
             return False
         if effect.uses and applying.owner.used and dict(p[applying.owner.used]).get(applying.key, 0) >= effect.uses:
             return False
+        if act.is_blind and not effect.against and (applying.is_limited or (effect.on and effect.to == "me")):
+            return False
+        if act.known_to and not self.is_known(p, applying, act, act.known_to):
+            return False
         if effect.when and not self.conditions.holds(p, effect.when, Roles(me, applying.other, act)):
             return False
         return all(me and self.hooks.can_pay(p, me, cost, amount) for cost, amount in effect.cost.items())
+
+    def audience(self, p: Position, applying: Applying) -> Audience:
+        """Who may know whose effect it is. Anybody may know a house rule, but not that a hidden piece has used one."""
+        holder = self.carriers.get(applying.owner) or (applying.me if applying.is_limited else None)
+        return self.hooks.audience(p, holder) if holder else EVERYONE
+
+    def is_known(self, p: Position, applying: Applying, act: Act, seat: str) -> bool:
+        """Whether a seat could tell, from what it knows, that an effect applies."""
+        effect = applying.named.effect
+        # What a side can pay is its own affair, and a hidden piece may have used up a place's effect.
+        if (effect.cost and self.sides.get(seat) != applying.seat) or (effect.uses and applying.owner.is_place):
+            return False
+        if not self.audience(p, applying).includes(seat):
+            return False
+        return not effect.when or self.conditions.is_known(
+            p, effect.when, Roles(applying.me, applying.other, act), seat
+        )
+
+    def uses_by(self, p: Position, side: str) -> dict[str, dict[str, int]]:
+        """How often a side has used each limited effect, under the name of the part that counts it."""
+        counts = {each.used.name: dict(p[each.used]) for each in self.carriers if each.used and each.side == side}
+        if house := self.house.used:
+            counts[house.name] = {key: times for key, times in p[house] if key.partition(" ")[2] == side}
+        return {name: used for name, used in counts.items() if used}
+
+    def parts_with(self, uses: Mapping[str, Mapping[str, int]]) -> Iterator[tuple[Part[Used], Used]]:
+        """The parts that count these uses, each with its value."""
+        for each in self.house, *self.carriers:
+            if each.used and each.used.name in uses:
+                yield each.used, tuple(sorted(uses[each.used.name].items()))
 
     def foreseen(self, p: Position, roll: Roll[T], name: str, act: Act) -> Roll[T]:
         if ("roll", name) not in self.subjects or not self.carriers:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations_with_replacement, groupby, product
 from math import factorial, prod
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 from fracas.engine.dice import Dice, Faces, Modifier, Roll, chances
 from fracas.engine.effects.fields import Effect
@@ -67,6 +67,12 @@ class Altered(Roll[T]):
     def read(self, faces: Faces) -> T:
         return self.base.read(self.kept(faces))
 
+    def counted(self, faces: Faces) -> Faces:
+        return self.base.counted(self.kept(faces))
+
+    def plus(self, modifier: Modifier) -> Self | None:
+        return (base := self.base.plus(modifier)) and replace(self, base=base)
+
     def stands(self, faces: Faces) -> bool:
         return self.base.stands(self.kept(faces))
 
@@ -99,14 +105,23 @@ def ignores_order(roll: Roll[Any]) -> bool:
     return roll.condense((1, 1, 2)) == roll.condense((1, 2, 1)) == roll.condense((2, 1, 1))
 
 
-def altered(roll: Roll[T], effects: Sequence[Named]) -> Roll[T]:
-    """Raises `BadInput` if the roll cannot take them."""
+def _with_additions(roll: Roll[T], effects: Sequence[Named]) -> Roll[T]:
     for name, effect, path in effects:
         if effect.add and not roll.is_pool:
             if not (more := roll.plus(Modifier(effect.add, name))):
                 raise BadInput(Fault("that roll is not a sum, so nothing can be added to it", (*path, "add")))
             roll = more
-    if not (notes := [f"{name}: {what}" for name, effect, _ in effects if (what := _described(effect, roll.is_pool))]):
+    return roll
+
+
+def _notes(effects: Sequence[Named], is_pool: bool) -> str:
+    return "; ".join(f"{name}: {what}" for name, effect, _ in effects if (what := on_dice(effect, is_pool)))
+
+
+def altered(roll: Roll[T], effects: Sequence[Named]) -> Roll[T]:
+    """Raises `BadInput` if the roll cannot take them."""
+    roll = _with_additions(roll, effects)
+    if not (notes := _notes(effects, roll.is_pool)):
         return roll
     number = roll.dice.number + sum(effect.dice + effect.add * roll.is_pool for _, effect, _ in effects)
     each = [Die(roll.dice.sides)] * max(min(roll.fewest_dice, roll.dice.number), number)
@@ -118,7 +133,7 @@ def altered(roll: Roll[T], effects: Sequence[Named]) -> Roll[T]:
     sides = max((die.sides for die in each), default=roll.dice.sides)
     rerolled = frozenset(face for _, effect, _ in effects for face in effect.reroll)
     base = replace(roll, dice=Dice(kept, sides))
-    return _checked(Altered(Dice(len(each), sides), base, tuple(each), rerolled, keeps, "; ".join(notes)), effects[-1])
+    return _checked(Altered(Dice(len(each), sides), base, tuple(each), rerolled, keeps, notes), effects[-1])
 
 
 def _checked(roll: Altered[T], last: Named) -> Altered[T]:
@@ -132,7 +147,7 @@ def _checked(roll: Altered[T], last: Named) -> Altered[T]:
     raise BadInput(Fault(f"makes a roll of {roll.dice}, which the rules cannot read", last.field))
 
 
-def _described(effect: Effect, is_pool: bool) -> str:
+def on_dice(effect: Effect, is_pool: bool) -> str:
     """What it does to the dice."""
     more, which = effect.dice + effect.add * is_pool, counted(effect.only, "die", "dice") if effect.only else "dice"
     changes = (
@@ -185,5 +200,38 @@ class Settled(Roll[T]):
     def read(self, faces: Faces) -> T:
         return self.roll.read(self.faces)
 
+    def counted(self, faces: Faces) -> Faces:
+        return self.roll.counted(self.faces)
+
     def show(self, faces: Faces) -> str:
         return self.roll.show(self.faces)
+
+
+@dataclass(frozen=True)
+class Retold(Roll[T]):
+    """A partial account of a roll: the faces that counted, and the effects that its audience may know of."""
+
+    account: Roll[T]
+    made: Roll[Any]
+    notes: str
+
+    @classmethod
+    def of(cls, account: Roll[T], made: Roll[Any], known: Sequence[Named]) -> "Retold[T]":
+        return cls(account.dice, _with_additions(account, known), made, _notes(known, made.is_pool))
+
+    @property
+    def hopes(self) -> int:  # type: ignore[override]
+        return self.account.hopes
+
+    @property
+    def modifiers(self) -> tuple[Modifier, ...]:
+        return tuple(getattr(self.account, "modifiers", ()))
+
+    def counted(self, faces: Faces) -> Faces:
+        return self.made.counted(faces)
+
+    def read(self, faces: Faces) -> T:
+        return self.account.read(faces)
+
+    def show(self, faces: Faces) -> str:
+        return self.account.show(faces) + (f" [{self.notes}]" if self.notes else "")

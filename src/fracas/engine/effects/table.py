@@ -1,7 +1,7 @@
 """The adapter that applies effects in front of any table. A scenario with no effects is fought without it."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, TypeVar
@@ -12,8 +12,8 @@ from fracas.engine.dice import Dice, Faces, Roll
 from fracas.engine.effects import triggers
 from fracas.engine.effects.carriers import Act, Carrier, Using
 from fracas.engine.effects.in_force import Applying, InForce, Subject
-from fracas.engine.effects.rolls import Altered, Handful, Named, Settled, altered, ignores_order
-from fracas.engine.events import fill
+from fracas.engine.effects.rolls import Altered, Handful, Retold, Settled, altered, ignores_order, on_dice
+from fracas.engine.events import EVERYONE, Audience, fill
 from fracas.engine.relay import Relay
 from fracas.engine.state import Part, Position, Tally
 from fracas.engine.table import Board, Call, Table, query, step
@@ -22,13 +22,17 @@ from fracas.engine.wording import words
 T = TypeVar("T")
 Item = TypeVar("Item")
 
+#: No seat has this name, so it knows only what everybody does.
+_SPECTATOR = ""
+
 
 class UseEffect(YesOrNo):
     applying: Applying
     cited: str
+    asked: str
 
     def seat(self) -> str:
-        return str(self.applying.seat)
+        return self.asked
 
     def cites(self) -> str:
         return self.cited
@@ -66,15 +70,28 @@ class Affected(Relay):
     def __init__(self, table: Board, in_force: InForce, act: Act) -> None:
         super().__init__(table)
         self.in_force, self.act = in_force, act
-        #: For a retelling: the last roll's effects, and its faces if it took several throws.
-        self._last: tuple[list[Named], Faces | None] = ([], None)
+        #: For a retelling: who is being told, and the last roll that had effects, with those and who made it.
+        self._audience = EVERYONE
+        self._last: tuple[Roll[Any], list[Applying], Act] | None = None
 
     @property
     def listening(self) -> bool:  # type: ignore[override]
         return self.table.listening
 
     def changes(self, *rolls: str) -> bool:
-        return any(kind == "roll" and name.split()[0] in rolls for kind, name in self.in_force.subjects)
+        return any(kind in ("roll", "on") and name.split()[0] in rolls for kind, name in self.in_force.subjects)
+
+    def heard_by(self, audience: Callable[[], Audience]) -> AbstractContextManager[None]:
+        return self._heard_by(audience()) if self.listening else self.table.heard_by(audience)
+
+    @contextmanager
+    def _heard_by(self, audience: Audience) -> Iterator[None]:
+        around, self._audience = self._audience, audience
+        try:
+            with self.table.heard_by(lambda: audience):
+                yield
+        finally:
+            self._audience = around
 
     @contextmanager
     def acting(
@@ -90,8 +107,8 @@ class Affected(Relay):
         for applying in self._applying(("on", event), None):
             triggers.go_off(self, applying, self.in_force.declared["on"][event].rule)
 
-    def begin_round(self, number: int) -> None:
-        triggers.begin_round(self, number)
+    def begin_round(self, number: int, *, is_under_way: bool = False) -> None:
+        triggers.begin_round(self, number, is_under_way)
 
     def end_round(self) -> bool:
         return triggers.end_round(self)
@@ -108,7 +125,8 @@ class Affected(Relay):
         effect, me, hooks = applying.named.effect, applying.me, self.in_force.hooks
         if not all(hooks.can_pay(self, me, cost, amount) for cost, amount in effect.cost.items()):
             return False
-        if (effect.optional or effect.cost) and applying.seat and not self.ask(UseEffect(applying, rule)):
+        seat = (me and hooks.seat_of(me)) or applying.seat
+        if (effect.optional or effect.cost) and seat and not self.ask(UseEffect(applying, rule, seat)):
             return False
         for cost, amount in effect.cost.items():
             hooks.pay(self, me, cost, amount)
@@ -119,12 +137,17 @@ class Affected(Relay):
 
     def roll(self, roll: Roll[T], rule: str, seat: str | None, what: str, /, **fields: object) -> T:
         applying = self._applying(("roll", roll_name(self.in_force.declared, rule, fields)), seat)
-        effects = [each.named for each in applying if self.is_used(each, rule)]
-        roll, self._last = altered(roll, effects) if effects else roll, (effects, None)
-        if isinstance(roll, Altered) and self.attended and not roll.is_one_throw:
-            while not roll.stands(faces := self._throw(roll, rule, seat, fill(what, fields))):
-                self.tell(rule, "{shown}", shown=roll.show(faces))
-            roll, self._last = Settled(Dice(0), roll, faces), (effects, faces)
+        used, is_pool = [each for each in applying if self.is_used(each, rule)], roll.is_pool
+        roll = altered(roll, [each.named for each in used]) if used else roll
+        if isinstance(roll, Altered) and self.attended:
+            # To be asked for other dice is to learn of the effect, so the game master throws for a seat that may not.
+            changing = (each for each in used if on_dice(each.named.effect, is_pool))
+            seat = seat if all(self.in_force.audience(self, each).includes(seat) for each in changing) else None
+            if not roll.is_one_throw:
+                while not roll.stands(faces := self._throw(roll, rule, seat, fill(what, fields))):
+                    self.tell(rule, "{shown}", shown=roll.show(faces))
+                roll = Settled(Dice(0), roll, faces)
+        self._last = (roll, used, self.act) if used else None
         return self.table.roll(roll, rule, seat, what, **fields)
 
     def _throw(self, roll: Altered[Any], rule: str, seat: str | None, what: str) -> Faces:
@@ -148,11 +171,12 @@ class Affected(Relay):
         return tuple(faces)
 
     def retell(self, roll: Roll[Any], rule: str, seat: str | None, what: str, /, **fields: object) -> None:
-        effects, faces = self._last
-        if effects:
-            # Whoever gets only a partial account may not know whose traits were at work.
-            roll = altered(roll, [named._replace(name="effect") for named in effects])
-        self.table.retell(roll if faces is None else Settled(Dice(0), roll, faces), rule, seat, what, **fields)
+        if self._last and self.listening:
+            (made, used, act), seats = self._last, self._audience.seats
+            seats = frozenset([_SPECTATOR]) if seats is None else seats
+            known = [each.named for each in used if all(self.in_force.is_known(self, each, act, s) for s in seats)]
+            roll = Retold.of(roll, made, known)
+        self.table.retell(roll, rule, seat, what, **fields)
 
     def _under(self, function: Callable[..., Any]) -> Callable[..., Any]:
         return Under(function, self.in_force, self.act)

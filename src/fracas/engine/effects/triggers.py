@@ -7,6 +7,8 @@ from fracas.engine.dice import Dice, Faces, Roll
 from fracas.engine.effects.carriers import Act, Carrier, Effects, Held
 from fracas.engine.effects.conditions import Roles
 from fracas.engine.effects.in_force import ROUND, Applying, InForce
+from fracas.engine.events import Audience, only, retold_to
+from fracas.engine.narration import narration
 from fracas.engine.state import Position
 from fracas.engine.table import Board, query, step
 from fracas.engine.wording import counted
@@ -34,59 +36,69 @@ def go_off(board: Board, applying: Applying, rule: str) -> None:
     piece, hooks = applying.me if effect.to == "me" else applying.other, t.in_force.hooks
     if not piece or not hooks.is_present(t, piece):
         return
-    with t.heard_by(lambda: hooks.audience(t, piece)):
-        if chance := effect.chance:
-            roll, what = GoesOff(Dice(1, chance.denominator), chance.numerator), "Does {name} take effect on {piece}?"
+    if chance := effect.chance:
+        roll, what = GoesOff(Dice(1, chance.denominator), chance.numerator), "Does {name} take effect on {piece}?"
+        with t.heard_by(lambda: _knowing_both(t, applying, piece)):
             if not t.table.roll(roll, rule, None, what, name=name, piece=piece.effects.name):
                 return
-        if not t.is_used(applying, rule):
-            return
-        if effect.removes:
-            _remove(t, piece.effects, effect.removes, rule, "{name}: {piece} is no longer {status}", name)
-        if effect.status:
-            _give(t, piece.effects, Held(effect.status, effect.rounds), rule, name)
-        for harm, amount in effect.inflicts.items():
-            t.tell(
-                rule,
-                "{name}: {piece} takes {amount} {harm}",
-                name=name,
-                piece=piece.effects.name,
-                amount=amount,
-                harm=harm,
-            )
+    if not t.is_used(applying, rule):
+        return
+    if effect.removes and _remove(t, piece.effects, effect.removes):
+        _tell(t, applying, piece, rule, "is no longer {status}", status=effect.removes)
+    if effect.status and _give(t, piece.effects, Held(effect.status, rounds := effect.rounds)):
+        lasting = "" if not rounds else " for this round" if rounds == 1 else f" for {counted(rounds, 'round')}"
+        _tell(t, applying, piece, rule, "is {status}{lasting}", status=effect.status, lasting=lasting)
+    for harm, amount in effect.inflicts.items():
+        _tell(t, applying, piece, rule, t.in_force.declared["inflicts"][harm].told, amount=amount, harm=harm)
     t.act = t.act._replace(chain=t.act.chain | {applying.key})
     for harm, amount in effect.inflicts.items():
         hooks.inflict(t, piece, harm, amount)
 
 
-def _give(t: "Affected", effects: Effects, new: Held, rule: str, name: str) -> None:
-    """A status does not stack: the longer of two stands."""
+def _knowing_both(t: "Affected", applying: Applying, piece: Carrier) -> Audience:
+    """Who may know both of the piece and of the effect that goes off on it."""
+    one, other = t.in_force.hooks.audience(t, piece), t.in_force.audience(t, applying)
+    return other if one.seats is None else one if other.seats is None else only(*one.seats & other.seats)
+
+
+@narration
+def _tell(t: "Affected", /, applying: Applying, piece: Carrier, rule: str, result: str, **fields: object) -> None:
+    """Those who know only of the piece hear what becomes of it, and not why."""
+    knowing, of_piece = _knowing_both(t, applying, piece), t.in_force.hooks.audience(t, piece).seats
+    told = "{name}: {piece} " + result
+    with t.heard_by(lambda: knowing):
+        t.tell(rule, told, name=applying.named.name, piece=piece.effects.name, **fields)
+    if rest := [seat for seat in (t.in_force.sides if of_piece is None else of_piece) if not knowing.includes(seat)]:
+        with t.heard_by(lambda: retold_to(*rest)):
+            t.tell(rule, told, name="Something unseen", piece=piece.effects.name, **fields)
+
+
+def _give(t: Board, effects: Effects, new: Held) -> bool:
+    """A status does not stack: the longer of two stands. True if that changes anything."""
     if not effects.statuses:
-        return
+        return False
     held = dict(t[effects.statuses])
     if new.status in held and ((left := held[new.status]) is None or left >= (new.rounds or left + 1)):
-        return
+        return False
     t[effects.statuses] = tuple(Held(*each) for each in sorted((held | {new.status: new.rounds}).items()))
-    lasting = "" if not new.rounds else " for this round" if new.rounds == 1 else f" for {counted(new.rounds, 'round')}"
-    t.tell(
-        rule, "{name}: {piece} is {status}{lasting}", name=name, piece=effects.name, status=new.status, lasting=lasting
-    )
+    return True
 
 
-def _remove(t: "Affected", effects: Effects, status: str, rule: str, template: str, name: str = "") -> None:
-    """Its uses come back with it, if it is given again."""
-    if effects.statuses and status in dict(t[effects.statuses]):
-        t[effects.statuses] = tuple(held for held in t[effects.statuses] if held.status != status)
-        if effects.used:
-            own = dotted(("statuses", status)) + "."
-            t[effects.used] = tuple(use for use in t[effects.used] if not use[0].startswith(own))
-        t.tell(rule, template, name=name, piece=effects.name, status=status)
+def _remove(t: Board, effects: Effects, status: str) -> bool:
+    """True if it was held. Its uses come back with it, if it is given again."""
+    if not effects.statuses or status not in dict(t[effects.statuses]):
+        return False
+    t[effects.statuses] = tuple(held for held in t[effects.statuses] if held.status != status)
+    if effects.used:
+        own = dotted(("statuses", status)) + "."
+        t[effects.used] = tuple(use for use in t[effects.used] if not use[0].startswith(own))
+    return True
 
 
-def begin_round(t: "Affected", number: int) -> None:
+def begin_round(t: "Affected", number: int, is_under_way: bool) -> None:
     if t.in_force.round:
         t[t.in_force.round] = number
-    for piece in t.in_force.sided() if ("on", ROUND) in t.in_force.subjects else ():
+    for piece in t.in_force.sided() if ("on", ROUND) in t.in_force.subjects and not is_under_way else ():
         _begin_round_of(t, piece)
 
 
@@ -114,8 +126,9 @@ def _wear_off(board: Board, effects: Effects) -> None:
         return
     with t.heard_by(lambda: in_force.hooks.audience(t, in_force.carriers[effects])):
         for status, rounds in t[effects.statuses]:
-            if rounds == 1:
-                _remove(t, effects, status, in_force.declared["on"][ROUND].rule, "{piece} is no longer {status}")
+            if rounds == 1 and _remove(t, effects, status):
+                rule = in_force.declared["on"][ROUND].rule
+                t.tell(rule, "{piece} is no longer {status}", piece=effects.name, status=status)
     t[effects.statuses] = tuple(Held(status, rounds and rounds - 1) for status, rounds in t[effects.statuses])
 
 
