@@ -8,7 +8,7 @@ from itertools import count, islice
 
 from fracas import Game
 from tests.games.bluff import DUEL
-from tests.games.playing import finish, play
+from tests.games.playing import COMPUTERS, finish, play
 
 
 def sha256(text):
@@ -77,3 +77,14 @@ def test_a_reopened_game_rolls_from_a_new_secret_and_keeps_it_until_the_end(tmp_
         assert Game.verify(copy, [commitment, reopening["commitment"]]).ok
         secrets.append(reopening["secret"])
     assert len({shown, *secrets}) == 3
+
+
+def test_a_seed_that_players_have_been_shown_is_given_up_too():
+    (run := Game.create(DUEL, seed=1, players=COMPUTERS)).override_roll(1, modifier=-20)
+    assert run.export(None)["reopenings"] == []
+    futures = set()
+    for _ in range(8):
+        (game := Game.create(DUEL, seed=1, players={"blue": "computer"})).delegate("red", 1, "battle")
+        game.undo("red")
+        futures.add(tuple(roll.dice for roll in finish(game).rolls().values()))
+    assert len(futures) > 1

@@ -104,8 +104,8 @@ class Journal:
         return keyed(self.secret, f"seal\n{self.seal}\n{text}").hex()
 
     def renew_secret(self) -> None:
-        """No die may come from a secret that an ending has shown."""
-        if self._is_secret_shown and self.header.terms.seed is None:
+        """No die may come from a secret that an ending has shown, nor from a seed that it has shown to players."""
+        if self._is_secret_shown and (self.header.terms.seed is None or self.people() or self.handovers):
             secret = new_secret()
             self.later_secrets[promise := commitment(secret, self.header.commitment)] = secret
             self.add(e.Reopened(commitment=promise))
@@ -134,7 +134,7 @@ class Journal:
 
     def draw(self, dice: Dice) -> Faces:
         """The next dice. They are used up only when their roll is added."""
-        if self._seeded:
+        if self._seeded and self.secret == self.header.secret:
             return self._seeded.draw(dice, self.drawn)
         return DiceStream(self.secret, f"{self._mix}\n{self.drawn}").draw(dice)
 

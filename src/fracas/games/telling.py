@@ -59,36 +59,40 @@ def view(session: Session, seat: str | None, at: int | None = None) -> View:
     return View(title=session.terms.title, seat=seat, facts=facts, blocks=blocks)
 
 
-class _Stills(list[engine.Event]):
-    """A table's events, with the position as each was told."""
+class _Seen(BaseException):
+    """The last event of a stretch is being told."""
 
-    def __init__(self, table: Replay) -> None:
-        self.table = table
-        self.positions: list[Snapshot] = []
-
-    def append(self, event: engine.Event) -> None:
-        self.positions[len(self) :] = [self.table.snapshot()]
-        super().append(event)
+    def __init__(self, position: Snapshot) -> None:
+        self.position = position
 
 
-class _Filming(Replay):
-    """Notes the position as the last event of its stretch is told."""
-
-    still: Snapshot | None = None
-
+class _ToAnEvent(Replay):
     def __init__(self, battle: Battle, journal: Journal, stretch: Stretch) -> None:
         super().__init__(battle, journal, stretch)
-        self.events = self._stills = _Stills(self)
+        self.events = _HeardAtOnce(self)
 
     def hear(self, place: int) -> None:
-        if len(self.script) == 1:
-            self.still = self._stills.positions[place]
+        if [*self.script] == [self.end - 1] and not self.change:
+            raise _Seen(self.snapshot())
         super().hear(place)
 
 
+class _HeardAtOnce(list[engine.Event]):
+    def __init__(self, table: Replay) -> None:
+        self._table = table
+
+    def append(self, event: engine.Event) -> None:
+        if not self._table.moment.is_told:
+            super().append(event)
+            self._table.stamp()
+
+
 def _before_entry(session: Session, number: int) -> Position:
-    table = replayed(session.battle, session.journal, session.stretch_to(number)._replace(before=number + 1), _Filming)
-    return (isinstance(session.journal.standing[number], e.Told) and table.still) or table
+    stretch = session.stretch_to(number)._replace(before=number + 1)
+    try:
+        return replayed(session.battle, session.journal, stretch, _ToAnEvent)
+    except _Seen as seen:
+        return seen.position
 
 
 def _heard(session: Session, seat: str | None) -> dict[int, e.Told | e.Remarked]:
@@ -140,7 +144,9 @@ def result(session: Session, seat: str | None) -> str:
     if not session.journal.ending:
         return ""
     winner = scene_of(session.journal.ending.scenes, seat).facts.get("winner")
-    return {None: "The result is hidden from you", "none": "Nobody wins"}.get(winner, f"{winner} wins")
+    if winner is None:
+        return "The result is hidden from you"
+    return "Nobody wins" if winner == "none" else f"{winner} wins"
 
 
 def _so_far(session: Session, seat: str | None) -> e.Scene:
@@ -157,11 +163,10 @@ def _dice_note(journal: Journal, seed: int | None) -> str:
     header, typed = journal.header, [seated.typed_dice for seated in journal.seated.values()]
     if all(typed) and not (journal.ending and journal.drawn):
         return "Dice as typed in"
-    if header.terms.seed is not None:
-        note = "Dice from a seed, not a committed secret" if seed is None else f"Seed {seed}"
-    else:
-        template = "commitment {}; secret {}" if journal.ending else "commitment {}"
-        note = "Dice " + "; reopened with ".join(template.format(*made) for made in journal.commitments().items())
+    template = "commitment {}; secret {}" if journal.ending else "commitment {}"
+    first, *later = (template.format(*made) for made in journal.commitments().items())
+    seeded = "Dice from a seed, not a committed secret" if seed is None else f"Seed {seed}"
+    note = "; reopened with ".join((f"Dice {first}" if header.terms.seed is None else seeded, *later))
     # Whether one was typed in could be a secret, so it goes by whether any could have been.
     has_typed = any(isinstance(entry, e.Seated) and entry.typed_dice for entry in journal.entries)
     return f"{note}; some dice typed in" if has_typed else note
