@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -139,6 +140,19 @@ def test_a_step_may_be_renamed(path, new_rules, monkeypatch, name):
 
 def test_a_renamed_type_is_got_round_by_replaying(path, new_rules, monkeypatch):
     new_rules()
+    monkeypatch.setattr(bluff, "Stance", Keyword("Posture", {"OPEN": "open", "GUARDED": "guarded"}))
+    with Game.open(path) as game:
+        assert (health(game), game.pending(None).kind) == (2, "roll")
+        assert "starts again" not in str(texts(game, None))
+
+
+def test_dice_that_another_seat_would_now_throw_are_replayed_all_the_same(path, new_rules, monkeypatch):
+    def swing(t, body, striker, bonus):
+        return usual(t, body, replace(striker, name="blue" if bonus else striker.name), bonus)
+
+    usual = bluff.swing
+    new_rules()
+    monkeypatch.setattr(bluff, "swing", swing)
     monkeypatch.setattr(bluff, "Stance", Keyword("Posture", {"OPEN": "open", "GUARDED": "guarded"}))
     with Game.open(path) as game:
         assert (health(game), game.pending(None).kind) == (2, "roll")

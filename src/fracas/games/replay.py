@@ -85,7 +85,9 @@ class Replay(PausingReferee):
     def reply(self, pending: Pending) -> str | Thrown | None:
         self.stamp()
         for number, answer in self._answers():
-            if is_answer_to(pending, answer):
+            # Dice come in a fixed order, so they serve even if a later version has another seat throw them.
+            is_roll = isinstance(answer, e.Rolled) and isinstance(pending.wanted, Throw)
+            if is_answer_to(pending, answer) or (is_roll and answer.rule == pending.wanted.rule):
                 if refusal_of(pending, answer):
                     return None
                 self._use(number, answer)
