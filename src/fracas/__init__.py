@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from fracas.advice.environment import Environment as Environment
     from fracas.advice.odds import odds
     from fracas.advice.prospects import odds_by_round
+    from fracas.analysis.battles import battles
+    from fracas.analysis.causes import Cause, Why, why
     from fracas.analysis.intervals import Difference, Estimate
     from fracas.analysis.results import Odds, Outcome
     from fracas.analysis.story import Event, Story, run
@@ -30,6 +32,8 @@ _LAZY = {
     "advice.environment": ("Environment",),  # It needs an extra, so `import *` leaves it out.
     "advice.odds": ("odds",),
     "advice.prospects": ("odds_by_round",),
+    "analysis.battles": ("battles",),
+    "analysis.causes": ("Cause", "Why", "why"),
     "analysis.intervals": ("Difference", "Estimate"),
     "analysis.results": ("Odds", "Outcome"),
     "analysis.story": ("Event", "Story", "run"),
@@ -46,6 +50,7 @@ __all__ = [
     "Advice",
     "BadInput",
     "Campaign",
+    "Cause",
     "Choice",
     "Difference",
     "Estimate",
@@ -63,8 +68,10 @@ __all__ = [
     "Story",
     "Sweep",
     "TooLarge",
+    "Why",
     "advise",
     "advisor",
+    "battles",
     "load",
     "odds",
     "odds_by_round",
@@ -72,6 +79,7 @@ __all__ = [
     "sensitivity",
     "solve",
     "sweep",
+    "why",
 ]
 
 if not TYPE_CHECKING:

@@ -106,7 +106,7 @@ def test_an_attack_that_cannot_win_is_not_advised(exactly, request):
         request.getfixturevalue("never_exact")
     hard = {"stacks.boat.cards.hull.rad_hard": 30, "stacks.boat.cards.plate.rad_hard": 30}
     game = fracas.Game.create(fracas.load(STANDOFF, set=hard), players={"green": "computer"}, seed=1)
-    advice = fracas.advise(game, trials=None if exactly else 20, seed=1)
+    advice = fracas.advise(game, goal="winner=red", trials=None if exactly else 20, seed=1)
     assert game.pending("red").default == "yes"
     assert (advice.answer, advice.grounds, advice.choices[0].answer) == ("no", "nothing-to-gain", "no")
 

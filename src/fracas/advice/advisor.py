@@ -1,15 +1,20 @@
 """Ranks the choices of a pending decision, and plays a seat by that ranking."""
 
 import math
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, field
+from itertools import islice
 from typing import Any, Literal
 
+from fracas.advice.attacking import fight_and_peace, whether_to_fight
 from fracas.advice.outlook import Outlook
+from fracas.advice.prospects import outlook_on
 from fracas.advice.ranking import Goal, scores
 from fracas.advice.verdict import REASONS, Grounds, verdict_on
+from fracas.analysis.derived import counted_stakes
 from fracas.analysis.intervals import Estimate
 from fracas.analysis.workers import Jobs, checked_jobs
-from fracas.engine import Note, Sheet, words
+from fracas.engine import Note, Sheet, Stake, words
 from fracas.engine.deadline import OutOfTime, seconds_left, within
 from fracas.engine.numbers import whole_number
 from fracas.engine.seeds import checked_seed
@@ -19,12 +24,14 @@ from fracas.games.game import Game, bookmark_of
 from fracas.games.questions import Question
 from fracas.names import named
 from fracas.reports import Bar, Bars, Document, Item, Reportable
-from fracas.scenarios import Source, load
+from fracas.scenarios import Scenario, Source, load
+from fracas.scenarios.loading import battle_of
 
 MAX_SECONDS = 3_600
 USUAL_SECONDS = 5.0
 ADVISORS_SECONDS = 2.0
 MAX_TRIALS = 1_000_000
+_MOST_LISTED = 8
 
 # Without the decision there is not even a default to give, so finding it may take this long whatever was asked.
 _SECONDS_TO_FIND_THE_DECISION = 2.0
@@ -62,6 +69,18 @@ class Advice(Reportable):
     grounds: Grounds
     _default: str = field(repr=False)
     _least: bool = field(repr=False)
+    _is_a_seats: bool = field(default=True, repr=False)
+    _decline: str = field(default="", repr=False)
+    _worth: str = field(default="", repr=False)
+
+    @property
+    def comparison(self) -> str:
+        """Where one choice is not to attack, or not to go ahead: that one beside the best of the others."""
+        held = next((choice for choice in self.choices if self._decline and choice.answer == self._decline), None)
+        if not held or self.grounds is Grounds.UNTRIED:
+            return ""
+        bold = next(choice for choice in self.choices if choice is not held)
+        return f"Going ahead gives {bold.estimate} for {self.goal}, and holding back gives {held.estimate}."
 
     @property
     def reason(self) -> str:
@@ -75,7 +94,19 @@ class Advice(Reportable):
 
     def to_dict(self) -> dict[str, Any]:
         """What `fracas advise --json` prints."""
-        names = "ruleset", "seat", "rule", "prompt", "goal", "method", "seed", "answer", "grounds", "reason"
+        names = (
+            "ruleset",
+            "seat",
+            "rule",
+            "prompt",
+            "goal",
+            "method",
+            "seed",
+            "answer",
+            "grounds",
+            "reason",
+            "comparison",
+        )
         return {name: getattr(self, name) for name in names} | {"choices": self.to_records()}
 
     def remark(self, choice: Choice) -> str:
@@ -91,13 +122,16 @@ class Advice(Reportable):
     def _document(self) -> Document:
         pick = next(choice for choice in self.choices if choice.answer == self.answer)
         verdict = f"Advice: {pick.label}" + (f" (answer: {pick.answer})." if pick.label != pick.answer else ".")
-        asked, advised = Note(f"{self.seat}: {self.prompt} [{self.rule}]"), Note(f"{verdict} {self.reason}")
+        asked, advised = (
+            Note(f"{self.seat}: {self.prompt}" + f" [{self.rule}]" * bool(self.rule)),
+            Note(f"{verdict} {self.reason}"),
+        )
         if self.grounds is Grounds.UNTRIED:
             return Document(self.title, "", [asked, advised])
         sampled = f"Sampled (seed {self.seed}), with 95% intervals that allow for the {len(self.choices)} choices."
         method = "Exact odds." if self.method == "exact" else sampled
-        items: list[Item] = [asked, self._table(), advised]
-        return Document(self.title, f"{method} Other seats are taken to play by doctrine.", items)
+        items: list[Item] = [asked, self._table(), *map(Note, filter(None, (self._worth, self.comparison))), advised]
+        return Document(self.title, method + " Other seats are taken to play by doctrine." * self._is_a_seats, items)
 
     def _table(self) -> Bars | Sheet:
         title = self.goal + (", least first" if self._least else "")
@@ -122,6 +156,7 @@ def advise(
     seat: str | None = None,
     goal: str | None = None,
     least: bool = False,
+    attack: bool = False,
     seconds: float | None = None,
     trials: int | None = None,
     seed: int | None = None,
@@ -129,8 +164,9 @@ def advise(
 ) -> Advice:
     """Rank the choices of a game's pending decision, or of a scenario's first, from what its seat knows.
 
-    `goal` is a condition (`factory.state=captured`) or a number, by default the winning of the seat's side; with
-    `least`, less is better. It stops after `seconds` (5) or `trials` battles a choice, whichever comes first. With
+    With `attack`, it weighs whether a scenario's attack should be made at all. `goal` is a condition
+    (`factory.state=captured`) or a number, by default what that game's players aim for; with `least`, less is better.
+    It stops after `seconds` (5) or `trials` battles a choice, whichever comes first. With
     `trials` alone there is no clock, and a seed repeats the advice.
     """
     seed, jobs = checked_seed(seed), checked_jobs(jobs)
@@ -142,22 +178,26 @@ def advise(
     grace = max(0.0, _SECONDS_TO_FIND_THE_DECISION - float(seconds))
     with within(float(seconds) + grace):
         try:
-            bookmark, question = _pending(game, seat) if isinstance(game, Game) else _opening(game, seat, seed)
+            bookmark, question = _decision(game, seat, seed, attack)
+            # Asked of a whole fight with no seat named, the question is the game master's, who sees both sides.
+            outlook = Outlook(bookmark, question.seat if seat or bookmark.pending or not attack else None)
             seat, scenario = str(question.seat), bookmark.scenario
-            outlook = Outlook(bookmark, seat)
-            side = outlook.battle.side_of(seat)
+            side, stakes = outlook.battle.side_of(seat), outlook.battle.stakes()
         except OutOfTime:
             raise BadInput("the time ran out before the battle reached this decision; give more --seconds") from None
-        aim = Goal(goal or f"winner={side}", side, -1 if least else 1)
+        aim = Goal(goal or (f"advantage.{side}" if attack else stakes.goal_of(side)), side, -1 if least else 1)
         labels = {option.answer: option.label for option in question.options}
         with within(seconds_left() - grace):
-            scored = scores(outlook, list(labels), question.default, aim, seed, trials, jobs)
+            if attack and not bookmark.pending:
+                scored = fight_and_peace(outlook, aim, seed, trials, jobs)
+            else:
+                scored = scores(outlook, list(labels), question.default, aim, seed, trials, jobs)
     verdict = verdict_on(scored, question, aim)
     possible = {result for found in scored.values() for result in found.results}
 
     def choice(answer: str) -> Choice:
         found = scored[answer]
-        battles = None if found.exact else len(found.results)
+        battles = None if found.exact or found.is_fixed else len(found.results)
         return Choice(answer, labels[answer], found.estimate(len(scored), possible), answer in verdict.close, battles)
 
     return Advice(
@@ -174,12 +214,47 @@ def advise(
         grounds=verdict.grounds,
         _default=question.default,
         _least=bool(least),
+        _is_a_seats=outlook.seat is not None,
+        _decline=question.decline,
+        _worth=_worth_of(counted_stakes(stakes, outlook.facts)) if "advantage." in aim.text else "",
     )
 
 
 def advisor(game: Game, question: Question) -> str:
     """Plays a seat: pass it to `Game.create` or `Game.open`."""
     return advise(game, seat=question.seat, seconds=ADVISORS_SECONDS).answer
+
+
+def _worth_of(stakes: Iterable[Stake]) -> str:
+    """The few greatest worths, with a few of the things that have each."""
+    by_worth: dict[float, dict[str, None]] = {}
+    for stake in sorted(stakes, key=lambda stake: -stake.worth):
+        by_worth.setdefault(stake.worth, {})[stake.name] = None
+    groups = [f"{words(worth)} for {words(_a_few(names))}" for worth, names in by_worth.items()]
+    return f"Advantage is what the others lose, less what this side loses. It counts {'; '.join(_a_few(groups))}."
+
+
+def _a_few(items: Collection[str]) -> list[str]:
+    return [*islice(items, _MOST_LISTED), *["more"] * (len(items) > _MOST_LISTED)]
+
+
+def _decision(game: Game | Source, seat: str | None, seed: int, attack: bool) -> tuple[Bookmark, Question]:
+    if not isinstance(game, Game):
+        scenario = load(game)
+        seat = None if seat is None else named("seat", seat, scenario.seats)
+        return _whether_to_attack(scenario, seat, seed) if attack else _opening(scenario, seat, seed)
+    if attack:
+        raise BadInput("--attack is for a scenario; in a game, ask for advice when the decision to attack comes up")
+    return _pending(game, seat)
+
+
+def _whether_to_attack(scenario: Scenario, seat: str | None, seed: int) -> tuple[Bookmark, Question]:
+    if not (rules := battle_of(scenario).stakes().attack_rules):
+        seat = seat or scenario.seats[0]
+        return outlook_on(scenario, seat).bookmark, whether_to_fight(seat)
+    if opening := opening_of(scenario, seat, seed, rules):
+        return opening
+    raise BadInput(f"this battle gives {seat or 'nobody'} {'no' if seat else 'an'} attack to declare")
 
 
 def _pending(game: Game, seat: str | None) -> tuple[Bookmark, Question]:
@@ -191,9 +266,7 @@ def _pending(game: Game, seat: str | None) -> tuple[Bookmark, Question]:
     raise BadInput(f"{'nobody has a' if seat is None else f'{seat} has no'} decision to take: {why}")
 
 
-def _opening(source: Source, seat: str | None, seed: int) -> tuple[Bookmark, Question]:
-    scenario = load(source)
-    seat = None if seat is None else named("seat", seat, scenario.seats)
+def _opening(scenario: Scenario, seat: str | None, seed: int) -> tuple[Bookmark, Question]:
     if opening := opening_of(scenario, seat, seed):
         return opening
     raise BadInput(

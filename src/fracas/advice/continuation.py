@@ -16,6 +16,7 @@ from fracas.engine import (
     Headline,
     Position,
     Roll,
+    Stakes,
     State,
     Table,
     Tally,
@@ -58,6 +59,12 @@ class Continuation(Battle):
 
     def headlines(self) -> Sequence[Headline]:
         return self.battle.headlines()
+
+    def side_of(self, seat: str) -> str:
+        return self.battle.side_of(seat)
+
+    def stakes(self) -> Stakes:
+        return self.battle.stakes()
 
     def doctrine_for(self, ask: Ask[Any]) -> Doctrine:
         return self.battle.doctrine_for(ask)

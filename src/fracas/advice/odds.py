@@ -38,7 +38,7 @@ def odds(
     """
     method = Method.of(exact, trials, precision, seed)
     if seat is None and isinstance(scenario, Scenario | str | os.PathLike | Mapping):
-        return scenario_odds(load(scenario), facts, method, given=given, jobs=jobs, progress=progress)
+        return scenario_odds(load(scenario), facts, method, given=given, jobs=jobs, progress=progress, answers=True)
     from fracas.advice.prospects import outlook_on, prospects  # A scenario's odds need not load saved games' code.
 
     return prospects(outlook_on(scenario, seat), facts, method, given=given, jobs=jobs, progress=progress)

@@ -46,7 +46,7 @@ def prospects(
     progress: Progress | None = None,
 ) -> Odds:
     try:
-        found = scenario_odds(outlook.scenario, facts, method, given=given, jobs=jobs, progress=progress)
+        found = scenario_odds(outlook.scenario, facts, method, given=given, jobs=jobs, progress=progress, answers=True)
     except TooLarge:
         raise TooLarge(_TOO_LARGE) from None
     whose = "" if outlook.seat is None else f", as {outlook.seat or 'a spectator'} knows it"

@@ -57,6 +57,8 @@ class Scores(NamedTuple):
     defeats: list[float]
     is_chance: bool
     exact: bool = False
+    #: Whether no dice are rolled for it, though it is set beside each trial of another.
+    is_fixed: bool = False
 
     @property
     def mean(self) -> float:
@@ -65,7 +67,7 @@ class Scores(NamedTuple):
     def estimate(self, choices: int, possible: Collection[float]) -> Estimate:
         """The best of many samples flatters itself, so the intervals of all the choices are made to hold together."""
         trials = len(self.results)
-        if self.exact:
+        if self.exact or self.is_fixed:
             return Estimate(self.mean, self.mean, self.mean, self.is_chance)
         if not trials:
             return Estimate(0, 0, 1, self.is_chance)

@@ -68,9 +68,10 @@ def scenario_odds(
     given: Iterable[str] = (),
     jobs: Jobs = 1,
     progress: Progress | None = None,
+    answers: bool = False,
 ) -> Odds:
-    inquiry = inquire(scenario, facts, given)
-    found = None if method.trials else _exact(inquiry, method.budget(progress))
+    inquiry = inquire(scenario, facts, given)._replace(answers=answers)
+    found = None if method.trials else exact_odds(inquiry, method.budget(progress))
     if not found:
         if method.exact:
             raise TooLarge(TOO_LARGE)
@@ -78,14 +79,14 @@ def scenario_odds(
     return replace(found, _appendix=tuple if inquiry.given else partial(_appendix, scenario, method.seed))
 
 
-def _exact(inquiry: Inquiry, budget: Budget) -> Odds | None:
+def exact_odds(inquiry: Inquiry, budget: Budget) -> Odds | None:
     from fracas.analysis.exact import exact_weights  # NumPy is slow to import, and `run` does without it.
 
     try:
         weights, unresolved = exact_weights(battle_of(inquiry.scenario), inquiry.readings(), budget)
     except (OverBudget, MemoryError):
         return None
-    found = weighed(inquiry.scenario, weights, inquiry.given, seed=None)
+    found = weighed(inquiry, weights, seed=None)
     # What is left out counts for more among the few battles that a condition keeps.
     return replace(found, unresolved=min(1.0, unresolved / kept_weight(weights)) if inquiry.given else unresolved)
 
@@ -99,7 +100,7 @@ def _sampled(inquiry: Inquiry, method: Method, jobs: Jobs, progress: Progress | 
     while method.precision and inquiry.given and (kept := kept_weight(weights)) < wanted:
         trials = _enough_to_keep(wanted, kept, trials, min(MAX_TRIALS, MOST_MAKING_UP * max(wanted, usual())))
         weights = sampled_weights(inquiry, trials, method.seed, jobs, progress)
-    found = weighed(inquiry.scenario, weights, inquiry.given, method.seed)
+    found = weighed(inquiry, weights, method.seed)
     found = replace(found, _extremes=Extremes(inquiry.scenario, trials))
     return found if method.trials else replace(found, _remark=f"{found._remark} {FELL_BACK}".strip())
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import NamedTuple
 
+from fracas.analysis.answers import Answer
 from fracas.analysis.measures import Vocabulary, listed
 from fracas.engine import Fact, Position, Value, query
 from fracas.scenarios import Scenario
@@ -19,11 +20,20 @@ class Inquiry(NamedTuple):
     scenario: Scenario
     facts: tuple[str, ...]
     given: tuple[str, ...] = ()
+    #: Whether the odds are to lead with a sentence, which takes readings of its own.
+    answers: bool = False
+    #: Facts that are read too, but left out of the odds.
+    unreported: tuple[str, ...] = ()
+
+    def answer(self) -> Answer:
+        return Answer(battle_of(self.scenario), self.facts if self.answers else ())
 
     def readings(self) -> dict[str, Reading]:
-        fact = Vocabulary.of(battle_of(self.scenario)).fact
-        conditions = tuple(map(fact, self.given))
-        return {name: partial(_if_met, conditions, fact(name)) if conditions else fact(name) for name in self.facts}
+        vocabulary = Vocabulary.of(battle_of(self.scenario))
+        facts = {name: vocabulary.fact(name) for name in (*self.facts, *self.unreported)}
+        facts |= {key: partial(formula.read, vocabulary.facts) for key, formula in self.answer().formulas.items()}
+        conditions = tuple(map(vocabulary.fact, self.given))
+        return {name: partial(_if_met, conditions, fact) if conditions else fact for name, fact in facts.items()}
 
 
 def inquire(scenario: Scenario, facts: Iterable[str] | None, given: Iterable[str] = ()) -> Inquiry:

@@ -1,15 +1,16 @@
 """What may be asked of a battle's ending: a fact, or an expression over facts, which is a fact named by its text."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from enum import StrEnum
 from fnmatch import fnmatchcase
 from functools import cached_property, partial
-from typing import Any, NamedTuple
 
-from fracas.engine import Battle, Fact, Position, Value, query
+from fracas.analysis.derived import RESULT, derived_facts
+from fracas.engine import Battle, Fact, Formula, Position, Stakes, Value
 from fracas.engine.expressions import NOBODY, BadExpression, parse
-from fracas.errors import BadInput, unknown
+from fracas.engine.stakes import DRAWN, NO_WINNER, UNFINISHED, Values
+from fracas.errors import BadInput, Fault, unknown
 from fracas.files.paths import parse_value
 from fracas.names import folded, respelt
 
@@ -17,44 +18,29 @@ _ONE_NAME = re.compile(r"[^\W\d][\w*?-]*(\.[\w*?\[\]-]+)*|\*[\w*.?-]*")
 _MORE_THAN_A_WORD = re.compile(r"""[=<>()"`]|\s(and|or|if)\s""", re.IGNORECASE)
 _QUOTED = re.compile("\"[^\"]*\"|'[^']*'")
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
-# So that 0.1 + 0.2 and 0.3 are one outcome.
-_DECIMALS = 9
-
-
-class Formula(NamedTuple):
-    """A value that is worked out from these facts."""
-
-    names: tuple[str, ...]
-    work: Callable[[Mapping[str, Any]], Value]
-
-    def read(self, facts: Mapping[str, Fact], p: Position) -> Value:
-        # All are read, even where the first settles it, since a fact must read its tallies at every ending.
-        value = self.work({name: _value_of(p, facts[name]) for name in self.names})
-        return round(value, _DECIMALS) + 0.0 if isinstance(value, float) else value
-
-
-@query
-def _value_of(p: Position, fact: Fact) -> Value:
-    return fact(p)
 
 
 class Vocabulary:
     """The facts that a question may name. Their values at `now` show which are numbers, truths and words."""
 
-    def __init__(self, facts: Mapping[str, Fact], now: Position, sides: Iterable[str]) -> None:
-        self.facts, self._now, self._sides = facts, now, tuple(sides)
+    def __init__(
+        self, facts: Mapping[str, Fact], now: Position, sides: Iterable[str], stakes: Stakes | None = None
+    ) -> None:
+        self.facts, self._now, self._sides, self._stakes = facts, now, tuple(sides), stakes
 
     @classmethod
     def of(cls, battle: Battle, known: Mapping[str, Fact] | None = None, now: Position | None = None) -> "Vocabulary":
-        return cls(known or battle.facts(), now or battle.state.start(), (*battle.seats, *sides_of(battle)))
+        sides = *battle.seats, *sides_of(battle)
+        return cls(known or battle.facts(), now or battle.state.start(), sides, battle.stakes())
 
     def chosen(self, asked: Iterable[str] | None) -> tuple[str, ...]:
         """The names of the facts that are asked for. With None, all; a lone name with a `*` is all that it matches."""
         if asked is None:
             return tuple(self.facts)
-        names, faults = [], []
+        names: list[str] = []
+        faults: list[Fault] = []
         for text in listed(asked):
-            matches = [text] if text in self.facts else [name for name in self.facts if fnmatchcase(name, text)]
+            matches = [text] if text in self.facts else _matching(text, self.facts) or _matching(text, self._derived)
             try:
                 self.formula(matches[0] if matches else text)
             except BadInput as refusal:
@@ -68,10 +54,22 @@ class Vocabulary:
         return self.facts.get(text) or partial(self.formula(text).read, self.facts)
 
     def formula(self, text: str) -> Formula:
-        if (name := respelt(text.strip(), self.facts)) in self.facts:
-            return Formula((name,), lambda values: values[name])
-        if _ONE_NAME.fullmatch(name) and not any(_is_arithmetic_on(fact, name) for fact in self.facts):
-            raise BadInput(unknown("fact", name, self.facts))
+        """It reads only the battle's own facts, so it can be read in any battle that has them."""
+        if text in self.facts:
+            return Formula.of(text)
+        names, work = self._formula(text)
+        parts = {name: self._derived.get(name) or Formula.of(name) for name in names}
+
+        def from_facts(values: Values) -> Value:
+            return work({name: part.work(values) for name, part in parts.items()})
+
+        return Formula(tuple(dict.fromkeys(name for part in parts.values() for name in part.names)), from_facts)
+
+    def _formula(self, text: str) -> Formula:
+        if (name := respelt(text.strip(), self._samples)) in self._samples:
+            return Formula.of(name)
+        if _ONE_NAME.fullmatch(name) and not any(_is_arithmetic_on(fact, name) for fact in self._samples):
+            raise BadInput(unknown("fact", name, self._samples))
         try:
             return self._short_form(text.strip()) or self._expression(text)
         except BadExpression as error:
@@ -91,10 +89,10 @@ class Vocabulary:
     def _short_form(self, text: str) -> Formula | None:
         """`winner=red` and `winner!=red`, which need no quotes. Users' names may hold signs of their own."""
         splits = [(text[: sign.start()].strip(), sign) for sign in re.finditer("!=|(?<![!<>])=", text)]
-        known = [(name, sign) for written, sign in splits if (name := respelt(written, self.facts)) in self.facts]
+        known = [(name, sign) for written, sign in splits if (name := respelt(written, self._samples)) in self._samples]
         if not known:
             if splits and _ONE_NAME.fullmatch(written := splits[0][0]) and "==" not in text and "!=" not in text:
-                raise BadInput(unknown("fact", written, self.facts))
+                raise BadInput(unknown("fact", written, self._samples))
             return None
         name, sign = max(known, key=lambda split: len(split[0]))
         typed = text[sign.end() :].strip()
@@ -131,14 +129,25 @@ class Vocabulary:
 
     @cached_property
     def _samples(self) -> dict[str, Value]:
-        return {name: fact(self._now) for name, fact in self.facts.items()}
+        own = {name: fact(self._now) for name, fact in self.facts.items()}
+        return own | {name: formula.work(own) for name, formula in self._derived.items()}
+
+    @cached_property
+    def _derived(self) -> dict[str, Formula]:
+        derived = derived_facts(self._stakes, self.facts) if self._stakes else {}
+        return {name: formula for name, formula in derived.items() if name not in self.facts}
 
     @cached_property
     def _words(self) -> dict[str, Collection[str]]:
         """All that a fact can be, where that is known."""
         keywords = {name: type(value) for name, value in self._samples.items() if isinstance(value, StrEnum)}
         words = {name: (*map(str, kind), NOBODY) for name, kind in keywords.items()}
-        return {**words, "winner": (*self._sides, NOBODY)}
+        results = {RESULT: (*self._sides, UNFINISHED, DRAWN, NO_WINNER)} if RESULT in self._derived else {}
+        return {**words, **results, "winner": (*self._sides, NOBODY)}
+
+
+def _matching(pattern: str, names: Iterable[str]) -> list[str]:
+    return [name for name in names if fnmatchcase(name, pattern)]
 
 
 def _is_arithmetic_on(fact: str, text: str) -> bool:

@@ -3,19 +3,21 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, starmap
 from typing import Any, Literal
 
 from fracas.analysis.extremes import Extremes
-from fracas.analysis.inquiry import Weights
+from fracas.analysis.inquiry import Inquiry, Weights
 from fracas.analysis.intervals import Estimate, sampled_chance, sampled_mean
 from fracas.analysis.measures import Vocabulary, not_a_number, sides_of
-from fracas.engine import Block, Fact, State, Value, words
+from fracas.engine import Block, Fact, Note, State, Value, words
+from fracas.engine.expressions import NOBODY
 from fracas.engine.numbers import plain
+from fracas.engine.stakes import NO_WINNER
 from fracas.errors import BadInput
 from fracas.reports import Bar, Bars, Document, Reportable
 from fracas.reports.charts import round_step
-from fracas.scenarios.loading import Scenario, battle_of
+from fracas.scenarios.loading import battle_of
 
 _MOST_BARS = 12
 # With this many battles off its commonest value, a sample shows for itself how far a fact can go.
@@ -44,6 +46,10 @@ class Odds(Reportable):
     unresolved: float = 0.0
     trials: int | None = None
     seed: int | None = None
+    #: Who wins, in a sentence. With all the facts that a report leads with, the game's usual question comes first.
+    answer: str = ""
+    #: The endings that nobody wins, by what a player would call them.
+    _no_winner: Mapping[str, float] = field(default_factory=dict, repr=False)
     #: Why it was sampled, or what it is conditional on.
     _remark: str = field(default="", repr=False)
     _labels: Mapping[str, str] = field(default_factory=dict, repr=False)
@@ -87,6 +93,7 @@ class Odds(Reportable):
             "method": self.method,
             "unresolved": self.unresolved,
             **sampling,
+            "answer": self.answer,
             "facts": facts,
         }
 
@@ -96,7 +103,10 @@ class Odds(Reportable):
 
     def _document(self) -> Document:
         names = dict.fromkeys([*(name for name in self._labels if name in self.facts), *self.facts])
-        return Document(self.title, method_of(self), [*(bars_of(self, name) for name in names), *appendix_of(self)])
+        bars = (bars_of(self, name) for name in names)
+        return Document(
+            self.title, method_of(self), [*[Note(self.answer)] * bool(self.answer), *bars, *appendix_of(self)]
+        )
 
 
 def _is_same(one: object, other: object) -> bool:
@@ -126,6 +136,9 @@ def appendix_of(odds: Odds) -> Sequence[Block]:
 def bars_of(odds: Odds, fact: str) -> Bars:
     outcomes, mean = odds.facts[fact], odds.mean(fact)
     notes = [fact] if fact in odds._labels else []
+    if fact == "winner" and any(outcome.value == NOBODY for outcome in outcomes):
+        endings = odds._no_winner or {NO_WINNER: odds.p(fact, NOBODY)}
+        outcomes = (*(each for each in outcomes if each.value != NOBODY), *starmap(Outcome, endings.items()))
     if mean is None:
         runs = [[outcome] for outcome in sorted(outcomes, key=lambda outcome: -outcome.p)]
     else:
@@ -158,21 +171,26 @@ def kept_weight(weights: Weights) -> float:
     return math.fsum(weight for (_, value), weight in next(iter(weights.values()), {}).items() if value is not None)
 
 
-def weighed(scenario: Scenario, weights: Weights, given: Sequence[str], seed: int | None) -> Odds:
+def weighed(inquiry: Inquiry, weights: Weights, seed: int | None) -> Odds:
     """Odds from probabilities or, with a seed, from counts. Weight on None is what the conditions rule out."""
+    scenario, given, answer = inquiry.scenario, inquiry.given, inquiry.answer()
     kept, whole = kept_weight(weights), sum(next(iter(weights.values()), {}).values())
     condition = words(list(given))
     if given and not kept:
         raise BadInput(f"no {'possible' if seed is None else 'sampled'} battle ends with {condition}")
     trials = None if seed is None else round(kept)
     often = chance(kept / whole, trials and round(whole)) if given else None
+    found = {name: _outcomes(values, kept if given or trials else 1, trials) for name, values in weights.items()}
+    shares = {key: {outcome.value: outcome.p for outcome in found[key]} for key in answer.formulas}
     return Odds(
         ruleset=scenario.ruleset,
         title=scenario.title,
         method="exact" if seed is None else "simulated",
-        facts={name: _outcomes(values, kept if given or trials else 1, trials) for name, values in weights.items()},
+        facts={name: found[name] for name in inquiry.facts},
         trials=trials,
         seed=seed,
+        answer=answer.text(shares, condition if given else "", is_sampled=bool(trials)),
+        _no_winner=answer.no_winner(shares),
         _remark=f"Given {condition}, as in {often} of battles." if given else "",
         _labels=dict(battle_of(scenario).headlines()),
         _seats=(*scenario.seats, *sides_of(battle_of(scenario))),

@@ -15,6 +15,7 @@ from fracas.reports import Format
 from fracas.scenarios import Scenario, load
 
 if TYPE_CHECKING:
+    from fracas.analysis.workers import Jobs
     from fracas.games.game import Game
 
 ScenarioName = Annotated[str, Parameter(help="A scenario file, or the name of a bundled example.")]
@@ -33,6 +34,18 @@ Precision = Annotated[
     float | None, Parameter(help="If sampling, do enough for chances within this: 0.01 is one point.")
 ]
 Cores = Annotated[int | None, Parameter(name="--jobs", help="Processes for long work. By default, one for each core.")]
+Cluster = Annotated[str | None, Parameter(metavar="ADDRESS", help="Run on this Dask scheduler.")]
+
+
+@contextmanager
+def workers(jobs: int | None, cluster: str | None) -> Iterator["Jobs"]:
+    if not cluster:
+        yield cores(jobs)
+        return
+    from fracas.sweeps.cluster import cluster as dask_cluster
+
+    with dask_cluster(cluster) as executor:
+        yield executor
 
 
 def cores(asked: int | None) -> int:

@@ -1,30 +1,36 @@
 """`fracas odds`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
 import fracas
+from fracas.analysis.budget import Progress
 from fracas.cli.arguments import (
     AsJson,
     Changes,
+    Cluster,
     Cores,
     Exactly,
+    Force,
     GameOrScenario,
     Precision,
     ReportFormat,
     Seat,
     Seed,
     Trials,
-    cores,
     game_or_scenario,
+    workers,
 )
 from fracas.cli.output import Result, progress_bar, show
 from fracas.errors import BadInput
 from fracas.scenarios.loading import Scenario, battle_of
 
 if TYPE_CHECKING:
+    from fracas.analysis.chances import Method
+    from fracas.analysis.workers import Jobs
     from fracas.games.game import Game
 
 _ROUNDS_SHOWN = 6
@@ -41,6 +47,11 @@ def odds(
         list[str] | None, Parameter(metavar="CONDITION", help="Count only battles that end so. May be repeated.")
     ] = None,
     by_round: Annotated[bool, Parameter(help="Show how the odds move. Each --fact is then as for `sweep`.")] = False,
+    why: Annotated[bool, Parameter(help="Group the defeats by what decided them; with --as, that seat's.")] = False,
+    battles: Annotated[
+        Path | None, Parameter(metavar="FILE.csv", help="Write a row for each battle, with a seed for `run`.")
+    ] = None,
+    force: Force = False,
     seat: Seat = None,
     exact: Exactly = False,
     trials: Trials = None,
@@ -48,6 +59,7 @@ def odds(
     seed: Seed = None,
     changes: Changes = None,
     jobs: Cores = None,
+    cluster: Cluster = None,
     format: ReportFormat = "text",
     as_json: AsJson = False,
 ) -> None:
@@ -56,8 +68,22 @@ def odds(
     Example: `fracas odds raid-over-ceres --fact factory.state`
     """
     found: Result
-    with game_or_scenario(scenario, changes) as source, progress_bar("Budget used" if exact else "Sampling") as bar:
-        if not by_round:
+    with (
+        game_or_scenario(scenario, changes) as source,
+        workers(jobs, cluster) as pool,
+        progress_bar("Budget used" if exact else "Sampling") as bar,
+    ):
+        if why or battles:
+            from fracas.analysis.chances import Method
+
+            if by_round or not isinstance(source, Scenario):
+                raise BadInput("--why and --battles replay whole battles: give a scenario, and leave out --by-round")
+            if battles and (exact or (seat and not why)):
+                raise BadInput("--battles samples whole battles as `run` fights them: leave out --exact and --as")
+            shown = fact or (None if as_json else ["winner"] if why else _headlines(source, None))
+            method = Method.of(exact, trials, precision, seed)
+            found = _replayable(source, shown, fact, given or (), method, why, seat, battles, force, pool, bar)
+        elif not by_round:
             facts = fact or (None if as_json else _headlines(source, seat))
             found = fracas.odds(
                 source,
@@ -68,19 +94,55 @@ def odds(
                 trials=trials,
                 precision=precision,
                 seed=seed,
-                jobs=cores(jobs),
+                jobs=pool,
                 progress=bar,
             )
         elif given or exact or precision or (seat and isinstance(source, Scenario)):
             raise BadInput("--by-round does not go with --given, --exact or --precision, nor with --as for a scenario")
         elif isinstance(source, Scenario):
             rounds = {"rounds": range(1, int(source.data.get("rounds", _ROUNDS_SHOWN)) + 1)}
-            found = fracas.sweep(source, rounds, fact, trials=trials, seed=seed, jobs=cores(jobs), progress=bar)
+            found = fracas.sweep(source, rounds, fact, trials=trials, seed=seed, jobs=pool, progress=bar)
         else:
-            found = fracas.odds_by_round(
-                source, fact, seat=seat, trials=trials, seed=seed, jobs=cores(jobs), progress=bar
-            )
+            found = fracas.odds_by_round(source, fact, seat=seat, trials=trials, seed=seed, jobs=pool, progress=bar)
     show(found, format, as_json)
+
+
+def _replayable(
+    scenario: Scenario,
+    shown: Sequence[str] | None,
+    facts: Sequence[str] | None,
+    given: Iterable[str],
+    method: "Method",
+    why: bool,
+    seat: str | None,
+    file: Path | None,
+    force: bool,
+    jobs: "Jobs",
+    progress: Progress | None,
+) -> Result:
+    from fracas.analysis.battles import columns_of
+    from fracas.analysis.causes import explained, sides_asked_about
+    from fracas.files.rows import csv_rows
+
+    sides = sides_asked_about(scenario, seat) if why else ()
+    if not file:
+        return explained(scenario, shown, sides, method, given, jobs, progress)
+    if file.suffix.lower() != ".csv":
+        raise BadInput(f'--battles names a file that ends in .csv, not "{file}"; --trials gives the number of battles')
+    columns = columns_of(scenario, facts)
+    with csv_rows(file, replace=force) as write:
+        write(dict.fromkeys(("seed", "first", *columns)))
+        return explained(
+            scenario,
+            shown,
+            sides,
+            method,
+            given,
+            jobs,
+            progress,
+            also=columns,
+            each=lambda battle: write(battle.record(columns).values()),
+        )
 
 
 def _headlines(source: "Scenario | Game", seat: str | None) -> Sequence[str]:

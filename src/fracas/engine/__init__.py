@@ -27,6 +27,7 @@ from fracas.engine.schema import (
     as_written,
     short_for,
 )
+from fracas.engine.stakes import Clause, Formula, Stake, Stakes
 from fracas.engine.state import Part, Position, State, Tally
 from fracas.engine.survivors import carried_over, too_few_sides
 from fracas.engine.table import Board, Table, query, rule, shortcut, step
@@ -45,6 +46,7 @@ __all__ = [
     "Carrier",
     "Check",
     "Circle",
+    "Clause",
     "Context",
     "Count",
     "Decision",
@@ -57,6 +59,7 @@ __all__ = [
     "Exact",
     "Fact",
     "ForceFormat",
+    "Formula",
     "HasStatuses",
     "HasTraits",
     "Headline",
@@ -85,6 +88,8 @@ __all__ = [
     "ScenarioModel",
     "Shape",
     "Sheet",
+    "Stake",
+    "Stakes",
     "State",
     "Successes",
     "SumRoll",

@@ -16,6 +16,7 @@ from fracas.engine.catalogue import Catalogue, read_catalogue
 from fracas.engine.effects.carriers import EffectHooks
 from fracas.engine.forces import ForceFormat
 from fracas.engine.scenario import Context, ScenarioModel
+from fracas.engine.stakes import Stakes
 from fracas.engine.state import Part, Position, State
 from fracas.engine.table import Board
 from fracas.errors import BadInput
@@ -49,6 +50,8 @@ class Battle(ABC):
     effect_hooks = EffectHooks()
     #: The most battles to sample when nobody says. Odds take fewer by themselves where battles are long.
     usual_trials = 10_000
+    #: What the scenario's `[worth]` table says, by the names of its stakes.
+    worth: Mapping[str, float] = {}
 
     @abstractmethod
     def fight(self, t: Board) -> None:
@@ -77,6 +80,10 @@ class Battle(ABC):
     def headlines(self) -> Sequence[Headline]:
         """The few facts that odds lead with."""
         return [Headline("winner", "Winner")]
+
+    def stakes(self) -> Stakes:
+        """What can be won and lost, what players aim for, and how to answer their usual questions."""
+        return Stakes(self)
 
     def known_facts(self, p: Position, seat: str) -> Iterable[str]:
         """The names of the facts that a seat may know."""

@@ -8,7 +8,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from fracas.engine.effects.carriers import Effects
 from fracas.engine.effects.fields import Definitions, HasTraits
-from fracas.engine.schema import MAX_ROUNDS, Model, Whole
+from fracas.engine.schema import MAX_ROUNDS, Model, Name, Number, Whole
 from fracas.engine.state import State
 from fracas.errors import BadInput, Fault, FieldPath, unknown
 
@@ -25,6 +25,7 @@ class _Heading(Model):
 class ScenarioModel(Definitions, _Heading):
     """What every scenario has. A rule set adds its `options` and its own tables."""
 
+    worth: dict[Name, Number] = Field(default={}, description="What pieces, and victory, are worth to their side")
     #: By piece and then by dotted path, what earlier battles have used up. Only rest, repair and reloading read it.
     full_strength: SkipJsonSchema[dict[str, dict[str, Any]]] = {}  # noqa: RUF012 (pydantic copies it)
 

@@ -1,5 +1,6 @@
 """Where a game stands as one seat knows it, for odds and advice to fight on from."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, TypeVar
@@ -112,12 +113,17 @@ def bookmarks_by_round(session: Session, seat: str | None) -> list[tuple[str, Bo
 class _Opening(DoctrinePlay):
     """Plays by orders, doctrine and a seed, up to a seat's first real choice."""
 
-    def __init__(self, scenario: Scenario, seat: str | None, seed: int, past_orders: bool) -> None:
+    def __init__(
+        self, scenario: Scenario, seat: str | None, seed: int, past_orders: bool, premises: Collection[str]
+    ) -> None:
         super().__init__(battle_of(scenario), None, seed)
-        self._seat, self._past_orders = seat, past_orders
+        self._seat, self._past_orders, self._premises = seat, past_orders, premises
 
     def _is_wanted(self, decision: Decision[Any]) -> bool:
-        if decision.is_premise or self._seat not in (None, decision.seat):
+        is_of_the_kind = (
+            decision.is_premise and decision.rule in self._premises if self._premises else not decision.is_premise
+        )
+        if not is_of_the_kind or self._seat not in (None, decision.seat):
             return False
         return len(list(islice(decision.options(), 2))) > 1
 
@@ -132,10 +138,15 @@ class _Opening(DoctrinePlay):
         return super().decide(decision)
 
 
-def opening_of(scenario: Scenario, seat: str | None, seed: int) -> tuple[Bookmark, Question] | None:
-    """A seat's first open choice (with None, anybody's) or, if orders leave none, its first ordered one."""
-    for past_orders in True, False:
-        table = _Opening(scenario, seat, seed, past_orders).play()
+def opening_of(
+    scenario: Scenario, seat: str | None, seed: int, premises: Collection[str] = ()
+) -> tuple[Bookmark, Question] | None:
+    """A seat's first open choice (with None, anybody's) or, if orders leave none, its first ordered one.
+
+    With `premises`, it is the first choice under those rules of whether to go ahead at all, ordered or not.
+    """
+    for past_orders in (False,) if premises else (True, False):
+        table = _Opening(scenario, seat, seed, past_orders, premises).play()
         for pending in table.waiting:
             if isinstance(decision := pending.wanted, Decision):
                 moment = table.moment.chosen_by(decision.seat)

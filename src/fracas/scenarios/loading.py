@@ -276,7 +276,17 @@ def _under_effects(ruleset: RuleSet[Any], model: Any, context: Context) -> Battl
     context.stop_if_faulty()
     if context.binder:
         context.binder.bind(battle)
+    if model.worth and type(model).model_fields["worth"].annotation == ScenarioModel.model_fields["worth"].annotation:
+        _set_worth(battle, model.worth, context)
     return battle
+
+
+def _set_worth(battle: Battle, worth: Mapping[str, float], context: Context) -> None:
+    names = dict.fromkeys(stake.name for stake in battle.stakes().valued)
+    for name in worth:
+        context.known(("worth", name), "piece", respelt(name, names), names)
+    context.stop_if_faulty()
+    battle.worth = {respelt(name, names): amount for name, amount in worth.items()}
 
 
 def _may_echo(fault: Fault, mended: Iterable[Fault]) -> bool:

@@ -34,6 +34,8 @@ class Sequel(NamedTuple):
 def sequel_of(scenario: Scenario, end: Position, side: str | None = None, care: Collection[Care] = ()) -> Sequel:
     battle, ruleset, files = battle_of(scenario), registry.ruleset(scenario.ruleset), scenario.files
     data = battle.survivors(end)
+    if battle.worth:
+        data.pop("worth", None)  # It may name the fallen.
     if ruleset.forces or care or side is not None:
         form = format_of(ruleset)
         before = ruleset.model.model_validate(scenario.data).completed(Context(files.__getitem__))
@@ -45,6 +47,9 @@ def sequel_of(scenario: Scenario, end: Position, side: str | None = None, care: 
     reason = battle.no_fight_left(end)
     try:
         files = (again := from_data(data, files)).files
+        left = {stake.name for stake in battle_of(again).stakes().valued} if battle.worth else set()
+        if worth := {name: amount for name, amount in battle.worth.items() if name in left}:
+            data["worth"] = worth
         if care:
             reason = battle_of(again).no_fight_left(battle_of(again).state.start())
     except BadInput as error:

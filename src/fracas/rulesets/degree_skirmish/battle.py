@@ -11,6 +11,7 @@ from fracas.rulesets.degree_skirmish.rules.sequence import begin_round, fight_ro
 from fracas.rulesets.degree_skirmish.scenario.fields import Scenario
 from fracas.rulesets.degree_skirmish.scenario.setup import set_up
 from fracas.rulesets.degree_skirmish.views import facts, imagination, sheets, survivors
+from fracas.rulesets.degree_skirmish.views.stakes import SkirmishStakes
 
 
 class Skirmish(Battle):
@@ -40,6 +41,9 @@ class Skirmish(Battle):
     def sees_turn(self, seat: str, other: str | None) -> bool:
         """A Fogged enemy's turn is as secret as the rest of it."""
         return seat in self.seats and other in self.seats and self.side_of(seat) == self.side_of(other)
+
+    def stakes(self) -> SkirmishStakes:
+        return SkirmishStakes(self, self.world)
 
     def headlines(self) -> Sequence[Headline]:
         return facts.headlines(self.world)

@@ -27,6 +27,7 @@ from fracas.rulesets.expanse.scenario.checks import check
 from fracas.rulesets.expanse.scenario.fields import USUAL_FORTUNE, USUAL_ROUNDS, Scenario
 from fracas.rulesets.expanse.scenario.setup import muster, special_rounds
 from fracas.rulesets.expanse.views import facts, sheets
+from fracas.rulesets.expanse.views.stakes import FleetStakes
 from fracas.rulesets.expanse.views.survivors import FLYING, survivors
 
 
@@ -69,6 +70,9 @@ class SpaceBattle(Battle):
             for name, ship in self.fleet.ships.items()
         }
         return {"ships": ships}
+
+    def stakes(self) -> FleetStakes:
+        return FleetStakes(self, self.fleet)
 
     def headlines(self) -> Sequence[Headline]:
         return facts.headlines(self.fleet)

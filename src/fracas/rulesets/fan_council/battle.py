@@ -10,6 +10,7 @@ from fracas.rulesets.fan_council.bonuses import bonus_table
 from fracas.rulesets.fan_council.horrors import face_the_horrors
 from fracas.rulesets.fan_council.interdiction import weigh_the_honors_of_war
 from fracas.rulesets.fan_council.missions import rally
+from fracas.rulesets.fan_council.stakes import OperationStakes
 from fracas.rulesets.fan_council.state import Operation
 from fracas.rulesets.fan_council.survivors import no_fight_left, survivors
 from fracas.rulesets.fan_council.tables import MISSIONS
@@ -74,6 +75,9 @@ class FanCouncil(Battle):
 
     def facts(self) -> Mapping[str, Fact]:
         return self._facts
+
+    def stakes(self) -> OperationStakes:
+        return OperationStakes(self, self.op)
 
     def headlines(self) -> Sequence[Headline]:
         return facts.headlines(self.op)

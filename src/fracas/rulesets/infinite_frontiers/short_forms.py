@@ -23,6 +23,7 @@ from fracas.rulesets.infinite_frontiers.rules.state import NOBODY, Unit
 from fracas.rulesets.infinite_frontiers.scenario.fields import AttackModel, MoraleModel
 from fracas.rulesets.infinite_frontiers.scenario.forces import Forces
 from fracas.rulesets.infinite_frontiers.views import facts, sheets
+from fracas.rulesets.infinite_frontiers.views.stakes import AttackStakes, CheckStakes
 from fracas.rulesets.infinite_frontiers.views.survivors import living, survivors
 
 
@@ -95,6 +96,9 @@ class SingleAttack(ShortForm):
             if t.end_round() or not goes_on:
                 return
 
+    def stakes(self) -> AttackStakes:
+        return AttackStakes(self, self._firing.attacker, self._involved[1:])
+
     def headlines(self) -> Sequence[Headline]:
         attacker = self._firing.attacker.name
         headlines = [Headline(f"units.{attacker}.hits", "Hits"), Headline(f"units.{attacker}.damage_dealt", "Damage")]
@@ -140,6 +144,9 @@ class SingleCheck(ShortForm):
         t.heading("IF-44", "The morale check")
         t.begin_round(1)
         lone_check(t, self._unit, self._fallen, self._workings)
+
+    def stakes(self) -> CheckStakes:
+        return CheckStakes(self, [self._unit])
 
     def headlines(self) -> Sequence[Headline]:
         name = self._unit.name

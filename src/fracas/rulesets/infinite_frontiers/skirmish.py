@@ -15,6 +15,7 @@ from fracas.rulesets.infinite_frontiers.views import facts, sheets
 from fracas.rulesets.infinite_frontiers.views.drawing import draw
 from fracas.rulesets.infinite_frontiers.views.regrouping import places_after
 from fracas.rulesets.infinite_frontiers.views.situation import result, situation
+from fracas.rulesets.infinite_frontiers.views.stakes import MissionStakes
 from fracas.rulesets.infinite_frontiers.views.survivors import living, survivors
 
 
@@ -39,6 +40,9 @@ class Skirmish(Battle):
 
     def implied(self) -> Mapping[str, object]:
         return self._forces.statistics()
+
+    def stakes(self) -> MissionStakes:
+        return MissionStakes(self, self.game.units.values())
 
     def headlines(self) -> Sequence[Headline]:
         headlines = [Headline("winner", "Winner")]

@@ -21,6 +21,7 @@ from fracas.rulesets.medium_frontier.scenario.rehearsal import rehearse
 from fracas.rulesets.medium_frontier.scenario.setup import lay_out
 from fracas.rulesets.medium_frontier.views import facts, sheets
 from fracas.rulesets.medium_frontier.views.drawing import board
+from fracas.rulesets.medium_frontier.views.stakes import TurnStakes
 from fracas.rulesets.medium_frontier.views.survivors import next_fight, survivors
 
 _CARD_STATISTICS = "mass", "rad_hard", "thrust", "consumption", "afterburn", "thrust_mod", "fuel_mod"
@@ -70,6 +71,9 @@ class MediumFrontier(Battle):
             for name, stack in self._scenario.stacks.items()
         }
         return {"stacks": stacks, "site": {"liftoff": self.turn.site and self.turn.site.liftoff}}
+
+    def stakes(self) -> TurnStakes:
+        return TurnStakes(self, self.turn)
 
     def headlines(self) -> Sequence[Headline]:
         return facts.headlines(self.turn)

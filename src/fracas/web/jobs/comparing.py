@@ -48,7 +48,17 @@ def chart_of(variants: Sequence[Odds], fact: str) -> Chart:
         for odds, bars in zip(variants, drawn, strict=True)
     ]
     first = next(bars for bars in drawn if bars)
-    rows = [Row(bar.label, [by_label.get(bar.label) for by_label in chances]) for bar in first.bars]
+    # Endings that nobody wins may go by different names in each.
+    rows = [
+        Row(
+            label,
+            [
+                each.get(label, chance(0, odds.trials)) if each else None
+                for odds, each in zip(variants, chances, strict=True)
+            ],
+        )
+        for label in dict.fromkeys(label for each in chances for label in each)
+    ]
     return Chart(first.title, fact, rows, Row("mean", [_mean(odds, fact) for odds in variants]))
 
 

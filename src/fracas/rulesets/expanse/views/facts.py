@@ -1,13 +1,14 @@
 """The facts that a battle ends in."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from fracas.engine import Fact, Headline, Part, Position, query
 from fracas.rulesets.expanse.rules.crew import is_out
 from fracas.rulesets.expanse.rules.standing import active_ships, lock_on
-from fracas.rulesets.expanse.rules.state import Fleet, Ship
-from fracas.rulesets.expanse.rules.terms import TAKEN_OUT
+from fracas.rulesets.expanse.rules.state import Fleet, Person, Ship
+from fracas.rulesets.expanse.rules.terms import TAKEN_OUT, Status
 
 _MOST_SHIPS_IN_HEADLINES = 8
 
@@ -19,6 +20,11 @@ def winner(p: Position, fleet: Fleet) -> str:
 
 def total_losses(p: Position, ship: Ship) -> int:
     return sum(p[stacks] for stacks in ship.losses.values()) + p[ship.reactor_offline] + len(p[ship.weapons_offline])
+
+
+def _is_lost(ship: Ship, person: Person, p: Position) -> bool:
+    """Taken out, or aboard a ship that was destroyed."""
+    return is_out(p, person) | (p[ship.status] == Status.DESTROYED)
 
 
 @query
@@ -59,8 +65,10 @@ def _ship_facts(ship: Ship) -> dict[str, Fact]:
     }
     if ship.crew:
         facts["crew_taken_out"] = lambda p: sum(is_out(p, person) for person in ship.crew)
+        facts["crew_lost"] = lambda p: sum(_is_lost(ship, person, p) for person in ship.crew)
     for person in ship.crew:
         facts[f"crew.{person.name}.condition"] = _reader(person.condition)
+        facts[f"crew.{person.name}.lost"] = partial(_is_lost, ship, person)
         facts[f"crew.{person.name}.fortune"] = _reader(person.fortune)
     return facts
 
@@ -75,5 +83,7 @@ def headlines(fleet: Fleet) -> list[Headline]:
     for ship in list(fleet.ships.values())[:_MOST_SHIPS_IN_HEADLINES]:
         lines.append(Headline(f"ships.{ship.name}.status", f"Fate of {ship.name}"))
         if ship.crew:
-            lines.append(Headline(f"ships.{ship.name}.crew_taken_out", f"Named crew of {ship.name} taken out"))
+            lines.append(
+                Headline(f"ships.{ship.name}.crew_lost", f"Named crew of {ship.name} lost with it or taken out")
+            )
     return lines
