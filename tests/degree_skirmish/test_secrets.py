@@ -88,7 +88,44 @@ SHOOTS = {"orders": {"each": ["attack bo"]}}
 SHELLS = SHOOTS | {"attack": None, "weapons": {"shell": {"degree": 4, "area": True}}}
 WAITS = {"orders": {"each": ["defend"]}}
 
+STORM = [{"name": "Storm", "roll": "DS-4", "add": -1, "when": "round == 2"}]
+#: They change the dice and the level, but not the result.
+IDLE = [{"add": 3}, {"add": -3}, {"dice": 1, "keep": 1, "when": "round > 9"}]
+TRAITS = {
+    "traits": {
+        "slippery": {"effects": [{"roll": "DS-4", "against": True} | change for change in IDLE]},
+        "keen": {"effects": [{"roll": "DS-4"} | change for change in IDLE]},
+        "piercing": {"effects": [{"roll": "DS-42 defense", "against": True} | change for change in IDLE]},
+        "restless": {"effects": [{"on": "round", "chance": "1/2", "status": "alert", "rounds": 1}]},
+        "greedy": {"effects": [{"on": "attack", "status": "alert", "when": 'other.name != "bo"'}]},
+    },
+    "statuses": {"alert": {"effects": [{"roll": "DS-R4", "add": 1}]}},
+    "house_rules": [*STORM, {"name": "Grit", "roll": "DS-R4", "add": 2, "uses": 1}],
+}
+SNIPES = {"awareness": "concealed", "attack": 10, "aps": 10, "orders": {"each": ["attack ann"] * 10}}
+UNSEEN = {"options": {"attack_reveals": "never"}}
+
 PAIRS = {
+    "a fogged enemy's traits, statuses and uses": (
+        battle_with(**TRAITS),
+        battle_with(ghost=ghost(traits=["restless"], statuses=["alert"]), **TRAITS),
+    ),
+    "a concealed target's traits": (
+        battle_with(bo=HIDING, **TRAITS),
+        battle_with(bo=HIDING | {"traits": ["slippery", "restless"]}, **TRAITS),
+    ),
+    "a concealed attacker's traits": (
+        battle_with({"hp": 200}, SNIPES, **TRAITS, **UNSEEN),
+        battle_with({"hp": 200}, SNIPES | {"traits": ["keen", "piercing"]}, **TRAITS, **UNSEEN),
+    ),
+    "a trait that a blast would set off on it": (
+        battle_with(SHELLS | {"traits": ["greedy", "lucky"]}, **TRAITS),
+        battle_with(SHELLS | {"traits": ["greedy", "lucky"]}, ghost=ghost(5, orders={"each": []}), **TRAITS),
+    ),
+    "a secret location's traits": (
+        battle_with(**TRAITS),
+        battle_with(locations={3: {"traits": ["restless"], "secret": True}}, **TRAITS),
+    ),
     "a fogged enemy's whole existence": (battle_with(), battle_with(ghost=ghost())),
     "where it is and what it has": (battle_with(ghost=ghost()), battle_with(ghost=ghost(7, attack=9, systems={}))),
     "a late arrival": (battle_with(), battle_with(ghost=ghost(arrives=2))),

@@ -6,6 +6,7 @@ from typing import Any
 
 from fracas.engine import Battle, Block, Board, Context, Fact, Headline, Position, State, too_few_sides
 from fracas.rulesets.degree_skirmish.doctrine.standard import standard
+from fracas.rulesets.degree_skirmish.rules.effects import SkirmishHooks
 from fracas.rulesets.degree_skirmish.rules.endings import is_over
 from fracas.rulesets.degree_skirmish.rules.sequence import begin_round, fight_round, open_battle
 from fracas.rulesets.degree_skirmish.scenario.fields import Scenario
@@ -20,6 +21,7 @@ class Skirmish(Battle):
     def __init__(self, scenario: Scenario, context: Context) -> None:
         self.state = State()
         self.world = set_up(scenario, self.state, context)
+        self.effect_hooks = SkirmishHooks(self.world)
         self.seats = tuple(self.world.viewpoints)
 
     def fight(self, t: Board) -> None:
@@ -31,6 +33,8 @@ class Skirmish(Battle):
             begin_round(t, world, number)
             sheets.show_battlespace(t, world)
             fight_round(t, world, number)
+            if t.end_round():
+                return
 
     def facts(self) -> Mapping[str, Fact]:
         return facts.facts_of(self.world)

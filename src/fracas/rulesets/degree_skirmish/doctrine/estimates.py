@@ -51,19 +51,27 @@ def best_shot(prospects: Prospects, enemies: Iterable[tuple[int, Contact]]) -> S
     picture, weapons, best = prospects.picture, prospects.weapons(), None
     bonus = Level(0, prospects.mods(Flavor.ATTACK)).total
     for distance, enemy in enemies:
-        if not (reaching := [weapon for weapon in weapons if distance <= weapon.span]):
+        if not (reaching := [weapon for weapon in weapons if prospects.can_attack(enemy, weapon, distance)]):
             continue
         mods, left = bonus + prospects.cover_of(enemy), toughness(enemy)
         for weapon in reaching:
-            level = weapon.degree + mods
+            level = prospects.attack_level(weapon, enemy, weapon.degree + mods)
             points = max(1, enemy.looks.body.hp) if weapon.penetrating and enemy.looks else left
             # A hopeless shot still ranks by how near it is to having a chance.
-            worth = expected(level, points) / points if level > 0 else 0.01 / (2 - level)
+            worth = _harm(prospects, weapon, enemy, level, points) / points or 0.01 / (2 - min(level, 1))
             if weapon.extra_victims:
                 worth += _splash(picture, weapon, enemy, level, bonus) / _USUAL_TOUGHNESS
             if worth > (best.worth if best else 0):
                 best = Shot(worth, enemy, weapon, level)
     return best
+
+
+def _harm(prospects: Prospects, weapon: Weapon, enemy: Contact, level: int, useful: int) -> float:
+    """The mean damage that is of use."""
+    if not weapon.effects.in_force:
+        return expected(level, useful)
+    faces = range(1, min(level, D10.sides) + 1)
+    return sum(min(prospects.damage(weapon, enemy, face), useful) for face in faces) / D10.sides
 
 
 def _splash(picture: Picture, weapon: Weapon, target: Contact, level: int, bonus: int) -> float:
@@ -80,10 +88,10 @@ def _splash(picture: Picture, weapon: Weapon, target: Contact, level: int, bonus
 def threat_level(prospects: Prospects, enemy: Contact, distance: int) -> int | None:
     """The level at which it could attack at this distance, before cover. None if it could not."""
     if not enemy.looks:
-        return _USUAL_DEGREE
-    build, _, body, footing = enemy.looks
-    degrees = [weapon.degree for weapon in build.working_weapons(body) if distance <= weapon.span]
-    return max(degrees) + footing.offense + known_ground(prospects.picture, enemy.spot).attack if degrees else None
+        return prospects.threat_level(None, enemy, _USUAL_DEGREE)
+    mods = enemy.looks.footing.offense + known_ground(prospects.picture, enemy.spot).attack
+    reaching = (weapon for weapon in prospects.weapons_of(enemy) if prospects.is_threatened(enemy, weapon, distance))
+    return max((prospects.threat_level(weapon, enemy, weapon.degree + mods) for weapon in reaching), default=None)
 
 
 def incoming_level(prospects: Prospects, incoming: Incoming) -> int:

@@ -8,7 +8,7 @@ from fracas.rulesets.degree_skirmish.rules.attacks import SpendOpsAgainst
 from fracas.rulesets.degree_skirmish.rules.choices import Abort, ChooseAction, Invest, SpendOps
 from fracas.rulesets.degree_skirmish.rules.engagement import AmbushDistance, Bid, ChooseBid
 from fracas.rulesets.degree_skirmish.rules.lines import LinePoint, LoseArmor, LosePoint
-from fracas.rulesets.degree_skirmish.rules.rolls import D10
+from fracas.rulesets.degree_skirmish.rules.rolls import D10, plain_level
 from fracas.rulesets.degree_skirmish.rules.terms import POINTS_PER_AP, PROPULSION, Reach
 from fracas.rulesets.degree_skirmish.rules.vehicles import SplitPoints
 
@@ -63,14 +63,15 @@ def ops_to_spend(p: Position, asked: SpendOps) -> int:
 
 @standard.answers(Abort)
 def aborts(p: Position, asked: Abort) -> bool:
-    """It gives up an attack that could no longer land."""
+    """It gives up an action that could no longer land."""
     action, picture, here = asked.held.action, asked.prospects.picture, asked.prospects.me.spot
     if action.verb is not Verb.ATTACK or not here:
-        return False
+        return not asked.prospects.allows(action.verb)
     if not (enemy := picture.contact(action.target)) or not enemy.standing:
         return True
     distance = picture.space.distance(here, enemy.spot)
-    return not any(action.weapon in ("", each.name) and distance <= each.span for each in asked.prospects.weapons())
+    meant = (weapon for weapon in asked.prospects.weapons() if action.weapon in ("", weapon.name))
+    return not any(asked.prospects.can_attack(enemy, weapon, distance) for weapon in meant)
 
 
 @standard.answers(SpendOpsAgainst)
@@ -101,7 +102,7 @@ def split(p: Position, asked: SplitPoints) -> int:
 
 @standard.answers(ChooseBid)
 def best_bid(p: Position, asked: ChooseBid) -> Bid:
-    return max(asked.able, key=lambda bid: bid.level.total)
+    return max(asked.able, key=lambda bid: plain_level(bid.roll(p, asked.setting, asked.seat())))
 
 
 @standard.answers(AmbushDistance)

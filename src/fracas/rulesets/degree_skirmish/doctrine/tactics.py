@@ -1,4 +1,4 @@
-"""What a unit does next. Each tactic gives an action or passes, and the first that gives one is followed."""
+"""What a unit does next. Each tactic gives an action or passes, and the first that no effect forbids is taken."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -41,7 +41,9 @@ class Situation(NamedTuple):
     @property
     def can_move(self) -> bool:
         mobile = self.me.unit.build.system(self.me.body, PROPULSION) != 0
-        return mobile and self.movement_aps > 0 and self.picture.space.has_locations
+        return (
+            mobile and self.movement_aps > 0 and self.picture.space.has_locations and self.prospects.allows(Verb.MOVE)
+        )
 
     @property
     def in_melee(self) -> bool:
@@ -54,9 +56,9 @@ def next_action(prospects: Prospects, aps: Points) -> Action:
     enemies = _enemies_from(picture, me.spot)
     now = Situation(prospects, picture, me, me.spot, aps, enemies, best_shot(prospects, enemies) if enemies else None)
     if me.aboard:
-        return _as_passenger(now, picture.friend(me.aboard))
+        return _as_passenger(now, picture.friend(me.aboard)) if prospects.allows(Verb.DISMOUNT) else END_TURN
     for tactic in _TACTICS:
-        if action := tactic(now):
+        if (action := tactic(now)) and prospects.allows(action.verb):
             return action
     return END_TURN
 
@@ -106,7 +108,7 @@ def _leave_hazard(now: Situation) -> Action | None:
     if not now.can_move or here == picture.setting.objective or (now.shot and now.movement_aps < MOVE_COST):
         return None
     space = picture.space
-    safe = [spot for spot in space.neighbors(here) if not known_ground(picture, spot).hazard]
+    safe = [spot for spot in space.neighbors(here) if not now.prospects.danger_at(spot)]
     if now.shot:
         safe = [spot for spot in safe if best_shot(now.prospects, _enemies_from(picture, spot))]
     elif goal := _destination(now):
@@ -172,14 +174,14 @@ def _fight(now: Situation) -> Action | None:
     """Attack, after taking a position if the attacks to come would gain more than this one loses."""
     if not (shot := now.shot):
         return None
-    aps, footing = now.aps, now.me.footing
-    if footing.offense < MOST_MOD and now.movement_aps:
+    aps, footing, may_position = now.aps, now.me.footing, now.prospects.allows(Verb.POSITION)
+    if may_position and footing.offense < MOST_MOD and now.movement_aps:
         left = toughness(shot.target)
         gain = _HORIZON * (expected(max(shot.level, 0) + 1) - expected(shot.level))
         can_finish = shot.level > left
         if aps.movement or (gain > expected(shot.level) and not can_finish):
             return _search_for(now, TerrainEffect.ATTACK) or _TAKE_AIM
-    if aps.movement and footing.defense < MOST_MOD:
+    if may_position and aps.movement and footing.defense < MOST_MOD:
         return _DIG_IN
     return Action(Verb.ATTACK, shot.target.name, shot.weapon.name) if aps.vanilla or aps.attack else None
 
@@ -190,7 +192,7 @@ def _search_for(now: Situation, wanted: TerrainEffect) -> Action | None:
     if field.terrain is not Terrain.RANDOM or field.terrain_effect is not wanted or any(now.me.footing) or not finds:
         return None
     gain = expected(field.terrain_degree, MOST_MOD - getattr(finds, wanted))
-    return Action(Verb.SEARCH) if gain >= _WORTH_SEARCHING else None
+    return Action(Verb.SEARCH) if gain >= _WORTH_SEARCHING and now.prospects.allows(Verb.SEARCH) else None
 
 
 def _destination(now: Situation) -> Spot | None:
@@ -214,7 +216,7 @@ def _toward(now: Situation, goal: Spot) -> Action:
 
     def effort(spot: Spot) -> tuple[int, int, int]:
         aps = MOVE_COST * space.distance(spot, goal) + space.move_cost(here, spot)
-        return aps, known_ground(now.picture, spot).hazard, abs(spot.x - goal.x) + abs(spot.y - goal.y)
+        return aps, now.prospects.danger_at(spot), abs(spot.x - goal.x) + abs(spot.y - goal.y)
 
     return Action(Verb.MOVE, goal=min(space.neighbors(here), key=effort))
 

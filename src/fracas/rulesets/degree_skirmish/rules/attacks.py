@@ -2,19 +2,34 @@
 
 from collections.abc import Sequence
 
-from fracas.engine import NO_ORDER, Board, NoOrder, Pick, Position, Table, counted, only, query, rule, shortcut, step
+from fracas.engine import (
+    NO_ORDER,
+    Board,
+    NoOrder,
+    Pick,
+    Position,
+    Table,
+    counted,
+    foresee,
+    only,
+    query,
+    rule,
+    shortcut,
+    step,
+)
 from fracas.rulesets.degree_skirmish.rules.actions import Action
 from fracas.rulesets.degree_skirmish.rules.awareness import after_attacking, awareness_of
 from fracas.rulesets.degree_skirmish.rules.casualties import suffer
-from fracas.rulesets.degree_skirmish.rules.hitting import Blow, onlookers, roll_to_hit
+from fracas.rulesets.degree_skirmish.rules.hitting import Blow, acting_out, onlookers, roll_to_hit
 from fracas.rulesets.degree_skirmish.rules.knowledge import ALL, ALLY, insight, picture
 from fracas.rulesets.degree_skirmish.rules.levels import against_friends, cover_of, mods_of
-from fracas.rulesets.degree_skirmish.rules.lines import VictimAsk, ask_victim
+from fracas.rulesets.degree_skirmish.rules.lines import Hit, VictimAsk, ask_victim
 from fracas.rulesets.degree_skirmish.rules.maps import Spot
 from fracas.rulesets.degree_skirmish.rules.points import spend
 from fracas.rulesets.degree_skirmish.rules.prospects import Prospects
-from fracas.rulesets.degree_skirmish.rules.rolls import D10, HIT, Level, Term, Terms, d10, terms
+from fracas.rulesets.degree_skirmish.rules.rolls import D10, HIT, Level, Term, Terms, d10, plain_level, terms
 from fracas.rulesets.degree_skirmish.rules.state import Incoming, Site, Unit, Weapon, World, standing_at
+from fracas.rulesets.degree_skirmish.rules.statistics import damage_of, tell_damage, tell_range
 from fracas.rulesets.degree_skirmish.rules.telling import among_allies, seen_by
 from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, FOGGED, REVEALED, Flavor
 
@@ -28,16 +43,19 @@ def attack(t: Board, world: World, attacker: Unit, action: Action, effort: Terms
     here, there = t[attacker.location], t[target.location]
     assert here and there
     level = Level(weapon.degree, mods_of(t, world, attacker, Flavor.ATTACK) + effort)
+    tell_range(t, world, attacker, weapon)
     victims: Units = (target,)
     if weapon.extra_victims:
         with t.heard_by(only):
             victims += _draw_victims(t, *_bystanders(t, world, attacker, target), weapon.extra_victims)
+    distance = t[world.map].distance(here, there)
     for blow in _blows(t, world, attacker, weapon, victims, level, action.surprise):
-        strike(t, world, blow)
+        strike(t, world, blow, distance)
     site = world.setting.sites.get(there)
     if weapon.extra_victims is not None and site and site.anthropic:
-        _subdue(t, world, attacker, there, site, level)
-    after_attacking(t, world, attacker, victims, not t[world.map].distance(here, there))
+        with t.acting(attacker, using=weapon, distance=distance):
+            _subdue(t, world, attacker, there, site, level)
+    after_attacking(t, world, attacker, victims, not distance)
 
 
 @query
@@ -68,13 +86,13 @@ def _next_victim(t: Table, drawn: Units, among: Units) -> Unit:
 
 
 def _draw_in_one_order(t: Table, drawn: Units, among: Units) -> Units:
-    """The order of the attacks changes nothing, so one order stands for all."""
+    """The order of the attacks changes nothing by the book, so one order stands for all."""
     drawn += (_next_victim(t, drawn, among),)
     return tuple(unit for unit in among if unit in drawn)
 
 
 @rule("DS-49")
-@shortcut(_draw_in_one_order)
+@shortcut(_draw_in_one_order, without=("DS-4", "DS-42", "attack", "hit", "kill"))
 def _draw_one(t: Table, drawn: Units, among: Units) -> Units:
     return (*drawn, _next_victim(t, drawn, among))
 
@@ -99,7 +117,7 @@ def _blows(
 
 
 @step("DS-4", "DS-40")
-def strike(t: Board, world: World, blow: Blow) -> None:
+def strike(t: Board, world: World, blow: Blow, distance: int = 0) -> None:
     """One attack on one victim, from its defense mods to its wounds."""
     victim, (degree, own, _) = blow.victim, blow.level
     if t[victim.status] is not ACTIVE:
@@ -111,8 +129,22 @@ def strike(t: Board, world: World, blow: Blow) -> None:
     elif spent := _spend_against(t, world, blow, level.total):
         level = Level(degree, own, (*level.opposed, Term(-spent, "target's OPs")))
     blow = blow._replace(level=level)
-    if hit := roll_to_hit(t, world.setting, blow, onlookers(t, world, blow) if t.listening else ()):
-        suffer(t, world, victim, hit, blow.surprise, blow.weapon.subdue)
+    hit = roll_to_hit(t, world.setting, blow, distance, onlookers(t, world, blow) if t.listening else ())
+    with acting_out(t, blow, distance):
+        if hit:
+            _wound(t, world, blow, hit, distance)
+        t.happens("attack")
+
+
+def _wound(t: Board, world: World, blow: Blow, hit: Hit, distance: int) -> None:
+    attacker, weapon, victim = blow.attacker, blow.weapon, blow.victim
+    if attacker and attacker.effects.in_force:
+        tell_damage(t, world, attacker, weapon, victim, hit.damage, distance)
+        hit = hit._replace(damage=damage_of(t, attacker, weapon, victim, hit.damage, distance=distance))
+    suffer(t, world, victim, hit, blow.surprise, weapon.subdue)
+    t.happens("hit")
+    if t[victim.status] is not ACTIVE:
+        t.happens("kill")
 
 
 class SpendOpsAgainst(VictimAsk[int]):
@@ -137,7 +169,14 @@ def _spend_against(t: Board, world: World, blow: Blow, level: int) -> int:
     victim = blow.victim
     if victim.spec.defense_ops == 0 or not (most := t[victim.ops].fitting(Flavor.DEFENSE)):
         return 0
-    incoming = Incoming(blow.attacker.name) if blow.attacker else Incoming(blow.weapon.name, blow.weapon.degree)
+    if blow.attacker:
+        incoming = Incoming(blow.attacker.name)
+    else:
+        roll = d10(Level(blow.weapon.degree), world.setting)
+        roll_as_known = (
+            roll if blow.is_resumed else foresee(t, roll, blow.roll_name, None, victim, known_to=victim.seat)
+        )
+        incoming = Incoming(blow.weapon.name, plain_level(roll_as_known))
     offered = ask_victim(t, SpendOpsAgainst(victim, incoming, world, most))
     if spent := min(offered, max(level, 0)):
         t[victim.ops] = spend(t[victim.ops], Flavor.DEFENSE, spent)

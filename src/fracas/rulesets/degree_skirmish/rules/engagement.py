@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from fracas.engine import Ask, Board, NoOrder, Pick, Position, Table, counted, only, ordered, rule, step
+from fracas.engine import Ask, Board, NoOrder, Pick, Position, Roll, Table, counted, foresee, only, ordered, rule, step
 from fracas.rulesets.degree_skirmish.rules.levels import sensor_mod
-from fracas.rulesets.degree_skirmish.rules.rolls import D10, Level, best_face, d10, terms
-from fracas.rulesets.degree_skirmish.rules.state import Side, Unit, World
+from fracas.rulesets.degree_skirmish.rules.rolls import D10, Level, chance_of, d10, terms
+from fracas.rulesets.degree_skirmish.rules.state import Setting, Side, Unit, World
 from fracas.rulesets.degree_skirmish.rules.telling import among_allies
 from fracas.rulesets.degree_skirmish.rules.terms import SENSORS, Reach
 from fracas.rulesets.degree_skirmish.scenario.fields import Skill
@@ -26,6 +26,10 @@ class Bid(NamedTuple):
         if self.skill is Skill.AMBUSH:
             return Level(spec.ambush)
         return Level(spec.recon, terms((sensor_mod((spec.systems or {}).get(SENSORS)), SENSORS)))
+
+    def roll(self, p: Position, setting: Setting, known_to: str | None = None) -> Roll[int]:
+        """As effects would change it."""
+        return foresee(p, d10(self.level, setting), f"DS-20 {self.skill}", self.unit, known_to=known_to)
 
 
 class Win(NamedTuple):
@@ -85,9 +89,9 @@ def _roll_together(t: Table, bidding: Bidding) -> Bidding:
         return bidding._replace(hopeless=True)
     wins = []
     for bid in bids:
-        with among_allies(t, world, bid.unit.side):
+        with among_allies(t, world, bid.unit.side), t.acting(bid.unit):
             roll, unit = d10(bid.level, world.setting), bid.unit
-            if degree := t.roll(roll, "DS-20", unit.seat, "{unit} rolls {skill}", unit=unit, skill=bid.skill):
+            if degree := t.roll(roll, "DS-20", unit.seat, "{unit} rolls {label}", unit=unit, label=bid.skill):
                 wins.append(Win(bid, degree if bid.skill is Skill.AMBUSH else 0))
     if not wins:
         t.tell("DS-20", "Every side fails, so all roll again")
@@ -99,6 +103,7 @@ class ChooseBid(Ask[Bid]):
     question = "Whose skill do you roll for the engagement?"
     side: Side
     able: list[Bid]
+    setting: Setting
 
     def seat(self) -> str:
         return self.side.name
@@ -110,7 +115,9 @@ class ChooseBid(Ask[Bid]):
         return f"{bid.skill} {bid.unit.name}"
 
     def label(self, p: Position, bid: Bid) -> str:
-        return f"{bid.unit.name}: {bid.skill} at {bid.level}"
+        roll = bid.roll(p, self.setting, self.seat())
+        changed = f", {chance_of(roll):.0%} with its effects" * (roll != d10(bid.level, self.setting))
+        return f"{bid.unit.name}: {bid.skill} at {bid.level}{changed}"
 
 
 class AmbushDistance(Ask[Reach]):
@@ -130,17 +137,17 @@ class AmbushDistance(Ask[Reach]):
 
 def _bid(t: Table, world: World, side: Side) -> Bid | None:
     """None if the side has nobody who could succeed."""
-    order, one_always_hits = side.engage, world.setting.options.one_always_hits
+    order, p = side.engage, cast(Position, t)
     able = [
         bid
         for unit in side.units
         if unit.spec.takes_part and unit.spec.arrives == 1 and not unit.spec.aboard and order.unit in (None, unit.name)
         for bid in (Bid(unit, Skill.AMBUSH), Bid(unit, Skill.RECON))
-        if order.skill in (None, bid.skill) and bid.level.degree and best_face(bid.level.total, one_always_hits)
+        if order.skill in (None, bid.skill) and bid.level.degree and chance_of(bid.roll(p, world.setting))
     ]
     if not able:
         return None
-    bid = t.ask(ChooseBid(side, able))
+    bid = t.ask(ChooseBid(side, able, world.setting))
     return bid._replace(distance=t.ask(AmbushDistance(side))) if bid.skill is Skill.AMBUSH else bid
 
 

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from fracas.engine import Board, Narrator, Position, narration, only, query, step
+from fracas.engine import Board, Effects, HasTraits, Narrator, Position, narration, only, query, step
 from fracas.rulesets.degree_skirmish.rules.attacks import strike
 from fracas.rulesets.degree_skirmish.rules.casualties import suffer
 from fracas.rulesets.degree_skirmish.rules.hitting import FOUND_HAZARD, Blow
@@ -42,13 +42,22 @@ def _hazards(p: Position, world: World) -> tuple[Blow, ...]:
             if natural := ground(p, world, spot).hazard:
                 blows.append(_blow("DS-35", "The location's hazard", natural, unit))
             if found := p[unit.finds].hazard:
-                blows.append(_blow(FOUND_HAZARD, "A hazard it found", found, unit))
+                blows.append(_blow(FOUND_HAZARD, "A hazard it found", found, unit)._replace(label="hazard"))
     return tuple(blows)
 
 
 @query
 def _is_exposed(p: Position, world: World, unit: Unit) -> bool:
     return bool(whereabouts(p, world, unit)) and not is_sheltered(p, world, unit)
+
+
+@step("DS-R27")
+def harm_by_effect(t: Board, world: World, unit: Unit, harm: str, amount: int) -> None:
+    """Like the environment's, it has no attacker."""
+    if harm == "attack":
+        strike(t, world, _blow("DS-R27", "The danger", amount, unit))
+    elif t[unit.status] is ACTIVE:
+        suffer(t, world, unit, Hit(amount, penetrates=harm == "penetrating-damage"), False, False)
 
 
 @step("DS-4")
@@ -68,4 +77,5 @@ def _blow(rule: str, cause: str, degree: int, victim: Unit) -> Blow:
 
 @lru_cache(maxsize=256)
 def _as_weapon(cause: str, degree: int) -> Weapon:
-    return Weapon(cause, degree, Reach.PRESENT, 0, None, None, None, penetrating=False, subdue=False)
+    plain = Effects((), cause, None, HasTraits())
+    return Weapon(cause, degree, Reach.PRESENT, 0, None, None, None, penetrating=False, subdue=False, effects=plain)

@@ -1,9 +1,10 @@
 """The rolls of one attack on one victim, and how each seat sees them."""
 
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import NamedTuple
 
-from fracas.engine import Position, Table, only, retold_to, rule
+from fracas.engine import Position, Table, retold_to, rule
 from fracas.engine.events import faces_only
 from fracas.rulesets.degree_skirmish.rules.knowledge import ALL, ALLY, NAME, NOTHING, OUTSIDE, Insight, insight
 from fracas.rulesets.degree_skirmish.rules.lines import Hit
@@ -29,6 +30,17 @@ class Blow(NamedTuple):
     surprise: bool = False
     #: Who throws the die. To be asked is to learn of the victim, so the game master throws for a seat that has not.
     roller: str | None = None
+    #: Which of its rule's rolls it is, where the rule cites several.
+    label: str = ""
+
+    @property
+    def roll_name(self) -> str:
+        return f"{self.rule} {self.label}".strip()
+
+    @property
+    def is_resumed(self) -> bool:
+        """Whether it was under way where the battle is picked up, and so has all its effects in its level."""
+        return self.rule == "DS-4" and not self.attacker
 
 
 class Onlooker(NamedTuple):
@@ -49,20 +61,29 @@ def onlookers(p: Position, world: World, blow: Blow) -> tuple[Onlooker, ...]:
     return tuple(found)
 
 
+def acting_out(t: Table, blow: Blow, distance: int) -> AbstractContextManager[None]:
+    weapon, blindly = blow.attacker and blow.weapon, bool(blow.attacker and not blow.roller)
+    return t.acting(blow.attacker, on=blow.victim, using=weapon, distance=distance, blindly=blindly)
+
+
 @rule("DS-4", "DS-42", "DS-R6")
-def roll_to_hit(t: Table, setting: Setting, blow: Blow, watching: tuple[Onlooker, ...]) -> Hit | None:
+def roll_to_hit(t: Table, setting: Setting, blow: Blow, distance: int, watching: tuple[Onlooker, ...]) -> Hit | None:
     """A hit does as much damage as its face. A natural 1 does none itself, but may go through to the back line."""
-    face = _attack_roll(t, setting, blow, watching, _ARMED)
+    with acting_out(t, blow, distance):
+        face = _attack_roll(t, setting, blow, watching, _ARMED)
     if not face:
         return None
     if face > 1 or blow.weapon.penetrating:
         return Hit(face, blow.weapon.penetrating)
     watching = tuple(onlooker for onlooker in watching if onlooker.of_victim >= OUTSIDE)
-    parried = _defense_roll(t, setting, blow.victim, watching)
+    with t.acting(blow.victim, on=blow.attacker, using=blow.attacker and blow.weapon, distance=distance):
+        parried = _defense_roll(t, setting, blow.victim, watching)
     own = tuple([term for term in blow.level.own if not term.is_invested])
     opposed = blow.level.opposed + ((Term(-parried, "target's defense", OUTSIDE),) if parried else ())
-    second = blow._replace(rule="DS-42", level=Level(blow.level.degree, own, opposed))
-    if face := _attack_roll(t, setting, second, watching, _AGAIN):
+    second = blow._replace(rule="DS-42", label="attack", level=Level(blow.level.degree, own, opposed))
+    with acting_out(t, blow, distance):
+        face = _attack_roll(t, setting, second, watching, _AGAIN)
+    if face:
         return Hit(face, penetrates=True)
     return Hit(1) if setting.options.failed_penetration is FailedPenetration.ONE_POINT else None
 
@@ -73,6 +94,8 @@ def _attack_roll(t: Table, setting: Setting, blow: Blow, watching: tuple[Onlooke
         "attacker": blow.attacker or blow.weapon,
         "victim": blow.victim,
         "with_weapon": f" with {blow.weapon.name}" if is_named else "",
+        "label": blow.label,
+        "unchanged": blow.is_resumed,
     }
     with t.heard_by(faces_only):
         face = t.roll(d10(blow.level, setting, HIT), blow.rule, blow.roller, what, **fields)
@@ -96,9 +119,12 @@ def _retell(t: Table, blow: Blow, onlooker: Onlooker, face: int, what: str, fiel
 
 
 def _defense_roll(t: Table, setting: Setting, victim: Unit, watching: tuple[Onlooker, ...]) -> int:
-    with t.heard_by(lambda: only(*(onlooker.seat for onlooker in watching if onlooker.of_victim >= ALLY))):
-        degree = t.roll(d10(Level(victim.spec.defense), setting), "DS-42", victim.seat, _DEFENDS, victim=victim)
-    if outsiders := [onlooker.seat for onlooker in watching if onlooker.of_victim is OUTSIDE]:
-        with t.heard_by(lambda: retold_to(*outsiders)):
-            t.retell(Glimpse(D10, None, verdict(degree, SUCCESS)), "DS-42", victim.seat, _DEFENDS, victim=victim)
+    """It too is retold, since an unseen attacker's traits may bear on it."""
+    level, fields = Level(victim.spec.defense), {"victim": victim, "label": "defense"}
+    with t.heard_by(faces_only):
+        degree = t.roll(d10(level, setting), "DS-42", victim.seat, _DEFENDS, **fields)
+    for seat, _, of_victim in watching:
+        seen = Glimpse(D10, level if of_victim >= ALLY else None, verdict(degree, SUCCESS), is_opposed=False)
+        with t.heard_by(partial(retold_to, seat)):
+            t.retell(seen, "DS-42", victim.seat, _DEFENDS, **fields)
     return degree

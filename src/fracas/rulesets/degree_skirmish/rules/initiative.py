@@ -51,14 +51,14 @@ def _ranked(t: Table, world: World, units: list[Unit], roll: Callable[[Table, Wo
 
 
 def _roll(t: Table, world: World, unit: Unit) -> int:
-    with among_allies(t, world, unit.side):
+    with among_allies(t, world, unit.side), t.acting(unit):
         return t.roll(_LowFirst(D10), "DS-24", unit.seat, "{unit} rolls initiative", unit=unit)
 
 
 def _roll_off(t: Table, world: World, unit: Unit) -> int:
-    """A tie would give a hidden enemy away, so the game master breaks it in secret."""
+    """A tie would give a hidden enemy away, so the game master breaks it in secret, with a plain die."""
     with t.heard_by(only):
-        return t.roll(_LowFirst(D10), "DS-24", None, "{unit} rolls off a tie", unit=unit)
+        return t.roll(_LowFirst(D10), "DS-24", None, "{unit} rolls off a tie", unit=unit, unchanged=True)
 
 
 @step("DS-24")

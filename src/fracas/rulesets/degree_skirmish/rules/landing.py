@@ -13,7 +13,7 @@ from fracas.rulesets.degree_skirmish.rules.points import spend
 from fracas.rulesets.degree_skirmish.rules.rolls import D10, SUCCESS, Glimpse, Level, Terms, d10, verdict
 from fracas.rulesets.degree_skirmish.rules.state import Unit, World, outermost, passengers
 from fracas.rulesets.degree_skirmish.rules.telling import glimpsed_by, noticing, seen_by
-from fracas.rulesets.degree_skirmish.rules.terms import NO_FOOTING, NO_MODS, Status
+from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, NO_FOOTING, NO_MODS, Status
 from fracas.rulesets.degree_skirmish.rules.terrain import explore
 from fracas.rulesets.degree_skirmish.rules.vehicles import board, get_out
 
@@ -21,7 +21,7 @@ from fracas.rulesets.degree_skirmish.rules.vehicles import board, get_out
 @step("DS-3")
 def land(t: Board, world: World, unit: Unit, action: Action) -> None:
     rule, carry_out = _LANDINGS[action.verb]
-    with noticing(t, world, rule):
+    with noticing(t, world, rule), t.acting(unit):
         carry_out(t, world, unit, action)
 
 
@@ -81,7 +81,10 @@ def _move(t: Board, world: World, unit: Unit, action: Action) -> None:
     with seen_by(t, world, unit, ALLY):
         t.tell("DS-31", "{unit} moves to {spot}", unit=unit, spot=t[world.map].label(end))
     after_moving(t, world, unit, start, end)
-    explore(t, world, unit)
+    with t.acting(unit, using=world.setting.sites.get(end)):
+        t.happens("enter")
+    if t[unit.status] is ACTIVE:
+        explore(t, world, unit)
 
 
 def _position(t: Board, world: World, unit: Unit, action: Action) -> None:

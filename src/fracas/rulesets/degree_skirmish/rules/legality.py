@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from fracas.engine import Position, query
+from fracas.engine import Position, itemised, query
 from fracas.errors import unknown
 from fracas.rulesets.degree_skirmish.rules.actions import END_TURN, Action, Verb
 from fracas.rulesets.degree_skirmish.rules.awareness import awareness_of, enemies_present
 from fracas.rulesets.degree_skirmish.rules.maps import MOVE_COST, Spot
 from fracas.rulesets.degree_skirmish.rules.points import Points
 from fracas.rulesets.degree_skirmish.rules.state import Unit, World, passengers, standing_at
+from fracas.rulesets.degree_skirmish.rules.statistics import range_changes, span_of
 from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, MOST_MOD, Footing
 from fracas.rulesets.degree_skirmish.rules.vehicles import is_immobile
 from fracas.rulesets.degree_skirmish.scenario.fields import Terrain
@@ -31,6 +32,8 @@ def ready(p: Position, world: World, unit: Unit, action: Action, ordered: bool =
 
     An enemy that is Present but unseen stops an `ordered` evasion. A player is let try it, in vain (DS-R26).
     """
+    if action.verb is not Verb.ATTACK and (forbidder := unit.effects.forbidden_by(p, action.verb)):
+        return _forbidden_by(forbidder)
     here = p[unit.location]
     if not here:
         return action if action.verb is Verb.DISMOUNT else Obstacle("a passenger may only dismount", "DS-R20")
@@ -50,7 +53,7 @@ def affordable(p: Position, world: World, unit: Unit, action: Action, aps: Point
 def cost_of(p: Position, world: World, unit: Unit, action: Action) -> int:
     """In APs (DS-3, DS-5, DS-31)."""
     if action.goal and (here := p[unit.location]):
-        return p[world.map].move_cost(here, action.goal)
+        return max(1, unit.effects.stat(p, "move-cost", p[world.map].move_cost(here, action.goal)))
     return _UNUSUAL_COSTS.get(action.verb, 1 + (action.invest or 0))
 
 
@@ -82,11 +85,20 @@ def _attack(p: Position, world: World, unit: Unit, here: Spot, action: Action) -
     working = unit.build.working_weapons(p[unit.body]) if unit.build.systems else list(weapons.values())
     if not (working := [weapon for weapon in working if action.weapon in ("", weapon.name)]):
         return Obstacle(f"{action.weapon} does not work" if action.weapon else "it has no working weapon", "DS-13")
-    distance = p[world.map].distance(here, there)
+    distance, obstacle = p[world.map].distance(here, there), None
     for weapon in working:
-        if distance <= weapon.span:
+        if forbidder := unit.effects.forbidden_by(p, Verb.ATTACK, target, weapon, distance=distance):
+            obstacle = _forbidden_by(forbidder)
+        elif distance <= span_of(p, world, unit, weapon):
             return action if action.weapon else action._replace(weapon=weapon.name)
-    return Obstacle(f"{target.name} is out of range", "DS-27")
+        elif distance <= weapon.span:
+            changes = itemised(range_changes(p, unit, weapon, unit.seat)).strip() or "shortened"
+            obstacle = Obstacle(f"{target.name} is out of range ({changes})", "DS-27")
+    return obstacle or Obstacle(f"{target.name} is out of range", "DS-27")
+
+
+def _forbidden_by(name: str) -> Obstacle:
+    return Obstacle(f"{name} forbids it", "DS-R27")
 
 
 def _in_known_melee(p: Position, world: World, unit: Unit) -> bool:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import ClassVar, NamedTuple
 
 from fracas.engine import Dice, Modifier, Roll, itemised
-from fracas.engine.dice import Faces
+from fracas.engine.dice import Faces, chances
 from fracas.rulesets.degree_skirmish.rules.knowledge import ALL, ALLY, Insight
 from fracas.rulesets.degree_skirmish.rules.state import Setting
 
@@ -38,6 +38,9 @@ class Level(NamedTuple):
             total += term.amount
         return total
 
+    def plus(self, modifier: Modifier) -> "Level":
+        return self._replace(own=(*self.own, Term(*modifier)))
+
     def known(self, of_roller: Insight, of_target: Insight = ALL) -> "Level":
         own = tuple(term for term in self.own if term.needs <= of_roller)
         return Level(self.degree, own, tuple(term for term in self.opposed if term.needs <= of_target))
@@ -56,14 +59,9 @@ def _modifiers(level: Level | None) -> tuple[Modifier, ...]:
     return tuple(Modifier(term.amount, term.reason) for term in level.own + level.opposed) if level else ()
 
 
-def best_face(level: int, one_always_hits: bool) -> int:
-    """The highest face that succeeds; 0 if none does."""
-    return min(D10.sides, max(level, int(one_always_hits)))
-
-
 @dataclass(frozen=True)
 class DegreeRoll(Roll[int]):
-    """Reads as the degree of success, and 0 for a failure."""
+    """Reads as the degree of success, and 0 for a failure. Of several dice, the best success counts (DS-R27)."""
 
     total: int
     one_always_hits: bool
@@ -77,17 +75,23 @@ class DegreeRoll(Roll[int]):
         return _modifiers(self.level)
 
     def plus(self, modifier: Modifier) -> "DegreeRoll":
-        """The same roll with a mod that the game master adds in play (DS-R17)."""
-        degree, own, opposed = self.level or Level(self.total)
-        level = Level(degree, (*own, Term(*modifier)), opposed)
+        level = (self.level or Level(self.total)).plus(modifier)
         return replace(self, total=level.total, level=level)
 
+    def _succeeds(self, face: int) -> bool:
+        return face <= max(self.total, self.one_always_hits)
+
+    def counted(self, faces: Faces) -> Faces:
+        return (max(filter(self._succeeds, faces), default=min(faces)),)
+
+    def condense(self, faces: Faces) -> Faces:
+        return self.counted(faces) * len(faces)
+
     def read(self, faces: Faces) -> int:
-        return faces[0] if faces[0] <= best_face(self.total, self.one_always_hits) else 0
+        return max(filter(self._succeeds, faces), default=0)
 
     def show(self, faces: Faces) -> str:
-        success, failure = self.verdicts
-        return f"{faces[0]} at {self.level}: {success.format(faces[0]) if self.read(faces) else failure}"
+        return f"{','.join(map(str, faces))} at {self.level}: {verdict(self.read(faces), self.verdicts)}"
 
 
 @dataclass(frozen=True)
@@ -96,17 +100,23 @@ class Glimpse(Roll[str]):
 
     level: Level | None
     verdict: str
+    #: Whether the level may have mods that the seat does not know.
+    is_opposed: bool = True
     hopes: ClassVar[int] = -1
 
     @property
     def modifiers(self) -> tuple[Modifier, ...]:
         return _modifiers(self.level)
 
+    def plus(self, modifier: Modifier) -> "Glimpse":
+        return replace(self, level=self.level and self.level.plus(modifier))
+
     def read(self, faces: Faces) -> str:
         return self.verdict
 
     def show(self, faces: Faces) -> str:
-        return f"{faces[0]}{f' at known {self.level}' if self.level else ''}: {self.verdict}"
+        level = f" at {'known ' * self.is_opposed}{self.level}" if self.level else ""
+        return f"{faces[0]}{level}: {self.verdict}"
 
 
 SUCCESS = "a {}° success", "a failure"
@@ -120,3 +130,15 @@ def verdict(degree: int, verdicts: tuple[str, str]) -> str:
 @lru_cache(maxsize=1 << 12)
 def d10(level: Level, setting: Setting, verdicts: tuple[str, str] = SUCCESS) -> DegreeRoll:
     return DegreeRoll(D10, level.total, setting.options.one_always_hits, level, verdicts)
+
+
+def chance_of(roll: Roll[int]) -> float:
+    """That a d10 roll succeeds, whatever effects have made of it."""
+    return round(sum(chance for degree, chance in chances(roll) if degree), 12)
+
+
+def plain_level(roll: Roll[int]) -> int:
+    """The level at which one plain d10 would succeed about as often."""
+    if isinstance(roll, DegreeRoll):
+        return roll.total
+    return max(1, round(D10.sides * chance)) if (chance := chance_of(roll)) else 0

@@ -7,6 +7,7 @@ from fracas.rulesets.degree_skirmish.rules.engagement import Opening, engage
 from fracas.rulesets.degree_skirmish.rules.environment import environment_attacks, finish_attack
 from fracas.rulesets.degree_skirmish.rules.initiative import keep_order, roll_initiative
 from fracas.rulesets.degree_skirmish.rules.state import Orders, Unit, World
+from fracas.rulesets.degree_skirmish.rules.telling import noticing
 from fracas.rulesets.degree_skirmish.rules.turns import act_once
 from fracas.rulesets.degree_skirmish.rules.vehicles import split_spare_points
 from fracas.rulesets.degree_skirmish.scenario.options import Turns
@@ -15,6 +16,7 @@ from fracas.rulesets.degree_skirmish.scenario.options import Turns
 @step("DS-20")
 def open_battle(t: Board, world: World) -> None:
     t.heading("DS-20", "Before the battle")
+    _resume_effects(t, world)
     for unit in world.units.values():
         if unit.spec.spare_points:
             split_spare_points(t, world, unit)
@@ -26,6 +28,14 @@ def open_battle(t: Board, world: World) -> None:
             finish_attack(t, world, unit)
 
 
+def _resume_effects(t: Board, world: World) -> None:
+    if world.resume.round:
+        t.begin_round(world.resume.round, is_under_way=True)
+    if in_force := next(iter(world.units.values())).effects.in_force:
+        for part, used in in_force.parts_with(world.resume.uses):
+            t[part] = used
+
+
 @step("DS-19")
 def begin_round(t: Board, world: World, number: int) -> None:
     t[world.round] = number
@@ -34,6 +44,9 @@ def begin_round(t: Board, world: World, number: int) -> None:
         enter(t, world, newcomers)
         if world.rolls_initiative and world.setting.options.reroll_initiative:
             roll_initiative(t, world)
+    if number > 1 or not world.resume.round:
+        with noticing(t, world, "DS-R27"):
+            t.begin_round((world.resume.round or 1) + number - 1)
 
 
 @step("DS-19")

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from fracas.engine import Part, Position, Tally, query
+from fracas.engine import Effects, Part, Position, Tally, query
 from fracas.rulesets.degree_skirmish.rules.actions import Action
 from fracas.rulesets.degree_skirmish.rules.maps import Map, Spot
 from fracas.rulesets.degree_skirmish.rules.points import Points
 from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, Awareness, Footing, Mods, Reach, Status
-from fracas.rulesets.degree_skirmish.scenario.fields import EngageSpec, FieldSpec, UnitSpec
+from fracas.rulesets.degree_skirmish.scenario.fields import BattleResumeSpec, EngageSpec, FieldSpec, UnitSpec
 from fracas.rulesets.degree_skirmish.scenario.options import Options
 
 Orders = tuple[Action, ...]
@@ -73,6 +73,7 @@ class Weapon:
     precision: int | None
     penetrating: bool
     subdue: bool
+    effects: Effects
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +112,7 @@ class Unit:
     start: Spot | None
     orders: Mapping[int, Orders]
     standing_orders: Orders | None
+    effects: Effects
 
     status: Part[Status]
     body: Part[Body]
@@ -161,6 +163,14 @@ class Site:
     #: The subdual that it takes to subdue it; 0 if it is not Anthropic.
     anthropic: int
     subdual: Part[int]
+    effects: Effects
+    #: Whether only the game master knows its traits.
+    is_secret: bool
+
+    @property
+    def is_known(self) -> bool:
+        """False if secret traits are all that it has, so that even to list it would give them away."""
+        return not self.is_secret or any(self.mods) or self.anthropic > 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,6 +197,7 @@ class World:
     viewpoints: Mapping[str, Viewpoint]
     rolls_engagement: bool
     rolls_initiative: bool
+    resume: BattleResumeSpec
 
     #: A part, because the map grows if the sides do not fit on it (DS-R16).
     map: Part[Map]

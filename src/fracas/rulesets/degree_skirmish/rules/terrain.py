@@ -80,11 +80,12 @@ def explore(t: Board, world: World, unit: Unit) -> None:
 def _roll_for_terrain(t: Table, setting: Setting, unit: Unit, finds: Mods) -> Mods:
     field, options = setting.field, setting.options
     roll = d10(Level(field.terrain_degree), setting)
-    if not (degree := t.roll(roll, "DS-37", unit.seat, "{unit} tries the ground", unit=unit)):
+    if not (degree := t.roll(roll, "DS-37", unit.seat, "{unit} tries the ground", unit=unit, label="search")):
         return finds
     find = Find(field.terrain_effect.value, degree)
     if field.terrain_effect is TerrainEffect.TABLE:
-        find = t.roll(_TABLES[options.terrain_table], "DS-37", unit.seat, "{unit} on Table 7.2", unit=unit)
+        table = _TABLES[options.terrain_table]
+        find = t.roll(table, "DS-37", unit.seat, "{unit} on Table 7.2", unit=unit, label="table")
         if options.terrain_size is TerrainSize.DEGREE:
             find = find._replace(size=degree)
     total = min(MOST_MOD, getattr(finds, find.effect) + find.size)

@@ -7,9 +7,11 @@ from fracas.rulesets.degree_skirmish.rules.landing import land
 from fracas.rulesets.degree_skirmish.rules.legality import Obstacle, affordable, cost_of, ready
 from fracas.rulesets.degree_skirmish.rules.points import lands_next_turn, spend
 from fracas.rulesets.degree_skirmish.rules.state import HeldAction, OpenTurn, Orders, Unit, World, whereabouts
-from fracas.rulesets.degree_skirmish.rules.telling import among_allies
+from fracas.rulesets.degree_skirmish.rules.statistics import tell_aps, tell_move_cost
+from fracas.rulesets.degree_skirmish.rules.telling import among_allies, noticing
 from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE
 from fracas.rulesets.degree_skirmish.rules.vehicles import fresh_aps
+from fracas.rulesets.degree_skirmish.scenario.fields import MAX_APS
 
 _CANNOT = '{unit} cannot "{action}": {cause}'
 
@@ -20,8 +22,8 @@ def act_once(t: Board, world: World, unit: Unit, orders: Orders | None) -> bool:
     if _can_act(t, world, unit):
         _call_up(t, world, unit)
         if not t[unit.turn]:
-            _refresh(t, world, unit)
-        if _next_action(t, world, unit, orders):
+            _begin_turn(t, world, unit)
+        if t[unit.turn] and _next_action(t, world, unit, orders):
             return True
     t[unit.turn] = None
     return False
@@ -42,11 +44,18 @@ def _can_act(p: Position, world: World, unit: Unit) -> bool:
 
 
 @step("DS-2", "DS-R4")
-def _refresh(t: Board, world: World, unit: Unit) -> None:
+def _begin_turn(t: Board, world: World, unit: Unit) -> None:
     """APs come back, and defensive points lapse."""
     if (body := t[unit.body]).defensive_points:
         t[unit.body] = body._replace(defensive_points=0)
-    t[unit.turn] = OpenTurn(fresh_aps(t, world, unit))
+    with noticing(t, world, "DS-R27"), t.acting(unit):
+        t.happens("turn")
+    if t[unit.status] is ACTIVE:
+        aps = fresh_aps(t, world, unit)
+        if unit.effects.in_force:
+            tell_aps(t, world, unit, aps.vanilla)
+            aps = aps._replace(vanilla=max(0, min(unit.effects.stat(t, "aps", aps.vanilla), MAX_APS)))
+        t[unit.turn] = OpenTurn(aps)
 
 
 def _next_action(t: Board, world: World, unit: Unit, orders: Orders | None) -> bool:
@@ -99,6 +108,8 @@ def _skip_the_rest(t: Board, world: World, unit: Unit, orders: Orders) -> None:
 def _begin(t: Board, world: World, unit: Unit, turn: OpenTurn, action: Action, orders_done: int) -> bool:
     """Pay for a new action. It is held if it cannot be paid in full (DS-R9), or if it takes the whole turn (DS-R8)."""
     cost, flavor = cost_of(t, world, unit, action), action.flavor
+    if action.goal and (here := t[unit.location]):
+        tell_move_cost(t, world, unit, t[world.map].move_cost(here, action.goal))
     if cost > (fitting := turn.aps.fitting(flavor)):
         # Only one AP is carried over from a turn that was partly spent on something else (DS-9).
         return _hold(t, world, unit, HeldAction(action, cost - (1 if turn.has_paid else fitting)))

@@ -10,6 +10,8 @@ from fracas.engine import (
     ONE_OR_MORE,
     Count,
     Defines,
+    HasStatuses,
+    HasTraits,
     Introduces,
     Keyword,
     Model,
@@ -132,12 +134,13 @@ class ModsSpec(Model):
     evasion: Mod = 0
 
 
-class LocationSpec(ModsSpec):
+class LocationSpec(ModsSpec, HasTraits):
     hazard: Degree = Field(default=0, description="The degree of its attack on the units in it, each round")
     anthropic: Annotated[bool | int, PlainValidator(_switch_or_number(0, MAX_POINTS)), _SWITCH_SCHEMA] = Field(
         default=False, description="Area weapons subdue it: true, or the points that this takes"
     )
     subdual: Stock = Field(default=0, description="The subdual that it has already taken")
+    secret: bool = Field(default=False, description="Only the game master knows its traits")
 
 
 class EngageSpec(Model):
@@ -174,7 +177,7 @@ class OpsSpec(Model):
     entangled: Stock = 0
 
 
-class WeaponSpec(Model):
+class WeaponSpec(HasTraits):
     degree: Degree
     range: Reach | None = Field(default=None, description="By default, as its degree gives")
     system: SystemMeant | None = Field(default=None, description="It stops working when this system is destroyed")
@@ -219,7 +222,7 @@ class ResumeSpec(Model):
     attacked_at: Stock = Field(
         default=0, description="An attack on it is about to be rolled at this level, less its defense mods and OPs"
     )
-    damage: Degree = Field(default=0, description="Damage that it is about to take")
+    damage: Stock = Field(default=0, description="Damage that it is about to take")
     penetrated: bool = Field(default=False, description="That damage goes to the back line")
 
 
@@ -230,7 +233,7 @@ class StartingStatus(Keyword):
     SURRENDERED = "surrendered"
 
 
-class UnitSpec(Model):
+class UnitSpec(HasStatuses):
     side: Annotated[Name, Introduces("side")]
     status: StartingStatus = Field(default=StartingStatus.ACTIVE, description="Unless active, it takes no part")
     location: Location | None = None
@@ -278,10 +281,20 @@ class UnitSpec(Model):
         return max((self.systems or {}).get(PROPULSION, 0) + self.spare_points, self.resume.propulsion or 0)
 
 
+class BattleResumeSpec(Model):
+    """Where traits and house rules had got to, for a battle that is picked up part-way."""
+
+    round: Annotated[Count, Field(ge=1, le=MAX_ROUNDS)] | None = Field(
+        default=None, description="The round that is under way, as house rules count it"
+    )
+    uses: dict[str, dict[str, Count]] = Field(default={}, description="How often limited effects have been used")
+
+
 class Scenario(ScenarioModel):
     options: Options = Options.model_construct()
     initiative: Initiative | None = Field(default=None, description="Every unit, in a fixed order of play")
     engagement: bool | None = Field(default=None, description="Whether the sides roll for the initial engagement")
+    resume: BattleResumeSpec = BattleResumeSpec.model_construct()
     field: FieldSpec = FieldSpec.model_construct()
     locations: Annotated[dict[str, LocationSpec], Field(max_length=MAX_SITES), BeforeValidator(_keys_as_text)] = Field(
         default_factory=dict

@@ -120,6 +120,7 @@ class OrderReader:
     def _to_cost(self, action: Action) -> _Objection:
         unit, flavor = self._unit, action.flavor
         propelled = flavor is Flavor.MOVEMENT and unit.most_propulsion >= POINTS_PER_AP
-        if action.verb in _FREE or unit.aps.vanilla or getattr(unit.aps, flavor) or propelled:
+        may_be_given = bool(self.context.binder)  # by a trait or a house rule
+        if action.verb in _FREE or unit.aps.vanilla or getattr(unit.aps, flavor) or propelled or may_be_given:
             return None
         return f'{self.name} has no vanilla or {flavor} AP, so it can never pay for "{action.verb}"', "DS-8"

@@ -1,6 +1,6 @@
 """From a scenario to a battle."""
 
-from fracas.engine import Context, State
+from fracas.engine import Context, Effects, State
 from fracas.rulesets.degree_skirmish.rules.endings import NOBODY
 from fracas.rulesets.degree_skirmish.rules.maps import Map, MapKind, Spot
 from fracas.rulesets.degree_skirmish.rules.points import Points
@@ -70,6 +70,7 @@ def set_up(scenario: Scenario, state: State, context: Context) -> World:
         viewpoints=_viewpoints(sides),
         rolls_engagement=unplaced if scenario.engagement is None else scenario.engagement,
         rolls_initiative=scenario.initiative is None,
+        resume=scenario.resume,
         map=state.part("map", space),
         round=state.part("round", 0),
         initiative=state.part("initiative", tuple(scenario.initiative or ())),
@@ -97,7 +98,10 @@ def _sites(scenario: Scenario, space: Map, state: State, context: Context) -> di
         if spec.subdual > points:
             context.fault(("locations", key, "subdual"), f"is more than its {points} anthropic points", "DS-R22")
         mods = Mods(spec.attack, spec.defense, spec.recon, spec.evasion, spec.hazard)
-        sites[spot] = Site(mods, points, state.part(f"locations.{space.label(spot)}.subdual", spec.subdual))
+        subdual = state.part(f"locations.{space.label(spot)}.subdual", spec.subdual)
+        effects = context.effects_of(state, ("locations", key), spec, is_place=True)
+        effects.name = f"location {space.label(spot)}"
+        sites[spot] = Site(mods, points, subdual, effects, spec.secret)
     return sites
 
 
@@ -125,7 +129,8 @@ def _unit(reader: OrderReader, setting: Setting, state: State) -> Unit:
     name, spec = reader.name, reader.scenario.units[reader.name]
     path, resume, systems = f"units.{name}", spec.resume, spec.systems or {}
     watchers = list(reader.scenario.units if setting.by_unit else setting.sides)
-    build = _build(spec, reader.space)
+    effects = reader.context.effects_of(state, ("units", name), spec, spec.side)
+    build = _build(spec, _weapons(reader, state))
     ops = Points(**dict(spec.ops))
     start = located(spec.location, reader.space, ("units", name, "location"), reader.context)
     if not reader.space.has_locations:
@@ -145,6 +150,7 @@ def _unit(reader: OrderReader, setting: Setting, state: State) -> Unit:
         start=start,
         orders=reader.by_round(),
         standing_orders=reader.standing(),
+        effects=effects,
         status=state.part(f"{path}.status", Status(spec.status)),
         body=state.part(f"{path}.points", _body(spec, build)),
         ops=state.part(f"{path}.ops", ops._replace(entangled=0) if systems.get(COMMS) == 0 else ops),
@@ -163,12 +169,11 @@ def _unit(reader: OrderReader, setting: Setting, state: State) -> Unit:
     )
 
 
-def _build(spec: UnitSpec, space: Map) -> Build:
-    weapons = ({} if spec.attack is None else {"attack": WeaponSpec(degree=spec.attack)}) | spec.weapons
+def _build(spec: UnitSpec, weapons: dict[str, Weapon]) -> Build:
     spare = {DEFAULT_ARMOR: 0} if spec.spare_points else {}
     return Build(
         mechanized=spec.systems is not None,
-        weapons={name: _weapon(name, weapon, space) for name, weapon in weapons.items()},
+        weapons=weapons,
         front_armor=tuple(spec.front_armor | spare),
         back_armor=tuple(spec.back_armor | spare),
         systems=tuple(spec.systems or ()),
@@ -187,7 +192,16 @@ def _body(spec: UnitSpec, build: Build) -> Body:
     )
 
 
-def _weapon(name: str, spec: WeaponSpec, space: Map) -> Weapon:
+def _weapons(reader: OrderReader, state: State) -> dict[str, Weapon]:
+    unit, weapons = reader.scenario.units[reader.name], {}
+    short = {} if unit.attack is None else {"attack": WeaponSpec(degree=unit.attack)}
+    for name, spec in (short | unit.weapons).items():
+        effects = reader.context.effects_of(state, ("units", reader.name, "weapons", name), spec, unit.side)
+        weapons[name] = _weapon(name, spec, reader.space, effects)
+    return weapons
+
+
+def _weapon(name: str, spec: WeaponSpec, space: Map, effects: Effects) -> Weapon:
     """Its degree gives its range (DS-27) and the size of its area (DS-48), unless the scenario says otherwise."""
     reach = spec.range or _REACH_BY_DEGREE.get(spec.degree, Reach.VERY_FAR)
     return Weapon(
@@ -200,6 +214,7 @@ def _weapon(name: str, spec: WeaponSpec, space: Map) -> Weapon:
         precision=_switched(spec.precision, _PRECISION_DEGREE),
         penetrating=spec.penetrating,
         subdue=spec.subdue,
+        effects=effects,
     )
 
 

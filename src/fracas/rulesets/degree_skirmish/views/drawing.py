@@ -47,6 +47,7 @@ def ground_notes(picture: Picture, spot: Spot) -> list[str]:
         subdual = dict(picture.subdual).get(spot, 0)
         notes.append("subdued" if subdual == site.anthropic else "Anthropic")
         notes += [f"subdual {subdual}/{site.anthropic}"] if 0 < subdual < site.anthropic else []
+    notes += site.effects.traits if site and not site.is_secret else ()
     return notes + (["objective"] if spot == picture.setting.objective else [])
 
 

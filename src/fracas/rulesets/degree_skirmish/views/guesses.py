@@ -105,6 +105,11 @@ def _lines_of_systems(build: Build) -> Data:
 
 
 def _weapon(weapon: Weapon) -> Data:
-    optional = {"system": weapon.system, "area": weapon.extra_victims, "precision": weapon.precision}
+    optional = {
+        "system": weapon.system,
+        "area": weapon.extra_victims,
+        "precision": weapon.precision,
+        "traits": list(weapon.effects.traits) or None,
+    }
     always = {"degree": weapon.degree, "range": weapon.reach.value, "penetrating": weapon.penetrating}
     return always | {"subdue": weapon.subdue} | {key: value for key, value in optional.items() if value is not None}

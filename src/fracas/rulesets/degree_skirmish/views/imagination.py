@@ -14,6 +14,7 @@ from fracas.rulesets.degree_skirmish.rules.knowledge import Friend, Picture, out
 from fracas.rulesets.degree_skirmish.rules.prospects import Prospects
 from fracas.rulesets.degree_skirmish.rules.state import Orders, Unit, World
 from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE
+from fracas.rulesets.degree_skirmish.scenario.fields import MAX_POINTS
 from fracas.rulesets.degree_skirmish.scenario.orders import EACH_ROUND
 from fracas.rulesets.degree_skirmish.views.guesses import guess_enemies, guess_exposure
 from fracas.rulesets.degree_skirmish.views.survivors import Data, nonzero, setting_data, unit_data
@@ -30,7 +31,7 @@ def imagine(p: Position, world: World, seat: str, random: Random) -> Data:
     in_reach = outlook(p, world, acting) if acting and acting.seat == seat else picture
     enemies = guess_enemies(picture, in_reach, side.name, random, begun=now > 0)
 
-    data: Data = setting_data(picture) | {"rounds": world.setting.rounds - max(now - 1, 0)}
+    data: Data = setting_data(picture, with_secrets=False) | {"rounds": world.setting.rounds - max(now - 1, 0)}
     data["engagement"] = world.rolls_engagement and not now
     data["units"] = units = {}
     for name, friend in friends.items():
@@ -38,6 +39,11 @@ def imagine(p: Position, world: World, seat: str, random: Random) -> Data:
         units[name]["resume"] |= _attack_under_way(p, world, picture, friend)
         _add_plans(p, picture, friend, units[name], max(now, 1), {*friends, *enemies})
     units |= enemies
+    for contact in picture.contacts:
+        if contact.looks and contact.standing:
+            units[contact.name] |= world.units[contact.name].effects.as_written(p)
+    if now and (in_force := side.units[0].effects.in_force):
+        data["resume"] = {"round": (world.resume.round or 1) + now - 1, "uses": in_force.uses_by(p, side.name)}
     if own := [friends[name].unit for name in p[world.initiative] if name in friends]:
         data["initiative"], acted = _order_of_play(p, own, list(enemies), acting, now, random)
         for name in acted:
@@ -73,8 +79,9 @@ def _attack_under_way(p: Position, world: World, picture: Picture, friend: Frien
     if not (incoming := p[friend.unit.incoming]):
         return {}
     if incoming.damage:
-        return {"damage": incoming.damage, "penetrated": incoming.penetrates}
-    return {"attacked_at": max(1, incoming_level(Prospects(p, world, picture, friend.unit), incoming))}
+        return {"damage": min(incoming.damage, MAX_POINTS), "penetrated": incoming.penetrates}
+    level = incoming_level(Prospects(p, world, picture, friend.unit), incoming)
+    return {"attacked_at": max(1, min(level, MAX_POINTS))}
 
 
 def _add_plans(p: Position, picture: Picture, friend: Friend, data: Data, first: int, names: Collection[str]) -> None:

@@ -69,7 +69,8 @@ def _field(picture: Picture) -> str:
 
 
 def _ground(picture: Picture) -> list[Block]:
-    rows = [(picture.space.label(spot), _joined(ground_notes(picture, spot))) for spot in sorted(picture.setting.sites)]
+    spots = sorted(spot for spot, site in picture.setting.sites.items() if site.is_known)
+    rows = [(picture.space.label(spot), _joined(ground_notes(picture, spot))) for spot in spots]
     return [Sheet("Locations", ("Location", "Features"), tuple(rows))] if rows else []
 
 

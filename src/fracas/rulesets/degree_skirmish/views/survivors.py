@@ -19,19 +19,23 @@ def survivors(p: Position, world: World) -> Data:
     """All but the dead, with their damage, to be placed afresh."""
     picture = picture_for(p, world, None)
     units = {friend.unit.name: unit_data(p, friend) for friend in picture.friends if friend.status is not Status.DEAD}
-    return {**setting_data(picture), "units": units}
+    return {**setting_data(picture, with_secrets=True), "units": units}
 
 
 def nonzero(values: Points | Mods | Footing) -> dict[str, int]:
     return {name: value for name, value in values._asdict().items() if value}
 
 
-def setting_data(picture: Picture) -> Data:
+def setting_data(picture: Picture, *, with_secrets: bool) -> Data:
     setting, subdual = picture.setting, dict(picture.subdual)
     locations = {}
     for spot, site in setting.sites.items():
         anthropic = {"anthropic": site.anthropic, "subdual": subdual.get(spot, 0)} if site.anthropic else {}
-        locations[picture.space.label(spot)] = nonzero(site.mods) | anthropic
+        data: Data = nonzero(site.mods) | anthropic
+        if site.effects.traits and (with_secrets or not site.is_secret):
+            data |= {"traits": list(site.effects.traits), "secret": site.is_secret}
+        if with_secrets or site.is_known:
+            locations[picture.space.label(spot)] = data
     tables = {"options": as_written(setting.options), "field": as_written(setting.field), "locations": locations}
     return {"ruleset": "degree-skirmish", "rounds": setting.rounds} | {key: t for key, t in tables.items() if t}
 
@@ -54,6 +58,7 @@ def unit_data(p: Position, friend: Friend) -> Data:
         *_OF_ONE_BATTLE,
         status=None if is_able else friend.status,
         ops=nonzero(friend.ops),
+        statuses=unit.effects.as_written(p).get("statuses"),
         front_ops=friend.body.front_ops,
         aboard=friend.aboard if is_able else None,
         resume={"propulsion": p[unit.full_propulsion]} if is_slowed else None,
