@@ -61,7 +61,7 @@ def test_the_two_rolls_of_a_penetration_are_changed_apart():
     assert fight(1, 5, 3, **duel())["bo.hp"] == 17
     assert fight(1, 5, 3, **duel({"roll": "DS-42 defense", "add": 3}))["bo.hp"] == 19
     assert fight(1, 5, 6, **duel({"roll": "DS-42 attack", "add": 2}))["bo.hp"] == 14
-    assert fight(1, 5, 6, **duel({"roll": "DS-4", "add": 2}))["bo.hp"] == 19
+    assert fight(1, 9, 5, 6, **duel({"roll": "DS-4", "add": 2, "dice": 1, "uses": 1}))["bo.hp"] == 14
     with pytest.raises(fracas.BadInput, match="DS-42 defense, DS-42 attack"):
         fracas.load(skirmish(**duel({"roll": "DS-42", "add": 1})))
 

@@ -113,7 +113,7 @@ class InForce:
 
     def _holds(self, p: Position, applying: Applying, act: Act) -> bool:
         effect, me = applying.named.effect, applying.me
-        if not effect.is_for(applying.seat) or applying.key in act.chain:
+        if not effect.is_for(applying.seat) or dotted(applying.named.field) in act.chain:
             return False
         if effect.uses and applying.owner.used and dict(p[applying.owner.used]).get(applying.key, 0) >= effect.uses:
             return False

@@ -7,10 +7,11 @@ from itertools import groupby
 from typing import Any, TypeVar
 
 from fracas.engine.asks import YesOrNo
-from fracas.engine.catalogue import roll_name
+from fracas.engine.catalogue import ROLL_CHANGES, roll_name
 from fracas.engine.dice import Dice, Faces, Roll
 from fracas.engine.effects import triggers
 from fracas.engine.effects.carriers import Act, Carrier, Using
+from fracas.engine.effects.fields import Effect
 from fracas.engine.effects.in_force import Applying, InForce, Subject
 from fracas.engine.effects.rolls import Altered, Handful, Retold, Settled, altered, ignores_order, on_dice
 from fracas.engine.events import EVERYONE, Audience, fill
@@ -66,6 +67,13 @@ def _applying(p: Position, in_force: InForce, subject: Subject, act: Act, seat: 
     return in_force.applying(p, subject, act, seat)
 
 
+def _additions(used: Iterable[Applying]) -> Iterator[Applying]:
+    """These effects, without their changes to the dice."""
+    for each in used:
+        plain = {key: Effect.model_fields[key].default for key in ROLL_CHANGES if key != "add"}
+        yield each._replace(named=each.named._replace(effect=each.named.effect.model_copy(update=plain)))
+
+
 class Affected(Relay):
     def __init__(self, table: Board, in_force: InForce, act: Act) -> None:
         super().__init__(table)
@@ -73,6 +81,8 @@ class Affected(Relay):
         #: For a retelling: who is being told, and the last roll that had effects, with those and who made it.
         self._audience = EVERYONE
         self._last: tuple[Roll[Any], list[Applying], Act] | None = None
+        #: The effects on the latest roll of each name.
+        self._used: dict[str, list[Applying]] = {}
 
     @property
     def listening(self) -> bool:  # type: ignore[override]
@@ -136,8 +146,12 @@ class Affected(Relay):
         return True
 
     def roll(self, roll: Roll[T], rule: str, seat: str | None, what: str, /, **fields: object) -> T:
-        applying = self._applying(("roll", roll_name(self.in_force.declared, rule, fields)), seat)
+        """A field `repeats` names an earlier roll of the same rule or step, whose additions this one keeps."""
+        name = roll_name(self.in_force.declared, rule, fields)
+        applying = self._applying(("roll", name), seat)
         used, is_pool = [each for each in applying if self.is_used(each, rule)], roll.is_pool
+        self._used[name] = used
+        used = [*_additions(self._used.get(str(fields.get("repeats")), ())), *used]
         roll = altered(roll, [each.named for each in used]) if used else roll
         if isinstance(roll, Altered) and self.attended:
             # To be asked for other dice is to learn of the effect, so the game master throws for a seat that may not.

@@ -50,7 +50,7 @@ def go_off(board: Board, applying: Applying, rule: str) -> None:
         _tell(t, applying, piece, rule, "is {status}{lasting}", status=effect.status, lasting=lasting)
     for harm, amount in effect.inflicts.items():
         _tell(t, applying, piece, rule, t.in_force.declared["inflicts"][harm].told, amount=amount, harm=harm)
-    t.act = t.act._replace(chain=t.act.chain | {applying.key})
+    t.act = t.act._replace(chain=t.act.chain | {dotted(applying.named.field)})
     for harm, amount in effect.inflicts.items():
         hooks.inflict(t, piece, harm, amount)
 

@@ -82,13 +82,15 @@ def roll_to_hit(t: Table, setting: Setting, blow: Blow, distance: int, watching:
     opposed = blow.level.opposed + ((Term(-parried, "target's defense", OUTSIDE),) if parried else ())
     second = blow._replace(rule="DS-42", label="attack", level=Level(blow.level.degree, own, opposed))
     with acting_out(t, blow, distance):
-        face = _attack_roll(t, setting, second, watching, _AGAIN)
+        face = _attack_roll(t, setting, second, watching, _AGAIN, repeats=blow.roll_name)
     if face:
         return Hit(face, penetrates=True)
     return Hit(1) if setting.options.failed_penetration is FailedPenetration.ONE_POINT else None
 
 
-def _attack_roll(t: Table, setting: Setting, blow: Blow, watching: tuple[Onlooker, ...], what: str) -> int:
+def _attack_roll(
+    t: Table, setting: Setting, blow: Blow, watching: tuple[Onlooker, ...], what: str, repeats: str = ""
+) -> int:
     is_named = blow.attacker and blow.weapon.name != "attack"
     fields: dict[str, object] = {
         "attacker": blow.attacker or blow.weapon,
@@ -96,6 +98,7 @@ def _attack_roll(t: Table, setting: Setting, blow: Blow, watching: tuple[Onlooke
         "with_weapon": f" with {blow.weapon.name}" if is_named else "",
         "label": blow.label,
         "unchanged": blow.is_resumed,
+        "repeats": repeats,
     }
     with t.heard_by(faces_only):
         face = t.roll(d10(blow.level, setting, HIT), blow.rule, blow.roller, what, **fields)

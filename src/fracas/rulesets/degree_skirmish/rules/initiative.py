@@ -27,7 +27,8 @@ def _by_lot(t: Table, world: World, units: list[Unit]) -> list[Unit]:
     """The dice make every order equally likely. This gets there with no endless ties."""
     order = units[:1]
     for unit in units[1:]:
-        order.insert(t.roll(Pick.of(range(len(order) + 1), D10.sides), "DS-24", None, "Initiative"), unit)
+        places = Pick.of(range(len(order) + 1), D10.sides)
+        order.insert(t.roll(places, "DS-24", None, "Initiative", unchanged=True), unit)
     return order
 
 
