@@ -23,7 +23,35 @@ _SWITCHES = {
 }
 
 
+_HOUSE_RULES = [
+    {"roll": "DS-4", "add": -2, "when": "round % 2 == 0"},
+    {"roll": "DS-4", "reroll": [9, 10], "cost": {"ops": 1}},
+    {"roll": "DS-28", "dice": 1},
+    {"stat": "range", "add": -1, "when": "me.hp < 2"},
+    {"forbid": "attack", "when": "distance == 0"},
+    {"forbid": "move", "seat": "red"},
+    {"forbid": "position"},
+    {"forbid": "recon", "when": "round == 1"},
+    {"on": "hit", "to": "other", "status": "pinned", "rounds": 2},
+    {"on": "enter", "chance": "1/2", "inflicts": {"attack": 3}},
+    {"on": "turn", "uses": 1, "inflicts": {"damage": 1}},
+    {"on": "kill", "removes": "pinned"},
+    {"wins": "blue", "when": "units.u0.hp == 0"},
+]
+_TRAITS = "marksman", "lucky", "camouflaged", "tough", "armor-piercing", "suppressing"
+
+
 def random_scenario(random):
+    scenario = _by_the_book(random)
+    return under_effects(scenario, random) if random.random() < 0.25 else scenario
+
+
+def under_effects(scenario, random):
+    units = {name: unit | {"traits": random.sample(_TRAITS, 1)} for name, unit in scenario["units"].items()}
+    return scenario | {"units": units, "house_rules": random.sample(_HOUSE_RULES, 3)}
+
+
+def _by_the_book(random):
     small = random.random() < 0.3
     kind = random.choice(["line", "line", "grid", "hex", "narrative"])
     size = random.randint(3, 6)
@@ -147,6 +175,7 @@ def _with_another(data, **other):
 
 
 SECRETS = [
+    ("red", _in_the_fog(**_HALF_SEEN, traits="tough"), _in_the_fog(**_HALF_SEEN, traits="camouflaged")),
     ("red", _in_the_fog(), _in_the_fog(location=10, attack=6, hp=1)),
     ("red", _in_the_fog(), _with_another(_in_the_fog(), **blue(9, attack=5))),
     ("red", _in_the_fog(**_HALF_SEEN), _in_the_fog(**_HALF_SEEN, front_armor=4, attack=6)),

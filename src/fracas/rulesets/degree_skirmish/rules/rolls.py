@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from math import fsum
 from typing import ClassVar, NamedTuple
 
 from fracas.engine import Dice, Modifier, Roll, itemised
@@ -134,7 +135,7 @@ def d10(level: Level, setting: Setting, verdicts: tuple[str, str] = SUCCESS) -> 
 
 def chance_of(roll: Roll[int]) -> float:
     """That a d10 roll succeeds, whatever effects have made of it."""
-    return round(sum(chance for degree, chance in chances(roll) if degree), 12)
+    return round(fsum(chance for degree, chance in chances(roll) if degree), 12)
 
 
 def plain_level(roll: Roll[int]) -> int:
