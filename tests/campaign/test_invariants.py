@@ -13,9 +13,9 @@ from fracas.campaign.orders import ATTACKS, KINDS, REGROUPING, RESERVES, Command
 from fracas.campaign.rules import fights
 from fracas.campaign.world import World
 from fracas.files.documents import parse_document
-from fracas.rulesets.fan_council.state import Post
-from fracas.rulesets.fan_council.terms import Order as Operation
-from fracas.rulesets.fan_council.terms import UnitOrder
+from fracas.rulesets.fan_council.rules.state import Post
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.terms import UnitOrder
 from tests.campaign.staging import War, row, team, unit
 
 FACTIONS = ("red", "blue", "green")

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from fracas.rulesets.fan_council.tables import MISSIONS
+from fracas.rulesets.fan_council.rules.tables import MISSIONS
 from tests.fan_council.table import blue, red, scenario
 
 FIGHTS = ["battle", "trial", "invasion", "invasion", "naval-engagement", "blockade", "break-interdiction"]

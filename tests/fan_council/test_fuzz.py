@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 import fracas
 from fracas.files.forum_rolls import read_forum_rolls
-from fracas.rulesets.fan_council import terms
-from fracas.rulesets.fan_council.megamek import read_log
-from fracas.rulesets.fan_council.scenario import Scenario, SideOrders, UnitModel
+from fracas.rulesets.fan_council.rules import terms
+from fracas.rulesets.fan_council.scenario.fields import Scenario, SideOrders, UnitModel
+from fracas.rulesets.fan_council.scenario.megamek import read_log
 from tests.fan_council.specimens import random_scenario
 
 EXAMPLES = sorted((files("fracas.rulesets.fan_council") / "examples").iterdir(), key=str)

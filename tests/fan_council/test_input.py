@@ -3,7 +3,7 @@
 import pytest
 
 import fracas
-from fracas.rulesets.fan_council.megamek import read_log
+from fracas.rulesets.fan_council.scenario.megamek import read_log
 from tests.fan_council.table import blue, fight, left, picked, red, scenario, story
 
 EVEN = {"a": red(10), "d": blue(10)}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from fracas.rulesets.fan_council.megamek import read_log
+from fracas.rulesets.fan_council.scenario.megamek import read_log
 
 ROUND = "Ann: 4900 BV remaining (98.0% of 5000 initially) 0 BV fled\n"
 FIGURES = {"Ann": (4000, 5000, 250)}

@@ -8,8 +8,8 @@ from fracas.campaign.pieces import Unit
 from fracas.campaign.terms import Stance
 from fracas.campaign.values import ZERO
 from fracas.campaign.world import World, signed, unused
-from fracas.rulesets.fan_council.scenario import MAX_TOKENS
-from fracas.rulesets.fan_council.terms import Token, UnitType
+from fracas.rulesets.fan_council.rules.terms import Token, UnitType
+from fracas.rulesets.fan_council.scenario.fields import MAX_TOKENS
 
 
 class Posting(NamedTuple):

@@ -14,9 +14,9 @@ from fracas.campaign.values import ZERO, shown
 from fracas.campaign.vetting import rows_of, vet
 from fracas.campaign.vetting.marches import reach
 from fracas.campaign.world import World
-from fracas.rulesets.fan_council.checks import RAID_LIMIT
-from fracas.rulesets.fan_council.terms import NAVAL_TYPES, Movement, Token, UnitType
-from fracas.rulesets.fan_council.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.terms import NAVAL_TYPES, Movement, Token, UnitType
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
+from fracas.rulesets.fan_council.scenario.checks import RAID_LIMIT
 
 T = TypeVar("T")
 Row = dict[str, str]

@@ -8,9 +8,9 @@ from fracas.campaign.world import World
 from fracas.engine.schema import RefersTo
 from fracas.errors import Fault, unknown, untold
 from fracas.files.text import squashed
-from fracas.rulesets.fan_council.checks import RAID_LIMIT
-from fracas.rulesets.fan_council.scenario import MAX_MARINES
-from fracas.rulesets.fan_council.terms import ORBITAL_TOKENS, SHIPS, Quality, Token, UnitType
+from fracas.rulesets.fan_council.rules.terms import ORBITAL_TOKENS, SHIPS, Quality, Token, UnitType
+from fracas.rulesets.fan_council.scenario.checks import RAID_LIMIT
+from fracas.rulesets.fan_council.scenario.fields import MAX_MARINES
 from fracas.scenarios.spelling import mentions_in
 
 MAX_FP = 100_000

@@ -7,8 +7,8 @@ from fracas.campaign.orders import RESERVES, Command, Kind, Project
 from fracas.campaign.terms import Facility, Feature, RecipeRule
 from fracas.engine import Keyword
 from fracas.files.sheets import heading_key
-from fracas.rulesets.fan_council.terms import MISSIONS_IN_FIGHTS, MUSTERING_RAIDS, Token, UnitOrder, UnitType
-from fracas.rulesets.fan_council.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.terms import MISSIONS_IN_FIGHTS, MUSTERING_RAIDS, Token, UnitOrder, UnitType
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 #: The fields of an order that a row fills, each with its column. `notes` are free on every row.
 FIELDS = {

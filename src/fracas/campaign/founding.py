@@ -18,8 +18,8 @@ from fracas.errors import BadInput, Fault, FieldPath, unknown
 from fracas.files.documents import Document
 from fracas.files.paths import assign
 from fracas.files.sheets import Record, Row, Tab, heading_key, number_text, read_tabs, records_of, tabs_headed, truth
-from fracas.rulesets.fan_council.scenario import Options as OperationOptions
-from fracas.rulesets.fan_council.terms import Quality, UnitType
+from fracas.rulesets.fan_council.rules.terms import Quality, UnitType
+from fracas.rulesets.fan_council.scenario.fields import Options as OperationOptions
 from fracas.scenarios.spelling import mentions_in, respell, respellings
 from fracas.scenarios.validation import validate
 

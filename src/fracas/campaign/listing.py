@@ -5,7 +5,7 @@ from typing import Any
 from fracas.campaign.pieces import Hex, Unit
 from fracas.campaign.terms import Facility
 from fracas.campaign.values import plain
-from fracas.rulesets.fan_council.terms import SHIPS, Element, UnitType
+from fracas.rulesets.fan_council.rules.terms import SHIPS, Element, UnitType
 
 
 def unit_listing(unit: Unit, side: str) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from fracas.campaign.hexes import Grid, place
 from fracas.campaign.pieces import Hex
 from fracas.campaign.terms import Facility
 from fracas.campaign.world import World
-from fracas.rulesets.fan_council.terms import Interdicted
+from fracas.rulesets.fan_council.rules.terms import Interdicted
 
 #: FC-101
 HPG_RANGE, IC_RANGE, DAMAGED_RANGE = 2, 4, 1

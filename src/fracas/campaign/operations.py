@@ -23,10 +23,10 @@ from fracas.errors import BadInput, IllegalAnswer
 from fracas.files.forum_rolls import PostedRoll, read_forum_rolls
 from fracas.files.text import decode
 from fracas.games.entries import SPECTATOR
-from fracas.rulesets.fan_council import terms
 from fracas.rulesets.fan_council.battle import FanCouncil
-from fracas.rulesets.fan_council.megamek import read_log
-from fracas.rulesets.fan_council.state import Operation
+from fracas.rulesets.fan_council.rules import terms
+from fracas.rulesets.fan_council.rules.state import Operation
+from fracas.rulesets.fan_council.scenario.megamek import read_log
 from fracas.scenarios.loading import battle_of, from_data
 
 T = TypeVar("T")

@@ -7,8 +7,8 @@ from pydantic import AfterValidator, Field
 
 from fracas.campaign.values import FP, RP, Record
 from fracas.engine import Count
-from fracas.rulesets.fan_council.tables import RAID_MINIMUM
-from fracas.rulesets.fan_council.terms import Element
+from fracas.rulesets.fan_council.rules.tables import RAID_MINIMUM
+from fracas.rulesets.fan_council.rules.terms import Element
 
 Reach = Annotated[Count, Field(le=50)]
 Target = Annotated[Count, Field(ge=2, le=13)]

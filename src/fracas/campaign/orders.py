@@ -7,10 +7,10 @@ from typing import Any
 from fracas.campaign.values import ZERO
 from fracas.engine import Keyword
 from fracas.files.text import squashed
-from fracas.rulesets.fan_council import terms
-from fracas.rulesets.fan_council.tables import INTELLIGENCE, SPECIAL_OPERATIONS
-from fracas.rulesets.fan_council.terms import Order as Operation
-from fracas.rulesets.fan_council.terms import UnitOrder
+from fracas.rulesets.fan_council.rules import terms
+from fracas.rulesets.fan_council.rules.tables import INTELLIGENCE, SPECIAL_OPERATIONS
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.terms import UnitOrder
 
 COLUMNS = (
     "unit", "order", "target", "path", "bonus", "item", "name", "fp", "rp", "movement", "against", "options", "notes",

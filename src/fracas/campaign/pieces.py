@@ -10,10 +10,10 @@ from fracas.campaign.terms import DURATIONS, Facility, Fate, Feature, Passage, R
 from fracas.campaign.values import FP, RP, ZERO, Balance, HexCode, Record
 from fracas.engine import Count, Name, Whole
 from fracas.engine.schema import Introduces, RefersTo
-from fracas.rulesets.fan_council.roster import movement_of
-from fracas.rulesets.fan_council.scenario import MAX_TOKENS, UnitModel
-from fracas.rulesets.fan_council.tables import TOKEN_MARKS
-from fracas.rulesets.fan_council.terms import SHIPS, BaseKind, Movement, Quality, Token, UnitType
+from fracas.rulesets.fan_council.rules.tables import TOKEN_MARKS
+from fracas.rulesets.fan_council.rules.terms import SHIPS, BaseKind, Movement, Quality, Token, UnitType
+from fracas.rulesets.fan_council.scenario.fields import MAX_TOKENS, UnitModel
+from fracas.rulesets.fan_council.scenario.roster import movement_of
 
 TOKEN_BURDEN = 5
 MAX_ELEMENTS = 40

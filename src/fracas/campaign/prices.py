@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from fracas.campaign.orders import Project
 from fracas.campaign.terms import Facility, Feature, Rank, RecipeRule
-from fracas.rulesets.fan_council.terms import Quality, Token
+from fracas.rulesets.fan_council.rules.terms import Quality, Token
 
 
 class Price(NamedTuple):

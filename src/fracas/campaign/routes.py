@@ -8,7 +8,7 @@ from fracas.campaign.network import Network
 from fracas.campaign.orders import ATTACKS, OF_INVASION_TYPE, RESERVES, SUPPORT, Command, Order
 from fracas.campaign.pieces import Hex
 from fracas.campaign.world import World
-from fracas.rulesets.fan_council.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 #: The attacks in which no fleet fights back, so that its one chance is to intercept them.
 _UNOPPOSED = (Operation.TOKEN_STRIKE, Operation.SCUTTLE_WRECK)

@@ -17,7 +17,7 @@ from fracas.campaign.world import World
 from fracas.engine import EVERYONE, Audience, Decision, Pick, only, retold_to
 from fracas.engine.referee import Recorder
 from fracas.errors import BadInput
-from fracas.rulesets.fan_council.state import Absent, Atrocities
+from fracas.rulesets.fan_council.rules.state import Absent, Atrocities
 
 T = TypeVar("T")
 

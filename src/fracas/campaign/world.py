@@ -28,9 +28,9 @@ from fracas.campaign.terms import REBELS, Facility
 from fracas.campaign.values import ZERO, HexCode, Record
 from fracas.engine import Count, Name
 from fracas.engine.schema import MAX_NAME_LENGTH, Defines
-from fracas.rulesets.fan_council.arithmetic import QUARTERS, quarters, scaled
-from fracas.rulesets.fan_council.scenario import Options as OperationOptions
-from fracas.rulesets.fan_council.terms import Quality
+from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS, quarters, scaled
+from fracas.rulesets.fan_council.rules.terms import Quality
+from fracas.rulesets.fan_council.scenario.fields import Options as OperationOptions
 
 RULESET = "fan-council"
 MAX_FACTIONS = 500

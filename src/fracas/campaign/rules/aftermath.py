@@ -15,10 +15,10 @@ from fracas.campaign.rules.withdrawals import FURTHEST_RETREAT, fall_back, take_
 from fracas.campaign.terms import Stance
 from fracas.campaign.turn import Turn, Withdrawal
 from fracas.campaign.values import ZERO
-from fracas.rulesets.fan_council.arithmetic import QUARTERS
-from fracas.rulesets.fan_council.state import Post
-from fracas.rulesets.fan_council.terms import GROUND_TYPES, NAVAL_TYPES, SHIPS, Movement, Quality, UnitOrder
-from fracas.rulesets.fan_council.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS
+from fracas.rulesets.fan_council.rules.state import Post
+from fracas.rulesets.fan_council.rules.terms import GROUND_TYPES, NAVAL_TYPES, SHIPS, Movement, Quality, UnitOrder
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 _ALOFT = (*NAVAL_TYPES, *SHIPS)
 _FOR_THE_GROUND = (Operation.BATTLE, Operation.TRIAL, Operation.INVASION)

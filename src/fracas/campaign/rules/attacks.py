@@ -19,9 +19,9 @@ from fracas.campaign.turn import Momentum, Turn
 from fracas.campaign.values import plain
 from fracas.engine import counted
 from fracas.errors import BadInput
-from fracas.rulesets.fan_council.checks import USUAL_ROUNDS
-from fracas.rulesets.fan_council.terms import FIGHTS, NAVAL_TYPES, Token, UnitOrder
-from fracas.rulesets.fan_council.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.terms import FIGHTS, NAVAL_TYPES, Token, UnitOrder
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
+from fracas.rulesets.fan_council.scenario.checks import USUAL_ROUNDS
 
 _IN_SPACE = (Operation.NAVAL_ENGAGEMENT, Operation.BREAK_INTERDICTION, Operation.BLOCKADE, Operation.BOARDING)
 _LANDINGS = (Operation.INVASION, Operation.BATTLE, Operation.TRIAL)

@@ -12,11 +12,11 @@ from fracas.campaign.rules.withdrawals import fall_back
 from fracas.campaign.turn import Turn
 from fracas.campaign.values import plain
 from fracas.engine import Check, Modifier, Total
-from fracas.rulesets.fan_council.arithmetic import QUARTERS
-from fracas.rulesets.fan_council.pirates import GARRISON, WINGS
-from fracas.rulesets.fan_council.tables import D6, TWO_D6
-from fracas.rulesets.fan_council.terms import NAVAL_TYPES
-from fracas.rulesets.fan_council.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS
+from fracas.rulesets.fan_council.rules.pirates import GARRISON, WINGS
+from fracas.rulesets.fan_council.rules.tables import D6, TWO_D6
+from fracas.rulesets.fan_council.rules.terms import NAVAL_TYPES
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 TURNS_COUNTED = 10
 

@@ -13,8 +13,8 @@ from fracas.campaign.rules.withdrawals import fall_back
 from fracas.campaign.terms import Stance
 from fracas.campaign.turn import Turn
 from fracas.engine import EVERYONE
-from fracas.rulesets.fan_council.terms import GROUND_TYPES, MISSIONS_IN_FIGHTS, UnitOrder, UnitType
-from fracas.rulesets.fan_council.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.terms import GROUND_TYPES, MISSIONS_IN_FIGHTS, UnitOrder, UnitType
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 #: The stages of a hex's fighting, each with its operations in the order that one attacker makes them (FC-R120).
 _STAGES = (

@@ -8,7 +8,7 @@ from fracas.campaign.pieces import Outage
 from fracas.campaign.terms import Facility
 from fracas.campaign.turn import Turn
 from fracas.engine import Dice, Total
-from fracas.rulesets.fan_council.tables import D6, Chart
+from fracas.rulesets.fan_council.rules.tables import D6, Chart
 
 
 def interdict(t: Turn) -> None:

@@ -12,7 +12,7 @@ from fracas.campaign.rules.research import is_barred, still_works, territory
 from fracas.campaign.terms import Facility, Rank
 from fracas.campaign.turn import Turn
 from fracas.campaign.values import ZERO, shown, to_hundredths
-from fracas.rulesets.fan_council.terms import SHIPS, Quality, Token, UnitType
+from fracas.rulesets.fan_council.rules.terms import SHIPS, Quality, Token, UnitType
 
 
 def construct(t: Turn) -> None:

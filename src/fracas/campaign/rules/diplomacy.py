@@ -6,7 +6,7 @@ from fracas.campaign.terms import Fate, Passage
 from fracas.campaign.turn import GAME_MASTER, Turn, choice
 from fracas.campaign.values import shown
 from fracas.campaign.vetting.diplomacy import BY_HPG
-from fracas.rulesets.fan_council.terms import Token
+from fracas.rulesets.fan_council.rules.terms import Token
 
 
 def spend(t: Turn) -> None:

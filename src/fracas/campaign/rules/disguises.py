@@ -6,7 +6,7 @@ from itertools import count
 from fracas.campaign.orders import ATTACKS, Order
 from fracas.campaign.rules.secrecy import blamed, is_thinly_framed, leave_mystery
 from fracas.campaign.turn import Turn
-from fracas.rulesets.fan_council.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 
 def deceive(t: Turn, order: Order, *, partial: bool) -> None:

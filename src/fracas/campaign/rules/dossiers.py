@@ -17,8 +17,8 @@ from fracas.campaign.terms import Fate
 from fracas.campaign.turn import Turn
 from fracas.campaign.values import shown
 from fracas.files.text import squashed
-from fracas.rulesets.fan_council.terms import Order as Operation
-from fracas.rulesets.fan_council.terms import Quality
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.terms import Quality
 
 NO_ORDERS = "no orders"
 #: How far back the best Formation Location can look.

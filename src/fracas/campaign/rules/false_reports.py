@@ -18,11 +18,11 @@ from fracas.campaign.rules.secrecy import handicap_on
 from fracas.campaign.turn import Turn
 from fracas.campaign.world import signed
 from fracas.files.text import squashed
-from fracas.rulesets.fan_council.findings import HIGHEST_LOW_ROLL
-from fracas.rulesets.fan_council.missions import PROTECTION, interdiction_penalties
-from fracas.rulesets.fan_council.tables import TOKEN_MARKS
-from fracas.rulesets.fan_council.terms import Order as Operation
-from fracas.rulesets.fan_council.terms import Quality, Token, UnitOrder, UnitType
+from fracas.rulesets.fan_council.rules.findings import HIGHEST_LOW_ROLL
+from fracas.rulesets.fan_council.rules.missions import PROTECTION, interdiction_penalties
+from fracas.rulesets.fan_council.rules.tables import TOKEN_MARKS
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.terms import Quality, Token, UnitOrder, UnitType
 
 T = TypeVar("T")
 

@@ -14,15 +14,12 @@ from fracas.campaign.rules.vips import lose_vips
 from fracas.campaign.rules.wrecks import settle_ship
 from fracas.campaign.turn import Momentum, Salvage, Turn, Waiting
 from fracas.engine import Board, counted
-from fracas.rulesets.fan_council import state
-from fracas.rulesets.fan_council.arithmetic import QUARTERS
 from fracas.rulesets.fan_council.battle import FanCouncil
-from fracas.rulesets.fan_council.checks import USUAL_ROUNDS
-from fracas.rulesets.fan_council.missions import rally, shake
-from fracas.rulesets.fan_council.roster import orbital_allowance, tokens_of
-from fracas.rulesets.fan_council.scenario import MAX_UNITS, UnitModel
-from fracas.rulesets.fan_council.state import Absent, Atrocities, Initiative, Post, Ship, Side
-from fracas.rulesets.fan_council.terms import (
+from fracas.rulesets.fan_council.rules import state
+from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS
+from fracas.rulesets.fan_council.rules.missions import rally, shake
+from fracas.rulesets.fan_council.rules.state import Absent, Atrocities, Initiative, Post, Ship, Side
+from fracas.rulesets.fan_council.rules.terms import (
     FIGHTS,
     NAVAL_TYPES,
     ORBITAL_TOKENS,
@@ -32,8 +29,11 @@ from fracas.rulesets.fan_council.terms import (
     UnitOrder,
     UnitType,
 )
-from fracas.rulesets.fan_council.terms import Order as Operation
-from fracas.rulesets.fan_council.terms import Outcome as Ending
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.terms import Outcome as Ending
+from fracas.rulesets.fan_council.scenario.checks import USUAL_ROUNDS
+from fracas.rulesets.fan_council.scenario.fields import MAX_UNITS, UnitModel
+from fracas.rulesets.fan_council.scenario.roster import orbital_allowance, tokens_of
 
 TAKE_ROUNDS = (*FIGHTS, Operation.TOKEN_STRIKE, Operation.CASTLE_ASSAULT)
 _IN_SPACE = (Operation.NAVAL_ENGAGEMENT, Operation.PLANNED_NAVAL_ENGAGEMENT, Operation.BLOCKADE)

@@ -10,8 +10,8 @@ from fracas.campaign.pieces import Unit
 from fracas.campaign.terms import Stance
 from fracas.campaign.turn import Turn
 from fracas.campaign.values import ZERO, shown
-from fracas.rulesets.fan_council.checks import USUAL_ROUNDS
-from fracas.rulesets.fan_council.terms import GROUND_TYPES, NAVAL_TYPES, Movement, UnitOrder, UnitType
+from fracas.rulesets.fan_council.rules.terms import GROUND_TYPES, NAVAL_TYPES, Movement, UnitOrder, UnitType
+from fracas.rulesets.fan_council.scenario.checks import USUAL_ROUNDS
 
 _READY = (Command.OFFENSIVE_READY_RESERVE, Command.DEFENSIVE_READY_RESERVE)
 _DEFENDING = (UnitOrder.DEFENSE, UnitOrder.PATROL, UnitOrder.DEFENSIVE_INTERDICTION, UnitOrder.GROUND_SUPPORT)

@@ -7,8 +7,8 @@ from fracas.campaign.rules.forces import Party, strength
 from fracas.campaign.terms import Facility, Stance
 from fracas.campaign.turn import Turn
 from fracas.engine import Total
-from fracas.rulesets.fan_council.checks import GUERILLA_LIMIT
-from fracas.rulesets.fan_council.tables import D6
+from fracas.rulesets.fan_council.rules.tables import D6
+from fracas.rulesets.fan_council.scenario.checks import GUERILLA_LIMIT
 
 
 def go_to_ground(t: Turn) -> None:

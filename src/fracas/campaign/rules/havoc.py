@@ -4,9 +4,9 @@ from fracas.campaign.dice import THREAD
 from fracas.campaign.pieces import Hex, Infection, Outage
 from fracas.campaign.terms import Facility, Feature
 from fracas.campaign.turn import Turn
-from fracas.rulesets.fan_council.horrors import ANY_ELEMENT, roll_horrors
-from fracas.rulesets.fan_council.state import Havoc
-from fracas.rulesets.fan_council.tables import TERROR_TURNS
+from fracas.rulesets.fan_council.rules.horrors import ANY_ELEMENT, roll_horrors
+from fracas.rulesets.fan_council.rules.state import Havoc
+from fracas.rulesets.fan_council.rules.tables import TERROR_TURNS
 
 INCUBATION_TURNS = 2
 

@@ -13,13 +13,13 @@ from fracas.campaign.terms import Facility, Feature, Rank, RecipeRule
 from fracas.campaign.turn import Turn
 from fracas.campaign.values import shown
 from fracas.engine import Check, Modifier, Total
-from fracas.rulesets.fan_council.arithmetic import QUARTERS, quarters, share
-from fracas.rulesets.fan_council.findings import MissionRoll, captions, collect
-from fracas.rulesets.fan_council.horrors import damages_biosphere
-from fracas.rulesets.fan_council.state import Report
-from fracas.rulesets.fan_council.tables import D6, INTERDICTION, SPECIAL_OPERATIONS, TERROR_TURNS, TWO_D6
-from fracas.rulesets.fan_council.terms import NAVAL_TYPES, SHIPS, UnitType
-from fracas.rulesets.fan_council.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS, quarters, share
+from fracas.rulesets.fan_council.rules.findings import MissionRoll, captions, collect
+from fracas.rulesets.fan_council.rules.horrors import damages_biosphere
+from fracas.rulesets.fan_council.rules.state import Report
+from fracas.rulesets.fan_council.rules.tables import D6, INTERDICTION, SPECIAL_OPERATIONS, TERROR_TURNS, TWO_D6
+from fracas.rulesets.fan_council.rules.terms import NAVAL_TYPES, SHIPS, UnitType
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 #: The total that a spread needs, by the distance.
 SPREAD_NEEDS = {1: 8, 2: 10}

@@ -24,9 +24,9 @@ from fracas.campaign.rules.secrecy import (
 from fracas.campaign.turn import GAME_MASTER, Turn, choice, proposal
 from fracas.campaign.vetting.marches import reach
 from fracas.files.text import squashed
-from fracas.rulesets.fan_council.state import Report
-from fracas.rulesets.fan_council.terms import Order as Operation
-from fracas.rulesets.fan_council.terms import Outcome
+from fracas.rulesets.fan_council.rules.state import Report
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.terms import Outcome
 
 NOTHING = "no intelligence is gathered"
 USUAL_DIFFICULTY = 8

@@ -15,8 +15,8 @@ from fracas.campaign.turn import Turn
 from fracas.campaign.vetting.bioweapons import recipe_of, track_of
 from fracas.campaign.world import signed, unused
 from fracas.engine import Modifier, Total, words
-from fracas.rulesets.fan_council.tables import TWO_D6, Chart
-from fracas.rulesets.fan_council.terms import Token
+from fracas.rulesets.fan_council.rules.tables import TWO_D6, Chart
+from fracas.rulesets.fan_council.rules.terms import Token
 
 CRITICAL_FAILURE = 2
 #: The total that a cure needs, by the Develop Cure roll, and by the feature that is built in.

@@ -5,7 +5,7 @@ from fracas.campaign.pieces import Hex
 from fracas.campaign.terms import PUBLIC
 from fracas.campaign.turn import Turn
 from fracas.campaign.world import World
-from fracas.rulesets.fan_council.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 #: How each hex reads, to the seat None and to any seat that sees it otherwise.
 Survey = dict[str, dict[str | None, str]]

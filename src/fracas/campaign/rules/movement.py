@@ -4,7 +4,7 @@ from fracas.campaign.orders import RESERVES, Command
 from fracas.campaign.rules.flights import Convoy, convoys_of, fly
 from fracas.campaign.rules.forces import lapse_blockade
 from fracas.campaign.turn import Turn
-from fracas.rulesets.fan_council.terms import UnitOrder
+from fracas.rulesets.fan_council.rules.terms import UnitOrder
 
 
 def move(t: Turn) -> None:

@@ -11,9 +11,9 @@ from fracas.campaign.rules.spoils import end_the_fighting
 from fracas.campaign.turn import Turn
 from fracas.campaign.values import shown
 from fracas.engine import Check, Modifier
-from fracas.rulesets.fan_council.tables import ELEMENTS_IN_SPACE, RAID_MINIMUM, TWO_D6
-from fracas.rulesets.fan_council.terms import Element, Movement, UnitType
-from fracas.rulesets.fan_council.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.tables import ELEMENTS_IN_SPACE, RAID_MINIMUM, TWO_D6
+from fracas.rulesets.fan_council.rules.terms import Element, Movement, UnitType
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 INCURSION_NEEDS = 12
 #: A band picks among so many of a faction's least defended worlds.

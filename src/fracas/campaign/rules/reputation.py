@@ -5,9 +5,9 @@ from fracas.campaign.pieces import Lead, Reputation
 from fracas.campaign.rules.forces import Party
 from fracas.campaign.turn import Turn
 from fracas.engine import Check, counted
-from fracas.rulesets.fan_council.forces import TYPES_IN, Force, raiding_forces
-from fracas.rulesets.fan_council.tables import TWO_D6
-from fracas.rulesets.fan_council.terms import MUSTERING_RAIDS
+from fracas.rulesets.fan_council.rules.forces import TYPES_IN, Force, raiding_forces
+from fracas.rulesets.fan_council.rules.tables import TWO_D6
+from fracas.rulesets.fan_council.rules.terms import MUSTERING_RAIDS
 
 #: Each as its modifier on the incursion roll, and the turns that it lasts.
 DEFEATED, UNDEFENDED, OVERRUN = (-1, 2), (1, 2), (3, 4)

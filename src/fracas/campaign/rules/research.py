@@ -6,8 +6,8 @@ from fracas.campaign.production import barrier_to_research
 from fracas.campaign.routes import Barrier
 from fracas.campaign.terms import Facility
 from fracas.campaign.turn import Turn
-from fracas.rulesets.fan_council.missions import STOLEN_RESEARCH_ROW
-from fracas.rulesets.fan_council.state import Report
+from fracas.rulesets.fan_council.rules.missions import STOLEN_RESEARCH_ROW
+from fracas.rulesets.fan_council.rules.state import Report
 
 TAPPED_ROW = 13
 

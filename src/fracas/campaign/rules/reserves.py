@@ -6,9 +6,9 @@ from fracas.campaign.rules.flights import convoys_of, fly
 from fracas.campaign.rules.forces import Party
 from fracas.campaign.rules.withdrawals import haven
 from fracas.campaign.turn import Momentum, Turn
-from fracas.rulesets.fan_council.state import Post
-from fracas.rulesets.fan_council.terms import Order as Operation
-from fracas.rulesets.fan_council.terms import Reserve
+from fracas.rulesets.fan_council.rules.state import Post
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.terms import Reserve
 
 _READY = Command.OFFENSIVE_READY_RESERVE, Command.DEFENSIVE_READY_RESERVE
 _NO_FIGHT = {

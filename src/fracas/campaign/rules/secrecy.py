@@ -7,9 +7,9 @@ from fracas.campaign.orders import Order, caption
 from fracas.campaign.pieces import Mystery
 from fracas.campaign.turn import Turn
 from fracas.engine import Check, Modifier
-from fracas.rulesets.fan_council.tables import TWO_D6
-from fracas.rulesets.fan_council.terms import Interdicted
-from fracas.rulesets.fan_council.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.tables import TWO_D6
+from fracas.rulesets.fan_council.rules.terms import Interdicted
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 MYSTERIES_KEPT = 10
 CLUE_NEEDS, VIGILANCE = 10, 2

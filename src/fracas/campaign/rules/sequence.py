@@ -26,7 +26,7 @@ from fracas.campaign.rules import (
 )
 from fracas.campaign.turn import Turn
 from fracas.campaign.vetting import Rows, rows_of, vet
-from fracas.rulesets.fan_council.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 
 def play(t: Turn, sheets: Mapping[str, Rows]) -> None:

@@ -18,12 +18,12 @@ from fracas.campaign.rules.secrecy import blamed, handicap_on, in_secret_order, 
 from fracas.campaign.terms import REBELS, Facility, Site, Stance
 from fracas.campaign.turn import Turn, choice
 from fracas.engine import counted
-from fracas.rulesets.fan_council.checks import GUERILLA_LIMIT
-from fracas.rulesets.fan_council.missions import account_of
-from fracas.rulesets.fan_council.state import Mission, Report
-from fracas.rulesets.fan_council.terms import MISSIONS_IN_FIGHTS, Movement, Team, Token
-from fracas.rulesets.fan_council.terms import Order as Operation
-from fracas.rulesets.fan_council.terms import Outcome as Ending
+from fracas.rulesets.fan_council.rules.missions import account_of
+from fracas.rulesets.fan_council.rules.state import Mission, Report
+from fracas.rulesets.fan_council.rules.terms import MISSIONS_IN_FIGHTS, Movement, Team, Token
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.terms import Outcome as Ending
+from fracas.rulesets.fan_council.scenario.checks import GUERILLA_LIMIT
 
 _GUARDS = (Operation.PROTECT_VIP, Operation.PROTECT_HEX_ELEMENT)
 _AT_A_VIP = (Operation.ASSASSINATION, Operation.KIDNAPPING)

@@ -9,10 +9,10 @@ from fracas.campaign.terms import Fate
 from fracas.campaign.turn import Salvage, Turn, Wreck
 from fracas.campaign.values import shown
 from fracas.engine import Total
-from fracas.rulesets.fan_council.aftermath import salvage_bonus
-from fracas.rulesets.fan_council.arithmetic import QUARTERS, quarters, share
-from fracas.rulesets.fan_council.tables import TWO_D6
-from fracas.rulesets.fan_council.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.aftermath import salvage_bonus
+from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS, quarters, share
+from fracas.rulesets.fan_council.rules.tables import TWO_D6
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 
 def salvage_unfinished(t: Turn, where: str, kind: Operation, defender: str, pool: Fraction) -> None:

@@ -9,9 +9,9 @@ from fracas.campaign.orders import Order
 from fracas.campaign.rules.fights import tokens_held
 from fracas.campaign.rules.forces import Party
 from fracas.campaign.turn import Turn
-from fracas.rulesets.fan_council.tables import STRIKE_DICE
-from fracas.rulesets.fan_council.terms import Order as Operation
-from fracas.rulesets.fan_council.terms import Token, UnitType, Use
+from fracas.rulesets.fan_council.rules.tables import STRIKE_DICE
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.terms import Token, UnitType, Use
 
 
 def in_the_fight(

@@ -6,8 +6,8 @@ from fracas.campaign.rules.dossiers import TURNS_REMEMBERED
 from fracas.campaign.rules.secrecy import expose
 from fracas.campaign.terms import INDUSTRIAL, Facility, Fate
 from fracas.campaign.turn import Turn
-from fracas.rulesets.fan_council.terms import Order as Operation
-from fracas.rulesets.fan_council.terms import Quality, UnitType
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.terms import Quality, UnitType
 
 
 def close(t: Turn) -> None:

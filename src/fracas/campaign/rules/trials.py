@@ -7,7 +7,7 @@ from fracas.campaign.rules.forces import Party
 from fracas.campaign.terms import Facility, Fate
 from fracas.campaign.turn import Turn
 from fracas.campaign.values import ZERO, shown
-from fracas.rulesets.fan_council.terms import Token
+from fracas.rulesets.fan_council.rules.terms import Token
 
 
 def award(t: Turn, claim: Order, winners: Party, loser: str) -> None:

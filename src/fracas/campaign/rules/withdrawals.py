@@ -7,8 +7,8 @@ from fracas.campaign.rules.flights import Convoy, comes_to_fight_the_blockade, c
 from fracas.campaign.rules.forces import is_contested
 from fracas.campaign.terms import Stance
 from fracas.campaign.turn import Turn, Withdrawal
-from fracas.rulesets.fan_council.terms import Movement, UnitType
-from fracas.rulesets.fan_council.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.terms import Movement, UnitType
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 #: How far a force looks for a friendly hex to fall back on.
 FURTHEST_RETREAT = 6

@@ -9,10 +9,10 @@ from fracas.campaign.pieces import Unit
 from fracas.campaign.rules.forces import Party, is_contested
 from fracas.campaign.turn import Turn, Wreck
 from fracas.campaign.values import ZERO, shown
-from fracas.rulesets.fan_council import state
-from fracas.rulesets.fan_council.arithmetic import QUARTERS
-from fracas.rulesets.fan_council.state import Ship
-from fracas.rulesets.fan_council.terms import NAVAL_TYPES, Quality, UnitType
+from fracas.rulesets.fan_council.rules import state
+from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS
+from fracas.rulesets.fan_council.rules.state import Ship
+from fracas.rulesets.fan_council.rules.terms import NAVAL_TYPES, Quality, UnitType
 
 _OF_THE_SHIP = ("type", "movement", "yardship", "mp_bonus", "clandestine")
 

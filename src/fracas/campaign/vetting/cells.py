@@ -18,9 +18,9 @@ from fracas.files.sheets import Record, heading_key, number_text
 from fracas.files.text import squashed
 from fracas.names import tidy
 from fracas.reports.document import printable
-from fracas.rulesets.fan_council.checks import USUAL_ROUNDS
-from fracas.rulesets.fan_council.doctrine import MOST_BONUS
-from fracas.rulesets.fan_council.terms import OnIntercept, OnTwelve, Prisoners, Quality, Use
+from fracas.rulesets.fan_council.rules.asks import MOST_BONUS
+from fracas.rulesets.fan_council.rules.terms import OnIntercept, OnTwelve, Prisoners, Quality, Use
+from fracas.rulesets.fan_council.scenario.checks import USUAL_ROUNDS
 
 MAX_PATH = 100
 

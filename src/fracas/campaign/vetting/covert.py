@@ -8,9 +8,9 @@ from fracas.campaign.orders import MISSIONS, SPYING, Command, Kind, Order, capti
 from fracas.campaign.terms import Facility, Fate
 from fracas.campaign.vetting.draft import Draft, Refusal, one_of
 from fracas.campaign.vetting.marches import march
-from fracas.rulesets.fan_council import tables
-from fracas.rulesets.fan_council.terms import Element, Token
-from fracas.rulesets.fan_council.terms import Order as Operation
+from fracas.rulesets.fan_council.rules import tables
+from fracas.rulesets.fan_council.rules.terms import Element, Token
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 #: How near another faction's worlds must be for it to be a neighbour (FC-R115).
 NEIGHBOURHOOD = 4

@@ -6,7 +6,7 @@ from fracas.campaign.orders import ATTACKS, Command, Mode, Order, caption
 from fracas.campaign.vetting.draft import Draft
 from fracas.campaign.vetting.marches import settle_hex
 from fracas.engine import words
-from fracas.rulesets.fan_council.terms import GROUND_TYPES
+from fracas.rulesets.fan_council.rules.terms import GROUND_TYPES
 
 #: The options of which an operation, or a hex's defence, has one value.
 _SHARED = (*STANDING_ORDERS, "on_intercept", "exchanges", "commander")

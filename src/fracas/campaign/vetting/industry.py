@@ -22,8 +22,8 @@ from fracas.campaign.values import ZERO, shown, to_hundredths
 from fracas.campaign.vetting.draft import Draft, Refusal, one_of, refuse_if_barred
 from fracas.campaign.world import signed
 from fracas.files.text import squashed
-from fracas.rulesets.fan_council.scenario import MAX_MARINES, MAX_TOKENS
-from fracas.rulesets.fan_council.terms import SHIPS, Quality, Token, UnitType
+from fracas.rulesets.fan_council.rules.terms import SHIPS, Quality, Token, UnitType
+from fracas.rulesets.fan_council.scenario.fields import MAX_MARINES, MAX_TOKENS
 
 _FORCES = (UnitType.GROUND, UnitType.MILITIA, UnitType.AERO, UnitType.MARINES, *SHIPS)
 _ITEMS = (*_FORCES, UnitType.SPECIAL_FORCES, *TOKEN_PRICES, *(item for item in Facility if item != Facility.HWZ))

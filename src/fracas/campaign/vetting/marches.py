@@ -11,8 +11,8 @@ from fracas.campaign.vetting.cells import MAX_PATH
 from fracas.campaign.vetting.draft import Draft, Refusal
 from fracas.campaign.world import World
 from fracas.files.text import squashed
-from fracas.rulesets.fan_council.terms import Movement
-from fracas.rulesets.fan_council.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.terms import Movement
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 TEAM_REACH = 6
 

@@ -34,9 +34,8 @@ from fracas.campaign.vetting.marches import (
 )
 from fracas.campaign.world import RULESET
 from fracas.errors import BadInput
-from fracas.rulesets.fan_council.checks import GUERILLA_LIMIT
-from fracas.rulesets.fan_council.tables import STRIKE_DICE, TOKENS_FOR
-from fracas.rulesets.fan_council.terms import (
+from fracas.rulesets.fan_council.rules.tables import STRIKE_DICE, TOKENS_FOR
+from fracas.rulesets.fan_council.rules.terms import (
     GROUND_TYPES,
     NAVAL_TYPES,
     SHIPS,
@@ -47,7 +46,8 @@ from fracas.rulesets.fan_council.terms import (
     UnitType,
     Use,
 )
-from fracas.rulesets.fan_council.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
+from fracas.rulesets.fan_council.scenario.checks import GUERILLA_LIMIT
 from fracas.scenarios.loading import from_data
 
 _AT_A_UNIT = (Operation.PLANNED_NAVAL_ENGAGEMENT, Operation.BOARDING, Operation.SCUTTLE_WRECK, Operation.TOKEN_STRIKE)

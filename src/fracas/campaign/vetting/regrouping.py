@@ -8,8 +8,8 @@ from fracas.campaign.regrouping import detachment, merged
 from fracas.campaign.values import shown
 from fracas.campaign.vetting.draft import Draft, Refusal, one_of
 from fracas.campaign.world import signed
-from fracas.rulesets.fan_council.scenario import MAX_MARINES, MAX_TOKENS
-from fracas.rulesets.fan_council.terms import UnitType
+from fracas.rulesets.fan_council.rules.terms import UnitType
+from fracas.rulesets.fan_council.scenario.fields import MAX_MARINES, MAX_TOKENS
 
 _DIVISIBLE = (UnitType.GROUND, UnitType.MILITIA, UnitType.AERO, UnitType.MARINES)
 

@@ -28,7 +28,7 @@ from fracas.campaign.world import World
 from fracas.errors import Fault
 from fracas.files.sheets import Record
 from fracas.files.text import squashed
-from fracas.rulesets.fan_council.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 _CHECKS = {
     kind: check

@@ -1,8 +1,8 @@
 """Fan Council: one operation in one hex of a BattleTech forum campaign."""
 
 from fracas.engine import RuleSet
-from fracas.rulesets.fan_council.force_format import FORCES
-from fracas.rulesets.fan_council.scenario import Scenario
-from fracas.rulesets.fan_council.setup import set_up
+from fracas.rulesets.fan_council.battle import FanCouncil
+from fracas.rulesets.fan_council.scenario.fields import Scenario
+from fracas.rulesets.fan_council.scenario.force_format import FORCES
 
-RULESET = RuleSet(__name__, Scenario, set_up, FORCES)
+RULESET = RuleSet(__name__, Scenario, FanCouncil, FORCES)

@@ -11,7 +11,7 @@ from fracas.files.sheets import read_sheets
 from fracas.files.text import decode, squashed
 from fracas.rulesets.expanse.scenario.foundry import read_actor
 from fracas.rulesets.expanse.scenario.foundry.draft import unique_key
-from fracas.rulesets.fan_council.megamek import read_log
+from fracas.rulesets.fan_council.scenario.megamek import read_log
 from fracas.web.jobs.reading import Upload
 from fracas.web.jobs.rewriting import rewritten
 

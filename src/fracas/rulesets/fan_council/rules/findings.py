@@ -1,0 +1,62 @@
+"""A roll on a mission's own table, and what its row gives."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from fracas.engine import Dice, Roll, Table, Total, itemised
+from fracas.engine.dice import Faces, Modifier
+from fracas.rulesets.fan_council.rules.state import Report
+from fracas.rulesets.fan_council.rules.tables import MISSIONS, TWO_D6, Finding
+from fracas.rulesets.fan_council.rules.terms import Order, Outcome
+
+HIGHEST_LOW_ROLL = 4
+#: The readings of a natural 2, and of a natural 3 or 4, where those override the table (FC-54, FC-R27).
+BLOWN, BUNGLED = -2, -1
+
+
+@dataclass(frozen=True)
+class MissionRoll(Roll[int]):
+    """Reads as the lowest total of the best row reached, or 0 below them all."""
+
+    modifiers: tuple[Modifier, ...]
+    rows: tuple[tuple[int, str], ...]
+    low_rolls_fail: bool = True
+
+    def _total(self, faces: Faces) -> int:
+        return sum(faces) + sum(amount for amount, _ in self.modifiers)
+
+    def read(self, faces: Faces) -> int:
+        if self.low_rolls_fail and sum(faces) <= HIGHEST_LOW_ROLL:
+            return BLOWN if sum(faces) == 2 else BUNGLED
+        return max((lowest for lowest, _ in self.rows if lowest <= self._total(faces)), default=0)
+
+    def show(self, faces: Faces) -> str:
+        reading = self.read(faces)
+        result = (
+            f"a natural {sum(faces)}, which no bonus saves" if reading < 0 else dict(self.rows).get(reading, "failure")
+        )
+        return f"{'+'.join(map(str, faces))}{itemised(self.modifiers)} = {self._total(faces)}: {result}"
+
+
+def captions(order: Order) -> tuple[tuple[int, str], ...]:
+    return tuple((lowest, finding.text) for lowest, finding in MISSIONS[order].rows.items())
+
+
+def collect(t: Table, report: Report, rule: str, finding: Finding, seat: str | None) -> Report:
+    """Add a row's yield to a report, rolling its dice."""
+    amount = finding.amount
+    if finding.dice:
+        amount += t.roll(
+            Total(Dice(finding.dice)), rule, seat, finding.fact.replace("_", " ").capitalize().replace("fp", "FP")
+        )
+    yields: dict[str, Any] = {finding.fact: getattr(report, finding.fact) + amount} if finding.fact else {}
+    return report._replace(terror=finding.terror, **yields)
+
+
+def roll_plain(t: Table, order: Order, seat: str | None, what: str) -> Report:
+    """A token's mission: a plain 2d6, with no team to lose (FC-R24)."""
+    table = MISSIONS[order]
+    row = t.roll(MissionRoll(TWO_D6, (), captions(order), low_rolls_fail=False), table.rule, seat, "{what}", what=what)
+    if not row:
+        return Report(Outcome.FAILURE)
+    return collect(t, Report(Outcome.SUCCESS, row=row), table.rule, table.rows[row], seat)

@@ -1,0 +1,90 @@
+"""Ready reserves (FC-37) and unplanned reinforcement (FC-38), as FC-R18 reads them."""
+
+from fracas.engine import Board, Check, Position, only, query, step
+from fracas.rulesets.fan_council.rules import asks as doctrine
+from fracas.rulesets.fan_council.rules.arithmetic import fp
+from fracas.rulesets.fan_council.rules.forces import declare, filled, present_fp
+from fracas.rulesets.fan_council.rules.state import Arrival, Operation, Post, Side, Unit
+from fracas.rulesets.fan_council.rules.tables import TWO_D6
+from fracas.rulesets.fan_council.rules.terms import Reserve
+
+MUSTER = Check(TWO_D6, needs=8, passes="it sets out", fails="it is not ready in time")
+
+
+def _waiting(p: Position, side: Side, reserve: Reserve) -> list[Unit]:
+    return [unit for unit in side.units if unit.listed.reserve == reserve and p[unit.condition].post == Post.WAITING]
+
+
+@query
+def _ready_cap(p: Position, op: Operation, side: Side) -> int:
+    """The most that a side may call now, which is nothing unless it is outnumbered."""
+    own = present_fp(p, side)
+    if own >= present_fp(p, op.enemy_of(side)):
+        return 0
+    invaders = p[op.invaders]
+    waiting = sum(p[unit.condition].quarters for unit in _waiting(p, side, Reserve.READY))
+    return max(0, min(waiting, invaders if side is op.attacker else invaders - own))
+
+
+@query
+def _is_overwhelmed(p: Position, op: Operation, side: Side) -> bool:
+    return bool(_waiting(p, side, Reserve.UNPLANNED)) and present_fp(p, op.enemy_of(side)) >= 2 * present_fp(p, side)
+
+
+@step("FC-37", "FC-38")
+def call_reserves(t: Board, op: Operation, side: Side, number: int) -> None:
+    """At the end of a round, each kind once."""
+    kinds = {unit.listed.reserve for unit in side.units}
+    if kinds <= {None} or t[side.disrupted]:
+        return
+    with t.heard_by(lambda: only(side.name)):
+        if Reserve.READY in kinds and not t[side.called_ready] and (cap := _ready_cap(t, op, side)):
+            _call_ready(t, side, op.share(cap, doctrine.reserves_called(t, side)).quarters, number + 1)
+        overwhelmed = Reserve.UNPLANNED in kinds and not t[side.called_unplanned] and _is_overwhelmed(t, op, side)
+        if overwhelmed and doctrine.calls_for_help(t, side):
+            _call_unplanned(t, side, number + 2)
+
+
+def _call_ready(t: Board, side: Side, total: int, due: int) -> None:
+    units = _waiting(t, side, Reserve.READY)
+    for unit, amount in zip(units, filled((t[unit.condition].quarters for unit in units), total), strict=True):
+        if amount:
+            t[side.called_ready] = True
+            t[side.inbound] += (Arrival(due, unit.place, amount),)
+            t.tell(
+                "FC-37",
+                "{side} calls {amount} FP of {unit} for round {due}",
+                side=side,
+                amount=fp(amount),
+                unit=unit,
+                due=due,
+            )
+
+
+def _call_unplanned(t: Board, side: Side, due: int) -> None:
+    t[side.called_unplanned] = True
+    for unit in _waiting(t, side, Reserve.UNPLANNED):
+        if t.roll(MUSTER, "FC-38", side.name, "{unit} musters for round {due}", unit=unit, due=due):
+            t[side.inbound] += (Arrival(due, unit.place, t[unit.condition].quarters),)
+
+
+@step("FC-37", "FC-38")
+def land_reserves(t: Board, op: Operation, side: Side, number: int) -> None:
+    inbound = t[side.inbound]
+    t[side.inbound] = tuple(arrival for arrival in inbound if arrival.round > number)
+    for due, place, amount in inbound:
+        unit = side.units[place]
+        if due == number and (condition := t[unit.condition]).post == Post.WAITING:
+            t[unit.condition] = condition._replace(post=Post.HERE, behind=condition.quarters - amount)
+            declare(t, side, [unit])
+            rule = "FC-37" if unit.listed.reserve == Reserve.READY else "FC-38"
+            t.tell(
+                rule,
+                "{amount} FP of {unit} ({quality}) arrive for {side}",
+                amount=fp(amount),
+                unit=unit,
+                quality=condition.quality,
+                side=side,
+            )
+            op.rely_on(t, "FC-R18")
+            t.add(side.reinforced, amount)

@@ -1,0 +1,1 @@
+"""The file's fields, what is illegal in it, MegaMek's logs, and setting an operation up."""

@@ -1,0 +1,217 @@
+"""From a checked scenario to the pieces of an operation."""
+
+from fractions import Fraction
+from typing import Any
+
+from fracas.engine import Context, State, Tally
+from fracas.rulesets.fan_council.rules.arithmetic import quarters
+from fracas.rulesets.fan_council.rules.fighting import Fighting
+from fracas.rulesets.fan_council.rules.forces import Force, raiding_forces
+from fracas.rulesets.fan_council.rules.pirates import pirate_units
+from fracas.rulesets.fan_council.rules.state import (
+    Absent,
+    Atrocities,
+    Condition,
+    Defences,
+    Game,
+    Guard,
+    Havoc,
+    Initiative,
+    Mission,
+    Operation,
+    Plunder,
+    Post,
+    Report,
+    Result,
+    Ship,
+    Side,
+    Strike,
+    Unit,
+)
+from fracas.rulesets.fan_council.rules.tables import MISSIONS, STRIKE_DICE
+from fracas.rulesets.fan_council.rules.terms import (
+    GROUND_TYPES,
+    MUSTERING_RAIDS,
+    NAVAL_TYPES,
+    RAIDS,
+    SHIPS,
+    Order,
+    UnitOrder,
+    UnitType,
+    Use,
+)
+from fracas.rulesets.fan_council.scenario.checks import USUAL_ROUNDS, check
+from fracas.rulesets.fan_council.scenario.fields import MissionModel, Scenario, SideOrders, UnitModel
+from fracas.rulesets.fan_council.scenario.megamek import read_game
+from fracas.rulesets.fan_council.scenario.roster import hull_of, roster_of, tokens_of, type_of
+
+_IN_SPACE = (Order.NAVAL_ENGAGEMENT, Order.BLOCKADE, Order.BOARDING)
+
+
+def set_up(scenario: Scenario, context: Context) -> Operation:
+    check(scenario, context)
+    games = tuple(read_game(scenario, context, place) for place in range(len(scenario.games)))
+    context.stop_if_faulty()
+    return _operation(scenario, games)
+
+
+def _operation(scenario: Scenario, games: tuple[Game, ...]) -> Operation:
+    state = State()
+    toll = state.tally("toll", 0)
+    pool = state.tally("pool_quarters", quarters(scenario.pool), needs=[toll])
+    sides = _side(state, scenario, 0, pool), _side(state, scenario, 1, pool)
+    round_damage = state.tally("round_damage", 0, needs=[toll])
+    bloodbath = state.tally("bloodbath", False, needs=[round_damage])
+    atrocities = state.tally("atrocities", Atrocities())
+    horrors_need: list[Tally[Any]] = [] if scenario.defer_horrors else [bloodbath, *(side.damage for side in sides)]
+    return Operation(
+        scenario=scenario,
+        options=scenario.options,
+        state=state,
+        rounds=scenario.rounds or USUAL_ROUNDS,
+        sides=sides,
+        strikes=_strikes(scenario, sides),
+        games=games,
+        missions=_missions(state, scenario, sides),
+        result=state.part("result", Result()),
+        fleeing=state.part("fleeing", False),
+        interdiction=state.part("interdiction", None),
+        raider_at_target=state.part("raider_at_target", False),
+        plan_failed=state.part("plan_failed", False),
+        battles=state.part("battles", tuple(scenario.battles)),
+        fought=state.part("fought", 0),
+        lead=state.part("lead", 0),
+        games_played=state.part("games_played", 0),
+        invaders=state.part("invaders_quarters", sum(unit.condition.initial.present for unit in sides[0].units)),
+        toll=toll,
+        pool=pool,
+        round_damage=round_damage,
+        bloodbath=bloodbath,
+        atrocities=atrocities,
+        havoc=state.tally("havoc", Havoc(), needs=(atrocities, *horrors_need)),
+        plunder=state.tally("plunder", Plunder()),
+        scouted=state.tally("scouted", frozenset()),
+        defences=state.tally("defences", _listed_defences(scenario, sides[1])),
+        landed=state.tally("landed", scenario.landed or bool(scenario.battles)),
+        rounds_fought=state.tally("rounds_fought", 0),
+        relied_on=state.tally("relied_on", frozenset()),
+    )
+
+
+def _side(state: State, scenario: Scenario, index: int, pool: Tally[int]) -> Side:
+    name = (scenario.attacker, scenario.defender)[index]
+    orders, key = scenario.sides.get(name) or SideOrders(), f"sides.{name}"
+    listed = {unit_name: unit for unit_name, unit in roster_of(scenario).items() if unit.side == name}
+    units = [_unit(state, scenario, f"units.{n}", n, place, unit) for place, (n, unit) in enumerate(listed.items())]
+    declared = frozenset(unit.name for unit in units if _is_declared(scenario, unit))
+    stand_in = _stand_in(state, scenario, len(units)) if index and scenario.order in MUSTERING_RAIDS else None
+    ransom = state.tally(f"{key}.ransom_quarters", 0)
+    return Side(
+        name=name,
+        index=index,
+        orders=orders,
+        units=(*units, stand_in) if stand_in else tuple(units),
+        stand_in=stand_in,
+        fighting=Fighting.of(state, f"{key}.fighting"),
+        posted=state.part(f"{key}.rolled", tuple(orders.rolled)),
+        edge=state.part(f"{key}.edge", 0),
+        disrupted=state.part(f"{key}.disrupted", False),
+        absent=state.part(f"{key}.absent", Absent()),
+        exposed=state.part(f"{key}.exposed", None),
+        shaken=state.part(f"{key}.shaken", ()),
+        jumpships_targeted=state.part(f"{key}.jumpships_targeted", False),
+        called_ready=state.part(f"{key}.called_ready", False),
+        called_unplanned=state.part(f"{key}.called_unplanned", False),
+        inbound=state.part(f"{key}.inbound", ()),
+        initiative=state.tally(f"{key}.initiative", Initiative()),
+        declared=state.tally(f"{key}.declared", declared),
+        damage=state.tally(f"{key}.damage_quarters", 0),
+        reinforced=state.tally(f"{key}.reinforced_quarters", 0),
+        vips_lost=state.tally(f"{key}.vips_lost", 0),
+        vips_captured=state.tally(f"{key}.vips_captured", 0),
+        modifier=state.tally(f"{key}.modifier", 0),
+        salvage=state.tally(f"{key}.salvage_quarters", 0, needs=[pool]),
+        equipment=state.tally(f"{key}.captured_quarters", 0),
+        ransom=ransom,
+        prisoners=state.tally(f"{key}.prisoners", None, needs=[ransom]),
+        retreated=state.tally(f"{key}.retreated", False),
+    )
+
+
+def _unit(state: State, scenario: Scenario, key: str, name: str, place: int, unit: UnitModel) -> Unit:
+    ship = Ship.AFLOAT if unit.type in SHIPS and name not in pirate_units(scenario) else Ship.NONE
+    if ship == Ship.AFLOAT and scenario.order == Order.SCUTTLE_WRECK and name == scenario.target:
+        ship = Ship.SALVAGEABLE
+    post = Post.WAITING if unit.reserve else Post.HERE
+    return Unit(
+        name=name,
+        place=place,
+        listed=unit,
+        type=type_of(unit),
+        condition=state.part(f"{key}.condition", Condition(quarters(unit.fp), hull_of(unit), unit.quality, ship, post)),
+        marines=state.part(f"{key}.marines_quarters", quarters(unit.marines)),
+        tokens=state.part(f"{key}.tokens", tokens_of(unit)),
+        prize=state.tally(f"{key}.prize_quarters", 0),
+        surrendered=state.tally(f"{key}.surrendered", False),
+    )
+
+
+def _stand_in(state: State, scenario: Scenario, place: int) -> Unit:
+    kind = UnitType.AERO if raiding_forces(scenario)[1] == Force.FLEET else UnitType.GROUND
+    unit = UnitModel(side=scenario.defender, fp=Fraction(0), type=kind, order=UnitOrder.DEFENSE)
+    return _unit(state, scenario, "unseen", "unseen defenders", place, unit)
+
+
+def _is_declared(scenario: Scenario, unit: Unit) -> bool:
+    """A unit that takes part is declared in full (FC-1), but a raid's defenders only as they are met."""
+    listed, order = unit.listed, scenario.order
+    if unit.name == scenario.target and order not in MISSIONS:
+        return True
+    if order in MISSIONS or listed.reserve or listed.order in (UnitOrder.HOLD, UnitOrder.PATROL):
+        return False
+    if listed.side == scenario.defender and order in (*RAIDS, Order.COMMERCE_DISRUPTION):
+        return False
+    if order in _IN_SPACE:
+        return unit.type not in (*GROUND_TYPES, UnitType.STOCKPILE)
+    return unit.type != UnitType.STOCKPILE
+
+
+def _listed_defences(scenario: Scenario, pirates: Side) -> Defences:
+    if scenario.order != Order.PIRATE_BASE:
+        return Defences()
+    aloft = sum(unit.condition.initial.quarters for unit in pirates.units if unit.type in NAVAL_TYPES)
+    return Defences(aloft, sum(unit.condition.initial.quarters for unit in pirates.units) - aloft)
+
+
+def _strikes(scenario: Scenario, sides: tuple[Side, Side]) -> tuple[tuple[int, Strike], ...]:
+    units = {unit.name: unit for side in sides for unit in side.roster}
+    strikes = []
+    for place, strike in enumerate(scenario.strikes):
+        target = units[strike.target] if strike.target and strike.use in (*STRIKE_DICE, Use.SHIP) else None
+        element = (strike.target or scenario.element) if strike.use == Use.SABOTAGE else None
+        strikes.append((strike.round, Strike(units[strike.by], strike.token, strike.use, target, element, place)))
+    return tuple(strikes)
+
+
+def _missions(state: State, scenario: Scenario, sides: tuple[Side, Side]) -> tuple[Mission, ...]:
+    def mission(key: str, order: Order, plan: MissionModel, index: int, number: int) -> Mission:
+        return Mission(
+            order=order,
+            table=MISSIONS[order],
+            plan=plan,
+            side=sides[index],
+            enemy=sides[1 - index],
+            target=scenario.target,
+            round=number,
+            report=state.tally(f"{key}.report", Report()),
+            guard=state.part(f"{key}.guard", Guard(plan.protection, plan.enemy_team, plan.counterintelligence)),
+            tries=state.part(f"{key}.tries", scenario.exchanges if order == Order.DESTROY_SUPPLIES else 1),
+            bonus=state.part(f"{key}.bonus", 0),
+        )
+
+    if scenario.order in MISSIONS:
+        return (mission("operation", scenario.order, scenario.operation, 0, 1),)
+    return tuple(
+        mission(f"operations.{number}", plan.order, plan, plan.side == scenario.defender, plan.round)
+        for number, plan in enumerate(scenario.operations, start=1)
+    )
