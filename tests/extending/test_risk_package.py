@@ -4,18 +4,25 @@ import json
 import os
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
+import icepool
 import pytest
 
 PACKAGE = Path(__file__).parents[2] / "examples" / "risk"
+#: As the first release had it. Never change it: it stands for other people's rule sets.
+FIRST_PACKAGE = Path(__file__).parent / "risk-0.1.0"
 EXAMPLE = "five-against-three"
 
 
 @pytest.fixture(scope="module")
 def python(tmp_path_factory):
-    site = tmp_path_factory.mktemp("site")
-    install = ["pip", "install", "--quiet", "--no-index", "--no-build-isolation", "--target", site, PACKAGE]
+    return python_with(PACKAGE, tmp_path_factory.mktemp("site"))
+
+
+def python_with(package, site):
+    install = ["pip", "install", "--quiet", "--no-index", "--no-build-isolation", "--target", site, package]
     subprocess.run([sys.executable, "-m", *install], check=True, capture_output=True)
 
     def run(*arguments):
@@ -43,6 +50,51 @@ def test_it_gets_every_command(python):
     solved = json.loads(fracas("sweep", EXAMPLE, "--vary", "attackers=1..12", "--solve", "--json"))
     assert solved["even"]["values"] == {"attackers": 3}
     assert json.loads(fracas("advise", EXAMPLE, "--trials", "400", "--seed", "1", "--json"))["answer"] == "3"
+
+
+def chance_to_win(attack, defence):
+    """Five against three, by icepool. Each side gives the die of its sorted faces, for so many dice."""
+
+    @cache
+    def chance(attackers, defenders):
+        if not attackers or not defenders:
+            return float(not defenders)
+        dice = attack(min(3, attackers)), defence(min(2, defenders))
+        wins = icepool.map(lambda ours, theirs: tuple(a > d for a, d in zip(ours, theirs, strict=False)), *dice)
+        return sum(
+            float(wins.probability(won)) * chance(attackers - won.count(False), defenders - won.count(True))
+            for won in wins
+        )
+
+    return chance(5, 3)
+
+
+def highest_first(dice, bonus=0):
+    return icepool.Pool(dice).expand().map(lambda faces: (faces[-1] + bonus, *faces[-2::-1]), star=False)
+
+
+def plain(number):
+    return highest_first([icepool.d6] * number)
+
+
+def odds_in(python, *arguments):
+    odds = json.loads(python("-m", "fracas", "odds", *arguments, "--exact", "--json"))
+    return next(outcome["p"] for outcome in odds["facts"]["winner"] if outcome["value"] == "attacker")
+
+
+def test_a_fortress_and_a_commander_need_no_python(python):
+    fortress = chance_to_win(plain, lambda number: highest_first([icepool.d6] * number, 1))
+    commander = chance_to_win(lambda number: highest_first([icepool.d8] + [icepool.d6] * (number - 1)), plain)
+    assert [odds_in(python, "fortress"), odds_in(python, "commander")] == pytest.approx([fortress, commander])
+
+
+def test_the_first_releases_package_conforms_and_takes_house_rules(tmp_path):
+    python = python_with(FIRST_PACKAGE, tmp_path)
+    assert " passed" in python("-m", "pytest", "-q", "-p", "no:cacheprovider", FIRST_PACKAGE / "conformance.py")
+    rules = '[{roll="RK-2", seat="attacker", reroll=[1]}, {roll="RK-2", seat="defender", sides=8}]'
+    rerolled = icepool.d6.reroll([1], depth=1)
+    expected = chance_to_win(lambda n: highest_first([rerolled] * n), lambda n: highest_first([icepool.d8] * n))
+    assert odds_in(python, EXAMPLE, "--set", f"house_rules={rules}") == pytest.approx(expected)
 
 
 def test_the_guide_shows_the_package_as_it_is():

@@ -30,11 +30,15 @@ class Forces(NamedTuple):
 class BestTwo(e.Roll[tuple[int, ...]]):
     """Only the two highest dice are ever compared, so throws that agree on them are one reading."""
 
+    #: Where a house rule's `add` goes. Here it raises the highest die.
+    modifiers: tuple[e.Modifier, ...] = ()
+
     def read(self, faces: tuple[int, ...]) -> tuple[int, ...]:
-        return tuple(sorted(faces, reverse=True)[:2])
+        highest, *others = sorted(faces, reverse=True)
+        return (highest + sum(amount for amount, _ in self.modifiers), *others[:1])
 
     def show(self, faces: tuple[int, ...]) -> str:
-        return ", ".join(map(str, faces))
+        return ", ".join(map(str, faces)) + e.itemised(self.modifiers)
 
 
 @e.rule("RK-2", "RK-R1")
