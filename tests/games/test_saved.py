@@ -8,7 +8,7 @@ import pytest
 from fracas import Game
 from fracas.games.store import GAME
 from tests.conformance.specimens import RULESETS
-from tests.games.playing import move
+from tests.games.playing import finish, move
 from tests.games.saved.make import FOLDER, stories_in
 
 SAVED = sorted(file.name for file in FOLDER.glob("*.fracas"))
@@ -41,3 +41,12 @@ def test_an_unfinished_one_goes_on_with_no_command(name, tmp_path):
         while not game.over:
             game.delegate(seat := game.waiting_for[0], game.revision(seat), "battle")
     assert Game.verify(path).problems == ()
+
+
+def test_an_old_game_reads_its_workbook_as_it_always_did(tmp_path):
+    """Its weapons are on a hidden tab, vega's armor is merged over oro's, and kit's is a failed formula."""
+    with Game.open(shutil.copy(FOLDER / "infinite-frontiers-hidden-tab-v1.fracas", tmp_path)) as game:
+        game.delegate(seat := game.waiting_for[0], game.revision(seat), "battle")
+        finish(game)
+        units = game.survivors()["units"]
+    assert {name: unit.get("armor") for name, unit in units.items()} == {"vega": 2, "oro": None, "kit": None}

@@ -20,7 +20,8 @@ class Grid(NamedTuple):
     cells: list[list[str]]
 
 
-def read_grids(content: bytes, file: str) -> list[Grid]:
+def read_grids(content: bytes, file: str, *, bare: bool = False) -> list[Grid]:
+    """With `bare`, no tab counts as hidden, no cell as merged, and no formula as failed."""
     try:
         survey = Survey(zipfile.ZipFile(io.BytesIO(content)))
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -29,8 +30,9 @@ def read_grids(content: bytes, file: str) -> list[Grid]:
             if tab.typ == SheetTypeEnum.WorkSheet:
                 # Skipping the empty area would shift the row numbers.
                 values = book.get_sheet_by_name(tab.name).to_python(skip_empty_area=False)
-                cells = _as_shown(values, survey.layout_of(tab.name), survey)
-                grids.append(Grid(tab.name, tab.visible != SheetVisibleEnum.Visible, cells))
+                shown = values if bare else _as_shown(values, survey.layout_of(tab.name), survey)
+                cells = [[_cell_text(cell) for cell in row] for row in shown]
+                grids.append(Grid(tab.name, not bare and tab.visible != SheetVisibleEnum.Visible, cells))
     except Oversized as excess:
         raise BadInput(Fault(str(excess), file=file)) from None
     except _DAMAGE as error:
@@ -38,7 +40,7 @@ def read_grids(content: bytes, file: str) -> list[Grid]:
     return grids
 
 
-def _as_shown(values: list[list[Any]], layout: Layout, survey: Survey) -> list[list[str]]:
+def _as_shown(values: list[list[Any]], layout: Layout, survey: Survey) -> list[list[Any]]:
     """A merged cell holds for each of its rows. A number holds for each of its columns too, but a title does not."""
     height, width = max(len(values), layout.rows), max([layout.columns, *map(len, values[:1])])
     values = [row + [""] * (width - len(row)) for row in (*values, *[list[Any]()] * (height - len(values)))]
@@ -51,7 +53,7 @@ def _as_shown(values: list[list[Any]], layout: Layout, survey: Survey) -> list[l
             survey.count_text(len(rows) * columns * (1 + len(str(value))))
             for cells in rows:
                 cells[left - 1 : left - 1 + columns] = [value] * columns
-    return [[_cell_text(cell) for cell in row] for row in values]
+    return values
 
 
 def _cell_text(cell: object) -> str:

@@ -62,6 +62,8 @@ class Terms(Record):
     seed: int | None
     #: Whether play waits for words from each person, to stir into the dice.
     stirred: bool
+    #: Whether its workbooks are read as their spreadsheets show them. Fracas 0.1.0 read hidden tabs too.
+    sheets_as_shown: bool = False
 
 
 class _Entry(Record):

@@ -18,6 +18,7 @@ from fracas.errors import BadInput, Fault, unknown
 from fracas.games import entries as e
 from fracas.games import store
 from fracas.games.database import Database
+from fracas.games.format_1 import as_format_1_read_it
 from fracas.games.journal import Header, Journal, digests
 from fracas.games.pauses import Pauses, rules_version
 from fracas.games.questions import Question, decision_question, roll_question, words_question
@@ -43,7 +44,10 @@ class Outdated(BadInput):
 
 
 def scenario_of(header: Header) -> Scenario:
-    return from_data(header.terms.scenario, header.files, header.terms.title)
+    files = header.files
+    if not header.terms.sheets_as_shown:
+        files = {name: as_format_1_read_it(content, name) for name, content in files.items()}
+    return from_data(header.terms.scenario, files, header.terms.title)
 
 
 class Session:
@@ -70,6 +74,7 @@ class Session:
             files=digests(scenario.files),
             seed=seed,
             stirred=stirred,
+            sheets_as_shown=True,
         )
         journal, battle = Journal(Header.of(terms, scenario.files)), battle_of(scenario)
         journal.add(e.Opened(rules=terms.rules, scenes=scenes(battle, battle.state.start(), ended=False)))
