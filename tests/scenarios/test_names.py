@@ -124,3 +124,15 @@ def test_data_has_the_limits_of_a_file():
 def test_a_flood_of_faults_is_counted_and_not_explained():
     with pytest.raises(fracas.BadInput, match="49,000 more faults"):
         fracas.load(ships("a", "b") | {f"k{number}": 1 for number in range(50_000)})
+
+
+def test_a_game_takes_a_seat_in_any_case_and_spacing():
+    game = fracas.Game.create("frigates-at-vesta", seed=1, players={"PRIVATEERS": "computer"})
+    assert game.players["privateers"] == "computer"
+    question = game.pending(" Crew")
+    assert question == game.pending("crew")
+    game.act("CREW", question.id, question.default)
+    assert game.story("Crew").seat == game.view("Crew").seat == "crew"
+    assert (
+        fracas.odds(game, seat="Crew", trials=2, seed=1).facts == fracas.odds(game, seat="crew", trials=2, seed=1).facts
+    )

@@ -13,7 +13,7 @@ from fracas.engine.moments import Moment
 from fracas.errors import BadInput, TooLarge
 from fracas.games.bookmark import Bookmark
 from fracas.games.game import Game, bookmark_of, round_bookmarks
-from fracas.names import named
+from fracas.names import named, respelt
 from fracas.scenarios import Source, load
 from fracas.scenarios.loading import battle_of
 from fracas.sweeps.results import Point, Sweep
@@ -24,6 +24,7 @@ _TOO_LARGE = "from here the battle can go too many ways for exact odds, or rests
 
 def outlook_on(source: Source | Game, seat: str | None) -> Outlook:
     if isinstance(source, Game):
+        seat = seat and respelt(seat, source.seats)
         return Outlook(bookmark_of(source, seat), seat)
     scenario = load(source)
     if seat is not None and seat != Game.SPECTATOR:
@@ -65,6 +66,7 @@ def odds_by_round(
 ) -> Sweep:
     """How the odds stood as each round began, and now, as `seat` knew them then. `facts` are as for `sweep`."""
     method = Method.of(False, trials, None, seed)
+    seat = seat and respelt(seat, game.seats)
     moments = [*round_bookmarks(game, seat), ("The end" if game.over else "Now", bookmark_of(game, seat))]
     now = Outlook(moments[-1][1], seat)
     names = tuple(listed(facts or wins_of(now.battle)))

@@ -25,6 +25,7 @@ from fracas.games.session import Outdated, Session
 from fracas.games.telling import View
 from fracas.games.undoing import UndoRequest
 from fracas.games.verification import Verdict, verify
+from fracas.names import respelt
 from fracas.scenarios import Source, load
 from fracas.scenarios.sequels import Sequel, sequel_of
 
@@ -65,7 +66,9 @@ class Game:
         their own. With `stir`, no die is rolled until each person has given some words to mix into the dice.
         """
         session = Session.begin(load(scenario), None if seed is None else checked_seed(seed), stir)
-        players, typed = dict(players or {}), {typed_dice} if isinstance(typed_dice, str) else set(typed_dice)
+        game = cls(session, advisor)
+        players = {str(game._seat(seat)): player for seat, player in (players or {}).items() if seat is not None}
+        typed = set(map(game._seat, [typed_dice] if isinstance(typed_dice, str) else typed_dice))
         if stir and seed is not None:
             raise BadInput("a seed fixes the dice, so words cannot be stirred into them")
         if "advisor" in players.values() and advisor is None:
@@ -73,7 +76,7 @@ class Game:
         for seat in dict.fromkeys((*session.terms.seats, None, *players, *typed)):
             player = "person" if seat is None else players.get(seat, "person")
             session.journal.add(moves.seated(session, seat, player, seat in typed))
-        with (game := cls(session, advisor))._writing():
+        with game._writing():
             session.present()
         if path is not None:
             game.save(path)
@@ -151,11 +154,13 @@ class Game:
 
     def waiting_as_seen_by(self, seat: str | None) -> tuple[str | None, ...]:
         """Without any seat whose turn is a secret from this one, so it may be empty before the battle is over."""
+        seat = self._seat(seat)
         with self._reading_as(seat):
             return self._session.waiting_for(seat)
 
     def result(self, seat: str | None) -> str:
         """Who won, in words, as far as a seat may know. Empty until the battle is over."""
+        seat = self._seat(seat)
         with self._reading_as(seat):
             return telling.result(self._session, seat)
 
@@ -183,16 +188,19 @@ class Game:
             return False
 
     def pending(self, seat: str | None) -> Question | None:
+        seat = self._seat(seat)
         with self._reading_as(seat):
             return self._session.question(seat)
 
     def preview(self, seat: str | None, answer: str) -> Option:
         """What an answer would mean, without giving it."""
+        seat = self._seat(seat)
         with self._session.reading():
             return moves.preview(self._session, seat, answer)
 
     def act(self, seat: str | None, question: int, answer: str, *, words: str = "") -> str:
         """Answer the question with this id, and play on. `words` are stirred into the dice. Gives a receipt."""
+        seat = self._seat(seat)
         with self._writing():
             receipt = moves.answer(self._session, seat, question, answer, words, "person")
         self.play_on()
@@ -200,12 +208,14 @@ class Game:
 
     def delegate(self, seat: str | None, question: int, span: Span) -> None:
         """Let doctrine decide for a seat, and the game roll for it, to the end of this `step`, `round` or `battle`."""
+        seat = self._seat(seat)
         with self._writing():
             moves.delegate(self._session, seat, question, span)
         self.play_on()
 
     def assign(self, seat: str | None, player: Player | None = None, *, typed_dice: bool | None = None) -> None:
         """Change who plays a seat, or how its dice are rolled. It ends any delegation."""
+        seat = self._seat(seat)
         with self._writing():
             moves.assign(self._session, seat, player, typed_dice)
         self.play_on()
@@ -226,6 +236,7 @@ class Game:
 
     def revision(self, seat: str | None) -> int:
         """The id that a seat's question has, or that its next will have."""
+        seat = self._seat(seat)
         with self._reading_as(seat):
             return self._session.question_id(seat)
 
@@ -234,16 +245,19 @@ class Game:
 
         With `revision`, it is refused if the seat has acted or undone since.
         """
+        seat = self._seat(seat)
         with self._writing():
             return undoing.undo(self._session, seat, revision)
 
     def undo_takes_back(self, seat: str | None) -> Rewind:
         """How much play `undo(seat)` would take back, as far as that seat knows."""
+        seat = self._seat(seat)
         with self._session.reading():
             return undoing.takes_back(self._session, seat, seat)
 
     def request_takes_back(self, seat: str | None) -> Rewind | None:
         """The same for the undo that is being asked for, if one is."""
+        seat = self._seat(seat)
         with self._reading_as(seat):
             request = undoing.request_in(self._session.journal)
             return undoing.takes_back(self._session, request.seat, seat) if request else None
@@ -255,8 +269,9 @@ class Game:
 
     def consent(self, seat: str | None, agrees: bool = True, *, to: str | None = None) -> bool:
         """Answer a request for an undo, from seat `to` if given. True if the move has now been taken back."""
+        seat = self._seat(seat)
         with self._writing():
-            return undoing.consent(self._session, seat, agrees, to)
+            return undoing.consent(self._session, seat, agrees, self._seat(to))
 
     def parts(self) -> dict[str, str]:
         """For the game master: every path that `override` takes, with its value."""
@@ -307,19 +322,23 @@ class Game:
 
     def view(self, seat: str | None, at: int | None = None) -> View:
         """What a seat sees now, or saw after the first `at` events of its story."""
+        seat = self._seat(seat)
         with self._reading_as(seat):
             return telling.view(self._session, seat, at)
 
     def story(self, seat: str | None) -> Story:
+        seat = self._seat(seat)
         with self._reading_as(seat):
             return telling.story(self._session, seat)
 
     def luck(self, seat: str | None) -> Luck:
+        seat = self._seat(seat)
         with self._reading_as(seat):
             return luck(self._session, seat)
 
     def export(self, seat: str | None) -> dict[str, Any]:
         """The game as plain data: all of it for the game master, and for a seat what it knows."""
+        seat = self._seat(seat)
         with self._reading_as(seat):
             return telling.export(self._session, seat)
 
@@ -337,6 +356,10 @@ class Game:
                 raise BadInput("the battle is not over, so it has no survivors yet")
             return sequel_of(self._session.scenario, self._session.present(), side, after)
 
+    def _seat(self, typed: str | None) -> str | None:
+        """Case and spaces make no difference. A name that is no seat's is left to be refused."""
+        return typed and respelt(typed, self.seats)
+
     @contextmanager
     def _writing(self, version: int | None = None) -> Iterator[Journal]:
         with self._session.writing(self.move_seconds) as journal:
@@ -353,7 +376,7 @@ class Game:
 
 def bookmark_of(game: Game, seat: str | None) -> Bookmark:
     """The present position, for odds and advice. It is no part of the public library."""
-    with game._reading_as(seat):
+    with game._reading_as(seat := game._seat(seat)):
         return bookmark_in(game._session, seat)
 
 
