@@ -1,6 +1,6 @@
 """JSON Schema for a rule set's scenarios."""
 
-from typing import Any
+from typing import Any, get_args
 
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
@@ -33,18 +33,18 @@ def json_schema(ruleset: str) -> dict[str, Any]:
     schema: dict[str, Any] = found.model.model_json_schema(schema_generator=_WithShorthand)
     schema["properties"]["ruleset"]["const"] = name
     if found.forces:
-        _add_forces(schema, found.forces.pieces)
+        _add_forces(schema, found.model, found.forces.pieces)
     _name_bounds(schema)
     return {"$schema": _WithShorthand.schema_dialect, **schema, "title": f"{found.catalogue.title} scenario"}
 
 
-def _add_forces(schema: dict[str, Any], table: str) -> None:
+def _add_forces(schema: dict[str, Any], model: type[Model], table: str) -> None:
     """`forces` and `count` are gone before the rule set's model sees the data."""
     forces = Inclusions.model_json_schema(schema_generator=_WithShorthand)
     schema["properties"] |= forces["properties"]
     schema["$defs"] |= forces["$defs"]
     schema["required"] = [key for key in schema["required"] if key != table]
-    piece = schema["properties"][table]["additionalProperties"]["$ref"].rpartition("/")[2]
+    piece = get_args(model.model_fields[table].annotation)[1].__name__
     schema["$defs"][piece]["properties"] |= Counted.model_json_schema()["properties"]
 
 
