@@ -78,7 +78,7 @@ def random_scenario(random):
         for name, side in named.items()
     }
     if len(ships) > 2:
-        ships["ship2"] |= some(random, 0.3, arrives=2)
+        ships["ship2"] |= some(random, 0.3, arrives=2, undetected=True)
     return {
         "ruleset": "expanse",
         "rounds": 1 if small else random.choice([1, 2, 4]),
@@ -129,6 +129,8 @@ OPTIONS = {
     "helm": (with_prize(), "holder"),
     "compartments": (brawl(red={"crew": TWO_DECKS, "orders": {"collateral": ["aft"]}}), "chosen"),
     "serious_repair": (brawl(red={"offline": ["reactor"]}), 10),
+    "double_duty": (brawl(red={"crew": {"tam": {"role": ["pilot", "captain"]}}}), 2),
+    "surprise": (brawl(red={"undetected": True}), 5),
 }
 
 
@@ -136,7 +138,14 @@ def blue_with(**fields):
     return brawl(blue=fields, doctrine="competent", rounds=2)
 
 
+def with_lurker(**fields):
+    scenario = brawl(red={"technology": -20}, doctrine="competent", rounds=2)
+    scenario["ships"]["wraith"] = {"side": "blue", "undetected": True, "orders": {"lurk": "wait"}} | fields
+    return scenario
+
+
 SECRETS = [
+    ("red", with_lurker(size="tiny"), with_lurker(size="huge", weapons={"tube": "torpedo"})),
     ("red", blue_with(), blue_with(orders={"fire": [], "flee": True, "stunts": ["set-up"], "roll_over": 0})),
     ("red", *(blue_with(weapons={"tube": {"type": "torpedo", "ammo": ammo}}) for ammo in (0, 3))),
     ("red", blue_with(weapons={"tube": "torpedo"}), blue_with(weapons={"tube": {"type": "torpedo", "ammo": 0}})),

@@ -61,7 +61,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         if seed is not None:
             self._seeds.seed(int(seed))
         # A battle can be over before anybody has chosen anything, which is no episode.
-        games = (Game.create(self._scenario, seed=self._seeds.randrange(MAX_SEED)) for _ in range(100))
+        games = (self._new_game() for _ in range(100))
         if not (game := next((game for game in games if not game.over), None)):
             raise BadInput("this scenario leaves no decision open for an agent to take")
         self.game = game
@@ -69,6 +69,11 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.truncations = dict.fromkeys(self.agents, False)
         self._look()
+
+    def _new_game(self) -> Game:
+        game = Game.create(self._scenario, seed=self._seeds.randrange(MAX_SEED))
+        game.assign(None, "computer")  # The game master is no agent.
+        return game
 
     def step(self, action: int | None) -> None:
         agent = self.agent_selection

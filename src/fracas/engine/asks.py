@@ -31,6 +31,8 @@ class Ask(ABC, Generic[T]):
     is_costly: ClassVar[bool] = False
     #: What `parse` takes, such as `move X,Y`. If there is a hint, the options are only a shortlist.
     hint: ClassVar[str] = ""
+    #: Whether the game master takes it. Its seat is then the side that it is about, whose orders may settle it.
+    is_game_masters: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -179,6 +181,7 @@ def full_decision(p: Position, ask: Ask[T], doctrine: Doctrine) -> Decision[T]:
     decision.prompt, decision.options, decision.is_premise = ask.prompt(p), options, ask.is_premise()
     decision.label, decision.chance = partial(ask.label, p), partial(ask.chance, p)
     decision.pieces, decision.point = ask.pieces, partial(ask.point, p)
+    decision.is_game_masters = ask.is_game_masters
     if ask.hint:
         decision.hint, decision.parse = ask.hint, partial(ask.parse, p)
     return decision

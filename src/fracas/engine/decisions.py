@@ -63,6 +63,8 @@ class Decision(Generic[T]):
     point: Callable[[T], Point | None] | None = None
     #: The `Ask` that it was made from, if any.
     ask: object = None
+    #: Whether the game master takes it, if a person plays its seat. It is still stored as that seat's.
+    is_game_masters: bool = False
 
     def unattended(self) -> T:
         """The answer when no person is asked."""

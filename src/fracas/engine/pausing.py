@@ -35,8 +35,9 @@ class Pending(NamedTuple):
     @property
     def answerer(self) -> str | None:
         """Who is asked. A roll that is kept from its own seat falls to the game master."""
-        seat = self.wanted.seat
-        return seat if isinstance(self.wanted, Decision) or self.audience.seat_throws or self.is_heard else None
+        if isinstance(self.wanted, Decision):
+            return None if self.wanted.is_game_masters else self.wanted.seat
+        return self.wanted.seat if self.audience.seat_throws or self.is_heard else None
 
     @property
     def is_simultaneous(self) -> bool:

@@ -75,7 +75,7 @@ def decision_question(number: int, decision: Decision[Any]) -> Question:
         options.insert(0, default)
     return Question(
         id=number,
-        seat=decision.seat,
+        seat=None if decision.is_game_masters else decision.seat,
         kind="decision",
         rule=decision.rule,
         prompt=decision.prompt,

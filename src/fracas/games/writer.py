@@ -105,8 +105,12 @@ class Writer(Replay):
 
 
 def needs_a_person(journal: Journal, pending: Pending, dice: DiceSource | None = None) -> bool:
-    seated = journal.seated[pending.answerer]
-    is_asked = seated.typed_dice and not dice if isinstance(pending.wanted, Throw) else seated.player != "computer"
+    seated, wanted = journal.seated[pending.answerer], pending.wanted
+    # A side that has been left to a program does not wait for the game master.
+    is_left = wanted.seat in journal.delegated or journal.seated[wanted.seat].player != "person"
+    if is_left and not isinstance(wanted, Throw) and wanted.is_game_masters:
+        return False
+    is_asked = seated.typed_dice and not dice if isinstance(wanted, Throw) else seated.player != "computer"
     return is_asked and pending.answerer not in journal.delegated
 
 

@@ -178,6 +178,10 @@ class EffectHooks:
         """What a condition may read of it, besides the fields of its table and the facts under its path."""
         return {}
 
+    def relations(self) -> Mapping[str, Callable[[Position, Any, Any], object]]:
+        """Readings that follow from any piece and its opponent, such as the range, so that no rule need pass them."""
+        return {}
+
     def is_present(self, p: Position, piece: Any) -> bool:
         """Whether it is in the fight, so that a round's start can set off its triggers."""
         return True

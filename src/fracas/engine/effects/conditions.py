@@ -43,6 +43,7 @@ class Conditions:
         self._general: dict[str, Callable[[Position], object]] = dict(battle.facts())
         if round:
             self._general["round"] = lambda p: p[round]
+        self._relations = battle.effect_hooks.relations()
         self._known: dict[Effects, dict[str, Any]] = {}
         self._compiled: dict[str, Expression] = {}
 
@@ -102,6 +103,7 @@ class Conditions:
         for name in expression.names:
             role, _, key = name.partition(".")
             found += self._of_any.get(key, ()) if role in _ROLES else [self._general.get(name)]
+            found += [_changes_in_battle] * (name in self._relations)
         return list(filter(callable, found))
 
     def is_known(self, p: Position, text: str, roles: Roles, seat: str) -> bool:
@@ -126,7 +128,10 @@ class Conditions:
 
         def read(name: str) -> object:
             role, _, key = name.partition(".")
-            if name in self._general or role not in carriers:
+            found: object
+            if name in self._relations:
+                found = self._relations[name](inner, roles.me, roles.other) if roles.me and roles.other else None
+            elif name in self._general or role not in carriers:
                 found = self._general.get(name, readings.get(name))
             else:
                 found = next((self._of(each)[key] for each in carriers[role] if each and key in self._of(each)), None)
@@ -135,6 +140,11 @@ class Conditions:
             return type(self._samples[name])() if value is None else _plain(value) if isinstance(value, Enum) else value
 
         return bool(self._compiled[text].value(read))
+
+
+def _changes_in_battle(p: Position) -> bool:
+    """Stands for a relation, which cannot be read without its two pieces."""
+    return True
 
 
 def _plain(value: object) -> object:

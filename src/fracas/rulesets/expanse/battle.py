@@ -21,8 +21,9 @@ from fracas.engine import (
 from fracas.rulesets.expanse.doctrine import DOCTRINES
 from fracas.rulesets.expanse.rules.asks import ShipAsk
 from fracas.rulesets.expanse.rules.effects import FleetHooks
-from fracas.rulesets.expanse.rules.sequence import arrive, fight_round, is_over
-from fracas.rulesets.expanse.rules.terms import SKILL_OF
+from fracas.rulesets.expanse.rules.sequence import fight_round, is_over, join_fight
+from fracas.rulesets.expanse.rules.standing import is_hidden_from
+from fracas.rulesets.expanse.rules.terms import SKILL_OF, Status
 from fracas.rulesets.expanse.scenario.checks import check
 from fracas.rulesets.expanse.scenario.fields import USUAL_FORTUNE, USUAL_ROUNDS, Scenario
 from fracas.rulesets.expanse.scenario.setup import muster, special_rounds
@@ -48,9 +49,7 @@ class SpaceBattle(Battle):
             fleet = self.special_rounds.get(number, self.fleet)
             t.heading("EX-1", "Round {number}", number=number)
             t[self.rounds] = number
-            for ship in fleet.ships.values():
-                if ship.arrives == number > 1:
-                    arrive(t, ship)
+            join_fight(t, fleet, number)
             t.begin_round(number)
             fight_round(t, fleet)
             sheets.tell_status(t, fleet)
@@ -78,14 +77,20 @@ class SpaceBattle(Battle):
         return facts.headlines(self.fleet)
 
     def known_facts(self, p: Position, seat: str) -> Iterable[str]:
-        secrets = facts.secret_from(self.fleet, seat)
+        secrets = facts.secret_from(p, self.fleet, seat)
         return [name for name in self.facts() if name not in secrets]
 
     def guess(self, p: Position, seat: str, random: Random) -> Mapping[Part[Any], object]:
-        """Enemies are taken to have ammo to spare, and the usual Fortune."""
+        """Enemies are taken to have ammo to spare, and the usual Fortune. An undetected one is not there at all."""
         enemies = [ship for ship in self.fleet.ships.values() if ship.side != seat]
         guesses: dict[Part[Any], object] = {person.fortune: USUAL_FORTUNE for ship in enemies for person in ship.crew}
+        guesses |= {ship.status: Status.ESCAPED for ship in enemies if is_hidden_from(p, ship, seat)}
         return guesses | {weapon.ammo: None for ship in enemies for weapon in ship.weapons.values() if weapon.ammo}
+
+    def sees_turn(self, seat: str, other: str | None) -> bool:
+        """To be seen deciding, as a round begins, would give an undetected ship away."""
+        hiding = {ship.side for ship in self.fleet.ships.values() if ship.starts_undetected} - {seat}
+        return other not in hiding
 
     def view(self, p: Position, seat: str | None) -> Sequence[Block]:
         return sheets.situation(p, self.fleet, seat)

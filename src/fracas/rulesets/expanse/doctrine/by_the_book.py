@@ -1,6 +1,7 @@
 """A captain who fires everything at the first enemy and otherwise does as little as the rules allow."""
 
 from fracas.engine import Doctrine, Position
+from fracas.rulesets.expanse.rules.ambush import StayHidden
 from fracas.rulesets.expanse.rules.attacks import AimForLoss, AimForWeapon, Fire
 from fracas.rulesets.expanse.rules.buy_off import BuyDamageOff, BuyOff, Finish, SeriousAt
 from fracas.rulesets.expanse.rules.command import Face
@@ -11,11 +12,11 @@ from fracas.rulesets.expanse.rules.defenses import BurnToEvade, Defend
 from fracas.rulesets.expanse.rules.electronic_warfare import DivideBonus, JoinWarfare
 from fracas.rulesets.expanse.rules.fortune import SpendFortune
 from fracas.rulesets.expanse.rules.harm import StrikeCompartment
-from fracas.rulesets.expanse.rules.losses import LoseSystem, TakeLoss
+from fracas.rulesets.expanse.rules.losses import LoseSystem, OverruleWeapon, TakeLoss
 from fracas.rulesets.expanse.rules.standing import least_stacked
 from fracas.rulesets.expanse.rules.state import Shot
 from fracas.rulesets.expanse.rules.stunts import DONE, BuyStunt, PayForStunt
-from fracas.rulesets.expanse.rules.terms import Fate, Loss, WeaponType, Wish
+from fracas.rulesets.expanse.rules.terms import Fate, Loss, Lurk, WeaponType, Wish
 from fracas.rulesets.expanse.rules.torpedoes import Outrun
 
 by_the_book = Doctrine()
@@ -33,6 +34,8 @@ by_the_book.always(BurnToEvade, 0)
 by_the_book.always(RollOver, False)
 by_the_book.always(SeriousAt, None)
 by_the_book.always(StrikeCompartment, None)
+by_the_book.always(OverruleWeapon, None)
+by_the_book.always(StayHidden, Lurk.STRIKE)
 by_the_book.always(Finish, Fate.CRIPPLED)
 by_the_book.takes_first(Face, Defend, LoseSystem, Repair)
 

@@ -22,6 +22,7 @@ from fracas.rulesets.expanse.doctrine.estimates import (
 )
 from fracas.rulesets.expanse.doctrine.outlook import advantage, exchange, is_beaten
 from fracas.rulesets.expanse.doctrine.triage import FORTUNE_RESERVE, bearable_burn, cost_of_stack, cost_of_system
+from fracas.rulesets.expanse.rules.ambush import StayHidden
 from fracas.rulesets.expanse.rules.attacks import AimForLoss, AimForWeapon, Fire
 from fracas.rulesets.expanse.rules.buy_off import SeriousAt
 from fracas.rulesets.expanse.rules.command import Face
@@ -48,7 +49,18 @@ from fracas.rulesets.expanse.rules.standing import (
 )
 from fracas.rulesets.expanse.rules.state import Job, Purchase, Ship, Shot, Weapon
 from fracas.rulesets.expanse.rules.stunts import BuyStunt, PayForStunt
-from fracas.rulesets.expanse.rules.terms import BANDS, DISTANCE, REACTOR, TORPEDOES, Band, Loss, Stunt, WeaponType, Wish
+from fracas.rulesets.expanse.rules.terms import (
+    BANDS,
+    DISTANCE,
+    REACTOR,
+    TORPEDOES,
+    Band,
+    Loss,
+    Lurk,
+    Stunt,
+    WeaponType,
+    Wish,
+)
 from fracas.rulesets.expanse.rules.torpedoes import Outrun
 
 WORTH_MOVING = 0.15
@@ -62,6 +74,19 @@ LONG_SHOT = 0.08
 
 
 competent = Doctrine(like=by_the_book)
+
+
+@competent.answers(StayHidden)
+def lurks(p: Position, asked: StayHidden) -> Lurk:
+    """Alone, it creeps up to the range that favors it. It leaves no ally to fight without it."""
+    ship, me = asked.ship, own_profile(p, asked.ship)
+    if not me.guns or not (enemies := active_enemies(p, ship)):
+        return Lurk.WAIT if not me.guns else Lurk.STRIKE
+    if any(is_active(p, ally) for ally in ship.allies):
+        return Lurk.STRIKE
+    edges = [(advantage(p, ship, enemy), DISTANCE[band_between(p, ship, enemy)]) for enemy in enemies]
+    gains = (edge[band] - edge[BANDS[here]] for edge, here in edges for band in BANDS[:here])
+    return Lurk.CLOSE if max(gains, default=0) > 0 else Lurk.STRIKE
 
 
 @competent.answers(Face)

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from fracas.engine import Dice, Modifier, Position, query
 from fracas.engine.dice import chances, sums
+from fracas.rulesets.expanse.doctrine.allowances import Allowances, allowances_for
 from fracas.rulesets.expanse.rules.rolls import HullRoll, chance_of_success
-from fracas.rulesets.expanse.rules.standing import attacks_on
+from fracas.rulesets.expanse.rules.standing import ANYBODY, AsKnownTo, attacks_on
 from fracas.rulesets.expanse.rules.state import Attack, Ship
 from fracas.rulesets.expanse.rules.terms import DISTANCE, REACH, TORPEDOES, Band, Damage, Role, WeaponType
 
@@ -32,6 +33,8 @@ class Profile(NamedTuple):
     agility: int
     hull: int
     hull_bonus: int
+    point_defense: int
+    accuracy: int
 
 
 class Threat(NamedTuple):
@@ -57,29 +60,44 @@ def own_profile(p: Position, ship: Ship) -> Profile:
     for name, ammo in ship.magazines:
         if p[ammo] == 0:
             silent |= {name}
-    return _profile(ship, silent, *map(p.__getitem__, ship.fitness))
+    return _profile(ship, silent, allowances_for(p, ship), *map(p.__getitem__, ship.fitness))
 
 
 @query
 def enemy_profile(p: Position, ship: Ship) -> Profile:
     """Its ammo is secret, so every tube is taken to be loaded."""
-    return _profile(ship, p[ship.weapons_offline], *map(p.__getitem__, ship.fitness))
+    allowed = allowances_for(AsKnownTo(ANYBODY, p, ship.fleet) if ship.effects.in_force else p, ship)
+    return _profile(ship, p[ship.weapons_offline], allowed, *map(p.__getitem__, ship.fitness))
 
 
 @lru_cache(maxsize=_REMEMBERED)
 def _profile(
-    ship: Ship, silent: frozenset[str], reactor: bool, scorched: int, hull: int, thrusters: int, sensors: int, worn: int
+    ship: Ship, silent: frozenset[str], allowed: Allowances, reactor: bool, scorched: int, *losses: int
 ) -> Profile:
-    guns, pdcs = _guns(ship, silent)
-    agility = ship.skills[Role.PILOT] - thrusters - 2 * reactor
-    return Profile(guns, pdcs, ship.sensors - sensors, worn, agility, ship.hull - scorched, ship.plating - hull)
+    hull, thrusters, sensors, worn = losses
+    guns, pdcs = _guns(ship, silent, allowed.damage or (0,) * len(ship.weapons))
+    return Profile(
+        guns=guns,
+        pdcs=pdcs,
+        sensors=ship.sensors - sensors + allowed.sensors,
+        weapons_losses=worn,
+        agility=ship.skills[Role.PILOT] - thrusters - 2 * reactor + allowed.evasion,
+        hull=ship.hull - scorched,
+        hull_bonus=ship.plating - hull + allowed.hull,
+        point_defense=allowed.point_defense,
+        accuracy=allowed.accuracy,
+    )
 
 
-def _guns(ship: Ship, silent: frozenset[str]) -> tuple[tuple[Gun, ...], int]:
+def _guns(ship: Ship, silent: frozenset[str], bonuses: tuple[int | None, ...]) -> tuple[tuple[Gun, ...], int]:
     """The weapons that can bear on one ship, and the number of PDCs in all."""
-    working = [Gun(w.type, w.damage) for name, w in ship.weapons.items() if w.damage.dice and name not in silent]
+    working = [
+        Gun(weapon.type, weapon.damage._replace(bonus=weapon.damage.bonus + bonus))
+        for weapon, bonus in zip(ship.weapons.values(), bonuses, strict=True)
+        if weapon.damage.dice and weapon.name not in silent and bonus is not None
+    ]
     pdcs = [gun for gun in working if gun.type is WeaponType.PDC]
-    return (*(gun for gun in working if gun.type is not WeaponType.PDC), *pdcs[::2]), len(pdcs)
+    return (*(gun for gun in working if gun.type is not WeaponType.PDC), *pdcs[::2]), len(ship.pdcs - silent)
 
 
 @lru_cache(maxsize=4096)
@@ -113,10 +131,10 @@ def shot_threat(gun: Gun, attacker: Profile, victim: Profile, band: Band) -> Thr
     torpedo, hits = gun.type in TORPEDOES, 1.0
     evadable = not (torpedo and band is Band.LONG)
     if torpedo and victim.pdcs:
-        hits *= 1 - chance_of_success(victim.sensors - 10 - attacker.sensors)
+        hits *= 1 - chance_of_success(victim.sensors + victim.point_defense - 10 - attacker.sensors)
     if evadable:
         tn = 10 + 2 * (torpedo and band is Band.MEDIUM) + attacker.sensors - attacker.weapons_losses
-        hits *= 1 - chance_of_success(victim.agility - tn)
+        hits *= 1 - chance_of_success(victim.agility - tn - attacker.accuracy)
     harm = hits * punch(gun, attacker.weapons_losses, victim)
     return Threat(harm, hits, harm * evadable, harm * torpedo)
 

@@ -2,7 +2,7 @@
 
 from fracas.engine import Position
 from fracas.rulesets.expanse.doctrine.estimates import own_profile
-from fracas.rulesets.expanse.rules.standing import is_loaded, working_pdcs
+from fracas.rulesets.expanse.rules.standing import is_loaded, known_ships, working_pdcs
 from fracas.rulesets.expanse.rules.state import Person, Ship
 from fracas.rulesets.expanse.rules.terms import REACTOR, Condition, Loss, WeaponType
 
@@ -30,7 +30,8 @@ def cost_of_system(p: Position, ship: Ship, system: str) -> float:
     weapon = ship.weapons[system]
     if weapon.type is WeaponType.PDC:
         others = working_pdcs(p, ship) - (system not in p[ship.weapons_offline])
-        if others > 1 or not any(other.is_torpedo for enemy in ship.enemies for other in enemy.weapons.values()):
+        enemies = known_ships(p, ship.enemies, ship.side)
+        if others > 1 or not any(other.is_torpedo for enemy in enemies for other in enemy.weapons.values()):
             return 0.8
         return 1.2 if others else 3.5
     return (weapon.damage.dice or 0.5) if is_loaded(p, weapon) else 0

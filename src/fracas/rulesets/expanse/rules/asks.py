@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from fracas.engine import Ask, Position
+from fracas.engine import Ask, Narrator, Position, narration
 from fracas.rulesets.expanse.rules.state import Ship
 from fracas.rulesets.expanse.rules.terms import HARDEST_BURN, STAMINA_TN
 
@@ -17,12 +17,23 @@ class ShipAsk(Ask[T]):
         return self.ship.side
 
 
+@narration
+def tell_if_forbidden(t: Narrator, ship: Ship, action: str, rule: str, order: object) -> None:
+    """Of an order that an effect keeps from being carried out."""
+    if order and (cause := ship.effects.forbidden_by(t, action)):
+        t.skip_order(
+            ship.side, rule, "{ship} cannot {action}: {cause} forbids it", ship=ship, action=action, cause=cause
+        )
+
+
 class Burn(ShipAsk[int]):
     declined = 0
 
     def options(self, p: Position) -> Sequence[int]:
         """EX-48: not with the reactor offline."""
-        return range(1 if p[self.ship.reactor_offline] else HARDEST_BURN + 1)
+        return range(
+            1 if p[self.ship.reactor_offline] or self.ship.effects.forbidden_by(p, "burn") else HARDEST_BURN + 1
+        )
 
     def label(self, p: Position, g: int) -> str:
         passed = f"{g // 2}d6" if g > 1 else "no"

@@ -13,13 +13,16 @@ from fracas.engine import (
     narration,
     ordered,
     query,
+    step,
 )
 from fracas.rulesets.expanse.rules.asks import ShipAsk
 from fracas.rulesets.expanse.rules.defenses import aim_of, chance_to_hit
 from fracas.rulesets.expanse.rules.standing import (
+    AsKnownTo,
     active_enemies,
     band_between,
     is_active,
+    is_hidden_from,
     is_loaded,
     lock_on,
     working_pdcs,
@@ -53,7 +56,19 @@ class Bar(NamedTuple):
 def weapon_attacks(t: Board, fleet: Fleet, ships: Ships) -> None:
     t.subheading("EX-23", "Weapon attacks")
     t.in_secret(_choose_salvo, _fire, ships)
+    for ship in ships:
+        if ship.effects.in_force:
+            _note_shots(t, ship)
     run_from_torpedoes(t, fleet, ships)
+
+
+@step("EX-23")
+def _note_shots(t: Board, ship: Ship) -> None:
+    """Only once all have fired, so that a trigger cannot change another ship's secret choice."""
+    for attack in t[ship.attacks]:
+        if attack.weapon and not attack.flown:
+            with t.acting(ship, on=ship.fleet.ships[attack.at], using=ship.weapons[attack.weapon]):
+                t.happens("fire")
 
 
 def _bar(p: Position, ship: Ship, weapon: Weapon, victim: Ship, salvo: Salvo) -> Bar | None:
@@ -62,7 +77,7 @@ def _bar(p: Position, ship: Ship, weapon: Weapon, victim: Ship, salvo: Salvo) ->
         return Bar("EX-14", f"it does not reach to {band} range")
     if weapon.name in p[ship.weapons_offline]:
         return Bar("EX-49", "it is offline")
-    if cause := ship.effects.forbidden_by(p, "fire") or weapon.effects.forbidden_by(p, "fire"):
+    if cause := ship.effects.forbidden_by(p, "fire", victim, weapon):
         return Bar("EX-23", f"{cause} forbids it")
     if not is_loaded(p, weapon):
         return Bar("EX-R10", "it has no ammo left")
@@ -130,7 +145,11 @@ class Fire(ShipAsk[Shot | None]):
         return f"{shot.weapon.name} ({shot.weapon.type}{damage}) at {shot.at.name}{aim}"
 
     def chance(self, p: Position, shot: Shot | None) -> float | None:
-        return chance_to_hit(p, self.ship, _attack(p, self.ship, shot)) if shot else None
+        return (
+            chance_to_hit(AsKnownTo(self.ship.side, p, self.ship.fleet), self.ship, _attack(p, self.ship, shot))
+            if shot
+            else None
+        )
 
 
 class AimForLoss(ShipAsk[Loss]):
@@ -217,6 +236,8 @@ def _fire(t: Board, ship: Ship, salvo: Salvo) -> None:
 def _tell_of(t: Narrator, ship: Ship, salvo: Salvo) -> None:
     for order in ship.orders.fire or ():
         weapon, victim = ship.weapons[order.weapon], _victim(t, ship, order)
+        if is_hidden_from(t, victim, ship.side):
+            continue
         if all(attack.weapon != weapon.name for attack in salvo) and (bar := _bar(t, ship, weapon, victim, salvo)):
             template = "{ship} cannot fire {weapon} at {victim}: {reason}"
             t.skip_order(ship.side, bar.rule, template, ship=ship, weapon=weapon, victim=victim, reason=bar.reason)

@@ -189,3 +189,5 @@ def _take_out(t: Board, ship: Ship, attacker: Ship) -> None:
     template = "Damage remains: {attacker} takes {ship} out, and it is {fate}"
     t.tell("EX-50", template, ship=ship, fate=fate, attacker=attacker)
     leave_fight(t, ship, Status(fate))
+    with t.acting(attacker, on=ship):
+        t.happens("take-out")

@@ -5,6 +5,7 @@ from fracas.engine.dice import Faces
 from fracas.rulesets.expanse.rules.asks import ShipAsk
 from fracas.rulesets.expanse.rules.crew import attempt, skill
 from fracas.rulesets.expanse.rules.rolls import THREE_DICE, Test
+from fracas.rulesets.expanse.rules.standing import ANYBODY, known_ships
 from fracas.rulesets.expanse.rules.state import Ship, Ships
 from fracas.rulesets.expanse.rules.stunts import BuyStunt, spend_sp
 from fracas.rulesets.expanse.rules.terms import Role
@@ -48,7 +49,7 @@ def _pick_targets(t: Board, ships: Ships) -> None:
 
 @narration
 def _tell_of_facing(t: Narrator, ship: Ship, target: Ship | None) -> None:
-    if target and len(ship.enemies) > 1 and t[ship.target] != target.name:
+    if target and len(known_ships(t, ship.enemies, ANYBODY)) > 1 and t[ship.target] != target.name:
         if (wanted := ship.orders.target) not in (None, target.name):
             t.skip_order(
                 ship.side, "EX-R11", "{ship} cannot target {gone}, which is not active", ship=ship, gone=wanted
@@ -63,6 +64,9 @@ def stunt_points(faces: Faces, margin: int) -> int:
 
 @step("EX-3", "EX-9")
 def _command_test(t: Board, ship: Ship) -> None:
+    if cause := ship.effects.forbidden_by(t, "command"):
+        t.tell("EX-3", "{ship} makes no command test, under {cause}", ship=ship, cause=cause)
+        return
     tactics = Modifier(t[ship.outwitted], "enemy Tactics")
     test = Test(THREE_DICE, stunt_points, skill(t, ship, Role.CAPTAIN), COMMAND_TN, (tactics,))
     t[ship.sp] = sp = attempt(t, ship, Role.CAPTAIN, test, "EX-3", "Command on {ship}")

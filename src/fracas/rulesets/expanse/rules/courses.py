@@ -88,9 +88,9 @@ def are_hostile(one: Body, other: Body) -> bool:
 def set_course(t: Board, body: Body, bodies: list[Body]) -> Course:
     ship, others = body.helm, [other for other in bodies if other is not body]
     may_flee = len(body.ships) == 1 and (ship.orders.flee or any(are_hostile(body, other) for other in others))
-    flees = may_flee and t.ask(Flee(ship))
+    flees = may_flee and not ship.effects.forbidden_by(t, "flee") and t.ask(Flee(ship))
     wishes = {}
-    for other in others:
+    for other in () if ship.effects.forbidden_by(t, "maneuver") else others:
         # Range to an ally matters to no attack, so only an order moves it.
         has_say = not flees if are_hostile(body, other) else ship.orders.range
         if has_say and (wish := t.ask(SeekRange(ship, other))) is not Wish.ANY:

@@ -53,7 +53,8 @@ def skill(p: Position, ship: Ship, role: Role) -> Modifiers:
         return written, *short_crew(p, ship)
     if is_out(p, person):
         return Modifier(min(written.amount, ship.competence), f"stand-in's {written.reason}"), *short_crew(p, ship)
-    return written, wounds(p[person.condition]), *short_crew(p, ship)
+    busy = Modifier(-ship.options.double_duty * (len(person.roles) > 1), "double duty")  # EX-R25
+    return written, wounds(p[person.condition]), busy, *short_crew(p, ship)
 
 
 def piloting(p: Position, ship: Ship) -> Modifiers:

@@ -176,7 +176,9 @@ def _strike_system(t: Board, ship: Ship, damage: int, loss: Loss, system: str | 
         return
     if loss in SERIOUS_LOSSES and ship.options.targeted_serious == "earned":
         what = "To cause a serious loss, the {damage} damage must exceed"
-        if damage <= t.roll(Total(Dice(1)), "EX-R18", ship.side, what, damage=damage):
+        with t.acting(ship):
+            threshold = t.roll(Total(Dice(1)), "EX-R18", ship.side, what, damage=damage)
+        if damage <= threshold:
             take_conditions(t, ship, 2)
             return
     take_named_loss(t, ship, loss, system)

@@ -12,7 +12,7 @@ from fracas.engine import (
     query,
     step,
 )
-from fracas.rulesets.expanse.rules.asks import ShipAsk
+from fracas.rulesets.expanse.rules.asks import ShipAsk, tell_if_forbidden
 from fracas.rulesets.expanse.rules.crew import attempt, guidance, skill
 from fracas.rulesets.expanse.rules.rolls import THREE_DICE, Test, drama_die
 from fracas.rulesets.expanse.rules.standing import is_active
@@ -31,7 +31,8 @@ def damage_control(t: Board, ships: Ships) -> None:
 
 @step("EX-52", "EX-R23")
 def _repair(t: Board, ship: Ship) -> None:
-    if not is_active(t, ship) or not (job := t.ask(Repair(ship))):
+    tell_if_forbidden(t, ship, "repair", "EX-52", ship.orders.repair)
+    if not is_active(t, ship) or ship.effects.forbidden_by(t, "repair") or not (job := t.ask(Repair(ship))):
         return
     test = Test(THREE_DICE, drama_die, _know_how(t, ship), REPAIR_TN)
     if gained := attempt(t, ship, Role.ENGINEER, test, "EX-52", "Damage control on {ship}"):

@@ -17,7 +17,7 @@ from fracas.engine import (
     step,
 )
 from fracas.engine.dice import chances
-from fracas.rulesets.expanse.rules.asks import Burn, ShipAsk
+from fracas.rulesets.expanse.rules.asks import Burn, ShipAsk, tell_if_forbidden
 from fracas.rulesets.expanse.rules.crew import attempt, guidance, is_out, piloting, short_crew, use_guidance
 from fracas.rulesets.expanse.rules.harm import endure_burns
 from fracas.rulesets.expanse.rules.rolls import THREE_DICE, Test, by_how_much, success
@@ -86,6 +86,8 @@ def _tell_of_burns(t: Narrator, ships: Ships, burns: dict[Ship, int]) -> None:
             t.tell("EX-36", "{ship} throws itself into a high-G burn of +{g}", ship=ship, g=burns[ship])
         elif ship.orders.evasion_g and t[ship.reactor_offline] and _has_something_to_evade(t, ship):
             t.skip_order(ship.side, "EX-48", "{ship} cannot burn with its reactor offline", ship=ship)
+        else:
+            tell_if_forbidden(t, ship, "burn", "EX-36", ship.orders.evasion_g and _has_something_to_evade(t, ship))
 
 
 @query
@@ -204,7 +206,8 @@ def aim_of(p: Position, ship: Ship) -> Aim:
     """EX-8, EX-22. A torpedo takes these from its launcher on arrival, even from a wreck (EX-R12)."""
     posture, on_target = p[ship.posture], sp_on(p[ship.stunts], Stunt.ON_TARGET) // 2
     bonuses = Modifier(on_target, "On-Target"), Modifier(posture.ew_attack, "EW")
-    return Aim(sensors_of(p, ship, posture.blinded), p[ship.losses[Loss.WEAPONS]], bonuses)
+    surprise = (Modifier(posture.surprise, "surprise"),) if posture.surprise else ()
+    return Aim(sensors_of(p, ship, posture.blinded), p[ship.losses[Loss.WEAPONS]], (*bonuses, *surprise))
 
 
 def _aim_behind(p: Position, attacker: Ship, attack: Attack) -> Aim:
@@ -248,7 +251,8 @@ def _evasion(p: Position, ship: Ship, attacker: Ship, attack: Attack) -> Test[bo
     else:
         skill = Modifier(_set_up_bonus(p, attacker), "captain"), Modifier(attack.damage.dice, "SP")
     tn = MEDIUM_TORPEDO_TN if attack.launched == Band.MEDIUM else EVASION_TN
-    return Test(THREE_DICE, success, _agility(p, ship), tn, (*skill, *aim.bonuses, _shaking(p, attacker)))
+    accuracy = attacker.effects.changes(p, "accuracy", 0, ship, attacker.weapons.get(attack.weapon or ""))
+    return Test(THREE_DICE, success, _agility(p, ship), tn, (*skill, *aim.bonuses, *accuracy, _shaking(p, attacker)))
 
 
 @query

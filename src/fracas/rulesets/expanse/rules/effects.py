@@ -1,12 +1,13 @@
 """How traits and house rules reach a fleet. `rules-effects.toml` lists what they can name."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
-from fracas.engine import Board, Carrier, EffectHooks, Position
+from fracas.engine import Audience, Board, Carrier, EffectHooks, Position
 from fracas.rulesets.expanse.rules.crew import is_out
 from fracas.rulesets.expanse.rules.losses import take_conditions, take_serious_loss
-from fracas.rulesets.expanse.rules.standing import is_active, working_systems
-from fracas.rulesets.expanse.rules.state import Fleet, Ship
+from fracas.rulesets.expanse.rules.standing import audience_of, band_between, is_active, working_systems
+from fracas.rulesets.expanse.rules.state import Fleet, Person, Ship
 
 
 class FleetHooks(EffectHooks):
@@ -16,6 +17,15 @@ class FleetHooks(EffectHooks):
     def carriers(self) -> Iterator[Carrier]:
         for ship in self._fleet.ships.values():
             yield from (ship, *ship.weapons.values(), *ship.crew)
+
+    def readings(self, carrier: Carrier) -> Mapping[str, object]:
+        return {"role": tuple(map(str, carrier.roles))} if isinstance(carrier, Person) else {}
+
+    def relations(self) -> Mapping[str, Callable[[Position, Any, Any], object]]:
+        return {"range": band_between}
+
+    def audience(self, p: Position, carrier: Carrier) -> Audience:
+        return audience_of(p, self._fleet.ships[str(carrier.effects.path[1])])
 
     def is_present(self, p: Position, ship: Ship) -> bool:
         return is_active(p, ship)

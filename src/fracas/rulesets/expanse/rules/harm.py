@@ -81,7 +81,8 @@ def strike_compartment(t: Board, ship: Ship) -> None:
 
 class StrikeCompartment(ShipAsk[str | None]):
     rule = "EX-43"
-    question = "{ship}: which compartment does the game master have struck?"
+    question = "{ship}: which compartment is struck?"
+    is_game_masters = True
 
     compartments: list[str]
 
@@ -104,12 +105,13 @@ def _pick_compartment(t: Board, ship: Ship, compartments: list[str]) -> str:
     if ship.options.compartments == "chosen" and (picked := t.ask(StrikeCompartment(ship, compartments))):
         t.tell("EX-43", "Compartment struck on {ship}: {name}", ship=ship, name=picked)
         return picked
-    return t.roll(Pick.of(compartments, 6), "EX-43", None, "Compartment struck on {ship}", ship=ship)
+    return t.roll(Pick.of(compartments, 6), "EX-43", None, "Compartment struck on {ship}", ship=ship, unchanged=True)
 
 
 @step("EX-43")
 def _strike(t: Board, ship: Ship, person: Person) -> None:
-    t[person.fortune], t[person.condition] = _collateral(t, ship, person, t[person.fortune], t[person.condition])
+    with t.acting(ship, using=person):
+        t[person.fortune], t[person.condition] = _collateral(t, ship, person, t[person.fortune], t[person.condition])
 
 
 @rule("EX-43")

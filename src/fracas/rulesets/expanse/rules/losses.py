@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum
 
 from fracas.engine import (
     NO_ORDER,
@@ -91,6 +92,32 @@ class LoseSystem(ShipAsk[str]):
         return next(system for system in (*preferred, *self.systems) if system in self.systems)
 
 
+class Chance(Enum):
+    DRAW = "draw"
+
+
+class OverruleWeapon(ShipAsk[str | Chance | None]):
+    rule = "EX-R16"
+    question = "{ship} offers to lose {offered}. Which of its weapons goes offline?"
+    declined = None
+    is_game_masters = True
+
+    offered: str
+    weapons: list[str]
+
+    def options(self, p: Position) -> Sequence[str | Chance | None]:
+        return None, *(name for name in self.weapons if name != self.offered), Chance.DRAW
+
+    def order(self, p: Position) -> NoOrder | None:
+        return NO_ORDER if self.ship.orders.serious is None else None
+
+    def spell(self, answer: str | Chance | None) -> str:
+        return "draw" if answer is Chance.DRAW else f"weapon {answer or self.offered}"
+
+    def label(self, p: Position, answer: str | Chance | None) -> str:
+        return "Draw one at random" if answer is Chance.DRAW else answer or self.offered
+
+
 @step("EX-40", "EX-R16")
 def take_conditions(t: Board, ship: Ship, count: int) -> None:
     if ship.crew or ship.options.losses == "random":
@@ -117,7 +144,8 @@ def _take_several(t: Board, ship: Ship, count: int) -> None:
 
 def _pick_condition(t: Board, ship: Ship, takeable: tuple[Loss, ...]) -> Loss:
     if ship.options.losses == "random":
-        return t.roll(LossTable(Dice(1), takeable), "EX-41", ship.side, "Loss for {ship}", ship=ship)
+        with t.acting(ship):
+            return t.roll(LossTable(Dice(1), takeable), "EX-41", ship.side, "Loss for {ship}", ship=ship)
     return t.ask(TakeLoss(ship, takeable))
 
 
@@ -144,18 +172,30 @@ def take_serious_loss(t: Board, ship: Ship) -> None:
     if ship.options.losses == "random":
         _put_offline(t, ship, _roll_for_system(t, ship, systems))
     else:
-        _put_offline(t, ship, t.ask(LoseSystem(ship, systems)))
+        _put_offline(t, ship, _choose_system(t, ship, systems))
 
 
 def _roll_for_system(t: Board, ship: Ship, systems: list[str]) -> str:
     """EX-41: the reactor on 1 to 3 and a weapon on 4 to 6, or whichever is left."""
     weapons = [name for name in systems if name != REACTOR]
     either = weapons and REACTOR in systems
-    if either and t.roll(SERIOUS_TABLE, "EX-41", ship.side, "Serious loss for {ship}", ship=ship) == REACTOR:
+    what = "Serious loss for {ship}"
+    if either and t.roll(SERIOUS_TABLE, "EX-41", ship.side, what, ship=ship, unchanged=True) == REACTOR:
         return REACTOR
-    if len(weapons) > 1:
-        return t.roll(Pick.of(weapons, 6), "EX-49", None, "Weapon lost by {ship}", ship=ship)
-    return systems[0]
+    return _draw_weapon(t, ship, weapons) if len(weapons) > 1 else systems[0]
+
+
+def _draw_weapon(t: Board, ship: Ship, weapons: list[str]) -> str:
+    return t.roll(Pick.of(weapons, 6), "EX-49", None, "Weapon lost by {ship}", ship=ship)
+
+
+def _choose_system(t: Board, ship: Ship, systems: list[str]) -> str:
+    """EX-R16: the ship offers the reactor or a weapon. Among weapons, the game master has the last word."""
+    offered, weapons = t.ask(LoseSystem(ship, systems)), [name for name in systems if name != REACTOR]
+    overrule = OverruleWeapon(ship, offered, weapons)
+    if offered == REACTOR or len(weapons) < 2 or t.declines(overrule) or not (picked := t.ask(overrule)):
+        return offered
+    return _draw_weapon(t, ship, weapons) if picked is Chance.DRAW else picked
 
 
 @step("EX-24", "EX-R18")

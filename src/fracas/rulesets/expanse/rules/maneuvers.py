@@ -13,6 +13,7 @@ from fracas.engine import (
     query,
     step,
 )
+from fracas.rulesets.expanse.rules.asks import tell_if_forbidden
 from fracas.rulesets.expanse.rules.courses import Course, Release, are_hostile, set_course, stays_put
 from fracas.rulesets.expanse.rules.crew import attempt, contend, guidance, piloting, use_guidance
 from fracas.rulesets.expanse.rules.exits import leave_fight
@@ -94,6 +95,9 @@ def _light_burns(t: Board, burns: dict[Ship, int]) -> dict[Ship, int]:
 @narration
 def _tell_of_hindrances(t: Narrator, ships: Ships) -> None:
     for ship in ships:
+        tell_if_forbidden(t, ship, "maneuver", "EX-15", ship.orders.range)
+        tell_if_forbidden(t, ship, "burn", "EX-17", ship.orders.maneuver_g)
+        tell_if_forbidden(t, ship, "flee", "EX-20", ship.orders.flee)
         if ship.orders.maneuver_g and t[ship.reactor_offline]:
             t.skip_order(ship.side, "EX-48", "{ship} cannot burn with its reactor offline", ship=ship)
         if ship.orders.flee and lock_on(t, ship):

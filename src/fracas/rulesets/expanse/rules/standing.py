@@ -1,12 +1,18 @@
 """How things stand: what the rules, doctrine and views all read off a position."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import TypeVar, cast
 
-from fracas.engine import Position, query
+from fracas.engine import EVERYONE, Audience, Part, Position, only, query
 from fracas.rulesets.expanse.rules.state import Attack, Fleet, Hit, Lock, Ship, Ships, Stunts, Weapon
 from fracas.rulesets.expanse.rules.terms import MOST_STACKS, NORMAL_LOSSES, REACTOR, Band, Guided, Loss, Status, Stunt
+from fracas.rulesets.expanse.scenario.fields import USUAL_FORTUNE
+
+T = TypeVar("T")
 
 BLINDEST = -2
+#: Stands for a seat, to ask what is public. No side can have this name.
+ANYBODY = ""
 
 
 def is_active(p: Position, ship: Ship) -> bool:
@@ -21,6 +27,32 @@ def active_ships(p: Position, fleet: Fleet) -> Ships:
 @query
 def active_enemies(p: Position, ship: Ship) -> Ships:
     return tuple([enemy for enemy in ship.enemies if is_active(p, enemy)])
+
+
+def is_hidden_from(p: Position, ship: Ship, seat: str | None) -> bool:
+    """EX-R26."""
+    is_outsider = ship.starts_undetected and seat not in (None, ship.side)
+    return is_outsider and p[ship.status] in (Status.UNDETECTED, Status.NOT_ARRIVED)
+
+
+def audience_of(p: Position, ship: Ship) -> Audience:
+    """Who may hear of it."""
+    return only(ship.side) if is_hidden_from(p, ship, ANYBODY) else EVERYONE
+
+
+def known_ships(p: Position, ships: Iterable[Ship], seat: str | None) -> list[Ship]:
+    return [ship for ship in ships if not is_hidden_from(p, ship, seat)]
+
+
+class AsKnownTo:
+    """A position in which other sides have the usual Fortune, so that a forecast of an effect's cost tells nothing."""
+
+    def __init__(self, seat: str, p: Position, fleet: Fleet) -> None:
+        others = (ship for ship in fleet.ships.values() if ship.side != seat and ship.effects.in_force)
+        self._p, self._secrets = p, {person.fortune for ship in others for person in ship.crew}
+
+    def __getitem__(self, part: Part[T], /) -> T:
+        return cast(T, USUAL_FORTUNE) if part in self._secrets else self._p[part]
 
 
 def band_between(p: Position, one: Ship, other: Ship) -> Band:

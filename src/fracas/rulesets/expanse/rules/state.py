@@ -51,6 +51,8 @@ class Posture(NamedTuple):
     #: With `defense_rolls = "per-round"`, the totals that it has rolled.
     point_defense: int | None = None
     evasion: int | None = None
+    #: From striking out of hiding.
+    surprise: int = 0
 
 
 class Aim(NamedTuple):
@@ -58,7 +60,7 @@ class Aim(NamedTuple):
 
     sensors: int
     weapons_losses: int
-    #: Changes to the TN to evade, from stunts and electronic warfare.
+    #: Changes to the TN to evade, from stunts, electronic warfare and surprise.
     bonuses: Modifiers
 
 
@@ -133,7 +135,7 @@ class Weapon:
 @dataclass(frozen=True, eq=False)
 class Person:
     name: str
-    role: Role | None
+    roles: tuple[Role, ...]
     stamina: int
     toughness: int
     compartment: str
@@ -169,6 +171,7 @@ class Ship:
     headcount: int
     juice: bool
     arrives: int
+    starts_undetected: bool
     weapons: Mapping[str, Weapon]
     crew: tuple[Person, ...]
     effects: Effects
@@ -208,7 +211,7 @@ class Ship:
 
     @cached_property
     def officers(self) -> Mapping[Role | None, Person]:
-        return {person.role: person for person in self.crew if person.role}
+        return {role: person for person in self.crew for role in person.roles}
 
     @cached_property
     def pdcs(self) -> frozenset[str]:

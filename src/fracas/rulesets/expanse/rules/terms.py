@@ -212,9 +212,18 @@ class Status(Keyword):
     ROLLED_OVER = "rolled-over"
     ESCAPED = "escaped"
     NOT_ARRIVED = "not-arrived"
+    UNDETECTED = "undetected"
 
 
 TAKEN_OUT = Status.CRIPPLED, Status.HELPLESS, Status.DESTROYED
+
+
+class Lurk(Keyword):
+    """What an undetected ship does as a round begins."""
+
+    STRIKE = "strike"
+    CLOSE = "close"
+    WAIT = "wait"
 
 
 class Warfare(Keyword):

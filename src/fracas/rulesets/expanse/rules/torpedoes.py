@@ -17,7 +17,7 @@ class Outrun(ShipAsk[bool], YesOrNo):
     question = "{ship}: run from the torpedoes just launched at it?"
 
     def arises(self, p: Position) -> bool:
-        return _is_launched_at(p, self.ship)
+        return _is_launched_at(p, self.ship) and not self.ship.effects.forbidden_by(p, "flee")
 
     def order(self, p: Position) -> bool | NoOrder:
         return ordered(self.ship.orders.outrun)

@@ -122,7 +122,7 @@ class _ShipCheck:
             self.context.known((*field, place), "system", name, [*self.spec.weapons, REACTOR], "EX-R17")
 
     def _crew(self) -> None:
-        posted = [(name, person.role) for name, person in self.spec.crew.items() if person.role]
+        posted = [(name, role) for name, person in self.spec.crew.items() for role in dict.fromkeys(person.role or ())]
         for place in _repeats(role for _, role in posted):
             name, role = posted[place]
             self.context.fault((*self.field, "crew", name, "role"), f"two people have the role of {role}", "EX-2")
@@ -180,6 +180,8 @@ class _ShipCheck:
     def _present(self, field: FieldPath, name: str) -> None:
         if (spec := self.scenario.ships.get(name)) and spec.arrives > 1:
             self.context.fault(field, f"{name} does not arrive until round {spec.arrives}")
+        elif spec and spec.undetected:
+            self.context.fault(field, f"{name} is undetected, so it is not yet in the fight", "EX-R26")
         elif spec and spec.status != "active":
             self.context.fault(field, f"{name} is {spec.status}, and out of the fight", "EX-R3")
 
@@ -225,6 +227,8 @@ class _ShipCheck:
             self.context.known((*field, "collateral", place), "compartment", name, compartments, "EX-R20")
         if orders.collateral and self.scenario.options.compartments != "chosen":
             self.context.warn((*field, "collateral"), 'does nothing without options.compartments = "chosen"', "EX-R20")
+        if orders.lurk and not self.spec.undetected:
+            self.context.warn((*field, "lurk"), "does nothing without undetected = true", "EX-R26")
         if orders.fortune and not self.scenario.options.fortune_on_dice:
             self.context.warn((*field, "fortune"), "does nothing without options.fortune_on_dice", "EX-R1")
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from fracas.engine import (
+    ONE_OR_MORE,
     Context,
     Count,
     Defines,
@@ -30,6 +31,7 @@ from fracas.rulesets.expanse.rules.terms import (
     Fate,
     Guided,
     Loss,
+    Lurk,
     Role,
     Size,
     Stunt,
@@ -100,6 +102,8 @@ class Options(Model):
     helm: Annotated[Literal["larger", "holder"], _Spelt] = "larger"
     compartments: Annotated[Literal["random", "chosen"], _Spelt] = "random"
     serious_repair: Annotated[Literal[5, 10], _Spelt] = 5
+    double_duty: Annotated[Count, Field(le=MAX_SCORE)] = 0
+    surprise: Annotated[Count, Field(le=MAX_SCORE)] = 2
 
 
 class WeaponSpec(HasTraits):
@@ -111,7 +115,14 @@ class WeaponSpec(HasTraits):
 
 
 class PersonSpec(HasTraits):
-    role: Role | None = None
+    role: Annotated[tuple[Role, ...] | None, ONE_OR_MORE] = Field(
+        default=None, description="One, or a list", max_length=len(Role)
+    )
+    leadership: Score | None = Field(default=None, description="Their own skill, like the next four; else the ship's")
+    piloting: Score | None = None
+    technology: Score | None = None
+    engineering: Score | None = None
+    set_up_bonus: Score | None = None
     stamina: Score = Field(default=0, description="Constitution, +2 with the Stamina focus")
     toughness: Score = 0
     fortune: Count = USUAL_FORTUNE
@@ -169,6 +180,7 @@ _Wishes = Annotated[
 class Orders(Model):
     """One round's orders. What is left out goes to a person, or to doctrine."""
 
+    lurk: Lurk | None = Field(default=None, description="What it does while it is undetected")
     target: _ShipName | None = None
     stunts: tuple[_Stunt, ...] | None = Field(default=None, description="Bought in this order", max_length=20)
     range: _Wishes | None = Field(default=None, description="The band wished for: toward the target, or by ship")
@@ -234,6 +246,7 @@ class ShipSpec(HasStatuses):
     leads: _ByShip[_Lead] = Field(default={}, description="Its lead over each enemy that it is already fleeing")
     holding: _Hold | None = Field(default=None, description="The ship that it has already grappled")
     arrives: RoundNumber = Field(default=1, description="The round in which it joins the fight")
+    undetected: bool = Field(default=False, description="Its enemies do not know that it is there")
     orders: StandingOrders = Field(default_factory=StandingOrders)
 
     def working_grapplers(self) -> list[str]:

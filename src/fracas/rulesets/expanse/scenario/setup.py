@@ -16,6 +16,7 @@ from fracas.rulesets.expanse.rules.terms import (
     Band,
     Condition,
     Damage,
+    Role,
     Status,
     band_of_lead,
 )
@@ -93,11 +94,12 @@ def _ship(name: str, scenario: Scenario, fleet: Fleet, state: State, context: Co
         plating=effects.fixed("plating", spec.plating),
         sensors=spec.sensors,
         competence=spec.competence,
-        skills={role: _skill(spec, skill) for role, skill in SKILL_OF.items()},
-        set_up_bonus=_skill(spec, "set_up_bonus"),
+        skills={role: _skill(spec, role, skill) for role, skill in SKILL_OF.items()},
+        set_up_bonus=_skill(spec, Role.CAPTAIN, "set_up_bonus"),
         headcount=_headcount(spec),
         juice=spec.juice,
         arrives=spec.arrives,
+        starts_undetected=spec.undetected,
         weapons=weapons,
         crew=tuple(_person(person, state, effects_of(person, "crew", key)) for key, person in spec.crew.items()),
         effects=effects,
@@ -119,9 +121,10 @@ def _ship(name: str, scenario: Scenario, fleet: Fleet, state: State, context: Co
     )
 
 
-def _skill(spec: ShipSpec, name: str) -> int:
-    skill: int | None = getattr(spec, name)
-    return spec.competence if skill is None else skill
+def _skill(spec: ShipSpec, role: Role, name: str) -> int:
+    """EX-R25: the person's own, or the ship's, or the crew's competence."""
+    holders = (*(person for person in spec.crew.values() if role in (person.role or ())), spec)
+    return next((int(skill) for each in holders if (skill := getattr(each, name)) is not None), spec.competence)
 
 
 def _headcount(spec: ShipSpec) -> int:
@@ -133,7 +136,9 @@ def _first_status(spec: ShipSpec) -> Status:
         return Status(spec.status)
     if _headcount(spec) == sum(person.condition is Condition.TAKEN_OUT for person in spec.crew.values()):
         return Status.HELPLESS
-    return Status.ACTIVE if spec.arrives == 1 else Status.NOT_ARRIVED
+    if spec.arrives > 1:
+        return Status.NOT_ARRIVED
+    return Status.UNDETECTED if spec.undetected else Status.ACTIVE
 
 
 def _weapon(spec: WeaponSpec, state: State, effects: Effects) -> Weapon:
@@ -145,7 +150,8 @@ def _weapon(spec: WeaponSpec, state: State, effects: Effects) -> Weapon:
 def _person(spec: PersonSpec, state: State, effects: Effects) -> Person:
     path = effects.dotted
     fortune, condition = state.part(f"{path}.fortune", spec.fortune), state.part(f"{path}.condition", spec.condition)
-    return Person(effects.name, spec.role, spec.stamina, spec.toughness, spec.compartment, fortune, condition, effects)
+    roles = tuple(dict.fromkeys(spec.role or ()))
+    return Person(effects.name, roles, spec.stamina, spec.toughness, spec.compartment, fortune, condition, effects)
 
 
 def _flying(spec: ShipSpec, weapons: dict[str, Weapon], scenario: Scenario) -> tuple[Attack, ...]:

@@ -9,7 +9,7 @@ from textwrap import wrap
 from fracas.engine import Drawing, Label, Line, Polygon, Position, Shape, counted, words
 from fracas.engine.blocks import Point, Style
 from fracas.rulesets.expanse.rules.standing import band_between, is_active, locked_to
-from fracas.rulesets.expanse.rules.state import Attack, Fleet, Ship
+from fracas.rulesets.expanse.rules.state import Attack, Ship
 from fracas.rulesets.expanse.rules.terms import FLIGHT_TIME, HEAD_START, Band, Status
 
 WIDTH = 100
@@ -27,9 +27,9 @@ _HALF_APART = {Band.CLOSE: 20, Band.MEDIUM: 28, Band.LONG: 36}
 Places = Mapping[str, Point]
 
 
-def plot(p: Position, fleet: Fleet) -> Drawing:
-    sides = list(dict.fromkeys(ship.side for ship in fleet.ships.values()))
-    ships = sorted(fleet.ships.values(), key=lambda ship: sides.index(ship.side))
+def plot(p: Position, known: list[Ship]) -> Drawing:
+    sides = list(dict.fromkeys(ship.side for each in known[:1] for ship in each.fleet.ships.values()))
+    ships = sorted(known, key=lambda ship: sides.index(ship.side))
     roomy = len(ships) <= MOST_SHIPS_FULLY_LINKED
     height = 32 if len(ships) == 2 else 68 if roomy else 90
     places = _ring(ships, height, _HALF_APART[band_between(p, *ships)] if len(ships) == 2 else _HALF_APART[Band.LONG])
@@ -46,7 +46,7 @@ def plot(p: Position, fleet: Fleet) -> Drawing:
 
 def _ring(ships: list[Ship], height: float, across: float) -> dict[str, Point]:
     """The first side is centred on the left."""
-    turn = 2 * math.pi / len(ships)
+    turn = 2 * math.pi / max(1, len(ships))
     start = math.pi - turn * (sum(ship.side == ships[0].side for ship in ships) - 1) / 2
     angles = {ship.name: start + turn * place for place, ship in enumerate(ships)}
     up = height / 2 - 12
@@ -108,7 +108,7 @@ def _due(attack: Attack) -> str:
 def _token(p: Position, ship: Ship, places: Places, side: int, roomy: bool) -> Iterator[Shape]:
     """A hull that points at its target, over its name and its losses."""
     status, (x, y) = p[ship.status], places[ship.name]
-    away = status in (Status.ESCAPED, Status.NOT_ARRIVED)
+    away = status in (Status.ESCAPED, Status.NOT_ARRIVED, Status.UNDETECTED)
     style: Style = "piece" if is_active(p, ship) else "faint-piece" if away else "fallen-piece"
     heading = _heading((x, y), places.get(p[ship.target] or "", (WIDTH / 2, y)))
     size = (3.4 + 0.5 * ship.size) * (1 if roomy else 0.5)

@@ -6,7 +6,7 @@ from typing import Any
 
 from fracas.engine import Fact, Headline, Part, Position, query
 from fracas.rulesets.expanse.rules.crew import is_out
-from fracas.rulesets.expanse.rules.standing import active_ships, lock_on
+from fracas.rulesets.expanse.rules.standing import active_ships, is_hidden_from, lock_on
 from fracas.rulesets.expanse.rules.state import Fleet, Person, Ship
 from fracas.rulesets.expanse.rules.terms import TAKEN_OUT, Status
 
@@ -73,9 +73,13 @@ def _ship_facts(ship: Ship) -> dict[str, Fact]:
     return facts
 
 
-def secret_from(fleet: Fleet, seat: str) -> set[str]:
-    others = (ship for ship in fleet.ships.values() if ship.side != seat)
-    return {f"ships.{ship.name}.crew.{person.name}.fortune" for ship in others for person in ship.crew}
+def secret_from(p: Position, fleet: Fleet, seat: str) -> set[str]:
+    others = [ship for ship in fleet.ships.values() if ship.side != seat]
+    secrets = {f"ships.{ship.name}.crew.{person.name}.fortune" for ship in others for person in ship.crew}
+    for ship in (ship for ship in others if is_hidden_from(p, ship, seat)):
+        secrets |= {f"ships.{ship.name}.{name}" for name in _ship_facts(ship)}
+        secrets |= {f"ranges.{one}.{other}" for one, other in fleet.pairs if ship.name in (one, other)}
+    return secrets
 
 
 def headlines(fleet: Fleet) -> list[Headline]:

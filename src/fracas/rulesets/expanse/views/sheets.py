@@ -1,5 +1,6 @@
-"""What a seat sees. Everything is open but another side's ammo and Fortune."""
+"""What a seat sees. Everything is open but another side's ammo, Fortune and undetected ships."""
 
+from functools import partial
 from itertools import combinations
 
 from fracas.engine import (
@@ -14,10 +15,13 @@ from fracas.engine import (
 )
 from fracas.rulesets.expanse.rules.crew import headcount
 from fracas.rulesets.expanse.rules.standing import (
+    ANYBODY,
     attacks_on,
+    audience_of,
     band_between,
     hull_category,
     is_active,
+    known_ships,
     locked_to,
     sensors_of,
 )
@@ -41,7 +45,7 @@ Row = tuple[str, ...]
 
 
 def situation(p: Position, fleet: Fleet, seat: str | None) -> list[Block]:
-    ships = list(fleet.ships.values())
+    ships = known_ships(p, fleet.ships.values(), seat)
     sheets = [
         Sheet(
             "Ships",
@@ -54,11 +58,11 @@ def situation(p: Position, fleet: Fleet, seat: str | None) -> list[Block]:
         _torpedoes(p, ships),
         Sheet("This round", ("Ship", "In effect"), tuple((s.name, text) for s in ships if (text := _in_effect(p, s)))),
     ]
-    return [plot(p, fleet), *(sheet for sheet in sheets if sheet.rows)]
+    return [plot(p, ships), *(sheet for sheet in sheets if sheet.rows)]
 
 
 def outcome(p: Position, fleet: Fleet, rounds: int, seat: str | None) -> list[Block]:
-    ships, side = list(fleet.ships.values()), winner(p, fleet)
+    ships, side = known_ships(p, fleet.ships.values(), seat), winner(p, fleet)
     verdict = "Nobody has won" if side == "none" else f"{side} wins"
     rows = tuple((s.name, s.side, words(p[s.status]), str(p[s.hits_taken]), _damage(p, s) or "none") for s in ships)
     sheets = (
@@ -76,7 +80,8 @@ def tell_status(t: Narrator, fleet: Fleet) -> None:
         notes = [_state(t, ship)]
         if is_active(t, ship):
             notes += _surroundings(t, ship)
-        t.tell("EX-1", "{ship}: {notes}", ship=ship, notes="; ".join(notes))
+        with t.heard_by(partial(audience_of, t, ship)):
+            t.tell("EX-1", "{ship}: {notes}", ship=ship, notes="; ".join(notes))
 
 
 def _surroundings(p: Position, ship: Ship) -> list[str]:
@@ -145,7 +150,7 @@ def _crew(p: Position, ships: list[Ship], seat: str | None) -> Sheet:
         (
             person.name,
             ship.name,
-            person.role or "",
+            ", ".join(person.roles),
             person.compartment,
             "well" if p[person.condition] == Condition.NONE else words(p[person.condition]),
             str(p[person.fortune]) if _is_own(ship, seat) else "?",
@@ -158,7 +163,7 @@ def _crew(p: Position, ships: list[Ship], seat: str | None) -> Sheet:
 
 def _range_rows(p: Position, ships: list[Ship]) -> list[Row]:
     rows: list[Row] = []
-    for one, other in combinations([ship for ship in ships if is_active(p, ship)], 2):
+    for one, other in combinations([ship for ship in ships if p[ship.status] in (Status.ACTIVE, Status.UNDETECTED)], 2):
         if one.side != other.side:
             chase = p[one.pair_with(other).chase]
             lead = f" ({words(chase.fleeing)} fleeing, with a lead of {chase.lead})" if chase else ""
@@ -190,7 +195,7 @@ def _due(attack: Attack) -> str:
 
 def _in_effect(p: Position, ship: Ship) -> str:
     posture = p[ship.posture]
-    notes = [f"facing {p[ship.target]}"] if p[ship.target] and len(ship.enemies) > 1 else []
+    notes = [f"facing {p[ship.target]}"] if p[ship.target] and len(known_ships(p, ship.enemies, ANYBODY)) > 1 else []
     notes += [f"{STUNTS[s.stunt].title}{f' for {s.test}' if s.test else ''} ({s.sp} SP)" for s in p[ship.stunts]]
     counts = {
         "{} SP unspent": p[ship.sp],
@@ -199,6 +204,7 @@ def _in_effect(p: Position, ship: Ship) -> str:
         "EW +{} to defense": posture.ew_defense,
         "EW +{} to attack": posture.ew_attack,
         "evading at +{}": posture.evasion_g,
+        "surprise +{}": posture.surprise,
         "PDCs fired": posture.pdcs_fired,
     }
     notes += [template.format(count) for template, count in counts.items() if count]

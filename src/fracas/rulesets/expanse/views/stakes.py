@@ -11,8 +11,13 @@ from fracas.rulesets.expanse.rules.state import Fleet, Ship
 from fracas.rulesets.expanse.rules.terms import TAKEN_OUT, Status
 
 _SHIP, _PERSON = 10, 5
-_STILL_IN = Status.ACTIVE, Status.NOT_ARRIVED
-_FATES = {Status.ROLLED_OVER: "gave up", Status.ESCAPED: "fled", Status.HELPLESS: "left helpless"}
+_STILL_IN = Status.ACTIVE, Status.NOT_ARRIVED, Status.UNDETECTED
+_FATES = {
+    Status.ROLLED_OVER: "gave up",
+    Status.ESCAPED: "fled",
+    Status.HELPLESS: "left helpless",
+    Status.UNDETECTED: "stayed hidden",
+}
 
 
 class FleetStakes(Stakes):

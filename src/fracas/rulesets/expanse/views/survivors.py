@@ -4,12 +4,20 @@ from itertools import combinations
 from typing import Any
 
 from fracas.engine import Position, carried_over
-from fracas.rulesets.expanse.rules.standing import active_enemies, band_between, hull_category, is_active, lock_on
+from fracas.rulesets.expanse.rules.standing import (
+    ANYBODY,
+    active_enemies,
+    band_between,
+    hull_category,
+    is_active,
+    is_hidden_from,
+    lock_on,
+)
 from fracas.rulesets.expanse.rules.state import Attack, Fleet, Ship
 from fracas.rulesets.expanse.rules.terms import FLIGHT_TIME, REACTOR, SIZES, Band, Status
 from fracas.rulesets.expanse.scenario.fields import Scenario, ShipSpec
 
-FLYING = Status.ACTIVE, Status.ESCAPED, Status.NOT_ARRIVED
+FLYING = Status.ACTIVE, Status.ESCAPED, Status.NOT_ARRIVED, Status.UNDETECTED
 
 
 def survivors(p: Position, scenario: Scenario, fleet: Fleet, rounds: int) -> dict[str, Any]:
@@ -47,6 +55,7 @@ def _ship(p: Position, ship: Ship, spec: ShipSpec, rounds: int) -> dict[str, Any
         in_flight=[_torpedo(attack) for attack in p[ship.attacks] if attack.flown],
         leads=_leads(p, ship) if is_active(p, ship) and not lock else None,
         holding={"ship": lock.held, "weapon": lock.grappler} if lock and lock.holder == ship.name else None,
+        undetected=is_hidden_from(p, ship, ANYBODY) or None,
         arrives=ship.arrives - rounds if ship.arrives > rounds else None,
     )
 

@@ -46,7 +46,7 @@ def _read_items(draft: Draft, items: list[object]) -> tuple[Counter[str], list[s
             offline += [] if active else keys
         elif kind in _BONUSES and active:
             bonuses[kind] += draft.number(fields.get(kind), f"{kind} of {name}") or 0
-        else:
+        elif not (active and draft.add_trait(name)):
             draft.not_understood.append(name if active else f"{name} (switched off)")
     return bonuses, offline
 

@@ -5,8 +5,10 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from fracas.engine.effects.binding import library_of
 from fracas.engine.schema import MAX_NAME_LENGTH
 from fracas.files.markup import unescaped
+from fracas.files.text import squashed
 from fracas.rulesets.expanse.rules.terms import DAMAGE, REACTOR, Damage, Loss, WeaponType
 from fracas.rulesets.expanse.scenario.fields import MAX_SCORE, MAX_WEAPONS
 
@@ -18,6 +20,8 @@ _KINDS = (
     (r"grappl", WeaponType.GRAPPLER),
 )
 _MAX_TEXT = 300
+#: A sheet's own Hull and Sensors already count these.
+_IN_THE_FIGURES = "hull-plating", "advanced-sensors"
 
 
 def text_of(value: object) -> str:
@@ -91,6 +95,14 @@ class Draft:
             weapons[key] = entry
         self.table["weapons"] = weapons
         return keys
+
+    def add_trait(self, name: str) -> bool:
+        """A quality or a flaw, if the rule set's library has one of that name."""
+        known = {squashed(trait): trait for trait in library_of("fracas.rulesets.expanse").traits}
+        if (trait := known.get(squashed(re.sub(r"\(.*", "", name)))) is None or trait in _IN_THE_FIGURES:
+            return False
+        self.table["traits"] = list(dict.fromkeys([*self.table.get("traits", ()), trait]))
+        return True
 
     def add_losses(
         self, normal: Mapping[Loss, int], weapons_offline: int, reactor_offline: bool, known_offline: Sequence[str] = ()

@@ -38,9 +38,12 @@ def read_ship(draft: Draft, system: Mapping[str, Any], items: object) -> None:
     _read_losses(draft, system)
     strangers = (key for key in system if not _FIELDS.fullmatch(key) and system[key])
     draft.not_understood += [f'the field "{text_of(key)}"' for key in strangers]
-    draft.not_understood += [f'{key} "{text}"' for key in ("quality", "flaw") if (text := text_of(system.get(key)))]
+    for key in "quality", "flaw":
+        listed = filter(None, (name.strip() for name in re.split(r"[,;](?![^(]*\))", text_of(system.get(key)))))
+        draft.not_understood += [f'{key} "{name}"' for name in listed if not draft.add_trait(name)]
     if isinstance(items, list):
-        draft.not_understood += [text_of(at(item, "name")) or "an item with no name" for item in items]
+        names = (text_of(at(item, "name")) or "an item with no name" for item in items)
+        draft.not_understood += [name for name in names if not draft.add_trait(name)]
 
 
 def _read_hull(draft: Draft, kind: str, hull: str) -> None:
