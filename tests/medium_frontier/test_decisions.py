@@ -23,6 +23,14 @@ def test_whole_missiles_are_offered_with_their_supports_and_fuel():
     assert not any("men" in option for option in options)
 
 
+def test_any_split_can_be_typed():
+    scenario = unscripted({"ship": SHIP, **WALL}, ONLY_RED)
+    assert People(scenario, [("arrange", "split Men, pile fuel 2 1/3")]).facts["stacks.ship.mass"] == 3
+    for typed in "split men fuel 6", "split men fuel -1", "split bricks fuel 0", "split men, men fuel 0", "split":
+        with pytest.raises(fracas.IllegalAnswer):
+            People(scenario, [("arrange", typed)])
+
+
 def test_stacks_can_be_formed_card_by_card():
     answers = [("arrange", "move"), ("move", "pile")]
     answers += [("arrange", "move"), ("move", "ship.fuel"), ("How much", "2 1/3")]

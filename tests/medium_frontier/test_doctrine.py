@@ -1,5 +1,7 @@
 """The built-in player, one habit at a time."""
 
+from itertools import product
+
 import fracas
 from tests.medium_frontier.tables import (
     FACTORY,
@@ -154,3 +156,17 @@ def test_it_risks_a_counter_attack_to_save_its_factory_from_a_storming_party():
 
     assert "camp advances on squad" in advances("factory")
     assert "camp advances on squad" not in advances("none")
+
+
+def test_it_leaves_its_crew_a_tank_unless_a_ram_must_be_stopped():
+    foe = blue(2, laser=raygun(4), drill=card(6), women=crew())
+    for fuel, fields in product([1, 2, 3, 5], [{}, FACTORY]):
+        stacks = {"ship": red(fuel, "space", refinery=card(4, 3), men=crew()), "foe": foe}
+        assert fracas.run(unscripted(stacks, ONLY_RED, **fields), seed=1).facts["stacks.ship.tanks"] >= 1
+    stacks = {"dart": red(3, tip=card()), "ship": blue(1, men=crew(), plate=card(2))}
+    assert told(unscripted(stacks, ONLY_BLUE | {"ram": {"dart": "ship"}}), "MF-R7")
+
+
+def test_it_splits_off_no_missile_that_it_would_not_launch():
+    ship = red(4, laser=raygun(4), drill=card(6, thrust=5, consumption=4), men=crew())
+    assert told(unscripted({"ship": ship, "foe": blue(wall=card(30))}, ONLY_RED), "MF-R7") == []

@@ -28,7 +28,7 @@ def form(name, source, *cards, fuel=0):
 @pytest.mark.parametrize(
     ("changes", "said"),
     [
-        ({"stacks.shed.cards.men": card()}, 'already a card called "men", in lander'),
+        ({"stacks.shed.cards.men": card(), "stacks.shed.cards.red-men": card()}, 'already a card called "red-men"'),
         ({"stacks.shed.cards.camp": card()}, '"camp" is the name of a stack too'),
         ({"stacks.shed.cards.none": card()}, 'a card cannot be called "none"'),
         ({"stacks.factory": red(bolt=card())}, 'a stack cannot be called "factory"'),

@@ -12,7 +12,7 @@ from fracas.rulesets.medium_frontier.scenario.sheets import read_cards
 
 
 def card(name, **figures):
-    return Card(name=name, owner="red", **figures)
+    return Card(name=name, written_name=name, first_stack="ship", owner="red", effects=None, shared=None, **figures)
 
 
 def figures_of(text):

@@ -6,6 +6,7 @@ from typing import Any
 
 from fracas.engine import Battle, Block, Board, Context, Fact, Headline, Part, Position, State
 from fracas.rulesets.medium_frontier.doctrine import standard
+from fracas.rulesets.medium_frontier.rules.effects import TurnHooks
 from fracas.rulesets.medium_frontier.rules.orders import Combat
 from fracas.rulesets.medium_frontier.rules.turn import (
     attack,
@@ -33,7 +34,7 @@ class MediumFrontier(Battle):
     def __init__(self, scenario: Scenario, context: Context) -> None:
         self._scenario, self.state = scenario, State()
         self.turn = turn = lay_out(scenario, self.state, context, board)
-        self.seats = tuple(turn.players)
+        self.seats, self.effect_hooks = tuple(turn.players), TurnHooks(turn)
         pieces_are_sound = not context.faults
         self.agenda = agenda = read_agenda(scenario, turn, self.state, context)
         check_action(scenario, turn, agenda, self.state.start(), context)
@@ -47,7 +48,7 @@ class MediumFrontier(Battle):
     def fight(self, t: Board) -> None:
         turn, agenda = self.turn, self.agenda
         self._attack(t, agenda.before, later=agenda.after)
-        if turn.action:
+        if turn.action and not t[turn.is_over]:
             attempt_action(t, turn, turn.action, self._interrupts, agenda.is_scripted(turn.phasing))
             self._attack(t, agenda.after, later=())
 
@@ -63,13 +64,10 @@ class MediumFrontier(Battle):
         return self._facts
 
     def implied(self) -> Mapping[str, object]:
-        def statistics(card: str) -> dict[str, object]:
-            return {field: getattr(self.turn.cards[card], field) for field in _CARD_STATISTICS}
-
-        stacks = {
-            name: {"cards": {card: statistics(card) for card in stack.cards}}
-            for name, stack in self._scenario.stacks.items()
-        }
+        stacks: dict[str, dict[str, dict[str, object]]] = {name: {"cards": {}} for name in self._scenario.stacks}
+        for card in self.turn.cards.values():
+            figures = {field: getattr(card, field) for field in _CARD_STATISTICS}
+            stacks[card.first_stack]["cards"][card.written_name] = figures
         return {"stacks": stacks, "site": {"liftoff": self.turn.site and self.turn.site.liftoff}}
 
     def stakes(self) -> TurnStakes:

@@ -1,17 +1,18 @@
 """What things are worth to doctrine, in points of which a plain card is worth two."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
 from fracas.engine import Position
 from fracas.rulesets.medium_frontier.rules.damage import (
-    RAM_FACES,
     chance_to_storm,
     chance_to_wreck,
     endings,
     fighters,
-    rammed,
+    wreckage,
 )
+from fracas.rulesets.medium_frontier.rules.forecast import Blow, Forecast
 from fracas.rulesets.medium_frontier.rules.orders import Combat
 from fracas.rulesets.medium_frontier.rules.scene import Scene, attack_by
 from fracas.rulesets.medium_frontier.rules.state import FACTORY, NONE, Attack, Card, Cards, Progress, Stack
@@ -19,7 +20,7 @@ from fracas.rulesets.medium_frontier.rules.supports import support_sets, works
 
 CARD = 2.0
 MASS = 0.3
-#: More for a thruster, raygun or buggy while it works, which is what makes its supports worth shooting.
+#: More for a thruster, a raygun, a buggy or a card that shares traits, while it works. That makes supports targets.
 WORKING = 1.5
 #: More again for a raygun, which has its shot in this very combat.
 ARMED = 2.0
@@ -48,6 +49,7 @@ class Outlook(NamedTuple):
     #: The cards on which the action depends, if the seat knows of it.
     prized: Cards
     factory_worth: float
+    forecast: Forecast
 
 
 def outlook(p: Position, combat: Combat, seat: str) -> Outlook:
@@ -55,8 +57,9 @@ def outlook(p: Position, combat: Combat, seat: str) -> Outlook:
     turn, progress = combat.turn, p[combat.turn.progress]
     known = progress is Progress.DECLARED or (progress is Progress.UNDECLARED and seat == turn.phasing)
     if not (turn.action and known):
-        return Outlook(combat.scene(p), seat, (), FACTORY_WORTH)
-    return Outlook(combat.scene(p), seat, turn.action.needs, FACTORY_WORTH + PRIZE * turn.action.claim_jump)
+        return Outlook(combat.scene(p), seat, (), FACTORY_WORTH, combat.forecast(p))
+    factory_worth = FACTORY_WORTH + PRIZE * turn.action.claim_jump
+    return Outlook(combat.scene(p), seat, turn.action.needs, factory_worth, combat.forecast(p))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -64,7 +67,10 @@ def _worth_of_cards(cards: Cards, prized: Cards, solar: int) -> float:
     total = 0.0
     for card in cards:
         total += CARD + MASS * card.mass + CREW * card.crew
-        bonus = WORKING * (card.raygun or card.buggy or bool(card.thrust)) + ARMED * card.raygun
+        bonus = (
+            WORKING * (card.raygun or card.buggy or bool(card.thrust or card.shared.effects.traits))
+            + ARMED * card.raygun
+        )
         bonus += PRIZE * (card in prized)
         total += bonus if bonus and works(card, cards, solar) else 0
     return total
@@ -83,10 +89,10 @@ class Appraisal:
     """Values for one outlook, each worked out once."""
 
     def __init__(self, known: Outlook) -> None:
-        self.scene, self._seat, self._prized, self.factory_worth = known
+        self.scene, self._seat, self._prized, self.factory_worth, self.forecast = known
         self.solar = self.scene.turn.solar
         self.infamy = INFAMY if self.scene.blame == NONE else 0.0
-        self._harms: dict[tuple[str, int, int], float] = {}
+        self._harms: dict[tuple[str, Blow, int], float] = {}
 
     def worth(self, stack: Stack) -> float:
         """How much the seat cares whether it is lost."""
@@ -112,29 +118,34 @@ class Appraisal:
         if not foresight or not stack.cards:
             return 0.0
         if (ram := self.scene.ram_by(stack.name)) and ram.pending:
-            return self.ram_harm(ram.at, stack.mass, foresight - 1)
+            return self.ram_harm(stack, ram.at, foresight - 1)
         if (assault := attack_by(stack.name, self.scene.assaults)) and assault.pending:
             return self.assault_harms(stack, assault.at)[0]
         return 0.0
 
-    def ram_harm(self, target: str, mass: int, foresight: int = 1) -> float:
-        """What a ram of this mass costs its target, on average."""
+    def ram_harm(self, rammer: Stack, target: str, foresight: int = 1) -> float:
+        """What a ram costs its target, on average."""
+        blow = self.forecast.blow(rammer, target)
         if target == FACTORY:
-            return self.factory_worth * chance_to_wreck(mass)
-        if (key := (target, mass, foresight)) not in self._harms:
+            return self.factory_worth * chance_to_wreck(blow, self.forecast)
+        if (key := (target, blow, foresight)) not in self._harms:
             stack = self.scene.stack(target)
-            after = [self.value(hulk, foresight) for hulk in wreckage(stack, mass)]
-            self._harms[key] = self.value(stack, foresight) - sum(after) / len(after)
+            after = self.after_blow(stack, blow, lambda hulk: self.value(hulk, foresight))
+            self._harms[key] = self.value(stack, foresight) - after
         return self._harms[key]
+
+    def after_blow(self, stack: Stack, blow: Blow, measure: Callable[[Stack], float]) -> float:
+        """A measure of what a collision leaves of a stack, on average."""
+        return sum(chance * measure(hulk) for hulk, chance in wreckage(stack, blow, self.forecast))
 
     def assault_harms(self, stack: Stack, target: str) -> tuple[float, float]:
         """What a ground attack costs its target, and the attacker, on average."""
         if not (attackers := fighters(stack.cards, self.solar)):
             return 0.0, 0.0
         if target == FACTORY:
-            return self.factory_worth * chance_to_storm(attackers), 0.0
+            return self.factory_worth * chance_to_storm(attackers, self.forecast), 0.0
         enemy = self.scene.stack(target)
-        ends = endings(stack, enemy, self.solar)
+        ends = endings(stack, enemy, self.solar, self.forecast)
         theirs = self._stake(enemy) - sum(end.chance * self._stake(end.theirs) for end in ends)
         return theirs, self.worth(stack) - sum(end.chance * self.worth(end.ours) for end in ends)
 
@@ -142,12 +153,6 @@ class Appraisal:
         """Attacks on stacks are resolved first, so beating a storming party also saves the factory from it."""
         storms = Attack(target.name, FACTORY) in self.scene.assaults
         return self.worth(target) + (self.assault_harms(target, FACTORY)[0] if storms else 0.0)
-
-
-@lru_cache(maxsize=1 << 13)
-def wreckage(stack: Stack, mass: int) -> tuple[Stack, ...]:
-    """What each face of the die leaves of a stack that collides with this mass."""
-    return tuple(rammed(stack, face + mass) for face in RAM_FACES)
 
 
 @lru_cache(maxsize=1 << 10)

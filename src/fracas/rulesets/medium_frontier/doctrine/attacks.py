@@ -4,9 +4,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fracas.engine import Position
-from fracas.rulesets.medium_frontier.doctrine.appraisal import NOTHING, Appraisal, Outlook, appraise, outlook, wreckage
+from fracas.rulesets.medium_frontier.doctrine.appraisal import NOTHING, Appraisal, Outlook, appraise, outlook
 from fracas.rulesets.medium_frontier.rules.burns import legal_burns
-from fracas.rulesets.medium_frontier.rules.damage import chance_to_burn, chance_to_wreck, endings, fighters
+from fracas.rulesets.medium_frontier.rules.damage import (
+    chance_to_hit,
+    chance_to_wreck,
+    endings,
+    fighters,
+)
+from fracas.rulesets.medium_frontier.rules.forecast import Forecast
 from fracas.rulesets.medium_frontier.rules.fuel import after_burning
 from fracas.rulesets.medium_frontier.rules.ground import ChooseAssault, Evade
 from fracas.rulesets.medium_frontier.rules.legality import assault_targets, ready_weapons
@@ -27,7 +33,7 @@ class Plan(NamedTuple):
 
 def best_ram(view: Appraisal, stack: Stack, thruster: str | None = None) -> Plan:
     """The ram whose likely damage most outweighs its cost, if any does."""
-    if stack.crew or not stack.cards or view.is_needed(stack, stack.cards):
+    if stack.crew or not stack.cards or view.is_needed(stack, stack.cards) or view.scene.limits.forbids("ram", stack):
         return Plan()
     targets = view.scene.units(view.scene.sides.opponent(stack.owner))
     plans = (Plan(_ram_gain(view, stack, target, thruster), target) for target in targets)
@@ -39,11 +45,10 @@ def _ram_gain(view: Appraisal, stack: Stack, target: str, thruster: str | None) 
     if not (burns := legal_burns(turn, stack, scene.demand(stack, target, thruster))):
         return 0.0
     missile = after_burning(stack, burns[0].steps, turn.options.fuel_track)
-    harm = max(view.ram_harm(target, missile.mass), _interception(view, missile, target))
+    harm = max(view.ram_harm(missile, target), _interception(view, missile, target))
     loss = view.worth(stack)
     if scene.destination(Attack(stack.name, target, scene.course(stack, target))):
-        hulks = wreckage(missile, scene.stack(target).mass)
-        loss -= sum(map(view.worth, hulks)) / len(hulks)
+        loss -= view.after_blow(missile, view.forecast.recoil(missile, scene.stack(target)), view.worth)
     return harm * _chance_to_arrive(view, missile, target) * _share_left(view, target) - loss - view.infamy
 
 
@@ -56,30 +61,31 @@ def _interception(view: Appraisal, missile: Stack, target: str) -> float:
     if (threat := view.threat(enemy)) < NOTHING:
         return 0.0
     stake = view.factory_worth if ram.at == FACTORY else view.worth(view.scene.stack(ram.at))
-    hulks = wreckage(enemy, missile.mass)
-    return stake * (1 - sum(map(view.threat, hulks)) / len(hulks) / threat)
+    return stake * (1 - view.after_blow(enemy, view.forecast.blow(missile, target), view.threat) / threat)
 
 
 def _chance_to_arrive(view: Appraisal, missile: Stack, target: str) -> float:
     """Roughly. A beam is as likely as not to try for its hardest card, and a defender with fuel may intercept."""
     enemy, chance = view.scene.sides.opponent(missile.owner), 1.0
-    if _is_armed(view, enemy):
-        chance -= chance_to_burn(max(card.rad_hard for card in missile.cards), 0) / 2
+    if weapons := _weapons(view, enemy):
+        hardest = max(missile.cards, key=lambda card: view.forecast.rad_hard(card, missile))
+        chance -= max(chance_to_hit(view.forecast, weapon, 0, hardest, missile) for weapon in weapons) / 2
     if enemy == view.scene.sides.defender and any(s.tanks and s.name != target for s in view.scene.fighting(enemy)):
         chance *= _PAST_INTERCEPTORS
     return chance
 
 
 @lru_cache(maxsize=1 << 6)
-def _is_armed(view: Appraisal, player: str) -> bool:
-    return any(ready_weapons(view.scene, player))
+def _weapons(view: Appraisal, player: str) -> tuple[str, ...]:
+    return tuple(ready_weapons(view.scene, player))
 
 
 def _share_left(view: Appraisal, target: str) -> float:
     share = 1.0
     for ram in view.scene.rams:
         if ram.at == target:
-            wrecks = chance_to_wreck(view.scene.stack(ram.by).mass) if target == FACTORY else 1
+            blow = view.forecast.blow(view.scene.stack(ram.by), target)
+            wrecks = chance_to_wreck(blow, view.forecast) if target == FACTORY else 1
             share *= 1 - wrecks * _FIRST_HELPING
     return share
 
@@ -112,7 +118,7 @@ def misses(p: Position, ask: Miss) -> bool:
     reply = view.scene.ram_by(target)
     if reply and reply.pending and reply.at == stack.name:
         return view.value(view.scene.stack(target), foresight=1) < NOTHING
-    return view.ram_harm(target, stack.mass) < NOTHING
+    return view.ram_harm(stack, target) < NOTHING
 
 
 def assault_target(p: Position, ask: ChooseAssault) -> str:
@@ -122,12 +128,12 @@ def assault_target(p: Position, ask: ChooseAssault) -> str:
 def evades(p: Position, ask: Evade) -> bool:
     if ask.must_jettison or ask.orders(p).attacks_with(ask.stack):
         return False
-    turn = ask.combat.turn
-    return any(_probably_loses(ask.stack, turn.stack(p, hunter), turn.solar) for hunter in ask.hunters)
+    turn, forecast = ask.combat.turn, ask.combat.forecast(p)
+    return any(_probably_loses(ask.stack, turn.stack(p, hunter), turn.solar, forecast) for hunter in ask.hunters)
 
 
-def _probably_loses(stack: Stack, hunter: Stack, solar: int) -> bool:
-    ends = endings(stack, hunter, solar)
+def _probably_loses(stack: Stack, hunter: Stack, solar: int, forecast: Forecast) -> bool:
+    ends = endings(stack, hunter, solar, forecast)
     loses = sum(end.chance for end in ends if not fighters(end.ours.cards, solar))
     wins = sum(end.chance for end in ends if fighters(end.ours.cards, solar) and not end.theirs.cards)
     return loses > max(wins, _BAD_ODDS)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from fracas.engine import Position
 from fracas.engine.dice import chances
+from fracas.engine.effects.rolls import altered
 from fracas.rulesets.medium_frontier.doctrine.appraisal import INFAMY, NOTHING, Appraisal, Outlook, appraise, outlook
 from fracas.rulesets.medium_frontier.rules.beams import DeclareBeam
 from fracas.rulesets.medium_frontier.rules.damage import (
@@ -13,8 +14,9 @@ from fracas.rulesets.medium_frontier.rules.damage import (
     beam_at_fuel,
     beam_chance,
     beam_modifier,
-    chance_to_burn,
+    chance_to_hit,
 )
+from fracas.rulesets.medium_frontier.rules.forecast import BEAM_AT_FUEL
 from fracas.rulesets.medium_frontier.rules.legality import ready_weapons
 from fracas.rulesets.medium_frontier.rules.scene import Scene, next_attack
 from fracas.rulesets.medium_frontier.rules.state import NONE, Beam, Stack
@@ -68,32 +70,33 @@ def _shots(known: Outlook, player: str, weapons: tuple[str, ...]) -> tuple[Shot,
     view = appraise(known._replace(scene=scene._replace(beams=(), blame=NONE)))
     shots = []
     for weapon in weapons:
-        gains = _gains(view, scene.sides.opponent(player), beam_modifier(scene, weapon))
-        aims = (Shot(gain * _unharmed(scene, target), Beam(weapon, target)) for target, gain in gains)
+        gains = _gains(view, scene.sides.opponent(player), weapon, beam_modifier(scene, weapon))
+        aims = (Shot(gain * _unharmed(known, target), Beam(weapon, target)) for target, gain in gains)
         shots += sorted(aims, key=lambda shot: -shot.gain)[:1]
     return tuple(shot for shot in shots if shot.gain > NOTHING)
 
 
-def _unharmed(scene: Scene, target: str) -> float:
+def _unharmed(known: Outlook, target: str) -> float:
     """The chance that the beams already aimed at a target leave something for another. Tanks take many hits."""
+    scene = known.scene
     share = 1.0 if target in scene.turn.cards else 0.5
-    return prod(1 - share * beam_chance(scene, aimed) for aimed in scene.beams if aimed.at == target)
+    return prod(1 - share * beam_chance(scene, known.forecast, aimed) for aimed in scene.beams if aimed.at == target)
 
 
 @lru_cache(maxsize=1 << 8)
-def _gains(view: Appraisal, enemy: str, modifier: int) -> list[tuple[str, float]]:
+def _gains(view: Appraisal, enemy: str, weapon: str, modifier: int) -> list[tuple[str, float]]:
     """What a beam would cost the enemy, on average, at each target that it can harm."""
     gains = []
     for stack in view.scene.fighting(enemy):
         whole = view.value(stack)
         for card in stack.cards:
-            if hit := chance_to_burn(card.rad_hard, modifier):
+            if hit := chance_to_hit(view.forecast, weapon, modifier, card, stack):
                 gains.append((card.name, hit * (whole - view.value(stack.losing([card])))))
         if stack.fuel:
-            gains.append((stack.name, whole - _value_when_holed(view, stack, modifier)))
+            gains.append((stack.name, whole - _value_when_holed(view, stack, weapon, modifier)))
     return gains
 
 
-def _value_when_holed(view: Appraisal, stack: Stack, modifier: int) -> float:
-    results = chances(beam_at_fuel(modifier))
+def _value_when_holed(view: Appraisal, stack: Stack, weapon: str, modifier: int) -> float:
+    results = chances(altered(beam_at_fuel(modifier), view.forecast.on_roll(BEAM_AT_FUEL, weapon, stack.name)))
     return sum(p * view.value(stack.losing(tanks=max(0, points) // BEAM_POINTS_A_TANK)) for points, p in results)

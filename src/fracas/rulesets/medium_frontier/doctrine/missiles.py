@@ -14,6 +14,7 @@ from fracas.rulesets.medium_frontier.rules.damage import fighters
 from fracas.rulesets.medium_frontier.rules.forming import Join
 from fracas.rulesets.medium_frontier.rules.legality import Move, free_name, fuel_amounts, moved, ready_weapons, unit_of
 from fracas.rulesets.medium_frontier.rules.orders import Combat
+from fracas.rulesets.medium_frontier.rules.scene import Scene
 from fracas.rulesets.medium_frontier.rules.state import FACTORY, NONE, Attack, Cards, Stack
 from fracas.rulesets.medium_frontier.rules.supports import support_sets
 
@@ -21,6 +22,8 @@ from fracas.rulesets.medium_frontier.rules.supports import support_sets
 _MARGIN = 0.5
 _CHEAPEST_CARDS = 3
 _SHORTLIST = 8
+#: Tanks that stay with crew, who would otherwise be stranded.
+_CREWS_FUEL = 1
 
 
 class Split(NamedTuple):
@@ -98,7 +101,7 @@ def _splits(known: Outlook, player: str, spoken_for: tuple[str, ...]) -> list[Sp
 
 
 def _airframes(view: Appraisal, source: Stack) -> Iterator[Cards]:
-    """Each thruster with its supports, the cards that would be missed least, the hardest, and all but the crew."""
+    """Each thruster with its supports, each card that is cheap, hardest or has traits, and all but the crew."""
     spare = tuple(card for card in source.cards if not card.crew)
     sets = [
         {card, *supports}
@@ -107,14 +110,15 @@ def _airframes(view: Appraisal, source: Stack) -> Iterator[Cards]:
         for supports in support_sets(card, spare, view.solar)[:_CHEAPEST_CARDS]
     ]
     cheapest = sorted(spare, key=lambda card: -view.worth(source.losing([card])))[:_CHEAPEST_CARDS]
-    sets += [{card} for card in cheapest + sorted(spare, key=lambda card: -card.rad_hard)[:1]]
+    hardest = sorted(spare, key=lambda card: -card.rad_hard)[:1]
+    sets += [{card} for card in cheapest + hardest + [card for card in spare if card.effects.traits]]
     for cards in dict.fromkeys([*(tuple(card for card in spare if card in chosen) for chosen in sets), spare]):
         if 0 < len(cards) < len(source.cards) and not view.is_needed(source, cards):
             yield cards
 
 
 def _fuellings(view: Appraisal, move: Move) -> list[Move]:
-    """The least fuel that flies, all of it, all the full tanks, all but one, and a middle way."""
+    """The least fuel that flies, all that can be spared, all the full tanks, all but one, and a middle way."""
     scene, source = view.scene, view.scene.stack(move.source)
     empty = Stack(scene.turn.slots[move.target], source.at, move.cards)
     amounts = fuel_amounts(source)
@@ -122,15 +126,22 @@ def _fuellings(view: Appraisal, move: Move) -> list[Move]:
     if least is None:
         return []
     whole = source.tanks, source.tanks - 1, (least + source.tanks + 1) // 2
-    choices = {least, source.fuel, *map(Fraction, whole)}
-    return [move._replace(fuel=fuel) for fuel in sorted(choices) if least <= fuel <= source.fuel]
+    most = source.fuel if not source.crew or _is_under_threat(scene, source.owner) else source.fuel - _CREWS_FUEL
+    choices = {least, most, *map(Fraction, whole)}
+    return [move._replace(fuel=fuel) for fuel in sorted(choices) if least <= fuel <= most]
+
+
+def _is_under_threat(scene: Scene, player: str) -> bool:
+    """Whether a ram is coming for the player's factory or crew."""
+    targets = (ram.at for ram in scene.rams if scene.owner(ram.at) == player)
+    return any(target == FACTORY or scene.stack(target).crew for target in targets)
 
 
 def _worth_apart(view: Appraisal, move: Move) -> float:
     """What the two stacks are worth, with what they can do. A missile that would not fly is no gain."""
     rest, missile = moved(view.scene, move)
     if not (ram := best_ram(view, missile)).gain:
-        return view.worth(rest) + view.worth(missile) - _MARGIN
+        return min(view.worth(rest) + view.worth(missile), view.worth(view.scene.stack(move.source))) - _MARGIN
     return view.worth(rest) + view.worth(missile) + ram.gain + _on_foot(view, rest)
 
 

@@ -1,11 +1,14 @@
 """MF-R7: moving cards and fuel between a player's stacks."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 from fracas.engine import Board, Position, words
 from fracas.engine.decisions import pieces_in
+from fracas.errors import IllegalAnswer
+from fracas.names import respelt
 from fracas.rulesets.medium_frontier.rules.asks import PlayerAsk, StackAsk
 from fracas.rulesets.medium_frontier.rules.fuel import in_tanks
 from fracas.rulesets.medium_frontier.rules.legality import (
@@ -13,7 +16,7 @@ from fracas.rulesets.medium_frontier.rules.legality import (
     free_name,
     moved,
 )
-from fracas.rulesets.medium_frontier.rules.manoeuvres import ChooseTanks
+from fracas.rulesets.medium_frontier.rules.manoeuvres import ChooseTanks, typed_tanks
 from fracas.rulesets.medium_frontier.rules.orders import Combat
 from fracas.rulesets.medium_frontier.rules.scene import Scene
 from fracas.rulesets.medium_frontier.rules.state import Card, Stack, fuel_of, put
@@ -24,14 +27,13 @@ MOST_MOVES = 100
 
 
 class Arrange(PlayerAsk[Move | str]):
-    rule, question, is_costly = "MF-19", "How do you arrange your stacks?", True
+    rule, question, hint = "MF-19", "How do you arrange your stacks?", "split CARD, CARD fuel TANKS"
     scene: Scene
 
     def options(self, p: Position) -> Sequence[Move | str]:
         return self.shortlist(p, ())
 
     def shortlist(self, p: Position, suggested: Iterable[Move | str]) -> Sequence[Move | str]:
-        """Whatever is not on it can be done by hand, a piece at a time."""
         merges = (
             Move(stack.name, target, stack.cards, stack.fuel)
             for stack in _movable(self.scene, self.player)
@@ -46,6 +48,19 @@ class Arrange(PlayerAsk[Move | str]):
         if self.scene.stack(choice.target).at:
             return f"merge {choice.source} into {choice.target}"
         return f"split {', '.join(card.name for card in choice.cards)} fuel {words(choice.fuel)}"
+
+    def parse(self, p: Position, text: str) -> Move | str:
+        if spelt := next((option for option in self.options(p) if self.spell(option) == text), None):
+            return spelt
+        if not (typed := re.fullmatch(r"split (.+) fuel (.+)", text, re.IGNORECASE)):
+            raise IllegalAnswer(f"choose one of the options, or write {self.hint}", self.rule)
+        if not (target := free_name(self.scene, self.player)):
+            raise IllegalAnswer(f"{self.player} has no room for another stack", self.rule)
+        names = [respelt(name.strip(), self.scene.turn.cards) for name in typed[1].split(",")]
+        for stack in _movable(self.scene, self.player):
+            if len(cards := tuple(card for card in stack.cards if card.name in names)) == len(names):
+                return Move(stack.name, target, cards, typed_tanks(typed[2], stack, self.rule))
+        raise IllegalAnswer(f"no one stack of {self.player}'s holds {words(names)}", self.rule)
 
     def label(self, p: Position, choice: Move | str) -> str:
         if isinstance(choice, str):
@@ -116,6 +131,9 @@ class MoveFuel(ChooseTanks):
 
 def carry_out(t: Board, scene: Scene, move: Move) -> None:
     put(t, *moved(scene, move))
+    old, new = (scene.turn.slots[name].effects.statuses for name in (move.source, move.target))
+    if old and new and not scene.stack(move.target).at:  # MF-R22
+        t[new] = t[old]
     template = (
         "{player} moves {cargo} from {move.source} to {move.target}"
         if scene.stack(move.target).at

@@ -13,6 +13,7 @@ from fracas.rulesets.medium_frontier.rules.damage import (
     beam_modifier,
     raygun_supports,
 )
+from fracas.rulesets.medium_frontier.rules.forecast import Hardness, parties
 from fracas.rulesets.medium_frontier.rules.legality import (
     Objection,
     against_beam,
@@ -60,7 +61,7 @@ class DeclareBeam(PlayerAsk[Beam | None]):
         return f"Fire {unit_name(beam.by)} at {_target_name(self.scene, beam)}" if beam else "Pass"
 
     def chance(self, p: Position, beam: Beam | None) -> float | None:
-        return beam_chance(self.scene, beam) if beam else None
+        return beam_chance(self.scene, self.combat.forecast(p), beam) if beam else None
 
     def pieces(self, beam: Beam | None) -> tuple[str, ...]:
         return (beam.by, fuel_of(beam.at) if beam.at in self.scene.turn.slots else beam.at) if beam else ()
@@ -157,28 +158,50 @@ def resolve_beams(t: Board, combat: Combat) -> None:
     for beam in scene.beams:
         supports = () if beam.by == FACTORY else raygun_supports(scene, turn.cards[beam.by])
         weapon = supported(unit_name(beam.by), supports or ())
-        _fire(t, turn, _gunner(scene, beam), weapon, beam_modifier(scene, beam.by), beam.at)
+        _fire(t, turn, _gunner(scene, beam), weapon, beam_modifier(scene, beam.by), beam)
+    for beam in t[turn.now.scorch].hits:
+        _trigger_hit(t, turn, beam, unit_of(scene, beam.at) or beam.at)
     for stack in scene.stacks:
         _take_effect(t, turn, stack.name)
     t[turn.now.beams], t[turn.now.scorch] = (), Scorch()
 
 
 @step("MF-36", "MF-37", "MF-38")
-def _fire(t: Board, turn: PlayerTurn, player: str, weapon: str, modifier: int, target: str) -> None:
-    scorch = t[turn.now.scorch]
-    if target == FACTORY:
+def _fire(t: Board, turn: PlayerTurn, player: str, weapon: str, modifier: int, beam: Beam) -> None:
+    if beam.at == FACTORY:
         t.tell("MF-33", "{weapon} plays over the factory, to no effect", weapon=weapon)
-    elif card := turn.cards.get(target):
-        what = "{weapon} fires at {card} (rad-hard {card.rad_hard})"
-        if t.roll(beam_at_card(card.rad_hard, modifier), "MF-37", player, what, weapon=weapon, card=card):
-            t[turn.now.scorch] = scorch._replace(cards=scorch.cards | {target})
-    else:
-        what = "{weapon} fires at the fuel of {stack}, holing a tank for every 3 points"
-        points = max(0, t.roll(beam_at_fuel(modifier), "MF-38", player, what, weapon=weapon, stack=target))
-        if not turn.options.pool_fuel_hits:  # MF-R9
-            points -= points % BEAM_POINTS_A_TANK
-        fuel = dict(scorch.fuel)
-        t[turn.now.scorch] = scorch._replace(fuel=tuple((fuel | {target: fuel.get(target, 0) + points}).items()))
+        return
+    with t.acting(*parties(t, turn, *beam)):
+        harms = (_fire_at_card if beam.at in turn.cards else _fire_at_fuel)(t, turn, player, weapon, modifier, beam.at)
+    if harms and ("on", "hit") in turn.affected:
+        scorch = t[turn.now.scorch]
+        t[turn.now.scorch] = scorch._replace(hits=(*scorch.hits, beam))
+
+
+def _fire_at_card(t: Board, turn: PlayerTurn, player: str, weapon: str, modifier: int, card: str) -> bool:
+    scorch, hardness = t[turn.now.scorch], Hardness.of(t, turn.cards[card])
+    roll, what = beam_at_card(hardness.total, modifier), "{weapon} fires at {card} (rad-hard {hardness})"
+    if hits := t.roll(roll, "MF-37", player, what, weapon=weapon, card=card, hardness=hardness):
+        t[turn.now.scorch] = scorch._replace(cards=scorch.cards | {card})
+    return hits
+
+
+def _fire_at_fuel(t: Board, turn: PlayerTurn, player: str, weapon: str, modifier: int, stack: str) -> bool:
+    what = "{weapon} fires at the fuel of {stack}, holing a tank for every 3 points"
+    points = max(0, t.roll(beam_at_fuel(modifier), "MF-38", player, what, weapon=weapon, stack=stack))
+    if not turn.options.pool_fuel_hits:  # MF-R9
+        points -= points % BEAM_POINTS_A_TANK
+    scorch = t[turn.now.scorch]
+    fuel = dict(scorch.fuel)
+    t[turn.now.scorch] = scorch._replace(fuel=tuple((fuel | {stack: fuel.get(stack, 0) + points}).items()))
+    return points >= BEAM_POINTS_A_TANK
+
+
+@step("MF-R22")
+def _trigger_hit(t: Board, turn: PlayerTurn, beam: Beam, stack: str) -> None:
+    """A card that is hit is as good as gone, so its stack is the other party."""
+    with t.acting(turn.piece(t, beam.by), turn.slots[stack], turn.cards.get(beam.at), attack="beam"):
+        t.happens("hit")
 
 
 @step("MF-35")

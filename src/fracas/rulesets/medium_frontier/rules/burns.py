@@ -24,6 +24,8 @@ class Demand(NamedTuple):
     acceleration: int
     lift_off: bool = False
     thruster: str | None = None
+    #: What effects add to the stack's acceleration.
+    boosts: tuple[Modifier, ...] = ()
 
 
 class Burn(NamedTuple):
@@ -76,13 +78,13 @@ def attempts(turn: PlayerTurn, cards: Cards, mass: int, demand: Demand) -> tuple
     burns.sort(key=lambda burn: (preference(burn.supports), burn.steps))
     # MF-62, MF-R2: every stack has chemical thrusters, which need no card.
     steps = math.ceil(turn.options.chemical_consumption * share)
-    burns.append(Burn(CHEMICAL, (), turn.options.chemical_thrust, (weight,), steps))
+    burns.append(Burn(CHEMICAL, (), turn.options.chemical_thrust, (weight, *demand.boosts), steps))
     return tuple(burn for burn in burns if demand.thruster in (None, burn.thruster))
 
 
 def _burn(card: Card, supports: Cards, solar: int, weight: Modifier, share: Fraction, demand: Demand) -> Burn:
     boosts = (Modifier(support.thrust_mod, f"from {support.name}") for support in supports)
-    modifiers = (*boosts, Modifier(solar if is_solar(card, supports) else 0, "for sunlight"), weight)
+    modifiers = (*boosts, Modifier(solar if is_solar(card, supports) else 0, "for sunlight"), weight, *demand.boosts)
     steps = math.ceil(math.prod((support.fuel_mod for support in supports), start=card.consumption * share))
     burn = Burn(card.name, supports, card.thrust or 0, modifiers, steps)
     if burn.acceleration >= demand.acceleration or card.afterburn is None:

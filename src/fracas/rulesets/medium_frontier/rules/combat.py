@@ -38,6 +38,8 @@ def fight_combat(t: Board, combat: Combat) -> None:
 
     form_stacks(t, combat)
     _lock(t, combat)
+    t[turn.combats_begun] += 1
+    t.begin_round(t[turn.combats_begun])
     declare_rams(t, combat)
     declare_assaults(t, combat)
     declare_beams(t, combat)
@@ -52,6 +54,7 @@ def fight_combat(t: Board, combat: Combat) -> None:
     for before in standings:
         mourn_crew(t, combat, before)
     _conclude(t, combat, at_factory)
+    t[turn.is_over] = t.end_round()
 
 
 @narration

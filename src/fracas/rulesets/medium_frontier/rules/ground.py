@@ -6,27 +6,38 @@ from typing import NamedTuple
 from fracas.engine import NO_ORDER, Board, Dice, NoOrder, Position, Table, Teller, Total, narration, rule, step
 from fracas.rulesets.medium_frontier.rules.asks import ChooseTarget, Confirm, StackAsk
 from fracas.rulesets.medium_frontier.rules.damage import (
-    FACTORY_RAD_HARD,
     assault_chance,
     fighters,
     is_overrun,
     shot_up,
     sides_of_die,
 )
+from fracas.rulesets.medium_frontier.rules.forecast import Hardness, Parties, parties
 from fracas.rulesets.medium_frontier.rules.legality import (
     Objection,
     against_assault,
     against_burn,
     assault_targets,
     can_burn_if_lighter,
+    forbidden,
     unit_name,
 )
-from fracas.rulesets.medium_frontier.rules.manoeuvres import Subheading, half_burn, offer_jettison, suffer, supported
+from fracas.rulesets.medium_frontier.rules.manoeuvres import (
+    Subheading,
+    half_burn,
+    offer_jettison,
+    strikes,
+    suffer,
+    supported,
+    tell_hardness,
+)
 from fracas.rulesets.medium_frontier.rules.orders import Combat
 from fracas.rulesets.medium_frontier.rules.results import capture_factory, destroy_factory, take_blame
 from fracas.rulesets.medium_frontier.rules.scene import attack_by, next_attack, settled
 from fracas.rulesets.medium_frontier.rules.state import FACTORY, NONE, Attack, Card, PlayerTurn, Stack, put
 from fracas.rulesets.medium_frontier.rules.supports import support_sets
+
+_BY_A_BUGGY = Objection("MF-53", "the best roll was a buggy's")
 
 
 class ChooseAssault(ChooseTarget):
@@ -40,7 +51,9 @@ class ChooseAssault(ChooseTarget):
         return "Do not attack" if target == NONE else f"Attack {unit_name(target)}"
 
     def chance(self, p: Position, target: str) -> float | None:
-        return None if target == NONE else assault_chance(self.combat.scene(p), self.stack, target)
+        if target == NONE:
+            return None
+        return assault_chance(self.combat.scene(p), self.combat.forecast(p), self.stack, target)
 
 
 class Evade(StackAsk[bool]):
@@ -130,11 +143,12 @@ def _evades(t: Board, combat: Combat, name: str) -> bool:
     scene = combat.scene(t)
     stack = scene.stack(name)
     orders, demand = combat.orders(t, stack.owner), combat.demand(t, scene, stack)
-    objection = against_burn(combat.turn, stack, demand)
+    ban = forbidden(scene, "MF-29", "evade", stack)
+    objection = ban or against_burn(combat.turn, stack, demand)
     if objection and name in orders.evade:
         combat.void(t, stack.owner, f"evade with {name}", objection)
         return False
-    if objection and not can_burn_if_lighter(combat.turn, stack, demand):
+    if ban or (objection and not can_burn_if_lighter(combat.turn, stack, demand)):
         return False
     hunters = tuple(attack.by for attack in scene.assaults if attack.at == name)
     return t.ask(Evade(combat, stack, hunters, must_jettison=bool(objection)))
@@ -167,7 +181,7 @@ def resolve_assaults(t: Board, combat: Combat) -> None:
 def _resolve_next(t: Board, combat: Combat) -> bool:
     turn, assaults = combat.turn, combat.turn.now.assaults
     for declared in t[assaults]:
-        if declared.pending and (reason := _why_lapsed(t, turn, declared)):
+        if declared.pending and (reason := _why_lapsed(t, combat, declared)):
             template = "{attack.by}'s attack on {target} comes to nothing: {reason}"
             t.tell("MF-R12", template, attack=declared, target=unit_name(declared.at), reason=reason)
             t[assaults] = settled(t[assaults], declared.by)
@@ -185,13 +199,21 @@ def _resolve_next(t: Board, combat: Combat) -> bool:
     return True
 
 
-def _why_lapsed(t: Board, turn: PlayerTurn, attack: Attack) -> str | None:
+def _why_lapsed(t: Board, combat: Combat, attack: Attack) -> str | None:
+    turn = combat.turn
     stack = turn.stack(t, attack.by)
     if not fighters(stack.cards, turn.solar):
         return "it has no crew or working buggy left" if stack.cards else f"{stack.name} is gone"
+    if ban := _ban(t, combat, "MF-27", "ground-attack", stack):
+        return ban.cause
     if attack.at != FACTORY:
         return None if turn.stack(t, attack.at).cards else f"{attack.at} is gone"
     return {NONE: "it is already destroyed", stack.owner: "it is already taken"}.get(t[turn.factory].owner)
+
+
+def _ban(p: Position, combat: Combat, rule: str, action: str, stack: Stack) -> Objection | None:
+    """A scene reads every stack, which would slow the odds of a fight that has no such effect."""
+    return forbidden(combat.scene(p), rule, action, stack) if ("forbid", action) in combat.turn.affected else None
 
 
 class Best(NamedTuple):
@@ -201,17 +223,25 @@ class Best(NamedTuple):
     by_crew: bool = False
 
 
+def _troops(p: Position, turn: PlayerTurn, stack: Stack, target: str) -> tuple[tuple[Card, Parties], ...]:
+    return tuple((card, parties(p, turn, card.name, target)) for card in fighters(stack.cards, turn.solar))
+
+
 @rule("MF-49")
-def _fight(t: Table, best: int, fighter: Card) -> int:
+def _fight(t: Table, best: int, troop: tuple[Card, Parties]) -> int:
+    fighter, acting = troop
     dice = Dice(1, sides_of_die(fighter))
     what = "{card} fights with a d{dice.sides}"
-    return max(best, t.roll(Total(dice), "MF-49", fighter.owner, what, card=fighter, dice=dice))
+    with t.acting(*acting):
+        return max(best, t.roll(Total(dice), "MF-49", fighter.owner, what, card=fighter, dice=dice))
 
 
 @rule("MF-52")
-def _break_in(t: Table, best: Best, fighter: Card) -> Best:
+def _break_in(t: Table, best: Best, troop: tuple[Card, Parties]) -> Best:
+    fighter, acting = troop
     dice = Dice(2, sides_of_die(fighter))
-    total = t.roll(Total(dice), "MF-52", fighter.owner, "{card} attacks with {dice}", card=fighter, dice=dice)
+    with t.acting(*acting):
+        total = t.roll(Total(dice), "MF-52", fighter.owner, "{card} attacks with {dice}", card=fighter, dice=dice)
     return max(best, Best(total, fighter.crew))
 
 
@@ -229,9 +259,9 @@ def _tell_brawl(t: Teller, ours: Stack, theirs: Stack, solar: int) -> None:
 
 
 @narration
-def _tell_storm(t: Teller, stack: Stack, solar: int) -> None:
+def _tell_storm(t: Teller, stack: Stack, solar: int, hardness: Hardness) -> None:
     template = "{stack} storms the factory with {fighters}, needing a roll above {hardness}"
-    t.tell("MF-52", template, stack=stack, fighters=_line_up(stack, solar), hardness=FACTORY_RAD_HARD)
+    t.tell("MF-52", template, stack=stack, fighters=_line_up(stack, solar), hardness=hardness)
 
 
 @step("MF-49", "MF-50", "MF-51")
@@ -242,11 +272,18 @@ def _brawl(t: Board, combat: Combat, name: str, target: str) -> None:
     if fighters(theirs.cards, solar):
         ours, theirs = (offer_jettison(t, combat, stack, "the ground fight") for stack in (ours, theirs))
         _tell_brawl(t, ours, theirs, solar)
-        our_best, their_best = (t.each(_fight, 0, fighters(stack.cards, solar)) for stack in (ours, theirs))
-        for stack, best in (theirs, our_best), (ours, their_best):
-            template = "Against a best roll of {best}, {stack} loses {losses}"
-            suffer(t, stack, shot_up(stack, best, solar), "MF-50", template, best=best)
-        ours, theirs = turn.stack(t, name), turn.stack(t, target)
+        forecast = combat.forecast(t)
+        our_best = t.each(_fight, 0, _troops(t, turn, ours, target))
+        their_best = t.each(_fight, 0, _troops(t, turn, theirs, name))
+        strikes(t, turn, name, target, "ground")
+        tell_hardness(t, "MF-50", ours, theirs)
+        for stack, best in (turn.stack(t, target), our_best), (turn.stack(t, name), their_best):
+            if stack.cards:
+                template = "Against a best roll of {best}, {stack} loses {losses}"
+                suffer(t, stack, shot_up(stack, best, solar, forecast), "MF-50", template, best=best)
+    else:
+        strikes(t, turn, name, target, "ground")
+    ours, theirs = turn.stack(t, name), turn.stack(t, target)
     for stack, enemy in (theirs, ours), (ours, theirs):
         if stack.cards and is_overrun(stack, enemy, solar):
             template = "{stack} has nobody to defend it: {enemy} overruns it and destroys {stack.cards}"
@@ -258,13 +295,19 @@ def _brawl(t: Board, combat: Combat, name: str, target: str) -> None:
 def _storm(t: Board, combat: Combat, name: str) -> None:
     turn = combat.turn
     stack = offer_jettison(t, combat, turn.stack(t, name), "it storms the factory")
-    _tell_storm(t, stack, turn.solar)
-    best = t.each(_break_in, Best(), fighters(stack.cards, turn.solar))
-    if best.total <= FACTORY_RAD_HARD:
+    hardness = Hardness.of(t, turn.piece(t, FACTORY))
+    _tell_storm(t, stack, turn.solar, hardness)
+    best = t.each(_break_in, Best(), _troops(t, turn, stack, FACTORY))
+    strikes(t, turn, name, FACTORY, "ground")
+    if t[turn.factory].owner == NONE:
+        return
+    if best.total <= max(0, hardness.total):
         t.tell("MF-52", "The best roll is {best.total}: the factory holds", best=best)
-    elif best.by_crew and t.ask(Capture(combat, stack.owner)):
+        return
+    objection = _ban(t, combat, "MF-53", "capture", stack) if best.by_crew else _BY_A_BUGGY
+    if not objection and t.ask(Capture(combat, stack.owner)):
         capture_factory(t, turn, stack.owner)
-    else:
-        if combat.orders(t, stack.owner).capture and not best.by_crew:
-            combat.void(t, stack.owner, "capture the factory", Objection("MF-53", "the best roll was a buggy's"))
-        destroy_factory(t, turn)
+        return
+    if objection and combat.orders(t, stack.owner).capture:
+        combat.void(t, stack.owner, "capture the factory", objection)
+    destroy_factory(t, turn)

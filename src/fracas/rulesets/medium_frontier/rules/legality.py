@@ -135,13 +135,17 @@ def _against_meeting(scene: Scene, unit: str, target: str, rule: str) -> Objecti
     return None
 
 
+def forbidden(scene: Scene, rule: str, action: str, piece: Stack | str) -> Objection | None:
+    return Objection(rule, f"{name} forbids it") if (name := scene.limits.forbids(action, piece)) else None
+
+
 def against_ram(scene: Scene, stack: Stack, target: str) -> Objection | None:
     """MF-21, MF-23. The burn is judged apart, since jettisoning may mend that."""
     if objection := _against_meeting(scene, stack.name, target, "MF-21"):
         return objection
     if stack.crew:
         return Objection("MF-23", f"{stack.name} has crew aboard ({words(stack.crew)})", (stack.name,))
-    return None
+    return forbidden(scene, "MF-21", "ram", stack)
 
 
 def against_assault(scene: Scene, stack: Stack, target: str) -> Objection | None:
@@ -155,7 +159,7 @@ def against_assault(scene: Scene, stack: Stack, target: str) -> Objection | None
             return Objection(rule, f"{party.name} is ramming")
     if not fighters(stack.cards, scene.turn.solar):
         return Objection("MF-28", f"{stack.name} has no crew, and no buggy with its supports")
-    return None
+    return forbidden(scene, "MF-27", "ground-attack", stack)
 
 
 def assault_targets(scene: Scene, stack: Stack) -> list[str]:
@@ -176,7 +180,7 @@ def against_beam(scene: Scene, beam: Beam) -> Objection | None:
     unit, target = unit_of(scene, beam.by), unit_of(scene, beam.at)
     if unit is None or target is None:
         return Objection("MF-25", f"{beam.by if unit is None else beam.at} is not in this combat")
-    if objection := _against_meeting(scene, unit, target, "MF-33"):
+    if objection := _against_meeting(scene, unit, target, "MF-33") or forbidden(scene, "MF-31", "beam", beam.by):
         return objection
     if beam.by != FACTORY:
         return _against_raygun(scene, scene.turn.cards[beam.by], scene.stack(unit))
@@ -200,13 +204,14 @@ def _cubes_left(scene: Scene) -> int:
 
 def ready_weapons(scene: Scene, player: str) -> Iterator[str]:
     """MF-31: the factory while it has a cube to fire, and each raygun that can. MF-30: evaders fire none."""
-    if scene.has_factory(player) and _cubes_left(scene) > 0:
+    if scene.has_factory(player) and _cubes_left(scene) > 0 and not scene.limits.forbids("beam", FACTORY):
         yield FACTORY
     fired = [beam.by for beam in scene.beams]
     for stack in scene.fighting(player):
         rayguns = [card for card in stack.cards if card.raygun and card.name not in fired]
         if stack.name not in scene.evaders:
-            yield from (card.name for card in rayguns if raygun_supports(scene, card) is not None)
+            working = (card.name for card in rayguns if raygun_supports(scene, card) is not None)
+            yield from (name for name in working if not scene.limits.forbids("beam", name))
 
 
 def beam_targets(scene: Scene, player: str) -> Iterator[str]:

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from fracas.engine import Board, Position, Teller, counted, itemised, narration, words
+from fracas.engine import Board, Narrator, Position, Teller, counted, itemised, narration, words
 from fracas.engine.schema import exact_number
 from fracas.errors import IllegalAnswer
 from fracas.rulesets.medium_frontier.rules.asks import PlayerAsk, StackAsk
 from fracas.rulesets.medium_frontier.rules.burns import Burn, Demand, legal_burns
+from fracas.rulesets.medium_frontier.rules.forecast import Hardness, parties
 from fracas.rulesets.medium_frontier.rules.fuel import after_burning, in_tanks, steps_in
 from fracas.rulesets.medium_frontier.rules.legality import against_taking_fuel, fuel_amounts, thruster_name
 from fracas.rulesets.medium_frontier.rules.orders import Combat
@@ -26,6 +27,18 @@ class Subheading:
         self._open = True
 
 
+def typed_tanks(text: str, stack: Stack, rule: str) -> Fraction:
+    try:
+        tanks = exact_number(text)
+    except ValueError as error:
+        raise IllegalAnswer(f"the tanks {error}", rule) from None
+    if tanks < 0:
+        raise IllegalAnswer("the tanks should be at least 0", rule)
+    if objection := against_taking_fuel(stack, tanks):
+        raise IllegalAnswer(objection.cause, objection.rule)
+    return tanks
+
+
 class ChooseTanks(StackAsk[Fraction]):
     """Any amount of a stack's fuel."""
 
@@ -38,14 +51,8 @@ class ChooseTanks(StackAsk[Fraction]):
         return list(filter(self.allows, fuel_amounts(self.stack)))
 
     def parse(self, p: Position, text: str) -> Fraction:
-        try:
-            tanks = exact_number(text)
-        except ValueError as error:
-            raise IllegalAnswer(f"the tanks {error}", self.rule) from None
-        if objection := against_taking_fuel(self.stack, tanks):
-            raise IllegalAnswer(objection.cause, objection.rule)
-        if tanks < 0 or not self.allows(tanks):
-            raise IllegalAnswer(f"the tanks should be at least 0, and leave {self.stack.name} able to go on", self.rule)
+        if not self.allows(tanks := typed_tanks(text, self.stack, self.rule)):
+            raise IllegalAnswer(f"the tanks should leave {self.stack.name} able to go on", self.rule)
         return tanks
 
     def label(self, p: Position, tanks: Fraction) -> str:
@@ -139,6 +146,14 @@ def half_burn(t: Board, combat: Combat, stack: Stack, demand: Demand, *, ordered
     put(t, after := after_burning(stack, burn.steps, turn.options.fuel_track))
     _tell_burn(t, turn, stack, after, burn, demand)
     t.add(stack.slot.burned, burn.steps)
+    with t.acting(*parties(t, turn, stack.name)):
+        t.happens("burn")
+
+
+def strikes(t: Board, turn: PlayerTurn, by: str, at: str, attack: str) -> None:
+    """Set off the triggers that wait for a ram or a ground attack to hit. They may change any piece."""
+    with t.acting(*parties(t, turn, by, at), attack=attack):
+        t.happens("hit")
 
 
 @narration
@@ -162,12 +177,20 @@ def supported(name: str, supports: Cards) -> str:
     return f"{name} (supported by {words(supports)})" if supports else name
 
 
-def _losses(before: Stack, after: Stack) -> str:
+def _losses(p: Position, before: Stack, after: Stack) -> str:
     """What a stack has lost, in words."""
-    cards = [f"{card.name} (rad-hard {card.rad_hard})" for card in before.cards if card not in after.cards]
+    cards = [f"{card.name} (rad-hard {Hardness.of(p, card)})" for card in before.cards if card not in after.cards]
     if before.fuel == after.fuel or not after.cards:
         return words(cards)
     return words([*cards, f"{in_tanks(before.fuel - after.fuel)} of fuel" if after.fuel else "all its fuel"])
+
+
+@narration
+def tell_hardness(t: Narrator, rule: str, *stacks: Stack) -> None:
+    """Before damage that is not rolled card by card, which would otherwise leave a card's survival unexplained."""
+    for card in (card for stack in stacks for card in stack.cards):
+        if (hardness := Hardness.of(t, card)).changes:
+            t.tell(rule, "{card} has rad-hard {hardness} = {hardness.total}", card=card, hardness=hardness)
 
 
 def suffer(t: Board, before: Stack, after: Stack, rule: str, template: str, /, **fields: object) -> None:
@@ -177,8 +200,8 @@ def suffer(t: Board, before: Stack, after: Stack, rule: str, template: str, /, *
 
 
 @narration
-def _tell_losses(t: Teller, before: Stack, after: Stack, rule: str, template: str, /, **fields: object) -> None:
-    t.tell(rule, template, stack=before, losses=_losses(before, after), **fields)
+def _tell_losses(t: Narrator, before: Stack, after: Stack, rule: str, template: str, /, **fields: object) -> None:
+    t.tell(rule, template, stack=before, losses=_losses(t, before, after), **fields)
     if not after.cards:
         fuel = ", fuel and all" if before.fuel else ""
         t.tell("MF-64", "That was its last card: {stack} is gone{fuel}", stack=before, fuel=fuel)

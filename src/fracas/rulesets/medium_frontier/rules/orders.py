@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from fracas.engine import NO_ORDER, NoOrder, Position, Tally, Teller
 from fracas.errors import FieldPath
 from fracas.rulesets.medium_frontier.rules.burns import Demand
+from fracas.rulesets.medium_frontier.rules.forecast import Forecast, forecast_damage
 from fracas.rulesets.medium_frontier.rules.legality import Move, Objection
 from fracas.rulesets.medium_frontier.rules.scene import Scene, scene_of
 from fracas.rulesets.medium_frontier.rules.state import Beam, Cards, CombatResult, PlayerTurn, Sides, Stack
@@ -74,6 +75,9 @@ class Combat:
 
     def scene(self, p: Position) -> Scene:
         return scene_of(p, self.turn, self.sides)
+
+    def forecast(self, p: Position) -> Forecast:
+        return forecast_damage(p, self.turn, self.sides)
 
     def orders(self, p: Position, player: str) -> Orders:
         """The orders that bind a player. Ask afresh after another's decision, at which advice may set them aside."""

@@ -2,13 +2,21 @@
 
 from collections.abc import Sequence
 
-from fracas.engine import Board, Narrator, NoOrder, Position, Total, narration, step
+from fracas.engine import Board, Narrator, NoOrder, Position, Total, itemised, narration, step
 from fracas.rulesets.medium_frontier.rules.asks import ChooseTarget, StackAsk
 from fracas.rulesets.medium_frontier.rules.burns import legal_burns
 from fracas.rulesets.medium_frontier.rules.damage import RAM_DIE, ram_at_factory, ram_chance, rammed
+from fracas.rulesets.medium_frontier.rules.forecast import Hardness, parties
 from fracas.rulesets.medium_frontier.rules.fuel import after_burning
 from fracas.rulesets.medium_frontier.rules.legality import against_burn, against_ram, can_burn_if_lighter, unit_name
-from fracas.rulesets.medium_frontier.rules.manoeuvres import Subheading, half_burn, offer_jettison, suffer
+from fracas.rulesets.medium_frontier.rules.manoeuvres import (
+    Subheading,
+    half_burn,
+    offer_jettison,
+    strikes,
+    suffer,
+    tell_hardness,
+)
 from fracas.rulesets.medium_frontier.rules.orders import Combat
 from fracas.rulesets.medium_frontier.rules.results import destroy_factory, take_blame
 from fracas.rulesets.medium_frontier.rules.scene import Scene, attack_by, next_attack, settled
@@ -36,7 +44,8 @@ class ChooseRam(ChooseTarget):
         turn, scene, stack = self.combat.turn, self.combat.scene(p), self.stack
         if target == NONE or not (burns := legal_burns(turn, stack, self.combat.demand(p, scene, stack, target))):
             return None
-        return ram_chance(scene, after_burning(stack, burns[0].steps, turn.options.fuel_track).mass, target)
+        missile = after_burning(stack, burns[0].steps, turn.options.fuel_track)
+        return ram_chance(scene, self.combat.forecast(p), missile, target)
 
 
 class Miss(StackAsk[bool]):
@@ -58,7 +67,7 @@ class Miss(StackAsk[bool]):
         return "miss" if misses else "hit"
 
     def chance(self, p: Position, misses: bool) -> float | None:
-        return None if misses else ram_chance(self.combat.scene(p), self.stack.mass, self.target)
+        return None if misses else ram_chance(self.combat.scene(p), self.combat.forecast(p), self.stack, self.target)
 
 
 @step("MF-21")
@@ -161,20 +170,34 @@ def _misses(t: Board, combat: Combat, name: str, target: str) -> bool:
 @step("MF-44")
 def _strike_factory(t: Board, combat: Combat, name: str) -> None:
     stack = offer_jettison(t, combat, combat.turn.stack(t, name), "it hits the factory")
-    if t.roll(ram_at_factory(stack.mass), "MF-44", stack.owner, "{stack} rams the factory", stack=stack):
-        destroy_factory(t, combat.turn)
+    turn = combat.turn
+    hardness = Hardness.of(t, turn.piece(t, FACTORY))
+    roll = ram_at_factory(combat.forecast(t).blow(stack, FACTORY), hardness.total)
+    what = "{stack} rams the factory" + " (rad-hard {hardness})" * bool(hardness.changes)
+    with t.acting(*parties(t, turn, name, FACTORY)):
+        falls = t.roll(roll, "MF-44", stack.owner, what, stack=stack, hardness=hardness)
+    strikes(t, turn, name, FACTORY, "ram")
+    if falls:
+        destroy_factory(t, turn)
 
 
 @step("MF-42")
 def _collide(t: Board, combat: Combat, name: str, target_name: str) -> None:
     """One roll serves both, and each adds the mass that the other had before the crash."""
     rammer, target = (offer_jettison(t, combat, combat.turn.stack(t, n), "the collision") for n in (name, target_name))
+    turn, forecast = combat.turn, combat.forecast(t)
     what = "{rammer} rams {target}, and one die serves for both"
-    face = t.roll(Total(RAM_DIE), "MF-42", rammer.owner, what, rammer=rammer, target=target)
-    for stack, other in (rammer, target), (target, rammer):
-        result = face + other.mass
-        template = "{stack} suffers {face} +{other.mass} for {other}'s mass = {result}, and loses {losses}"
-        suffer(t, stack, rammed(stack, result), "MF-43", template, face=face, other=other, result=result)
+    with t.acting(*parties(t, turn, name, target_name)):
+        face = t.roll(Total(RAM_DIE), "MF-42", rammer.owner, what, rammer=rammer, target=target)
+    strikes(t, turn, name, target_name, "ram")
+    tell_hardness(t, "MF-43", rammer, target)
+    for struck, other in (name, target), (target_name, rammer):
+        stack, blow = turn.stack(t, struck), forecast.blow(other, struck)
+        if stack.cards:
+            result = face + blow.force
+            template = "{stack} suffers {face} +{other.mass} for {other}'s mass{extra} = {result}, and loses {losses}"
+            terms = {"face": face, "other": other, "extra": itemised(blow.extra), "result": result}
+            suffer(t, stack, rammed(stack, result, forecast), "MF-43", template, **terms)
     _tell_if_flying_on(t, combat, target)
 
 
@@ -204,5 +227,7 @@ def _end_flight(t: Board, scene: Scene, ram: Attack) -> None:
     elif place is not stack.at:
         t.tell("MF-46", "{stack} ends the combat in space", stack=stack)
         put(t, stack._replace(at=place))
+        with t.acting(*parties(t, scene.turn, stack.name)):
+            t.happens("enter")
     elif stack.landed:
         t.tell("MF-R11", "{stack} falls back safely to the site", stack=stack)

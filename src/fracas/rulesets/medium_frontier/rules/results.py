@@ -43,6 +43,8 @@ def move_track(t: Board, turn: PlayerTurn, change: int) -> None:
 
 def destroy_factory(t: Board, turn: PlayerTurn) -> None:
     """MF-60: the claim stays with its holder."""
+    if t[turn.factory].owner == NONE:  # A trigger got there first.
+        return
     template = "{owner}'s factory is destroyed" + ("" if t[turn.claim] == NONE else ", but {holder} keeps the claim")
     t.tell("MF-60", template, owner=t[turn.factory].owner, holder=t[turn.claim])
     t[turn.factory] = Factory(FactoryState.DESTROYED)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from fracas.engine import Position
 from fracas.rulesets.medium_frontier.rules.burns import Demand, acceleration_needed
+from fracas.rulesets.medium_frontier.rules.forecast import Forecast, forecast_limits
 from fracas.rulesets.medium_frontier.rules.state import (
     FACTORY,
     Attack,
@@ -31,6 +32,8 @@ class Scene(NamedTuple):
     evaders: tuple[str, ...]
     beams: tuple[Beam, ...]
     blame: str
+    #: What effects forbid, and add to acceleration.
+    limits: Forecast
 
     def stack(self, name: str) -> Stack:
         slot = self.turn.slots[name]
@@ -78,7 +81,9 @@ class Scene(NamedTuple):
     def demand(self, stack: Stack, target: str | None = None, thruster: str | None = None) -> Demand:
         """What it takes to ram a target or, with none, to evade."""
         lift_off = target is not None and self.course(stack, target) is Course.LIFT_OFF
-        return Demand(acceleration_needed(self.turn, stack, self.sides.at), lift_off, thruster)
+        return Demand(
+            acceleration_needed(self.turn, stack, self.sides.at), lift_off, thruster, self.limits.boosts(stack)
+        )
 
     def destination(self, ram: Attack) -> Place | None:
         """MF-45, MF-46, MF-R11: where a rammer ends the combat. None is in a crater."""
@@ -93,7 +98,9 @@ class Scene(NamedTuple):
 def scene_of(p: Position, turn: PlayerTurn, sides: Sides) -> Scene:
     now = turn.now
     declared = p[now.involved], p[now.rams], p[now.assaults], p[now.evaders], p[now.beams], p[now.blame]
-    return Scene(turn, sides, turn.stacks_of(p, *sides.players), p[turn.factory], *declared)
+    return Scene(
+        turn, sides, turn.stacks_of(p, *sides.players), p[turn.factory], *declared, forecast_limits(p, turn, sides)
+    )
 
 
 def attack_by(name: str, attacks: Iterable[Attack]) -> Attack | None:

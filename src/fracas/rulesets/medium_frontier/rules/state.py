@@ -5,17 +5,30 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from fracas.engine import Block, Board, Keyword, Part, Position, Tally
+from fracas.engine import Block, Board, Carrier, Effects, Keyword, Part, Position, Tally
 from fracas.rulesets.medium_frontier.scenario.fields import Options, Place
 
 FACTORY, NONE, CHEMICAL = "factory", "none", "chemical"
 NO_FUEL = Fraction(0)
 
 
+@dataclass(frozen=True, eq=False)
+class Bearer:
+    """Something that matters here only for its traits."""
+
+    effects: Effects
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Card:
+    #: Namesakes have their owner's name in front, as `red-crew` has, or else their first stack's.
     name: str
+    written_name: str
+    first_stack: str
     owner: str
+    effects: Effects
+    #: The traits that it gives its whole stack.
+    shared: Bearer
     #: Its name in a card sheet, if it came from one.
     title: str = ""
     mass: int = 0
@@ -60,6 +73,7 @@ class Slot:
     burned: Tally[int]
     #: Kept for stacks that people and doctrine form, which the scenario does not name.
     spare: bool
+    effects: Effects
 
 
 class Stack(NamedTuple):
@@ -155,6 +169,8 @@ class Scorch(NamedTuple):
     cards: frozenset[str] = frozenset()
     #: Points against each stack's fuel.
     fuel: tuple[tuple[str, int], ...] = ()
+    #: The beams that did harm, if a trigger waits for them.
+    hits: tuple[Beam, ...] = ()
 
 
 class Sides(NamedTuple):
@@ -207,11 +223,13 @@ class Player:
     #: False leaves all to doctrine, as advice does for the players whose orders it may not know.
     under_orders: Part[bool]
     slots: tuple[Slot, ...]
+    effects: Effects
 
 
 class Site(NamedTuple):
     size: int
     liftoff: Fraction
+    effects: Effects
 
 
 @dataclass(frozen=True, eq=False)
@@ -251,9 +269,27 @@ class PlayerTurn:
     progress: Part[Progress]
     attacked: Part[frozenset[Place]]
     locked: Part[frozenset[str]]
+    combats_begun: Part[int]
+    #: Whether a house rule has given a player the battle.
+    is_over: Part[bool]
     winner: Tally[str]
     draw: Draw
     now: Fighting
+    #: The factory that stands at the start, and the one that a claim jump would build.
+    old_factory: Bearer | None
+    new_factory: Bearer | None
+    #: What the scenario's effects name, such as `("roll", "MF-37")`. Most scenarios have none.
+    affected: frozenset[tuple[str, str]]
+
+    @property
+    def factories(self) -> list[Bearer]:
+        return [factory for factory in (self.old_factory, self.new_factory) if factory]
+
+    def piece(self, p: Position, name: str) -> Carrier:
+        """A card, a stack or the factory, as effects see it."""
+        if name == FACTORY:
+            return self.factories[-1 if p[self.factory].state is FactoryState.BUILT else 0]
+        return self.cards.get(name) or self.slots[name]
 
     def stack(self, p: Position, name: str) -> Stack:
         slot = self.slots[name]
@@ -263,6 +299,14 @@ class PlayerTurn:
     def stacks_of(self, p: Position, *players: str) -> tuple[Stack, ...]:
         slots = (slot for player in players for slot in self.players[player].slots)
         return tuple(self.stack(p, slot.name) for slot in slots if p[slot.load].at)
+
+
+def card_called(cards: Mapping[str, Card], name: str, *owners: str, stack: str = "") -> list[Card]:
+    """The card with this very name or else these players' namesakes, of which one that began in this stack wins."""
+    if name in cards:
+        return [cards[name]]
+    namesakes = [card for card in cards.values() if card.owner in owners and card.written_name == name]
+    return [card for card in namesakes if card.first_stack == stack] or namesakes
 
 
 def fuel_of(stack: str) -> str:

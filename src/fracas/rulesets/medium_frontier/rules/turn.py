@@ -50,6 +50,8 @@ class AddAttack(Ask[Combat | None]):
         return self.turn.phasing
 
     def options(self, p: Position) -> Sequence[Combat | None]:
+        if p[self.turn.is_over]:
+            return (None,)
         fresh = (combat for combat in self.unwritten if combat.sides.at not in p[self.turn.attacked])
         return None, *(combat for combat in fresh if not against_combat(p, combat))
 
@@ -106,6 +108,8 @@ def _challenge(combat: Combat) -> str:
 
 def _is_declared(t: Board, combat: Combat) -> bool:
     """MF-R18: a combat in which a side has no unit left is dropped."""
+    if t[combat.turn.is_over]:
+        return False
     if objection := against_combat(t, combat):
         _drop(t, combat, objection)
     return not objection and t.ask(DeclareCombat(combat, combat.sides.attacker))
@@ -181,7 +185,7 @@ def attempt_action(t: Board, turn: PlayerTurn, action: Action, challenges: tuple
                 t[turn.progress] = Progress.STOPPED
                 t.heading("MF-R18", "The {action} is stopped", action=action)
                 t.tell(objection.rule, "{cause}", cause=objection.cause)
-    if not objection:
+    if not (objection or t[turn.is_over]):
         if interrupted:
             t.heading("MF-17", "The {action} goes ahead", action=action)
         _complete_action(t, turn, action)

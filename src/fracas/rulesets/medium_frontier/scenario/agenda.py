@@ -19,7 +19,8 @@ def read_agenda(scenario: Scenario, turn: PlayerTurn, state: State, context: Con
         field = ("combats", name)
         if sides := _sides(scenario, turn, entry, field, context):
             _check_once_only(sides, combats, field, context)
-            orders = OrderReader(turn, sides, field, context).read(entry)
+            is_first = len(entries) == 1 or (not combats and sides.attacker == turn.phasing)
+            orders = OrderReader(turn, sides, field, context, is_first=is_first).read(entry)
             result = state.tally(f"combats.{name}", CombatResult())
             combats.append(Combat(turn=turn, sides=sides, name=name, result=result, written=orders))
     before = list(takewhile(lambda combat: not combat.is_interrupt, combats))

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from fracas.engine import Context
+from fracas.engine import Context, HasTraits, State
 from fracas.errors import BadInput, Fault, FieldPath, unknown
 from fracas.files.text import squashed
-from fracas.rulesets.medium_frontier.rules.state import FACTORY, NONE, Card
+from fracas.rulesets.medium_frontier.rules.state import FACTORY, NONE, Bearer, Card, card_called
 from fracas.rulesets.medium_frontier.scenario.fields import (
     MAX_CARDS,
     MAX_RAYGUNS,
@@ -23,6 +23,7 @@ from fracas.rulesets.medium_frontier.scenario.sheets import SheetCard, read_card
 
 #: Looking through a long list for near names is slow, and a file with more misses than this lacks a sheet.
 _MOST_SUGGESTIONS = 10
+_FIELDS = CardEntry.model_fields.keys()
 
 
 class _Library:
@@ -73,24 +74,51 @@ def _entries(scenario: Scenario) -> Iterator[tuple[FieldPath, str, str, CardEntr
             yield ("stacks", stack_name, "cards", name), name, stack.owner, entry
 
 
-def build_cards(scenario: Scenario, context: Context) -> dict[str, Card]:
+def build_cards(scenario: Scenario, state: State, context: Context) -> dict[str, Card]:
     if (count := sum(len(stack.cards) for stack in scenario.stacks.values())) > MAX_CARDS:
         context.fault(("stacks",), f"there are {count} cards, and the limit is {MAX_CARDS}")
         context.stop_if_faulty()
     library = _Library(scenario, context)
     cards: dict[str, Card] = {}
     fields: dict[str, FieldPath] = {}
-    for field, name, owner, entry in _entries(scenario):
-        if name in (FACTORY, NONE):
-            context.fault(field, f'a card cannot be called "{name}"')
+    owners: dict[str, list[str]] = {}
+    for _, written, owner, _ in _entries(scenario):
+        owners.setdefault(written, []).append(owner)
+    for field, written, owner, entry in _entries(scenario):
+        prefix = owner if owners[written].count(owner) == 1 else field[1]
+        name = f"{prefix}-{written}" if owners[written][1:] else written
+        if written in (FACTORY, NONE):
+            context.fault(field, f'a card cannot be called "{written}"')
         elif name in cards:
             context.fault(field, f'there is already a card called "{name}", in {fields[name][1]}')
-        elif name in scenario.stacks:
-            context.fault(field, f'"{name}" is the name of a stack too')
+        elif taken := {name, written}.intersection(scenario.stacks):
+            context.fault(field, f'"{min(taken)}" is the name of a stack too')
         else:
-            cards[name], fields[name] = Card(name=name, owner=owner, **_figures(field, entry, library, context)), field
+            cards[name] = _card(field, name, owner, entry, _figures(field, entry, library, context), state, context)
+            fields[name] = field
     _check_search_limits(cards, fields, context)
     return {name: _with_supports_named(card, cards, fields[name], context) for name, card in cards.items()}
+
+
+def _card(
+    field: FieldPath, name: str, owner: str, entry: CardEntry, figures: dict[str, Any], state: State, context: Context
+) -> Card:
+    """Conditions read its figures, and it carries its traits, whether those were typed or came from a sheet."""
+    traits, stack_traits = figures.pop("traits", ()), figures.pop("stack_traits", ())
+    spec = entry.model_copy(update={key: figures[key] for key in figures.keys() & _FIELDS} | {"traits": traits})
+    effects = context.effects_of(state, field, spec, owner)
+    given = entry.stack if "traits" in entry.stack.model_fields_set else HasTraits.model_construct(traits=stack_traits)
+    shared = context.effects_of(state, (*field, "stack"), given, owner, is_place=True)
+    effects.name, shared.name = name, f"The stack of {name}"
+    return Card(
+        name=name,
+        written_name=str(field[-1]),
+        first_stack=str(field[1]),
+        owner=owner,
+        effects=effects,
+        shared=Bearer(shared),
+        **figures,
+    )
 
 
 def _check_search_limits(cards: dict[str, Card], fields: dict[str, FieldPath], context: Context) -> None:
@@ -114,7 +142,7 @@ def _check_search_limits(cards: dict[str, Card], fields: dict[str, FieldPath], c
 
 def _figures(field: FieldPath, entry: CardEntry, library: _Library, context: Context) -> dict[str, Any]:
     printed = library.figures(field, entry.card, entry.side) if entry.card else {}
-    typed = {key: getattr(entry, key) for key in entry.model_fields_set - {"card", "side"}}
+    typed = {key: getattr(entry, key) for key in entry.model_fields_set - {"card", "side", "stack", "statuses"}}
     figures = (printed or {}) | {key: value for key, value in typed.items() if value is not None}
     if not entry.card and entry.side is RadiatorSide.HEAVY:
         context.fault((*field, "side"), "only a radiator from a card sheet has a heavy side")
@@ -131,8 +159,8 @@ def _with_supports_named(card: Card, cards: dict[str, Card], field: FieldPath, c
     """A support goes by its name in the scenario or, as a sheet would have it, by its name in the sheets."""
 
     def names_for(name: str) -> list[str]:
-        if name in cards:
-            return [name]
+        if found := card_called(cards, name, card.owner, stack=card.first_stack):
+            return [other.name for other in found]
         alike = [other.name for other in cards.values() if other.title and squashed(other.title) == squashed(name)]
         if not alike:
             context.fault((*field, "supports"), f"{card.name} needs an {unknown('card', name, cards)}", "MF-R5")

@@ -7,7 +7,7 @@ from fracas.errors import FieldPath, unknown
 from fracas.files.text import squashed
 from fracas.rulesets.medium_frontier.rules.legality import STACK_LIMIT
 from fracas.rulesets.medium_frontier.rules.orders import Agenda
-from fracas.rulesets.medium_frontier.rules.state import FACTORY, NONE, Action, Card, PlayerTurn
+from fracas.rulesets.medium_frontier.rules.state import FACTORY, NONE, Action, Card, PlayerTurn, card_called
 from fracas.rulesets.medium_frontier.rules.turn import against_needs
 from fracas.rulesets.medium_frontier.scenario.fields import MAX_PLAYERS, Place, Scenario
 
@@ -73,6 +73,8 @@ def read_action(scenario: Scenario, cards: dict[str, Card], context: Context) ->
         context.fault(("action", "at"), "there is no site", "MF-6")
     needs = []
     for place, name in enumerate(entry.needs):
+        if len(meant := card_called(cards, name, scenario.phasing)) == 1:
+            name = meant[0].name
         if not context.known(field := ("action", "needs", place), "card", name, cards, "MF-R18"):
             continue
         if cards[name].owner != scenario.phasing:

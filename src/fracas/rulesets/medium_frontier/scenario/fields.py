@@ -5,7 +5,7 @@ from typing import Annotated, TypeVar
 
 from pydantic import BeforeValidator, Field
 
-from fracas.engine import Amount, Count, Keyword, Model, Name, ScenarioModel, Whole
+from fracas.engine import Amount, Count, HasStatuses, HasTraits, Keyword, Model, Name, ScenarioModel, Whole
 from fracas.engine.schema import Defines, Introduces, RefersTo
 
 T = TypeVar("T")
@@ -68,7 +68,7 @@ class Options(Model):
     interrupt_locks: bool = False
 
 
-class SiteEntry(Model):
+class SiteEntry(HasTraits):
     size: Count
     liftoff: Amount | None = Field(
         default=None, description="The share of a burn that lifting off costs; by size if omitted"
@@ -78,7 +78,7 @@ class SiteEntry(Model):
     )
 
 
-class FactoryEntry(Model):
+class FactoryEntry(HasStatuses):
     owner: Owner
     cubes: Annotated[Whole, Field(ge=0, le=MAX_CUBES)] = Field(default=2, description="Each cube fires one beam")
 
@@ -88,7 +88,7 @@ class TrackEntry(Model):
     end_at: Count | None = Field(default=None, description="The number of factories that ends the game")
 
 
-class PlayerEntry(Model):
+class PlayerEntry(HasTraits):
     infamy: Count = 0
     water: Count = Field(default=0, description="Water tanks in hand, with which to pay off infamy")
     stacks_elsewhere: Count = Field(
@@ -102,7 +102,7 @@ class ActionEntry(Model):
     needs: Cards = Field(default=[], description="Cards that must be there, and working, for the action to succeed")
 
 
-class CardEntry(Model):
+class CardEntry(HasStatuses):
     card: Name | None = Field(
         default=None,
         description="Its name in a card sheet; other fields override the sheet's",
@@ -123,13 +123,14 @@ class CardEntry(Model):
     raygun: bool = False
     buggy: bool = False
     supports: Supports | None = Field(default=None, description="Cards that it needs; an inner list gives alternatives")
+    stack: HasTraits = Field(default_factory=HasTraits, description="What it gives its whole stack while it works")
 
 
 def _from_a_sheet(value: object) -> object:
     return {"card": value} if isinstance(value, str) else value
 
 
-class StackEntry(Model):
+class StackEntry(HasStatuses):
     owner: Owner
     at: Place | None = None
     fuel: Amount = Field(default=Fraction(0), description="In tanks")

@@ -9,7 +9,7 @@ from fracas.files.text import squashed
 from fracas.names import respelt
 from fracas.rulesets.medium_frontier.rules.legality import Move
 from fracas.rulesets.medium_frontier.rules.orders import Orders
-from fracas.rulesets.medium_frontier.rules.state import CHEMICAL, FACTORY, NONE, Beam, PlayerTurn, Sides
+from fracas.rulesets.medium_frontier.rules.state import CHEMICAL, FACTORY, NONE, Beam, PlayerTurn, Sides, card_called
 from fracas.rulesets.medium_frontier.rules.turn import NEW_FACTORY_CUBES
 from fracas.rulesets.medium_frontier.scenario.fields import BeamEntry, CombatEntry, FormEntry
 
@@ -17,16 +17,18 @@ T = TypeVar("T")
 
 
 class OrderReader:
-    def __init__(self, turn: PlayerTurn, sides: Sides, field: FieldPath, context: Context) -> None:
+    def __init__(self, turn: PlayerTurn, sides: Sides, field: FieldPath, context: Context, *, is_first: bool) -> None:
         self._turn, self._sides, self._field, self._context = turn, sides, field, context
         self._stacks = {name: slot.owner for name, slot in turn.slots.items() if not slot.spare}
         self._cards = {name: card.owner for name, card in turn.cards.items()}
+        #: After another combat the factory could be anybody's.
+        self._owners = self._stacks | self._cards | ({FACTORY: turn.factory.initial.owner} if is_first else {})
         may_build = bool(turn.action and turn.action.claim_jump)
         self._may_have_factory = turn.factory.initial.owner != NONE or may_build
         self._most_cubes = max(turn.factory.initial.cubes, NEW_FACTORY_CUBES * may_build)
 
     def read(self, entry: CombatEntry) -> Orders:
-        entry = self._with_plain_keywords(entry)
+        entry = self._with_plain_names(entry)
         everyone = self._sides.players if entry.scripted is True else entry.scripted or ()
         form = tuple(filter(None, (self._move(name, order) for name, order in entry.form.items())))
         ram = {name: at for name, at in self._by_stack("ram", entry.ram) if self._is_target(("ram", name), name, at)}
@@ -56,22 +58,43 @@ class OrderReader:
             spoken_for=frozenset(acting),
         )
 
-    def _with_plain_keywords(self, entry: CombatEntry) -> CombatEntry:
-        plain = self._plain
+    def _with_plain_names(self, entry: CombatEntry) -> CombatEntry:
+        plain, card, owner = self._plain, self._card_meant, self._owners.get
+        forms = {
+            name: order.model_copy(
+                update={"cards": [card(each, owner(order.source), order.source) for each in order.cards]}
+            )
+            for name, order in entry.form.items()
+        }
         return entry.model_copy(
             update={
+                "form": forms,
                 "stay_out": list(map(plain, entry.stay_out)),
-                "thruster": {name: plain(card) for name, card in entry.thruster.items()},
+                "discard": list(map(card, entry.discard)),
+                "thruster": {name: card(plain(each), owner(name), name) for name, each in entry.thruster.items()},
                 "ram": {name: plain(target) for name, target in entry.ram.items()},
                 "ground": {name: list(map(plain, targets)) for name, targets in entry.ground.items()},
-                "beams": [BeamEntry.model_construct(by=plain(beam.by), at=plain(beam.at)) for beam in entry.beams],
+                "beams": [self._beam_meant(plain(beam.by), plain(beam.at)) for beam in entry.beams],
             }
         )
+
+    def _card_meant(self, name: str, owner: str | None = None, stack: str = "") -> str:
+        """Which `crew` is meant, if the order shows whose it is. Otherwise the name stays, and is refused."""
+        cards = self._turn.cards
+        name = respelt(name, [card.name for card in cards.values() if card.name != card.written_name])
+        found = card_called(cards, name, *([owner] if owner else self._sides.players), stack=stack)
+        return found[0].name if len(found) == 1 else name
+
+    def _beam_meant(self, by: str, at: str) -> BeamEntry:
+        """Either end of a beam shows whose the other is."""
+        enemy_of = {player: self._sides.opponent(player) for player in self._sides.players}
+        by = self._card_meant(by, enemy_of.get(self._owners.get(self._card_meant(at).removesuffix(".fuel"), "")))
+        return BeamEntry.model_construct(by=by, at=self._card_meant(at, enemy_of.get(self._owners.get(by, ""))))
 
     def _plain(self, word: str) -> str:
         """`Factory` is `factory` and `ship.Fuel` is `ship.fuel`, unless a piece has that very name."""
         stack, dot, ending = word.rpartition(".")
-        if word in self._stacks or word in self._cards:
+        if word in self._stacks or card_called(self._turn.cards, word, *self._turn.players):
             return word
         if dot and squashed(ending) == "fuel":
             return f"{respelt(stack, self._stacks)}.fuel"
@@ -97,6 +120,12 @@ class OrderReader:
         return self._context.known((*self._field, *where), "player", name, self._turn.players)
 
     def _is_among(self, where: FieldPath, kind: str, name: str, owners: Mapping[str, str]) -> bool:
+        if (
+            name not in owners
+            and kind != "stack"
+            and (twins := card_called(self._turn.cards, name, *self._turn.players))
+        ):
+            return self._refuse(where, f"say which {name} is meant: {' or '.join(card.name for card in twins)}")
         if name not in owners:
             return self._refuse(where, unknown(kind, name, owners))
         if owners[name] not in self._sides.players and where[0] != "evade":

@@ -37,6 +37,9 @@ def rehearse(battle: Battle, agenda: Agenda, context: Context) -> None:
         as_flown, flown = _run(battle, flown, combat, _declare_all)
         for where, objection in _in_every([as_formed, as_flown, as_typed]).items():
             field = ("combats", combat.name, *where)
+            # Effects are not yet in force, so a burn that they might help is judged when it comes.
+            if objection.rule in ("MF-22", "MF-24") and ("stat", "acceleration") in combat.turn.affected:
+                continue
             if at_risk.intersection(objection.hangs_on):
                 context.warn(field, f"skipped unless an earlier combat changes this: {objection.cause}", objection.rule)
             else:

@@ -51,12 +51,17 @@ def _supports(cell: str) -> tuple[tuple[str, ...], ...]:
     return tuple(tuple(filter(None, names)) for names in choices if any(names))
 
 
+def _names(cell: str) -> tuple[str, ...]:
+    return tuple(name for names in _supports(cell) for name in names)
+
+
 _READERS: Mapping[str, Callable[[str], object]] = {
     **dict.fromkeys(("mass", "rad_hard", "thrust", "afterburn", "therms", "cooling"), _count),
     **dict.fromkeys(("solar", "crew", "raygun", "buggy"), truth),
     **dict.fromkeys(("consumption", "fuel_mod"), _amount),
     "thrust_mod": _whole,
     "supports": _supports,
+    **dict.fromkeys(("traits", "stack_traits"), _names),
 }
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from fracas.engine import Drawing, Label, Line, Polygon, Position, Shape, counted
 from fracas.engine.blocks import Point, Style
+from fracas.rulesets.medium_frontier.rules.forecast import Hardness
 from fracas.rulesets.medium_frontier.rules.fuel import in_tanks
 from fracas.rulesets.medium_frontier.rules.state import FACTORY, NONE, PlayerTurn, fuel_of
 from fracas.rulesets.medium_frontier.scenario.fields import Place
@@ -46,7 +47,10 @@ def _piles(p: Position, turn: PlayerTurn, place: Place) -> Iterator[_Pile]:
         yield _Pile(factory.owner, ((FACTORY, f"{FACTORY} ({factory.owner})"), ("", counted(factory.cubes, "cube"))))
     for stack in turn.stacks_of(p, *turn.players):
         if stack.at is place:
-            cards = ((card.name, f"{card.name[: _LONGEST_CAPTION - 6]}, RH {card.rad_hard}") for card in stack.cards)
+            cards = (
+                (card.name, f"{card.name[: _LONGEST_CAPTION - 6]}, RH {Hardness.of(p, card).total}")
+                for card in stack.cards
+            )
             title = (stack.name, f"{stack.name} ({stack.owner})")
             fuel = (fuel_of(stack.name), in_tanks(stack.fuel))
             yield _Pile(stack.owner, (title, *cards, fuel, ("", f"total mass {stack.mass}")))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from fracas.engine import Block, Note, Position, Sheet, counted, words
 from fracas.rulesets.medium_frontier.rules.combat import PLACE_NAMES
+from fracas.rulesets.medium_frontier.rules.forecast import Hardness
 from fracas.rulesets.medium_frontier.rules.fuel import in_tanks, steps_in
 from fracas.rulesets.medium_frontier.rules.legality import unit_name
 from fracas.rulesets.medium_frontier.rules.results import end_is_near
@@ -17,7 +18,7 @@ def view(p: Position, turn: PlayerTurn, seat: str | None) -> list[Block]:
     stacks = turn.stacks_of(p, *turn.players)
     blocks: list[Block] = [Note(" ".join(_setting(p, turn, seat))), board(p, turn)]
     if stacks:
-        blocks += [_stacks(turn, stacks), _cards(turn, stacks)]
+        blocks += [_stacks(turn, stacks), _cards(p, turn, stacks)]
     if declared := tuple(_declarations(p, turn)):
         blocks.append(Sheet("Declared", ("Who", "Does what"), declared))
     if any(p[player.infamy] or p[player.water] for player in turn.players.values()):
@@ -86,9 +87,9 @@ def _stacks(turn: PlayerTurn, stacks: tuple[Stack, ...]) -> Sheet:
     return Sheet("Stacks", ("Stack", "Owner", "Where", "Total mass", "Tanks", "Fuel steps"), rows)
 
 
-def _cards(turn: PlayerTurn, stacks: tuple[Stack, ...]) -> Sheet:
+def _cards(p: Position, turn: PlayerTurn, stacks: tuple[Stack, ...]) -> Sheet:
     rows = tuple(
-        (stack.name, card.name, str(card.mass), str(card.rad_hard), "; ".join(_abilities(turn, stack, card)))
+        (stack.name, card.name, str(card.mass), str(Hardness.of(p, card)), "; ".join(_abilities(turn, stack, card)))
         for stack in stacks
         for card in stack.cards
     )

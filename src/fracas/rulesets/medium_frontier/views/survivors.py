@@ -6,22 +6,23 @@ from typing import Any
 from fracas.engine import Position, as_written, carried_over
 from fracas.rulesets.medium_frontier.rules.combat import against_combat
 from fracas.rulesets.medium_frontier.rules.orders import Combat
-from fracas.rulesets.medium_frontier.rules.state import NONE, Card, PlayerTurn, Sides
-from fracas.rulesets.medium_frontier.scenario.fields import CardEntry, Place, Scenario
+from fracas.rulesets.medium_frontier.rules.state import FACTORY, NONE, Card, PlayerTurn, Sides, card_called
+from fracas.rulesets.medium_frontier.scenario.fields import Place, Scenario
 
 
 def survivors(p: Position, turn: PlayerTurn, scenario: Scenario) -> dict[str, Any]:
     data = carried_over(scenario, "factory", "action", "combats")
     stacks = turn.stacks_of(p, *turn.players)
-    entries = {name: entry for stack in scenario.stacks.values() for name, entry in stack.cards.items()}
-    alive = {card.name for stack in stacks for card in stack.cards}
     if turn.site:
         data["site"]["claim"] = p[turn.claim]
     if (factory := p[turn.factory]).owner != NONE:
-        data["factory"] = {"owner": factory.owner, "cubes": factory.cubes}
+        data["factory"] = {"owner": factory.owner, "cubes": factory.cubes} | turn.piece(p, FACTORY).effects.as_written(
+            p
+        )
     data["track"] = data.get("track", {}) | {"factories": p[turn.track]}
     data["players"] = {
         name: {"infamy": p[player.infamy], "water": p[player.water], "stacks_elsewhere": player.stacks_elsewhere}
+        | player.effects.as_written(p)
         for name, player in turn.players.items()
     }
     data["stacks"] = {
@@ -29,8 +30,9 @@ def survivors(p: Position, turn: PlayerTurn, scenario: Scenario) -> dict[str, An
             "owner": stack.owner,
             "at": str(stack.at),
             "fuel": as_written(stack.fuel),
-            "cards": {card.name: _card(card, entries[card.name], alive) for card in stack.cards},
+            "cards": {_key(turn, card): _card(p, turn, scenario, card) for card in stack.cards},
         }
+        | stack.slot.effects.as_written(p)
         for stack in stacks
     }
     if sides := next_fight(p, turn):
@@ -39,11 +41,18 @@ def survivors(p: Position, turn: PlayerTurn, scenario: Scenario) -> dict[str, An
     return data
 
 
-def _card(card: Card, entry: CardEntry, alive: set[str]) -> dict[str, Any]:
+def _key(turn: PlayerTurn, card: Card) -> str:
+    """One player's namesakes may have come to share a stack, so they keep their longer names."""
+    return card.written_name if card_called(turn.cards, card.written_name, card.owner) == [card] else card.name
+
+
+def _card(p: Position, turn: PlayerTurn, scenario: Scenario, card: Card) -> dict[str, Any]:
     """A need whose cards are all lost becomes an empty list, which nothing can meet."""
-    fields: dict[str, Any] = as_written(entry)
+    entry = scenario.stacks[card.first_stack].cards[card.written_name]
+    fields = carried_over(entry, "statuses") | card.effects.as_written(p)
     if card.supports:
-        needs = ([name for name in names if name in alive] for names in card.supports)
+        alive = {other.name: _key(turn, other) for stack in turn.stacks_of(p, card.owner) for other in stack.cards}
+        needs = ([alive[name] for name in names if name in alive] for names in card.supports)
         fields["supports"] = [names[0] if len(names) == 1 else names for names in needs]
     return fields
 
