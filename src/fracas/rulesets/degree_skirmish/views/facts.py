@@ -61,7 +61,7 @@ def _location_path(world: World, spot: Spot) -> str:
 
 
 def _unit_facts(world: World, unit: Unit) -> dict[str, Fact]:
-    facts: dict[str, Fact] = {"status": _of(unit.status, str), "location": partial(_location, world, unit)}
+    facts: dict[str, Fact] = {"status": lambda p: p[unit.status], "location": partial(_location, world, unit)}
     points = _points(unit.build) | {"front_ops": lambda body: body.front_ops}
     facts |= {key: partial(_left, unit, read) for key, read in points.items()}
     facts |= {"hp": _of(unit.body, points["hp"]), "ops": _of(unit.ops, sum)}

@@ -16,7 +16,7 @@ def fixed(value: Value) -> Fact:
 
 
 def read(part: Part[Any]) -> Fact:
-    return lambda p: str(value) if isinstance(value := p[part], str) else value
+    return lambda p: p[part]
 
 
 def of_forces(units: Iterable[Unit], weapons: Iterable[Weapon]) -> dict[str, Fact]:

@@ -65,7 +65,7 @@ def _combat_facts(name: str, result: Tally[CombatResult]) -> dict[str, Fact]:
 def _open_facts(turn: PlayerTurn) -> dict[str, Fact]:
     facts: dict[str, Fact] = {
         "winner": lambda p: p[turn.winner],
-        "factory.state": lambda p: str(p[turn.factory].state),
+        "factory.state": lambda p: p[turn.factory].state,
         "factory.owner": lambda p: p[turn.factory].owner,
         "site.claim": lambda p: p[turn.claim],
         "track.factories": lambda p: p[turn.track],
