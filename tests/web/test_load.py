@@ -47,6 +47,18 @@ def test_a_busy_room_holds_one_worker_and_its_job_ends_at_the_deadline():
     asyncio.run(use(Workers(2, seconds=2, queue=60, most_bytes=10**10)))
 
 
+def test_a_rush_of_short_jobs_starts_no_more_workers_than_there_are_cores(monkeypatch):
+    async def use(workers):
+        rooms = [Room("games", str(number)) for number in range(30)]
+        used = await asyncio.gather(*(only(workers.results(room, os.getpid)) for room in rooms))
+        workers.stop_idle()
+        return set(used)
+
+    monkeypatch.setattr("fracas.web.workers.every_core", lambda: 2)
+    monkeypatch.setattr("fracas.web.workers._SECONDS_OF_A_SHORT_JOB", 60)
+    assert len(asyncio.run(use(Workers(30, seconds=60, queue=0, most_bytes=10**10)))) == 2
+
+
 def test_a_game_that_is_stuck_with_many_waiting_delays_no_other(client):
     stuck, other = start(client), start(client)
     room, question = room_of(stuck["red"]), stuck["red"].state["question"]["id"]

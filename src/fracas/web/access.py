@@ -76,8 +76,6 @@ class Guest(Generic[Saved]):
             return await self.ask(job, *given, **named)
         finally:  # A job that was cut short may have been saved all the same.
             self.site.news.announce(self.room)
-            if self.room.kind == "games":
-                self.site.prompt_advisor(self.room)
 
     def consult(self, job: Callable[..., Any], /, *given: object, **named: object) -> AsyncGenerator[Any, None]:
         """The results of a long job that changes nothing, such as odds. Play goes on meanwhile."""

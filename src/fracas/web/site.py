@@ -90,7 +90,7 @@ class Site:
                     file.unlink()
 
     def prompt_advisor(self, room: Room) -> None:
-        """Let the advisor take its turns in the background, so that nobody's own move waits for it."""
+        """Let the advisor take its turns in the background. Every look at its game prompts it."""
         self._prompted.add(room)
         if room not in self._advising:
             self._advising[room] = asyncio.create_task(self._advise(room))

@@ -23,6 +23,7 @@ from weakref import WeakValueDictionary
 
 from starlette.exceptions import HTTPException
 
+from fracas.analysis.workers import every_core
 from fracas.errors import BadInput
 from fracas.games.questions import Stale
 from fracas.web.links import Room
@@ -31,8 +32,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _TOO_BIG = "that takes more memory than this server allows; use the command line"
-#: How long a room waits for the worker that has its file open, before it takes another.
-_SECONDS_FOR_OWN_WORKER = 0.05
+#: A job waits for others that are this short, and goes round any that is longer.
+_SECONDS_OF_A_SHORT_JOB = 0.5
 _SECONDS_KEPT_IDLE = 300
 
 
@@ -48,6 +49,8 @@ class Workers:
         self._new_worker = partial(_Worker, most_bytes, niceness)
         self._places = asyncio.Semaphore(size)
         self._idle: list[_Worker] = []
+        self._busy_since: dict[_Worker, float] = {}
+        self._freed = asyncio.Event()
         self._turns: WeakValueDictionary[Room, asyncio.Lock] = WeakValueDictionary()
         self._last_used: WeakValueDictionary[Room, _Worker] = WeakValueDictionary()
         #: How many jobs each room has, running or waiting.
@@ -85,23 +88,33 @@ class Workers:
             self.jobs -= Counter([room])
 
     async def _take(self, room: Room | None) -> "_Worker":
-        own = self._last_used.get(room) if room else None
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_SECONDS_FOR_OWN_WORKER):
-                while own and not own.free.is_set():
-                    await own.free.wait()
-        self._idle = [worker for worker in self._idle if worker.is_alive()]
-        if self._idle:
-            worker = self._idle.pop(self._idle.index(own) if own and own in self._idle else -1)
-        else:
-            worker = self._new_worker()
-        worker.free.clear()
+        asked = time.monotonic()
+        while not (worker := self._choose(self._last_used.get(room) if room else None, asked)):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_SECONDS_OF_A_SHORT_JOB / 4):
+                    await self._freed.wait()
+        self._busy_since[worker] = time.monotonic()
         if room:
             self._last_used[room] = worker
         return worker
 
+    def _choose(self, own: "_Worker | None", asked: float) -> "_Worker | None":
+        """None means that it is quicker to wait: a new worker must load a room's file, and needs a core to do it."""
+        recently = time.monotonic() - _SECONDS_OF_A_SHORT_JOB
+        soon_free = [worker for worker, since in self._busy_since.items() if since > recently]
+        self._idle = [worker for worker in self._idle if worker.is_alive()]
+        if own and own in self._idle:
+            return self._idle.pop(self._idle.index(own))
+        if own in soon_free and asked > recently:
+            return None
+        if self._idle:
+            return self._idle.pop()
+        return self._new_worker() if len(soon_free) < every_core() else None
+
     def _put_back(self, worker: "_Worker") -> None:
-        worker.free.set()
+        del self._busy_since[worker]
+        self._freed.set()
+        self._freed.clear()
         if worker.busy:
             worker.kill()
             return
@@ -140,7 +153,7 @@ class _Worker:
         # All that blocks is done on a thread of its own. Shared threads could all be waiting for slow jobs.
         self._thread = ThreadPoolExecutor(1)
         self._started = self._thread.submit(self._start)
-        self.free, self.busy, self.idle_since = asyncio.Event(), False, 0.0
+        self.busy, self.idle_since = False, 0.0
 
     def _start(self) -> None:
         with self._far_end:

@@ -76,7 +76,8 @@ async def create_game(body: NewGame, site: AsHost) -> Opened:
         playing.begin, upload=body.upload, **body.model_dump(include={"players", "typed_dice", "seed", "stir"})
     )
     opened = await open_room(site, "games", begin)
-    site.prompt_advisor(Room("games", opened.id))
+    if "advisor" in body.players.values():
+        site.prompt_advisor(Room("games", opened.id))
     return opened
 
 
@@ -85,7 +86,7 @@ async def get_game(guest: AtGame, after: After = None) -> GameState:
     """Where the game stands, and what it asks of you."""
     state = await guest.look(partial(game_state, chair=guest.chair), after)
     if state.has_an_advisor:
-        guest.site.prompt_advisor(guest.room)  # The server may have been stopped in its turn.
+        guest.site.prompt_advisor(guest.room)
     return state
 
 

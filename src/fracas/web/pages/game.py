@@ -38,7 +38,7 @@ async def game_fragment(
 ) -> Regions[GameState]:
     regions = await guest.look(partial(_regions, chair=guest.chair, after=after, at=at, whole=whole), after)
     if regions.state.has_an_advisor:
-        guest.site.prompt_advisor(guest.room)  # The server may have been stopped in its turn.
+        guest.site.prompt_advisor(guest.room)
     return regions
 
 
