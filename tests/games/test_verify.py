@@ -43,6 +43,7 @@ def other_faces(entry):
     return {"faces": [face % 6 + 1 for face in entry["faces"]]}
 
 
+FORGED_END = {"did": "finished", "name": "fight", "asked": 1, "stamp": 1, "parts": {"red.purse": 99}}
 CHANGES = [
     ('"type":"roll"', other_faces, 'for "red swings", should be'),
     ('"type":"decision"', lambda entry: {"answer": "1"}, 'the decision "1" of red'),
@@ -80,6 +81,7 @@ def test_with_seeded_dice_the_replay_finds_a_resealed_change(tmp_path):
     for name, like, change, named in [
         ("event", "stands open", {"text": "red runs away"}, 'the rules tell "red stands open"'),
         ("choice", '"type":"decision"', {"answer": "7"}, "the rules refuse it"),
+        ("moment", '"type":"moment"', {"marks": [FORGED_END]}, "another position"),
         ("end", '"type":"ending"', {"scenes": [{"seat": None, "figures": [], "facts": {"winner": "me"}}]}, "not me"),
     ]:
         Game.create(DUEL, path := tmp_path / name, players=COMPUTERS, seed=1).close()

@@ -27,6 +27,11 @@ def rules_version(ruleset: str, *more_packages: str) -> str:
     return f"{version('fracas')}+{digest.hexdigest()[:12]}"
 
 
+def marks_kept(earlier: Moment, later: Moment) -> int:
+    """How many marks at the head of a trail play has left untouched."""
+    return [*(old is new for old, new in zip(earlier.trail, later.trail, strict=False)), False].index(False)
+
+
 class Pauses:
     """Reads and writes the stored moments of one journal."""
 
@@ -35,8 +40,8 @@ class Pauses:
         self.codec = Codec(battle, registry.ruleset(self._ruleset).package)
         self._latest, self._is_as_stored = (0, Moment.start(battle.state)), False
 
-    def read(self, number: int) -> Moment:
-        """The moment in this entry, as it was stored. Raises `Unstorable` if today's rules have no names for it."""
+    def marks(self, number: int) -> list[Data]:
+        """The whole trail of the moment in this entry, as it was written."""
         pieces: list[tuple[Data, ...]] = []
         pause, wanted = self._journal.entries[number - 1], None
         while isinstance(pause, e.Paused):
@@ -46,9 +51,9 @@ class Pauses:
             if not 0 < pause.base < number:
                 raise Unstorable("it rests on no earlier moment")
             pause = self._journal.entries[(number := pause.base) - 1]
-        if wanted != 0 or not (trail := self.codec.read(mark for piece in reversed(pieces) for mark in piece)):
+        if wanted != 0 or not any(pieces):
             raise Unstorable("its trail is not whole")
-        return Moment(trail)
+        return [mark for piece in reversed(pieces) for mark in piece]
 
     def last_before(self, number: int) -> int:
         """The entry of the last moment that stands before this one, or 0."""
@@ -59,7 +64,8 @@ class Pauses:
         if not after:
             return Stretch(Moment.start(self._battle.state), 0, before)
         if self._latest[0] != after:
-            moment = mended(self._battle, stored := self.read(after), self.codec.has_step)
+            stored = Moment(self.codec.read(self.marks(after)))
+            moment = mended(self._battle, stored, self.codec.has_step)
             self._latest = after, moment
             self._is_as_stored = [mark.name for mark in stored.trail] == [mark.name for mark in moment.trail]
         return Stretch(self._latest[1], after, before)
@@ -68,8 +74,7 @@ class Pauses:
         """A moment that holds a value with no name is left out, and is found by replaying from the one before."""
         base, earlier = self._latest
         stands, trail = self._is_as_stored and self._journal.pauses[-1:] == [base], moment.trail
-        same = (old is new for old, new in zip(earlier.trail if stands else (), trail, strict=False))
-        kept = [*same, False].index(False)
+        kept = marks_kept(earlier, moment) if stands else 0
         if kept == len(trail) == len(earlier.trail) and not self._journal.spare:
             return
         with suppress(Unstorable):

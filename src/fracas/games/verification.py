@@ -1,5 +1,6 @@
 """Checks a saved game offline: its commitment, its seals, each die, and its story against the rules."""
 
+import json
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -12,6 +13,7 @@ from typing import Any
 from fracas.analysis.story import facts_known_to
 from fracas.engine import Battle, Dice, Note, Sheet, counted, registry
 from fracas.engine.fitting import RULES_FAIL, StartsAgain
+from fracas.engine.moments import Moment
 from fracas.engine.pausing import Pending
 from fracas.engine.resuming import Misfit
 from fracas.engine.storing import Unstorable
@@ -22,7 +24,7 @@ from fracas.games import store
 from fracas.games.database import Database
 from fracas.games.journal import Journal, Line
 from fracas.games.moves import RECEIPT_LENGTH
-from fracas.games.pauses import Pauses, rules_version
+from fracas.games.pauses import Pauses, marks_kept, rules_version
 from fracas.games.questions import named
 from fracas.games.replay import Replay, Stretch, is_answer_to, refusal_of, replayed
 from fracas.games.session import scenario_of
@@ -199,23 +201,28 @@ def _differences(journal: Journal) -> Iterator[tuple[int, int, str]]:
         yield 0, end, f"Its scenario does not load: {error.faults[0]}."
         return
     pauses = Pauses(battle, journal)
+    checked: Stretch | None = None
     for after, before in pairwise((0, *journal.pauses, end)) if journal.has_begun else ():
         try:
-            _check_stretch(battle, journal, pauses, pauses.stretch(after, before))
+            # Where the last stretch came to its stored moment, that moment need not be read, or compared, again.
+            is_known = checked is not None and checked.before == after
+            stretch = Stretch(checked.moment, after, before) if checked and is_known else pauses.stretch(after, before)
+            checked = Stretch(_check_stretch(battle, journal, pauses, stretch, is_known), after, before)
         except _Difference as difference:
             yield after, before, str(difference)
         except (Unstorable, StartsAgain, Misfit, BadInput, *RULES_FAIL):
             yield after, before, f"The rules cannot replay it from entry {after + 1}."
 
 
-def _check_stretch(battle: Battle, journal: Journal, pauses: Pauses, stretch: Stretch) -> None:
+def _check_stretch(battle: Battle, journal: Journal, pauses: Pauses, stretch: Stretch, is_known: bool) -> Moment:
     table, before = replayed(battle, journal, stretch, _Audit), stretch.before
     if unused := next((number for number in table.script if number > stretch.after), table.change and table.end):
         raise _Difference(journal, unused, "the rules do not come to it")
     if before in journal.pauses:
-        trails = (table.moment.trail, pauses.read(before).trail)
-        found, stored = (pauses.codec.write([mark._replace(stamp=0) for mark in trail]) for trail in trails)
-        if found != stored:
+        kept = marks_kept(stretch.moment, table.moment) if is_known else 0
+        found = pauses.marks(stretch.after)[:kept] if kept else []
+        found += json.loads(json.dumps(pauses.codec.write(table.moment.trail, kept)))
+        if [mark | {"stamp": 0} for mark in found] != [mark | {"stamp": 0} for mark in pauses.marks(before)]:
             raise _Difference(journal, before, "the rules come to another position")
     elif table.moment.is_over != bool(journal.ending):
         raise _Difference(journal, before, f"the rules {'do not end' if journal.ending else 'end'} the battle there")
@@ -225,6 +232,7 @@ def _check_stretch(battle: Battle, journal: Journal, pauses: Pauses, stretch: St
             for name, value in scene.facts.items():
                 if facts.get(name, value) != value:
                     raise _Difference(journal, before, f"the rules end with {name} = {facts[name]}, not {value}")
+    return table.moment
 
 
 def _other_rules(journal: Journal, after: int, before: int) -> str | None:
