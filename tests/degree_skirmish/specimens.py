@@ -123,7 +123,11 @@ def _in_the_fog(**bo):
     return skirmish(ann=red(2, orders=FREE, attack=4), bo=blue(**{"location": 7, "attack": 3} | bo), rounds=4)
 
 
-_SEARCHER = skirmish(ann=red(2, "search", "search"), bo=blue(8), field={"terrain": "random", "terrain_degree": 10})
+_SEARCHER = skirmish(
+    ann=red(2, "search", "search"),
+    bo=blue(8, resume={"terrain": {"hazard": 1}}),
+    field={"terrain": "random", "terrain_degree": 10},
+)
 _SNIPER = skirmish(ann=red(2, "attack bo", attack=4), bo=blue(7, awareness="concealed"))
 _VEHICLE = {"systems": {"propulsion": 4, "comms": 1}, "orders": {"each": ["position offense"] * 5}, "aps": 0}
 _HOPELESS = skirmish(
@@ -156,6 +160,7 @@ OPTIONS = {
             ann=red(4, "attack bo", weapons={"shell": {"degree": 5, "area": True, "precision": True}}),
             bo=blue(5),
             cy=red(5),
+            locations={5: {"anthropic": True}},
         ),
         "penalty",
     ),

@@ -167,10 +167,15 @@ class Conformance(ABC):
                 changed = fracas.load(scenarios[name], set={"house_rules": [{"roll": name, key: changes[key]}]})
                 for event in _refereed(battle_of(changed), 0).events:
                     _assert_weighs_as_it_reads(event.roll)
-            boldest = next(key for key in ("set", "add", *hook.takes) if key in hook.takes)
-            rule = {"name": "Under test", "roll": name, boldest: changes[boldest]}
-            battle = battle_of(fracas.load(scenarios[name], set={"house_rules": [rule]}))
-            assert any("Under test" in event.text for event in _refereed(battle, 0).events), f"{name} is not changed"
+            # The boldest change may be one for which doctrine gives up making the roll.
+            keys = (key for key in dict.fromkeys(("set", "add", *hook.takes)) if key in hook.takes)
+            rules = ({"name": "Under test", "roll": name, key: changes[key]} for key in keys if key in changes)
+            battles = (battle_of(fracas.load(scenarios[name], set={"house_rules": [rule]})) for rule in rules)
+            battle = next(
+                (each for each in battles if any("Under test" in event.text for event in _refereed(each, 0).events)),
+                None,
+            )
+            assert battle, f"{name} is not changed"
             with suppress(OverBudget):
                 _assert_tables_agree(battle, exact_weights(battle, battle.facts(), Budget(10_000))[0], trials=40)
 
