@@ -117,10 +117,20 @@ class Session:
     @contextmanager
     def reading(self) -> Iterator[Journal]:
         with self._lock:
-            with self.database.transaction(writing=False) if self.database else nullcontext():
-                self._catch_up()
+            if not self._is_held:
+                with self.database.transaction(writing=False) if self.database else nullcontext():
+                    self._catch_up()
             with self._all_or_nothing():
                 yield self.journal
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        with self.reading():
+            was_held, self._is_held = self._is_held, True
+            try:
+                yield
+            finally:
+                self._is_held = was_held
 
     @contextmanager
     def writing(self, seconds: float) -> Iterator[Journal]:
