@@ -43,7 +43,7 @@ def gain_in_one_game(example: str, seat: str, trials: int, seed: int) -> float:
 
     while question := game.pending(seat):
         luck = seed * 10_000 + question.id
-        answer = fracas.advise(game, seat=seat, trials=trials, seed=luck).answer
+        answer = fracas.advise(game, seat=seat, goal=f"winner={seat}", trials=trials, seed=luck).answer
         if answer != question.default:
             truth = Outlook(replace(bookmark_of(game, None), pending=bookmark_of(game, seat).pending), None)
             future = partial(truth.sample, has_won, JUDGES_SEED + luck)

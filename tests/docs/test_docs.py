@@ -25,6 +25,9 @@ def pages_with(language):
 @pytest.mark.parametrize("page", pages_with("console"))
 def test_a_pages_commands_run_in_order_in_an_empty_folder(page, tmp_path):
     commands = re.findall(r"^\$ ((?:.*\\\n)*.*)", "".join(blocks(page, "console")), re.MULTILINE)
+    for block in blocks(page, "toml"):
+        if named := re.match(r"# ([\w-]+\.toml)\n", block):
+            (tmp_path / named[1]).write_text(block)
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     done = subprocess.run(
         ["sh", "-exc", "\n".join(commands)],
@@ -36,9 +39,23 @@ def test_a_pages_commands_run_in_order_in_an_empty_folder(page, tmp_path):
     )
     assert commands
     assert done.returncode == 0, done.stderr
+    if page.stem == "questions":
+        assert_answers_are_as_shown("".join(blocks(page, "console")), done.stdout)
 
 
-@pytest.mark.parametrize("page", ["library", "advice"])
+def assert_answers_are_as_shown(console, printed):
+    """What a seed samples may change with doctrine, so a sample's words are compared and not its figures."""
+
+    def plain(text, is_sampled):
+        return " ".join((re.sub(r"[\d.,]*\d", "0", text) if is_sampled else text).split())
+
+    for command, answer in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:[^$].*\n)*)", console, re.MULTILINE):
+        is_sampled = "--trials" in command or not command.startswith("fracas")
+        for line in answer.splitlines():
+            assert plain(line, is_sampled) in plain(printed, is_sampled), command
+
+
+@pytest.mark.parametrize("page", ["library", "advice", "questions"])
 def test_a_pages_python_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec("".join(blocks(ROOT / "docs" / f"{page}.md", "python")), names := {})
