@@ -154,7 +154,10 @@ OPTIONS = {
     "axis": (skirmish(ann=red(10, "attack bo", attack=2), bo=blue(9), field={"terrain": "axis"}), "as-printed"),
     "terrain_table": (_SEARCHER, "as-printed"),
     "terrain_size": (_SEARCHER, "degree"),
-    "propulsion": (_duel(bo=_VEHICLE | {"orders": {"each": ["move 9"]}}), "degrades"),
+    "propulsion": (
+        _duel(bo=_VEHICLE | {"orders": {"each": ["move 9"]}}, locations={6: {"traits": "mine"}}),
+        "degrades",
+    ),
     "precision": (
         skirmish(
             ann=red(4, "attack bo", weapons={"shell": {"degree": 5, "area": True, "precision": True}}),

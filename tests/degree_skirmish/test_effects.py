@@ -197,3 +197,21 @@ def test_survivors_keep_their_traits_and_statuses():
         (("pinned", None),),
     )
     assert [(site.effects.traits, site.is_secret) for site in left.setting.sites.values()] == [(("mine",), True)]
+
+
+def test_a_saved_game_under_effects_opens_again_after_every_answer(tmp_path):
+    rules = {"roll": "DS-4", "reroll": [8, 9, 10], "cost": {"ops": 1}}, {"on": "hit", "to": "other", "status": "pinned"}
+    path, free = tmp_path / "game.fracas", {"orders": FREE, "attack": 5, "ops": 3, "hp": 6}
+    fracas.Game.create(skirmish(**duel(*rules, ann=free, bo=free, rounds=2)), path, seed=1).close()
+    for _ in range(100):
+        game = fracas.Game.open(path)
+        if game.over:
+            break
+        question = game.pending(seat := game.waiting_for[0])
+        answers = [option.answer for option in question.options]
+        game.act(seat, question.id, "yes" if "yes" in answers else answers[0])
+        game.close()
+    assert game.over
+    assert any("is pinned" in event.text for event in game.story(None).events)
+    game.close()
+    assert fracas.Game.verify(path).ok

@@ -8,7 +8,9 @@ from itertools import accumulate
 from random import Random
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from fracas.engine.asks import Ask
 from fracas.engine.blocks import Block
+from fracas.engine.decisions import NO_ORDER
 from fracas.engine.dice import Dice, Faces, Roll, chances
 from fracas.engine.events import EVERYONE, Audience, Event, Kind, fill
 from fracas.engine.ruleset import Battle
@@ -49,6 +51,13 @@ class Sampler(SingleBoard):
 
     def roll(self, roll: Roll[T], rule: str, seat: str | None, what: str, /, **fields: object) -> T:
         return draw(roll, self._uniform())
+
+    def ask(self, ask: Ask[T]) -> T:
+        """As any table would, without making a `Decision` that nobody will look at."""
+        if not (ask.hint or ask.is_costly) and len(options := ask.options(self)) == 1:
+            return options[0]
+        order = ask.order(self)
+        return self.consult(ask) if order is NO_ORDER else order
 
 
 def draw(roll: Roll[T], luck: float) -> T:

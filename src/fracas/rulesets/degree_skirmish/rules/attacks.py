@@ -43,7 +43,8 @@ def attack(t: Board, world: World, attacker: Unit, action: Action, effort: Terms
     here, there = t[attacker.location], t[target.location]
     assert here and there
     level = Level(weapon.degree, mods_of(t, world, attacker, Flavor.ATTACK) + effort)
-    tell_range(t, world, attacker, weapon)
+    if attacker.effects.in_force:
+        tell_range(t, world, attacker, weapon)
     victims: Units = (target,)
     if weapon.extra_victims:
         with t.heard_by(only):

@@ -37,10 +37,10 @@ def choose_action(t: Board, world: World, unit: Unit, turn: OpenTurn) -> Action:
     if action.verb not in ROLLED:
         return action
     if action.invest is None:
-        t[unit.turn] = turn._replace(chosen=action)
+        t[unit.turn] = OpenTurn(turn.aps, turn.has_paid, turn.orders_done, action)
         action = action._replace(invest=t.ask(Invest(unit, prospects, turn.aps, action)))
     if action.ops is None and prospects.me.ops.fitting(action.flavor):
-        t[unit.turn] = turn._replace(chosen=action)
+        t[unit.turn] = OpenTurn(turn.aps, turn.has_paid, turn.orders_done, action)
         action = action._replace(ops=t.ask(SpendOps(unit, prospects, action)))
     return action
 

@@ -1,7 +1,7 @@
 """Sections 7.5 and 7.10.3: the rolls with which the sides find each other (DS-R16)."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple, cast
 
 from fracas.engine import Ask, Board, NoOrder, Pick, Position, Roll, Table, counted, foresee, only, ordered, rule, step
@@ -22,14 +22,19 @@ class Bid(NamedTuple):
 
     @property
     def level(self) -> Level:
-        spec = self.unit.spec
-        if self.skill is Skill.AMBUSH:
-            return Level(spec.ambush)
-        return Level(spec.recon, terms((sensor_mod((spec.systems or {}).get(SENSORS)), SENSORS)))
+        return _level(self.unit, self.skill)
 
     def roll(self, p: Position, setting: Setting, known_to: str | None = None) -> Roll[int]:
         """As effects would change it."""
         return foresee(p, d10(self.level, setting), f"DS-20 {self.skill}", self.unit, known_to=known_to)
+
+
+@lru_cache(maxsize=1 << 10)
+def _level(unit: Unit, skill: Skill) -> Level:
+    """The bare skill, with its sensors for Recon."""
+    if skill is Skill.AMBUSH:
+        return Level(unit.spec.ambush)
+    return Level(unit.spec.recon, terms((sensor_mod((unit.spec.systems or {}).get(SENSORS)), SENSORS)))
 
 
 class Win(NamedTuple):

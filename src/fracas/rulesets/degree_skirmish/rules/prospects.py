@@ -25,15 +25,16 @@ class Prospects:
     Where an effect changes the dice, a level is that at which a plain d10 would succeed about as often.
     """
 
-    __slots__ = ("_has_effects", "_p", "_world", "me", "picture")
+    __slots__ = ("_ground", "_has_effects", "_p", "_world", "me", "picture")
 
     def __init__(self, p: Position, world: World, picture: Picture, unit: Unit) -> None:
         self._p, self._world, self.picture, self.me = p, world, picture, picture.friend(unit.name)
+        self._ground = known_ground(picture, self.me.spot) if self.me.spot else NO_MODS
         self._has_effects = unit.effects.in_force is not None
 
     def allows(self, verb: Verb) -> bool:
         """Whether no effect forbids it. For an attack, that is up to `can_attack`."""
-        return verb is Verb.ATTACK or not self.me.unit.effects.forbidden_by(self._p, verb)
+        return not self._has_effects or verb is Verb.ATTACK or not self.me.unit.effects.forbidden_by(self._p, verb)
 
     def weapons(self) -> list[Weapon]:
         """Those that work, each with the range that it has now."""
@@ -72,8 +73,7 @@ class Prospects:
 
     def mods(self, flavor: Flavor) -> Terms:
         me = self.me
-        natural = known_ground(self.picture, me.spot) if me.spot else NO_MODS
-        return standing_mods(flavor, me.footing, natural, me.finds or NO_MODS, me.unit.mods)
+        return standing_mods(flavor, me.footing, self._ground, me.finds or NO_MODS, me.unit.mods)
 
     def skill_level(self, flavor: Flavor) -> int:
         unit = self.me.unit
@@ -123,7 +123,7 @@ class Prospects:
     def danger_at(self, spot: Spot) -> int:
         """The degree of a location's hazard, with the harm that entering it would set off."""
         unit, site = self.me.unit, self.picture.setting.sites.get(spot)
-        triggers = unit.effects.triggers(self._p, "enter", using=site, known_to=unit.seat) if site else ()
+        triggers = unit.effects.triggers(self._p, "enter", using=site, known_to=unit.seat) if self._has_effects else ()
         return known_ground(self.picture, spot).hazard + sum(sum(each.inflicts.values()) for each in triggers)
 
     def target_of(self, action: Action) -> Contact:

@@ -133,6 +133,7 @@ def d10(level: Level, setting: Setting, verdicts: tuple[str, str] = SUCCESS) -> 
     return DegreeRoll(D10, level.total, setting.options.one_always_hits, level, verdicts)
 
 
+@lru_cache(maxsize=1 << 10)
 def chance_of(roll: Roll[int]) -> float:
     """That a d10 roll succeeds, whatever effects have made of it."""
     return round(fsum(chance for degree, chance in chances(roll) if degree), 12)

@@ -54,7 +54,7 @@ def _tell(
     t: Narrator, /, world: World, what: str, about: Unit, least: Insight, actor: Unit, stat: str, base: int, **act: Any
 ) -> None:
     """Each seat that knows so much of the unit hears of the changes that it may know of."""
-    for seat in (None, *seats_knowing(t, world, about, least)) if actor.effects.in_force else ():
+    for seat in None, *seats_knowing(t, world, about, least):
         if changes := itemised(actor.effects.changes(t, stat, base, known_to=seat, **act)):
             with t.heard_by(only if seat is None else partial(retold_to, seat)):
                 t.tell("DS-R27", what + ":{changes}", unit=about, changes=changes)

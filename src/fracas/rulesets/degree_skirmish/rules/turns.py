@@ -108,7 +108,7 @@ def _skip_the_rest(t: Board, world: World, unit: Unit, orders: Orders) -> None:
 def _begin(t: Board, world: World, unit: Unit, turn: OpenTurn, action: Action, orders_done: int) -> bool:
     """Pay for a new action. It is held if it cannot be paid in full (DS-R9), or if it takes the whole turn (DS-R8)."""
     cost, flavor = cost_of(t, world, unit, action), action.flavor
-    if action.goal and (here := t[unit.location]):
+    if unit.effects.in_force and action.goal and (here := t[unit.location]):
         tell_move_cost(t, world, unit, t[world.map].move_cost(here, action.goal))
     if cost > (fitting := turn.aps.fitting(flavor)):
         # Only one AP is carried over from a turn that was partly spent on something else (DS-9).
