@@ -109,6 +109,7 @@ def with_prize():
 
 
 RUNAWAY = brawl(red={"orders": {"flee": True}}, range="long", blue={"weapons": {}})
+AT_THE_REACTOR = {"weapon": "keel", "loss": "reactor-offline"}
 TWO_DECKS = {"tam": {}, "ines": {"compartment": "aft"}}
 
 OPTIONS = {
@@ -125,7 +126,7 @@ OPTIONS = {
     "buy_off_dice": (brawl(), 4),
     "losses": (brawl(), "random"),
     "loss_cap": (brawl(red={"losses": {"sensors": 6}, "orders": {"losses": ["sensors"]}}), "ever"),
-    "targeted_serious": (brawl(red={"orders": {"fire": [{"weapon": "keel", "loss": "reactor-offline"}]}}), "earned"),
+    "targeted_serious": (brawl(red={"sensors": 9, "orders": {"fire": [AT_THE_REACTOR]}}), "earned"),
     "helm": (with_prize(), "holder"),
     "compartments": (brawl(red={"crew": TWO_DECKS, "orders": {"collateral": ["aft"]}}), "chosen"),
     "serious_repair": (brawl(red={"offline": ["reactor"]}), 10),

@@ -230,3 +230,14 @@ def test_any_sides_survivors_make_a_force_that_is_legal(folder, ruleset):
             assert sparring("left.toml").data[form.pieces].keys() > force.data[form.pieces].keys()
             duels += 1
     assert duels
+
+
+def test_a_force_of_stacks_can_face_itself(folder):
+    cards = "{ crew = { mass = 1, rad_hard = 4, crew = true }, gun = { mass = 1, rad_hard = 3, raygun = true } }"
+    (folder / "rocket.toml").write_text(f'ruleset = "medium-frontier"\nforce = "Rocket"\nstacks.rocket.cards = {cards}')
+    scenario = duel("rocket.toml", "rocket.toml")
+    assert {name: stack["owner"] for name, stack in scenario.data["stacks"].items()} == {
+        "red-rocket": "red",
+        "blue-rocket": "blue",
+    }
+    assert fracas.run(scenario, seed=1).facts["combats.main.fought"]

@@ -16,7 +16,9 @@ class FleetHooks(EffectHooks):
 
     def carriers(self) -> Iterator[Carrier]:
         for ship in self._fleet.ships.values():
-            yield from (ship, *ship.weapons.values(), *ship.crew)
+            yield ship
+            yield from ship.weapons.values()
+            yield from ship.crew
 
     def readings(self, carrier: Carrier) -> Mapping[str, object]:
         return {"role": tuple(map(str, carrier.roles))} if isinstance(carrier, Person) else {}
