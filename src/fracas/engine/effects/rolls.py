@@ -71,7 +71,7 @@ class Altered(Roll[T]):
         return self.base.counted(self.kept(faces))
 
     def plus(self, modifier: Modifier) -> Self | None:
-        return (base := self.base.plus(modifier)) and replace(self, base=base)
+        return replace(self, base=base) if (base := self.base.plus(modifier)) else None
 
     def stands(self, faces: Faces) -> bool:
         return self.base.stands(self.kept(faces))

@@ -9,6 +9,7 @@ from fracas.rulesets.degree_skirmish.rules.choices import Abort, ChooseAction, I
 from fracas.rulesets.degree_skirmish.rules.engagement import AmbushDistance, Bid, ChooseBid
 from fracas.rulesets.degree_skirmish.rules.lines import LinePoint, LoseArmor, LosePoint
 from fracas.rulesets.degree_skirmish.rules.rolls import D10, plain_level
+from fracas.rulesets.degree_skirmish.rules.statistics import reach_of
 from fracas.rulesets.degree_skirmish.rules.terms import POINTS_PER_AP, PROPULSION, Reach
 from fracas.rulesets.degree_skirmish.rules.vehicles import SplitPoints
 
@@ -109,9 +110,12 @@ def best_bid(p: Position, asked: ChooseBid) -> Bid:
 def ambush_distance(p: Position, asked: AmbushDistance) -> Reach:
     """The greatest distance at which the side still has nearly all its firepower."""
     reaches = list(Reach)
-    arms = [list(unit.build.weapons.values()) for unit in asked.side.units]
+    arms = [
+        [(reaches.index(reach_of(p, unit, each, asked.seat())), each.degree) for each in unit.build.weapons.values()]
+        for unit in asked.side.units
+    ]
     firepower = [
-        sum(max((expected(w.degree) for w in weapons if reaches.index(w.reach) >= rank), default=0) for weapons in arms)
+        sum(max((expected(degree) for reach, degree in weapons if reach >= rank), default=0) for weapons in arms)
         for rank in range(len(reaches))
     ]
     enough = _ENOUGH_FIREPOWER * firepower[0]
