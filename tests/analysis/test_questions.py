@@ -230,6 +230,17 @@ def test_a_seats_totals_leave_out_what_it_cannot_see():
         fracas.odds("ridge-patrol", "cause.marines", seat="marines")
 
 
+@pytest.mark.parametrize("name", ["airlock-duel", "fan-council-battle"])
+def test_seeing_every_enemy_does_not_tell_a_seat_that_there_are_no_more(name):
+    scenario = fracas.load(name)
+    game = fracas.Game.create(scenario, players=dict.fromkeys(scenario.seats, "computer"), seed=1)
+    first, second = scenario.seats
+    assert "overcome" not in fracas.odds(game, seat=second).answer
+    assert fracas.odds(game, f"cause.{first}").facts
+    with pytest.raises(fracas.BadInput, match="unknown fact"):
+        fracas.odds(game, f"cause.{first}", seat=second)
+
+
 def test_worth_goes_on_with_the_survivors():
     scenario = fracas.load(RAID, set={"worth.laser": 2, "worth.sail": 3})
     game = fracas.Game.create(scenario, players=dict.fromkeys(scenario.seats, "computer"), seed=1)

@@ -57,8 +57,10 @@ class SkirmishStakes(Stakes):
         """For the first side in the file, which is the players' as a rule."""
         side = self.sides[0]
         statuses = self._statuses(side)
-        everybody = Formula(statuses, lambda values: not any(each in _STILL_ITS_OWN for each in values.values()))
-        anybody = Formula(statuses, lambda values: not all(each in _STILL_ITS_OWN for each in values.values()))
+        # No enemy knows how many stand. Otherwise, being given this answer would tell it that no unit is hidden.
+        names = f"sides.{side}.standing", *statuses
+        everybody = Formula(names, lambda values: not any(values[name] in _STILL_ITS_OWN for name in statuses))
+        anybody = Formula(names, lambda values: not all(values[name] in _STILL_ITS_OWN for name in statuses))
         if len(statuses) == 1:
             return [Clause(f"{self._world.sides[side].units[0].name} is killed or overcome", anybody)]
         return [Clause(f"{side} has every unit killed or overcome", everybody), Clause("at least one", anybody, "")]

@@ -41,7 +41,8 @@ class OperationStakes(Stakes):
         loser = op.attacker if side == op.attacker.name else op.defender
         units = (f"units.{unit.name}.{fact}" for unit in loser.roster for fact in ("fp", "surrendered"))
         battles = ["battles.fought"] * (op.scenario.order == Order.INVASION)
-        names = "outcome", "landed", f"sides.{side}.retreated", *units, *battles
+        # No enemy knows a side's FP. Otherwise, being given this fact would tell it that no unit is hidden.
+        names = "outcome", "landed", f"sides.{side}.fp", f"sides.{side}.retreated", *units, *battles
         return Formula(names, partial(self._cause, loser))
 
     def _cause(self, loser: Side, values: Values) -> str:
