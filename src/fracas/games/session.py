@@ -55,6 +55,7 @@ class Session:
         self.database, self._scenario, self._lock = database, scenario, threading.RLock()
         #: How many entries the file holds. An old game may have more in memory, which its next move saves.
         self.stored = len(journal.lines)
+        self._is_held = False
         self._turn_to(journal)
 
     def __reduce__(self) -> tuple[Any, ...]:
