@@ -8,8 +8,8 @@ import fracas
 from fracas.engine.referee import Referee
 from fracas.rulesets.fan_council.rules import tables
 from fracas.rulesets.fan_council.rules.arithmetic import share
-from fracas.rulesets.fan_council.rules.strikes import orbital_tokens
 from fracas.rulesets.fan_council.rules.terms import Token
+from fracas.rulesets.fan_council.rules.tokens import orbital_tokens
 from fracas.rulesets.fan_council.scenario.fields import PirateFP
 from fracas.scenarios.loading import battle_of
 from tests.fan_council.table import picked, scenario

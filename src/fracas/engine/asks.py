@@ -29,6 +29,8 @@ class Ask(ABC, Generic[T]):
     declined: ClassVar[object] = NO_ORDER
     #: Whether its options take work to list. They are then listed only for a person.
     is_costly: ClassVar[bool] = False
+    #: Whether it goes to the table even with just one option, and so counts among the battle's questions.
+    is_put_when_forced: ClassVar[bool] = False
     #: What `parse` takes, such as `move X,Y`. If there is a hint, the options are only a shortlist.
     hint: ClassVar[str] = ""
     #: Whether the game master takes it. Its seat is then the side that it is about, whose orders may settle it.

@@ -63,7 +63,8 @@ class Table(Teller, ABC):
     def ask(self, ask: Ask[T]) -> T:
         """Have a decision taken: by the scenario's order, or else by whoever plays its seat."""
         p, doctrine = cast(Position, self), self.players.doctrine_for(ask)
-        if not ask.hint and (self.attended or not ask.is_costly) and len(options := ask.options(p)) == 1:
+        may_be_skipped = not (ask.hint or ask.is_put_when_forced) and (self.attended or not ask.is_costly)
+        if may_be_skipped and len(options := ask.options(p)) == 1:
             return options[0]
         return self.decide((full_decision if self.attended else bare_decision)(p, ask, doctrine))
 

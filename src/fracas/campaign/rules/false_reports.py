@@ -18,8 +18,8 @@ from fracas.campaign.rules.secrecy import handicap_on
 from fracas.campaign.turn import Turn
 from fracas.campaign.world import signed
 from fracas.files.text import squashed
+from fracas.rulesets.fan_council.rules.attempts import PROTECTION, interdiction_penalties
 from fracas.rulesets.fan_council.rules.findings import HIGHEST_LOW_ROLL
-from fracas.rulesets.fan_council.rules.missions import PROTECTION, interdiction_penalties
 from fracas.rulesets.fan_council.rules.tables import TOKEN_MARKS
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.rules.terms import Quality, Token, UnitOrder, UnitType

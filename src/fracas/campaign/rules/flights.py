@@ -16,8 +16,8 @@ from fracas.campaign.terms import Passage
 from fracas.campaign.turn import Turn, choice
 from fracas.campaign.values import shown
 from fracas.engine import Check, Modifier
+from fracas.rulesets.fan_council.rules.endings import conclude
 from fracas.rulesets.fan_council.rules.interdiction import pirate_transit
-from fracas.rulesets.fan_council.rules.rounds import conclude
 from fracas.rulesets.fan_council.rules.tables import TWO_D6
 from fracas.rulesets.fan_council.rules.terms import GROUND_TYPES, NAVAL_TYPES, Movement, UnitType
 from fracas.rulesets.fan_council.rules.terms import Order as Operation

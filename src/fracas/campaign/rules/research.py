@@ -6,7 +6,7 @@ from fracas.campaign.production import barrier_to_research
 from fracas.campaign.routes import Barrier
 from fracas.campaign.terms import Facility
 from fracas.campaign.turn import Turn
-from fracas.rulesets.fan_council.rules.missions import STOLEN_RESEARCH_ROW
+from fracas.rulesets.fan_council.rules.attempts import STOLEN_RESEARCH_ROW
 from fracas.rulesets.fan_council.rules.state import Report
 
 TAPPED_ROW = 13

@@ -18,7 +18,7 @@ from fracas.files.sheets import Record, heading_key, number_text
 from fracas.files.text import squashed
 from fracas.names import tidy
 from fracas.reports.document import printable
-from fracas.rulesets.fan_council.rules.asks import MOST_BONUS
+from fracas.rulesets.fan_council.rules.missions import MOST_BONUS
 from fracas.rulesets.fan_council.rules.terms import OnIntercept, OnTwelve, Prisoners, Quality, Use
 from fracas.rulesets.fan_council.scenario.checks import USUAL_ROUNDS
 

@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from fracas.engine import Battle, Block, Board, Context, Fact, Headline, OddsOf, Part, Position
+from fracas.rulesets.fan_council.doctrine.standard import standard
 from fracas.rulesets.fan_council.rules.sequence import carry_out
 from fracas.rulesets.fan_council.rules.tables import MISSIONS
 from fracas.rulesets.fan_council.scenario.fields import Scenario
@@ -16,6 +17,8 @@ from fracas.rulesets.fan_council.views.survivors import no_fight_left, survivors
 
 
 class FanCouncil(Battle):
+    doctrine = standard
+
     def __init__(self, scenario: Scenario, context: Context) -> None:
         self.op = op = set_up(scenario, context)
         self.state, self.seats = op.state, (op.attacker.name, op.defender.name)

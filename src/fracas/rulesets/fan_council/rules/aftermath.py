@@ -1,12 +1,12 @@
 """When the fighting is over: stockpiles, prisoners, salvage and wrecks (FC-15 to FC-17, FC-45, FC-48)."""
 
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
-from fracas.engine import Board, Check, Lookup, Modifier, Position, query, step
-from fracas.rulesets.fan_council.rules import asks as doctrine
+from fracas.engine import Board, Check, Lookup, Modifier, NoOrder, Position, ordered, query, step
 from fracas.rulesets.fan_council.rules.arithmetic import fp
+from fracas.rulesets.fan_council.rules.asks import Menu
+from fracas.rulesets.fan_council.rules.endings import is_decided
 from fracas.rulesets.fan_council.rules.losses import surrender
-from fracas.rulesets.fan_council.rules.rounds import is_decided
 from fracas.rulesets.fan_council.rules.state import Absent, Operation, Post, Ship, Side, Unit
 from fracas.rulesets.fan_council.rules.tables import RAID_SALVAGE, TWO_D6
 from fracas.rulesets.fan_council.rules.terms import RAIDS, Order, Outcome, Prisoners, UnitType
@@ -45,10 +45,19 @@ def seize_stockpiles(t: Board, op: Operation, side: Side) -> None:
             surrender(t, op, unit)
 
 
+class JudgePrisoners(Menu[Prisoners]):
+    rule = "FC-17"
+    question = "What becomes of your prisoners?"
+    labels: ClassVar = {fate: fate.capitalize() for fate in Prisoners}
+
+    def order(self, p: Position) -> Prisoners | NoOrder:
+        return ordered(self.side.orders.prisoners)
+
+
 @step("FC-17")
 def judge_prisoners(t: Board, side: Side) -> None:
     if t[side.ransom]:
-        t[side.prisoners] = fate = doctrine.fate_of_prisoners(t, side)
+        t[side.prisoners] = fate = t.ask(JudgePrisoners(side))
         t.tell(
             "FC-17",
             "{side} chooses to {fate} prisoners worth {worth} RP",

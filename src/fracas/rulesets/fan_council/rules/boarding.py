@@ -1,11 +1,12 @@
 """Marines against a ship (FC-40 to FC-42, FC-47, FC-R20)."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
 from fracas.engine import Board, Modifier, Position, Table, Total, query, rule, step
-from fracas.rulesets.fan_council.rules import asks as doctrine
 from fracas.rulesets.fan_council.rules.arithmetic import fp
+from fracas.rulesets.fan_council.rules.asks import SideAsk
 from fracas.rulesets.fan_council.rules.forces import declare, ships_afloat
 from fracas.rulesets.fan_council.rules.horrors import spend_chemical
 from fracas.rulesets.fan_council.rules.losses import reduced, withdraw_from_line
@@ -141,6 +142,15 @@ def take_prize(t: Board, op: Operation, ship: Unit) -> int:
     return condition.hull
 
 
+class ChooseShip(SideAsk[Unit]):
+    ships: list[Unit]
+    rule = "FC-40"
+    question = "Which ship do you board?"
+
+    def options(self, p: Position) -> Sequence[Unit]:
+        return self.ships
+
+
 @step("FC-40")
 def seize_opportunity(t: Board, op: Operation, side: Side) -> None:
     """Board in the middle of an exchange."""
@@ -148,7 +158,7 @@ def seize_opportunity(t: Board, op: Operation, side: Side) -> None:
     party, ships = _boarding_party(t, side), _ships_in_the_fight(t, enemy)
     if party is None or not ships:
         t.tell("FC-40", "{side} has nobody left to board with, or no ship left to board", side=side)
-    elif board(t, op, party, ship := doctrine.ship_to_board(t, side, ships)):
+    elif board(t, op, party, ship := t.ask(ChooseShip(side, ships)) if ships[1:] else ships[0]):
         hull = take_prize(t, op, ship)
         t[enemy.fighting.lost] += hull
         withdraw_from_line(t, enemy, ship, hull)

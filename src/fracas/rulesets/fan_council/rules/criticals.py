@@ -6,11 +6,11 @@ only how many such events a side has drawn, and draw which they were when they c
 
 from functools import cache
 from itertools import product
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
-from fracas.engine import Board, Pick, Position, Table, query, rule, step
-from fracas.rulesets.fan_council.rules import asks as doctrine
+from fracas.engine import Board, NoOrder, Pick, Position, Table, ordered, query, rule, shortcut, step
 from fracas.rulesets.fan_council.rules.arithmetic import fp
+from fracas.rulesets.fan_council.rules.asks import Menu
 from fracas.rulesets.fan_council.rules.boarding import may_board
 from fracas.rulesets.fan_council.rules.fighting import Aftereffects, Captures, Threat
 from fracas.rulesets.fan_council.rules.forces import strength
@@ -22,14 +22,14 @@ from fracas.rulesets.fan_council.rules.tables import (
     EVENT_COUNT,
     NAVAL_CRITICAL_EVENTS,
     VIP_FATE,
-    Event,
+    CriticalEvent,
 )
 from fracas.rulesets.fan_council.rules.terms import OnTwelve
 
 HERO_PERCENT = 30
 
 _MOST_EVENTS = 3
-_BEFORE_THE_DAMAGE = (Event.DISINTEGRATION, Event.ENCIRCLEMENT, Event.HERO)
+_BEFORE_THE_DAMAGE = (CriticalEvent.DISINTEGRATION, CriticalEvent.ENCIRCLEMENT, CriticalEvent.HERO)
 _CHECK, _EVENT, _NAVAL_EVENT = EVENT_COUNT.roll(), CRITICAL_EVENTS.roll(), NAVAL_CRITICAL_EVENTS.roll()
 _ENCIRCLED, _VIP_FATE = ENCIRCLED.roll(), VIP_FATE.roll()
 
@@ -39,31 +39,43 @@ class Checker(NamedTuple):
     most_events: int = _MOST_EVENTS
     may_board: bool = False
     #: Events that can no longer change anything that is asked for.
-    moot: tuple[Event, ...] = ()
+    moot: tuple[CriticalEvent, ...] = ()
     #: Events that are only counted for now.
-    put_off: tuple[Event, ...] = ()
+    put_off: tuple[CriticalEvent, ...] = ()
 
 
 class Drawn(NamedTuple):
     """What a side's checks have given it in one exchange."""
 
-    events: frozenset[Event] = frozenset()
+    events: frozenset[CriticalEvent] = frozenset()
     encircled_percent: int = 0
     vip_captured: bool = False
     forces_retreat: bool = False
     unread: int = 0
 
 
-def _gain(t: Table, drawn: Drawn, event: Event, checker: Checker) -> Drawn:
+class TakeTwelve(Menu[OnTwelve]):
+    rule = "FC-13"
+    question = "Your check is a 12. What do you take?"
+    labels: ClassVar = {
+        OnTwelve.FORCE_RETREAT: "Force the enemy to retreat",
+        OnTwelve.EVENTS: "Roll the critical events",
+    }
+
+    def order(self, p: Position) -> OnTwelve | NoOrder:
+        return ordered(self.side.orders.on_twelve)
+
+
+def _gain(t: Table, drawn: Drawn, event: CriticalEvent, checker: Checker) -> Drawn:
     """An event drawn twice counts, and rolls its die, once (FC-R5)."""
     side = checker.side
     if event in drawn.events:
         t.tell("FC-R5", "{side} has that event already", side=side)
         return drawn
     events, percent, vip_captured, forces_retreat, unread = drawn
-    if event == Event.ENCIRCLEMENT and not checker.may_board:
+    if event == CriticalEvent.ENCIRCLEMENT and not checker.may_board:
         percent = t.roll(_ENCIRCLED, "FC-11", side.name, "Encircled")
-    elif event == Event.VIP_CASUALTY:
+    elif event == CriticalEvent.VIP_CASUALTY:
         vip_captured = t.roll(_VIP_FATE, "FC-11", side.name, "The VIP") == "captured"
     return Drawn(events | {event}, percent, vip_captured, forces_retreat, unread)
 
@@ -81,26 +93,35 @@ def draw_event(t: Table, drawn: Drawn, checker: Checker) -> Drawn:
 def check(t: Table, drawn: Drawn, checker: Checker) -> Drawn:
     side = checker.side
     count = t.roll(_CHECK, "FC-10", side.name, "{side} checks for critical events", side=side)
-    if count == _MOST_EVENTS and doctrine.on_twelve(t, side) == OnTwelve.FORCE_RETREAT:
+    if count == _MOST_EVENTS and t.ask(TakeTwelve(side)) == OnTwelve.FORCE_RETREAT:
         t.tell("FC-13", "{side} forces a retreat", side=side)
         return drawn._replace(forces_retreat=True)
     return t.each(draw_event, drawn, [checker] * min(count, checker.most_events))
 
 
-def _heeded_afterwards(t: Board, op: Operation, side: Side, *, lasting: bool) -> list[Event]:
+def _check_and_put_off(t: Table, checker: Checker, checks: int, can_wait: tuple[CriticalEvent, ...]) -> Drawn:
+    return t.each(check, Drawn(), [checker._replace(put_off=can_wait)] * checks)
+
+
+@shortcut(_check_and_put_off, without=("FC-11",), only_when_tabulating=True)
+def _roll_checks(t: Table, checker: Checker, checks: int, can_wait: tuple[CriticalEvent, ...]) -> Drawn:
+    return t.each(check, Drawn(), [checker] * checks)
+
+
+def _heeded_afterwards(t: Board, op: Operation, side: Side, *, lasting: bool) -> list[CriticalEvent]:
     """The events with an aftereffect on something that is asked for."""
     enemy = op.enemy_of(side)
     demoralises = lasting or t.keeps(enemy.modifier) or t.keeps(enemy.initiative)
     heeded = {
-        Event.DISINTEGRATION: demoralises,
-        Event.MAJOR_DAMAGE: True,
-        Event.HIGH_VALUE_PRISONER: t.keeps(side.initiative),
-        Event.COMMAND_BREAKDOWN: t.keeps(enemy.initiative),
-        Event.REPAIR_BAY_HEROICS: True,
-        Event.COMMANDER_EXPERIENCE: lasting or t.keeps(side.modifier),
-        Event.SUPPLIES_LOOTED: True,
-        Event.VIP_CASUALTY: demoralises or t.keeps(enemy.vips_lost) or t.keeps(enemy.vips_captured),
-        Event.LUCKY_SHOTS: t.keeps(op.pool),
+        CriticalEvent.DISINTEGRATION: demoralises,
+        CriticalEvent.MAJOR_DAMAGE: True,
+        CriticalEvent.HIGH_VALUE_PRISONER: t.keeps(side.initiative),
+        CriticalEvent.COMMAND_BREAKDOWN: t.keeps(enemy.initiative),
+        CriticalEvent.REPAIR_BAY_HEROICS: True,
+        CriticalEvent.COMMANDER_EXPERIENCE: lasting or t.keeps(side.modifier),
+        CriticalEvent.SUPPLIES_LOOTED: True,
+        CriticalEvent.VIP_CASUALTY: demoralises or t.keeps(enemy.vips_lost) or t.keeps(enemy.vips_captured),
+        CriticalEvent.LUCKY_SHOTS: t.keeps(op.pool),
     }
     return [event for event, matters in heeded.items() if matters]
 
@@ -111,14 +132,14 @@ def _draw(t: Board, op: Operation, side: Side, checks: int, *, lasting: bool) ->
     boardings = BOARDING_EVENTS if may_board(t, side, enemy) else ()
     at_once = (*_BEFORE_THE_DAMAGE, *boardings)
     heeded = [event for event in _heeded_afterwards(t, op, side, lasting=lasting) if event not in boardings]
-    moot = tuple(event for event in Event if event not in at_once and event not in heeded)
-    put_off = tuple(event for event in heeded if event not in at_once) if t.memoises and not t.attended else ()
-    drawn = t.each(check, Drawn(), [Checker(side, op.options.critical_events, bool(boardings), moot, put_off)] * checks)
+    moot = tuple(event for event in CriticalEvent if event not in at_once and event not in heeded)
+    can_wait = tuple(event for event in heeded if event not in at_once)
+    drawn = _roll_checks(t, Checker(side, op.options.critical_events, bool(boardings), moot), checks, can_wait)
     op.rely_on(t, "FC-R5", *["FC-R6"] * bool(drawn.events))
     captives = _encircle(t, op, side, drawn.encircled_percent) if drawn.encircled_percent else 0
     t[own.captures] = Captures(captives, len(drawn.events.intersection(boardings)))
     later = drawn.events.intersection(heeded)
-    t[own.aftereffects] = Aftereffects(later, drawn.vip_captured, drawn.unread, put_off if drawn.unread else ())
+    t[own.aftereffects] = Aftereffects(later, drawn.vip_captured, drawn.unread, can_wait if drawn.unread else ())
     return drawn
 
 
@@ -135,7 +156,7 @@ def make_checks(t: Board, op: Operation, side: Side, *, lasting: bool, disruptin
     checks = t[own.checks]
     drawn = _draw(t, op, side, checks, lasting=lasting) if checks and not _is_silent(t, side) else Drawn()
     t[own.checks] = 0
-    hero, doubled = Event.HERO in drawn.events, Event.DISINTEGRATION in drawn.events
+    hero, doubled = CriticalEvent.HERO in drawn.events, CriticalEvent.DISINTEGRATION in drawn.events
     _weigh_blow(t, side, hero=hero, doubled=doubled, last_stand=hero or drawn.forces_retreat, disrupting=disrupting)
 
 
@@ -153,14 +174,14 @@ def _weigh_blow(t: Board, side: Side, *, hero: bool, doubled: bool, last_stand: 
     percent = (row.percent + HERO_PERCENT * hero) * (2 if doubled else 1)
     t[own.row], t[own.percent], t[own.last_stand] = None, percent, last_stand
     t[own.threat] = Threat(disrupting and "D" in row.letters, last_stand or "R" in row.letters)
-    if t.listening and (hero or doubled):
+    if hero or doubled:
         raised = f"({row.percent}% + {HERO_PERCENT}%)" if hero else f"{row.percent}%"
         working = f"{raised}{' x 2' * doubled} = {percent}%"
         t.tell("FC-9", "Events raise {side}'s damage: {working}", side=side, working=working)
 
 
 @cache
-def _one_of(events: tuple[Event, ...]) -> Pick[Event]:
+def _one_of(events: tuple[CriticalEvent, ...]) -> Pick[CriticalEvent]:
     """The table of events, given that it shows one of these."""
     rows = (CRITICAL_EVENTS(sum(faces)) for faces in product(range(1, 7), repeat=2))
     return Pick.of((event for event in rows if event in events), 6)
@@ -179,11 +200,11 @@ def feel_aftereffects(t: Board, op: Operation, side: Side, *, lasting: bool) -> 
     drawn = Drawn(events, vip_captured=vip_captured)
     if unread:
         drawn = t.each(_read_event, drawn, [Checker(side, put_off=among)] * unread)
-    t[own.loots] = Event.SUPPLIES_LOOTED in drawn.events and bool(t[own.survivors])
-    t[enemy.fighting.demoted] = Event.MAJOR_DAMAGE in drawn.events
-    if Event.REPAIR_BAY_HEROICS in drawn.events:
+    t[own.loots] = CriticalEvent.SUPPLIES_LOOTED in drawn.events and bool(t[own.survivors])
+    t[enemy.fighting.demoted] = CriticalEvent.MAJOR_DAMAGE in drawn.events
+    if CriticalEvent.REPAIR_BAY_HEROICS in drawn.events:
         _double_repairs(t, side)
-    if Event.LUCKY_SHOTS in drawn.events:
+    if CriticalEvent.LUCKY_SHOTS in drawn.events:
         _double_salvage(t, op)
     _apply_lasting_events(t, side, enemy, drawn, lasting=lasting)
 
@@ -204,18 +225,20 @@ def _double_salvage(t: Board, op: Operation) -> None:
 
 def _apply_lasting_events(t: Board, side: Side, enemy: Side, drawn: Drawn, *, lasting: bool) -> None:
     events = drawn.events
-    gain = int(Event.COMMANDER_EXPERIENCE in events)
-    loss = (Event.DISINTEGRATION in events) + (Event.VIP_CASUALTY in events)
+    gain = int(CriticalEvent.COMMANDER_EXPERIENCE in events)
+    loss = (CriticalEvent.DISINTEGRATION in events) + (CriticalEvent.VIP_CASUALTY in events)
     for whose, change in (side, gain), (enemy, -loss):
         if change and lasting:
             _shift_edge(t, whose, change)
         t.add(whose.modifier, change)
-    t.add(enemy.vips_lost, int(Event.VIP_CASUALTY in events))
+    t.add(enemy.vips_lost, int(CriticalEvent.VIP_CASUALTY in events))
     t.add(enemy.vips_captured, int(drawn.vip_captured))
     if events and t.keeps(side.initiative):
         own, theirs = t[side.initiative], t[enemy.initiative]
-        t[side.initiative] = own._replace(bonus=own.bonus + gain, holds_prisoner=Event.HIGH_VALUE_PRISONER in events)
-        t[enemy.initiative] = theirs._replace(bonus=theirs.bonus - loss - (Event.COMMAND_BREAKDOWN in events))
+        t[side.initiative] = own._replace(
+            bonus=own.bonus + gain, holds_prisoner=CriticalEvent.HIGH_VALUE_PRISONER in events
+        )
+        t[enemy.initiative] = theirs._replace(bonus=theirs.bonus - loss - (CriticalEvent.COMMAND_BREAKDOWN in events))
 
 
 @step("FC-11")

@@ -1,10 +1,19 @@
 """Battles, trials, naval engagements and invasions (FC-3, FC-4, FC-26 to FC-28)."""
 
-from fracas.engine import Board, Position, query, step
+from fracas.engine import (
+    Board,
+    Narrator,
+    Position,
+    narration,
+    query,
+    step,
+)
 from fracas.rulesets.fan_council.rules.arithmetic import fp
+from fracas.rulesets.fan_council.rules.endings import conclude, put_to_flight
 from fracas.rulesets.fan_council.rules.exchange import Clash, Verdict, exchange
 from fracas.rulesets.fan_council.rules.forces import Force, Forces, can_fight, ground_fp, has_ground
 from fracas.rulesets.fan_council.rules.interdiction import (
+    InterdictUnusually,
     contest_interdiction,
     interdiction_holds,
     is_interdicted,
@@ -12,7 +21,7 @@ from fracas.rulesets.fan_council.rules.interdiction import (
     raise_interdiction,
     recall_patrols,
 )
-from fracas.rulesets.fan_council.rules.rounds import conclude, fight_rounds, lift_disruption, play_round, put_to_flight
+from fracas.rulesets.fan_council.rules.rounds import fight_rounds, lift_disruption, play_round
 from fracas.rulesets.fan_council.rules.state import NOBODY, Operation, Side
 from fracas.rulesets.fan_council.rules.terms import SHIPS, Order, UnitOrder, UnitType
 
@@ -28,13 +37,13 @@ def battle(t: Board, op: Operation) -> None:
     recall_patrols(t, op)
     if not slipped_in:
         caught = op.scenario.hex.blockade and bool(op.scenario.pirate_transit)
-        _meet_interdiction(t, op, by_default=caught or not trial)
+        _meet_interdiction(t, op, is_usual=caught or not trial)
     _pursue(t, op, fight_rounds(t, op, _trial_round if trial else _battle_round))
 
 
 def invasion(t: Board, op: Operation) -> None:
     """FC-4. Patrols always come."""
-    _meet_interdiction(t, op, by_default=True)
+    _meet_interdiction(t, op, is_usual=True)
     _pursue(t, op, fight_rounds(t, op, _invasion_round))
 
 
@@ -53,13 +62,13 @@ def blockade(t: Board, op: Operation) -> None:
 def break_interdiction(t: Board, op: Operation) -> None:
     """FC-36, as an order of its own: the attacker wins by getting through."""
     recall_patrols(t, op)
-    _meet_interdiction(t, op, by_default=True)
+    _meet_interdiction(t, op, is_usual=True)
     fight_rounds(t, op, _breaking_round)
 
 
-def _meet_interdiction(t: Board, op: Operation, *, by_default: bool) -> None:
+def _meet_interdiction(t: Board, op: Operation, *, is_usual: bool) -> None:
     if not op.scenario.landed and not op.scenario.battles:
-        raise_interdiction(t, op, op.defender, by_default=by_default)
+        raise_interdiction(t, op, op.defender, is_usual=is_usual)
 
 
 def _is_held_off(t: Board, op: Operation, rounds_left: bool) -> bool:
@@ -136,11 +145,13 @@ def fight_on(t: Board, op: Operation, forces: Forces, exchanges: int, rounds_lef
         settle(t, op, verdict, forces)
     elif number == exchanges:
         conclude(t, op, winner := _leader(t, op))
-        if t.listening:
-            template = (
-                "Over all the exchanges {side} has lost {amount} FP less" if t[op.lead] else "The losses are equal"
-            )
-            t.tell("FC-R11", template, side=winner, amount=fp(abs(t[op.lead])))
+        _tell_lead(t, op, winner)
+
+
+@narration
+def _tell_lead(t: Narrator, op: Operation, winner: Side) -> None:
+    template = "Over all the exchanges {side} has lost {amount} FP less" if t[op.lead] else "The losses are equal"
+    t.tell("FC-R11", template, side=winner, amount=fp(abs(t[op.lead])))
 
 
 @step("FC-4")
@@ -190,16 +201,17 @@ def _lose_invasion(t: Board, op: Operation, loser: Side, why: str) -> None:
 
 
 def _may_pursue(t: Board, op: Operation) -> bool:
-    """Doctrine pursues only on orders, but a person may with any craft."""
     orders = {unit.listed.order for unit in op.attacker.units if unit.type in (*SHIPS, UnitType.AERO)}
-    return UnitOrder.OFFENSIVE_INTERDICTION in orders or (t.attended and None in orders)
+    return UnitOrder.OFFENSIVE_INTERDICTION in orders or (
+        None in orders and not t.declines(InterdictUnusually(op.attacker))
+    )
 
 
 def _pursue(t: Board, op: Operation, last_round: int) -> None:
     """A beaten defender's troops must get past any offensive interdiction, as the attacker's did (FC-34)."""
     if not t[op.fleeing] or t[op.result].winner != op.attacker.name or t[op.interdiction]:
         return
-    if not has_ground(t, op.defender) or not raise_interdiction(t, op, op.attacker, by_default=False):
+    if not has_ground(t, op.defender) or not raise_interdiction(t, op, op.attacker, is_usual=False):
         return
     for number in range(last_round + 1, op.rounds + 1):
         play_round(t, op, number, _breakout_round)

@@ -2,12 +2,21 @@
 
 from typing import NamedTuple
 
-from fracas.engine import Board, Modifier, Position, itemised, query, step
-from fracas.rulesets.fan_council.rules.arithmetic import fp
+from fracas.engine import (
+    Board,
+    Modifier,
+    Narrator,
+    Position,
+    itemised,
+    narration,
+    query,
+    step,
+)
+from fracas.rulesets.fan_council.rules.arithmetic import Share, fp
 from fracas.rulesets.fan_council.rules.boarding import seize_opportunity
 from fracas.rulesets.fan_council.rules.criticals import make_checks
 from fracas.rulesets.fan_council.rules.fighting import Captures, Threat
-from fracas.rulesets.fan_council.rules.forces import Force, Forces, describe_line, draw_up, stands, strength
+from fracas.rulesets.fan_council.rules.forces import Force, Forces, draw_up, stands, strength
 from fracas.rulesets.fan_council.rules.losses import allocate, fails_survival, give_up, hurt, withdraw_from_line
 from fracas.rulesets.fan_council.rules.repairs import assess_damage, note_damaged, recover
 from fracas.rulesets.fan_council.rules.state import Game, Operation, Ship, Side
@@ -61,7 +70,11 @@ def engage(t: Board, op: Operation, clash: Clash) -> Verdict:
             _make_combat_roll(t, op, side, clash)
         verdict = _resolve_simply(t, op, clash)
     recover(t, op, lasting=clash.lasting)
-    return _announce(t, op, verdict)
+    _announce(t, op, verdict)
+    for side in op.sides:
+        if t.keeps(side.initiative):
+            t[side.initiative] = t[side.initiative]._replace(won_last_exchange=side is verdict.winner)
+    return verdict
 
 
 @step("FC-9")
@@ -138,8 +151,14 @@ def _deal_damage(t: Board, op: Operation, side: Side) -> None:
         return
     damage = op.share(strength(t, side), percent)
     t[side.fighting.percent], t[op.enemy_of(side).fighting.damage] = None, damage.quarters
-    if t.listening:
-        t.tell("FC-9", "{side} ({units}) deals {damage}", side=side, units=describe_line(t, side), damage=damage)
+    _tell_share(t, "FC-9", side, "deals", damage)
+
+
+@narration
+def _tell_share(t: Narrator, rule: str, side: Side, does: str, share: Share) -> None:
+    line = t[side.fighting.line]
+    units = ", ".join(f"{unit.name} {fp(line[unit.place]):g}" for unit in side.units if line[unit.place])
+    t.tell(rule, "{side} ({units}) {does} {share}", side=side, units=units or "nothing", does=does, share=share)
 
 
 @step("FC-9", "FC-43")
@@ -172,7 +191,7 @@ def _next_game(t: Board, op: Operation) -> Game | None:
 def _lose_battle_value(t: Board, op: Operation, side: Side, game: Game) -> None:
     """A side loses the share of its FP that it lost of its BV (FC-R32), from the hulls of its lost ships first."""
     own, loss = side.fighting, op.share(sum(t[side.fighting.line]), game.lost[side.index])
-    t.tell("FC-8", "{side} ({units}) loses {loss}", side=side, units=t.listening and describe_line(t, side), loss=loss)
+    _tell_share(t, "FC-8", side, "loses", loss)
     op.rely_on(t, "FC-R32")
     t[own.damage] = t[own.lost] = left = loss.quarters
     for ship in (unit for unit in side.units if unit.name in game.ships_destroyed):
@@ -213,7 +232,10 @@ def _judge(t: Board, op: Operation, agreed_winner: str | None) -> Verdict:
     for side, enemy in op.pairs:
         t[enemy.disrupted] = threats[side.index].disrupts
         t[side.fighting.threat] = Threat()
-    op.rely_on(t, *["FC-R8"] * bool(driven))
+    disrupted = (enemy for side, enemy in op.pairs if threats[side.index].disrupts)
+    op.rely_on(
+        t, *["FC-R8"] * bool(driven), *("FC-R9" for side in disrupted if side in standing and side is not driven_off)
+    )
     return Verdict(winner, driven_off, tuple(side for side in op.sides if side not in standing))
 
 
@@ -229,17 +251,13 @@ def _wear_down_interdiction(t: Board, op: Operation) -> None:
         t[op.interdiction] = interdiction._replace(margin=max(0, interdiction.margin - 4 * lost))
 
 
-def _announce(t: Board, op: Operation, verdict: Verdict) -> Verdict:
-    for side in op.sides if t.listening else ():
+@narration
+def _announce(t: Narrator, op: Operation, verdict: Verdict) -> None:
+    for side in op.sides:
         if side in verdict.destroyed:
             t.tell("FC-R8", "{side} has nothing left in the fight", side=side)
         elif side is verdict.driven_off:
             t.tell("FC-12", "{side} is driven off", side=side)
         elif t[side.disrupted]:
             t.tell("FC-12", "{side} is disrupted, and can give no orders next round", side=side)
-            op.rely_on(t, "FC-R9")
     t.tell("FC-R11", "{side} wins the exchange", side=verdict.winner or "Nobody")
-    for side in op.sides:
-        if t.keeps(side.initiative):
-            t[side.initiative] = t[side.initiative]._replace(won_last_exchange=side is verdict.winner)
-    return verdict

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from fracas.engine import Part, State, Tally
-from fracas.rulesets.fan_council.rules.tables import Event, Row
+from fracas.rulesets.fan_council.rules.tables import CriticalEvent, Row
 
 
 class Captures(NamedTuple):
@@ -22,11 +22,11 @@ class Threat(NamedTuple):
 class Aftereffects(NamedTuple):
     """A side's events that act only once the damage is done."""
 
-    events: frozenset[Event] = frozenset()
+    events: frozenset[CriticalEvent] = frozenset()
     vip_captured: bool = False
     #: In odds: how many more it has drawn, known so far only to be among these.
     unread: int = 0
-    among: tuple[Event, ...] = ()
+    among: tuple[CriticalEvent, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

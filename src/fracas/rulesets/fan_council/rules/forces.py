@@ -1,12 +1,20 @@
 """Who fights (FC-R12), and with how much (FC-1)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
-from functools import partial
 
-from fracas.engine import Board, Position, only, query, step
-from fracas.rulesets.fan_council.rules import asks as doctrine
-from fracas.rulesets.fan_council.rules.arithmetic import fp
+from fracas.engine import (
+    EVERYONE,
+    Audience,
+    Board,
+    NoOrder,
+    Position,
+    only,
+    ordered,
+    query,
+    step,
+)
+from fracas.rulesets.fan_council.rules.asks import Percentage
 from fracas.rulesets.fan_council.rules.state import Condition, Operation, Post, Ship, Side, Unit
 from fracas.rulesets.fan_council.rules.tables import ELEMENTS_IN_SPACE
 from fracas.rulesets.fan_council.rules.terms import (
@@ -159,15 +167,33 @@ def filled(amounts: Iterable[int], total: int) -> tuple[int, ...]:
     return tuple(taken)
 
 
+def who_knows(p: Position, op: Operation, unit: Unit) -> Audience:
+    """Those who may hear of a unit."""
+    side = op.side_of(unit)
+    return EVERYONE if unit.name in p[side.declared] else only(side.name)
+
+
 def declare(t: Board, side: Side, units: Iterable[Unit]) -> None:
     """Make these units' identity public (FC-1)."""
     if t.keeps(side.declared):
         t[side.declared] = t[side.declared].union(unit.name for unit in units)
 
 
+class Commit(Percentage):
+    rule = "FC-1"
+    question = "What percentage of your FP do you commit to this exchange?"
+    least, hint = 1, "a percentage, 1-100"
+
+    def options(self, p: Position) -> Sequence[int]:
+        return 100, 75, 50, 25
+
+    def order(self, p: Position) -> int | NoOrder:
+        return ordered(self.side.orders.commit)
+
+
 def draw_up(t: Board, op: Operation, forces: Forces, muster: int | None = None) -> None:
     """Each side commits in secret. `muster` is the most that the defender may bring."""
-    percents = t.together(partial(doctrine.commitment, t), op.sides)
+    percents = t.together(t.ask, map(Commit, op.sides))
     for side, force, percent, most in zip(op.sides, forces, percents, (None, muster), strict=True):
         form_line(t, op, side, force, percent, most)
 
@@ -179,18 +205,13 @@ def form_line(t: Board, op: Operation, side: Side, force: Force, percent: int = 
     committed = op.share(whole, percent)
     t[side.fighting.line] = line = filled(amounts, max(1, committed.quarters))
     declare(t, side, (unit for unit in side.units if line[unit.place]))
-    if t.listening:
+    if t.keeps(op.relied_on):
         fielded = [unit for unit in side.units if line[unit.place]]
         op.rely_on(t, *("FC-R19" for unit in fielded if unit.type in SHIPS))
         op.rely_on(t, *("FC-R34" for unit in fielded if unit.listed.in_air))
-    if t.listening and percent < 100:
+    if percent < 100:
         with t.heard_by(lambda: only(side.name)):
             t.tell("FC-1", "{side} commits {share} FP", side=side, share=committed)
-
-
-def describe_line(p: Position, side: Side) -> str:
-    line = p[side.fighting.line]
-    return ", ".join(f"{unit.name} {fp(line[unit.place]):g}" for unit in side.units if line[unit.place]) or "nothing"
 
 
 def stand_down(t: Board, op: Operation) -> None:

@@ -2,6 +2,7 @@
 
 from fracas.engine import Board, Check, Total, step
 from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS
+from fracas.rulesets.fan_council.rules.endings import conclude, is_decided
 from fracas.rulesets.fan_council.rules.exchange import combat_roll
 from fracas.rulesets.fan_council.rules.forces import (
     Force,
@@ -12,7 +13,7 @@ from fracas.rulesets.fan_council.rules.forces import (
     units_in_the_fight,
 )
 from fracas.rulesets.fan_council.rules.losses import allocate, hurt, record_damage, reinforce
-from fracas.rulesets.fan_council.rules.rounds import begin_round, conclude, end_round, is_decided, special_scenarios
+from fracas.rulesets.fan_council.rules.rounds import begin_round, end_round, special_scenarios
 from fracas.rulesets.fan_council.rules.state import Operation, Side
 from fracas.rulesets.fan_council.rules.tables import D6, INTERDICTION, TWO_D6
 

@@ -1,8 +1,10 @@
 """Getting in and getting out: transit, patrols and interdiction (FC-20, FC-28, FC-33 to FC-36, FC-R13)."""
 
-from fracas.engine import Board, Check, Modifier, Position, only, query, step
-from fracas.rulesets.fan_council.rules import asks as doctrine
+from typing import ClassVar
+
+from fracas.engine import Board, Check, Modifier, NoOrder, Position, only, ordered, query, step
 from fracas.rulesets.fan_council.rules.arithmetic import fp
+from fracas.rulesets.fan_council.rules.asks import Premise
 from fracas.rulesets.fan_council.rules.exchange import Clash, exchange
 from fracas.rulesets.fan_council.rules.forces import Force, can_fight, declare, eligible, kind_of, seeks_unseen_ships
 from fracas.rulesets.fan_council.rules.state import Interdiction, Operation, Post, Side
@@ -48,23 +50,45 @@ def _may_meet_jumpships(op: Operation, side: Side) -> bool:
     return side is op.attacker and seeks_unseen_ships(op.scenario)
 
 
+class TargetJumpShips(Premise[bool]):
+    rule = "FC-44"
+    question = "Do you target JumpShips?"
+    labels: ClassVar = {False: "Keep the Honors of War", True: "Attack any JumpShips too"}
+
+    def order(self, p: Position) -> bool | NoOrder:
+        return ordered(self.side.orders.target_jumpships)
+
+
 def weigh_the_honors_of_war(t: Board, op: Operation) -> None:
     """FC-44."""
     for side, enemy in op.pairs:
-        if (side.orders.target_jumpships or _may_meet_jumpships(op, side)) and doctrine.targets_jumpships(t, side):
+        if (side.orders.target_jumpships or _may_meet_jumpships(op, side)) and t.ask(TargetJumpShips(side)):
             t[enemy.jumpships_targeted] = True
             t.tell("FC-44", "{side} sets aside the Honors of War, and targets JumpShips", side=side)
 
 
+class Interdict(Premise[bool]):
+    rule = "FC-33"
+    question = "Do your aerospace and WarShips without orders interdict the enemy's transports?"
+    labels: ClassVar = {True: "Interdict", False: "Let them pass"}
+
+
+class InterdictUnusually(Interdict):
+    """The same where custom is against it: in a Trial, or against a beaten enemy's retreat (FC-27, FC-34)."""
+
+    labels: ClassVar = {False: "Let them pass", True: "Interdict"}
+    declined = False
+
+
 @step("FC-33", "FC-34")
-def raise_interdiction(t: Board, op: Operation, side: Side, *, by_default: bool) -> bool:
-    """Say whether a side interdicts. `by_default` is what doctrine does with craft that have no orders."""
-    ordered = UnitOrder.DEFENSIVE_INTERDICTION if side is op.defender else UnitOrder.OFFENSIVE_INTERDICTION
+def raise_interdiction(t: Board, op: Operation, side: Side, *, is_usual: bool) -> bool:
+    """Say whether a side interdicts."""
+    its_order = UnitOrder.DEFENSIVE_INTERDICTION if side is op.defender else UnitOrder.OFFENSIVE_INTERDICTION
     craft = [u for u in side.units if t[u.condition].present and kind_of(u, t[u.condition]) in NAVAL_TYPES]
     free = [unit for unit in craft if unit.listed.order in (None, UnitOrder.PATROL)]
-    if free and not doctrine.interdicts(t, side, usually=by_default):
+    if free and not t.ask(Interdict(side) if is_usual else InterdictUnusually(side)):
         free = []
-    units = [unit for unit in craft if unit.listed.order == ordered or unit in free]
+    units = [unit for unit in craft if unit.listed.order == its_order or unit in free]
     if units:
         total = sum(t[unit.condition].present for unit in units)
         t[op.interdiction] = Interdiction(side.index, tuple(unit.place for unit in units), total)

@@ -1,10 +1,11 @@
 """What damage, capture and demotion do to units."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
-from fracas.engine import Board, Check, Table, step
-from fracas.rulesets.fan_council.rules import asks as doctrine
+from fracas.engine import Board, Check, Position, Table, Teller, narration, step
 from fracas.rulesets.fan_council.rules.arithmetic import fp, scaled
+from fracas.rulesets.fan_council.rules.asks import SideAsk
 from fracas.rulesets.fan_council.rules.forces import declare, kind_of
 from fracas.rulesets.fan_council.rules.state import Condition, Operation, Post, Ship, Side, Unit
 from fracas.rulesets.fan_council.rules.tables import TWO_D6
@@ -21,12 +22,24 @@ def reduced(condition: Condition, amount: int, fate: Ship = Ship.WRECKED, *, hul
     return condition._replace(quarters=left, hull=hull, ship=fate if condition.hull and not hull else condition.ship)
 
 
+class TakeLosses(SideAsk[Unit]):
+    units: list[Unit]
+    quarters: int
+    rule = "FC-R4"
+
+    def prompt(self, p: Position) -> str:
+        return f"You have {fp(self.quarters):g} FP to lose. Which unit takes it first?"
+
+    def options(self, p: Position) -> Sequence[Unit]:
+        return self.units
+
+
 def allocate(t: Board, side: Side, amount: int) -> list[tuple[Unit, int]]:
     """Take FP out of the fight, one unit emptied before the next (FC-R4)."""
     line, shares = list(t[side.fighting.line]), []
     while amount:
         units = [unit for unit in side.units if line[unit.place]]
-        unit = doctrine.next_casualty(t, side, units, amount) if units[1:] and amount < sum(line) else units[0]
+        unit = t.ask(TakeLosses(side, units, amount)) if units[1:] and amount < sum(line) else units[0]
         taken = min(amount, line[unit.place])
         shares.append((unit, taken))
         line[unit.place] -= taken
@@ -47,12 +60,16 @@ def withdraw_from_line(t: Board, side: Side, unit: Unit, amount: int) -> int:
 def hurt(t: Board, unit: Unit, amount: int, rule: str, fate: Ship = Ship.WRECKED, *, hull_first: bool = False) -> None:
     before = t[unit.condition]
     t[unit.condition] = after = reduced(before, amount, fate, hull_first=hull_first)
-    if t.listening:
-        template = "{unit} loses {amount} FP and has {left}" if after.quarters else "{unit} loses its last {amount} FP"
-        t.tell(rule, template, unit=unit, amount=fp(amount), left=fp(after.quarters))
-        if after.ship != before.ship:
-            survivors = "; its survivors fight on as aerospace" if after.quarters else ""
-            t.tell("FC-43", "The ship {unit} is destroyed" + survivors, unit=unit)
+    _tell_loss(t, unit, before, after, rule)
+
+
+@narration
+def _tell_loss(t: Teller, unit: Unit, before: Condition, after: Condition, rule: str) -> None:
+    template = "{unit} loses {amount} FP and has {left}" if after.quarters else "{unit} loses its last {amount} FP"
+    t.tell(rule, template, unit=unit, amount=fp(before.quarters - after.quarters), left=fp(after.quarters))
+    if after.ship != before.ship:
+        survivors = "; its survivors fight on as aerospace" if after.quarters else ""
+        t.tell("FC-43", "The ship {unit} is destroyed" + survivors, unit=unit)
 
 
 def fails_survival(t: Board, side: Side, unit: Unit, amount: int) -> bool:
@@ -75,11 +92,10 @@ def record_toll(t: Board, op: Operation, amount: int) -> None:
         t.add(op.pool, amount)
 
 
-def reinforce(t: Board, unit: Unit, amount: int) -> int:
-    """Give a unit FP, never to its hull (FC-R10), and say how many it has."""
+def reinforce(t: Board, unit: Unit, amount: int) -> None:
+    """Give a unit FP, never to its hull (FC-R10)."""
     before = t[unit.condition]
-    t[unit.condition] = Condition(total := before.quarters + amount, *before[1:])
-    return total
+    t[unit.condition] = Condition(before.quarters + amount, *before[1:])
 
 
 def regrade(t: Board, op: Operation, unit: Unit, levels: int, rule: str) -> None:

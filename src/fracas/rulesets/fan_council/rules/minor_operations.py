@@ -5,6 +5,7 @@ from fractions import Fraction
 from fracas.engine import Board, Check, Dice, Lookup, step
 from fracas.rulesets.fan_council.rules.arithmetic import decimal
 from fracas.rulesets.fan_council.rules.boarding import board, marines_of, take_prize
+from fracas.rulesets.fan_council.rules.endings import conclude, is_decided
 from fracas.rulesets.fan_council.rules.engagements import IN_SPACE, fight_on
 from fracas.rulesets.fan_council.rules.exchange import take_damage
 from fracas.rulesets.fan_council.rules.forces import Force, can_fight, form_line, ships_afloat, stand_down, strength
@@ -12,14 +13,7 @@ from fracas.rulesets.fan_council.rules.horrors import count_the_dead
 from fracas.rulesets.fan_council.rules.losses import allocate, hurt, record_damage
 from fracas.rulesets.fan_council.rules.missions import launch, try_again
 from fracas.rulesets.fan_council.rules.repairs import assess_damage, recover
-from fracas.rulesets.fan_council.rules.rounds import (
-    begin_round,
-    conclude,
-    end_round,
-    fight_rounds,
-    is_decided,
-    special_scenarios,
-)
+from fracas.rulesets.fan_council.rules.rounds import begin_round, end_round, fight_rounds, special_scenarios
 from fracas.rulesets.fan_council.rules.state import Operation, Plunder, Ship, Side
 from fracas.rulesets.fan_council.rules.tables import (
     BLOCKADE_RUNNING,

@@ -1,174 +1,64 @@
-"""Intelligence (FC-53 to FC-63) and Special Forces (FC-64 to FC-75). The game master rolls, in secret."""
+"""Intelligence (FC-53 to FC-63) and Special Forces (FC-64 to FC-75). Paying for a mission, and what comes of it."""
 
-from fracas.engine import Board, Check, Modifier, Table, Total, only, retold_to, rule, step
-from fracas.rulesets.fan_council.rules import asks as doctrine
-from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS, decimal, fp, scaled
-from fracas.rulesets.fan_council.rules.findings import BLOWN, BUNGLED, MissionRoll, captions, collect
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import ClassVar
+
+from fracas.engine import (
+    Board,
+    NoOrder,
+    Position,
+    Teller,
+    narration,
+    only,
+    ordered,
+    retold_to,
+    step,
+)
+from fracas.rulesets.fan_council.rules.arithmetic import decimal
+from fracas.rulesets.fan_council.rules.asks import Menu, SideAsk
+from fracas.rulesets.fan_council.rules.attempts import first_attempt, operate, success_row
 from fracas.rulesets.fan_council.rules.horrors import ANY_ELEMENT, spend_chemical, struck
 from fracas.rulesets.fan_council.rules.losses import regrade
-from fracas.rulesets.fan_council.rules.state import Guard, Havoc, Mission, Operation, Report, Shaken, Side
+from fracas.rulesets.fan_council.rules.state import Havoc, Mission, Operation, Report, Shaken, Side
 from fracas.rulesets.fan_council.rules.strikes import ravage
-from fracas.rulesets.fan_council.rules.tables import (
-    D6,
-    D20,
-    ESCAPE_AND_EVASION,
-    INTELLIGENCE,
-    SIMPLE_RESOLUTION,
-    TEAM_SKILL,
-    TWO_D6,
-)
-from fracas.rulesets.fan_council.rules.terms import Element, Interdicted, Order, Outcome, Quality, Team
+from fracas.rulesets.fan_council.rules.terms import Element, Order, Outcome, Quality, Team
 
-PROTECTION = 2
-STOLEN_RESEARCH_ROW = 14
-_DAMAGED = (Team.LIGHT_DAMAGE, Team.MODERATE_DAMAGE, Team.HEAVY_DAMAGE)
-_KEEPS_ONLY_SP = Check(D20, needs=2, passes="the SP", fails="a random technology instead")
+MOST_BONUS = 3
 
 
-def _skill(team: Quality) -> Modifier:
-    return Modifier(TEAM_SKILL[team], team.value)
+def cost_of(mission: Mission, bonus: int) -> Fraction:
+    """Each point of bonus doubles the cost (FC-53)."""
+    return mission.table.cost * (1 << bonus)
 
 
-def interdiction_penalties(interdicted: Interdicted) -> tuple[Modifier, Modifier]:
-    """FC-63."""
-    return (
-        Modifier(-4 * (interdicted in (Interdicted.SELF, Interdicted.BOTH)), "interdicted"),
-        Modifier(-2 * (interdicted in (Interdicted.TARGET, Interdicted.BOTH)), "target interdicted"),
-    )
+class BuyBonus(SideAsk[int]):
+    mission: Mission
+    rule = "FC-53"
+    question = "What bonus do you buy for {mission.order.caption}?"
+
+    def options(self, p: Position) -> Sequence[int]:
+        return range(MOST_BONUS + 1)
+
+    def label(self, p: Position, bonus: int) -> str:
+        return f"+{bonus} for {decimal(cost_of(self.mission, bonus))} RP"
+
+    def order(self, p: Position) -> int | NoOrder:
+        return ordered(self.mission.plan.bonus)
 
 
-def _modifiers(mission: Mission, guard: Guard, bonus: int) -> tuple[Modifier, ...]:
-    plan, spying = mission.plan, mission.order in INTELLIGENCE
-    return (
-        Modifier(0, "") if spying else _skill(plan.team),
-        Modifier(bonus, "bought"),
-        Modifier(plan.modifier, "modifier"),
-        Modifier(plan.chemical, "chemical"),
-        Modifier(mission.order == Order.SABOTAGE_HEX_ELEMENT and not mission.target, "any target"),
-        Modifier(0 if guard.protection is None else -PROTECTION - guard.protection, "protection"),
-        # Counterintelligence never touches Special Forces (FC-62).
-        Modifier(-guard.counterintelligence * spying, "counterintelligence"),
-        *interdiction_penalties(plan.interdicted),
-    )
-
-
-def success_row(mission: Mission) -> int:
-    """FC-R28."""
-    return mission.plan.difficulty if mission.table.success is None else mission.table.success
-
-
-def _roll_on_table(t: Table, mission: Mission, guard: Guard, bonus: int, *, low_rolls_fail: bool) -> int:
-    rows = captions(mission.order) or ((success_row(mission), "success"),)
-    modifiers = tuple(Modifier(int(amount), why) for amount, why in _modifiers(mission, guard, bonus) if amount)
-    roll = MissionRoll(TWO_D6, modifiers, rows, low_rolls_fail)
-    return t.roll(roll, mission.table.rule, None, mission.order.caption)
-
-
-@rule("FC-54")
-def _spy(t: Table, mission: Mission, guard: Guard, bonus: int) -> Report:
-    row = _roll_on_table(t, mission, guard, bonus, low_rolls_fail=True)
-    if row <= 0:
-        return Report({BLOWN: Outcome.COMPROMISED, BUNGLED: Outcome.FALSE_INTEL, 0: Outcome.FAILURE}[row])
-    report, finding = Report(Outcome.SUCCESS, row=row), mission.table.rows.get(row)
-    return collect(t, report, mission.table.rule, finding, None) if finding else report
-
-
-@rule("FC-65")
-def escape(t: Table, whose: Side, team: Quality) -> tuple[Team, int]:
-    """Escape and Evasion: the team's state, and its turns out of action."""
-    state = t.roll(ESCAPE_AND_EVASION.roll(_skill(team)), "FC-65", None, "Escape and Evasion for {side}", side=whose)
-    return state, t.roll(Total(D6), "FC-65", None, "Turns to rebuild") if state in _DAMAGED else 0
-
-
-def _escaping(t: Table, mission: Mission, report: Report) -> Report:
-    state, turns = escape(t, mission.side, mission.plan.team)
-    return report._replace(team=state, team_out_turns=turns)
-
-
-def team_fp(op: Operation, team: Quality) -> int:
-    """FC-64: one FP, times its quality."""
-    return scaled(QUARTERS, op.multiplier(team), op.multiplier(Quality.REGULAR), op.options.halves).quarters
-
-
-def _team_blow(t: Table, op: Operation, side: Side, team: Quality, *more: Modifier) -> int:
-    row = t.roll(SIMPLE_RESOLUTION.roll(_skill(team), *more), "FC-R29", None, "{side}'s team fights", side=side)
-    blow = op.share(team_fp(op, team), row.percent)
-    t.tell("FC-R29", "It deals {blow}", blow=blow)
-    return blow.quarters
-
-
-def _team_fight(t: Table, op: Operation, mission: Mission, enemy: Quality, *more: Modifier) -> tuple[Report, int, int]:
-    """One pair of bare rolls (FC-R29): who is left, the damage dealt, and the damage taken."""
-    dealt = _team_blow(t, op, mission.side, mission.plan.team, *more)
-    taken = _team_blow(t, op, mission.enemy, enemy)
-    own = Team.DESTROYED if taken >= team_fp(op, mission.plan.team) else Team.SAFE
-    theirs = Team.DESTROYED if dealt >= team_fp(op, enemy) else Team.SAFE
-    return Report(Outcome.FAILURE, team=own, enemy_team=theirs), dealt, taken
-
-
-@rule("FC-71")
-def _attack_team(t: Table, op: Operation, mission: Mission, enemy: Quality, bonus: int) -> Report:
-    plan = mission.plan
-    more = Modifier(bonus, "bought"), Modifier(plan.modifier, "modifier"), Modifier(int(plan.chemical), "chemical")
-    report, dealt, taken = _team_fight(t, op, mission, enemy, *more)
-    if dealt < taken and report.team == Team.SAFE:
-        report = _escaping(t, mission, report)
-    if dealt > taken and report.enemy_team == Team.SAFE:
-        state, turns = escape(t, mission.enemy, enemy)
-        report = report._replace(enemy_team=state, enemy_team_out_turns=turns)
-    return report._replace(outcome=Outcome.SUCCESS) if dealt > taken and report.team != Team.DESTROYED else report
-
-
-@rule("FC-66")
-def _pass_the_guards(t: Table, op: Operation, mission: Mission, guards: Quality) -> tuple[Report, bool]:
-    """The team gets through by taking a quarter of the protectors' FP."""
-    report, dealt, _ = _team_fight(t, op, mission, guards)
-    if report.team == Team.DESTROYED:
-        return report, False
-    if 4 * dealt >= team_fp(op, guards):
-        t.tell("FC-66", "That is 25% or more of the guards' {whole} FP", whole=fp(team_fp(op, guards)))
-        return report, True
-    t.tell("FC-66", "That is under 25% of the guards' {whole} FP, so the mission fails", whole=fp(team_fp(op, guards)))
-    return _escaping(t, mission, report), False
-
-
-@rule("FC-64")
-def _operate(t: Table, op: Operation, mission: Mission, guard: Guard, bonus: int, report: Report) -> Report:
-    """One roll by a team on its mission's table. Below the table, or on a low roll, it must escape (FC-R27)."""
-    row = _roll_on_table(t, mission, guard, bonus, low_rolls_fail=op.options.sf_low_rolls)
-    if row <= 0:
-        return _escaping(t, mission, report)
-    finding = mission.table.rows[row]
-    report = collect(t, report, mission.table.rule, finding, None)._replace(
-        outcome=Outcome.SUCCESS if row >= success_row(mission) else Outcome.FAILURE,
-        row=0 if finding.empty else row,
-        team=Team.IDENTIFIED if finding.identified else Team.SAFE,
-    )
-    if mission.order == Order.DISRUPT_RESEARCH and row == STOLEN_RESEARCH_ROW:
-        return report._replace(technology_stolen=not t.roll(_KEEPS_ONLY_SP, "FC-68", None, "The team brings home"))
-    return report
-
-
-def _first_attempt(t: Table, op: Operation, mission: Mission, guard: Guard, bonus: int) -> Report:
-    spying = mission.order in INTELLIGENCE
-    if mission.table.success == 0:
-        return Report(Outcome.SUCCESS, team=Team.NONE if spying else Team.SAFE)
-    if spying:
-        return _spy(t, mission, guard, bonus)
-    if mission.order == Order.ATTACK_ENEMY_SF_TEAM:
-        return _attack_team(t, op, mission, guard.team, bonus)
-    report, through = Report(Outcome.FAILURE, team=Team.SAFE), True
-    if guard.protection is not None:
-        report, through = _pass_the_guards(t, op, mission, guard.team)
-    return _operate(t, op, mission, guard, bonus, report) if through else report
+class StrikeAgain(Menu[bool]):
+    rule = "FC-69"
+    question = "Does the team go for their supplies again?"
+    labels: ClassVar = {True: "Strike again", False: "Withdraw the team"}
 
 
 @step("FC-53")
 def launch(t: Board, op: Operation, mission: Mission) -> bool:
     """Pay for a mission and make its first attempt. Says whether it succeeded."""
     with t.heard_by(lambda: only(mission.side.name)):
-        bonus = doctrine.bonus_bought(t, mission)
-        cost = doctrine.cost_of(mission, bonus)
+        bonus = t.ask(BuyBonus(mission.side, mission))
+        cost = cost_of(mission, bonus)
         t.tell(
             "FC-53",
             "{side} pays {cost} RP for {what} at +{bonus}",
@@ -180,7 +70,7 @@ def launch(t: Board, op: Operation, mission: Mission) -> bool:
     if mission.plan.chemical:
         spend_chemical(t, op)
     with t.heard_by(only):
-        report = _first_attempt(t, op, mission, t[mission.guard], bonus)._replace(cost=cost)
+        report = first_attempt(t, op, mission, t[mission.guard], bonus)._replace(cost=cost)
     succeeded = report.outcome == Outcome.SUCCESS
     t[mission.tries] = max(0, t[mission.tries] - 1) if succeeded else 0
     t[mission.bonus] = bonus if t[mission.tries] else 0
@@ -196,9 +86,9 @@ def try_again(t: Board, op: Operation, mission: Mission) -> None:
     if not t[mission.tries]:
         return
     report = Report(Outcome.FAILURE, team=Team.SAFE)
-    if doctrine.strikes_again(t, mission):
+    if t.ask(StrikeAgain(mission.side)):
         with t.heard_by(only):
-            report = _operate(t, op, mission, t[mission.guard], t[mission.bonus], report)
+            report = operate(t, op, mission, t[mission.guard], t[mission.bonus], report)
         _debrief(t, mission, report)
     t[mission.tries] = t[mission.tries] - 1 if report.outcome == Outcome.SUCCESS else 0
     if t.keeps(mission.report):
@@ -231,9 +121,8 @@ def account_of(mission: Mission, report: Report, *, true: bool) -> str:
     return ("succeeds" if outcome == Outcome.SUCCESS else "fails") + (f": {finding.text}" if finding else "")
 
 
-def _debrief(t: Table, mission: Mission, report: Report) -> None:
-    if not t.listening:
-        return
+@narration
+def _debrief(t: Teller, mission: Mission, report: Report) -> None:
     rule_id, what = mission.table.rule, mission.order.caption
     with t.heard_by(only):
         t.tell(rule_id, "{what} {result}", what=what, result=account_of(mission, report, true=True))

@@ -3,8 +3,8 @@
 from fracas.engine import Board, only, step
 from fracas.rulesets.fan_council.rules import tables
 from fracas.rulesets.fan_council.rules.arithmetic import fp, quarters
+from fracas.rulesets.fan_council.rules.endings import conclude
 from fracas.rulesets.fan_council.rules.raids import raid
-from fracas.rulesets.fan_council.rules.rounds import conclude
 from fracas.rulesets.fan_council.rules.state import Defences, Operation, Ship
 from fracas.rulesets.fan_council.rules.tables import Chart, Muster
 from fracas.rulesets.fan_council.rules.terms import BaseKind, Order, Outcome, UnitType

@@ -1,10 +1,22 @@
 """Raids (FC-2, FC-22 to FC-25, FC-31, FC-39, FC-76), as FC-R15 reads them."""
 
 from fractions import Fraction
+from typing import ClassVar
 
-from fracas.engine import Board, Modifier, only, step
-from fracas.rulesets.fan_council.rules import asks as doctrine
+from fracas.engine import (
+    Board,
+    Modifier,
+    Narrator,
+    NoOrder,
+    Position,
+    narration,
+    only,
+    ordered,
+    step,
+)
 from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS, decimal
+from fracas.rulesets.fan_council.rules.asks import Menu
+from fracas.rulesets.fan_council.rules.endings import conclude, is_decided
 from fracas.rulesets.fan_council.rules.engagements import IN_SPACE, is_unopposed, naval_engagement, settle
 from fracas.rulesets.fan_council.rules.exchange import Clash, engage, exchange
 from fracas.rulesets.fan_council.rules.forces import (
@@ -24,13 +36,25 @@ from fracas.rulesets.fan_council.rules.interdiction import (
     raid_transit,
     raise_interdiction,
 )
-from fracas.rulesets.fan_council.rules.rounds import conclude, is_decided, lift_disruption, play_round
+from fracas.rulesets.fan_council.rules.rounds import lift_disruption, play_round
 from fracas.rulesets.fan_council.rules.state import Operation, Plunder, Post
 from fracas.rulesets.fan_council.rules.strikes import ravage
 from fracas.rulesets.fan_council.rules.tables import RAID_DEFENSE, RAID_EFFECT
-from fracas.rulesets.fan_council.rules.terms import NAVAL_TYPES, Order, Outcome, UnitOrder, UnitType
+from fracas.rulesets.fan_council.rules.terms import NAVAL_TYPES, OnIntercept, Order, Outcome, UnitOrder, UnitType
 
 PIRATE_POINT_SURPRISE = 2
+
+
+class PressOn(Menu[OnIntercept]):
+    cited: str
+    question = "Your transit has failed. Do you press on?"
+    labels: ClassVar = {OnIntercept.PRESS: "Press on, and fight", OnIntercept.ABORT: "Withdraw unharmed"}
+
+    def cites(self) -> str:
+        return self.cited
+
+    def order(self, p: Position) -> OnIntercept | NoOrder:
+        return ordered(self.side.orders.on_intercept)
 
 
 def raid(t: Board, op: Operation) -> None:
@@ -39,8 +63,8 @@ def raid(t: Board, op: Operation) -> None:
     in_space = raiding_forces(op.scenario) == IN_SPACE
     exposed = not in_space or (op.scenario.hex.blockade and op.scenario.pirate_transit)
     number = 1
-    if not through and exposed and raise_interdiction(t, op, op.defender, by_default=True):
-        if not doctrine.presses_on(t, op.attacker, "FC-2"):
+    if not through and exposed and raise_interdiction(t, op, op.defender, is_usual=True):
+        if t.ask(PressOn(op.attacker, "FC-2")) == OnIntercept.ABORT:
             t.tell("FC-2", "{side} calls off the raid", side=op.attacker)
             return conclude(t, op, op.defender)
         play_round(t, op, number, _interception, raid=True)
@@ -67,9 +91,15 @@ def _interception(t: Board, op: Operation, rounds_left: bool) -> None:
     if beaten or interdiction_holds(t, op):
         t.tell("FC-2", "{side} does not get through, and the raid fails", side=op.attacker)
         conclude(t, op, op.defender)
-    elif t.listening and any(t[side.disrupted] for side in op.sides):
-        t.tell("FC-R15", "The raid goes on to its target, and the disruption lapses")
+    else:
+        _tell_lapse(t, op)
     lift_disruption(t, op)
+
+
+@narration
+def _tell_lapse(t: Narrator, op: Operation) -> None:
+    if any(t[side.disrupted] for side in op.sides):
+        t.tell("FC-R15", "The raid goes on to its target, and the disruption lapses")
 
 
 def _attack(t: Board, op: Operation, rounds_left: bool) -> None:
@@ -132,7 +162,7 @@ def naval_recon(t: Board, op: Operation) -> None:
     """FC-23. After a failed transit the scouts see only what attacks them."""
     if pirate_transit(t, op):
         return conclude(t, op, op.attacker)
-    if doctrine.presses_on(t, op.attacker, "FC-23"):
+    if t.ask(PressOn(op.attacker, "FC-23")) == OnIntercept.PRESS:
         play_round(t, op, 1, _draw_fire, raid=True)
     else:
         t.tell("FC-23", "{side} withdraws, having learnt nothing", side=op.attacker)

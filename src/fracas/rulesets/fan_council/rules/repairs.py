@@ -1,6 +1,6 @@
 """The end of an exchange: damage control (FC-14), and the events that wait for it (FC-R6)."""
 
-from fracas.engine import Board, step
+from fracas.engine import Board, Narrator, narration, step
 from fracas.rulesets.fan_council.rules.arithmetic import fp
 from fracas.rulesets.fan_council.rules.criticals import feel_aftereffects
 from fracas.rulesets.fan_council.rules.forces import units_in_the_fight
@@ -11,7 +11,7 @@ REPAIR_PERCENT = 10
 
 
 def note_damaged(t: Board, side: Side, unit: Unit) -> None:
-    if t.listening:
+    if t.keeps(side.fighting.damaged):
         t[side.fighting.damaged] += (unit.place,)
 
 
@@ -72,14 +72,19 @@ def _repair(t: Board, side: Side) -> None:
     """It all goes to the first unit still in the fight."""
     if amount := t[side.fighting.repair]:
         t[side.fighting.repair] = 0
-        total = reinforce(t, unit := side.units[t[side.fighting.survivors][0]], amount)
-        if t.listening:
-            t.tell("FC-14", "{unit} regains {amount} FP and has {total}", unit=unit, amount=fp(amount), total=fp(total))
-            if others := [side.units[place] for place in t[side.fighting.damaged] if place != unit.place]:
-                template = "This includes what is saved of {others}, whose survivors join {unit}"
-                t.tell("FC-R10", template, others=others, unit=unit)
-    if t.listening:
-        t[side.fighting.damaged] = ()
+        reinforce(t, unit := side.units[t[side.fighting.survivors][0]], amount)
+        _tell_repair(t, side, unit, amount)
+    t[side.fighting.damaged] = ()
+
+
+@narration
+def _tell_repair(t: Narrator, side: Side, unit: Unit, amount: int) -> None:
+    total = fp(t[unit.condition].quarters)
+    t.tell("FC-14", "{unit} regains {amount} FP and has {total}", unit=unit, amount=fp(amount), total=total)
+    if others := [side.units[place] for place in t[side.fighting.damaged] if place != unit.place]:
+        t.tell(
+            "FC-R10", "This includes what is saved of {others}, whose survivors join {unit}", others=others, unit=unit
+        )
 
 
 @step("FC-11")

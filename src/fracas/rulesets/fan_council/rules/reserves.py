@@ -1,14 +1,32 @@
 """Ready reserves (FC-37) and unplanned reinforcement (FC-38), as FC-R18 reads them."""
 
+from collections.abc import Sequence
+from typing import ClassVar
+
 from fracas.engine import Board, Check, Position, only, query, step
-from fracas.rulesets.fan_council.rules import asks as doctrine
 from fracas.rulesets.fan_council.rules.arithmetic import fp
+from fracas.rulesets.fan_council.rules.asks import Menu, Percentage
 from fracas.rulesets.fan_council.rules.forces import declare, filled, present_fp
 from fracas.rulesets.fan_council.rules.state import Arrival, Operation, Post, Side, Unit
 from fracas.rulesets.fan_council.rules.tables import TWO_D6
 from fracas.rulesets.fan_council.rules.terms import Reserve
 
 MUSTER = Check(TWO_D6, needs=8, passes="it sets out", fails="it is not ready in time")
+
+
+class CallReady(Percentage):
+    rule = "FC-37"
+    question = "You are outnumbered. What percentage of the ready reserves that you may call do you call?"
+    least, hint = 0, "a percentage, 0-100"
+
+    def options(self, p: Position) -> Sequence[int]:
+        return 100, 50, 0
+
+
+class CallUnplanned(Menu[bool]):
+    rule = "FC-38"
+    question = "You are outnumbered two to one. Call for reinforcements?"
+    labels: ClassVar = {True: "Call the unplanned reinforcements", False: "Not yet"}
 
 
 def _waiting(p: Position, side: Side, reserve: Reserve) -> list[Unit]:
@@ -39,9 +57,9 @@ def call_reserves(t: Board, op: Operation, side: Side, number: int) -> None:
         return
     with t.heard_by(lambda: only(side.name)):
         if Reserve.READY in kinds and not t[side.called_ready] and (cap := _ready_cap(t, op, side)):
-            _call_ready(t, side, op.share(cap, doctrine.reserves_called(t, side)).quarters, number + 1)
+            _call_ready(t, side, op.share(cap, t.ask(CallReady(side))).quarters, number + 1)
         overwhelmed = Reserve.UNPLANNED in kinds and not t[side.called_unplanned] and _is_overwhelmed(t, op, side)
-        if overwhelmed and doctrine.calls_for_help(t, side):
+        if overwhelmed and t.ask(CallUnplanned(side)):
             _call_unplanned(t, side, number + 2)
 
 

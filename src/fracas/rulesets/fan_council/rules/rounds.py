@@ -1,53 +1,74 @@
-"""The combat procedure (FC-7): a round, and the ways in which an operation ends."""
+"""The combat procedure (FC-7): a round."""
 
 from collections.abc import Callable
-from fractions import Fraction
-from functools import partial
+from typing import ClassVar
 
-from fracas.engine import EVERYONE, Board, Modifier, Position, Table, Total, only, query, rule, step
-from fracas.rulesets.fan_council.rules import asks as doctrine
-from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS, fp
-from fracas.rulesets.fan_council.rules.forces import declare, present_fp, ships_afloat
+from fracas.engine import (
+    NO_ORDER,
+    Board,
+    Modifier,
+    NoOrder,
+    Position,
+    Table,
+    Total,
+    rule,
+    step,
+)
+from fracas.rulesets.fan_council.rules.arithmetic import fp
+from fracas.rulesets.fan_council.rules.asks import Menu, Premise
+from fracas.rulesets.fan_council.rules.endings import is_decided, take_stock
+from fracas.rulesets.fan_council.rules.forces import declare, ships_afloat, who_knows
 from fracas.rulesets.fan_council.rules.horrors import count_the_dead
-from fracas.rulesets.fan_council.rules.losses import surrender, surrender_militia
 from fracas.rulesets.fan_council.rules.missions import launch, try_again
 from fracas.rulesets.fan_council.rules.reserves import call_reserves, land_reserves
 from fracas.rulesets.fan_council.rules.state import (
-    NOBODY,
     Absent,
     Initiative,
     Operation,
     Post,
-    Result,
     Ship,
     Side,
     Unit,
 )
-from fracas.rulesets.fan_council.rules.strikes import declare_strikes, make_strikes
+from fracas.rulesets.fan_council.rules.strikes import make_strikes
 from fracas.rulesets.fan_council.rules.tables import TWO_D6
-from fracas.rulesets.fan_council.rules.terms import SHIPS, Order, Outcome, Terms
+from fracas.rulesets.fan_council.rules.terms import SHIPS, Order
+from fracas.rulesets.fan_council.rules.tokens import declare_strikes
 
 #: What a round is fought for. It is told whether the turn has another round.
 Contest = Callable[[Board, Operation, bool], None]
 
-_FOR_THE_GROUND = (Order.BATTLE, Order.TRIAL, Order.INVASION)
+
+class Attack(Premise[str]):
+    rule = "FC-7"
+    question = "Your order for this round?"
+    labels: ClassVar = {"attack": "Attack", "hold": "Hold, and fight only if attacked"}
 
 
-def is_decided(p: Position, op: Operation) -> bool:
-    return p[op.result].outcome != Outcome.CONTINUES
+class QuitAlliance(Menu[bool]):
+    """Put only for an ally that the scenario orders out, since advice may not know of that order."""
+
+    rule = "FC-5"
+    question = "Does the ally leave?"
+    labels: ClassVar = {False: "No", True: "Yes"}
+
+    def order(self, p: Position) -> bool:
+        return True
 
 
-def conclude(t: Board, op: Operation, winner: Side | None, outcome: Outcome | None = None) -> None:
-    usual = Outcome.SUCCESS if winner is op.attacker else Outcome.FAILURE
-    t[op.result] = Result(outcome or usual, winner.name if winner else NOBODY)
+class Scuttle(Premise[bool]):
+    ship: Unit
+    round: int
+    rule = "FC-46"
+    question = "Scuttle {ship}?"
+    labels: ClassVar = {False: "No", True: "Scuttle it"}
 
+    def order(self, p: Position) -> bool | NoOrder:
+        due = self.ship.listed.scuttle_in
+        return NO_ORDER if due is None else due == self.round
 
-def put_to_flight(t: Board, op: Operation, loser: Side, *, on_the_ground: bool) -> None:
-    """A side that is driven off loses (FC-R8), and leaves its militia to surrender (FC-R17)."""
-    conclude(t, op, op.enemy_of(loser))
-    t[op.fleeing] = True
-    if on_the_ground:
-        surrender_militia(t, op, loser)
+    def pieces(self, answer: bool) -> tuple[str, ...]:
+        return (self.ship.name,) * answer
 
 
 def fight_rounds(t: Board, op: Operation, contest: Contest) -> int:
@@ -66,7 +87,7 @@ def play_round(t: Board, op: Operation, number: int, contest: Contest, *, raid: 
     declaring = op.sides if op.scenario.order == Order.NAVAL_RECON else _roll_initiative(t, op)
     for side in declaring:
         _scuttle_ships(t, side, number)
-    attacked = raid or any(not t[side.disrupted] and doctrine.attacks(t, side) for side in declaring)
+    attacked = raid or any(not t[side.disrupted] and t.ask(Attack(side)) == "attack" for side in declaring)
     special_scenarios(t, op, number, declaring)
     if attacked:
         contest(t, op, number < op.rounds)
@@ -75,7 +96,7 @@ def play_round(t: Board, op: Operation, number: int, contest: Contest, *, raid: 
         lift_disruption(t, op)
     end_round(t, op)
     if not is_decided(t, op):
-        _take_stock(t, op)
+        take_stock(t, op)
     if not raid and not is_decided(t, op):
         for side in op.sides:
             call_reserves(t, op, side, number)
@@ -93,13 +114,13 @@ def begin_round(t: Board, op: Operation, number: int) -> None:
         if any(unit.listed.reserve for unit in side.units):
             land_reserves(t, op, side, number)
         for unit in side.units:
-            if unit.listed.leaves_in == number and doctrine.quits_alliance(t, side):
-                _quit(t, side, unit)
+            if unit.listed.leaves_in == number and t.ask(QuitAlliance(side)):
+                _quit(t, op, unit)
 
 
 @step("FC-5")
-def _quit(t: Board, side: Side, ally: Unit) -> None:
-    with t.heard_by(lambda: EVERYONE if ally.name in t[side.declared] else only(side.name)):
+def _quit(t: Board, op: Operation, ally: Unit) -> None:
+    with t.heard_by(lambda: who_knows(t, op, ally)):
         t.tell("FC-5", "{ally} quits the alliance, and disengages", ally=ally)
     t[ally.condition] = t[ally.condition]._replace(post=Post.GONE)
 
@@ -146,7 +167,7 @@ def _scuttle(t: Board, side: Side, number: int) -> None:
     """A scuttled ship leaves the fight with all its FP, and can be salvaged."""
     afloat = ships_afloat(t, side)
     for ship in side.units:
-        if ship in afloat and doctrine.scuttles(t, side, ship, number):
+        if ship in afloat and t.ask(Scuttle(side, ship, number)):
             condition = t[ship.condition]
             t[ship.condition] = condition._replace(quarters=0, hull=0, behind=0, ship=Ship.SALVAGEABLE)
             declare(t, side, [ship])
@@ -154,7 +175,7 @@ def _scuttle(t: Board, side: Side, number: int) -> None:
                 "FC-46", "{ship} is scuttled, and {amount} FP leave the fight", ship=ship, amount=fp(condition.quarters)
             )
         elif ship.listed.scuttle_in == number:
-            doctrine.call_off(t, "FC-46", side, "{ship} is not there to be scuttled", ship=ship)
+            t.skip_order(side.name, "FC-46", "{ship} is not there to be scuttled", ship=ship)
 
 
 def special_scenarios(t: Board, op: Operation, number: int, declaring: tuple[Side, Side]) -> tuple[Side, ...]:
@@ -167,37 +188,3 @@ def special_scenarios(t: Board, op: Operation, number: int, declaring: tuple[Sid
     armed = (side for side in declaring if any(any(unit.tokens.initial) for unit in side.units))
     declared = [strike for side in armed for strike in declare_strikes(t, op, side, number)]
     return make_strikes(t, op, declared) if declared else ()
-
-
-@query
-def _is_below(p: Position, side: Side, threshold: Fraction) -> bool:
-    return present_fp(p, side) < threshold * QUARTERS
-
-
-@step("FC-17")
-def _take_stock(t: Board, op: Operation) -> None:
-    """Each side may retreat or surrender. If both would, neither does (FC-R8)."""
-    resolves = [
-        doctrine.resolve(t, side, partial(_is_below, t, side), may_retreat=not t[side.disrupted]) for side in op.sides
-    ]
-    for giving_way in "surrender", "retreat":
-        sides = [side for side in op.sides if resolves[side.index] == giving_way]
-        if len(sides) == 2:
-            t.tell("FC-R8", "Both sides would {give_way}, so neither does", give_way=giving_way)
-        elif sides and giving_way == "surrender":
-            return _capitulate(t, op, sides[0])
-        elif sides:
-            t.tell("FC-17", "{side} retreats", side=sides[0])
-            return put_to_flight(t, op, sides[0], on_the_ground=op.scenario.order in _FOR_THE_GROUND)
-    return None
-
-
-def _capitulate(t: Board, op: Operation, side: Side) -> None:
-    terms = doctrine.terms_of_surrender(t, side, op.enemy_of(side))
-    t.tell("FC-17", "{side} surrenders. Terms: {terms}", side=side, terms=terms)
-    conclude(t, op, op.enemy_of(side))
-    if terms == Terms.SAFE_PASSAGE:
-        t[side.retreated] = True
-        return
-    for unit in side.units:
-        surrender(t, op, unit, ransom=terms == Terms.STANDARD)

@@ -356,5 +356,5 @@ class Operation:
 
     def rely_on(self, t: Board, *rulings: str) -> None:
         """Note rulings for the foot of the report."""
-        if t.listening:
+        if t.keeps(self.relied_on):
             t[self.relied_on] = t[self.relied_on].union(rulings)

@@ -1,19 +1,34 @@
-"""Tokens and what they do (FC-48 to FC-51)."""
+"""What token strikes do (FC-50), and Scatter (FC-51)."""
 
 from collections.abc import Callable
+from typing import ClassVar
 
-from fracas.engine import Board, Check, Lookup, Modifier, Position, Table, Total, rule, step
-from fracas.rulesets.fan_council.rules import asks as doctrine
-from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS
+from fracas.engine import (
+    Board,
+    Check,
+    Lookup,
+    Modifier,
+    Narrator,
+    NoOrder,
+    Position,
+    Table,
+    Total,
+    narration,
+    ordered,
+    rule,
+    step,
+)
+from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS, Share
+from fracas.rulesets.fan_council.rules.asks import Menu
 from fracas.rulesets.fan_council.rules.findings import roll_plain
 from fracas.rulesets.fan_council.rules.forces import declare
 from fracas.rulesets.fan_council.rules.horrors import ANY_ELEMENT, count_token, damages_biosphere, sabotage, struck
 from fracas.rulesets.fan_council.rules.losses import hurt, record_damage
-from fracas.rulesets.fan_council.rules.state import Havoc, Operation, Post, Ship, Side, Strike, Unit
-from fracas.rulesets.fan_council.rules.tables import STRIKE_DICE, TOKENS_FOR, TWO_D6
-from fracas.rulesets.fan_council.rules.terms import GROUND_TYPES, ORBITAL_TOKENS, SHIPS, Order, Token, UnitType, Use
+from fracas.rulesets.fan_council.rules.state import Havoc, Operation, Ship, Side, Strike, Unit
+from fracas.rulesets.fan_council.rules.tables import STRIKE_DICE, TWO_D6
+from fracas.rulesets.fan_council.rules.terms import GROUND_TYPES, Order, Token, Use
+from fracas.rulesets.fan_council.rules.tokens import GROUND_USES, can_be_struck, can_spend
 
-GROUND_USES = (Use.SABOTAGE, Use.TERRORISM, Use.BIOSPHERE, Use.INFECT)
 _SHIP_SURVIVES = Check(TWO_D6, needs=6, passes="it survives", fails="it is destroyed")
 _SCATTER = {
     "plus": Lookup(TWO_D6, (Modifier(5, ""),), row=int, caption="{}% is exposed".format),
@@ -22,80 +37,13 @@ _SCATTER = {
 _STRAGGLERS = Lookup(TWO_D6, row=int, caption="{}% miss the next round".format)
 
 
-def orbital_tokens(hull: int, armed_dropships: int) -> tuple[int, int]:
-    """A WarShip's full and limited tokens, with its DropShips' (FC-49)."""
-    five = 5 * QUARTERS
-    return (1 + (hull - five) // (2 * five) if hull >= five else 0), (0 < hull < five) - (-armed_dropships // five)
+class Scatter(Menu[bool]):
+    rule = "FC-51"
+    question = "Strikes are coming at your ground units. Scatter?"
+    labels: ClassVar = {False: "Stay together", True: "Scatter"}
 
-
-def _can_spend(p: Position, unit: Unit, token: Token) -> bool:
-    condition = p[unit.condition]
-    if not p[unit.tokens].of(token) or condition.post != Post.HERE:
-        return False
-    if token in ORBITAL_TOKENS and unit.type in SHIPS:
-        return condition.ship == Ship.AFLOAT
-    return condition.present > 0 or unit.type == UnitType.STOCKPILE
-
-
-def _can_be_struck(p: Position, unit: Unit, use: Use) -> bool:
-    condition = p[unit.condition]
-    if use == Use.SHIP:
-        return unit.type == UnitType.WARSHIP and condition.ship == Ship.AFLOAT and condition.post == Post.HERE
-    return condition.present > 0
-
-
-def _targets(p: Position, enemy: Side, use: Use) -> list[Unit]:
-    return [unit for unit in enemy.units if unit.name in p[enemy.declared] and _can_be_struck(p, unit, use)]
-
-
-def _uses(p: Position, op: Operation, enemy: Side, token: Token) -> list[Use]:
-    if token in ORBITAL_TOKENS and op.scenario.order == Order.PIRATE_BASE:
-        return []
-    possible = {
-        Use.STATION: op.scenario.hex.station and op.scenario.order != Order.PIRATE_BASE,
-        Use.MEGAMEK: bool(op.games),
-    }
-    possible |= {use: bool(_targets(p, enemy, use)) for use in (*STRIKE_DICE, Use.SHIP)}
-    return [use for use, tokens in TOKENS_FOR.items() if token in tokens and possible.get(use, True)]
-
-
-def _choose_strike(t: Board, op: Operation, side: Side, chosen: list[Strike]) -> Strike | None:
-    enemy = op.enemy_of(side)
-
-    def tokens(unit: Unit) -> list[Token]:
-        spent = [strike.token for strike in chosen if strike.by is unit]
-        held = (
-            token for token in Token if _can_spend(t, unit, token) and t[unit.tokens].of(token) > spent.count(token)
-        )
-        return [token for token in held if _uses(t, op, enemy, token)]
-
-    def carriers() -> list[Unit | None]:
-        return [None, *filter(tokens, side.units)]
-
-    if (by := doctrine.pick(t, "FC-50", side, "Which unit spends a token, if any?", carriers, None, None)) is None:
-        return None
-    token = doctrine.pick(t, "FC-50", side, "Which token?", lambda: tokens(by), tokens(by)[0], None)
-    uses = _uses(t, op, enemy, token)
-    use = doctrine.pick(t, "FC-50", side, "For what?", lambda: uses, uses[0], None)
-    if use in GROUND_USES or use in (Use.STATION, Use.MEGAMEK):
-        return Strike(by, token, use, element=op.scenario.element)
-    targets = _targets(t, enemy, use)
-    return Strike(by, token, use, doctrine.pick(t, "FC-50", side, "On whom?", lambda: targets, targets[0], None))
-
-
-@step("FC-50")
-def declare_strikes(t: Board, op: Operation, side: Side, number: int) -> tuple[Strike, ...]:
-    """A side with strikes in the scenario makes those and no others. Doctrine makes none."""
-    ordered = [(due, strike) for due, strike in op.strikes if op.side_of(strike.by) is side]
-    chosen = [strike for due, strike in ordered if due == number and doctrine.makes_strike(t, side)]
-    if t[side.disrupted]:
-        if chosen:
-            doctrine.call_off(t, "FC-12", side, "{side} is disrupted, so it spends no tokens")
-        return ()
-    if not ordered and any(any(t[unit.tokens]) for unit in side.units):
-        while strike := _choose_strike(t, op, side, chosen):
-            chosen.append(strike)
-    return tuple(chosen)
+    def order(self, p: Position) -> bool | NoOrder:
+        return ordered(self.side.orders.scatter)
 
 
 def make_strikes(t: Board, op: Operation, declared: list[Strike]) -> tuple[Side, ...]:
@@ -119,18 +67,23 @@ def make_strikes(t: Board, op: Operation, declared: list[Strike]) -> tuple[Side,
 @step("FC-51")
 def _scatter(t: Board, op: Operation, side: Side) -> None:
     """One roll caps what the round's strikes can take from each ground unit (FC-R25)."""
-    if not doctrine.scatters(t, side):
+    if not t.ask(Scatter(side)):
         return
     op.rely_on(t, "FC-R25")
     percent = t.roll(_SCATTER[op.options.scatter], "FC-51", side.name, "{side} scatters", side=side)
     shares = [op.share(t[unit.condition].present, percent if unit.type in GROUND_TYPES else 100) for unit in side.units]
     t[side.exposed] = tuple(share.quarters for share in shares)
-    for unit, share in zip(side.units, shares, strict=True):
-        if t.listening and unit.type in GROUND_TYPES and unit.name in t[side.declared]:
-            t.tell("FC-51", "{unit} can lose at most {share} FP", unit=unit, share=share)
+    _tell_exposure(t, side, shares)
     if op.scenario.order == Order.INVASION:
         stragglers = t.roll(_STRAGGLERS, "FC-51", side.name, "Stragglers")
         t[side.absent] = t[side.absent]._replace(scattered_next_round=stragglers)
+
+
+@narration
+def _tell_exposure(t: Narrator, side: Side, shares: list[Share]) -> None:
+    for unit, share in zip(side.units, shares, strict=True):
+        if unit.type in GROUND_TYPES and unit.name in t[side.declared]:
+            t.tell("FC-51", "{unit} can lose at most {share} FP", unit=unit, share=share)
 
 
 @step("FC-50")
@@ -138,19 +91,12 @@ def _land(t: Board, op: Operation, strike: Strike) -> bool:
     """Whether it had any effect on the enemy."""
     by, token, use, target, *_ = strike
     side = op.side_of(by)
-    if not _can_spend(t, by, token):
-        doctrine.call_off(t, "FC-50", side, "{by} cannot spend its {token} token now", by=by, token=token)
+    if not can_spend(t, by, token):
+        t.skip_order(side.name, "FC-50", "{by} cannot spend its {token} token now", by=by, token=token)
         return False
-    if target and not _can_be_struck(t, target, use):
-        doctrine.call_off(
-            t,
-            "FC-50",
-            side,
-            "{by} keeps its {token} token: {target} is not there to be struck",
-            by=by,
-            token=token,
-            target=target,
-        )
+    if target and not can_be_struck(t, target, use):
+        template = "{by} keeps its {token} token: {target} is not there to be struck"
+        t.skip_order(side.name, "FC-50", template, by=by, token=token, target=target)
         return False
     t[by.tokens] = t[by.tokens].less(token)
     declare(t, side, [by])

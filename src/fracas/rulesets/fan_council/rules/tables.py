@@ -58,7 +58,7 @@ EVENT_COUNT = Chart(
 )
 
 
-class Event(IntEnum):
+class CriticalEvent(IntEnum):
     """FC-11, each by its total."""
 
     DISINTEGRATION = 2
@@ -75,20 +75,20 @@ class Event(IntEnum):
 
 
 EVENT_CAPTIONS = {
-    Event.DISINTEGRATION: "Disintegration (double damage; the enemy rolls at -1 from now on)",
-    Event.MAJOR_DAMAGE: "Major Damage (the enemy drops a quality level)",
-    Event.ENCIRCLEMENT: "Encirclement (part of the enemy is captured)",
-    Event.HIGH_VALUE_PRISONER: "High-Value Prisoner (wins the next initiative)",
-    Event.COMMAND_BREAKDOWN: "Command Breakdown (the enemy's initiative is at -1 from now on)",
-    Event.REPAIR_BAY_HEROICS: "Repair Bay Heroics (double damage control)",
-    Event.COMMANDER_EXPERIENCE: "Commander Gains Experience (rolls at +1 from now on)",
-    Event.SUPPLIES_LOOTED: "Supplies Looted (takes the enemy's damage control)",
-    Event.VIP_CASUALTY: "VIP Casualty (the enemy rolls at -1 from now on)",
-    Event.LUCKY_SHOTS: "Lucky Shots (this exchange counts double for salvage)",
-    Event.HERO: "A Hero Is Born (+30% damage, a last stand, and the enemy must withdraw)",
+    CriticalEvent.DISINTEGRATION: "Disintegration (double damage; the enemy rolls at -1 from now on)",
+    CriticalEvent.MAJOR_DAMAGE: "Major Damage (the enemy drops a quality level)",
+    CriticalEvent.ENCIRCLEMENT: "Encirclement (part of the enemy is captured)",
+    CriticalEvent.HIGH_VALUE_PRISONER: "High-Value Prisoner (wins the next initiative)",
+    CriticalEvent.COMMAND_BREAKDOWN: "Command Breakdown (the enemy's initiative is at -1 from now on)",
+    CriticalEvent.REPAIR_BAY_HEROICS: "Repair Bay Heroics (double damage control)",
+    CriticalEvent.COMMANDER_EXPERIENCE: "Commander Gains Experience (rolls at +1 from now on)",
+    CriticalEvent.SUPPLIES_LOOTED: "Supplies Looted (takes the enemy's damage control)",
+    CriticalEvent.VIP_CASUALTY: "VIP Casualty (the enemy rolls at -1 from now on)",
+    CriticalEvent.LUCKY_SHOTS: "Lucky Shots (this exchange counts double for salvage)",
+    CriticalEvent.HERO: "A Hero Is Born (+30% damage, a last stand, and the enemy must withdraw)",
 }
-BOARDING_EVENTS = (Event.ENCIRCLEMENT, Event.LUCKY_SHOTS)
-CRITICAL_EVENTS = Chart({event.value: event for event in Event}, EVENT_CAPTIONS.__getitem__)
+BOARDING_EVENTS = (CriticalEvent.ENCIRCLEMENT, CriticalEvent.LUCKY_SHOTS)
+CRITICAL_EVENTS = Chart({event.value: event for event in CriticalEvent}, EVENT_CAPTIONS.__getitem__)
 NAVAL_CRITICAL_EVENTS = Chart(
     CRITICAL_EVENTS.rows, (EVENT_CAPTIONS | dict.fromkeys(BOARDING_EVENTS, "Boarding Opportunity")).__getitem__
 )

@@ -7,8 +7,8 @@ from fractions import Fraction
 from fracas.engine import Context
 from fracas.errors import FieldPath, unknown
 from fracas.rulesets.fan_council.rules.arithmetic import decimal
-from fracas.rulesets.fan_council.rules.asks import MOST_BONUS
 from fracas.rulesets.fan_council.rules.forces import TYPES_IN, Force, raiding_forces
+from fracas.rulesets.fan_council.rules.missions import MOST_BONUS
 from fracas.rulesets.fan_council.rules.state import NOBODY
 from fracas.rulesets.fan_council.rules.tables import MISSIONS, RAID_MINIMUM, STRIKE_DICE, TOKENS_FOR
 from fracas.rulesets.fan_council.rules.terms import (

@@ -5,8 +5,8 @@ from fractions import Fraction
 from fracas.rulesets.fan_council.rules.arithmetic import quarters
 from fracas.rulesets.fan_council.rules.pirates import pirate_units
 from fracas.rulesets.fan_council.rules.state import Tokens
-from fracas.rulesets.fan_council.rules.strikes import orbital_tokens
 from fracas.rulesets.fan_council.rules.terms import SHIPS, BaseKind, Movement, Order, Token, UnitType
+from fracas.rulesets.fan_council.rules.tokens import orbital_tokens
 from fracas.rulesets.fan_council.scenario.fields import Scenario, UnitModel
 
 _USUAL_MOVEMENT = {

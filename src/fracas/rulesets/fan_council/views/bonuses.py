@@ -2,7 +2,7 @@
 
 from fracas.engine import OddsOf, Sheet
 from fracas.rulesets.fan_council.rules.arithmetic import decimal
-from fracas.rulesets.fan_council.rules.asks import MOST_BONUS, cost_of
+from fracas.rulesets.fan_council.rules.missions import MOST_BONUS, cost_of
 from fracas.rulesets.fan_council.rules.state import Operation
 from fracas.rulesets.fan_council.rules.tables import INTELLIGENCE
 from fracas.rulesets.fan_council.rules.terms import Team

@@ -4,8 +4,8 @@ from typing import Any
 
 from fracas.engine import Position, carried_over, too_few_sides
 from fracas.rulesets.fan_council.rules.arithmetic import fp
+from fracas.rulesets.fan_council.rules.endings import is_decided
 from fracas.rulesets.fan_council.rules.forces import kind_of
-from fracas.rulesets.fan_council.rules.rounds import is_decided
 from fracas.rulesets.fan_council.rules.state import Operation, Post, Ship, Side, Unit
 from fracas.rulesets.fan_council.rules.terms import ORBITAL_TOKENS, SHIPS, Order, Quality, Token, UnitOrder, UnitType
 
