@@ -72,8 +72,8 @@ def scraps(*pieces):
 @given(scraps("Rolled 2d6 : 3, 4, total 7", "Rolled ", "2d6", "0d0", "+15", " : ", "1, ", "٣", "total ", "\n", "[b]"))
 def test_damaged_forum_rolls(text):
     with suppress(fracas.BadInput):
-        faces, _ = read_forum_rolls(text.encode(), "thread")
-        assert min(faces) >= 1
+        rolls, _ = read_forum_rolls(text.encode(), "thread")
+        assert all(1 <= face <= roll.sides for roll in rolls for face in roll.faces)
 
 
 @settings(derandomize=True, deadline=None, database=None)
