@@ -36,7 +36,7 @@ _HOUSE_RULES = [
     {"on": "enter", "chance": "1/2", "inflicts": {"attack": 3}},
     {"on": "turn", "uses": 1, "inflicts": {"damage": 1}},
     {"on": "kill", "removes": "pinned"},
-    {"wins": "blue", "when": "units.u0.hp == 0"},
+    {"wins": "blue", "when": "count(units.*.hp == 0) > 0"},
 ]
 _TRAITS = "marksman", "lucky", "camouflaged", "tough", "armor-piercing", "suppressing"
 
@@ -175,6 +175,7 @@ OPTIONS = {
 
 _SEEN = {"location": 3, "awareness": "revealed"}
 _HALF_SEEN = {"location": 5, "awareness": "concealed"}
+_BLUR = {"traits": {"blur": {"effects": [{"roll": "DS-4", "against": True, "add": -2}]}}}
 _TRUCK = _SEEN | {"systems": {"propulsion": 2}}
 
 
@@ -183,7 +184,7 @@ def _with_another(data, **other):
 
 
 SECRETS = [
-    ("red", _in_the_fog(**_HALF_SEEN, traits="tough"), _in_the_fog(**_HALF_SEEN, traits="camouflaged")),
+    ("red", _in_the_fog(**_HALF_SEEN) | _BLUR, _in_the_fog(**_HALF_SEEN, traits="blur") | _BLUR),
     ("red", _in_the_fog(), _in_the_fog(location=10, attack=6, hp=1)),
     ("red", _in_the_fog(), _with_another(_in_the_fog(), **blue(9, attack=5))),
     ("red", _in_the_fog(**_HALF_SEEN), _in_the_fog(**_HALF_SEEN, front_armor=4, attack=6)),

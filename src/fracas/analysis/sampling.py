@@ -15,7 +15,7 @@ from fracas.analysis.crowd import OTHER_CELLS_PER_ROW, Crowd, Marcher
 from fracas.analysis.inquiry import Inquiry, Reading, Weights, add_weights, count_ending
 from fracas.analysis.tabulation import Tabulator
 from fracas.analysis.workers import Jobs, finished
-from fracas.engine import Battle, Decision, Part, Table
+from fracas.engine import Battle, Decision, Part
 from fracas.engine.referee import Sampler
 from fracas.engine.table import Call
 from fracas.scenarios.loading import battle_of
@@ -86,8 +86,6 @@ class _Stopwatch(Sampler):
         return call.run(self)
 
     call_query = call_rule = call_step
-    # So that every decision comes to `decide`, and is counted.
-    ask = Table.ask
 
     def decide(self, decision: Decision[T]) -> T:
         self._budget.spend(WORK_PER_DECISION)

@@ -54,6 +54,8 @@ class Sampler(SingleBoard):
 
     def ask(self, ask: Ask[T]) -> T:
         """As any table would, without making a `Decision` that nobody will look at."""
+        if type(self).decide is not Table.decide:
+            return super().ask(ask)
         if not (ask.hint or ask.is_costly) and len(options := ask.options(self)) == 1:
             return options[0]
         order = ask.order(self)
