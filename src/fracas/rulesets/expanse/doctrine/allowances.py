@@ -23,13 +23,9 @@ class Allowances(NamedTuple):
     damage: tuple[int | None, ...] = ()
 
 
-NONE = Allowances()
-
-
 def allowances_for(p: Position, ship: Ship) -> Allowances:
     """Against the ship that it faces."""
-    if not (effects := ship.effects).in_force:
-        return NONE
+    effects = ship.effects
     enemy, test = ship.fleet.ships.get(p[ship.target] or ""), Test(THREE_DICE, by_how_much, ())
 
     def gain(roll: Roll[int], name: str, using: Carrier | None = None) -> int:

@@ -60,22 +60,24 @@ def own_profile(p: Position, ship: Ship) -> Profile:
     for name, ammo in ship.magazines:
         if p[ammo] == 0:
             silent |= {name}
-    return _profile(ship, silent, allowances_for(p, ship), *map(p.__getitem__, ship.fitness))
+    allowed = allowances_for(p, ship) if ship.effects.in_force else None
+    return _profile(ship, silent, allowed, *map(p.__getitem__, ship.fitness))
 
 
 @query
 def enemy_profile(p: Position, ship: Ship) -> Profile:
     """Its ammo is secret, so every tube is taken to be loaded."""
-    allowed = allowances_for(AsKnownTo(ANYBODY, p, ship.fleet) if ship.effects.in_force else p, ship)
+    allowed = allowances_for(AsKnownTo(ANYBODY, p, ship.fleet), ship) if ship.effects.in_force else None
     return _profile(ship, p[ship.weapons_offline], allowed, *map(p.__getitem__, ship.fitness))
 
 
 @lru_cache(maxsize=_REMEMBERED)
 def _profile(
-    ship: Ship, silent: frozenset[str], allowed: Allowances, reactor: bool, scorched: int, *losses: int
+    ship: Ship, silent: frozenset[str], allowed: Allowances | None, reactor: bool, scorched: int, *losses: int
 ) -> Profile:
     hull, thrusters, sensors, worn = losses
-    guns, pdcs = _guns(ship, silent, allowed.damage or (0,) * len(ship.weapons))
+    allowed = allowed or Allowances(damage=(0,) * len(ship.weapons))
+    guns, pdcs = _guns(ship, silent, allowed.damage)
     return Profile(
         guns=guns,
         pdcs=pdcs,
