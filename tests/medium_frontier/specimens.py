@@ -16,6 +16,14 @@ from tests.medium_frontier.tables import (
 )
 
 _PRINTED = ["Rock Auger", "Slag Lance", "Dust Skipper", "Ember Pile", "Sunflower Cell", "Jolt Jar", "Lace Fin"]
+_HOUSE_RULES = [
+    {"roll": "MF-37", "add": 2, "cost": {"water": 1}, "uses": 1},
+    {"roll": "MF-42", "dice": 1, "keep": 1},
+    {"roll": "MF-49", "reroll": [1, 2], "when": "me.is_attacker"},
+    {"stat": "acceleration", "add": -2},
+    {"forbid": "beam", "when": "round == 2"},
+    {"on": "burn", "chance": "1/6", "inflicts": {"damage": 4}},
+]
 
 
 def _card(random, stackmates):
@@ -67,6 +75,10 @@ def random_scenario(random):
         kind = "claim-jump" if has_site else "other"
         data["action"] = {"kind": kind, "needs": ["red00"] if random.random() < 0.5 else []}
         data["combats"] |= {f"{player}-objects": {"attacker": player} for player in players[1:]}
+    if random.random() < 0.3:
+        stacks["red0"]["cards"]["gear"] = card(traits="warhead")
+        stacks["blue0"]["cards"]["gear"] = crew(raygun=True, traits="dazzler", stack={"traits": "shielded"})
+        data["house_rules"] = random.sample(_HOUSE_RULES, 2)
     return data
 
 

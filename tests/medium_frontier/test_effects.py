@@ -206,3 +206,12 @@ def test_triggers_that_destroy_pieces_at_any_moment_leave_the_battle_sound(seed)
     battle = battle_of(fracas.load(random_scenario(Random(seed)) | {"house_rules": rules}))
     for table in (RandomPlay(battle, play).play() for play in range(3)):
         assert all(fact(table) >= 0 for name, fact in battle.facts().items() if name.endswith(("tanks", "factories")))
+
+
+def test_doctrine_can_foresee_a_condition_on_any_fact():
+    stacks = {"a": red(laser=raygun()), "b": blue(hull=card(3))}
+    for name in fracas.load(unscripted(stacks, **FACTORY)).fact_names:
+        rule = {"roll": "MF-37", "set": 6, "when": f"`{name}` == `{name}`"}
+        assert chance(unscripted(stacks, ONLY_RED, house_rules=[rule], **FACTORY), "cards.hull.alive", False) == approx(
+            1
+        )

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
-from fracas.engine import Carrier, Modifier, Position, itemised
+from fracas.engine import Carrier, Modifier, Part, Position, Tally, itemised
 from fracas.engine.effects.carriers import Act
 from fracas.engine.effects.in_force import InForce, Subject
 from fracas.engine.effects.rolls import Named
@@ -144,10 +144,26 @@ def forecast_damage(p: Position, turn: PlayerTurn, sides: Sides) -> Forecast:
 
 def _forecast(p: Position, turn: PlayerTurn, sides: Sides, subjects: Iterable[Subject]) -> Forecast:
     in_force = turn.players[turn.phasing].effects.in_force
-    subjects = [subject for subject in subjects if subject in turn.affected]
+    named = tuple(subject for subject in subjects if subject in turn.affected)
     # While orders are rehearsed, effects are not yet in force.
-    if not (subjects and in_force and in_force.carriers):
+    if not (named and in_force and in_force.carriers):
         return PLAIN
+    return _worked_out(turn, in_force, sides, named, tuple(p[part] for part in _readable_parts(turn)))
+
+
+@lru_cache(maxsize=1 << 4)
+def _readable_parts(turn: PlayerTurn) -> tuple[Part[Any], ...]:
+    """All that an effect can depend on. Declared attacks are not, so one forecast serves until a piece changes."""
+    declared = set(vars(turn.now).values()) - {turn.now.sides}
+    parts = (part for part in turn.state.parts if part not in declared)
+    return tuple(part for part in parts if not isinstance(part, Tally) or part in turn.state.read_by_rules)
+
+
+@lru_cache(maxsize=1 << 10)
+def _worked_out(
+    turn: PlayerTurn, in_force: InForce, sides: Sides, subjects: tuple[Subject, ...], values: tuple[object, ...]
+) -> Forecast:
+    p = cast(Position, dict(zip(_readable_parts(turn), values, strict=True)))
     stacks = turn.stacks_of(p, *sides.players)
     cards = [card for stack in stacks for card in stack.cards]
     sources = {stack.slot.effects: stack.name for stack in stacks}

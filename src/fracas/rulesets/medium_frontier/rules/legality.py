@@ -116,6 +116,8 @@ def thruster_name(thruster: str) -> str:
 
 def can_burn_if_lighter(turn: PlayerTurn, stack: Stack, demand: Demand) -> bool:
     """MF-20: whether it can make the burn as it is, or after jettisoning fuel."""
+    if legal_burns(turn, stack, demand):
+        return True
     return any(legal_burns(turn, stack.losing(tanks=tanks), demand) for tanks in fuel_amounts(stack))
 
 

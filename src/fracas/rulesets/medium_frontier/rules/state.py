@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from fracas.engine import Block, Board, Carrier, Effects, Keyword, Part, Position, Tally
+from fracas.engine import Block, Board, Carrier, Effects, Keyword, Part, Position, State, Tally
 from fracas.rulesets.medium_frontier.scenario.fields import Options, Place
 
 FACTORY, NONE, CHEMICAL = "factory", "none", "chemical"
@@ -254,6 +254,7 @@ Draw = Callable[[Position, "PlayerTurn", str], Block]
 class PlayerTurn:
     """Everything on the table but the players' combat orders."""
 
+    state: State
     options: Options
     phasing: str
     solar: int

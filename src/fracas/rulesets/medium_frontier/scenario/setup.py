@@ -52,6 +52,7 @@ def lay_out(scenario: Scenario, state: State, context: Context, draw: Draw) -> P
     factory_now = state.part("factory", standing)
     old_factory, new_factory = _factories(scenario, action, factory_now, state, context)
     return PlayerTurn(
+        state=state,
         options=scenario.options,
         phasing=scenario.phasing,
         solar=scenario.solar,
