@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.degree_skirmish_doctrine import mirrored_games
+from tests.degree_skirmish.random_opponent import mirrored_games
 from tests.degree_skirmish.table import FREE, blue, play, red
 
 DUG_IN = {"position": {"offense": 2}}

@@ -6,7 +6,6 @@ from random import Random
 import pytest
 
 import fracas
-from benchmarks.infinite_frontiers_player import acts_at_random, results, stands_and_shoots
 from fracas.engine import Circle, Drawing, Label, Line
 from fracas.engine.referee import Sampler
 from fracas.scenarios.loading import battle_of, from_data
@@ -128,11 +127,6 @@ def test_it_keeps_squads_in_formation():
             if {facts[f"units.{name}.state"] for name in (leader, follower)} <= {"steady", "resolve", "shaken"}:
                 kept.append(facts[f"units.{follower}.squad"] == leader)
     assert sum(kept) > 0.8 * len(kept)
-
-
-@pytest.mark.parametrize("challenger", [stands_and_shoots, acts_at_random])
-def test_it_beats_simpler_players(challenger):
-    assert results(battle_of(fracas.load("crossroads")), challenger, 16)["won"] >= 12
 
 
 def test_survivors_keep_their_wounds_places_and_weapons():

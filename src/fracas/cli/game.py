@@ -18,6 +18,7 @@ from fracas.cli.seats import (
     Advised,
     Computers,
     GameFile,
+    Level,
     Stir,
     TypedDice,
     Viewer,
@@ -50,6 +51,7 @@ def new(
     /,
     *,
     computer: Computers = None,
+    level: Level = None,
     advised: Advised = None,
     typed_dice: TypedDice = None,
     stir: Stir = False,
@@ -62,7 +64,15 @@ def new(
     Example: `fracas game new trouble-at-vesta vesta.fracas --stir`
     """
     with start_game(
-        scenario, game, changes, computer=computer, advised=advised, typed_dice=typed_dice, seed=seed, stir=stir
+        scenario,
+        game,
+        changes,
+        computer=computer,
+        level=level,
+        advised=advised,
+        typed_dice=typed_dice,
+        seed=seed,
+        stir=stir,
     ) as begun:
         line = f"Publish this commitment before play: {begun.commitment}"
         if seed is not None:

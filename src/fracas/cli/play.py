@@ -13,6 +13,7 @@ from fracas.cli.arguments import Changes, Seed
 from fracas.cli.seats import (
     Advised,
     Computers,
+    Level,
     Stir,
     TypedDice,
     open_game,
@@ -37,6 +38,7 @@ def play(
         Parameter(name="--as", metavar="SEAT", help="Play this seat alone. A new game's others are the computer."),
     ] = None,
     computer: Computers = None,
+    level: Level = None,
     advised: Advised = None,
     typed_dice: TypedDice = None,
     solo: Annotated[bool, Parameter(help="One person holds every seat, so hide nothing between turns.")] = False,
@@ -54,8 +56,8 @@ def play(
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise BadInput("`fracas play` needs a terminal. Without one, play by post: see `fracas game --help`")
     if is_saved_game(source):
-        if save or stir or seed is not None or changes:
-            raise BadInput("--save, --seed, --set and --stir are for a new game, and this one has begun")
+        if save or stir or level or seed is not None or changes:
+            raise BadInput("--save, --level, --seed, --set and --stir are for a new game, and this one has begun")
         path, game = Path(source), _resumed(source, computer, advised, typed_dice)
     else:
         path = save or _unused_name(Path(source).stem)
@@ -64,6 +66,7 @@ def play(
             path,
             changes,
             computer=computer,
+            level=level,
             advised=advised,
             typed_dice=typed_dice,
             seed=seed,

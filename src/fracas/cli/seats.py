@@ -22,6 +22,7 @@ Actor = Annotated[str, Parameter(name="--as", metavar="SEAT", help="Who acts: a 
 Computers = Annotated[
     list[str] | None, Parameter(name="--computer", metavar="SEAT", help="A seat that doctrine plays. May be repeated.")
 ]
+Level = Annotated[str | None, Parameter(metavar="DOCTRINE", help="How the computer plays: `standard` or `expert`.")]
 Advised = Annotated[
     list[str] | None,
     Parameter(name="--advisor", metavar="SEAT", help="A seat that the advisor plays. May be repeated."),
@@ -69,6 +70,7 @@ def start_game(
     changes: Sequence[str] | None,
     *,
     computer: Sequence[str] | None,
+    level: str | None,
     advised: Sequence[str] | None,
     typed_dice: Sequence[str] | None,
     seed: int | None,
@@ -82,7 +84,9 @@ def start_game(
     )
     if (person := seat_named(only_person, loaded.seats)) is not None:
         players = {seat: players.get(seat, "computer") for seat in loaded.seats if seat != person}
-    return Game.create(loaded, path, players=players, typed_dice=typed, seed=seed, stir=stir, advisor=advisor)
+    return Game.create(
+        loaded, path, players=players, level=level, typed_dice=typed, seed=seed, stir=stir, advisor=advisor
+    )
 
 
 def open_game(path: str) -> Game:

@@ -44,8 +44,10 @@ class Battle(ABC):
 
     state: State
     seats: tuple[str, ...]
-    #: The built-in player, which answers every `Ask` that has no order.
+    #: The usual built-in player, which answers every `Ask` that has no order.
     doctrine = Doctrine()
+    #: By side, the players that the scenario's `[doctrines]` table puts in its place.
+    chosen_doctrines: Mapping[str, Doctrine] = {}
     #: How traits and house rules reach its pieces.
     effect_hooks = EffectHooks()
     #: The most battles to sample when nobody says. Odds take fewer by themselves where battles are long.
@@ -65,9 +67,18 @@ class Battle(ABC):
     def view(self, p: Position, seat: str | None) -> Sequence[Block]:
         """The forces and the field as a seat knows them, at any moment. Reports open with it."""
 
+    def doctrines(self) -> Mapping[str, Doctrine]:
+        """The built-in players that a scenario may choose among, by name."""
+        return {"standard": self.doctrine}
+
     def doctrine_for(self, ask: Ask[Any]) -> Doctrine:
-        """Override this where pieces may follow different doctrines."""
-        return self.doctrine
+        """Override this where the pieces of one side may follow different doctrines."""
+        chosen = self.chosen_doctrines
+        return chosen.get(self.side_of(ask.seat()), self.doctrine) if chosen else self.doctrine
+
+    def chance_of_winning(self, p: Position, seat: str) -> float | None:
+        """A quick estimate for a seat's side, at any moment, from what the seat may know. None if there is none."""
+        return None
 
     def side_of(self, seat: str) -> str:
         """What `winner` says when this seat has won. A seat may play only a part of its side."""

@@ -26,6 +26,7 @@ class ScenarioModel(Definitions, _Heading):
     """What every scenario has. A rule set adds its `options` and its own tables."""
 
     worth: dict[Name, Number] = Field(default={}, description="What pieces, and victory, are worth to their side")
+    doctrines: dict[Name, Name] = Field(default={}, description="By side, its built-in player: standard or expert")
     #: By piece and then by dotted path, what earlier battles have used up. Only rest, repair and reloading read it.
     full_strength: SkipJsonSchema[dict[str, dict[str, Any]]] = {}  # noqa: RUF012 (pydantic copies it)
 

@@ -27,6 +27,8 @@ from fracas.games.undoing import UndoRequest
 from fracas.games.verification import Verdict, verify
 from fracas.names import respelt
 from fracas.scenarios import Source, load
+from fracas.scenarios.doctrines import all_sides_at
+from fracas.scenarios.loading import battle_of
 from fracas.scenarios.sequels import Sequel, sequel_of
 
 #: Plays the seats that are the advisor's. It gives its answer as a person would type it.
@@ -55,6 +57,7 @@ class Game:
         path: PathName | None = None,
         *,
         players: Mapping[str, Player] | None = None,
+        level: str | None = None,
         typed_dice: Iterable[str | None] = (),
         seed: int | None = None,
         stir: bool = False,
@@ -64,8 +67,12 @@ class Game:
 
         A seat is a `person` unless `players` makes it the `computer` or the `advisor`. Seats in `typed_dice` type in
         their own. With `stir`, no die is rolled until each person has given some words to mix into the dice.
+        `level` names the doctrine by which the computer plays any seat, in place of the scenario's `[doctrines]`.
         """
-        session = Session.begin(load(scenario), None if seed is None else checked_seed(seed), stir)
+        loaded = load(scenario)
+        if level is not None:
+            loaded = load(loaded, set={"doctrines": all_sides_at(battle_of(loaded), level)})
+        session = Session.begin(loaded, None if seed is None else checked_seed(seed), stir)
         game = cls(session, advisor)
         players = {str(game._seat(seat)): player for seat, player in (players or {}).items() if seat is not None}
         typed = set(map(game._seat, [typed_dice] if isinstance(typed_dice, str) else typed_dice))

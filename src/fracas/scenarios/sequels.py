@@ -11,6 +11,7 @@ from fracas.engine.forces import Care, Data
 from fracas.errors import BadInput
 from fracas.names import folded, named
 from fracas.scenarios import spelling
+from fracas.scenarios.doctrines import doctrines_kept
 from fracas.scenarios.force_files import FORCE, FULL_STRENGTH, format_of, model_of
 from fracas.scenarios.loading import Scenario, battle_of, from_data
 from fracas.scenarios.recovery import recover
@@ -36,6 +37,8 @@ def sequel_of(scenario: Scenario, end: Position, side: str | None = None, care: 
     data = battle.survivors(end)
     if battle.worth:
         data.pop("worth", None)  # It may name the fallen.
+    if battle.chosen_doctrines:
+        data.pop("doctrines", None)
     if ruleset.forces or care or side is not None:
         form = format_of(ruleset)
         before = ruleset.model.model_validate(scenario.data).completed(Context(files.__getitem__))
@@ -50,6 +53,8 @@ def sequel_of(scenario: Scenario, end: Position, side: str | None = None, care: 
         left = {stake.name for stake in battle_of(again).stakes().valued} if battle.worth else set()
         if worth := {name: amount for name, amount in battle.worth.items() if name in left}:
             data["worth"] = worth
+        if doctrines := doctrines_kept(battle, battle_of(again)):
+            data["doctrines"] = doctrines
         if care:
             reason = battle_of(again).no_fight_left(battle_of(again).state.start())
     except BadInput as error:

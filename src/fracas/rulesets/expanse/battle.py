@@ -39,7 +39,7 @@ class SpaceBattle(Battle):
         self.scenario, self.state = scenario, (state := State())
         self.fleet = fleet = muster(scenario, state, context)
         self.special_rounds = special_rounds(fleet, scenario)
-        self.effect_hooks = FleetHooks(fleet)
+        self.effect_hooks, self.doctrine = FleetHooks(fleet), DOCTRINES[scenario.doctrine]
         self.seats = tuple(dict.fromkeys(ship.side for ship in fleet.ships.values()))
         self.last_round = scenario.rounds or USUAL_ROUNDS
         self.rounds = state.tally("rounds", 0)
@@ -56,8 +56,13 @@ class SpaceBattle(Battle):
             if t.end_round() or is_over(t, self.fleet):
                 return
 
+    def doctrines(self) -> Mapping[str, Doctrine]:
+        named = {str(name): doctrine for name, doctrine in DOCTRINES.items()}
+        return {"standard": named["competent"], **named}
+
     def doctrine_for(self, ask: Ask[Any]) -> Doctrine:
-        return DOCTRINES[cast(ShipAsk[Any], ask).ship.doctrine]
+        own = cast(ShipAsk[Any], ask).ship.doctrine
+        return DOCTRINES[own] if own else super().doctrine_for(ask)
 
     def facts(self) -> Mapping[str, Fact]:
         return facts.facts_of(self.fleet, self.rounds)

@@ -27,6 +27,7 @@ router = APIRouter()
 
 class NewGame(ScenarioBody):
     players: dict[Short, Player] = Field({}, description="A seat is a person unless named here")
+    level: Short | None = Field(None, description="How the computer plays: standard or expert")
     typed_dice: list[Short | None] = Field([], description="Seats that type in their dice; null is the game master")
     seed: int | None = Field(None, description="In place of a committed secret")
     stir: bool = Field(False, description="Each person first gives words to stir into the dice")
@@ -73,7 +74,7 @@ class AdviceAsked(Body):
 async def create_game(body: NewGame, site: AsHost) -> Opened:
     """Start a game, and get a link for each seat, the game master and spectators."""
     begin = partial(
-        playing.begin, upload=body.upload, **body.model_dump(include={"players", "typed_dice", "seed", "stir"})
+        playing.begin, upload=body.upload, **body.model_dump(include={"players", "level", "typed_dice", "seed", "stir"})
     )
     opened = await open_room(site, "games", begin)
     if "advisor" in body.players.values():

@@ -25,6 +25,7 @@ def begin(
     path: Path,
     upload: Upload,
     players: Mapping[str, Player],
+    level: str | None,
     typed_dice: Sequence[str | None],
     seed: int | None,
     stir: bool,
@@ -33,7 +34,7 @@ def begin(
     scenario = upload.load()
     with suppress(_Pause):
         Game.create(
-            scenario, path, players=players, typed_dice=typed_dice, seed=seed, stir=stir, advisor=_pause
+            scenario, path, players=players, level=level, typed_dice=typed_dice, seed=seed, stir=stir, advisor=_pause
         ).close()
     return scenario.seats, scenario.warnings
 

@@ -48,7 +48,7 @@ on("input", "#seats select", seatTheHost);
 
 act("submit", "#seating", async () => {
   await editor.settled();
-  const { seed, stir, gm } = form.elements;
+  const { level, seed, stir, gm } = form.elements;
   const seatOf = (menu) => menu.dataset.seat;
   const people = menus().filter(isPerson);
   const typing = people.filter((menu) => menu.value === "typed").map(seatOf);
@@ -56,6 +56,7 @@ act("submit", "#seating", async () => {
   const { links } = await host(form, "/api/games", {
     ...editor.upload(),
     players: Object.fromEntries(menus().map((menu) => [seatOf(menu), isPerson(menu) ? "person" : menu.value])),
+    level: level.value || null,
     typed_dice: gm.checked ? [...typing, null] : typing,
     seed: seed.value || null,
     stir: stir.checked,

@@ -160,7 +160,8 @@ class Ship:
     side: str
     fleet: "Fleet"
     orders: Orders
-    doctrine: DoctrineName
+    #: None leaves it to its side's.
+    doctrine: DoctrineName | None
     size: int
     hull: int
     plating: int

@@ -88,7 +88,7 @@ def _ship(name: str, scenario: Scenario, fleet: Fleet, state: State, context: Co
         side=side,
         fleet=fleet,
         orders=spec.orders,
-        doctrine=spec.doctrine or scenario.doctrine,
+        doctrine=spec.doctrine,
         size=SIZES.index(spec.size),
         hull=SIZES.index(spec.hull or spec.size),
         plating=effects.fixed("plating", spec.plating),

@@ -105,47 +105,42 @@ def _prospects(p: Position, actor: Actor, fire_here: float) -> Iterator[Prospect
         return
     pace = min(allowance(p, member) for member in squad)
     can_sprint = actor.can_sprint(p)
-    places = Appraisal(p, game, unit, min(allowance(p, member, can_sprint) for member in squad))
+    appraisal = Appraisal(p, game, unit, min(allowance(p, member, can_sprint) for member in squad))
+    places = appraisal.places
     is_far = places.cost > pace
     price = move_ap + is_far * price_of(p, unit, Verb.SPRINT)
     price[0] = 0
     ap_left = actor.ap(p) - price
-    own_fire, any_fire = _own_fire(p, unit, places, ap_left, fire_here)
+    own_fire, any_fire = _own_fire(p, unit, appraisal, ap_left, fire_here)
     is_carrying = any(p[objective.carrier] == unit.name for objective in game.objectives.values())
     worth = own_fire + _LATER_FIRE * any_fire - _AP_WORTH * price
     for follower in squad[1:]:
         if weapon := weapon_in_hand(p, follower):
-            worth += places.fire(follower, weapon)
-    worth -= places.danger() * (_CARRIERS_CAUTION if is_carrying else _CAUTION)
+            worth += appraisal.fire(follower, weapon)
+    worth -= appraisal.danger() * (_CARRIERS_CAUTION if is_carrying else _CAUTION)
     if goal := goal_for(p, game, unit):
-        arrived, delay = places.progress(goal, pace)
+        arrived, delay = appraisal.progress(goal, pace)
         can_score = goal.objective.kind is ObjectiveKind.HOLD or ap_left >= price_of(p, unit, Verb.INTERACT)
         worth += goal.prize * arrived * np.where(can_score, 1, 0.3) - delay
     if unit.weapons and not is_carrying:
         worth -= _EAGERNESS * (0.25 if goal else 1) * places.march_to_enemy() * (any_fire < 1)
     for row in np.argsort(-worth, kind="stable").tolist():
         if row:
-            order = _order_for(places, row, Verb.SPRINT if is_far[row] else Verb.MOVE)
+            order = places.order_for(row, Verb.SPRINT if is_far[row] else Verb.MOVE)
             yield Prospect(order, worth[row] - worth[0], max(0.0, own_fire[row] - fire_here))
 
 
-def _own_fire(p: Position, unit: Unit, places: Appraisal, ap_left: Array, fire_here: float) -> tuple[Array, Array]:
+def _own_fire(p: Position, unit: Unit, appraisal: Appraisal, ap_left: Array, fire_here: float) -> tuple[Array, Array]:
     """For each place: the worth of its attack in this turn, before or after the move, and of its best weapon there."""
     now, ever, ready = np.zeros(len(ap_left)), np.zeros(len(ap_left)), ready_weapons(p, unit)
     for weapon in unit.weapons.values():
-        fire = places.fire(unit, weapon) * preference(p, unit, weapon)
+        fire = appraisal.fire(unit, weapon) * preference(p, unit, weapon)
         ever = np.maximum(ever, fire)
         if weapon in ready:
             is_affordable = ap_left >= price_of_firing(p, unit, weapon)
             now = np.maximum(now, is_affordable * np.maximum(fire, fire_here * (weapon.name == p[unit.in_hand])))
     now[0] = fire_here
     return now, ever
-
-
-def _order_for(places: Appraisal, row: int, verb: Verb) -> Order:
-    if row >= places.first_charge:
-        return Order(verb, (places.charged[row - places.first_charge].name,))
-    return going(places.survey.posts[places.posts[row]][:2], verb)
 
 
 def charge(p: Position, actor: Actor) -> Order | None:

@@ -6,7 +6,7 @@ from fracas.engine import Position
 from fracas.engine.effects.fields import Effect
 from fracas.rulesets.infinite_frontiers.rules.actions import Actor
 from fracas.rulesets.infinite_frontiers.rules.attack import attack_roll
-from fracas.rulesets.infinite_frontiers.rules.damage import blow_of, damage_to_defeat
+from fracas.rulesets.infinite_frontiers.rules.damage import blow_of, damage_to_defeat, plain_wounds
 from fracas.rulesets.infinite_frontiers.rules.measures import Figure
 from fracas.rulesets.infinite_frontiers.rules.orders import Order, Verb
 from fracas.rulesets.infinite_frontiers.rules.pools import chance_of
@@ -35,15 +35,18 @@ class Volley(NamedTuple):
 
 def hit_worth(p: Position, shooter: Unit, weapon: Weapon, target: Unit, readings: Readings = ()) -> float:
     """Its damage without overkill, and a share of the target's VP that is largest for the last blow."""
-    damage: float = blow_of(p, shooter, weapon, target, readings).wounds
-    if shooter.has_effects:
-        triggers = shooter.effects.triggers(p, "hit", target, weapon, **dict(readings))
-        damage += sum(
-            harm_of(p, trigger, target) for trigger in triggers if trigger.to == "other" and not trigger.against
-        )
     needed = damage_to_defeat(p[target.attributes], target.options)
-    share = min(1.0, damage / needed)
+    share = min(1.0, harm_of_a_hit(p, shooter, weapon, target, readings) / needed)
     return share * (needed + share * VP_WORTH * target.vp) * (1 if is_able(p, target) else 0.3)
+
+
+def harm_of_a_hit(p: Position, shooter: Unit, weapon: Weapon, target: Unit, readings: Readings = ()) -> float:
+    """In hit points, with what its triggers do."""
+    if not shooter.has_effects:
+        return plain_wounds(weapon, target)
+    triggers = shooter.effects.triggers(p, "hit", target, weapon, **dict(readings))
+    more = sum(harm_of(p, trigger, target) for trigger in triggers if trigger.to == "other" and not trigger.against)
+    return blow_of(p, shooter, weapon, target, readings).wounds + more
 
 
 def harm_of(p: Position, trigger: Effect, unit: Unit) -> float:
@@ -59,9 +62,11 @@ def best_volley(p: Position, actor: Actor, weapon: Weapon, origin: Figure | None
     The best target comes first, then the best for the successes that may be left over, and so on.
     """
     unit = actor.unit
-    marks = filter(None, [actor.mark(p, weapon, enemy, origin) for enemy in actor.opponents(p)])
+    marks = filter(None, [actor.mark(p, weapon, enemy, origin) for enemy in actor.within_range(p, weapon, origin)])
     left = [(mark, hit_worth(p, unit, weapon, mark.unit, mark.readings)) for mark in marks]
-    if unit.has_effects or not left:
+    if not left:
+        return Volley(weapon=weapon)
+    if unit.has_effects:
         rolls = [attack_roll(p, unit, weapon, mark) for mark, _ in left]
     else:
         rolls = [attack_roll(p, unit, weapon, left[0][0])] * len(left)

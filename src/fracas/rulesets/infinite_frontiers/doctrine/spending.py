@@ -8,13 +8,14 @@ from fracas.rulesets.infinite_frontiers.doctrine.shooting import best_fire, best
 from fracas.rulesets.infinite_frontiers.rules.actions import Actor, attempt
 from fracas.rulesets.infinite_frontiers.rules.difficulty import REACH, reaches
 from fracas.rulesets.infinite_frontiers.rules.game import Game
+from fracas.rulesets.infinite_frontiers.rules.geometry import touched
 from fracas.rulesets.infinite_frontiers.rules.measures import distance, within
 from fracas.rulesets.infinite_frontiers.rules.mission import ARMS_LENGTH, is_there_for_the_taking
 from fracas.rulesets.infinite_frontiers.rules.orders import PASS, Order, Verb
 from fracas.rulesets.infinite_frontiers.rules.prices import price_of
 from fracas.rulesets.infinite_frontiers.rules.squads import ap_of, followers, members
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, is_able, weapon_in_hand
-from fracas.rulesets.infinite_frontiers.rules.terms import Band, Overwatch
+from fracas.rulesets.infinite_frontiers.rules.terms import Band, Overwatch, SquadAp
 
 # A reaction that is worth fewer hit points than this is not worth the AP, if the unit has its own turn to come.
 _POOR_SHOT = 1.0
@@ -50,8 +51,8 @@ def _with_spare_ap(p: Position, actor: Actor) -> Order:
     game, unit, _ = actor
     options, weapon, here = game.options, weapon_in_hand(p, unit), game.figure(p, unit)
     spare = actor.ap(p) - _owed_to_followers(p, actor)
-    nearest = min(distance(here, game.figure(p, enemy)) for enemy in actor.opponents(p))
-    if spare >= price_of(p, unit, Verb.COVER) and nearest <= 1.3 * REACH[Band.LONG] and attempt(p, actor, _COVER):
+    nearest = min([distance(here, enemy) for enemy in game.figures(p, actor.opponents(p))])
+    if spare >= price_of(p, unit, Verb.COVER) and nearest <= 1.3 * REACH[Band.LONG] and can_take_cover(p, actor):
         return _COVER
     if not weapon:
         return PASS
@@ -66,9 +67,17 @@ def _with_spare_ap(p: Position, actor: Actor) -> Order:
     return PASS
 
 
+def can_take_cover(p: Position, actor: Actor) -> bool:
+    """The usual reasons why not are tried first, since a refusal takes time to word."""
+    game, unit, _ = actor
+    return bool(not p[unit.in_cover] and touched(game.ground, game.figure(p, unit)) and attempt(p, actor, _COVER))
+
+
 def _owed_to_followers(p: Position, actor: Actor) -> int:
     """AP that squadmates who share its AP still need for their attacks."""
     game, unit, _ = actor
+    if game.options.squad_ap is not SquadAp.SHARED:
+        return 0
     mates = followers(p, game, game.units[p[unit.leader] or unit.name])
     later = mates[mates.index(unit) + 1 :] if unit in mates else mates
     return game.options.attack_ap * sum(ap_of(p, game, mate) is ap_of(p, game, unit) for mate in later)
@@ -86,7 +95,7 @@ def reaction(p: Position, actor: Actor) -> Order:
         volley = best_volley(p, actor, weapon)
         if volley.worth > _POOR_SHOT * is_yet_to_act:
             return volley.order
-    return _COVER if spare >= markup * price_of(p, unit, Verb.COVER) and attempt(p, actor, _COVER) else PASS
+    return _COVER if spare >= markup * price_of(p, unit, Verb.COVER) and can_take_cover(p, actor) else PASS
 
 
 def bonus_receiver(p: Position, game: Game, heads: Sequence[Unit]) -> Unit:

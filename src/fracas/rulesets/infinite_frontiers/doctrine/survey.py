@@ -23,6 +23,12 @@ Array = NDArray[Any]
 
 #: Added to the cover in a line of `Survey.sight` when all six lines are blocked.
 BLOCKED = 4
+#: What `look` sees, as one number.
+SIGHT = {
+    (is_clear, cover): modifier + BLOCKED * (not is_clear)
+    for cover, modifier in COVER_MODIFIER.items()
+    for is_clear in (False, True)
+}
 
 _UNKNOWN = -1
 _GRID_POSTS, _WALL_POSTS = 230, 150
@@ -44,7 +50,8 @@ class Survey:
         points = dict.fromkeys((round(x, 2), round(y, 2)) for x, y in places)
         figures = [stand(ground, point, radius, height) for point in points]
         self.posts = [figure for figure in figures if _is_free(ground, figure)] or figures[:1]
-        self.x, self.y, self.z = np.array([post[:3] for post in self.posts]).T.copy()
+        self.points = np.array([post[:3] for post in self.posts]).T.copy()
+        self.x, self.y, self.z = self.points
         apart = np.hypot(self.x[:, None] - self.x, self.y[:, None] - self.y)
         self._sight = np.where(apart > max(REACH.values()) + 2 * spacing, BLOCKED, _UNKNOWN).astype(np.int8)
         self._neighbours = np.argsort(apart, axis=1, kind="stable")[:, : _NEIGHBOURS + 1]
@@ -53,6 +60,8 @@ class Survey:
         self.nearest = lru_cache(maxsize=1 << 13)(self._nearest)
         self.travel = lru_cache(maxsize=None)(self._travel)
         self.room_for = lru_cache(maxsize=32)(self._room_for)
+        self.costs_from = lru_cache(maxsize=1 << 11)(self._costs_from)
+        self.crowded_by = lru_cache(maxsize=1 << 13)(self._crowded_by)
 
     def _nearest(self, figure: Figure) -> int:
         """The post that stands in for a figure: on its own level, if any is near."""
@@ -66,6 +75,17 @@ class Survey:
             costs = lowered
         return costs
 
+    def _costs_from(self, figure: Figure) -> Array:
+        """What it costs a figure to go to each post."""
+        costs: Array = np.maximum(self.travel(self.nearest(figure)), np.hypot(self.x - figure.x, self.y - figure.y))
+        return costs
+
+    def _crowded_by(self, figure: Figure, radius: float) -> list[int]:
+        """The posts at which a base of this radius would overlap a figure."""
+        apart = np.hypot(self.x - figure.x, self.y - figure.y)
+        crowded: list[int] = np.flatnonzero(apart - figure.radius < radius).tolist()
+        return crowded
+
     def _room_for(self, radius: float) -> Array:
         return np.array([_is_free(self._ground, post._replace(radius=radius)) for post in self.posts])
 
@@ -74,10 +94,10 @@ class Survey:
         known: Array = self._sight[viewers, targets]
         if known.min() > _UNKNOWN:
             return known
-        pairs = (side[known == _UNKNOWN].tolist() for side in np.broadcast_arrays(viewers, targets))
+        is_unknown, everywhere = known == _UNKNOWN, np.zeros(known.shape, int)
+        pairs = ((side + everywhere)[is_unknown].tolist() for side in (viewers, targets))
         for viewer, target in zip(*pairs, strict=True):
-            is_clear, cover = look.__wrapped__(self._ground, self.posts[viewer], self.posts[target])
-            self._sight[viewer, target] = COVER_MODIFIER[cover] + (0 if is_clear else BLOCKED)
+            self._sight[viewer, target] = SIGHT[look.__wrapped__(self._ground, self.posts[viewer], self.posts[target])]
         return self.sight(viewers, targets)
 
 

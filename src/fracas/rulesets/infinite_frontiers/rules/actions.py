@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from fracas.engine import Position
 from fracas.errors import IllegalAnswer
-from fracas.rulesets.infinite_frontiers.rules.difficulty import Mark, attack_forbidden_by, reaches
+from fracas.rulesets.infinite_frontiers.rules.difficulty import REACH, Mark, attack_forbidden_by, reaches
 from fracas.rulesets.infinite_frontiers.rules.formation import Advance, lead
 from fracas.rulesets.infinite_frontiers.rules.game import Game, on_table
 from fracas.rulesets.infinite_frontiers.rules.geometry import touched, waypoints
@@ -68,10 +68,24 @@ class Actor(NamedTuple):
         origin = origin or game.figure(p, unit)
         return [mark for at in places if (mark := aim(p, game, unit, weapon, origin, target, at, reacting))]
 
+    def within_range(self, p: Position, weapon: Weapon, origin: Figure | None = None) -> list[Unit]:
+        """The opponents for whom `mark` is worth trying."""
+        game, opponents = self.game, self.opponents(p)
+        if self.provokers:
+            return opponents
+        origin, limit = origin or game.figure(p, self.unit), REACH[weapon.range] + SLACK
+        return [
+            unit
+            for unit, at in zip(opponents, game.figures(p, opponents), strict=True)
+            if distance(origin, at) <= limit
+        ]
+
     def mark(self, p: Position, weapon: Weapon, target: Unit, origin: Figure | None = None) -> Mark | None:
         """The easiest that nothing forbids, from where it stands or from another place."""
         if not (marks := self.marks(p, weapon, target, origin)):
             return None
+        if len(marks) == 1 and not self.unit.has_effects:
+            return marks[0]
         if self.unit.has_effects:
             marks = [mark for mark in marks if not attack_forbidden_by(p, self.unit, weapon, mark)]
         return min(marks, key=lambda mark: mark.difficulty.total, default=None)

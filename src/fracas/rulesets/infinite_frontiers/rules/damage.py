@@ -1,6 +1,7 @@
 """From a hit to lost attributes."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from fracas.engine import (
@@ -44,6 +45,12 @@ class Blow(NamedTuple):
     def wounds(self) -> int:
         """IF-29, IF-41: flat damage, less armor."""
         return max(0, self.damage - self.armor_left)
+
+
+@lru_cache(maxsize=1 << 12)
+def plain_wounds(weapon: Weapon, target: Unit) -> int:
+    """Of one hit, where there are no effects."""
+    return Blow(weapon.damage, target.armor, weapon.apen).wounds
 
 
 def blow_of(p: Position, attacker: Unit, weapon: Weapon, target: Unit, readings: Readings = ()) -> Blow:

@@ -94,6 +94,10 @@ class Game:
     def figure(self, p: Position, unit: Unit) -> Figure:
         return stand(self.ground, p[unit.at], unit.radius, unit.height)
 
+    def figures(self, p: Position, units: Iterable[Unit]) -> list[Figure]:
+        ground = self.ground
+        return [stand(ground, p[unit.at], unit.radius, unit.height) for unit in units]
+
     def figure_at(self, point: Point, unit: Unit) -> Figure:
         return stand(self.ground, point, unit.radius, unit.height)
 

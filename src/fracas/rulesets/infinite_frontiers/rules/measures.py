@@ -26,8 +26,9 @@ def gap(one: Figure, other: Figure) -> float:
 
 
 def distance(one: Figure, other: Figure) -> float:
-    across = gap(one, other)
-    return hypot(across if across > 0 else 0, one.z - other.z)
+    (x, y, z, radius, _), (other_x, other_y, other_z, other_radius, _) = one, other
+    across = hypot(x - other_x, y - other_y) - radius - other_radius
+    return hypot(across if across > 0 else 0, z - other_z)
 
 
 def within(limit: float, one: Figure, other: Figure) -> bool:

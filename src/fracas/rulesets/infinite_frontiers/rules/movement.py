@@ -40,11 +40,11 @@ def _plain_move(p: Position, unit: Unit) -> int:
 
 
 def enemy_figures(p: Position, game: Game, unit: Unit) -> tuple[Figure, ...]:
-    return tuple([game.figure(p, enemy) for enemy in on_table(p, game.enemies[unit.side])])
+    return tuple(game.figures(p, on_table(p, game.enemies[unit.side])))
 
 
 def other_figures(p: Position, game: Game, lifted: Collection[Unit]) -> list[Figure]:
-    return [game.figure(p, unit) for unit in on_table(p, game.units.values()) if unit not in lifted]
+    return game.figures(p, [unit for unit in on_table(p, game.units.values()) if unit not in lifted])
 
 
 def route_to(p: Position, game: Game, unit: Unit, goal: Point, short_by: float = 0) -> Route | None:

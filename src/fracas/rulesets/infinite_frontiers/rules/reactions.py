@@ -1,11 +1,13 @@
 """Reactions and Overwatch."""
 
+from functools import lru_cache
+
 from fracas.engine import Board, Position, query, step
 from fracas.rulesets.infinite_frontiers.rules.actions import Action, Actor
 from fracas.rulesets.infinite_frontiers.rules.choosing import choose_action
 from fracas.rulesets.infinite_frontiers.rules.game import Game
-from fracas.rulesets.infinite_frontiers.rules.geometry import in_sight, waypoints
-from fracas.rulesets.infinite_frontiers.rules.measures import within
+from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, Path, in_sight, stand, waypoints
+from fracas.rulesets.infinite_frontiers.rules.measures import Figure, within
 from fracas.rulesets.infinite_frontiers.rules.movement import Stride
 from fracas.rulesets.infinite_frontiers.rules.performing import Provocation, perform
 from fracas.rulesets.infinite_frontiers.rules.prices import cheapest_price, reaction_markup
@@ -47,10 +49,21 @@ def _provokes(p: Position, game: Game, provocation: Provocation, doer: Stride, u
         return True
     here, there = game.figure(p, unit), game.figure_at(doer.path[-1], doer.unit)
     if p[unit.on_overwatch]:
-        passed = (game.figure_at(point, doer.unit) for point in waypoints(doer.path))
-        return in_sight(game.ground, here, there) or any(in_sight(game.ground, here, at) for at in passed)
+        return in_sight(game.ground, here, there) or (
+            len(doer.path) > 1 and _sees_pass(game.ground, here, there, doer.path)
+        )
     limit = unit.effects.stat(p, "reaction_range", game.options.reaction_range)
     return within(limit, here, there) and in_sight(game.ground, here, there)
+
+
+@lru_cache(maxsize=1 << 13)
+def _sees_pass(ground: Ground, watcher: Figure, mover: Figure, path: Path) -> bool:
+    return any(in_sight(ground, watcher, figure) for figure in _passing(ground, mover, path))
+
+
+@lru_cache(maxsize=1 << 10)
+def _passing(ground: Ground, mover: Figure, path: Path) -> list[Figure]:
+    return [stand(ground, point, mover.radius, mover.height) for point in waypoints(path)]
 
 
 @step("IF-R8")

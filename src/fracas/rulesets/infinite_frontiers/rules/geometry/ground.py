@@ -45,20 +45,19 @@ class Ground:
 
     @cached_property
     def _boxes(self) -> list[tuple[Piece, float, float, float, float]]:
-        """Each piece with the centre of its bounds, and half their width and depth."""
-        bounds = [(piece, *piece.footprint.bounds) for piece in self.pieces]
-        return [(piece, (w + e) / 2, (s + n) / 2, (e - w) / 2, (n - s) / 2) for piece, w, s, e, n in bounds]
+        """Each piece with its bounds: west, south, east and north."""
+        return [(piece, *piece.footprint.bounds) for piece in self.pieces]
 
     def near(self, x: float, y: float, dx: float, dy: float, margin: float) -> list[Piece]:
         """The pieces that may come within a margin of a line. It is quick, and errs on the side of too many."""
-        run, rise, aside = abs(dx), abs(dy), margin * hypot(dx, dy)
-        x, y, east_west, north_south = x + dx / 2, y + dy / 2, run / 2 + margin, rise / 2 + margin
+        west, east = (x - margin, x + dx + margin) if dx > 0 else (x + dx - margin, x + margin)
+        south, north = (y - margin, y + dy + margin) if dy > 0 else (y + dy - margin, y + margin)
+        run, rise, aside, level = abs(dx), abs(dy), 2 * margin * hypot(dx, dy), 2 * (dx * y - dy * x)
         return [
             piece
-            for piece, cx, cy, half_width, half_depth in self._boxes
-            if abs(cx - x) <= half_width + east_west
-            and abs(cy - y) <= half_depth + north_south
-            and abs(dx * (cy - y) - dy * (cx - x)) <= half_width * rise + half_depth * run + aside
+            for piece, w, s, e, n in self._boxes
+            if s <= north and n >= south and w <= east and e >= west
+            if abs(dx * (s + n) - dy * (w + e) - level) <= (e - w) * rise + (n - s) * run + aside
         ]
 
     def overhang(self, point: Point, radius: float) -> float:

@@ -25,6 +25,8 @@ class Outline:
             before, after = dx * y1 - dy * x1, dx * y2 - dy * x2
             if (before > level) != (after > level):
                 crossings.append(((x1 - x) * (y2 - y1) - (y1 - y) * (x2 - x1)) / (after - before))
+        if not crossings:
+            return []
         crossings.sort()
         spans = []
         while crossings:

@@ -161,7 +161,12 @@ def walk(ground: Ground, mover: Figure, route: Route, allowance: float, others: 
 
 
 def has_room(ground: Ground, figure: Figure, others: Sequence[Figure]) -> bool:
-    return not obstruction(ground, figure) and not any(overlap(figure, other) for other in others)
+    x, radius = figure.x, figure.radius
+    for other in others:
+        # Most are too far east or west to need measuring.
+        if -radius - other.radius < other.x - x < radius + other.radius and overlap(figure, other):
+            return False
+    return not obstruction(ground, figure)
 
 
 def _stops(ground: Ground, a: Point, b: Point, radius: float, others: Sequence[Figure]) -> Iterator[Point]:

@@ -10,7 +10,8 @@ from fracas.rulesets.infinite_frontiers.rules.terms import Cover, TerrainKind
 
 # A set of lines is kept as bits: two, the high line and the low, for each of the centre and the two edges.
 _ALL_SIX = 0b111111
-_COVERS = list(Cover)
+_RANKS = {cover: rank for rank, cover in enumerate(Cover)}
+_BEST_COVER = _RANKS[Cover.HEAVY]
 
 
 class View(NamedTuple):
@@ -19,27 +20,30 @@ class View(NamedTuple):
 
 
 _OPEN = View(True, Cover.NONE)
+_VIEWS = {(is_clear, rank): View(is_clear, cover) for is_clear in (False, True) for rank, cover in enumerate(Cover)}
 
 
 @lru_cache(maxsize=1 << 16)
 def look(ground: Ground, viewer: Figure, target: Figure) -> View:
     """What the viewer's own six lines meet. Pieces that the viewer touches can block them, but give no cover."""
-    dx, dy = target.x - viewer.x, target.y - viewer.y
-    pieces = ground.near(viewer.x, viewer.y, dx, dy, target.radius)
+    x, y, z, _, height = viewer
+    dx, dy = target.x - x, target.y - y
+    pieces = ground.near(x, y, dx, dy, target.radius)
     if not pieces or not (dx or dy):
         return _OPEN
-    spread = target.radius / hypot(dx, dy)
+    spread, eye = target.radius / hypot(dx, dy), z + height
     aims = (dx, dy), (dx - dy * spread, dy + dx * spread), (dx + dy * spread, dy - dx * spread)
-    blocked, cover = 0, Cover.NONE
+    high, low = target.z + target.height - eye, target.z + target.height / 3 - eye
+    blocked = cover = 0
     for piece in pieces:
-        if lines := _lines_through(piece, viewer, target, aims):
+        if lines := _lines_through(piece, x, y, aims, high, low, piece.height - GRAZE - eye):
             if piece.kind is not TerrainKind.AREA:
                 blocked |= lines
-            if _COVERS.index(piece.cover) > _COVERS.index(cover) and piece not in touched(ground, viewer):
-                cover = piece.cover
-            if blocked == _ALL_SIX and cover is Cover.HEAVY:
+            if (rank := _RANKS[piece.cover]) > cover and piece not in touched(ground, viewer):
+                cover = rank
+            if blocked == _ALL_SIX and cover == _BEST_COVER:
                 break
-    return View(blocked != _ALL_SIX, cover)
+    return _VIEWS[blocked != _ALL_SIX, cover]
 
 
 def in_sight(ground: Ground, one: Figure, other: Figure) -> bool:
@@ -47,10 +51,10 @@ def in_sight(ground: Ground, one: Figure, other: Figure) -> bool:
     return look(ground, one, other).has_clear_line or look(ground, other, one).has_clear_line
 
 
-def _lines_through(piece: Piece, viewer: Figure, target: Figure, aims: tuple[Point, ...]) -> int:
-    x, y, eye = viewer.x, viewer.y, viewer.z + viewer.height
-    high, low = target.z + target.height - eye, target.z + target.height / 3 - eye
-    top = piece.height - GRAZE - eye
+def _lines_through(
+    piece: Piece, x: float, y: float, aims: tuple[Point, ...], high: float, low: float, top: float
+) -> int:
+    """The heights, of the two lines' ends and of the piece, are above the viewer's eye."""
     if top <= 0 and top <= low:
         return 0
     lines = 0

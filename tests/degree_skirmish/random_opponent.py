@@ -1,12 +1,5 @@
-"""How often Degree Skirmish's built-in player beats one that picks at random from the same menus.
+"""Mirrored battles between the built-in player and one that picks at random from the same menus."""
 
-    python benchmarks/degree_skirmish_doctrine.py [GAMES]
-
-Each squad is drawn at random and given to both sides, and is fought twice, with the players changing sides.
-A battle that nobody wins in 30 rounds counts against the built-in player.
-"""
-
-import sys
 from collections import Counter
 from random import Random
 
@@ -64,9 +57,3 @@ def mirrored_games(games):
             winner = battle.facts()["winner"](table)
             results["won" if winner == side else "drawn" if winner == "none" else "lost"] += 1
     return results
-
-
-if __name__ == "__main__":
-    results = mirrored_games(int(sys.argv[1]) if sys.argv[1:] else 1000)
-    for result in "won", "drawn", "lost":
-        print(f"{result:6}{results[result]:6}{results[result] / results.total():8.1%}")
