@@ -110,6 +110,15 @@ def test_play_goes_on_from_a_backup_that_is_put_back(client, tmp_path, put_back)
     assert fracas.Game.verify(path).ok
 
 
+def test_a_game_that_is_held_still_is_read_at_one_moment(client):
+    red = start(client)["red"]
+    with fracas.Game.open(client.site.path(room_of(red))) as game:
+        with game.held_still():
+            ok(red.answer())
+            assert game.waiting_for == ("red", "blue")
+        assert game.waiting_for == ("blue",)
+
+
 def test_a_deleted_game_can_be_brought_back_for_a_week(tmp_path):
     with serving(tmp_path) as client:
         kept, lost = start(client), start(client)

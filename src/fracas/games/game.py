@@ -122,6 +122,10 @@ class Game:
     def __exit__(self, *error: object) -> None:
         self.close()
 
+    def held_still(self) -> AbstractContextManager[None]:
+        """Within this, all that is read is of one moment, whatever other threads and programs do meanwhile."""
+        return self._session.held()
+
     @property
     def ruleset(self) -> str:
         return self._session.terms.ruleset

@@ -55,6 +55,11 @@ class Snapshot:
 
 
 def snapshot_of(game: Game, chair: Chair) -> Snapshot:
+    with game.held_still():
+        return _snapshot(game, chair)
+
+
+def _snapshot(game: Game, chair: Chair) -> Snapshot:
     seat = chair.seat(Game.SPECTATOR)
     outdated, typed, story = game.outdated, game.typed_dice, game.story(seat)
     rewind = None if outdated else game.request_takes_back(seat)
