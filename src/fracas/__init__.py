@@ -22,8 +22,14 @@ if TYPE_CHECKING:
     from fracas.games.game import Game
     from fracas.games.questions import Option, Question, Stale
     from fracas.scenarios import Scenario, load
+    from fracas.sweeps.comparison import Comparison, compare
+    from fracas.sweeps.findings import Search
     from fracas.sweeps.grids import solve, sweep
+    from fracas.sweeps.prices import Prices
+    from fracas.sweeps.pricing import points
     from fracas.sweeps.results import Point, Sweep
+    from fracas.sweeps.round_robin import Matchups, matchups
+    from fracas.sweeps.search import cheapest
     from fracas.sweeps.sensitivity import sensitivity
 
 # Imported when first used, so that a command pays only for what it needs.
@@ -41,8 +47,14 @@ _LAZY = {
     "games.game": ("Game",),
     "games.questions": ("Option", "Question", "Stale"),
     "scenarios": ("Scenario", "load"),
+    "sweeps.comparison": ("Comparison", "compare"),
+    "sweeps.findings": ("Search",),
     "sweeps.grids": ("solve", "sweep"),
+    "sweeps.prices": ("Prices",),
+    "sweeps.pricing": ("points",),
     "sweeps.results": ("Point", "Sweep"),
+    "sweeps.round_robin": ("Matchups", "matchups"),
+    "sweeps.search": ("cheapest",),
     "sweeps.sensitivity": ("sensitivity",),
 }
 
@@ -52,18 +64,22 @@ __all__ = [
     "Campaign",
     "Cause",
     "Choice",
+    "Comparison",
     "Difference",
     "Estimate",
     "Event",
     "Fault",
     "Game",
     "IllegalAnswer",
+    "Matchups",
     "Odds",
     "Option",
     "Outcome",
     "Point",
+    "Prices",
     "Question",
     "Scenario",
+    "Search",
     "Stale",
     "Story",
     "Sweep",
@@ -72,9 +88,13 @@ __all__ = [
     "advise",
     "advisor",
     "battles",
+    "cheapest",
+    "compare",
     "load",
+    "matchups",
     "odds",
     "odds_by_round",
+    "points",
     "run",
     "sensitivity",
     "solve",

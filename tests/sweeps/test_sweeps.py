@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import fracas
-from fracas.sweeps import checkpoint, survey
+from fracas.sweeps import checkpoint, survey, worklist
 from fracas.sweeps.axes import parse_axis
 
 RAID = "raid-over-ceres"
@@ -179,7 +179,7 @@ def test_a_checkpoint_does_not_outlive_a_change_of_rules(tmp_path, monkeypatch):
     (rules := tmp_path / "rules").mkdir()
     (rules / "ramming.py").write_text("DIE = 8")
     monkeypatch.setattr(checkpoint, "files", lambda package: rules)
-    monkeypatch.setattr(survey, "rules_digest", checkpoint.rules_digest.__wrapped__)
+    monkeypatch.setattr(worklist, "rules_digest", checkpoint.rules_digest.__wrapped__)
     fracas.sweep(RAM, {HARDNESS: [3]}, checkpoint=tmp_path / "kept")
     fracas.sweep(RAM, {HARDNESS: [3]}, checkpoint=tmp_path / "kept")
     (rules / "ramming.py").write_text("DIE = 6")
@@ -211,7 +211,7 @@ def test_a_checkpoint_survives_a_torn_line_and_serves_no_other_sweep(tmp_path):
     file.write_bytes(file.read_bytes()[:-20])
     assert fracas.sweep(RAM, {HARDNESS: [3, 4]}, trials=50, checkpoint=file) == whole
     before = file.read_bytes()
-    with pytest.raises(fracas.BadInput, match="not a checkpoint of this sweep"):
+    with pytest.raises(fracas.BadInput, match="not a checkpoint of this work"):
         fracas.sweep(RAM, {HARDNESS: [3, 4]}, trials=60, checkpoint=file)
     assert file.read_bytes() == before
 

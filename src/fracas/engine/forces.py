@@ -54,6 +54,8 @@ class ForceFormat:
     of_one_battle: tuple[str, ...] = ()
     #: A piece's lists of other pieces, such as its squad. Survivors keep them, less the lost.
     comrades: tuple[str, ...] = ()
+    #: A piece's lists or tables of what it carries, for `fracas points` to price.
+    equipment: tuple[str, ...] = ("weapons",)
     recovery: Mapping[Care, Recovery] = field(default_factory=dict)
     placing: Placing | None = None
     #: A piece that any force can be attacked by, with no side. `fracas check` sets it against a force.

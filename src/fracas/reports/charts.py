@@ -14,10 +14,11 @@ Axis = tuple[str, Sequence[str]]
 
 _WIDTH, _HEIGHT = 760, 420
 _LEFT, _RIGHT, _TOP, _BOTTOM = 84, 736, 56, 360
-_LETTER = 7.2
+_LETTER, _LINE = 7.2, 16
+_LONGEST_LABEL = 26
 # Okabe and Ito's colours, which stay distinct to the colour-blind.
 _COLOURS = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"
-_PALEST, _DEEPEST = (240, 246, 251), (8, 64, 129)
+_PALEST, _DEEPEST, _DEEPEST_LOSS = (240, 246, 251), (8, 64, 129), (179, 70, 0)
 _INK, _GRID = "#1f2328", "#dedbd2"
 
 
@@ -64,35 +65,71 @@ def _curve(points: Sequence[tuple[float, Band]], colour: str) -> Iterator[str]:
         yield from (f'<circle cx="{x:.1f}" cy="{band.value:.1f}" r="3.5" fill="{colour}"/>' for x, band in points)
 
 
-def heat_map(title: str, across: Axis, up: Axis, rows: Sequence[Sequence[float | None]], is_chance: bool) -> Chart:
-    """Rows from the bottom up, darker where larger. A missing value is left blank."""
+def heat_map(
+    title: str,
+    across: Axis,
+    up: Axis,
+    rows: Sequence[Sequence[float | None]],
+    is_chance: bool,
+    *,
+    is_contest: bool = False,
+) -> Chart:
+    """Rows from the bottom up, darker where larger. A missing value is left blank.
+
+    In a contest an even chance is pale and a loss has a colour of its own, and every row and column is named.
+    """
     values = [value for row in rows for value in row if value is not None]
     least, most = min(values), max(values)
-    width, height = (_RIGHT - _LEFT) / len(across[1]), (_BOTTOM - _TOP) / len(rows)
-    xs = [_LEFT + (column + 0.5) * width for column in range(len(across[1]))]
-    scale = f"from {_number(least, is_chance)} (pale) to {_number(most, is_chance)} (dark)"
-    marks = [_text(_LEFT, 24, title, "start", bold=True), _text(_RIGHT, 24, scale, "end"), *_x_axis(across, xs)]
-    marks.append(f'<g transform="translate(18 {(_TOP + _BOTTOM) / 2}) rotate(-90)">{_text(0, 0, up[0], bold=True)}</g>')
+    left = max(_LEFT, 44 + max(len(_short(label)) for label in up[1]) * _LETTER)
+    bottom = max(_BOTTOM, _TOP + _LINE * len(rows)) if is_contest else _BOTTOM
+    width, height = (_RIGHT - left) / len(across[1]), (bottom - _TOP) / len(rows)
+    xs = [left + (column + 0.5) * width for column in range(len(across[1]))]
+    if is_contest:
+        scale, (axis, foot) = "orange loses, blue wins", _names_across(across, xs, width, bottom)
+    else:
+        scale = f"from {_number(least, is_chance)} (pale) to {_number(most, is_chance)} (dark)"
+        axis, foot = list(_x_axis(across, xs)), _HEIGHT
+    marks = [_text(left, 24, title, "start", bold=True), _text(_RIGHT, 44, scale, "end"), *axis]
+    marks.append(f'<g transform="translate(18 {(_TOP + bottom) / 2}) rotate(-90)">{_text(0, 0, up[0], bold=True)}</g>')
     for place, row in enumerate(rows):
-        top = _BOTTOM - (place + 1) * height
-        if place % math.ceil(16 / height) == 0:
-            marks.append(_text(_LEFT - 8, top + height / 2 + 4, up[1][place], "end"))
-        for x, value in zip(xs, row, strict=True):
-            depth = 0 if value is None else (value - least) / (most - least or 1)
-            shade = "".join(f"{round(a + (b - a) * depth):02x}" for a, b in zip(_PALEST, _DEEPEST, strict=True))
-            if value is not None:
-                box = f'x="{x - width / 2:.1f}" y="{top:.1f}" width="{width:.1f}" height="{height:.1f}"'
-                marks.append(f'<rect {box} fill="#{shade}"/>')
-            if width >= 44 and height >= 16:
-                label = "illegal" if value is None else _number(value, is_chance)
-                marks.append(_text(x, top + height / 2 + 4, label, ink="#fff" if depth > 0.55 else _INK))
-    return Chart(f"{title} by {across[0]} and {up[0]}", _WIDTH, _HEIGHT, "\n".join(marks))
+        top = bottom - (place + 1) * height
+        if place % math.ceil(_LINE / height) == 0:
+            marks.append(_text(left - 8, top + height / 2 + 4, _short(up[1][place]), "end"))
+        for x, value in ((x, value) for x, value in zip(xs, row, strict=True) if value is not None):
+            depth = 2 * value - 1 if is_contest else (value - least) / (most - least or 1)
+            box = f'x="{x - width / 2:.1f}" y="{top:.1f}" width="{width:.1f}" height="{height:.1f}"'
+            marks.append(f'<rect {box} fill="{_shade(depth)}"/>')
+            if width >= 38 and height >= _LINE:
+                ink = "#fff" if abs(depth) > 0.6 else _INK
+                marks.append(_text(x, top + height / 2 + 4, _number(value, is_chance), ink=ink))
+    return Chart(f"{title} by {across[0]} and {up[0]}", _WIDTH, foot, "\n".join(marks))
+
+
+def _shade(depth: float) -> str:
+    ends = zip(_PALEST, _DEEPEST if depth >= 0 else _DEEPEST_LOSS, strict=True)
+    return "#" + "".join(f"{round(pale + (deep - pale) * abs(depth)):02x}" for pale, deep in ends)
+
+
+def _short(label: str) -> str:
+    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 1]}…"
+
+
+def _names_across(axis: Axis, xs: Sequence[float], room: float, top: float) -> tuple[list[str], int]:
+    """Slanted if they do not fit side by side. It also gives the height that the chart then needs."""
+    names = [_short(name) for name in axis[1]]
+    longest = max(map(len, names)) * _LETTER
+    turn, anchor, drop = (0, "middle", 0.0) if longest < room else (-45, "end", longest * 0.7)
+    marks = [
+        f'<g transform="translate({x:.1f} {top + 20}) rotate({turn})">{_text(0, 0, name, anchor)}</g>'
+        for x, name in zip(xs, names, strict=True)
+    ]
+    return [*marks, _text((xs[0] + xs[-1]) / 2, top + drop + 46, axis[0], bold=True)], round(top + drop + 60)
 
 
 def shifts(title: str, amounts: Mapping[str, float], is_chance: bool) -> Chart:
     """Bars to the left and right of no change."""
     middle, reach, line = 540, 150, 24
-    largest = max(map(abs, amounts.values()), default=1)
+    largest = max(map(abs, amounts.values()), default=0) or 1
     marks = [_text(16, 24, title, "start", bold=True)]
     for place, (name, amount) in enumerate(amounts.items()):
         top, length = 44 + place * line, abs(amount) / largest * reach

@@ -45,6 +45,7 @@ class Assembly:
         self._data, self._file, self._context = data, file, context
         self.origins = Origins()
         self.has_changed = False
+        self.copies: dict[str, list[str]] = {}
         #: The pieces that have a place only as one of a force or of some copies.
         self._unplaced: list[str] = []
         self._forces: list[Force] = []
@@ -124,8 +125,8 @@ class Assembly:
             self.has_changed = True
             write_out_rosters(data, ruleset, self._context.fresh())
             placed = {folded(name) for name, piece in written.items() if self._gives_place(ruleset, piece)}
-            made = copies.make_copies(data, ruleset.model, form, self.origins)
-            unplaced += [each for names in made.values() for each in names if folded(each) not in placed]
+            self.copies = copies.make_copies(data, ruleset.model, form, self.origins)
+            unplaced += [each for names in self.copies.values() for each in names if folded(each) not in placed]
         if form.placing and unplaced and (model := validate(ruleset.model, data)[0]):
             with suppress(BadInput):  # Setting up finds the same faults again.
                 trial, names = self._context.fresh(), [name for name in data[form.pieces] if name in unplaced]

@@ -21,6 +21,8 @@ from fracas.scenarios.validation import validate
 #: The key that marks a file as a force, and holds its title.
 FORCE = "force"
 FULL_STRENGTH = "full_strength"
+#: Printed costs, which only `fracas points` reads.
+COSTS = "costs"
 
 #: A table, and the name of something in it.
 Entry = tuple[str, str]
@@ -109,6 +111,7 @@ def read_force(document: Document, side: str, ruleset_id: str, folder: str, cont
     try:
         _check_heading(data, ruleset_id, form)
         del data[FORCE]
+        data.pop(COSTS, None)
         for key in (key for key in (*form.sheets, *form.rosters) if key in data):
             data[key] = _each(data[key], lambda file: posixpath.normpath(posixpath.join(folder, file)))
         write_out_rosters(data, ruleset, trial := context.fresh())
@@ -132,7 +135,7 @@ def _check_heading(data: Data, ruleset_id: str, form: ForceFormat) -> None:
         raise BadInput(Fault("is required", ("ruleset",)))
     if (own := registry.ruleset_id(data["ruleset"])) != ruleset_id:
         raise BadInput(Fault(f"this force is for {own}, and the scenario for {ruleset_id}", ("ruleset",)))
-    keys = ("ruleset", FORCE, form.pieces, *form.definitions, *form.sheets, *form.rosters, FULL_STRENGTH)
+    keys = ("ruleset", FORCE, form.pieces, *form.definitions, *form.sheets, *form.rosters, FULL_STRENGTH, COSTS)
     of_scenarios = (*registry.ruleset(ruleset_id).model.model_fields, "forces")
     causes = {
         key: "belongs in a scenario, not in a force" if key in of_scenarios else unknown("field", key, keys)

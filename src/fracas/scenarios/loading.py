@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -19,6 +19,7 @@ from fracas.names import respelt
 from fracas.scenarios import spelling
 from fracas.scenarios.assembly import FORCES, Assembly
 from fracas.scenarios.force_files import FORCE
+from fracas.scenarios.patterns import Fields, is_pattern
 from fracas.scenarios.validation import validate
 
 if TYPE_CHECKING:
@@ -33,6 +34,8 @@ class _Unassembled(NamedTuple):
     files: Mapping[str, bytes]
     #: Where to look for a force that a change names. None if it may read nothing from the disk.
     folder: Path | None
+    #: The names of each counted piece's copies.
+    copies: Mapping[str, Sequence[str]] = {}
 
 
 @dataclass(frozen=True)
@@ -68,9 +71,32 @@ Source = Scenario | str | os.PathLike[str] | Mapping[str, Any]
 def load(source: Source, *, set: Mapping[str, object] | None = None) -> Scenario:
     """Load a scenario from a path, the name of a bundled example, or its data.
 
-    `set` overrides fields by their dotted paths. Raises `BadInput` with every fault found.
+    `set` overrides fields by their dotted paths, or by patterns such as `ships.*.sensors`. Raises `BadInput` with
+    every fault found.
     """
-    changes = {parse_path(path): value for path, value in (set or {}).items()}
+    asked = set or {}
+    scenario = _changed(source, {parse_path(text): value for text, value in asked.items() if not is_pattern(text)})
+    if not any(map(is_pattern, asked)):
+        return scenario
+    fields, changes = _fields_of(scenario), dict[FieldPath, object]()
+    for text, value in asked.items():
+        changes |= fields.changes(text, value) if is_pattern(text) else {parse_path(text): value}
+    return _changed(scenario, changes)
+
+
+def _fields_of(scenario: Scenario) -> Fields:
+    ruleset, written = registry.ruleset(scenario.ruleset), scenario._unassembled
+    model = ruleset.model.model_validate(scenario.data).completed(Context(scenario.files.__getitem__))
+    return Fields(model, scenario._battle.implied(), ruleset.forces, written.copies if written else {})
+
+
+def with_files(scenario: Scenario, files: Mapping[str, bytes]) -> Scenario:
+    """So that a change may name these forces' files, on a machine that does not have them."""
+    written = scenario._unassembled
+    return replace(scenario, _unassembled=written and written._replace(files={**written.files, **files}))
+
+
+def _changed(source: Source, changes: Mapping[FieldPath, object]) -> Scenario:
     if isinstance(source, Scenario):
         if not changes:
             return source
@@ -152,7 +178,9 @@ def _build(written: _Unassembled, title: str) -> Scenario:
         faults = [next((slip for slip in slips if _may_echo(fault, [slip])), fault) for fault in error.faults]
         raise BadInput(*placed(faults)) from None
     context.warnings[:] = placed(context.warnings)
-    unassembled = written._replace(files=files, folder=written.folder and written.folder.absolute())
+    unassembled = written._replace(
+        files=files, folder=written.folder and written.folder.absolute(), copies=assembly.copies
+    )
     return replace(_scenario(data, context, title, battle), _unassembled=unassembled if assembly.has_changed else None)
 
 

@@ -1,1 +1,1 @@
-"""Odds over many variants of a scenario: a grid of values, the value that makes it even, or what matters most."""
+"""Odds over many variants of a scenario: grids, searches, comparisons, round robins and fitted prices."""

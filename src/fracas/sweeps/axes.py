@@ -10,6 +10,7 @@ from typing import Any
 from fracas.engine.numbers import plain
 from fracas.errors import BadInput
 from fracas.files.paths import parse_path, parse_value
+from fracas.scenarios.patterns import operator_of
 
 MAX_POINTS = 100_000
 
@@ -39,15 +40,20 @@ def _steps(text: str, first: Decimal, last: Decimal, step: Decimal) -> list[Any]
 
 def grid(vary: Mapping[str, Iterable[Any]]) -> list[dict[str, Any]]:
     """Every combination of values, the last path changing fastest."""
+    axes = checked_axes(vary)
+    return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+
+
+def checked_axes(vary: Mapping[str, Iterable[Any]]) -> dict[str, list[Any]]:
     if not vary:
         raise BadInput("say what to vary, as in --vary rounds=1..6")
     axes = {path: plain(list(islice(values, MAX_POINTS + 1))) for path, values in vary.items()}
     for path, values in axes.items():
-        parse_path(path)
+        parse_path(operator_of(path)[0])
         if not values:
             raise BadInput(f"{path} has no values to take")
     _check_size(math.prod(map(len, axes.values())))
-    return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+    return axes
 
 
 def _check_size(points: int) -> None:

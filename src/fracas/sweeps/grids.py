@@ -11,7 +11,9 @@ from fracas.errors import BadInput
 from fracas.scenarios import Source
 from fracas.sweeps.axes import grid
 from fracas.sweeps.results import Point, Sweep, changes, spelt
-from fracas.sweeps.survey import Settings, Survey
+from fracas.sweeps.search import cheapest
+from fracas.sweeps.survey import Survey
+from fracas.sweeps.worklist import Settings
 
 _PROBES = 9
 _ROUNDING = 1e-9
@@ -74,25 +76,28 @@ def solve(
     values: Iterable[Any],
     fact: str | None = None,
     *,
-    target: float = 0.5,
+    target: float | None = None,
     **settings: Unpack[Settings],
 ) -> Sweep:
     """Find, among these values in order, the one that makes the fight even. It is the result's `even`.
 
-    Even means that the first side wins as often as its strongest rival or, with a `fact`, that its chance or mean is
-    `target`. It probes the range, then narrows in on where the balance tips. `between` gives two values that it
-    tips between, far enough apart to allow for the luck of a sample.
+    Even means that the first side wins as often as its strongest rival or, with a `fact`, that it has a chance of a
+    half. It probes the range, then narrows in on where the balance tips. `between` gives two values that it tips
+    between, far enough apart to allow for the luck of a sample. With a `target`, it is `cheapest` for one path.
     """
+    if target is not None:
+        return cheapest(scenario, {path: values}, fact, target=target, **settings)
     variants = grid({path: values})
     survey = Survey(scenario, fact and [fact], settings)
     survey.refuse_if_all_illegal(variants)
+    survey.worklist.expect(min(len(variants), 2 * _PROBES))
     if not fact and len(survey.measures) < 2:
         raise BadInput("with only one side, say which fact should come out even")
 
     def lead(point: Point) -> Difference:
         first, *others = point.estimates.values()
         if fact:
-            return first - Estimate(float(target), float(target), float(target), first.is_chance)
+            return first - Estimate(0.5, 0.5, 0.5, first.is_chance)
         # In one sample, one side's good luck is the other's bad, so their doubts add up in full.
         rival = max(others, key=lambda found: found.value)
         return Difference(first.value - rival.value, first.low - rival.high, first.high - rival.low, True)

@@ -2,18 +2,20 @@
 
 import json
 import os
-from collections.abc import Mapping
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from fracas.analysis.intervals import Estimate
+from fracas.analysis.intervals import Difference, Estimate
 from fracas.engine import Note, Sheet, words
 from fracas.errors import BadInput
 from fracas.files.export import csv_text
 from fracas.files.writing import write_picture
 from fracas.reports import Document, Item, Reportable, charts
 from fracas.reports.document import Chart
+from fracas.scenarios.patterns import operator_of
 
 
 @dataclass(frozen=True)
@@ -28,10 +30,46 @@ class Point:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sweep(Reportable):
+class Study(Reportable):
+    """What many battles come to, as a report, as data and as charts."""
+
     ruleset: str
     title: str
     seed: int
+
+    @abstractmethod
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+
+    @abstractmethod
+    def to_records(self) -> list[dict[str, Any]]:
+        """Rows, as `pandas.DataFrame` takes them."""
+
+    @abstractmethod
+    def _charts(self) -> list[Chart]: ...
+
+    def to_csv(self) -> str:
+        records = self.to_records()
+        return csv_text([list(records[0]), *(record.values() for record in records)] if records else [])
+
+    def save_chart(self, path: str | os.PathLike[str], *, replace: bool = False) -> None:
+        """Write `.html` (the charts and the table, needing no network), `.svg` or `.png`.
+
+        It takes the place of an earlier chart that nobody has edited and, with `replace`, of any file.
+        """
+        file = chart_file(path)
+        if file.suffix.lower() == ".html":
+            write_picture(file, self.report("html").encode(), replace=replace)
+        elif not (drawn := self._charts()):
+            raise BadInput("there is no picture of this, as a picture shows one or two paths; save .html or CSV")
+        elif file.suffix.lower() == ".svg":
+            write_picture(file, charts.stacked(drawn).encode(), replace=replace)
+        else:
+            write_picture(file, charts.png(drawn), replace=replace)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sweep(Study):
     #: What was measured: the chance of a condition such as `winner=red`, or the mean of a fact.
     measures: tuple[str, ...]
     points: tuple[Point, ...]
@@ -55,30 +93,9 @@ class Sweep(Reportable):
         for point in self.points:
             record = {path: point.values.get(path) for path in self._paths}
             for name in self.measures:
-                found = point.estimates.get(name)
-                numbers = (found.value, found.low, found.high) if found else (None,) * 3
-                record |= dict(zip((name, f"{name} low", f"{name} high"), numbers, strict=True))
+                record |= columns(name, point.estimates.get(name))
             records.append(record | {"trials": point.trials, "error": point.error})
         return records
-
-    def to_csv(self) -> str:
-        records = self.to_records()
-        return csv_text([list(records[0]), *(record.values() for record in records)] if records else [])
-
-    def save_chart(self, path: str | os.PathLike[str], *, replace: bool = False) -> None:
-        """Write `.html` (the charts and the table, needing no network), `.svg` or `.png`.
-
-        It takes the place of an earlier chart that nobody has edited and, with `replace`, of any file.
-        """
-        file = chart_file(path)
-        if file.suffix.lower() == ".html":
-            write_picture(file, self.report("html").encode(), replace=replace)
-        elif not (drawn := self._charts()):
-            raise BadInput("a picture shows one or two paths; for more, save .html or use --format csv")
-        elif file.suffix.lower() == ".svg":
-            write_picture(file, charts.stacked(drawn).encode(), replace=replace)
-        else:
-            write_picture(file, charts.png(drawn), replace=replace)
 
     @property
     def _paths(self) -> list[str]:
@@ -90,16 +107,14 @@ class Sweep(Reportable):
         return [name for name in self.measures if name in above_zero or not self._hides_zeros]
 
     def _method(self) -> str:
-        trials = [point.trials for point in self.points if point.trials]
-        if not trials:
-            return "Exact odds."
-        some = any(found.low == found.high for point in self.points for found in point.estimates.values())
-        sampled = f"from {min(trials):,} battles a point or more (seed {self.seed}), with 95% intervals."
-        return f"Exact where no interval is shown; otherwise sampled {sampled}" if some else f"Sampled {sampled}"
+        return method_of([point.trials for point in self.points if not point.error], "a point", self.seed)
+
+    def _values_of(self, path: str) -> list[Any]:
+        return [point.values[path] for point in self.points]
 
     def _charts(self) -> list[Chart]:
         paths = self._paths
-        axes = [list(dict.fromkeys(spelt(point.values[path]) for point in self.points)) for path in paths]
+        axes = [list(dict.fromkeys(map(spelt, self._values_of(path)))) for path in paths]
         at = {tuple(map(spelt, point.values.values())): point.estimates for point in self.points}
         kinds = {name: found.is_chance for point in self.points for name, found in point.estimates.items()}
         are_chances = {name: kinds[name] for name in self._shown if name in kinds}
@@ -121,7 +136,7 @@ class Sweep(Reportable):
         return [
             charts.lines(
                 (paths[0], axes[0]),
-                {name: [_band(at[x,].get(name)) for x in axes[0]] for name in names},
+                {name: [_band(at.get((x,), {}).get(name)) for x in axes[0]] for name in names},
                 are_chances[names[0]],
             )
             for names in groups
@@ -157,7 +172,20 @@ def spelt(value: object) -> str:
 
 
 def changes(point: Point) -> str:
-    return ", ".join(f"{path} = {spelt(value)}" for path, value in point.values.items())
+    parts = ((*operator_of(text), spelt(value)) for text, value in point.values.items())
+    return ", ".join(f"{path} {operator}= {value}" for path, operator, value in parts)
+
+
+def columns(name: str, found: Estimate | Difference | None) -> dict[str, float | None]:
+    numbers = (found.value, found.low, found.high) if found else (None,) * 3
+    return dict(zip((name, f"{name} low", f"{name} high"), numbers, strict=True))
+
+
+def method_of(trials: Sequence[int | None], each: str, seed: int) -> str:
+    if not any(trials):
+        return "Exact odds."
+    sampled = f"from {min(filter(None, trials)):,} battles {each} or more (seed {seed}), with 95% intervals."
+    return f"Sampled {sampled}" if all(trials) else f"Exact where no interval is shown; otherwise sampled {sampled}"
 
 
 def _value(found: Estimate | None) -> float | None:

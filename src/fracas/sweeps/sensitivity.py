@@ -15,7 +15,8 @@ from fracas.reports.document import Chart
 from fracas.scenarios import Source, load
 from fracas.scenarios.loading import from_data
 from fracas.sweeps.results import Point, Sweep, changes
-from fracas.sweeps.survey import Settings, Survey
+from fracas.sweeps.survey import Survey
+from fracas.sweeps.worklist import Settings
 
 _MOST_BARS = 20
 _NO_STATISTICS = "options", "rounds", "full_strength"

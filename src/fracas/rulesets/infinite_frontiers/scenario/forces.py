@@ -58,7 +58,7 @@ class Forces:
     def statistics(self) -> dict[str, object]:
         """With rosters, profiles and options filled in."""
         units = {
-            name: {field: value for field, value in entry.model if isinstance(value, int | float)}
+            name: {field: value for field, value in entry.model if isinstance(value, int | float | str)}
             for name, entry in self.entries.items()
         }
         weapons = {

@@ -7,6 +7,7 @@ FORCES = ForceFormat(
     side="owner",
     sheets=("card_sheets",),
     of_one_battle=("at",),
+    equipment=("cards",),
     recovery={"reload": Recovery(refills=("fuel",))},
     sparring_partner={"cards": {"sparring-gun": {"mass": 1, "rad_hard": 1, "raygun": True}}},
     arena=lambda first, second: {"phasing": first},
