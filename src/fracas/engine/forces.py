@@ -56,6 +56,8 @@ class ForceFormat:
     comrades: tuple[str, ...] = ()
     #: A piece's lists or tables of what it carries, for `fracas points` to price.
     equipment: tuple[str, ...] = ("weapons",)
+    #: The most pieces in a force that `fracas points` draws.
+    most_drawn: int = 10
     recovery: Mapping[Care, Recovery] = field(default_factory=dict)
     placing: Placing | None = None
     #: A piece that any force can be attacked by, with no side. `fracas check` sets it against a force.

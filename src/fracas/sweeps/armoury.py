@@ -16,7 +16,7 @@ from fracas.scenarios.force_files import FORCE, Force, format_of
 MAX_ITEMS = 100
 
 _MOST_KINDS = 3
-_SMALLEST_LIMIT, _LARGEST_LIMIT = 5, 10
+_SMALLEST_LIMIT = 5
 _CHANCE_TO_LACK = 0.25
 
 
@@ -43,7 +43,7 @@ class Armoury:
         self._heading: Data = {"ruleset": forces[0].document.data["ruleset"], FORCE: "Drawn at random"}
         form = self._form
         sizes = [sum(_count(piece) for piece in force.data[form.pieces].values()) for force in forces]
-        self._most_pieces = min(_LARGEST_LIMIT, max(_SMALLEST_LIMIT, *sizes))
+        self._most_pieces = min(form.most_drawn, max(_SMALLEST_LIMIT, *sizes))
         written = {(force.side, name): self._plain(piece) for force in forces for name, piece in self._pieces(force)}
         settle_names(forces, {}, form)
         self._units: dict[str, Data] = {}

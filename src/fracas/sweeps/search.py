@@ -150,6 +150,10 @@ class _Searcher:
             raise BadInput(f"{self._name} is a chance, so its target is a share from 0 to 1: for 90%, give 0.9")
         trend, best = legal[-1] - legal[0], max(legal, key=lambda found: found.value)
         self._sign = -1 if trend.value < 0 and trend.is_clear() and not self._is_rise(legal[0], best) else 1
+        # Bad luck at the strongest mix would rule out all the others.
+        strongest, found = max(self._legal().items(), key=lambda tried: self._sign * tried[1].value)
+        if self._margins(found)[0] < 0 <= self._margins(found)[1]:
+            self._retest(strongest)
 
     def _each_alone(self) -> dict[str, Mix | None]:
         lines = {
@@ -160,9 +164,12 @@ class _Searcher:
     def _confirmed(self, mixes: Sequence[Mix]) -> Mix | None:
         """Of many that nearly reach the target one will seem to by luck, so it must do so again on fresh battles."""
         while (best := self._first(mixes, lambda found: self._margins(found)[0] >= 0)) and best not in self._retested:
-            self._tried[best] = self._survey.retested(self._tried[best])
-            self._retested.add(best)
+            self._retest(best)
         return best
+
+    def _retest(self, mix: Mix) -> None:
+        self._tried[mix] = self._survey.retested(self._tried[mix])
+        self._retested.add(mix)
 
     def _first(self, mixes: Sequence[Mix], reaches: Callable[[Estimate], bool]) -> Mix | None:
         """The first of these, which are in order of cost, that reaches. Each round halves or trims those left."""
