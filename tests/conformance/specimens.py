@@ -46,6 +46,9 @@ def suite_for(name):
         def option_specimens(self):
             return specimens_of(name).OPTIONS
 
+        def roll_specimens(self):
+            return getattr(specimens_of(name), "RARE_ROLLS", ())
+
         def secret_specimens(self):
             return specimens_of(name).SECRETS
 

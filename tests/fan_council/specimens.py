@@ -9,6 +9,16 @@ FIGHTS = ["battle", "trial", "invasion", "invasion", "naval-engagement", "blocka
 RAIDS = ["recon-raid", "resource-raid", "destroy-resources-raid", "pirate-base"]
 IN_SPACE = ["naval-recon", "planned-naval-engagement", "boarding", "scuttle-wreck", "commerce-disruption"]
 OTHERS = ["blockade-running", "guerilla-hunt", "castle-assault", "token-strike"]
+STATUSES = {"pinned": {"effects": [{"forbid": "fight"}, {"forbid": "retreat"}]}}
+HOUSE_RULES = [
+    {"on": "round", "seat": "blue", "chance": "1/4", "status": "pinned", "rounds": 1},
+    {"on": "hit", "to": "other", "uses": 1, "inflicts": {"quality": 1}},
+    {"on": "exchange", "uses": 1, "inflicts": {"fp": 1}},
+    {"on": "enter", "chance": "1/2", "inflicts": {"fp": 2}},
+    {"roll": "FC-9", "add": 2, "cost": {"chemical": 1}},
+    {"stat": "damage", "add": 10, "when": 'me.role == "defender"'},
+    {"wins": "red", "when": "sides.blue.damage > 1"},
+]
 
 
 def random_scenario(random):
@@ -38,6 +48,8 @@ def random_scenario(random):
     if order in FIGHTS:
         mission = {"order": random.choice(["headhunting", "destroy-supplies"]), "side": random.choice(["red", "blue"])}
         data |= _some(random, operations=[mission | {"modifier": 4}], games=[{"lost": {"red": 20, "blue": 45.5}}])
+    if random.random() < 0.25:
+        data |= {"house_rules": random.sample(HOUSE_RULES, 3), "statuses": STATUSES}
     return data
 
 
@@ -91,7 +103,41 @@ OPTIONS = {
     "fled": (Path(__file__).parent / "cases" / "megamek-log.toml", "lost"),
 }
 
+
+def _under(*effects):
+    """Red, under a trait that brings a rare roll about."""
+    return {"traits": {"fated": {"effects": list(effects)}}, "red": {"traits": ["fated"]}}
+
+
+_MISSIONS = ["operational-orders", "vip-location", "formation-location", "turn-agent", "incite-revolt", "terrorism"]
+RARE_ROLLS = [
+    *(scenario(order, operation={"modifier": -1}) for order in (*_MISSIONS, "assassination")),
+    scenario("disrupt-research", operation={"modifier": 3}),
+    scenario("battle", EVEN, events=True, **_under({"roll": "FC-10", "set": 4}, {"roll": "FC-11 event", "set": 5})),
+    scenario("battle", EVEN | {"pickets": blue(1, "aero", movement="mobile", order="patrol")}),
+    scenario("invasion", NUCLEAR, strikes=[STRIKE], blue={"scatter": True}, rounds=1),
+    scenario(
+        "invasion",
+        {"guards": red(9), "regulars": blue(4), "relief": blue(2, reserve="unplanned")},
+        red={"rolled": [4]},
+        blue={"rolled": [4]},
+        rounds=1,
+    ),
+    scenario(
+        "blockade-running", {"guards": red(2), "sabre": blue(2, "aero")}, **_under({"roll": "FC-29 run", "set": 1})
+    ),
+    scenario("token-strike", NUCLEAR, strikes=[STRIKE], **_under({"roll": "FC-50 damage", "set": 1})),
+    scenario("token-strike", NUCLEAR, strikes=[{"by": "guards", "token": "nuclear", "use": "biosphere"}]),
+]
+
 SECRETS = [
+    (
+        "red",
+        *(
+            scenario("resource-raid", {"guards": red(6), "regulars": blue(6, traits=traits)}, hex={"output": 4})
+            for traits in ([], ["dug-in"])
+        ),
+    ),
     ("red", scenario("battle", EVEN), scenario("battle", EVEN, blue={"commit": 25, "on_twelve": "events"})),
     ("red", scenario("invasion", EVEN), scenario("invasion", EVEN, blue={"retreat_below": 6})),
     ("red", *(scenario("invasion", EVEN | {"relief": blue(fp, reserve="ready")}) for fp in (1, 9))),

@@ -46,6 +46,8 @@ class Hook:
     sides: int = 6
     most_added: int = 10
     most_sides: int = 100
+    #: False where odds may leave the roll out or put it off, so that nothing can be paid for it.
+    takes_cost: bool = True
     #: Whether what is added to it is dice.
     is_pool: bool = False
     #: For a statistic: whether it is read once, when the battle is set up.

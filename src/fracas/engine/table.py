@@ -9,7 +9,7 @@ from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeVar, c
 from fracas.engine.asks import Ask, Doctrine, bare_decision, full_decision
 from fracas.engine.deadline import check_deadline
 from fracas.engine.decisions import Decision
-from fracas.engine.dice import Roll
+from fracas.engine.dice import Modifier, Roll
 from fracas.engine.effects.carriers import Carrier, Using
 from fracas.engine.narration import Narrator, Teller
 from fracas.engine.state import Part, Position, Tally
@@ -111,6 +111,10 @@ class Table(Teller, ABC):
     def happens(self, event: str) -> None:
         """Set off the triggers that wait for this event, for whoever is `acting`."""
         return
+
+    def additions(self, rule: str, seat: str | None, /, **fields: object) -> tuple[Modifier, ...]:
+        """What effects add to a roll whose dice were thrown elsewhere. It takes their uses and costs."""
+        return ()
 
     def changes(self, *rolls: str) -> bool:
         """Whether an effect may change a roll that cites one of these rules, or waits for one of these events."""

@@ -61,6 +61,10 @@ class Conformance(ABC):
         """A seat, and two scenarios that differ only in what it cannot know at its first open decision."""
         return ()
 
+    def roll_specimens(self) -> Iterable[Source]:
+        """Scenarios whose battles, with seed 0, make the declared rolls that are too rare for the others."""
+        return ()
+
     def _random_scenarios(self) -> Iterator[Scenario]:
         legal = 0
         for seed in range(2 * _RANDOM_SCENARIOS):
@@ -161,7 +165,7 @@ class Conformance(ABC):
     def test_every_declared_roll_takes_its_effects_at_every_table(self) -> None:
         hooks, scenarios = registry.ruleset(self.ruleset).catalogue.hooks["roll"], self._by_rolls_made()
         for name, hook in hooks.items():
-            assert name in scenarios, f"no example, random scenario or option specimen makes the roll {name}"
+            assert name in scenarios, f"no example, random scenario or specimen makes the roll {name}"
             changes = {"add": 2, "dice": 1, "sides": hook.sides + 2, "reroll": [1], "keep": 1, "set": hook.sides}
             for key in changes.keys() & hook.takes:
                 changed = fracas.load(scenarios[name], set={"house_rules": [{"roll": name, key: changes[key]}]})
@@ -185,7 +189,8 @@ class Conformance(ABC):
             fracas.load(source, set={f"options.{key}": value})
             for key, (source, value) in self.option_specimens().items()
         )
-        fought = [(_refereed(battle_of(each), 0).events, each) for each in (*self._all_scenarios(), *specimens)]
+        scenarios = *self._all_scenarios(), *specimens, *map(fracas.load, self.roll_specimens())
+        fought = [(_refereed(battle_of(each), 0).events, each) for each in scenarios]
         hooks = registry.ruleset(self.ruleset).catalogue.hooks
         return {
             roll_name(hooks, event.rule, event.fields): scenario

@@ -121,6 +121,8 @@ class Binder:
             fault((*named.field, key), f"cannot apply to that roll, which takes {', '.join(hook.takes)}", hook.rule)
         if kind == "roll" and effect.set is not None and not 1 <= effect.set <= (effect.sides or hook.sides):
             fault((*named.field, "set"), f"is no face of a d{effect.sides or hook.sides}", hook.rule)
+        if effect.cost and not hook.takes_cost:
+            fault((*named.field, "cost"), "cannot be paid for that roll", hook.rule)
         if (effect.sides or 0) > hook.most_sides:
             fault((*named.field, "sides"), f"should be at most {hook.most_sides} for that roll", hook.rule)
         if kind == "roll" and not effect.sides and max(effect.reroll, default=1) > hook.sides:
@@ -166,6 +168,7 @@ class Binder:
         changing = [*self._compile_conditions(battle), *(each.holder for each in in_force.carriers if each.holder)]
         limited = any(effect.uses or effect.cost or effect.optional or effect.on for effect in effects)
         in_force.reads_parts = bool(changing or limited or in_force.statuses or in_force.placed_subjects)
+        in_force.reads_facts = bool(changing)
         for fact in changing:
             state.read_by_rules |= tallies_read_by(lambda p, fact=fact: fact(InCondition(p)))  # type: ignore[misc]
         in_force.written = self._as_written()

@@ -141,6 +141,11 @@ class Effects:
         found = self.in_force.bearing_on(p, self, ("on", event), on, using, readings) if self.in_force else ()
         return [named.effect for named in found]
 
+    def decreed_winner(self, p: Position) -> str | None:
+        """The side that a house rule has given the battle to."""
+        verdict = p[self.in_force.decided] if self.in_force and self.in_force.decided else None
+        return verdict[0] if verdict else None
+
     def held(self, p: Position) -> tuple[Held, ...]:
         return p[self.statuses] if self.statuses else ()
 
@@ -169,6 +174,9 @@ def foresee(
 
 class EffectHooks:
     """How effects reach into one battle. Subclass it for what the rule set's catalogue declares."""
+
+    #: Whether a force acts as one, `using` its pieces. Each is then `me` to its own effects, and no effect stacks.
+    acts_in_groups = False
 
     def carriers(self) -> Iterable[Carrier]:
         """Every piece, weapon and place that has `effects`."""

@@ -75,6 +75,8 @@ class InForce:
         self.written: dict[str, Any] = {}
         #: Whether which effects apply can depend on where the battle stands.
         self.reads_parts = False
+        #: Whether some condition reads what changes in a battle.
+        self.reads_facts = False
 
     def sided(self) -> list[Carrier]:
         """The pieces that can hold statuses."""
@@ -85,11 +87,14 @@ class InForce:
         if not act.actor and seat:
             act = act._replace(actor=next((each for each in self.sided() if each.effects.name == seat), None))
         doer, sufferer = (act.actor, act.actors_gear), (act.target, act.targets_gear)
-        found = []
+        found, in_groups = list[Applying](), self.hooks.acts_in_groups
         for against, (me, using), (other, _) in (False, doer, sufferer), (True, sufferer, doer):
             side = (me and me.effects.side_now(p)) or (None if against else seat)
             for owner, named in self._candidates(p, subject, me, using) if me or not against else ():
-                applying = Applying(named, owner, me, other, side)
+                member = self.carriers.get(owner) if in_groups and owner.is_piece else None
+                applying = Applying(named, owner, member or me, other, side)
+                if in_groups and any(each.named is named for each in found):
+                    continue
                 if named.effect.against is against and self._holds(p, applying, act):
                     found.append(applying)
         return tuple(found)

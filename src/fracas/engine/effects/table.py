@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from fracas.engine.asks import YesOrNo
 from fracas.engine.catalogue import ROLL_CHANGES, roll_name
-from fracas.engine.dice import Dice, Faces, Roll
+from fracas.engine.dice import Dice, Faces, Modifier, Roll
 from fracas.engine.effects import triggers
 from fracas.engine.effects.carriers import Act, Carrier, Using
 from fracas.engine.effects.fields import Effect
@@ -164,6 +164,11 @@ class Affected(Relay):
         self._last = (roll, used, self.act) if used else None
         return self.table.roll(roll, rule, seat, what, **fields)
 
+    def additions(self, rule: str, seat: str | None, /, **fields: object) -> tuple[Modifier, ...]:
+        applying = self._applying(("roll", roll_name(self.in_force.declared, rule, fields)), seat)
+        used = [each.named for each in applying if each.named.effect.add and self.is_used(each, rule)]
+        return tuple(Modifier(effect.add, name) for name, effect, _ in used)
+
     def _throw(self, roll: Altered[Any], rule: str, seat: str | None, what: str) -> Faces:
         """Dice of each kind by themselves, and then their rerolls, as a person would throw them."""
 
@@ -199,7 +204,11 @@ class Affected(Relay):
         return self.table.call_step(call._replace(function=self._under(call.function)))
 
     def lastly(self, fills: Collection[Tally[Any]], step: Callable[..., None], *args: object) -> None:
-        self.table.lastly(fills, self._under(step), *args)
+        if self.in_force.reads_facts:
+            # A condition may read what the step fills, or what changes after it, so odds cannot put it off.
+            super().lastly(fills, step, *args)
+        else:
+            self.table.lastly(fills, self._under(step), *args)
 
     # A tabulated rule cannot read parts. Where effects must, odds take rules as steps, which merge nearly as well.
 

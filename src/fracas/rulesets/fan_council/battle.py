@@ -6,6 +6,7 @@ from typing import Any
 
 from fracas.engine import Battle, Block, Board, Context, Fact, Headline, OddsOf, Part, Position
 from fracas.rulesets.fan_council.doctrine.standard import standard
+from fracas.rulesets.fan_council.rules.effects import OperationHooks
 from fracas.rulesets.fan_council.rules.sequence import carry_out
 from fracas.rulesets.fan_council.rules.tables import MISSIONS
 from fracas.rulesets.fan_council.scenario.fields import Scenario
@@ -22,6 +23,7 @@ class FanCouncil(Battle):
     def __init__(self, scenario: Scenario, context: Context) -> None:
         self.op = op = set_up(scenario, context)
         self.state, self.seats = op.state, (op.attacker.name, op.defender.name)
+        self.effect_hooks = OperationHooks(op)
         self._facts = facts.facts_of(op)
 
     def fight(self, t: Board) -> None:

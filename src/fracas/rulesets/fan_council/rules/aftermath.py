@@ -3,12 +3,16 @@
 from typing import ClassVar, NamedTuple
 
 from fracas.engine import Board, Check, Lookup, Modifier, NoOrder, Position, ordered, query, step
+from fracas.rulesets.fan_council.rules.acting import (
+    side_roll,
+)
 from fracas.rulesets.fan_council.rules.arithmetic import fp
 from fracas.rulesets.fan_council.rules.asks import Menu
 from fracas.rulesets.fan_council.rules.endings import is_decided
+from fracas.rulesets.fan_council.rules.forces import who_knows
 from fracas.rulesets.fan_council.rules.losses import surrender
 from fracas.rulesets.fan_council.rules.state import Absent, Operation, Post, Ship, Side, Unit
-from fracas.rulesets.fan_council.rules.tables import RAID_SALVAGE, TWO_D6
+from fracas.rulesets.fan_council.rules.tables import RAID_SALVAGE, TWO_D6, as_percentage
 from fracas.rulesets.fan_council.rules.terms import RAIDS, Order, Outcome, Prisoners, UnitType
 
 ZELLBRIGEN_PERCENT = 50
@@ -109,8 +113,8 @@ def claim_salvage(t: Board, op: Operation) -> None:
         t.tell("FC-15", "Zellbrigen was upheld, so salvage is 50%")
         percent = ZELLBRIGEN_PERCENT
     else:
-        roll = Lookup(TWO_D6, claim.modifiers, row=int, caption=_PERCENT)
-        percent = t.roll(roll, "FC-15", claim.side.name, "Salvage")
+        roll = Lookup(TWO_D6, claim.modifiers, row=as_percentage, caption=_PERCENT)
+        percent = side_roll(t, op, claim.side, roll, "FC-15", "Salvage")
     _salvage(t, op, claim, percent)
 
 
@@ -126,17 +130,18 @@ def _salvage(t: Board, op: Operation, claim: Claim, percent: int) -> None:
 
 @step("FC-16")
 def _share_with_the_raider(t: Board, op: Operation, salvage: int, bonus: int) -> None:
-    percent = t.roll(RAID_SALVAGE.roll(Modifier(bonus, "success")), "FC-16", op.attacker.name, "Raid salvage")
+    percent = side_roll(t, op, op.attacker, RAID_SALVAGE.roll(Modifier(bonus, "success")), "FC-16", "Raid salvage")
     stolen = op.share(salvage, percent)
     t.tell("FC-16", "{side} carries off {stolen} FP of it", side=op.attacker, stolen=stolen)
     t[op.attacker.salvage], t[op.defender.salvage] = stolen.quarters, salvage - stolen.quarters
 
 
 @step("FC-45")
-def survey_wreck(t: Board, unit: Unit) -> None:
+def survey_wreck(t: Board, op: Operation, unit: Unit) -> None:
     condition = t[unit.condition]
     if condition.ship in (Ship.WRECKED, Ship.WRECKED_IN_MEGAMEK):
         megamek = Modifier(2 * (condition.ship == Ship.WRECKED_IN_MEGAMEK), "MegaMek")
         roll = Check(TWO_D6, (megamek,), needs=10, passes="salvageable", fails="a total loss")
-        saved = t.roll(roll, "FC-45", None, "The wreck of {unit}", unit=unit)
+        with t.acting(unit), t.heard_by(lambda: who_knows(t, op, unit)):
+            saved = t.roll(roll, "FC-45", None, "The wreck of {unit}", unit=unit)
         t[unit.condition] = condition._replace(ship=Ship.SALVAGEABLE if saved else Ship.LOST)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from fracas.engine import Board, Modifier, Position, Table, Total, query, rule, step
+from fracas.engine import Board, Modifier, Position, Table, itemised, query, rule, step
 from fracas.rulesets.fan_council.rules.arithmetic import fp
 from fracas.rulesets.fan_council.rules.asks import SideAsk
 from fracas.rulesets.fan_council.rules.forces import declare, ships_afloat
 from fracas.rulesets.fan_council.rules.horrors import spend_chemical
 from fracas.rulesets.fan_council.rules.losses import reduced, withdraw_from_line
 from fracas.rulesets.fan_council.rules.state import Operation, Ship, Side, Unit
-from fracas.rulesets.fan_council.rules.tables import D4, SIMPLE_RESOLUTION, Row
+from fracas.rulesets.fan_council.rules.tables import D4, SIMPLE_RESOLUTION, Row, roll_amount
 from fracas.rulesets.fan_council.rules.terms import GROUND_TYPES, SHIPS, Order, Quality, UnitOrder, UnitType
 
 SHIPS_MILITIA = 4
@@ -19,7 +19,8 @@ SHIPS_MILITIA = 4
 
 class Melee(NamedTuple):
     op: Operation
-    side: Side
+    party: Unit
+    ship: Unit
     chemical: bool
     boarders: int
     marines: int
@@ -37,10 +38,14 @@ def marines_of(p: Position, unit: Unit) -> int:
     return condition.present if unit.type == UnitType.MARINES else p[unit.marines]
 
 
+def is_free_to_board(p: Position, unit: Unit) -> bool:
+    return not (unit.effects.forbidden_by(p, "board") or unit.effects.forbidden_by(p, "fight"))
+
+
 def _boarding_party(p: Position, side: Side) -> Unit | None:
     """The unit in the fight with most marines."""
     line = p[side.fighting.line]
-    joining = (unit for unit in side.units if unit.listed.order != UnitOrder.HOLD)
+    joining = (unit for unit in side.units if unit.listed.order != UnitOrder.HOLD and is_free_to_board(p, unit))
     units = [unit for unit in joining if unit.type == UnitType.MARINES or (unit.listed.marines and line[unit.place])]
     return max((unit for unit in units if marines_of(p, unit)), key=partial(marines_of, p), default=None)
 
@@ -61,18 +66,21 @@ def _may_board(p: Position, side: Side, enemy: Side) -> bool:
 
 
 def _boarding_roll(t: Table, side: Side, posted: tuple[int, ...], bonus: int) -> Row:
-    if posted:
-        t.tell("FC-40", "{side} has posted a roll of {total}", side=side, total=posted[0])
-        return SIMPLE_RESOLUTION(posted[0] + bonus)
-    roll = SIMPLE_RESOLUTION.roll(Modifier(bonus, "chemical"))
-    return t.roll(roll, "FC-40", side.name, "{side} fights on board", side=side)
+    if not posted:
+        roll = SIMPLE_RESOLUTION.roll(Modifier(bonus, "chemical"))
+        return t.roll(roll, "FC-40", side.name, "{side} fights on board", side=side)
+    added = t.additions("FC-40", side.name)
+    t.tell("FC-40", "{side} has posted a roll of {total}{added}", side=side, total=posted[0], added=itemised(added))
+    return SIMPLE_RESOLUTION(posted[0] + bonus + sum(amount for amount, _ in added))
 
 
 @rule("FC-40", "FC-42")
 def _fight_on_board(t: Table, melee: Melee) -> Melee:
-    op, side, crew = melee.op, melee.side, melee.op.enemy_of(melee.side)
-    row = _boarding_roll(t, side, melee.posted[0], melee.chemical)
-    reply = _boarding_roll(t, crew, melee.posted[1], 0)
+    op, party, ship = melee.op, melee.party, melee.ship
+    with t.acting(party, ship):
+        row = _boarding_roll(t, op.side_of(party), melee.posted[0], melee.chemical)
+    with t.acting(ship, party):
+        reply = _boarding_roll(t, op.side_of(ship), melee.posted[1], 0)
     blow, answer = (
         op.share(melee.boarders + melee.taxis, row.percent),
         op.share(melee.marines + melee.militia, reply.percent),
@@ -95,7 +103,8 @@ def _taxis_docked(t: Table, side: Side, party: Unit) -> int:
     """Each is a quarter of an FP, on the first roll (FC-41)."""
     taxis = party.listed.taxis
     if taxis > 1:
-        taxis = min(taxis, t.roll(Total(D4), "FC-41", side.name, "Battle taxis"))
+        with t.acting(party):
+            taxis = min(taxis, roll_amount(t, D4, "FC-41", side.name, "Battle taxis"))
     if taxis:
         t.tell("FC-41", "Battle taxis add {amount} FP to the first roll", amount=fp(taxis))
     return taxis
@@ -114,7 +123,7 @@ def board(t: Board, op: Operation, party: Unit, ship: Unit) -> bool:
     boarders = marines_of(t, party)
     militia = SHIPS_MILITIA if ship.type == UnitType.WARSHIP else 0
     posted = (t[side.posted], t[crew.posted]) if op.scenario.order == Order.BOARDING else ((), ())
-    melee = Melee(op, side, chemical, boarders, t[ship.marines], militia, _taxis_docked(t, side, party), posted)
+    melee = Melee(op, party, ship, chemical, boarders, t[ship.marines], militia, _taxis_docked(t, side, party), posted)
     melee = t.repeat(_fight_on_board, melee, Melee.is_over)
     t[ship.marines] = melee.marines
     if party.type == UnitType.MARINES:

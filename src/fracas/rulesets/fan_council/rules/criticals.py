@@ -9,6 +9,9 @@ from itertools import product
 from typing import ClassVar, NamedTuple
 
 from fracas.engine import Board, NoOrder, Pick, Position, Table, ordered, query, rule, shortcut, step
+from fracas.rulesets.fan_council.rules.acting import (
+    as_side,
+)
 from fracas.rulesets.fan_council.rules.arithmetic import fp
 from fracas.rulesets.fan_council.rules.asks import Menu
 from fracas.rulesets.fan_council.rules.boarding import may_board
@@ -74,16 +77,17 @@ def _gain(t: Table, drawn: Drawn, event: CriticalEvent, checker: Checker) -> Dra
         return drawn
     events, percent, vip_captured, forces_retreat, unread = drawn
     if event == CriticalEvent.ENCIRCLEMENT and not checker.may_board:
-        percent = t.roll(_ENCIRCLED, "FC-11", side.name, "Encircled")
+        percent = t.roll(_ENCIRCLED, "FC-11", side.name, "Encircled", label="encirclement")
     elif event == CriticalEvent.VIP_CASUALTY:
-        vip_captured = t.roll(_VIP_FATE, "FC-11", side.name, "The VIP") == "captured"
+        vip_captured = t.roll(_VIP_FATE, "FC-11", side.name, "The VIP", label="vip") == "captured"
     return Drawn(events | {event}, percent, vip_captured, forces_retreat, unread)
 
 
 @rule("FC-11")
 def draw_event(t: Table, drawn: Drawn, checker: Checker) -> Drawn:
     side = checker.side
-    event = t.roll(_NAVAL_EVENT if checker.may_board else _EVENT, "FC-11", side.name, "{side}'s event", side=side)
+    roll = _NAVAL_EVENT if checker.may_board else _EVENT
+    event = t.roll(roll, "FC-11", side.name, "{side}'s event", side=side, label="event")
     if event in checker.put_off:
         return drawn._replace(unread=drawn.unread + 1)
     return drawn if event in checker.moot else _gain(t, drawn, event, checker)
@@ -134,7 +138,8 @@ def _draw(t: Board, op: Operation, side: Side, checks: int, *, lasting: bool) ->
     heeded = [event for event in _heeded_afterwards(t, op, side, lasting=lasting) if event not in boardings]
     moot = tuple(event for event in CriticalEvent if event not in at_once and event not in heeded)
     can_wait = tuple(event for event in heeded if event not in at_once)
-    drawn = _roll_checks(t, Checker(side, op.options.critical_events, bool(boardings), moot), checks, can_wait)
+    with as_side(t, op, side, "FC-10", "FC-11"):
+        drawn = _roll_checks(t, Checker(side, op.options.critical_events, bool(boardings), moot), checks, can_wait)
     op.rely_on(t, "FC-R5", *["FC-R6"] * bool(drawn.events))
     captives = _encircle(t, op, side, drawn.encircled_percent) if drawn.encircled_percent else 0
     t[own.captures] = Captures(captives, len(drawn.events.intersection(boardings)))

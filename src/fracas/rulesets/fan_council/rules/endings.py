@@ -5,6 +5,9 @@ from fractions import Fraction
 from typing import ClassVar, Literal
 
 from fracas.engine import NO_ORDER, Board, Narrator, NoOrder, Position, narration, query, step
+from fracas.rulesets.fan_council.rules.acting import (
+    forbidden_to,
+)
 from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS
 from fracas.rulesets.fan_council.rules.asks import Menu
 from fracas.rulesets.fan_council.rules.forces import present_fp
@@ -14,11 +17,20 @@ from fracas.rulesets.fan_council.rules.terms import Order, Outcome, Terms
 
 Resolve = Literal["stay", "retreat", "surrender"]
 
+_GIVING_WAY: tuple[Resolve, ...] = "surrender", "retreat"
 _FOR_THE_GROUND = (Order.BATTLE, Order.TRIAL, Order.INVASION)
 
 
 def is_decided(p: Position, op: Operation) -> bool:
     return p[op.result].outcome != Outcome.CONTINUES
+
+
+def result_of(p: Position, op: Operation) -> Result:
+    """As it stands, unless a house rule has given the operation to a side."""
+    result, winner = p[op.result], op.terrain.effects.decreed_winner(p)
+    if winner in (None, result.winner):
+        return result
+    return Result(Outcome.SUCCESS if winner == op.attacker.name else Outcome.FAILURE, str(winner))
 
 
 def conclude(t: Board, op: Operation, winner: Side | None, outcome: Outcome | None = None) -> None:
@@ -88,6 +100,9 @@ class AcceptTerms(Menu[bool]):
 
 def _resolve(t: Board, op: Operation, side: Side) -> Resolve:
     barred: dict[Resolve, str] = {"retreat": "disrupted"} if t[side.disrupted] else {}
+    for resolve in _GIVING_WAY:
+        if effect := forbidden_to(t, op, side, resolve):
+            barred.setdefault(resolve, f"bound by {effect}")
     _tell_barred(t, asked := FightOn(side, barred))
     return t.ask(asked)
 
@@ -97,14 +112,15 @@ def _tell_barred(t: Narrator, asked: FightOn) -> None:
     for resolve in asked.called_for(t)[:1]:
         if why := asked.barred.get(resolve):
             template = "{side} is {why}, so it cannot {resolve}"
-            t.skip_order(asked.seat(), "FC-12", template, side=asked.side, why=why, resolve=resolve)
+            rule = "FC-12" if resolve == "retreat" and t[asked.side.disrupted] else "FC-17"
+            t.skip_order(asked.seat(), rule, template, side=asked.side, why=why, resolve=resolve)
 
 
 @step("FC-17")
 def take_stock(t: Board, op: Operation) -> None:
     """Each side may retreat or surrender. If both would, neither does (FC-R8)."""
     resolves = [_resolve(t, op, side) for side in op.sides]
-    for giving_way in "surrender", "retreat":
+    for giving_way in _GIVING_WAY:
         sides = [side for side in op.sides if resolves[side.index] == giving_way]
         if len(sides) == 2:
             t.tell("FC-R8", "Both sides would {give_way}, so neither does", give_way=giving_way)

@@ -8,6 +8,9 @@ from fracas.engine import (
     query,
     step,
 )
+from fracas.rulesets.fan_council.rules.acting import (
+    happens_to,
+)
 from fracas.rulesets.fan_council.rules.arithmetic import fp
 from fracas.rulesets.fan_council.rules.endings import conclude, put_to_flight
 from fracas.rulesets.fan_council.rules.exchange import Clash, Verdict, exchange
@@ -23,7 +26,7 @@ from fracas.rulesets.fan_council.rules.interdiction import (
 )
 from fracas.rulesets.fan_council.rules.rounds import fight_rounds, lift_disruption, play_round
 from fracas.rulesets.fan_council.rules.state import NOBODY, Operation, Side
-from fracas.rulesets.fan_council.rules.terms import SHIPS, Order, UnitOrder, UnitType
+from fracas.rulesets.fan_council.rules.terms import GROUND_TYPES, SHIPS, Order, UnitOrder, UnitType
 
 BATTLES_IN_AN_INVASION = 3
 ON_THE_GROUND: Forces = (Force.GROUND_AND_AIR, Force.GROUND_AND_AIR)
@@ -71,20 +74,32 @@ def _meet_interdiction(t: Board, op: Operation, *, is_usual: bool) -> None:
         raise_interdiction(t, op, op.defender, is_usual=is_usual)
 
 
+def set_down(t: Board, op: Operation) -> None:
+    """The attacker's troops reach the ground."""
+    troops = (unit for unit in op.attacker.units if unit.type in GROUND_TYPES and unit.listed.order != UnitOrder.HOLD)
+    happens_to(t, op, "enter", troops)
+
+
+def _land(t: Board, op: Operation) -> None:
+    if t.changes("enter") and not t[op.landed]:
+        set_down(t, op)
+    t[op.landed] = True
+
+
 def _is_held_off(t: Board, op: Operation, rounds_left: bool) -> bool:
     """While an interdiction holds, the round goes on fighting it (FC-R13)."""
     if not is_interdicted(t, op):
-        t[op.landed] = True
+        _land(t, op)
         return False
     if not interdiction_holds(t, op):
         # Strikes have broken it, which leaves this round without an exchange.
-        t[op.landed] = True
+        _land(t, op)
         lift_disruption(t, op)
     elif contest_interdiction(t, op, op.attacker, Force.GROUND, rounds_left):
         t.tell("FC-R13", "{side} cannot get through", side=op.attacker)
         put_to_flight(t, op, op.attacker, on_the_ground=False)
     elif not interdiction_holds(t, op):
-        t[op.landed] = True
+        _land(t, op)
     return True
 
 

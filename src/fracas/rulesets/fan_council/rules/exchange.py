@@ -12,6 +12,13 @@ from fracas.engine import (
     query,
     step,
 )
+from fracas.rulesets.fan_council.rules.acting import (
+    as_side,
+    dealing_hits,
+    happens_to,
+    side_percentage,
+    taking_part,
+)
 from fracas.rulesets.fan_council.rules.arithmetic import Share, fp
 from fracas.rulesets.fan_council.rules.boarding import seize_opportunity
 from fracas.rulesets.fan_council.rules.criticals import make_checks
@@ -58,10 +65,12 @@ def exchange(t: Board, op: Operation, clash: Clash) -> Verdict:
 def engage(t: Board, op: Operation, clash: Clash) -> Verdict:
     """An exchange between forces that are drawn up, in FC-R4's order."""
     op.rely_on(t, "FC-R1", "FC-R10", "FC-R11", "FC-R12")
+    happens_to(t, op, "exchange", taking_part(t, *op.sides))
     if game := _next_game(t, op):
         t.subheading("FC-8", "MegaMek game")
-        for side in op.sides:
-            _lose_battle_value(t, op, side, game)
+        with dealing_hits(t, op):
+            for side in op.sides:
+                _lose_battle_value(t, op, side, game)
         verdict = _take_the_count(t, op, clash, game.winner)
     else:
         t.subheading("FC-9", "Break Interdiction" if clash.breaker else "Simple Resolution")
@@ -85,8 +94,7 @@ def _resolve_simply(t: Board, op: Operation, clash: Clash) -> Verdict:
         _take_captives(t, op, side)
     for side in op.sides:
         _deal_damage(t, op, side)
-    for side in op.sides:
-        take_damage(t, op, side)
+    trade_damage(t, op)
     return _take_the_count(t, op, clash)
 
 
@@ -96,15 +104,19 @@ def _take_the_count(t: Board, op: Operation, clash: Clash, agreed_winner: str | 
     if Force.INTERDICTORS in clash.forces:
         _wear_down_interdiction(t, op)
     verdict = _judge(t, op, agreed_winner)
+    if winner := verdict.winner:
+        happens_to(t, op, "victory", taking_part(t, winner))
     assess_damage(t, op)
     return verdict
 
 
-def combat_roll(t: Board, side: Side, chart: Chart[Row], rule: str, *more: Modifier) -> Row:
-    """A roll that is already posted uses no dice."""
+def combat_roll(t: Board, op: Operation, side: Side, chart: Chart[Row], rule: str, *more: Modifier) -> Row:
+    """A roll that is already posted uses no dice, so effects can only add to it."""
     modifiers = (Modifier(side.orders.modifier, "modifier"), Modifier(t[side.edge], "events"), *more)
-    if not (posted := t[side.posted]):
-        return t.roll(chart.roll(*modifiers), rule, side.name, "{side} rolls", side=side)
+    with as_side(t, op, side, rule):
+        if not (posted := t[side.posted]):
+            return t.roll(chart.roll(*modifiers), rule, side.name, "{side} rolls", side=side, label="combat")
+        modifiers += t.additions(rule, side.name, label="combat")
     t[side.posted] = posted[1:]
     total = posted[0] + sum(amount for amount, _ in modifiers)
     working = f"{posted[0]}{itemised(modifiers)} = {total}" if itemised(modifiers) else total
@@ -118,11 +130,11 @@ def _make_combat_roll(t: Board, op: Operation, side: Side, clash: Clash) -> None
     if op.options.disrupted == "silent" and t[side.disrupted]:
         t.tell("FC-R9", "{side} is disrupted, and does not fight back", side=side)
     elif clash.breaker is None:
-        row = combat_roll(t, side, SIMPLE_RESOLUTION, "FC-9")
+        row = combat_roll(t, op, side, SIMPLE_RESOLUTION, "FC-9")
     else:
         transports = Modifier(-BREAKING_INTERDICTION, "transports")
         modifier = transports if side is clash.breaker else Modifier(BREAKING_INTERDICTION, "interdicting")
-        row = combat_roll(t, side, INTERDICTION, "FC-36", modifier)
+        row = combat_roll(t, op, side, INTERDICTION, "FC-36", modifier)
     t[side.fighting.row], t[side.disrupted] = row, False
     if row is not None and row.letters and op.options.critical_events:
         # A side checks for its own high roll and for the enemy's low one, so perhaps twice (FC-R5).
@@ -149,6 +161,7 @@ def _deal_damage(t: Board, op: Operation, side: Side) -> None:
     """Its percentage of the FP that it has in the fight after captures."""
     if (percent := t[side.fighting.percent]) is None:
         return
+    percent = side_percentage(t, op, side, "damage", percent, "FC-9")
     damage = op.share(strength(t, side), percent)
     t[side.fighting.percent], t[op.enemy_of(side).fighting.damage] = None, damage.quarters
     _tell_share(t, "FC-9", side, "deals", damage)
@@ -161,8 +174,14 @@ def _tell_share(t: Narrator, rule: str, side: Side, does: str, share: Share) -> 
     t.tell(rule, "{side} ({units}) {does} {share}", side=side, units=units or "nothing", does=does, share=share)
 
 
+def trade_damage(t: Board, op: Operation) -> None:
+    with dealing_hits(t, op):
+        for side in op.sides:
+            _take_damage(t, op, side)
+
+
 @step("FC-9", "FC-43")
-def take_damage(t: Board, op: Operation, side: Side) -> None:
+def _take_damage(t: Board, op: Operation, side: Side) -> None:
     """Damage stops at the side's FP in the fight, or at the tenth that a last stand keeps (FC-R7)."""
     own = side.fighting
     most = sum(t[own.line])

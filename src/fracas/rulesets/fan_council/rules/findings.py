@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from fracas.engine import Dice, Roll, Table, Total, itemised
-from fracas.engine.dice import Faces, Modifier
+from fracas.engine import Dice, Roll, Table, itemised
+from fracas.engine.dice import Faces, Modifier, as_total
 from fracas.rulesets.fan_council.rules.state import Report
-from fracas.rulesets.fan_council.rules.tables import MISSIONS, TWO_D6, Finding
+from fracas.rulesets.fan_council.rules.tables import MISSIONS, TWO_D6, Finding, roll_amount
 from fracas.rulesets.fan_council.rules.terms import Order, Outcome
 
 HIGHEST_LOW_ROLL = 4
@@ -27,8 +27,11 @@ class MissionRoll(Roll[int]):
 
     def read(self, faces: Faces) -> int:
         if self.low_rolls_fail and sum(faces) <= HIGHEST_LOW_ROLL:
-            return BLOWN if sum(faces) == 2 else BUNGLED
+            return BLOWN if sum(faces) <= 2 else BUNGLED
         return max((lowest for lowest, _ in self.rows if lowest <= self._total(faces)), default=0)
+
+    def condense(self, faces: Faces) -> Faces:
+        return as_total(faces)
 
     def show(self, faces: Faces) -> str:
         reading = self.read(faces)
@@ -46,9 +49,8 @@ def collect(t: Table, report: Report, rule: str, finding: Finding, seat: str | N
     """Add a row's yield to a report, rolling its dice."""
     amount = finding.amount
     if finding.dice:
-        amount += t.roll(
-            Total(Dice(finding.dice)), rule, seat, finding.fact.replace("_", " ").capitalize().replace("fp", "FP")
-        )
+        what = finding.fact.replace("_", " ").capitalize().replace("fp", "FP")
+        amount += roll_amount(t, Dice(finding.dice), rule, seat, what, "yield")
     yields: dict[str, Any] = {finding.fact: getattr(report, finding.fact) + amount} if finding.fact else {}
     return report._replace(terror=finding.terror, **yields)
 

@@ -82,6 +82,8 @@ def kind_of(unit: Unit, condition: Condition) -> UnitType:
 
 
 def _is_called_on(p: Position, op: Operation, side: Side, unit: Unit, force: Force) -> bool:
+    if unit.effects.forbidden_by(p, "fight"):
+        return False
     if force == Force.TARGET:
         return unit.name == op.scenario.target
     if force == Force.INTERDICTORS:

@@ -1,6 +1,10 @@
 """Guerillas and Castles Brian (FC-32, FC-R21)."""
 
-from fracas.engine import Board, Check, Total, step
+from fracas.engine import Board, Check, step
+from fracas.rulesets.fan_council.rules.acting import (
+    as_side,
+    side_roll,
+)
 from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS
 from fracas.rulesets.fan_council.rules.endings import conclude, is_decided
 from fracas.rulesets.fan_council.rules.exchange import combat_roll
@@ -15,7 +19,7 @@ from fracas.rulesets.fan_council.rules.forces import (
 from fracas.rulesets.fan_council.rules.losses import allocate, hurt, record_damage, reinforce
 from fracas.rulesets.fan_council.rules.rounds import begin_round, end_round, special_scenarios
 from fracas.rulesets.fan_council.rules.state import Operation, Side
-from fracas.rulesets.fan_council.rules.tables import D6, INTERDICTION, TWO_D6
+from fracas.rulesets.fan_council.rules.tables import D6, INTERDICTION, TWO_D6, roll_amount
 
 PIN_DOWN = Check(TWO_D6, needs=10, passes="the guerillas are pinned down", fails="they slip away")
 PENETRATE = Check(TWO_D6, needs=10, passes="the defences are breached", fails="the assault is repelled")
@@ -27,9 +31,11 @@ def hunt_guerillas(t: Board, op: Operation) -> None:
     hunter, guerillas = op.sides
     if guerillas.orders.going_to_ground:
         form_line(t, op, guerillas, Force.GROUND)
-        abandoned = t.roll(Total(D6), "FC-32", guerillas.name, "Equipment left behind, in FP")
+        with as_side(t, op, guerillas, "FC-32"):
+            abandoned = roll_amount(t, D6, "FC-32", guerillas.name, "Equipment left behind, in FP", "abandon")
         _lose(t, op, guerillas, abandoned * QUARTERS)
-    pinned = not can_fight(t, op, guerillas, Force.GROUND) or t.roll(PIN_DOWN, "FC-32", hunter.name, "The hunt")
+    is_gone = not can_fight(t, op, guerillas, Force.GROUND)
+    pinned = is_gone or side_roll(t, op, hunter, PIN_DOWN, "FC-32", "The hunt", label="hunt")
     if not pinned:
         form_line(t, op, guerillas, Force.GROUND)
         _attrition(t, op, guerillas, strength(t, guerillas))
@@ -56,7 +62,7 @@ def _storm(t: Board, op: Operation) -> None:
     attacker, defender = op.sides
     breached = False
     if all(can_fight(t, op, side, Force.GROUND) for side in op.sides):
-        breached = t.roll(PENETRATE, "FC-32", attacker.name, "The assault")
+        breached = side_roll(t, op, attacker, PENETRATE, "FC-32", "The assault", label="assault")
         for side in op.sides:
             form_line(t, op, side, Force.GROUND)
         own_fp = op.options.castle_damage == "own-fp"
@@ -74,7 +80,7 @@ def _storm(t: Board, op: Operation) -> None:
 @step("FC-32")
 def _attrition(t: Board, op: Operation, side: Side, base: int) -> None:
     """A roll costs the roller its percentage. Defenders grow on the lowest rows; assaulters never do."""
-    row = combat_roll(t, side, INTERDICTION, "FC-32")
+    row = combat_roll(t, op, side, INTERDICTION, "FC-32")
     if row.growth and side is op.defender:
         growth = op.share(strength(t, side), row.growth)
         reinforce(t, first := units_in_the_fight(t, side)[0], growth.quarters)

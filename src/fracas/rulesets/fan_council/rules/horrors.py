@@ -55,7 +55,7 @@ def sabotage(t: Table, element: str, seat: str | None) -> int | None:
 
 def damages_biosphere(t: Table, seat: str | None, *modifiers: Modifier) -> bool:
     roll = Check(TWO_D6, modifiers, needs=12, passes="the world drops a level of development", fails="no lasting harm")
-    return t.roll(roll, "FC-50", seat, "The biosphere")
+    return t.roll(roll, "FC-50", seat, "The biosphere", label="biosphere")
 
 
 def _caption(total: int) -> str:
@@ -109,4 +109,6 @@ def face_the_horrors(t: Board, op: Operation) -> None:
     t.subheading("FC-52", "The Horrors of War")
     op.rely_on(t, "FC-R26")
     elements = tuple(dict.fromkeys(map(str, filter(None, (scenario.element, *scenario.hex.elements)))))
-    t[op.havoc] = roll_horrors(t, t[op.havoc], _full_fifties(t, op), t[op.atrocities], elements, scenario.hex.station)
+    havoc, damage = t[op.havoc], _full_fifties(t, op)
+    with t.acting(op.terrain):
+        t[op.havoc] = roll_horrors(t, havoc, damage, t[op.atrocities], elements, scenario.hex.station)

@@ -3,11 +3,14 @@
 from typing import ClassVar
 
 from fracas.engine import Board, Check, Modifier, NoOrder, Position, only, ordered, query, step
+from fracas.rulesets.fan_council.rules.acting import (
+    side_roll,
+)
 from fracas.rulesets.fan_council.rules.arithmetic import fp
 from fracas.rulesets.fan_council.rules.asks import Premise
 from fracas.rulesets.fan_council.rules.exchange import Clash, exchange
 from fracas.rulesets.fan_council.rules.forces import Force, can_fight, declare, eligible, kind_of, seeks_unseen_ships
-from fracas.rulesets.fan_council.rules.state import Interdiction, Operation, Post, Side
+from fracas.rulesets.fan_council.rules.state import Interdiction, Operation, Post, Side, Unit
 from fracas.rulesets.fan_council.rules.tables import RAID_TRANSIT_NEEDS, TWO_D6
 from fracas.rulesets.fan_council.rules.terms import GROUND_TYPES, NAVAL_TYPES, UnitOrder, UnitType
 
@@ -20,11 +23,12 @@ def pirate_transit(t: Board, op: Operation) -> bool:
     blockade = Modifier(-BLOCKADE_PENALTY * op.scenario.hex.blockade, "blockade")
     roll = Check(TWO_D6, (blockade,), needs=op.options.pirate_transit_target)
     op.rely_on(t, "FC-R15")
-    return t.roll(roll, "FC-39", op.attacker.name, "Pirate transit")
+    return side_roll(t, op, op.attacker, roll, "FC-39", "Pirate transit", label="pirate-transit")
 
 
 def raid_transit(t: Board, op: Operation) -> bool:
-    return t.roll(Check(TWO_D6, needs=RAID_TRANSIT_NEEDS), "FC-39", op.attacker.name, "Raid transit")
+    roll = Check(TWO_D6, needs=RAID_TRANSIT_NEEDS)
+    return side_roll(t, op, op.attacker, roll, "FC-39", "Raid transit", label="raid-transit")
 
 
 @step("FC-20")
@@ -33,7 +37,7 @@ def recall_patrols(t: Board, op: Operation) -> None:
     side = op.defender
     for unit in side.units:
         if unit.listed.order == UnitOrder.PATROL and t[unit.condition].post == Post.HERE:
-            with t.heard_by(lambda: only(side.name)):
+            with t.acting(unit), t.heard_by(lambda: only(side.name)):
                 joins = t.roll(PATROL, "FC-20", side.name, "{unit} is on patrol", unit=unit)
             if joins:
                 declare(t, side, [unit])
@@ -67,6 +71,10 @@ def weigh_the_honors_of_war(t: Board, op: Operation) -> None:
             t.tell("FC-44", "{side} sets aside the Honors of War, and targets JumpShips", side=side)
 
 
+def _is_free_to_interdict(p: Position, unit: Unit) -> bool:
+    return not (unit.effects.forbidden_by(p, "interdict") or unit.effects.forbidden_by(p, "fight"))
+
+
 class Interdict(Premise[bool]):
     rule = "FC-33"
     question = "Do your aerospace and WarShips without orders interdict the enemy's transports?"
@@ -85,6 +93,7 @@ def raise_interdiction(t: Board, op: Operation, side: Side, *, is_usual: bool) -
     """Say whether a side interdicts."""
     its_order = UnitOrder.DEFENSIVE_INTERDICTION if side is op.defender else UnitOrder.OFFENSIVE_INTERDICTION
     craft = [u for u in side.units if t[u.condition].present and kind_of(u, t[u.condition]) in NAVAL_TYPES]
+    craft = [unit for unit in craft if _is_free_to_interdict(t, unit)]
     free = [unit for unit in craft if unit.listed.order in (None, UnitOrder.PATROL)]
     if free and not t.ask(Interdict(side) if is_usual else InterdictUnusually(side)):
         free = []
@@ -109,8 +118,9 @@ def is_interdicted(p: Position, op: Operation) -> bool:
 def _is_worn_out(p: Position, op: Operation) -> bool | None:
     if (interdiction := p[op.interdiction]) is None:
         return None
-    units = op.sides[interdiction.side].units
-    return not interdiction.margin or not any(p[units[place].condition].present for place in interdiction.places)
+    units = (op.sides[interdiction.side].units[place] for place in interdiction.places)
+    able = (unit for unit in units if _is_free_to_interdict(p, unit))
+    return not interdiction.margin or not any(p[unit.condition].present for unit in able)
 
 
 def interdiction_holds(t: Board, op: Operation) -> bool:

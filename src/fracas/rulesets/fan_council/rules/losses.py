@@ -77,7 +77,15 @@ def fails_survival(t: Board, side: Side, unit: Unit, amount: int) -> bool:
     condition = t[unit.condition]
     if kind_of(unit, condition) not in SHIPS or amount == condition.quarters:
         return False
-    return not t.roll(SURVIVAL, "FC-43", side.name, "Survival of {unit}", unit=unit)
+    with t.acting(unit):
+        return not t.roll(SURVIVAL, "FC-43", side.name, "Survival of {unit}", unit=unit)
+
+
+def weaken_interdiction(t: Board, op: Operation, unit: Unit, amount: int) -> None:
+    """Losses outside an exchange count towards an interdiction's failing (FC-35)."""
+    interdiction = t[op.interdiction]
+    if interdiction and interdiction.includes(op.side_of(unit).index, unit.place):
+        t[op.interdiction] = interdiction._replace(margin=max(0, interdiction.margin - 4 * amount))
 
 
 def record_damage(t: Board, op: Operation, side: Side, amount: int) -> None:

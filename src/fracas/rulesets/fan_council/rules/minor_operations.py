@@ -3,11 +3,14 @@
 from fractions import Fraction
 
 from fracas.engine import Board, Check, Dice, Lookup, step
+from fracas.rulesets.fan_council.rules.acting import (
+    side_roll,
+)
 from fracas.rulesets.fan_council.rules.arithmetic import decimal
-from fracas.rulesets.fan_council.rules.boarding import board, marines_of, take_prize
+from fracas.rulesets.fan_council.rules.boarding import board, is_free_to_board, marines_of, take_prize
 from fracas.rulesets.fan_council.rules.endings import conclude, is_decided
 from fracas.rulesets.fan_council.rules.engagements import IN_SPACE, fight_on
-from fracas.rulesets.fan_council.rules.exchange import take_damage
+from fracas.rulesets.fan_council.rules.exchange import trade_damage
 from fracas.rulesets.fan_council.rules.forces import Force, can_fight, form_line, ships_afloat, stand_down, strength
 from fracas.rulesets.fan_council.rules.horrors import count_the_dead
 from fracas.rulesets.fan_council.rules.losses import allocate, hurt, record_damage
@@ -21,6 +24,7 @@ from fracas.rulesets.fan_council.rules.tables import (
     COMMERCE_RAIDER_CAUGHT,
     D6,
     TWO_D6,
+    times_five,
 )
 from fracas.rulesets.fan_council.rules.terms import Order, Outcome
 
@@ -31,7 +35,7 @@ SCUTTLING = Check(TWO_D6, needs=9, passes="it is gone for good")
 def run_blockade(t: Board, op: Operation) -> None:
     """FC-29. The fire has damage control and survival rolls, but no checks (FC-R22)."""
     op.rely_on(t, "FC-R22")
-    outcome = t.roll(BLOCKADE_RUNNING.roll(), "FC-29", op.attacker.name, "{side} runs the blockade", side=op.attacker)
+    outcome = side_roll(t, op, op.attacker, BLOCKADE_RUNNING.roll(), "FC-29", "{side} runs the blockade", label="run")
     conclude(t, op, op.attacker if outcome == Outcome.SUCCESS else op.defender, outcome)
     if outcome != Outcome.CAUGHT:
         return
@@ -39,21 +43,16 @@ def run_blockade(t: Board, op: Operation) -> None:
     form_line(t, op, op.defender, Force.FLEET)
     _trade_fire(t, op, op.attacker, D6)
     _trade_fire(t, op, op.defender, TWO_D6)
-    for side in op.sides:
-        take_damage(t, op, side)
+    trade_damage(t, op)
     assess_damage(t, op)
     recover(t, op)
     count_the_dead(t, op)
 
 
-def _times_five(total: int) -> int:
-    return 5 * total
-
-
 @step("FC-29")
 def _trade_fire(t: Board, op: Operation, side: Side, dice: Dice) -> None:
-    roll = Lookup(dice, row=_times_five, caption="x 5 is {}%".format)
-    damage = op.share(strength(t, side), t.roll(roll, "FC-29", side.name, "{side} fires", side=side))
+    roll = Lookup(dice, row=times_five, caption="x 5 is {}%".format)
+    damage = op.share(strength(t, side), side_roll(t, op, side, roll, "FC-29", "{side} fires", label="fire"))
     t.tell("FC-29", "{side} deals {damage}", side=side, damage=damage)
     t[op.enemy_of(side).fighting.damage] = damage.quarters
 
@@ -62,14 +61,14 @@ def disrupt_commerce(t: Board, op: Operation) -> None:
     """FC-30."""
     op.rely_on(t, "FC-R22")
     raider, output = op.attacker, op.scenario.hex.output
-    row = t.roll(COMMERCE_DISRUPTION.roll(), "FC-30", raider.name, "Commerce Disruption")
+    row = side_roll(t, op, raider, COMMERCE_DISRUPTION.roll(), "FC-30", "Commerce Disruption", label="disruption")
     if row.outcome == Outcome.CAUGHT:
         return _catch_the_fleet(t, op)
     if row.outcome == Outcome.SUCCESS:
         lost = output if row.rp is None else min(output, Fraction(row.rp))
         template = "The hex loses {lost} RP now, and {later} a cycle for {cycles} cycles"
         t.tell("FC-30", template, lost=decimal(lost), later=decimal(row.rp_a_cycle), cycles=row.cycles)
-        caught = t.roll(COMMERCE_RAIDER_CAUGHT.roll(), "FC-30", raider.name, "The getaway")
+        caught = side_roll(t, op, raider, COMMERCE_RAIDER_CAUGHT.roll(), "FC-30", "The getaway", label="getaway")
         t[op.plunder] = Plunder(lost, row.rp_a_cycle, row.cycles, caught)
     return conclude(t, op, raider if row.outcome == Outcome.SUCCESS else op.defender)
 
@@ -103,18 +102,21 @@ def _caught_round(t: Board, op: Operation, rounds_left: bool) -> None:
 
 def boarding(t: Board, op: Operation) -> None:
     """The attacker's unit with most marines boards the target, or else the defender's first ship (FC-40)."""
-    party = max(op.attacker.units, key=lambda unit: marines_of(t, unit))
+    parties = [unit for unit in op.attacker.units if marines_of(t, unit) and is_free_to_board(t, unit)]
+    if not parties:
+        t.tell("FC-40", "{side} has nobody who may board", side=op.attacker)
+        return conclude(t, op, op.defender)
+    party = max(parties, key=lambda unit: marines_of(t, unit))
     ship = next(ship for ship in ships_afloat(t, op.defender) if op.scenario.target in (None, ship.name))
     if taken := board(t, op, party, ship):
         take_prize(t, op, ship)
-    conclude(t, op, op.attacker if taken else op.defender)
+    return conclude(t, op, op.attacker if taken else op.defender)
 
 
 def scuttle_wreck(t: Board, op: Operation) -> None:
     """FC-46."""
-    scuttled = t.roll(
-        SCUTTLING, "FC-46", op.attacker.name, "Scuttling {wreck}", wreck=op.scenario.target or "the wreck"
-    )
+    wreck = op.scenario.target or "the wreck"
+    scuttled = side_roll(t, op, op.attacker, SCUTTLING, "FC-46", "Scuttling {wreck}", wreck=wreck)
     for unit in op.units:
         if scuttled and t[unit.condition].ship == Ship.SALVAGEABLE:
             t[unit.condition] = t[unit.condition]._replace(ship=Ship.LOST)
@@ -129,6 +131,8 @@ def token_strike(t: Board, op: Operation) -> None:
         begin_round(t, op, number)
         harmed |= op.defender in special_scenarios(t, op, number, op.sides)
         end_round(t, op)
+        if is_decided(t, op):
+            return
     conclude(t, op, op.attacker if harmed else op.defender)
 
 

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from fracas.engine import (
     Board,
+    Modifier,
     NoOrder,
     Position,
     Teller,
@@ -17,11 +18,12 @@ from fracas.engine import (
 )
 from fracas.rulesets.fan_council.rules.arithmetic import decimal
 from fracas.rulesets.fan_council.rules.asks import Menu, SideAsk
-from fracas.rulesets.fan_council.rules.attempts import first_attempt, operate, success_row
+from fracas.rulesets.fan_council.rules.attempts import Bonuses, first_attempt, operate, success_row
 from fracas.rulesets.fan_council.rules.horrors import ANY_ELEMENT, spend_chemical, struck
 from fracas.rulesets.fan_council.rules.losses import regrade
 from fracas.rulesets.fan_council.rules.state import Havoc, Mission, Operation, Report, Shaken, Side
 from fracas.rulesets.fan_council.rules.strikes import ravage
+from fracas.rulesets.fan_council.rules.tables import INTELLIGENCE
 from fracas.rulesets.fan_council.rules.terms import Element, Order, Outcome, Quality, Team
 
 MOST_BONUS = 3
@@ -53,6 +55,11 @@ class StrikeAgain(Menu[bool]):
     labels: ClassVar = {True: "Strike again", False: "Withdraw the team"}
 
 
+def _bonuses(p: Position, mission: Mission, bought: int) -> Bonuses:
+    stat = "intelligence" if mission.order in INTELLIGENCE else "special_forces"
+    return Modifier(bought, "bought"), *mission.effects.changes(p, stat, 0, mission.enemy)
+
+
 @step("FC-53")
 def launch(t: Board, op: Operation, mission: Mission) -> bool:
     """Pay for a mission and make its first attempt. Says whether it succeeded."""
@@ -69,8 +76,8 @@ def launch(t: Board, op: Operation, mission: Mission) -> bool:
         )
     if mission.plan.chemical:
         spend_chemical(t, op)
-    with t.heard_by(only):
-        report = first_attempt(t, op, mission, t[mission.guard], bonus)._replace(cost=cost)
+    with t.heard_by(only), t.acting(mission, mission.enemy):
+        report = first_attempt(t, op, mission, t[mission.guard], _bonuses(t, mission, bonus))._replace(cost=cost)
     succeeded = report.outcome == Outcome.SUCCESS
     t[mission.tries] = max(0, t[mission.tries] - 1) if succeeded else 0
     t[mission.bonus] = bonus if t[mission.tries] else 0
@@ -87,8 +94,8 @@ def try_again(t: Board, op: Operation, mission: Mission) -> None:
         return
     report = Report(Outcome.FAILURE, team=Team.SAFE)
     if t.ask(StrikeAgain(mission.side)):
-        with t.heard_by(only):
-            report = operate(t, op, mission, t[mission.guard], t[mission.bonus], report)
+        with t.heard_by(only), t.acting(mission, mission.enemy):
+            report = operate(t, op, mission, t[mission.guard], _bonuses(t, mission, t[mission.bonus]), report)
         _debrief(t, mission, report)
     t[mission.tries] = t[mission.tries] - 1 if report.outcome == Outcome.SUCCESS else 0
     if t.keeps(mission.report):

@@ -2,6 +2,9 @@
 
 from fracas.engine import Board, only, step
 from fracas.rulesets.fan_council.rules import tables
+from fracas.rulesets.fan_council.rules.acting import (
+    as_side,
+)
 from fracas.rulesets.fan_council.rules.arithmetic import fp, quarters
 from fracas.rulesets.fan_council.rules.endings import conclude
 from fracas.rulesets.fan_council.rules.raids import raid
@@ -43,11 +46,10 @@ def assault_base(t: Board, op: Operation) -> None:
 @step("FC-77")
 def _roll_defences(t: Board, op: Operation) -> None:
     op.rely_on(t, "FC-R30", *["FC-R33"] * op.options.after_3055)
-    with t.heard_by(lambda: only(op.defender.name)):
-        air, ground = (
-            t.roll(chart.roll(), "FC-77", None, what)
-            for chart, what in zip(_charts(op.scenario), ("Air defences", "Defenders"), strict=True)
-        )
+    aloft, within = _charts(op.scenario)
+    with t.heard_by(lambda: only(op.defender.name)), as_side(t, op, op.defender, "FC-77"):
+        air = t.roll(aloft.roll(), "FC-77", None, "Air defences", label="air")
+        ground = t.roll(within.roll(), "FC-77", None, "Defenders", label="defenders")
         t[op.defences] = defences = Defences(_worth(op, air), _worth(op, ground))
         t.tell(
             "FC-R30",

@@ -14,10 +14,13 @@ from fracas.engine import (
     ordered,
     step,
 )
+from fracas.rulesets.fan_council.rules.acting import (
+    side_roll,
+)
 from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS, decimal
 from fracas.rulesets.fan_council.rules.asks import Menu
 from fracas.rulesets.fan_council.rules.endings import conclude, is_decided
-from fracas.rulesets.fan_council.rules.engagements import IN_SPACE, is_unopposed, naval_engagement, settle
+from fracas.rulesets.fan_council.rules.engagements import IN_SPACE, is_unopposed, naval_engagement, set_down, settle
 from fracas.rulesets.fan_council.rules.exchange import Clash, engage, exchange
 from fracas.rulesets.fan_council.rules.forces import (
     Force,
@@ -114,6 +117,8 @@ def _surprise_attack(t: Board, op: Operation, rounds_left: bool) -> None:
 def _meet_the_muster(t: Board, op: Operation, surprise: int) -> None:
     """There is no retreat once this is rolled."""
     forces = raiding_forces(op.scenario)
+    if Force.GROUND in forces:
+        set_down(t, op)
     if _muster(t, op, forces, surprise):
         _fight_at_the_target(t, op, forces)
 
@@ -121,7 +126,7 @@ def _meet_the_muster(t: Board, op: Operation, surprise: int) -> None:
 @step("FC-39")
 def _muster(t: Board, op: Operation, forces: Forces, surprise: int) -> bool:
     roll = RAID_DEFENSE.roll(Modifier(surprise, "pirate transit"))
-    percent = t.roll(roll, "FC-39", op.defender.name, "Raid defence")
+    percent = side_roll(t, op, op.defender, roll, "FC-39", "Raid defence", label="defence")
     muster = op.share(eligible_fp(t, op, op.attacker, forces[0]), percent)
     t.tell("FC-39", "{side} may muster {muster} FP", side=op.defender, muster=muster)
     return _meet_at_the_target(t, op, forces, muster.quarters)
@@ -202,7 +207,7 @@ def reap(t: Board, op: Operation) -> None:
             )
         case Order.DESTROY_RESOURCES_RAID:
             element = str(op.scenario.element)
-            turns = t.roll(RAID_EFFECT.roll(), "FC-25", op.attacker.name, "The {element}", element=element)
+            turns = side_roll(t, op, op.attacker, RAID_EFFECT.roll(), "FC-25", "The {element}", element=element)
             ravage(t, op, lambda havoc: struck(havoc, element, turns))
 
 

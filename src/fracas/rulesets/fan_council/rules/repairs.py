@@ -1,6 +1,9 @@
 """The end of an exchange: damage control (FC-14), and the events that wait for it (FC-R6)."""
 
 from fracas.engine import Board, Narrator, narration, step
+from fracas.rulesets.fan_council.rules.acting import (
+    side_percentage,
+)
 from fracas.rulesets.fan_council.rules.arithmetic import fp
 from fracas.rulesets.fan_council.rules.criticals import feel_aftereffects
 from fracas.rulesets.fan_council.rules.forces import units_in_the_fight
@@ -30,7 +33,7 @@ def _assess(t: Board, op: Operation, side: Side) -> None:
     t[own.damage], t[own.lost], t[own.line] = 0, 0, ()
     t[own.survivors] = tuple(unit.place for unit in survivors)
     if damage and survivors:
-        repaired = op.share(damage, REPAIR_PERCENT)
+        repaired = op.share(damage, min(100, side_percentage(t, op, side, "repairs", REPAIR_PERCENT, "FC-14")))
         t[own.repair] = repaired.quarters
         t.tell("FC-14", "{side}'s damage control: {repaired}", side=side, repaired=repaired)
     t.add(side.damage, damage)

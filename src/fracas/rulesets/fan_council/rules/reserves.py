@@ -4,6 +4,10 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from fracas.engine import Board, Check, Position, only, query, step
+from fracas.rulesets.fan_council.rules.acting import (
+    forbidden_to,
+    happens_to,
+)
 from fracas.rulesets.fan_council.rules.arithmetic import fp
 from fracas.rulesets.fan_council.rules.asks import Menu, Percentage
 from fracas.rulesets.fan_council.rules.forces import declare, filled, present_fp
@@ -53,7 +57,7 @@ def _is_overwhelmed(p: Position, op: Operation, side: Side) -> bool:
 def call_reserves(t: Board, op: Operation, side: Side, number: int) -> None:
     """At the end of a round, each kind once."""
     kinds = {unit.listed.reserve for unit in side.units}
-    if kinds <= {None} or t[side.disrupted]:
+    if kinds <= {None} or t[side.disrupted] or forbidden_to(t, op, side, "call-reserves"):
         return
     with t.heard_by(lambda: only(side.name)):
         if Reserve.READY in kinds and not t[side.called_ready] and (cap := _ready_cap(t, op, side)):
@@ -82,7 +86,9 @@ def _call_ready(t: Board, side: Side, total: int, due: int) -> None:
 def _call_unplanned(t: Board, side: Side, due: int) -> None:
     t[side.called_unplanned] = True
     for unit in _waiting(t, side, Reserve.UNPLANNED):
-        if t.roll(MUSTER, "FC-38", side.name, "{unit} musters for round {due}", unit=unit, due=due):
+        with t.acting(unit):
+            sets_out = t.roll(MUSTER, "FC-38", side.name, "{unit} musters for round {due}", unit=unit, due=due)
+        if sets_out:
             t[side.inbound] += (Arrival(due, unit.place, t[unit.condition].quarters),)
 
 
@@ -106,3 +112,4 @@ def land_reserves(t: Board, op: Operation, side: Side, number: int) -> None:
             )
             op.rely_on(t, "FC-R18")
             t.add(side.reinforced, amount)
+            happens_to(t, op, "enter", [unit])

@@ -9,14 +9,15 @@ from fracas.engine import (
     Modifier,
     NoOrder,
     Position,
-    Table,
     Total,
-    rule,
     step,
+)
+from fracas.rulesets.fan_council.rules.acting import (
+    side_roll,
 )
 from fracas.rulesets.fan_council.rules.arithmetic import fp
 from fracas.rulesets.fan_council.rules.asks import Menu, Premise
-from fracas.rulesets.fan_council.rules.endings import is_decided, take_stock
+from fracas.rulesets.fan_council.rules.endings import is_decided, result_of, take_stock
 from fracas.rulesets.fan_council.rules.forces import declare, ships_afloat, who_knows
 from fracas.rulesets.fan_council.rules.horrors import count_the_dead
 from fracas.rulesets.fan_council.rules.missions import launch, try_again
@@ -116,6 +117,7 @@ def begin_round(t: Board, op: Operation, number: int) -> None:
         for unit in side.units:
             if unit.listed.leaves_in == number and t.ask(QuitAlliance(side)):
                 _quit(t, op, unit)
+    t.begin_round(number)
 
 
 @step("FC-5")
@@ -131,6 +133,8 @@ def end_round(t: Board, op: Operation) -> None:
     for side in op.sides:
         absent = t[side.absent]
         t[side.absent] = Absent(this_turn=absent.this_turn, scattered=absent.scattered_next_round)
+    if t.end_round() and (decreed := result_of(t, op)) != t[op.result]:
+        t[op.result], t[op.fleeing] = decreed, False
 
 
 def _roll_initiative(t: Board, op: Operation) -> tuple[Side, Side]:
@@ -146,14 +150,13 @@ def _roll_initiative(t: Board, op: Operation) -> tuple[Side, Side]:
     return op.enemy_of(last), last
 
 
-@rule("FC-6")
-def _declares_last(t: Table, op: Operation, standings: tuple[Initiative, Initiative]) -> Side:
+def _declares_last(t: Board, op: Operation, standings: tuple[Initiative, Initiative]) -> Side:
     if standings[0].holds_prisoner != standings[1].holds_prisoner:
         return op.sides[standings[1].holds_prisoner]
     totals = []
     for side, standing in zip(op.sides, standings, strict=True):
         modifiers = Modifier(int(standing.won_last_exchange), "last winner"), Modifier(standing.bonus, "events")
-        totals.append(t.roll(Total(TWO_D6, modifiers), "FC-6", side.name, "Initiative for {side}", side=side))
+        totals.append(side_roll(t, op, side, Total(TWO_D6, modifiers), "FC-6", "Initiative for {side}"))
     return op.attacker if totals[0] > totals[1] else op.defender
 
 
@@ -167,7 +170,10 @@ def _scuttle(t: Board, side: Side, number: int) -> None:
     """A scuttled ship leaves the fight with all its FP, and can be salvaged."""
     afloat = ships_afloat(t, side)
     for ship in side.units:
-        if ship in afloat and t.ask(Scuttle(side, ship, number)):
+        if ship in afloat and (effect := ship.effects.forbidden_by(t, "scuttle")):
+            if ship.listed.scuttle_in == number:
+                t.skip_order(side.name, "FC-46", "{effect} forbids scuttling {ship}", effect=effect, ship=ship)
+        elif ship in afloat and t.ask(Scuttle(side, ship, number)):
             condition = t[ship.condition]
             t[ship.condition] = condition._replace(quarters=0, hull=0, behind=0, ship=Ship.SALVAGEABLE)
             declare(t, side, [ship])

@@ -36,6 +36,8 @@ PROCEDURES: Mapping[Order, Callable[[Board, Operation], None]] = {
 
 
 def carry_out(t: Board, op: Operation) -> None:
+    if op.terrain.effects.in_force:
+        op.rely_on(t, "FC-R37")
     weigh_the_honors_of_war(t, op)
     PROCEDURES[op.scenario.order](t, op)
     aftermath.stand_easy(t, op)
@@ -54,5 +56,5 @@ def carry_out(t: Board, op: Operation) -> None:
         raids.reap(t, op)
     for unit in op.units:
         if unit.type in SHIPS:
-            aftermath.survey_wreck(t, unit)
+            aftermath.survey_wreck(t, op, unit)
     t.lastly((op.havoc,), face_the_horrors, op)

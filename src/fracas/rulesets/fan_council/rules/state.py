@@ -5,7 +5,7 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple
 
-from fracas.engine import Board, Part, State, Tally
+from fracas.engine import Board, Effects, Part, State, Tally
 from fracas.rulesets.fan_council.rules.arithmetic import Scaled, Share, scaled, share
 from fracas.rulesets.fan_council.rules.fighting import Fighting
 from fracas.rulesets.fan_council.rules.tables import MissionTable
@@ -84,6 +84,7 @@ class Unit:
     #: The FP of its ship as a green prize (FC-47).
     prize: Tally[int]
     surrendered: Tally[bool]
+    effects: Effects
 
 
 class Initiative(NamedTuple):
@@ -152,6 +153,7 @@ class Side:
     ransom: Tally[int]
     prisoners: Tally[Prisoners | None]
     retreated: Tally[bool]
+    effects: Effects
 
     @property
     def roster(self) -> tuple[Unit, ...]:
@@ -220,6 +222,15 @@ class Mission:
     #: How many more times the team may roll.
     tries: Part[int]
     bonus: Part[int]
+    #: Those of its team or its spy.
+    effects: Effects
+
+
+@dataclass(frozen=True, eq=False)
+class Terrain:
+    """The hex, whose traits count for everybody in it."""
+
+    effects: Effects
 
 
 class Result(NamedTuple):
@@ -279,6 +290,7 @@ class Operation:
     state: State
     rounds: int
     sides: tuple[Side, Side]
+    terrain: Terrain
     #: Each with its round, in file order.
     strikes: tuple[tuple[int, Strike], ...]
     games: tuple[Game, ...]

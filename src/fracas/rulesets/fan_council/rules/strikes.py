@@ -12,29 +12,32 @@ from fracas.engine import (
     NoOrder,
     Position,
     Table,
-    Total,
     narration,
     ordered,
     rule,
     step,
+)
+from fracas.rulesets.fan_council.rules.acting import (
+    forbidden_to,
+    side_roll,
 )
 from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS, Share
 from fracas.rulesets.fan_council.rules.asks import Menu
 from fracas.rulesets.fan_council.rules.findings import roll_plain
 from fracas.rulesets.fan_council.rules.forces import declare
 from fracas.rulesets.fan_council.rules.horrors import ANY_ELEMENT, count_token, damages_biosphere, sabotage, struck
-from fracas.rulesets.fan_council.rules.losses import hurt, record_damage
+from fracas.rulesets.fan_council.rules.losses import hurt, record_damage, weaken_interdiction
 from fracas.rulesets.fan_council.rules.state import Havoc, Operation, Ship, Side, Strike, Unit
-from fracas.rulesets.fan_council.rules.tables import STRIKE_DICE, TWO_D6
+from fracas.rulesets.fan_council.rules.tables import STRIKE_DICE, TWO_D6, as_percentage, roll_amount, times_five
 from fracas.rulesets.fan_council.rules.terms import GROUND_TYPES, Order, Token, Use
 from fracas.rulesets.fan_council.rules.tokens import GROUND_USES, can_be_struck, can_spend
 
 _SHIP_SURVIVES = Check(TWO_D6, needs=6, passes="it survives", fails="it is destroyed")
 _SCATTER = {
-    "plus": Lookup(TWO_D6, (Modifier(5, ""),), row=int, caption="{}% is exposed".format),
-    "times": Lookup(TWO_D6, row=(5).__mul__, caption="x 5, so {}% is exposed".format),
+    "plus": Lookup(TWO_D6, (Modifier(5, ""),), row=as_percentage, caption="{}% is exposed".format),
+    "times": Lookup(TWO_D6, row=times_five, caption="x 5, so {}% is exposed".format),
 }
-_STRAGGLERS = Lookup(TWO_D6, row=int, caption="{}% miss the next round".format)
+_STRAGGLERS = Lookup(TWO_D6, row=as_percentage, caption="{}% miss the next round".format)
 
 
 class Scatter(Menu[bool]):
@@ -67,15 +70,15 @@ def make_strikes(t: Board, op: Operation, declared: list[Strike]) -> tuple[Side,
 @step("FC-51")
 def _scatter(t: Board, op: Operation, side: Side) -> None:
     """One roll caps what the round's strikes can take from each ground unit (FC-R25)."""
-    if not t.ask(Scatter(side)):
+    if forbidden_to(t, op, side, "scatter") or not t.ask(Scatter(side)):
         return
     op.rely_on(t, "FC-R25")
-    percent = t.roll(_SCATTER[op.options.scatter], "FC-51", side.name, "{side} scatters", side=side)
+    percent = side_roll(t, op, side, _SCATTER[op.options.scatter], "FC-51", "{side} scatters", label="scatter")
     shares = [op.share(t[unit.condition].present, percent if unit.type in GROUND_TYPES else 100) for unit in side.units]
     t[side.exposed] = tuple(share.quarters for share in shares)
     _tell_exposure(t, side, shares)
     if op.scenario.order == Order.INVASION:
-        stragglers = t.roll(_STRAGGLERS, "FC-51", side.name, "Stragglers")
+        stragglers = side_roll(t, op, side, _STRAGGLERS, "FC-51", "Stragglers", label="stragglers")
         t[side.absent] = t[side.absent]._replace(scattered_next_round=stragglers)
 
 
@@ -91,7 +94,7 @@ def _land(t: Board, op: Operation, strike: Strike) -> bool:
     """Whether it had any effect on the enemy."""
     by, token, use, target, *_ = strike
     side = op.side_of(by)
-    if not can_spend(t, by, token):
+    if not can_spend(t, by, token) or by.effects.forbidden_by(t, "strike"):
         t.skip_order(side.name, "FC-50", "{by} cannot spend its {token} token now", by=by, token=token)
         return False
     if target and not can_be_struck(t, target, use):
@@ -106,10 +109,13 @@ def _land(t: Board, op: Operation, strike: Strike) -> bool:
     on_ground = use in GROUND_USES or (target is not None and target.type in GROUND_TYPES)
     count_token(t, op, on_ground=on_ground, terrorism=use == Use.TERRORISM)
     if target is None:
-        return _strike_the_hex(t, op, strike)
+        with t.acting(by):
+            return _strike_the_hex(t, op, strike)
     if use == Use.SHIP:
-        return _strike_ship(t, op, target)
-    damage, astray = _strike_damage(t, side, use)
+        with t.acting(target, by):
+            return _strike_ship(t, op, target)
+    with t.acting(by, target):
+        damage, astray = _strike_damage(t, side, use)
     victim = next((unit for unit in side.units if t[unit.condition].present), None) if astray else target
     return victim is not None and _blast(t, op, victim, damage) and not astray
 
@@ -118,9 +124,9 @@ def _land(t: Board, op: Operation, strike: Strike) -> bool:
 def _strike_damage(t: Table, side: Side, use: Use) -> tuple[int, bool]:
     """The damage, and whether it falls on friends: the lowest roll is rolled again for them, and that roll stands."""
     dice = STRIKE_DICE[use]
-    total = t.roll(Total(dice), "FC-50", side.name, "Damage")
-    if astray := total == dice.number:
-        total = t.roll(Total(dice), "FC-50", side.name, "Friendly fire")
+    total = roll_amount(t, dice, "FC-50", side.name, "Damage", "damage")
+    if astray := total <= dice.number:
+        total = roll_amount(t, dice, "FC-50", side.name, "Friendly fire", "friendly-fire")
     return total * QUARTERS, astray
 
 
@@ -134,9 +140,7 @@ def _blast(t: Board, op: Operation, unit: Unit, damage: int, *, hull_first: bool
         t[side.exposed] = tuple(left - damage * (place == unit.place) for place, left in enumerate(exposed))
     declare(t, side, [unit])
     hurt(t, unit, damage, "FC-50", hull_first=hull_first)
-    interdiction = t[op.interdiction]
-    if interdiction and interdiction.includes(side.index, unit.place):
-        t[op.interdiction] = interdiction._replace(margin=max(0, interdiction.margin - 4 * damage))
+    weaken_interdiction(t, op, unit, damage)
     record_damage(t, op, side, damage)
     return damage > 0
 

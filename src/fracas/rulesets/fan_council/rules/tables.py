@@ -6,7 +6,7 @@ from enum import IntEnum
 from fractions import Fraction
 from typing import Generic, NamedTuple, TypeVar
 
-from fracas.engine import Dice, Lookup, Modifier, words
+from fracas.engine import Dice, Lookup, Modifier, Table, Total, words
 from fracas.rulesets.fan_council.rules.terms import Element, Order, Outcome, Quality, Team, Token, Use
 
 T = TypeVar("T")
@@ -26,6 +26,19 @@ class Chart(Generic[T]):
 
     def roll(self, *modifiers: Modifier) -> Lookup[T]:
         return Lookup(self.dice, modifiers, row=self, caption=self.caption)
+
+
+def roll_amount(t: Table, dice: Dice, rule: str, seat: str | None, what: str, label: str = "") -> int:
+    """So many FP, turns or the like, which no effect takes below 0."""
+    return max(0, t.roll(Total(dice), rule, seat, what, label=label))
+
+
+def as_percentage(total: int) -> int:
+    return max(0, min(100, total))
+
+
+def times_five(total: int) -> int:
+    return as_percentage(5 * total)
 
 
 class Row(NamedTuple):

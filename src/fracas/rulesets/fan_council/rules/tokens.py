@@ -94,7 +94,7 @@ def _choose_strike(t: Board, op: Operation, side: Side, chosen: list[Strike]) ->
         return [token for token in held if _uses(t, op, enemy, token)]
 
     def carriers() -> list[Unit | None]:
-        return [None, *filter(tokens, side.units)]
+        return [None, *(unit for unit in side.units if tokens(unit) and not unit.effects.forbidden_by(t, "strike"))]
 
     if (by := t.ask(SpendToken(side, "Which unit spends a token, if any?", carriers))) is None:
         return None

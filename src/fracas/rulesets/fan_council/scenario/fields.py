@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from fracas.engine import Amount, Count, Exact, Model, Name, ScenarioModel, Whole
+from fracas.engine import Amount, Count, Exact, HasStatuses, HasTraits, Model, Name, ScenarioModel, Whole
 from fracas.engine.schema import Defines, Introduces, RefersTo
 from fracas.files.text import squashed
 from fracas.rulesets.fan_council.rules.terms import (
@@ -122,7 +122,7 @@ class Options(Model):
     fled: Literal["kept", "lost"] = Field(default="kept", description="Battle Value that fled a MegaMek game")
 
 
-class Hex(Model):
+class Hex(HasTraits):
     name: Name | None = None
     output: Amount = Field(default=Fraction(0), description="RP a turn")
     blockade: bool = Field(default=False, description="Whether the defender blockades it")
@@ -135,7 +135,7 @@ class Base(Model):
     heavy: bool = Field(default=False, description="A station with heavy air defences")
 
 
-class SideOrders(Model):
+class SideOrders(HasTraits):
     rolled: Annotated[list[Whole], Field(max_length=MAX_LISTED)] = Field(
         default=[], description="Natural totals of its first combat rolls, already posted"
     )
@@ -154,7 +154,7 @@ class SideOrders(Model):
     commander: FactionName | None = Field(default=None, description="The faction that leads a coordinated force")
 
 
-class UnitModel(Model):
+class UnitModel(HasStatuses):
     side: FactionName
     fp: FP = Field(description="Force points, quality included")
     type: UnitType = UnitType.GROUND
@@ -197,7 +197,7 @@ class GameModel(Model):
     winner: FactionName | None = Field(default=None, description="If the players agreed on one")
 
 
-class MissionModel(Model):
+class MissionModel(HasTraits):
     bonus: Whole | None = Field(default=None, description="Bought, 0-3")
     modifier: RollModifier = Field(default=0, description="Any other modifier")
     team: Quality = Quality.ELITE

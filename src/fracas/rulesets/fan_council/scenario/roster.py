@@ -24,7 +24,9 @@ def roster_of(scenario: Scenario) -> dict[str, UnitModel]:
         for name, unit in scenario.units.items():
             if unit.side == scenario.attacker and unit.marines and f"{name} marines" not in units:
                 units[name] = unit.model_copy(update={"marines": Fraction(0)})
-                units[f"{name} marines"] = UnitModel(side=unit.side, fp=unit.marines, type=UnitType.MARINES)
+                units[f"{name} marines"] = UnitModel(
+                    side=unit.side, fp=unit.marines, type=UnitType.MARINES, traits=unit.traits, statuses=unit.statuses
+                )
     for name, kind in pirate_units(scenario).items():
         units.setdefault(name, UnitModel(side=scenario.defender, fp=Fraction(0), type=kind))
     return units

@@ -3,7 +3,8 @@
 from fractions import Fraction
 from typing import Any
 
-from fracas.engine import Context, State, Tally
+from fracas.engine import Context, Effects, HasTraits, State, Tally
+from fracas.errors import FieldPath
 from fracas.rulesets.fan_council.rules.arithmetic import quarters
 from fracas.rulesets.fan_council.rules.fighting import Fighting
 from fracas.rulesets.fan_council.rules.forces import Force, raiding_forces
@@ -26,6 +27,7 @@ from fracas.rulesets.fan_council.rules.state import (
     Ship,
     Side,
     Strike,
+    Terrain,
     Unit,
 )
 from fracas.rulesets.fan_council.rules.tables import MISSIONS, STRIKE_DICE
@@ -52,27 +54,28 @@ def set_up(scenario: Scenario, context: Context) -> Operation:
     check(scenario, context)
     games = tuple(read_game(scenario, context, place) for place in range(len(scenario.games)))
     context.stop_if_faulty()
-    return _operation(scenario, games)
+    return _operation(scenario, context, games)
 
 
-def _operation(scenario: Scenario, games: tuple[Game, ...]) -> Operation:
+def _operation(scenario: Scenario, context: Context, games: tuple[Game, ...]) -> Operation:
     state = State()
     toll = state.tally("toll", 0)
     pool = state.tally("pool_quarters", quarters(scenario.pool), needs=[toll])
-    sides = _side(state, scenario, 0, pool), _side(state, scenario, 1, pool)
+    sides = _side(state, scenario, context, 0, pool), _side(state, scenario, context, 1, pool)
     round_damage = state.tally("round_damage", 0, needs=[toll])
     bloodbath = state.tally("bloodbath", False, needs=[round_damage])
     atrocities = state.tally("atrocities", Atrocities())
     horrors_need: list[Tally[Any]] = [] if scenario.defer_horrors else [bloodbath, *(side.damage for side in sides)]
-    return Operation(
+    op = Operation(
         scenario=scenario,
         options=scenario.options,
         state=state,
         rounds=scenario.rounds or USUAL_ROUNDS,
         sides=sides,
+        terrain=Terrain(context.effects_of(state, ("hex",), scenario.hex, is_place=True)),
         strikes=_strikes(scenario, sides),
         games=games,
-        missions=_missions(state, scenario, sides),
+        missions=_missions(state, scenario, context, sides),
         result=state.part("result", Result()),
         fleeing=state.part("fleeing", False),
         interdiction=state.part("interdiction", None),
@@ -96,13 +99,19 @@ def _operation(scenario: Scenario, games: tuple[Game, ...]) -> Operation:
         rounds_fought=state.tally("rounds_fought", 0),
         relied_on=state.tally("relied_on", frozenset()),
     )
+    if op.terrain.effects.in_force:
+        state.read_by_rules |= {op.attacker.declared, op.defender.declared, op.landed}
+    return op
 
 
-def _side(state: State, scenario: Scenario, index: int, pool: Tally[int]) -> Side:
+def _side(state: State, scenario: Scenario, context: Context, index: int, pool: Tally[int]) -> Side:
     name = (scenario.attacker, scenario.defender)[index]
     orders, key = scenario.sides.get(name) or SideOrders(), f"sides.{name}"
     listed = {unit_name: unit for unit_name, unit in roster_of(scenario).items() if unit.side == name}
-    units = [_unit(state, scenario, f"units.{n}", n, place, unit) for place, (n, unit) in enumerate(listed.items())]
+    units = [
+        _unit(state, scenario, unit_name, place, unit, context.effects_of(state, ("units", unit_name), unit, name))
+        for place, (unit_name, unit) in enumerate(listed.items())
+    ]
     declared = frozenset(unit.name for unit in units if _is_declared(scenario, unit))
     stand_in = _stand_in(state, scenario, len(units)) if index and scenario.order in MUSTERING_RAIDS else None
     ransom = state.tally(f"{key}.ransom_quarters", 0)
@@ -135,10 +144,12 @@ def _side(state: State, scenario: Scenario, index: int, pool: Tally[int]) -> Sid
         ransom=ransom,
         prisoners=state.tally(f"{key}.prisoners", None, needs=[ransom]),
         retreated=state.tally(f"{key}.retreated", False),
+        effects=context.effects_of(state, ("sides", name), orders, name, is_place=True),
     )
 
 
-def _unit(state: State, scenario: Scenario, key: str, name: str, place: int, unit: UnitModel) -> Unit:
+def _unit(state: State, scenario: Scenario, name: str, place: int, unit: UnitModel, effects: Effects) -> Unit:
+    key = effects.dotted
     ship = Ship.AFLOAT if unit.type in SHIPS and name not in pirate_units(scenario) else Ship.NONE
     if ship == Ship.AFLOAT and scenario.order == Order.SCUTTLE_WRECK and name == scenario.target:
         ship = Ship.SALVAGEABLE
@@ -153,13 +164,15 @@ def _unit(state: State, scenario: Scenario, key: str, name: str, place: int, uni
         tokens=state.part(f"{key}.tokens", tokens_of(unit)),
         prize=state.tally(f"{key}.prize_quarters", 0),
         surrendered=state.tally(f"{key}.surrendered", False),
+        effects=effects,
     )
 
 
 def _stand_in(state: State, scenario: Scenario, place: int) -> Unit:
     kind = UnitType.AERO if raiding_forces(scenario)[1] == Force.FLEET else UnitType.GROUND
     unit = UnitModel(side=scenario.defender, fp=Fraction(0), type=kind, order=UnitOrder.DEFENSE)
-    return _unit(state, scenario, "unseen", "unseen defenders", place, unit)
+    name = "unseen defenders"
+    return _unit(state, scenario, name, place, unit, Effects(("unseen",), name, scenario.defender, HasTraits()))
 
 
 def _is_declared(scenario: Scenario, unit: Unit) -> bool:
@@ -193,8 +206,10 @@ def _strikes(scenario: Scenario, sides: tuple[Side, Side]) -> tuple[tuple[int, S
     return tuple(strikes)
 
 
-def _missions(state: State, scenario: Scenario, sides: tuple[Side, Side]) -> tuple[Mission, ...]:
-    def mission(key: str, order: Order, plan: MissionModel, index: int, number: int) -> Mission:
+def _missions(state: State, scenario: Scenario, context: Context, sides: tuple[Side, Side]) -> tuple[Mission, ...]:
+    def mission(key: str, path: FieldPath, order: Order, plan: MissionModel, index: int, number: int) -> Mission:
+        effects = context.effects_of(state, path, plan, sides[index].name)
+        effects.name = f"{sides[index].name}'s {order.caption}"
         return Mission(
             order=order,
             table=MISSIONS[order],
@@ -207,11 +222,19 @@ def _missions(state: State, scenario: Scenario, sides: tuple[Side, Side]) -> tup
             guard=state.part(f"{key}.guard", Guard(plan.protection, plan.enemy_team, plan.counterintelligence)),
             tries=state.part(f"{key}.tries", scenario.exchanges if order == Order.DESTROY_SUPPLIES else 1),
             bonus=state.part(f"{key}.bonus", 0),
+            effects=effects,
         )
 
     if scenario.order in MISSIONS:
-        return (mission("operation", scenario.order, scenario.operation, 0, 1),)
+        return (mission("operation", ("operation",), scenario.order, scenario.operation, 0, 1),)
     return tuple(
-        mission(f"operations.{number}", plan.order, plan, plan.side == scenario.defender, plan.round)
-        for number, plan in enumerate(scenario.operations, start=1)
+        mission(
+            f"operations.{place + 1}",
+            ("operations", place),
+            plan.order,
+            plan,
+            plan.side == scenario.defender,
+            plan.round,
+        )
+        for place, plan in enumerate(scenario.operations)
     )

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from fracas.engine import Fact, Headline, Part, Position, Value, words
 from fracas.rulesets.fan_council.rules.arithmetic import fp
+from fracas.rulesets.fan_council.rules.endings import result_of
 from fracas.rulesets.fan_council.rules.missions import is_revealed
 from fracas.rulesets.fan_council.rules.state import NOBODY, Havoc, Mission, Operation, Ship, Side, Tokens, Unit
 from fracas.rulesets.fan_council.rules.tables import INTELLIGENCE, MISSIONS, TERROR_TURNS
@@ -25,9 +26,9 @@ def number(amount: Fraction) -> int | float:
 
 def facts_of(op: Operation) -> dict[str, Fact]:
     facts: dict[str, Fact] = {
-        "winner": _of(op.result, lambda result: result.winner),
-        "success": _of(op.result, lambda result: result.winner == op.attacker.name),
-        "outcome": _of(op.result, lambda result: result.outcome),
+        "winner": lambda p: result_of(p, op).winner,
+        "success": lambda p: result_of(p, op).winner == op.attacker.name,
+        "outcome": lambda p: result_of(p, op).outcome,
     }
     if op.scenario.order in MISSIONS:
         facts["outcome"] = _of(op.missions[0].report, lambda report: report.outcome)

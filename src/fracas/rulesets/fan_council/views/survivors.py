@@ -10,7 +10,7 @@ from fracas.rulesets.fan_council.rules.state import Operation, Post, Ship, Side,
 from fracas.rulesets.fan_council.rules.terms import ORBITAL_TOKENS, SHIPS, Order, Quality, Token, UnitOrder, UnitType
 
 _SPENT = "units", "strikes", "games", "operations", "battles", "pool", "landed", "sides"
-_RESET = "fp", "hull", "marines", "tokens", "scuttle_in", "leaves_in"
+_RESET = "fp", "hull", "marines", "tokens", "scuttle_in", "leaves_in", "statuses"
 #: The orders that are nothing but a fight between two forces.
 _FIGHTS = Order.BATTLE, Order.TRIAL, Order.NAVAL_ENGAGEMENT, Order.PLANNED_NAVAL_ENGAGEMENT
 
@@ -49,6 +49,7 @@ def _unit(p: Position, side: Side, unit: Unit) -> dict[str, Any]:
     inbound = sum(arrival.quarters for arrival in p[side.inbound] if arrival.place == unit.place)
     amount = inbound or condition.present or condition.quarters
     data = carried_over(unit.listed, *_RESET) | {"fp": fp(amount), "quality": condition.quality.value}
+    data |= unit.effects.as_written(p)
     if inbound or condition.post == Post.HERE:
         data.pop("reserve", None)
     if kind_of(unit, condition) in SHIPS:
