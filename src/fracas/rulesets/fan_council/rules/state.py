@@ -55,6 +55,9 @@ class Condition(NamedTuple):
         return self.quarters - self.behind if self.post == Post.HERE else 0
 
 
+_TOKEN_PLACES = {token: place for place, token in enumerate(Token)}
+
+
 class Tokens(NamedTuple):
     nuclear: int = 0
     chemical: int = 0
@@ -64,7 +67,7 @@ class Tokens(NamedTuple):
     unknown: int = 0
 
     def of(self, token: Token) -> int:
-        return self[list(Token).index(token)]
+        return self[_TOKEN_PLACES[token]]
 
     def less(self, token: Token) -> "Tokens":
         return Tokens(*(number - (kind == token) for kind, number in zip(Token, self, strict=True)))

@@ -71,7 +71,7 @@ class PlanStrike(SideAsk[T]):
 
 
 class SpendToken(PlanStrike[Unit | None]):
-    declined = None
+    declined, is_costly = None, True
 
 
 class MakeStrike(Menu[bool]):
