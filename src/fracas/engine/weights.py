@@ -17,7 +17,8 @@ class Fitted(NamedTuple):
     evaluation: Weights
 
     def chance_of_winning(self, features: Mapping[str, float]) -> float:
-        return (1 + tanh(sum(self.evaluation[name] * value for name, value in features.items()) / 2)) / 2
+        log_odds = sum(self.evaluation.get(name, 0) * value for name, value in features.items())
+        return (1 + tanh(log_odds / 2)) / 2
 
 
 @cache

@@ -18,6 +18,7 @@ from fracas.files.text import MAX_FILE_BYTES, read_bytes, too_large
 from fracas.names import respelt
 from fracas.scenarios import spelling
 from fracas.scenarios.assembly import FORCES, Assembly
+from fracas.scenarios.doctrines import choose_doctrines
 from fracas.scenarios.force_files import FORCE
 from fracas.scenarios.patterns import Fields, is_pattern
 from fracas.scenarios.validation import validate
@@ -292,21 +293,22 @@ def _under_effects(ruleset: RuleSet[Any], model: Any, context: Context) -> Battl
 
         return Binder(ruleset, Definitions.model_construct(**written), context)
 
-    # A rule set may have a field of its own by one of these names.
-    ours = (
-        key
-        for key, field in Definitions.model_fields.items()
-        if type(model).model_fields[key].annotation == field.annotation
-    )
-    written = {key: getattr(model, key) for key in ours}
+    written = {key: getattr(model, key) for key in Definitions.model_fields if _is_ours(model, key)}
     context.make_binder, context.binder = make_binder, make_binder() if any(written.values()) else None
     battle = ruleset.set_up(model, context)
     context.stop_if_faulty()
     if context.binder:
         context.binder.bind(battle)
-    if model.worth and type(model).model_fields["worth"].annotation == ScenarioModel.model_fields["worth"].annotation:
+    if model.worth and _is_ours(model, "worth"):
         _set_worth(battle, model.worth, context)
+    if model.doctrines and _is_ours(model, "doctrines"):
+        choose_doctrines(battle, model.doctrines, context)
     return battle
+
+
+def _is_ours(model: ScenarioModel, key: str) -> bool:
+    """A rule set may have a field of its own by the name of one that every scenario has."""
+    return type(model).model_fields[key].annotation == ScenarioModel.model_fields[key].annotation
 
 
 def _set_worth(battle: Battle, worth: Mapping[str, float], context: Context) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from fracas.engine import Battle, Block, Board, Fact, Headline, Note, OddsOf, Position, Sheet, State
+from fracas.engine import Battle, Block, Board, Doctrine, Fact, Headline, Note, OddsOf, Position, Sheet, State
 from fracas.rulesets.infinite_frontiers.doctrine.routine import routine
 from fracas.rulesets.infinite_frontiers.rules.attack import attack_pool, attack_roll
 from fracas.rulesets.infinite_frontiers.rules.damage import blow_of
@@ -36,6 +36,10 @@ class ShortForm(Battle):
         self.state, self._forces, self._involved = state, forces, involved
         self.seats = tuple(dict.fromkeys(unit.side for unit in involved))
         self.effect_hooks = UnitHooks(involved, forces.weapons.values())
+
+    def doctrines(self) -> Mapping[str, Doctrine]:
+        """One attack or check leaves an expert nothing to do better."""
+        return {"standard": routine, "expert": routine}
 
     def facts(self) -> Mapping[str, Fact]:
         everywhere = facts.of_forces(self._forces.units.values(), self._forces.weapons.values())

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from fracas.engine import Battle, Block, Board, Fact, Headline, Position, State, too_few_sides
+from fracas.engine import Battle, Block, Board, Doctrine, Fact, Headline, Position, State, too_few_sides
+from fracas.rulesets.infinite_frontiers.doctrine.evaluation import chance_of_winning
+from fracas.rulesets.infinite_frontiers.doctrine.expert.answers import expert
 from fracas.rulesets.infinite_frontiers.doctrine.standard import standard
 from fracas.rulesets.infinite_frontiers.rules.game import Game
 from fracas.rulesets.infinite_frontiers.rules.mission import decide_on_points
@@ -34,6 +36,12 @@ class Skirmish(Battle):
             if is_over:
                 return
         decide_on_points(t, game)
+
+    def doctrines(self) -> Mapping[str, Doctrine]:
+        return {"standard": standard, "expert": expert}
+
+    def chance_of_winning(self, p: Position, seat: str) -> float:
+        return chance_of_winning(p, self.game, seat)
 
     def facts(self) -> Mapping[str, Fact]:
         return facts.on_a_table(self.game, self._forces.weapons.values())

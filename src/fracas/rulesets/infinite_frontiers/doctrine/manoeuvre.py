@@ -87,10 +87,10 @@ def _measured(p: Position, actor: Actor, order: Order) -> Move | None:
         return None
     there = actor.game.figure_at(action.stride.path[-1], actor.unit)
     fire = best_fire(p, actor, actor.ap(p) - action.price, there).worth
-    return Move(order, action.price, fire, _harm_on_the_way(p, actor.game, action.stride))
+    return Move(order, action.price, fire, harm_on_the_way(p, actor.game, action.stride))
 
 
-def _harm_on_the_way(p: Position, game: Game, move: Stride) -> float:
+def harm_on_the_way(p: Position, game: Game, move: Stride) -> float:
     unit = move.unit
     crossed = terrain_entered(game, move) if unit.has_effects else ()
     triggers = (trigger for terrain in crossed for trigger in unit.effects.triggers(p, "enter", using=terrain))

@@ -1,14 +1,16 @@
 """Places that a unit might stand at, and how each lies to each enemy."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
 
 import numpy as np
 
 from fracas.engine import Position
-from fracas.rulesets.infinite_frontiers.doctrine.survey import BLOCKED, Array, Survey, survey_for
+from fracas.rulesets.infinite_frontiers.doctrine.survey import BLOCKED, SIGHT, Array, Survey, survey_for
 from fracas.rulesets.infinite_frontiers.rules.difficulty import BASE_DIFFICULTY, HEIGHT_STEP, RANGE_MODIFIER, REACH
 from fracas.rulesets.infinite_frontiers.rules.game import Game, on_table
+from fracas.rulesets.infinite_frontiers.rules.geometry import look, touched
 from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Figure
 from fracas.rulesets.infinite_frontiers.rules.movement import other_figures
 from fracas.rulesets.infinite_frontiers.rules.orders import Order, Verb, going
@@ -35,7 +37,7 @@ def _laid_out(survey: Survey, figures: tuple[Figure, ...]) -> tuple[Array, Array
 
 
 class Places:
-    """Arrays have a row for each place and a column for each enemy. Row 0 is where the unit stands."""
+    """Arrays have a row for each place and a column for each enemy."""
 
     #: The posts that stand in for them, and their x, y and z.
     posts: Array
@@ -46,9 +48,12 @@ class Places:
     #: As in `Survey.sight`: from the place, and to it.
     out: Array
     back: Array
+    #: Whether a unit there could Take Cover.
+    touches_terrain: Array
 
     def __init__(self, p: Position, game: Game, unit: Unit) -> None:
         self.game, self.unit, self.survey = game, unit, survey_for(game)
+        self._home = self.survey.nearest(game.figure(p, unit))
         self.enemies = on_table(p, game.enemies[unit.side])
         self.enemy_figures = tuple(game.figures(p, self.enemies))
         self.enemy_posts, self._enemy_points = _laid_out(self.survey, self.enemy_figures)
@@ -82,11 +87,11 @@ class Places:
 
     def march_to_enemy(self) -> Array:
         """To the one that is now nearest."""
-        return self.march_to(int(self.enemy_posts[self.survey.travel(int(self.posts[0]))[self.enemy_posts].argmin()]))
+        return self.march_to(int(self.enemy_posts[self.survey.travel(self._home)[self.enemy_posts].argmin()]))
 
 
 class WithinReach(Places):
-    """After row 0 come the free posts within reach, and last a charge at each enemy within reach."""
+    """Row 0 is where the unit stands. Then come the free posts within reach, and a charge at each enemy in reach."""
 
     def __init__(self, p: Position, game: Game, unit: Unit, reach: float) -> None:
         super().__init__(p, game, unit)
@@ -97,7 +102,7 @@ class WithinReach(Places):
             False
         )
         (open_posts,), (charges,) = is_open.nonzero(), (costs[self.enemy_posts] <= reach + radius).nonzero()
-        self.posts = posts = np.concatenate(([survey.nearest(here)], open_posts, self.enemy_posts[charges]))
+        self.posts = posts = np.concatenate(([self._home], open_posts, self.enemy_posts[charges]))
         self.first_charge, self._charged = 1 + len(open_posts), charges.tolist()
         self.cost, self.points = costs[posts], survey.points.take(posts, axis=1)
         self.cost[0], self.points[:, 0] = 0, here[:3]
@@ -109,9 +114,29 @@ class WithinReach(Places):
             survey.sight(posts[:, None], self.enemy_posts),
             survey.sight(self.enemy_posts, posts[:, None]),
         )
+        self.touches_terrain = survey.touches_terrain[posts]
         self._rate()
 
     def order_for(self, row: int, verb: Verb) -> Order:
         if row >= self.first_charge:
             return Order(verb, (self.enemies[self._charged[row - self.first_charge]].name,))
         return going(self.survey.posts[self.posts[row]][:2], verb)
+
+
+class Spots(Places):
+    """Any places. Their lines of sight are measured, or else taken from the nearest posts."""
+
+    def __init__(self, p: Position, game: Game, unit: Unit, figures: Sequence[Figure], *, measured: bool) -> None:
+        super().__init__(p, game, unit)
+        survey, ground, enemies = self.survey, game.ground, self.enemy_figures
+        self.posts = posts = np.array(list(map(survey.nearest, figures)))
+        self.points = np.array([figure[:3] for figure in figures]).T
+        self.touches_terrain = np.array([bool(touched(ground, figure)) for figure in figures])
+        self._measure()
+        if measured:
+            self.out = np.array([[SIGHT[look(ground, at, enemy)] for enemy in enemies] for at in figures])
+            self.back = np.array([[SIGHT[look(ground, enemy, at)] for enemy in enemies] for at in figures])
+        else:
+            self.out = survey.sight(posts[:, None], self.enemy_posts)
+            self.back = survey.sight(self.enemy_posts, posts[:, None])
+        self._rate()

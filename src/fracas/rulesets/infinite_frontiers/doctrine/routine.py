@@ -11,4 +11,4 @@ routine.takes_first(SpendSuccesses)
 
 @routine.answers(SpreadDamage)
 def spread_damage(p: Position, asked: SpreadDamage) -> Attributes:
-    return asked.usual()
+    return asked.soaked()

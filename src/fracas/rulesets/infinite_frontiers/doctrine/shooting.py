@@ -1,5 +1,6 @@
 """Picking targets and weapons by expected damage."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from fracas.engine import Position
@@ -20,6 +21,8 @@ _DRAWING_DISCOUNT = 0.8
 # Hit points that a status, or a lost AP, is worth.
 _HINDRANCE = 1.0
 
+HitWorth = Callable[[Position, Unit, Weapon, Unit, Readings], float]
+
 
 class Volley(NamedTuple):
     """An attack, with the hit points that it can be expected to be worth."""
@@ -31,6 +34,11 @@ class Volley(NamedTuple):
     @property
     def order(self) -> Order:
         return Order(Verb.ATTACK, tuple(target.name for target in self.targets))
+
+    def first_step(self, p: Position, unit: Unit) -> Order:
+        """The attack, or drawing the weapon for it."""
+        must_draw = self.weapon and self.weapon is not weapon_in_hand(p, unit)
+        return Order(Verb.SWITCH, (self.weapon.name,)) if self.weapon and must_draw else self.order
 
 
 def hit_worth(p: Position, shooter: Unit, weapon: Weapon, target: Unit, readings: Readings = ()) -> float:
@@ -56,14 +64,16 @@ def harm_of(p: Position, trigger: Effect, unit: Unit) -> float:
     return float(trigger.chance or 1) * (wounds + _HINDRANCE * (is_new + harms.get("ap", 0)))
 
 
-def best_volley(p: Position, actor: Actor, weapon: Weapon, origin: Figure | None = None) -> Volley:
+def best_volley(
+    p: Position, actor: Actor, weapon: Weapon, origin: Figure | None = None, worth_of: HitWorth = hit_worth
+) -> Volley:
     """The targets to declare from where it stands, or from another place.
 
     The best target comes first, then the best for the successes that may be left over, and so on.
     """
     unit = actor.unit
     marks = filter(None, [actor.mark(p, weapon, enemy, origin) for enemy in actor.within_range(p, weapon, origin)])
-    left = [(mark, hit_worth(p, unit, weapon, mark.unit, mark.readings)) for mark in marks]
+    left = [(mark, worth_of(p, unit, weapon, mark.unit, mark.readings)) for mark in marks]
     if not left:
         return Volley(weapon=weapon)
     if unit.has_effects:
@@ -99,9 +109,11 @@ def ready_weapons(p: Position, unit: Unit) -> list[Weapon]:
     return [] if Verb.ATTACK in used else usable
 
 
-def best_fire(p: Position, actor: Actor, ap: int, origin: Figure | None = None) -> Volley:
+def best_fire(
+    p: Position, actor: Actor, ap: int, origin: Figure | None = None, worth_of: HitWorth = hit_worth
+) -> Volley:
     """The best attack that so many AP will buy, with whichever weapon."""
     unit = actor.unit
     weapons = [weapon for weapon in ready_weapons(p, unit) if price_of_firing(p, unit, weapon) <= ap]
-    volleys = {weapon: best_volley(p, actor, weapon, origin) for weapon in weapons}
+    volleys = {weapon: best_volley(p, actor, weapon, origin, worth_of) for weapon in weapons}
     return volleys[max(weapons, key=lambda w: volleys[w].worth * preference(p, unit, w))] if weapons else Volley()

@@ -19,12 +19,12 @@ from fracas.rulesets.infinite_frontiers.rules.terms import Band, Overwatch, Squa
 
 # A reaction that is worth fewer hit points than this is not worth the AP, if the unit has its own turn to come.
 _POOR_SHOT = 1.0
-_COVER, _OVERWATCH = Order(Verb.COVER), Order(Verb.OVERWATCH)
+COVER, OVERWATCH = Order(Verb.COVER), Order(Verb.OVERWATCH)
 
 
 def next_order(p: Position, actor: Actor) -> Order:
     """Take an objective that is at hand; attack and move, in whichever order gives the better shot; then dig in."""
-    if order := _grab(p, actor):
+    if order := grab(p, actor):
         return order
     unit, ap = actor.unit, actor.ap(p)
     volley = best_fire(p, actor, ap)
@@ -32,12 +32,11 @@ def next_order(p: Position, actor: Actor) -> Order:
     if volley.worth and volley.weapon:
         can_do_both = move and move.price + price_of_firing(p, unit, volley.weapon) <= ap
         if not move or (can_do_both and volley.worth >= move.fire):
-            is_in_hand = volley.weapon is weapon_in_hand(p, unit)
-            return volley.order if is_in_hand else Order(Verb.SWITCH, (volley.weapon.name,))
+            return volley.first_step(p, unit)
     return move.order if move else _with_spare_ap(p, actor)
 
 
-def _grab(p: Position, actor: Actor) -> Order | None:
+def grab(p: Position, actor: Actor) -> Order | None:
     game, unit, _ = actor
     if actor.may(p, Verb.INTERACT):
         for name, goal in game.objectives.items():
@@ -50,30 +49,38 @@ def _with_spare_ap(p: Position, actor: Actor) -> Order:
     """Cover if it can be shot at, a weapon that reaches, and Overwatch if that leaves enough to fire with."""
     game, unit, _ = actor
     options, weapon, here = game.options, weapon_in_hand(p, unit), game.figure(p, unit)
-    spare = actor.ap(p) - _owed_to_followers(p, actor)
+    spare = actor.ap(p) - owed_to_followers(p, actor)
     nearest = min([distance(here, enemy) for enemy in game.figures(p, actor.opponents(p))])
     if spare >= price_of(p, unit, Verb.COVER) and nearest <= 1.3 * REACH[Band.LONG] and can_take_cover(p, actor):
-        return _COVER
+        return COVER
     if not weapon:
         return PASS
-    longest = max(unit.weapons.values(), key=lambda other: REACH[other.range])
-    is_outranged = not reaches(weapon.range, nearest) and REACH[longest.range] > REACH[weapon.range]
-    if is_outranged and spare >= price_of(p, unit, Verb.INTERACT) and actor.may(p, Verb.INTERACT):
-        return Order(Verb.SWITCH, (longest.name,))
+    if order := longer_weapon(p, actor, nearest, spare):
+        return order
     to_fire = price_of(p, unit, weapon) * (1 if options.overwatch is Overwatch.DISCOUNT else 2)
     is_of_use = weapon.range is not Band.MELEE or options.overwatch is Overwatch.REQUIRED
     if is_of_use and spare >= price_of(p, unit, Verb.OVERWATCH) + to_fire and actor.may(p, Verb.OVERWATCH):
-        return _OVERWATCH
+        return OVERWATCH
     return PASS
+
+
+def longer_weapon(p: Position, actor: Actor, nearest: float, spare: int) -> Order | None:
+    """For a unit whose weapon in hand does not reach the nearest enemy."""
+    unit, weapon = actor.unit, weapon_in_hand(p, actor.unit)
+    if not weapon or reaches(weapon.range, nearest):
+        return None
+    longest = max(unit.weapons.values(), key=lambda other: REACH[other.range])
+    can_draw = spare >= price_of(p, unit, Verb.INTERACT) and actor.may(p, Verb.INTERACT)
+    return Order(Verb.SWITCH, (longest.name,)) if can_draw and REACH[longest.range] > REACH[weapon.range] else None
 
 
 def can_take_cover(p: Position, actor: Actor) -> bool:
     """The usual reasons why not are tried first, since a refusal takes time to word."""
     game, unit, _ = actor
-    return bool(not p[unit.in_cover] and touched(game.ground, game.figure(p, unit)) and attempt(p, actor, _COVER))
+    return bool(not p[unit.in_cover] and touched(game.ground, game.figure(p, unit)) and attempt(p, actor, COVER))
 
 
-def _owed_to_followers(p: Position, actor: Actor) -> int:
+def owed_to_followers(p: Position, actor: Actor) -> int:
     """AP that squadmates who share its AP still need for their attacks."""
     game, unit, _ = actor
     if game.options.squad_ap is not SquadAp.SHARED:
@@ -89,13 +96,13 @@ def reaction(p: Position, actor: Actor) -> Order:
     weapon, markup, is_yet_to_act = weapon_in_hand(p, unit), actor.markup(p), bool(p[unit.rank])
     to_fire = price_of(p, unit, weapon) if weapon else 0
     spare = actor.ap(p) - is_yet_to_act * (price_of(p, unit, Verb.MOVE) + to_fire)
-    if order := _grab(p, actor):
+    if order := grab(p, actor):
         return order
     if weapon and Verb.ATTACK not in p[unit.used] and spare >= markup * to_fire:
         volley = best_volley(p, actor, weapon)
         if volley.worth > _POOR_SHOT * is_yet_to_act:
             return volley.order
-    return _COVER if spare >= markup * price_of(p, unit, Verb.COVER) and can_take_cover(p, actor) else PASS
+    return COVER if spare >= markup * price_of(p, unit, Verb.COVER) and can_take_cover(p, actor) else PASS
 
 
 def bonus_receiver(p: Position, game: Game, heads: Sequence[Unit]) -> Unit:

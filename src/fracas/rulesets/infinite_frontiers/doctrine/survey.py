@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from fracas.rulesets.infinite_frontiers.rules.difficulty import COVER_MODIFIER, REACH
 from fracas.rulesets.infinite_frontiers.rules.game import Game
-from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, leg_cost, look, obstruction, stand
+from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, leg_cost, look, obstruction, stand, touched
 from fracas.rulesets.infinite_frontiers.rules.measures import Figure, Point
 from fracas.rulesets.infinite_frontiers.rules.terms import TerrainKind
 
@@ -57,6 +57,7 @@ class Survey:
         self._neighbours = np.argsort(apart, axis=1, kind="stable")[:, : _NEIGHBOURS + 1]
         legs = zip(self.posts, self._neighbours.tolist(), strict=True)
         self._legs = np.array([[leg_cost(ground, a[:2], self.posts[b][:2], radius) for b in ends] for a, ends in legs])
+        self.touches_terrain = np.array([bool(touched(ground, post)) for post in self.posts])
         self.nearest = lru_cache(maxsize=1 << 13)(self._nearest)
         self.travel = lru_cache(maxsize=None)(self._travel)
         self.room_for = lru_cache(maxsize=32)(self._room_for)
@@ -113,6 +114,13 @@ def _grid(ground: Ground, spacing: float) -> list[Point]:
 
 def _around(landmarks: tuple[Point, ...], away: float) -> list[Point]:
     return [(x + dx, y + dy) for x, y in landmarks for dx, dy in ((away, 0), (-away, 0), (0, away), (0, -away))]
+
+
+@lru_cache(maxsize=32)
+def along_walls(ground: Ground, radius: float) -> Array:
+    """Points in base contact with a wall, about a base's width apart."""
+    walls = [p.footprint.buffer(radius + _OFF_THE_WALL, 2) for p in ground.pieces if p.kind is not TerrainKind.AREA]
+    return shapely.get_coordinates(shapely.segmentize(np.array(walls, dtype=object), max(1.0, 2 * radius))).round(2)
 
 
 def _by_walls(ground: Ground, radius: float) -> list[Point]:

@@ -142,14 +142,14 @@ class SpreadDamage(Ask[Attributes]):
     def prompt(self, p: Position) -> str:
         return f"{self.unit.name} has {described(self.attributes)}. Where does it take {self.damage} damage?"
 
-    def usual(self) -> Attributes:
-        return _soaked(self.spare, self.damage, USUAL_SOAK)
+    def soaked(self, soak: Sequence[Soak] = USUAL_SOAK) -> Attributes:
+        return _soaked(self.spare, self.damage, soak)
 
     def options(self, p: Position) -> Sequence[Attributes]:
-        return list(dict.fromkeys((self.usual(), *_spreads(self.spare, self.damage))))
+        return list(dict.fromkeys((self.soaked(), *_spreads(self.spare, self.damage))))
 
     def order(self, p: Position) -> Attributes | NoOrder:
-        return _soaked(self.spare, self.damage, self.unit.soak) if self.unit.soak else NO_ORDER
+        return self.soaked(self.unit.soak) if self.unit.soak else NO_ORDER
 
     def spell(self, loss: Attributes) -> str:
         return " ".join(f"{name} {points}" for name, points in loss._asdict().items() if points)
