@@ -85,7 +85,7 @@ def heat_map(
     width, height = (_RIGHT - left) / len(across[1]), (bottom - _TOP) / len(rows)
     xs = [left + (column + 0.5) * width for column in range(len(across[1]))]
     if is_contest:
-        scale, (axis, foot) = "orange loses, blue wins", _names_across(across, xs, width, bottom)
+        scale, (axis, foot) = "the row's: orange under 50%, blue over", _names_across(across, xs, width, bottom)
     else:
         scale = f"from {_number(least, is_chance)} (pale) to {_number(most, is_chance)} (dark)"
         axis, foot = list(_x_axis(across, xs)), _HEIGHT

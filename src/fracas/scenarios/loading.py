@@ -103,7 +103,7 @@ def _changed(source: Source, changes: Mapping[FieldPath, object]) -> Scenario:
             return source
         written = source._unassembled or _Unassembled(Document("", "", dict(source.data)), {}, source.files, None)
         earlier = {path: value for path, value in written.changes.items() if path not in changes}
-        return _build(written._replace(changes=earlier | changes), source.title)
+        return _build(written._replace(changes={**earlier, **changes}), source.title)
     if isinstance(source, Mapping):
         return _build(_Unassembled(Document("", "", dict(source)), changes, {}, Path()), "")
     path = _locate(os.fspath(source))

@@ -88,13 +88,13 @@ class Search(Sweep):
     def _document(self) -> Document:
         items: list[Item] = [Note(self._answer())]
         if self.alone:
-            rows = tuple(
+            each = tuple(
                 (path, spelt(point.values[path]), f"{self.cost_of(point):g}", str(self._figure(point)))
                 if point
                 else (path, "none in range", "", "")
                 for path, point in self.alone.items()
             )
-            items.append(Sheet("Each by itself", ("Path", "Least", "Cost", self.measures[0]), rows))
+            items.append(Sheet("Each by itself", ("Path", "Least", "Cost", self.measures[0]), each))
         place = self.points.index(self.least or self.closest)
         start = max(0, min(place - _MOST_ROWS // 2, len(self.points) - _MOST_ROWS))
         rows = tuple(

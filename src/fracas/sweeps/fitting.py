@@ -39,7 +39,8 @@ class Model:
         return self._terms(first, second) @ self.weights
 
     def scores(self, first: Floats, second: Floats) -> Floats:
-        return (1 + np.tanh(self.leads(first, second) / 2)) / 2
+        scores: Floats = (1 + np.tanh(self.leads(first, second) / 2)) / 2
+        return scores
 
     def _terms(self, first: Floats, second: Floats) -> Floats:
         both, mean = first + second, self.weights[self._is_unit].mean()

@@ -6,6 +6,7 @@ from typing import Any
 
 from fracas.analysis.intervals import Estimate
 from fracas.engine import Note, Sheet
+from fracas.engine.wording import counted
 from fracas.reports import Document, Item, charts
 from fracas.reports.document import Chart
 from fracas.sweeps.results import Study, columns
@@ -118,6 +119,6 @@ class Prices(Study):
         if self.illegal:
             reasons = tuple((str(count), why) for why, count in list(self.illegal.items())[:_MOST_REASONS])
             items.append(Sheet(f"{sum(self.illegal.values())} illegal pairings, left out", ("Times", "Why"), reasons))
-        battles = f"{self.trials:,} battles from each side" if self.trials else "exact odds"
+        battles = f"{counted(self.trials, 'battle')} from each side" if self.trials else "exact odds"
         method = f"Fitted on {self.pairings:,} pairings with {battles} (seed {self.seed}), with 95% intervals."
         return Document(self.title, method, items)

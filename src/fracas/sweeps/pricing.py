@@ -185,9 +185,8 @@ def _worths(
     if np.quantile(totals, 0.025) <= 1e-9:
         drawn = np.isclose(fights.scores, 0.5).mean()
         raise BadInput(
-            f"these battles do not show that {', '.join(item.name for item in anchors) or 'any unit'} helps to win, so "
-            f"prices have no scale; {drawn:.0%} of pairings came out even. Try more --trials, or an --arena in which "
-            "the forces meet and finish the fight"
+            f"these battles do not show that a larger force does better, so prices have no scale; {drawn:.0%} of "
+            "pairings came out even. Try more --pairings or --trials, or an --arena in which forces finish the fight"
         )
     best, *others = weights / np.maximum(totals, 1e-9) * sum(anchors.values())
     lows, highs = np.quantile(others, [0.025, 0.975], axis=0)

@@ -184,7 +184,7 @@ def columns(name: str, found: Estimate | Difference | None) -> dict[str, float |
 def method_of(trials: Sequence[int | None], each: str, seed: int) -> str:
     if not any(trials):
         return "Exact odds."
-    sampled = f"from {min(filter(None, trials)):,} battles {each} or more (seed {seed}), with 95% intervals."
+    sampled = f"from {min(filter(None, trials)):,} or more battles {each} (seed {seed}), with 95% intervals."
     return f"Sampled {sampled}" if all(trials) else f"Exact where no interval is shown; otherwise sampled {sampled}"
 
 

@@ -182,7 +182,7 @@ class _Searcher:
             is_open[[rank[mix] for mix in self._tried if mix in rank]] = False
             for mix in (mix for mix in legal if self._is_steady and not reaches(legal[mix])):
                 is_open &= (places > mix).any(axis=1)
-            if not (left := [mixes[place] for place in np.flatnonzero(is_open)]):
+            if not (left := [mixes[place] for place in np.flatnonzero(is_open).tolist()]):
                 return mixes[best] if best < len(mixes) else None
             self._try(_spread(_outermost(left[: (len(left) + 1) // 2]), _PROBES) if self._is_steady else left[:_PROBES])
 
