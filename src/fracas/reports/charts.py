@@ -80,6 +80,10 @@ def heat_map(
     """
     values = [value for row in rows for value in row if value is not None]
     least, most = min(values), max(values)
+
+    def label_of(value: float) -> str:
+        return f"{value:.1%}" if is_chance and most - least < 0.1 else _number(value, is_chance)
+
     left = max(_LEFT, 44 + max(len(_short(label)) for label in up[1]) * _LETTER)
     bottom = max(_BOTTOM, _TOP + _LINE * len(rows)) if is_contest else _BOTTOM
     width, height = (_RIGHT - left) / len(across[1]), (bottom - _TOP) / len(rows)
@@ -87,7 +91,7 @@ def heat_map(
     if is_contest:
         scale, (axis, foot) = "the row's: orange under 50%, blue over", _names_across(across, xs, width, bottom)
     else:
-        scale = f"from {_number(least, is_chance)} (pale) to {_number(most, is_chance)} (dark)"
+        scale = f"from {label_of(least)} (pale) to {label_of(most)} (dark)"
         axis, foot = list(_x_axis(across, xs)), _HEIGHT
     marks = [_text(left, 24, title, "start", bold=True), _text(_RIGHT, 44, scale, "end"), *axis]
     marks.append(f'<g transform="translate(18 {(_TOP + bottom) / 2}) rotate(-90)">{_text(0, 0, up[0], bold=True)}</g>')
@@ -99,9 +103,9 @@ def heat_map(
             depth = 2 * value - 1 if is_contest else (value - least) / (most - least or 1)
             box = f'x="{x - width / 2:.1f}" y="{top:.1f}" width="{width:.1f}" height="{height:.1f}"'
             marks.append(f'<rect {box} fill="{_shade(depth)}"/>')
-            if width >= 38 and height >= _LINE:
+            if width >= 42 and height >= _LINE:
                 ink = "#fff" if abs(depth) > 0.6 else _INK
-                marks.append(_text(x, top + height / 2 + 4, _number(value, is_chance), ink=ink))
+                marks.append(_text(x, top + height / 2 + 4, label_of(value), ink=ink))
     return Chart(f"{title} by {across[0]} and {up[0]}", _WIDTH, foot, "\n".join(marks))
 
 

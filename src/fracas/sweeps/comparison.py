@@ -98,7 +98,9 @@ class Comparison(Study):
         )
         method = f"Sampled from {self.trials or 0:,} pairs of battles (seed {self.seed}), with 95% intervals."
         table = Sheet("", ("Fact", "A", "B", "B less A", "Real"), rows)
-        return Document(self.title, method if self.trials else "Exact odds.", [Note(self._answer()), *self._charts(), table])
+        return Document(
+            self.title, method if self.trials else "Exact odds.", [Note(self._answer()), *self._charts(), table]
+        )
 
 
 def compare(a: Source, b: Source, facts: Iterable[str] | None = None, **settings: Unpack[Settings]) -> Comparison:

@@ -45,8 +45,8 @@ class Model:
     def _terms(self, first: Floats, second: Floats) -> Floats:
         both, mean = first + second, self.weights[self._is_unit].mean()
         heads = both @ self._is_unit
-        # A total is counted in average units, and kept above 0 even where some prices are not.
-        totals = np.maximum(both @ self.weights / mean, heads / 20) if mean > 0 else heads
+        # A total is counted in average units, and kept well above 0 even where some prices are not.
+        totals = np.maximum(both @ self.weights / mean, heads / 4) if mean > 0 else heads
         terms: Floats = (first - second) / totals[:, None]
         return terms
 

@@ -98,7 +98,7 @@ class _Searcher:
         self._look_around()
         alone = self._each_alone()
         best = self._confirmed(self._mixes)
-        perhaps = self._first(self._mixes, lambda found: self._margins(found)[1] >= 0)
+        perhaps = self._first(self._mixes, lambda _, found: self._margins(found)[1] >= 0)
         if not self._is_steady:  # It may have come to light after they were looked for.
             alone, best = self._each_alone(), self._confirmed(self._mixes)
         legal = self._legal()
@@ -162,8 +162,13 @@ class _Searcher:
         return {path: self._confirmed(line) for path, line in lines.items()} if len(lines) > 1 else {}
 
     def _confirmed(self, mixes: Sequence[Mix]) -> Mix | None:
-        """Of many that nearly reach the target one will seem to by luck, so it must do so again on fresh battles."""
-        while (best := self._first(mixes, lambda found: self._margins(found)[0] >= 0)) and best not in self._retested:
+        """Of many that nearly reach the target one will seem to by luck, so it must clearly do so on fresh battles."""
+
+        def reaches(mix: Mix, found: Estimate) -> bool:
+            seems_to = self._sign * (found.value - self._target) >= -_ROUNDING
+            return self._margins(found)[0] >= 0 if mix in self._retested else seems_to
+
+        while (best := self._first(mixes, reaches)) and best not in self._retested:
             self._retest(best)
         return best
 
@@ -171,16 +176,16 @@ class _Searcher:
         self._tried[mix] = self._survey.retested(self._tried[mix])
         self._retested.add(mix)
 
-    def _first(self, mixes: Sequence[Mix], reaches: Callable[[Estimate], bool]) -> Mix | None:
+    def _first(self, mixes: Sequence[Mix], reaches: Callable[[Mix, Estimate], bool]) -> Mix | None:
         """The first of these, which are in order of cost, that reaches. Each round halves or trims those left."""
         places, rank = np.array(mixes), {mix: place for place, mix in enumerate(mixes)}
         while True:
             legal = self._legal()
             self._is_steady = self._is_steady and not self._spending_hurts(legal)
-            best = min((rank[mix] for mix in legal if mix in rank and reaches(legal[mix])), default=len(mixes))
+            best = min((rank[mix] for mix in legal if mix in rank and reaches(mix, legal[mix])), default=len(mixes))
             is_open = np.arange(len(mixes)) < best
             is_open[[rank[mix] for mix in self._tried if mix in rank]] = False
-            for mix in (mix for mix in legal if self._is_steady and not reaches(legal[mix])):
+            for mix in (mix for mix in legal if self._is_steady and not reaches(mix, legal[mix])):
                 is_open &= (places > mix).any(axis=1)
             if not (left := [mixes[place] for place in np.flatnonzero(is_open).tolist()]):
                 return mixes[best] if best < len(mixes) else None
