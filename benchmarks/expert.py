@@ -12,15 +12,14 @@ from collections import Counter
 from itertools import islice, repeat
 from math import ceil
 
-from selfplay import fights, module_of, pair_of_games, result
+from selfplay import Paired, fights, module_of, pair_of_games, result
 
 import fracas
 from fracas.analysis.intervals import sampled_chance
-from fracas.engine.referee import Sampler
 from fracas.scenarios.loading import battle_of
 
 
-class Timed(Sampler):
+class Timed(Paired):
     """Counts the CPU time that each side's decisions take."""
 
     def __init__(self, battle, random):

@@ -15,8 +15,21 @@ from itertools import count
 from random import Random
 
 import fracas
-from fracas.engine.referee import Sampler
+from fracas.engine.referee import Sampler, draw
 from fracas.scenarios.loading import battle_of
+
+
+class Paired(Sampler):
+    """Each seat has its own dice for each rule, so that it has much the same luck when a game is played otherwise."""
+
+    def __init__(self, battle, random):
+        super().__init__(battle, random)
+        self._seed, self._streams = random.random(), {}
+
+    def roll(self, roll, rule, seat, what, /, **fields):
+        if (key := f"{self._seed} {rule} {seat}") not in self._streams:
+            self._streams[key] = Random(key)
+        return draw(roll, self._streams[key].random())
 
 
 def module_of(ruleset):
@@ -33,14 +46,14 @@ def sides_of(battle):
     return tuple(dict.fromkeys(map(battle.side_of, battle.seats)))
 
 
-def play(battle, doctrines, seed, table=Sampler):
+def play(battle, doctrines, seed, table=Paired):
     """Fights a battle, with a doctrine for each side in turn, and gives the table as it ends."""
     battle.chosen_doctrines = dict(zip(sides_of(battle), doctrines, strict=True))
     battle.fight(end := table(battle, Random(seed)))
     return end
 
 
-def pair_of_games(battle, one, other, seed, table=Sampler):
+def pair_of_games(battle, one, other, seed, table=Paired):
     """The same dice, with the sides swapped. Gives each game's end, and the side that the first doctrine played."""
     first, second = sides_of(battle)
     return [(play(battle, (one, other), seed, table), first), (play(battle, (other, one), seed, table), second)]

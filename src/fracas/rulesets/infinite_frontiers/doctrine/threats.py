@@ -73,14 +73,19 @@ def threats_to(p: Position, places: Places) -> list[Threat]:
     ]
 
 
+def chances_by_enemy(p: Position, places: Places, shooter: Unit, weapon: Weapon, needed: Array) -> Array:
+    """Of a hit from each place on each enemy, at these difficulties."""
+    game, enemies = places.game, places.enemies
+    if not shooter.has_effects:
+        return threat_of(p, game, shooter, weapon, enemies[0]).chances.take(needed)
+    by_enemy = np.array([threat_of(p, game, shooter, weapon, enemy).chances for enemy in enemies])
+    chances: Array = by_enemy[np.arange(len(enemies)), needed]
+    return chances
+
+
 def chances_to_hit(p: Position, places: Places, shooter: Unit, weapon: Weapon, needed: Array) -> Array:
-    """From each place at each enemy, at these difficulties: 0 where there is no shot."""
-    game, enemies, can_fire = places.game, places.enemies, places.away <= REACH[weapon.range] + SLACK
-    if shooter.has_effects:
-        by_enemy = np.array([threat_of(p, game, shooter, weapon, enemy).chances for enemy in enemies])
-        chances: Array = by_enemy[np.arange(len(enemies)), needed]
-    else:
-        chances = threat_of(p, game, shooter, weapon, enemies[0]).chances[needed]
+    """The same, but 0 where there is no shot."""
+    chances, can_fire = chances_by_enemy(p, places, shooter, weapon, needed), places.away <= REACH[weapon.range] + SLACK
     chances *= can_fire if weapon.indirect else can_fire & places.seen
     return chances
 

@@ -17,6 +17,12 @@ def is_there_for_the_taking(p: Position, objective: Objective) -> bool:
     return objective.kind is not ObjectiveKind.HOLD and p[objective.holder] == NOBODY
 
 
+def open_objectives(p: Position, game: Game) -> list[Objective]:
+    """Those at which VP are still to be had."""
+    objectives = (objective for objective in game.objectives.values() if objective.vp)
+    return [each for each in objectives if each.kind is ObjectiveKind.HOLD or is_there_for_the_taking(p, each)]
+
+
 def take(t: Board, game: Game, unit: Unit, objective: Objective) -> None:
     t[objective.holder] = unit.side
     if objective.kind is ObjectiveKind.ITEM:

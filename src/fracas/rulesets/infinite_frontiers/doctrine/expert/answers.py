@@ -4,7 +4,8 @@ from functools import partial
 
 from fracas.engine import Doctrine, Position
 from fracas.engine.weights import Weights
-from fracas.rulesets.infinite_frontiers.doctrine.evaluation import FITTED, firepower
+from fracas.rulesets.infinite_frontiers.doctrine.evaluation import FITTED, firepower, firepower_in
+from fracas.rulesets.infinite_frontiers.doctrine.expert.danger import will_fire_back
 from fracas.rulesets.infinite_frontiers.doctrine.expert.moves import Search
 from fracas.rulesets.infinite_frontiers.doctrine.expert.valuation import Valuation
 from fracas.rulesets.infinite_frontiers.doctrine.spending import (
@@ -18,15 +19,20 @@ from fracas.rulesets.infinite_frontiers.doctrine.standard import standard
 from fracas.rulesets.infinite_frontiers.rules.actions import Actor
 from fracas.rulesets.infinite_frontiers.rules.choosing import React, TakeAction
 from fracas.rulesets.infinite_frontiers.rules.damage import USUAL_SOAK, SpreadDamage
+from fracas.rulesets.infinite_frontiers.rules.difficulty import reaches
 from fracas.rulesets.infinite_frontiers.rules.following import FallIn, Follow, Following
 from fracas.rulesets.infinite_frontiers.rules.initiative import AssignDie
+from fracas.rulesets.infinite_frontiers.rules.losing_player import GiveBonus
 from fracas.rulesets.infinite_frontiers.rules.measures import distance
 from fracas.rulesets.infinite_frontiers.rules.movement import allowance
 from fracas.rulesets.infinite_frontiers.rules.orders import PASS, Order, Verb
 from fracas.rulesets.infinite_frontiers.rules.prices import cheapest_price, price_of
-from fracas.rulesets.infinite_frontiers.rules.squads import followers
-from fracas.rulesets.infinite_frontiers.rules.state import Attributes, Unit, weapon_in_hand
+from fracas.rulesets.infinite_frontiers.rules.squads import ap_of, followers, members
+from fracas.rulesets.infinite_frontiers.rules.state import Attributes, Unit, is_able, weapon_in_hand
 from fracas.rulesets.infinite_frontiers.rules.terms import Overwatch
+
+# Inches by which an enemy is taken to come nearer in its turn.
+_ADVANCE = 5
 
 
 def expert_with(weights: Weights) -> Doctrine:
@@ -38,6 +44,7 @@ def expert_with(weights: Weights) -> Doctrine:
     doctrine.answers(Follow)(_way_of_following)
     doctrine.answers(AssignDie)(_taker)
     doctrine.answers(SpreadDamage)(_spread)
+    doctrine.answers(GiveBonus)(_receiver)
     return doctrine
 
 
@@ -66,11 +73,16 @@ def _with_spare_ap(p: Position, actor: Actor, spare: int) -> Order:
     here, enemies = game.figure(p, unit), actor.opponents(p)
     if order := longer_weapon(p, actor, min(distance(here, enemy) for enemy in game.figures(p, enemies)), spare):
         return order
-    to_react = min(price_of(p, unit, Verb.MOVE), price_of(p, unit, weapon_in_hand(p, unit) or Verb.MOVE))
-    to_react *= 1 if game.options.overwatch is Overwatch.DISCOUNT else 2
-    is_of_use = any(p[enemy.rank] for enemy in enemies) and not unit.effects.forbidden_by(p, "react")
-    can_pay = spare >= price_of(p, unit, Verb.OVERWATCH) + to_react and actor.may(p, Verb.OVERWATCH)
-    return OVERWATCH if is_of_use and can_pay else PASS
+    left, weapon = spare - price_of(p, unit, Verb.OVERWATCH), weapon_in_hand(p, unit)
+    to_react = price_of(p, unit, weapon or Verb.MOVE) * (1 if game.options.overwatch is Overwatch.DISCOUNT else 2)
+    has_turns_to_watch = any(p[enemy.rank] for enemy in enemies)
+    if left < 0 or not actor.may(p, Verb.OVERWATCH) or unit.effects.forbidden_by(p, "react"):
+        return PASS
+    if has_turns_to_watch and spare >= to_react:
+        return OVERWATCH if left >= to_react else PASS
+    # With no shot to pay for now, it watches for the next round's sake, unless that would draw fire.
+    is_watched = any(p[enemy.on_overwatch] and will_fire_back(p, game, enemy) for enemy in enemies)
+    return OVERWATCH if p[game.round] < game.rounds and not is_watched else PASS
 
 
 def _reaction(weights: Weights, p: Position, asked: React) -> Order:
@@ -82,7 +94,9 @@ def _reaction(weights: Weights, p: Position, asked: React) -> Order:
     kept = bool(p[unit.rank]) * (price_of(p, unit, Verb.MOVE) + (price_of(p, unit, weapon) if weapon else 0))
     if (spare := actor.ap(p) - kept) < cheapest_price(p, unit) * actor.markup(p):
         return PASS
-    choice = Search(Valuation(p, actor, [unit], weights), spare).best()
+    # An enemy's turn provokes many times. Once is enough to think of moving.
+    may_move = not p[unit.on_overwatch] or any(stride.goes_anywhere for stride in actor.provokers)
+    choice = Search(Valuation(p, actor, [unit], weights), spare).best(may_move=may_move)
     return choice.volley.order if choice.volley.worth else COVER if choice.takes_cover else choice.move.order
 
 
@@ -100,12 +114,35 @@ def _place_in_the_squad(weights: Weights, p: Position, asked: FallIn) -> Order:
     following = Search(valuation, actor.ap(p), may_fire_first=False).best_in_following(asked)
     if not following:
         return standard.answer(p, asked)
-    return following.move.order if following.worth >= Search(valuation, actor.ap(p)).best().worth else PASS
+    alone = Search(valuation, actor.ap(p))
+    return PASS if alone.may_leave() and alone.best_alone() > following.worth else following.move.order
 
 
 def _taker(p: Position, asked: AssignDie) -> Unit:
     """The best die goes to the largest squad, and then to the unit that can do most with it."""
     return max(asked.waiting, key=lambda unit: (len(unit.squad), firepower(unit)))
+
+
+def _receiver(p: Position, asked: GiveBonus) -> Unit:
+    """Where one more AP buys most fire: in a turn to come, or in reactions to the enemy's."""
+    game = asked.game
+    to_come = game.figures(p, [unit for unit in game.enemies[asked.seat()] if p[unit.rank] and not p[unit.leader]])
+
+    def gain(unit: Unit) -> float:
+        weapon, here, ap = weapon_in_hand(p, unit), game.figure(p, unit), p[unit.ap]
+        to_fire = max(1, price_of(p, unit, weapon or Verb.MOVE))
+        targets = sum(reaches(weapon.range, distance(here, at) - _ADVANCE) for at in to_come) if weapon else 0
+        if p[unit.rank]:
+            return 1 if ap <= to_fire else 0.6 if ap < to_fire + 3 + 2 * to_fire * targets else 0.1
+        has_use = targets > ap // (2 * to_fire)
+        completes_a_shot = (ap + 1) % (2 * to_fire) == 0
+        return has_use * (0.7 if completes_a_shot else 0.4) * (1 if p[unit.on_overwatch] else 0.35) / to_fire
+
+    def gains(head: Unit) -> float:
+        spenders = {ap_of(p, game, unit): unit for unit in reversed(members(p, game, head)) if is_able(p, unit)}
+        return sum(gain(unit) * (0.5 + firepower_in(game)[unit]) for unit in spenders.values())
+
+    return max(asked.units, key=gains)
 
 
 def _spread(p: Position, asked: SpreadDamage) -> Attributes:

@@ -10,7 +10,8 @@ import numpy as np
 from fracas.engine import Position
 from fracas.errors import IllegalAnswer
 from fracas.rulesets.infinite_frontiers.doctrine.expert.valuation import Standing, Valuation
-from fracas.rulesets.infinite_frontiers.doctrine.manoeuvre import harm_on_the_way
+from fracas.rulesets.infinite_frontiers.doctrine.goals import Goal
+from fracas.rulesets.infinite_frontiers.doctrine.manoeuvre import charge, harm_on_the_way
 from fracas.rulesets.infinite_frontiers.doctrine.places import Places, Spots, WithinReach
 from fracas.rulesets.infinite_frontiers.doctrine.shooting import (
     Volley,
@@ -19,13 +20,15 @@ from fracas.rulesets.infinite_frontiers.doctrine.shooting import (
     price_of_firing,
     ready_weapons,
 )
+from fracas.rulesets.infinite_frontiers.doctrine.spending import can_take_cover
 from fracas.rulesets.infinite_frontiers.doctrine.survey import Array, along_walls
 from fracas.rulesets.infinite_frontiers.rules.actions import attempt
 from fracas.rulesets.infinite_frontiers.rules.damage import damage_to_defeat
 from fracas.rulesets.infinite_frontiers.rules.following import FallIn
 from fracas.rulesets.infinite_frontiers.rules.formation import is_formed_at
 from fracas.rulesets.infinite_frontiers.rules.geometry import has_room
-from fracas.rulesets.infinite_frontiers.rules.measures import Figure, Point
+from fracas.rulesets.infinite_frontiers.rules.measures import Figure, Point, distance
+from fracas.rulesets.infinite_frontiers.rules.mission import open_objectives
 from fracas.rulesets.infinite_frontiers.rules.movement import Stride, allowance, other_figures
 from fracas.rulesets.infinite_frontiers.rules.orders import PASS, Order, Verb, going
 from fracas.rulesets.infinite_frontiers.rules.prices import price_of
@@ -37,6 +40,7 @@ _PLACES_MEASURED = 3
 _PLACES_ROUND_THE_LEADER, _GAP_FROM_THE_LEADER = 10, 0.6
 # In VP, what a move must gain to be worth making.
 _WORTH_MOVING = 0.01
+_ROUGHNESS = 0.15
 _UNAFFORDABLE = -1e9
 # The four ways to spend AP at a place, a row for each.
 _ATTACKS, _COVERS = np.array([[False, True, False, True], [False, False, True, True]])[:, :, None]
@@ -72,14 +76,53 @@ class Search:
 
     def best(self, *, may_move: bool = True) -> Choice:
         """Of staying, and of the moves that it could pay for."""
-        p, unit, moves = self._p, self._unit, list[Move]()
+        p, unit, volley, moves = self._p, self._unit, self._volley_here, list[Move]()
         can_pay = self._actor.may(p, Verb.MOVE) and self._ap >= self._markup * price_of(p, unit, Verb.MOVE)
         if may_move and can_pay and allowance(p, unit):
-            moves += _first_measured(self._promising(), self._measured, _PLACES_MEASURED)
-            if p[unit.leader] and not self._is_reacting and self._valuation.later_rounds:
+            if self.may_leave():
+                moves += _first_measured(self._promising(), self._measured, _PLACES_MEASURED)
+            if p[unit.leader] and not self._is_reacting:
                 orders = self._in_formation(allowance(p, unit), price_of(p, unit, Verb.MOVE))
                 moves += _first_measured(orders, self._measured, _PLACES_MEASURED - 1)
-        return self._best_of([Move(), *moves])
+        return (
+            self._best_of([Move(), *moves]) if moves or self._is_in_doubt() else Choice(Move(), 0, volley, True, False)
+        )
+
+    def may_leave(self) -> bool:
+        """Whether it is worth looking all round. To react by moving, or to quit a squad, it needs something to gain."""
+        p, game, unit = self._p, self._game, self._unit
+        is_tied = p[unit.leader] or (self._is_reacting and followers(p, game, unit))
+        if not self._is_reacting and not (is_tied and self._valuation.later_rounds):
+            return True
+        here, reach = game.figure(p, unit), allowance(p, unit)
+        if not self._is_reacting and charge(p, self._actor):
+            return True
+        goals = [Goal(goal, 0) for goal in open_objectives(p, game)]
+        marches = [distance(here, game.marker(p, goal.objective)) - goal.radius for goal in goals]
+        if is_tied:
+            return any(0 < march <= reach for march in marches) and not (
+                self._is_reacting and self._valuation.later_rounds
+            )
+        return bool(marches) and min(marches) > 0
+
+    def _is_in_doubt(self) -> bool:
+        """Whether a unit that stays has anything to weigh: cover, or keeping a reaction for a better shot."""
+        p, unit = self._p, self._unit
+        self._valuation.compares_places = False
+        if self._ap >= self._markup * price_of(p, unit, Verb.COVER) and can_take_cover(p, self._actor):
+            return True
+        turns_to_come = sum(bool(p[enemy.rank]) and not p[enemy.leader] for enemy in self._game.enemies[unit.side])
+        is_short = self._ap < self._price_of(self._volley_here) * (1 + turns_to_come)
+        return self._is_reacting and is_short and self._volley_here.worth > 0
+
+    def best_alone(self) -> float:
+        """The worth of the best that a follower could do with its own Move, away from its squad."""
+        moves = (
+            _first_measured(self._promising(), self._measured, _PLACES_MEASURED)
+            if self._actor.may(self._p, Verb.MOVE)
+            else []
+        )
+        return self._best_of([Move(), *moves]).worth
 
     def best_in_following(self, asked: FallIn) -> Choice | None:
         def measured(order: Order) -> Move | None:
@@ -115,8 +158,8 @@ class Search:
         has_moved = np.arange(len(price)) > 0
         worth = self._estimates(places, price, has_moved) - has_moved * self._cost_of_straying()
         for place, row in enumerate(np.argsort(-worth[1:], kind="stable").tolist()):
-            # The survey's view from where the unit stands is rough too, so the best is always measured.
-            if place and worth[row + 1] < worth[0]:
+            # The survey's view from where the unit stands is rough too, so the best gets the benefit of the doubt.
+            if worth[row + 1] < worth[0] - (0 if place else _ROUGHNESS):
                 return
             yield places.order_for(row + 1, Verb.SPRINT if is_far[row + 1] else Verb.MOVE)
 
@@ -175,19 +218,25 @@ class Search:
         worth = standing.worth + _ATTACKS * fire + (_COVERS | stays_covered) * standing.cover
         can_cover = self._actor.may(p, Verb.COVER) & ~stays_covered & (standing.cover > 0)
         is_possible = (spare >= 0) & (~_COVERS | can_cover) & (~_ATTACKS | (fire > 0))
-        reserve = valuation.reserve(spare, standing.fire_in_hand, watching=~has_moved & p[unit.on_overwatch])
+        watching = (~has_moved & p[unit.on_overwatch]) | bool(p[unit.rank])  # It can go on Overwatch in its turn.
+        reserve = valuation.reserve(spare, standing, watching=watching)
         if self._is_reacting:
             is_possible &= _ATTACKS.astype(int) + _COVERS + has_moved <= 1
         elif self._actor.may(p, Verb.OVERWATCH):
             left = spare - price_of(p, unit, Verb.OVERWATCH)
-            reserve = np.maximum(reserve, valuation.reserve(left, standing.fire_in_hand, watching=True))
+            reserve = np.maximum(reserve, valuation.reserve(left, standing, watching=True))
         return np.where(is_possible, worth + reserve, _UNAFFORDABLE)
 
     def _best_fire(self, p: Position, ap: int, origin: Figure | None) -> Volley:
         if not self._is_reacting:
             return best_fire(p, self._actor, ap, origin, self._valuation.hit_worth)
         weapon = weapon_in_hand(p, self._unit)
-        can_fire = weapon and not origin and self._actor.may(p, weapon)
+        can_fire = (
+            weapon
+            and not origin
+            and self._actor.may(p, weapon)
+            and self._markup * price_of(p, self._unit, weapon) <= ap
+        )
         return best_volley(p, self._actor, weapon, None, self._valuation.hit_worth) if weapon and can_fire else Volley()
 
     def _price_of(self, volley: Volley) -> int:
@@ -220,7 +269,8 @@ class Search:
         """What the terrain on the way would do to it."""
         p, unit = self._p, self._unit
         share = harm_on_the_way(p, self._game, stride) / max(1, damage_to_defeat(p[unit.attributes], unit.options))
-        return _WORTH_MOVING + share * len(self._valuation.movers) * self._valuation.unit_worth(unit)
+        least = self._valuation.weights["reacting_by_moving"] if self._is_reacting else _WORTH_MOVING
+        return least + share * len(self._valuation.movers) * self._valuation.unit_worth(unit)
 
 
 def _first_measured(orders: Iterable[Order], measured: Callable[[Order], Move | None], wanted: int) -> list[Move]:

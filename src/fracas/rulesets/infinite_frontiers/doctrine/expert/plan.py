@@ -14,7 +14,7 @@ from fracas.rulesets.infinite_frontiers.doctrine.goals import Goal
 from fracas.rulesets.infinite_frontiers.doctrine.places import Places
 from fracas.rulesets.infinite_frontiers.doctrine.survey import Array, survey_for
 from fracas.rulesets.infinite_frontiers.rules.game import Game
-from fracas.rulesets.infinite_frontiers.rules.mission import is_there_for_the_taking
+from fracas.rulesets.infinite_frontiers.rules.mission import open_objectives
 from fracas.rulesets.infinite_frontiers.rules.movement import allowance
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, is_able
 from fracas.rulesets.infinite_frontiers.rules.terms import ObjectiveKind
@@ -32,13 +32,9 @@ class Plan:
 
     def __init__(self, p: Position, game: Game, movers: Sequence[Unit], weights: Weights) -> None:
         self._weights, self._movers, self._survey = weights, len(movers), survey_for(game)
-        goals = [
-            goal
-            for goal in game.objectives.values()
-            if goal.kind is ObjectiveKind.HOLD or is_there_for_the_taking(p, goal)
-        ]
-        self._markers = [game.marker(p, goal) for goal in goals if goal.vp]
-        if not (goals := [goal for goal in goals if goal.vp]):
+        goals = open_objectives(p, game)
+        self._markers = [game.marker(p, goal) for goal in goals]
+        if not goals:
             return
         self._posts = list(map(self._survey.nearest, self._markers))
         self._travel = np.minimum([self._survey.travel(post) for post in self._posts], _LONGEST_MARCH).T

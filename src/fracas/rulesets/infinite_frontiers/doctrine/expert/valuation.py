@@ -1,8 +1,9 @@
 """What units, hits, spare AP and places are worth to the expert, in VP."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from math import ceil
+from math import ceil, exp, tanh
 from typing import NamedTuple
 
 import numpy as np
@@ -10,31 +11,29 @@ import numpy as np
 from fracas.engine import Position
 from fracas.engine.weights import Weights
 from fracas.rulesets.infinite_frontiers.doctrine.evaluation import firepower_in
+from fracas.rulesets.infinite_frontiers.doctrine.expert.danger import Danger, will_fire_back
 from fracas.rulesets.infinite_frontiers.doctrine.expert.plan import Plan
 from fracas.rulesets.infinite_frontiers.doctrine.places import Places, difficulty_at
 from fracas.rulesets.infinite_frontiers.doctrine.shooting import harm_of_a_hit
 from fracas.rulesets.infinite_frontiers.doctrine.survey import BLOCKED, Array
-from fracas.rulesets.infinite_frontiers.doctrine.threats import can_fire_back, chances_to_hit, threats_to
+from fracas.rulesets.infinite_frontiers.doctrine.threats import chances_by_enemy, chances_to_hit
 from fracas.rulesets.infinite_frontiers.rules.actions import Actor
 from fracas.rulesets.infinite_frontiers.rules.damage import damage_to_defeat
 from fracas.rulesets.infinite_frontiers.rules.difficulty import REACH, TAKING_COVER
 from fracas.rulesets.infinite_frontiers.rules.game import on_table
 from fracas.rulesets.infinite_frontiers.rules.measures import CONTACT, SLACK, within
-from fracas.rulesets.infinite_frontiers.rules.movement import allowance
 from fracas.rulesets.infinite_frontiers.rules.orders import Verb
 from fracas.rulesets.infinite_frontiers.rules.prices import price_of
-from fracas.rulesets.infinite_frontiers.rules.squads import followers
+from fracas.rulesets.infinite_frontiers.rules.squads import followers, head_of, members
 from fracas.rulesets.infinite_frontiers.rules.state import Readings, Unit, Weapon, is_able, weapon_in_hand
 from fracas.rulesets.infinite_frontiers.rules.terms import ObjectiveKind, Overwatch
 
 _ROUNDS_THAT_COUNT = 4
-# An enemy who can come this near can also get round most of the cover.
-_OUTFLANKED_WITHIN = 3
 # A Broken unit is likely to flee, and yield its VP anyway.
 _BROKEN = 0.3
 # The worth of a shot that is too poor to stop for.
 _POOR_SHOT = 0.05
-_STANCES = np.array([0, TAKING_COVER])[:, None, None]
+_OUT_OF_HARMS_WAY = 36
 
 
 class Standing(NamedTuple):
@@ -46,8 +45,9 @@ class Standing(NamedTuple):
     cover: Array
     #: Its best shot with each weapon.
     fire: dict[Weapon, Array]
-    #: Its best shot with the weapon in hand, which is the one that it reacts with.
-    fire_in_hand: Array
+    #: The enemy turns in which it may get to fire from Overwatch, and the worth of such a shot.
+    openings: Array
+    reaction_fire: Array
 
 
 class Valuation:
@@ -58,13 +58,31 @@ class Valuation:
         self.game = game = actor.game
         self.later_rounds = min(_ROUNDS_THAT_COUNT, game.rounds - p[game.round])
         self._units_left = {name: len(on_table(p, side.units)) for name, side in game.sides.items()}
-        self._turns_to_come = sum(bool(p[unit.rank]) and not p[unit.leader] for unit in game.enemies[actor.unit.side])
+        self._carried = Counter[str | None]()
+        for goal in game.objectives.values():
+            self._carried[p[goal.carrier]] += goal.vp
+        #: False spares the work of planning, where the unit is going nowhere.
+        self.compares_places = True
         self._unit_worths: dict[Unit, float] = {}
         self._hit_worths: dict[tuple[Unit, float], float] = {}
 
     @cached_property
     def _plan(self) -> Plan:
         return Plan(self.p, self.game, self.movers, self.weights)
+
+    @cached_property
+    def _danger(self) -> Danger:
+        return Danger(self.p, self.actor, self.movers, self.weights)
+
+    @cached_property
+    def _prudence(self) -> float:
+        """More than 1 for a side that leads on VP, and less for one that trails."""
+        p, game = self.p, self.game
+        scores = {
+            name: p[side.vp] + sum(self._carried[unit.name] for unit in side.units) for name, side in game.sides.items()
+        }
+        lead = scores.pop(self.actor.unit.side) - max(scores.values())
+        return exp(self.weights["guarding_a_lead"] * tanh(lead / (1 + self.later_rounds)))
 
     def unit_worth(self, unit: Unit) -> float:
         """What its side would lose with it: its VP, its fire to come, its squad, and what it holds or carries."""
@@ -77,8 +95,7 @@ class Valuation:
         for goal in game.objectives.values():
             if goal.kind is ObjectiveKind.HOLD:
                 worth += weights["holder"] * goal.vp * within(goal.radius, game.figure(p, unit), game.marker(p, goal))
-            elif p[goal.carrier] == unit.name:
-                worth += weights["carrier"] * goal.vp
+        worth += weights["carrier"] * self._carried[unit.name]
         if not is_able(p, unit):
             worth = unit.vp * (_BROKEN if turns else 1)
         self._unit_worths[unit] = worth = worth + weights["last_unit"] / self._units_left[unit.side] ** 2
@@ -93,19 +110,24 @@ class Valuation:
         weights, needed = self.weights, damage_to_defeat(p[target.attributes], target.options)
         share = (min(1.0, harm / needed) + 1 / ceil(needed / harm)) / 2
         wounding = weights["wounding"] if self.later_rounds else weights["wounding_at_the_last"]
-        worth = self.unit_worth(target) * share * (wounding + (1 - wounding) * share)
-        if share < 1 and not self.actor.provokers and can_fire_back(p, self.game, target):
+        share *= wounding + (1 - wounding) * share
+        if is_able(p, target) and (self.later_rounds or p[target.rank]):
+            share += weights["panic"] * (1 - share) * _chance_of_breaking(p, target, harm)
+        worth = self.unit_worth(target) * share
+        if share < 1 and not self.actor.provokers and will_fire_back(p, self.game, target):
             worth /= 1 + weights["shyness"]
         self._hit_worths[target, harm] = worth
         return worth
 
-    def reserve(self, spare: Array, fire: Array, *, watching: bool | Array) -> Array:
+    def reserve(self, spare: Array, standing: Standing, *, watching: bool | Array) -> Array:
         """What AP are worth that are kept for reactions, on Overwatch or not."""
         weights, rule = self.weights, self.game.options.overwatch
-        price = self._price_of_a_reaction * np.where(watching & (rule is Overwatch.DISCOUNT), 1, 2)
+        shots = np.maximum(spare, 0) // (self._price_of_a_reaction * (2 - (watching & (rule is Overwatch.DISCOUNT))))
         unwatched = 0 if rule is Overwatch.REQUIRED else weights["unwatched"]
-        reactions = np.minimum(spare // price, self._turns_to_come) * np.where(watching, 1, unwatched)
-        worth: Array = reactions * (weights["reaction"] + weights["return_fire"] * fire) + weights["ap"] * spare
+        openings = standing.openings * np.where(watching, 1, unwatched)
+        taken = shots * np.tanh(openings / (shots + SLACK))
+        trust = weights["holding_fire" if self.actor.provokers else "return_fire"]
+        worth: Array = trust * taken * standing.reaction_fire + weights["ap"] * spare
         return worth
 
     @cached_property
@@ -131,39 +153,38 @@ class Valuation:
         theirs = sum((fire_of(other, weapon_in_hand(p, other)) for other in self.movers[1:]), nothing)
         has_later = bool(self.later_rounds or p[unit.rank])
         worth = weights["followers_fire"] * theirs + has_later * weights["later_fire"] * (best + theirs)
-        worth += self._plan.worth(places, can_interact)
-        if (
-            has_later
-            and unit.weapons
-            and not any(p[goal.carrier] == unit.name for goal in self.game.objectives.values())
-        ):
-            worth -= weights["eagerness"] * len(self.movers) * places.march_to_enemy() * (best < _POOR_SHOT)
-        exposed, covered = self._dangers(p, places, has_moved)
-        in_hand = weapon_in_hand(p, unit)
+        if self.compares_places:
+            worth += self._plan.worth(places, can_interact)
+        if has_later and (carried := self._carried[unit.name]):
+            worth += weights["flight"] * carried * np.minimum(places.away.min(axis=1) / _OUT_OF_HARMS_WAY, 1)
+        elif has_later and unit.weapons:
+            march = places.march_to_enemy() * (best < _POOR_SHOT)
+            worth -= weights["eagerness"] / self._prudence * len(self.movers) * march
+        at_stake = self.unit_worth(unit) * (1 + weights["squads_risk"] * (len(self.movers) - 1)) * self._prudence
+        to_defeat = max(1, damage_to_defeat(p[unit.attributes], unit.options))
+        exposed, covered = at_stake * np.tanh(self._danger.wounds_at(p, places, has_moved) / to_defeat)
         cover = (exposed - covered) * places.touches_terrain
-        return Standing(worth - exposed, cover, fire, fire[in_hand] if in_hand else nothing)
+        return Standing(worth - exposed, cover, fire, *self._chances_to_react(p, places))
 
-    def _dangers(self, p: Position, places: Places, has_moved: Array) -> Array:
-        """What it stands to lose at each place, without Take Cover and with it.
+    def _chances_to_react(self, p: Position, places: Places) -> tuple[Array, Array]:
+        """The enemy turns to come in which it may get a shot from each place, and what such a shot is worth."""
+        unit, weapon, enemies = self.actor.unit, weapon_in_hand(p, self.actor.unit), places.enemies
+        turns = [bool(p[enemy.rank]) / len(members(p, self.game, head_of(p, self.game, enemy))) for enemy in enemies]
+        if not weapon or not any(turns) or unit.effects.forbidden_by(p, "react"):
+            return np.zeros(len(places.posts)), np.zeros(len(places.posts))
+        nearer = np.maximum(places.away - self.weights["enemies_advance"], 2 * CONTACT)
+        needed = places.limited(difficulty_at(nearer) + places.out % BLOCKED + self.game.environment)
+        in_view = np.where(places.seen | weapon.indirect, 1, self.weights["enemies_appear"])
+        openings = in_view * turns * (nearer <= REACH[weapon.range])
+        worths = chances_by_enemy(p, places, unit, weapon, needed) * [
+            self.hit_worth(p, unit, weapon, each) for each in enemies
+        ]
+        return openings.sum(axis=1), (openings * worths).sum(axis=1) / (openings.sum(axis=1) + SLACK)
 
-        An enemy fires from where it is or, with less chance, from where a Move would bring it.
-        """
-        unit, weights, enemies, options = self.actor.unit, self.weights, places.enemies, self.game.options
-        by_enemy, wounds, ranges, indirect = map(np.array, zip(*threats_to(p, places), strict=True))
-        columns, has_line, cover = np.arange(len(enemies)), places.seen | indirect, places.back % BLOCKED
-        closest = np.maximum(places.away - [allowance(p, enemy) for enemy in enemies], np.minimum(ranges, 2 * CONTACT))
-        cover_left = np.where(closest < _OUTFLANKED_WITHIN, cover // 2, cover) * (ranges > CONTACT)
-        after_moving = difficulty_at(closest) + cover_left + self.game.environment
-        stance = _STANCES if options.cover_stacks else np.maximum(_STANCES - cover, 0)
-        standing = by_enemy[columns, places.limited(places.to_be_hit + stance)] * (has_line & (places.away <= ranges))
-        moving = by_enemy[columns, places.limited(after_moving + stance)] * (closest <= ranges)
-        moving *= np.where(has_line, weights["enemies_close"], weights["enemies_come_round"])
-        next_round = weights["next_round"] * bool(self.later_rounds)
-        feared = np.maximum(standing, moving) * (wounds * [1 if p[enemy.rank] else next_round for enemy in enemies])
-        expected = weights["worst_enemy"] * feared.max(axis=-1) + weights["every_enemy"] * feared.sum(axis=-1)
-        if not self.actor.provokers:
-            watchers = [p[enemy.on_overwatch] and can_fire_back(p, self.game, enemy) for enemy in enemies]
-            expected += weights["overwatch"] * has_moved * (standing[0] @ (wounds * watchers))
-        at_stake = self.unit_worth(unit) * (1 + weights["squads_risk"] * (len(self.movers) - 1))
-        dangers: Array = at_stake * np.tanh(expected / max(1, damage_to_defeat(p[unit.attributes], options)))
-        return dangers
+
+def _chance_of_breaking(p: Position, unit: Unit, harm: float) -> float:
+    """Roughly, if it takes this much more in this turn, on Mind first and then on Spirit."""
+    shock, (mind, _, spirit) = p[unit.shock], p[unit.attributes]
+    if shock.checked or 2 * (shock.lost + harm) < unit.full.hp:
+        return 0
+    return 0.6 * float(0.6 ** (min(spirit, max(0, mind + spirit - harm)) + unit.talent("willpower")))
