@@ -70,7 +70,7 @@ def test_every_reference_may_be_shouted(example):
     model = registry.ruleset(usual.ruleset).model.model_validate(data := copy.deepcopy(dict(usual.data)))
     mentions = mentions_in(model)
     names = {mention.name for mention in mentions if not isinstance(mention.role, RefersTo)}
-    references = (mention for mention in mentions if isinstance(mention.role, RefersTo) and mention.name in names)
+    references = (mention for mention in mentions if getattr(mention.role, "kinds", ()) and mention.name in names)
     respell(data, model, {mention: f" {mention.name.upper()} " for mention in references})
     assert fracas.load(data).data == usual.data
 

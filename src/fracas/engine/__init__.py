@@ -8,10 +8,12 @@ from fracas.engine.effects.carriers import Carrier, EffectHooks, Effects, forese
 from fracas.engine.effects.fields import HasStatuses, HasTraits
 from fracas.engine.events import EVERYONE, Audience, only, retold_to
 from fracas.engine.forces import ForceFormat, Placing, Recovery
+from fracas.engine.help import about, common
 from fracas.engine.narration import Narrator, Teller, narration, narration_around
 from fracas.engine.ruleset import Battle, Fact, Headline, OddsOf, RuleSet, Value
 from fracas.engine.scenario import Context, ScenarioModel
 from fracas.engine.schema import (
+    IN_TEXT,
     ONE_OR_MORE,
     Amount,
     Count,
@@ -27,6 +29,7 @@ from fracas.engine.schema import (
     as_written,
     short_for,
 )
+from fracas.engine.sketch import Cell, Sketch, Token
 from fracas.engine.stakes import Clause, Formula, Stake, Stakes
 from fracas.engine.state import Part, Position, State, Tally
 from fracas.engine.survivors import carried_over, too_few_sides
@@ -35,6 +38,7 @@ from fracas.engine.wording import counted, words
 
 __all__ = [
     "EVERYONE",
+    "IN_TEXT",
     "NO_ORDER",
     "ONE_OR_MORE",
     "Amount",
@@ -44,6 +48,7 @@ __all__ = [
     "Block",
     "Board",
     "Carrier",
+    "Cell",
     "Check",
     "Circle",
     "Clause",
@@ -88,6 +93,7 @@ __all__ = [
     "ScenarioModel",
     "Shape",
     "Sheet",
+    "Sketch",
     "Stake",
     "Stakes",
     "State",
@@ -96,12 +102,15 @@ __all__ = [
     "Table",
     "Tally",
     "Teller",
+    "Token",
     "Total",
     "Value",
     "Whole",
     "YesOrNo",
+    "about",
     "as_written",
     "carried_over",
+    "common",
     "counted",
     "foresee",
     "itemised",

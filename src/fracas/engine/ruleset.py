@@ -16,6 +16,7 @@ from fracas.engine.catalogue import Catalogue, read_catalogue
 from fracas.engine.effects.carriers import EffectHooks
 from fracas.engine.forces import ForceFormat
 from fracas.engine.scenario import Context, ScenarioModel
+from fracas.engine.sketch import Sketch
 from fracas.engine.stakes import Stakes
 from fracas.engine.state import Part, Position, State
 from fracas.engine.table import Board
@@ -141,6 +142,8 @@ class RuleSet(Generic[S]):
     #: Checks a scenario against the rules, telling the context of every fault, and builds its battle.
     set_up: Callable[[S, Context], Battle]
     forces: ForceFormat | None = None
+    #: For a game with a table or a map, which the builder then lets people draw on.
+    sketch: Callable[[S, Context], Sketch | None] | None = None
 
     @cached_property
     def catalogue(self) -> Catalogue:

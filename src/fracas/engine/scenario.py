@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
-from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from fracas.engine.effects.carriers import Effects
 from fracas.engine.effects.fields import Definitions, HasTraits
-from fracas.engine.schema import MAX_ROUNDS, Model, Name, Number, Whole
+from fracas.engine.help import about, common
+from fracas.engine.schema import IN_TEXT, Model, Name, Number, Rounds
 from fracas.engine.state import State
 from fracas.errors import BadInput, Fault, FieldPath, unknown
 
@@ -18,15 +18,15 @@ if TYPE_CHECKING:
 
 class _Heading(Model):
     ruleset: str
-    title: str = ""
-    rounds: Annotated[Whole, Field(ge=1, le=MAX_ROUNDS)] | None = None
+    title: str = common("What reports call the fight", "")
+    rounds: Rounds | None = about("The most rounds to fight", None)
 
 
 class ScenarioModel(Definitions, _Heading):
     """What every scenario has. A rule set adds its `options` and its own tables."""
 
-    worth: dict[Name, Number] = Field(default={}, description="What pieces, and victory, are worth to their side")
-    doctrines: dict[Name, Name] = Field(default={}, description="By side, its built-in player: standard or expert")
+    worth: dict[Annotated[Name, IN_TEXT], Number] = about("What pieces, and victory, are worth to their side", {})
+    doctrines: dict[Annotated[Name, IN_TEXT], Name] = about("By side, its built-in player: standard or expert", {})
     #: By piece and then by dotted path, what earlier battles have used up. Only rest, repair and reloading read it.
     full_strength: SkipJsonSchema[dict[str, dict[str, Any]]] = {}  # noqa: RUF012 (pydantic copies it)
 

@@ -14,6 +14,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    GetJsonSchemaHandler,
     PlainValidator,
     WithJsonSchema,
     model_validator,
@@ -101,9 +102,17 @@ def _not_negative(number: Fraction) -> Fraction:
     return number
 
 
+@dataclass(frozen=True)
+class Shorthand:
+    key: str
+
+    def __call__(self, value: object) -> object:
+        return {self.key: value} if isinstance(value, str | int | float) else value
+
+
 def short_for(key: str) -> BeforeValidator:
     """Lets a bare word or number stand for a table with this one key."""
-    return BeforeValidator(lambda value: {key: value} if isinstance(value, str | int | float) else value)
+    return BeforeValidator(Shorthand(key))
 
 
 #: Lets one entry stand for a list of one.
@@ -141,6 +150,9 @@ class Introduces:
 
     kind: str
 
+    def __get_pydantic_json_schema__(self, schema: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        return handler(schema) | {"x-introduces": self.kind}
+
 
 class Defines(Introduces):
     """Marks the keys of a table of things: `dict[Annotated[Name, Defines("ship")], Ship]`."""
@@ -155,9 +167,17 @@ class RefersTo:
     def __init__(self, *kinds: str) -> None:
         object.__setattr__(self, "kinds", kinds)
 
+    def __get_pydantic_json_schema__(self, schema: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        return handler(schema) | ({"x-refers-to": self.kinds[0]} if self.kinds else {})
+
+
+#: Marks text, such as an order, in which names of any kind may stand. They follow when the builder renames a piece.
+IN_TEXT = RefersTo()
+
 
 Whole = Annotated[int, Field(ge=-MAX_NUMBER, le=MAX_NUMBER), BeforeValidator(_not_a_boolean)]
 Count = Annotated[int, Field(ge=0, le=MAX_NUMBER), BeforeValidator(_not_a_boolean)]
+Rounds = Annotated[Whole, Field(ge=1, le=MAX_ROUNDS)]
 Number = Annotated[float, Field(ge=-MAX_NUMBER, le=MAX_NUMBER, allow_inf_nan=False), BeforeValidator(_not_a_boolean)]
 Exact = Annotated[Fraction, PlainValidator(exact_number), WithJsonSchema({"type": ["number", "string"]})]
 Amount = Annotated[Exact, AfterValidator(_not_negative)]

@@ -5,6 +5,8 @@ from typing import Any, get_args
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from fracas.engine import Model, as_written, registry
+from fracas.engine.catalogue import Catalogue
+from fracas.engine.schema import Shorthand
 from fracas.scenarios.assembly import Inclusions
 from fracas.scenarios.copies import Counted
 
@@ -16,11 +18,18 @@ class _WithShorthand(GenerateJsonSchema):
 
     def function_before_schema(self, schema: Any) -> JsonSchemaValue:
         long_form = super().function_before_schema(schema)
+        hints = {}
         is_plain_number = schema["schema"]["type"] in ("int", "float")
         is_unknown_field_marker = schema["schema"]["type"] == "model-fields"
+        if isinstance(shorthand := schema["function"]["function"], Shorthand):
+            hints["x-short-for"] = shorthand.key
         if is_plain_number or is_unknown_field_marker or schema.get("json_schema_input_schema"):
-            return long_form
-        return {"anyOf": [long_form, {"description": "A short form: see the game's manual."}]}
+            return long_form | hints
+        return {"anyOf": [long_form, {"description": "A short form: see the game's manual."}]} | hints
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        """So that a field has a title only where its key would be a poor label."""
+        return False
 
     def encode_default(self, dft: Any) -> Any:
         """Our models are built only when first used, and older pydantics cannot write one until then."""
@@ -34,6 +43,7 @@ def json_schema(ruleset: str) -> dict[str, Any]:
     schema["properties"]["ruleset"]["const"] = name
     if found.forces:
         _add_forces(schema, found.model, found.forces.pieces)
+    _explain_options(schema, found.catalogue)
     _name_bounds(schema)
     return {"$schema": _WithShorthand.schema_dialect, **schema, "title": f"{found.catalogue.title} scenario"}
 
@@ -46,6 +56,15 @@ def _add_forces(schema: dict[str, Any], model: type[Model], table: str) -> None:
     schema["required"] = [key for key in schema["required"] if key != table]
     piece = get_args(model.model_fields[table].annotation)[1].__name__
     schema["$defs"][piece]["properties"] |= Counted.model_json_schema()["properties"]
+
+
+def _explain_options(schema: dict[str, Any], catalogue: Catalogue) -> None:
+    """Each has its help in the ruling that it switches."""
+    table = schema["properties"].get("options", {}).get("$ref", "").rpartition("/")[2]
+    options = schema.get("$defs", {}).get(table, {}).get("properties", {})
+    for ruling in catalogue.rulings.values():
+        for name in options.keys() & ruling.options.keys():
+            options[name] |= {"description": f"{ruling.options[name]} [{ruling.id}]", "x-rule": ruling.id}
 
 
 def _name_bounds(schema: object) -> None:

@@ -5,7 +5,8 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from fracas.engine.catalogue import ROLL_CHANGES
-from fracas.engine.schema import MAX_ROUNDS, ONE_OR_MORE, Defines, Exact, Model, Name, RefersTo, Whole, short_for
+from fracas.engine.help import about
+from fracas.engine.schema import IN_TEXT, ONE_OR_MORE, Defines, Exact, Model, Name, RefersTo, Rounds, Whole, short_for
 from fracas.engine.wording import words
 from fracas.names import folded
 
@@ -26,7 +27,6 @@ _KEYS = {
 
 _Dice = Annotated[Whole, Field(ge=1, le=MAX_DICE)]
 _Face = Annotated[Whole, Field(ge=1, le=MAX_SIDES)]
-_Rounds = Annotated[Whole, Field(ge=1, le=MAX_ROUNDS)]
 _Amounts = dict[Name, Annotated[Whole, Field(ge=1, le=1000)]]
 _Status = Annotated[Name, RefersTo("status")]
 Names = Annotated[tuple[Annotated[Name, RefersTo("trait")], ...], ONE_OR_MORE, Field(max_length=MAX_EFFECTS)]
@@ -40,8 +40,10 @@ class Effect(Model):
     forbid: Name | None = Field(default=None, description="The action that it forbids")
     on: Name | None = Field(default=None, description="The event that sets it off")
 
-    when: str | None = Field(default=None, description='A condition, such as: round % 3 == 0 and other.side == "red"')
-    seat: Name | None = Field(default=None, description="The only side that it applies to")
+    when: Annotated[str, IN_TEXT] | None = Field(
+        default=None, description='A condition, such as: round % 3 == 0 and other.side == "red"'
+    )
+    seat: Annotated[Name, IN_TEXT] | None = Field(default=None, description="The only side that it applies to")
     against: bool = Field(
         default=False, description="It applies to what others do to the piece, not to what the piece does"
     )
@@ -69,7 +71,7 @@ class Effect(Model):
     removes: _Status | None = Field(default=None, description="The status that it takes away")
     inflicts: _Amounts = Field(default={}, description="What it does there and then, such as { damage = 2 }")
     to: Literal["me", "other"] = Field(default="me", description="Whom it does that to")
-    rounds: _Rounds | None = Field(
+    rounds: Rounds | None = Field(
         default=None, description="How long the status lasts, counting this round; by default to the battle's end"
     )
     chance: Exact | None = Field(default=None, description='How often it goes off, such as "1/6"')
@@ -113,7 +115,9 @@ class HouseRule(Effect):
     """An effect that applies to everybody, or a way to win."""
 
     name: Name = Field(default="House rule", description="What the report calls it")
-    wins: Name | None = Field(default=None, description="The side that wins if `when` holds at the end of a round")
+    wins: Annotated[Name, IN_TEXT] | None = Field(
+        default=None, description="The side that wins if `when` holds at the end of a round"
+    )
 
 
 class Trait(Model):
@@ -140,12 +144,12 @@ class Definitions(Model):
 class HasTraits(Model):
     """The table of a weapon or of terrain that can carry traits."""
 
-    traits: Names = Field(default=(), description="The traits that it carries")
+    traits: Names = about("Named sets of effects that it carries", ())
 
 
 class HeldStatus(Model):
     name: _Status
-    rounds: _Rounds | None = Field(default=None, description="How long it lasts; by default to the battle's end")
+    rounds: Rounds | None = Field(default=None, description="How long it lasts; by default to the battle's end")
 
 
 class HasStatuses(HasTraits):

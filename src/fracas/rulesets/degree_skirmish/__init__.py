@@ -4,5 +4,6 @@ from fracas.engine import RuleSet
 from fracas.rulesets.degree_skirmish.battle import Skirmish
 from fracas.rulesets.degree_skirmish.scenario.fields import Scenario
 from fracas.rulesets.degree_skirmish.scenario.force_format import FORCES
+from fracas.rulesets.degree_skirmish.views.sketch import sketch
 
-RULESET = RuleSet(__name__, Scenario, Skirmish, FORCES)
+RULESET = RuleSet(__name__, Scenario, Skirmish, FORCES, sketch)

@@ -4,5 +4,6 @@ from fracas.engine import RuleSet
 from fracas.rulesets.infinite_frontiers.battle import set_up
 from fracas.rulesets.infinite_frontiers.scenario.fields import Scenario
 from fracas.rulesets.infinite_frontiers.scenario.force_format import FORCES
+from fracas.rulesets.infinite_frontiers.views.sketch import sketch
 
-RULESET = RuleSet(__name__, Scenario, set_up, FORCES)
+RULESET = RuleSet(__name__, Scenario, set_up, FORCES, sketch)

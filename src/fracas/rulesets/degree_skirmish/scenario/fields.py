@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, WithJsonSchema
 
 from fracas.engine import (
+    IN_TEXT,
     ONE_OR_MORE,
     Count,
     Defines,
@@ -19,9 +20,11 @@ from fracas.engine import (
     RefersTo,
     ScenarioModel,
     Whole,
+    about,
+    common,
     short_for,
 )
-from fracas.engine.schema import MAX_ROUNDS
+from fracas.engine.schema import MAX_ROUNDS, Rounds
 from fracas.files.text import squashed
 from fracas.rulesets.degree_skirmish.rules.maps import MapKind
 from fracas.rulesets.degree_skirmish.rules.terms import DEFAULT_ARMOR, MOST_MOD, PROPULSION, RULED_SYSTEMS, Reach
@@ -86,7 +89,7 @@ Armor = Annotated[dict[Name, Stock], Field(max_length=MAX_KINDS), short_for(DEFA
 Systems = Annotated[
     dict[Annotated[SystemName, Defines("system")], Stock], Field(max_length=MAX_KINDS), BeforeValidator(_each_once)
 ]
-OrderList = Annotated[list[str], Field(max_length=MAX_ORDERS), ONE_OR_MORE]
+OrderList = Annotated[list[Annotated[str, IN_TEXT]], Field(max_length=MAX_ORDERS), ONE_OR_MORE]
 Initiative = Annotated[list[UnitName], Field(max_length=MAX_UNITS)]
 Size = Annotated[list[Annotated[Count, Field(ge=1, le=MAX_MAP_SIDE)]], Field(min_length=1, max_length=2)]
 
@@ -118,49 +121,49 @@ class Seen(Keyword):
 
 
 class FieldSpec(Model):
-    map: MapKind = MapKind.LINE
-    size: Annotated[Size, ONE_OR_MORE] = Field(default=[10], description="A length, or [width, height]")
-    distance: Reach | None = Field(default=None, description="How far apart the sides of a narrative are")
-    terrain: Terrain = Terrain.UNIFORM
-    terrain_degree: Degree = Field(default=3, description="The level of the roll for random terrain")
-    terrain_effect: TerrainEffect = TerrainEffect.TABLE
-    adverse: Degree = Field(default=0, description="The degree of the attack on wet units with no life support")
+    map: MapKind = common("A narrative has no locations", MapKind.LINE, rule="DS-39")
+    size: Annotated[Size, ONE_OR_MORE] = common("A length, or a width and a height", [10], rule="DS-29")
+    distance: Reach | None = about("How far apart the sides of a narrative are", None, rule="DS-25")
+    terrain: Terrain = common("The same everywhere, along an axis, or rolled for", Terrain.UNIFORM, rule="DS-35")
+    terrain_degree: Degree = about("The level of the roll for random terrain", 3, rule="DS-37")
+    terrain_effect: TerrainEffect = about("What random terrain changes", TerrainEffect.TABLE, rule="DS-37")
+    adverse: Degree = about("The degree of the attack on wet units with no life support", 0, rule="DS-17")
 
 
 class ModsSpec(Model):
-    attack: Mod = 0
-    defense: Mod = 0
-    recon: Mod = 0
-    evasion: Mod = 0
+    attack: Mod = about("Added to attack", 0, rule="DS-35")
+    defense: Mod = about("Added to defense", 0, rule="DS-35")
+    recon: Mod = about("Added to recon", 0, rule="DS-35")
+    evasion: Mod = about("Added to evasion", 0, rule="DS-35")
 
 
 class LocationSpec(ModsSpec, HasTraits):
-    hazard: Degree = Field(default=0, description="The degree of its attack on the units in it, each round")
-    anthropic: Annotated[bool | int, PlainValidator(_switch_or_number(0, MAX_POINTS)), _SWITCH_SCHEMA] = Field(
-        default=False, description="Area weapons subdue it: true, or the points that this takes"
+    hazard: Degree = about("The degree of its attack on the units in it, each round", 0, rule="DS-35")
+    anthropic: Annotated[bool | int, PlainValidator(_switch_or_number(0, MAX_POINTS)), _SWITCH_SCHEMA] = about(
+        "Area weapons subdue it: true, or the points that this takes", False, rule="DS-51"
     )
-    subdual: Stock = Field(default=0, description="The subdual that it has already taken")
-    secret: bool = Field(default=False, description="Only the game master knows its traits")
+    subdual: Stock = about("The subdual that it has already taken", 0, rule="DS-51")
+    secret: bool = about("Only the game master knows its traits", False)
 
 
 class EngageSpec(Model):
-    unit: UnitName | None = None
-    skill: Skill | None = None
-    distance: Reach | None = Field(default=None, description="Where an ambush puts the enemy")
+    unit: UnitName | None = about("The unit that rolls for its side", None, rule="DS-20")
+    skill: Skill | None = about("What it rolls", None, rule="DS-20")
+    distance: Reach | None = about("Where an ambush puts the enemy", None, rule="DS-46")
 
 
 class SideSpec(Model):
-    engage: EngageSpec = EngageSpec.model_construct()
-    held_for: Stock = Field(default=0, description="The rounds for which it has already held `hold_location`")
+    engage: EngageSpec = about("How it makes the engagement roll", EngageSpec.model_construct(), rule="DS-20")
+    held_for: Stock = about("The rounds for which it has already held `hold_location`", 0, rule="DS-R25")
 
 
 class ApsSpec(Model):
-    vanilla: ApCount = 0
-    attack: ApCount = 0
-    defense: ApCount = 0
-    recon: ApCount = 0
-    evasion: ApCount = 0
-    movement: ApCount = 0
+    vanilla: ApCount = about("For any action", 0, rule="DS-2")
+    attack: ApCount = about("For attack alone", 0, rule="DS-8")
+    defense: ApCount = about("For defense alone", 0, rule="DS-8")
+    recon: ApCount = about("For recon alone", 0, rule="DS-8")
+    evasion: ApCount = about("For evasion alone", 0, rule="DS-8")
+    movement: ApCount = about("For movement alone", 0, rule="DS-8")
 
 
 class ApsLeftSpec(ApsSpec):
@@ -168,27 +171,27 @@ class ApsLeftSpec(ApsSpec):
 
 
 class OpsSpec(Model):
-    vanilla: Stock = 0
-    attack: Stock = 0
-    defense: Stock = 0
-    recon: Stock = 0
-    evasion: Stock = 0
-    movement: Stock = 0
-    entangled: Stock = 0
+    vanilla: Stock = about("For any roll", 0, rule="DS-R2")
+    attack: Stock = about("For attack alone", 0, rule="DS-R2")
+    defense: Stock = about("For defense alone", 0, rule="DS-R2")
+    recon: Stock = about("For recon alone", 0, rule="DS-R2")
+    evasion: Stock = about("For evasion alone", 0, rule="DS-R2")
+    movement: Stock = about("For movement alone", 0, rule="DS-R2")
+    entangled: Stock = about("Lost with the comms", 0, rule="DS-18")
 
 
 class WeaponSpec(HasTraits):
-    degree: Degree
-    range: Reach | None = Field(default=None, description="By default, as its degree gives")
-    system: SystemMeant | None = Field(default=None, description="It stops working when this system is destroyed")
-    area: Annotated[bool | int, PlainValidator(_switch_or_number(0, MAX_UNITS)), _SWITCH_SCHEMA] = Field(
-        default=False, description="True, or the number of extra victims"
+    degree: Degree = common("Its strength, from 0 to 10", rule="DS-4")
+    range: Reach | None = common("How far it reaches", None, rule="DS-27", unset="by its degree")
+    system: SystemMeant | None = about("It stops working when this system is destroyed", None, rule="DS-14")
+    area: Annotated[bool | int, PlainValidator(_switch_or_number(0, MAX_UNITS)), _SWITCH_SCHEMA] = about(
+        "True, or the number of extra victims", False, rule="DS-47"
     )
-    precision: Annotated[bool | int, PlainValidator(_switch_or_number(0, 10)), _SWITCH_SCHEMA] = Field(
-        default=False, description="True, or its degree against friends"
+    precision: Annotated[bool | int, PlainValidator(_switch_or_number(0, 10)), _SWITCH_SCHEMA] = about(
+        "True, or its degree against friends", False, rule="DS-50"
     )
-    penetrating: bool = Field(default=False, description="Every hit goes to the back line")
-    subdue: bool = Field(default=False, description="Those it fells are subdued, not dead")
+    penetrating: bool = about("Every hit goes to the back line", False, rule="DS-42")
+    subdue: bool = about("Those it fells are subdued, not dead", False, rule="DS-R22")
 
 
 class FootingSpec(Model):
@@ -208,22 +211,20 @@ class ResumeSpec(Model):
     """Where a unit had got to, for a battle that is picked up part-way."""
 
     position: FootingSpec = FootingSpec.model_construct()
-    terrain: FindsSpec = Field(default=FindsSpec.model_construct(), description="Its finds")
+    terrain: FindsSpec = about("Its finds", FindsSpec.model_construct())
     defensive_points: Stock = 0
-    propulsion: Stock | None = Field(default=None, description="Its propulsion before any damage")
-    held: str | None = Field(default=None, description="An action that has yet to land")
-    owed: Stock = Field(default=0, description="The APs still to pay for the held action")
-    aps: Annotated[ApsLeftSpec, short_for("vanilla")] | None = Field(
-        default=None, description="Its first turn is under way, with these APs left"
+    propulsion: Stock | None = about("Its propulsion before any damage", None)
+    held: Annotated[str, IN_TEXT] | None = about("An action that has yet to land", None)
+    owed: Stock = about("The APs still to pay for the held action", 0)
+    aps: Annotated[ApsLeftSpec, short_for("vanilla")] | None = about(
+        "Its first turn is under way, with these APs left", None
     )
-    has_paid: bool = Field(default=False, description="It has paid for an action in that turn")
-    chosen: str | None = Field(default=None, description="An action whose investment or OPs are still to be said")
-    has_acted: bool = Field(default=False, description="Its turn in the first round is over")
-    attacked_at: Stock = Field(
-        default=0, description="An attack on it is about to be rolled at this level, less its defense mods and OPs"
-    )
-    damage: Stock = Field(default=0, description="Damage that it is about to take")
-    penetrated: bool = Field(default=False, description="That damage goes to the back line")
+    has_paid: bool = about("It has paid for an action in that turn", False)
+    chosen: Annotated[str, IN_TEXT] | None = about("An action whose investment or OPs are still to be said", None)
+    has_acted: bool = about("Its turn in the first round is over", False)
+    attacked_at: Stock = about("An attack on it is about to be rolled at this level, less its defense mods and OPs", 0)
+    damage: Stock = about("Damage that it is about to take", 0)
+    penetrated: bool = about("That damage goes to the back line", False)
 
 
 class StartingStatus(Keyword):
@@ -234,43 +235,52 @@ class StartingStatus(Keyword):
 
 
 class UnitSpec(HasStatuses):
-    side: Annotated[Name, Introduces("side")]
-    status: StartingStatus = Field(default=StartingStatus.ACTIVE, description="Unless active, it takes no part")
-    location: Location | None = None
-    awareness: Annotated[dict[SideName, Seen], Field(max_length=MAX_SIDES), short_for(EVERY_ENEMY)] = Field(
-        default={}, description="How well enemies see it at the start: one word, or a table by side"
+    side: Annotated[Name, Introduces("side")] = common("Units of one side fight together", rule="DS-R10")
+    status: StartingStatus = about("Unless active, it takes no part", StartingStatus.ACTIVE)
+    location: Location | None = common(
+        "A number on a line; x,y on a grid or hexes", None, rule="DS-29", unset="as the rules deploy it"
     )
-    arrives: Annotated[Count, Field(ge=1, le=MAX_ROUNDS)] = Field(default=1, description="The round in which it enters")
-    aboard: UnitName | None = Field(default=None, description="The vehicle that it rides in")
-    wet: bool | None = Field(default=None, description="It needs air; by default, unless it has systems")
-    own_seat: bool = Field(default=False, description="A player of its own plays it")
-    hp: Annotated[Stock, Field(ge=1)] = 3
-    aps: Annotated[ApsSpec, short_for("vanilla")] = ApsSpec.model_construct(vanilla=2)
-    ops: Annotated[OpsSpec, short_for("vanilla")] = OpsSpec.model_construct()
-    front_ops: Stock = Field(default=0, description="Further OPs, staked in the front line to absorb damage")
-    front_armor: Armor = Field(default_factory=dict)
-    back_armor: Armor = Field(default_factory=dict)
-    systems: Systems | None = Field(default=None, description="Having these makes it mechanized")
-    back_systems: Annotated[list[SystemMeant], Field(max_length=MAX_KINDS), ONE_OR_MORE] | None = Field(
-        default=None, description="The systems in the back line; by default life_support"
+    awareness: Annotated[dict[SideName, Seen], Field(max_length=MAX_SIDES), short_for(EVERY_ENEMY)] = about(
+        "How well enemies see it at the start: one word, or a table by side", {}, rule="DS-30"
     )
-    spare_points: ApCount = Field(
-        default=0, description="Points to split between armor and propulsion before the battle"
+    arrives: Annotated[Count, Field(ge=1, le=MAX_ROUNDS)] = about("The round in which it enters", 1)
+    aboard: UnitName | None = about("The vehicle that it rides in", None, rule="DS-12")
+    wet: bool | None = about("It needs air; by default, unless it has systems", None, rule="DS-10")
+    own_seat: bool = about("A player of its own plays it", False)
+    hp: Annotated[Stock, Field(ge=1)] = common("Hit points", 3, rule="DS-44", title="HPs")
+    aps: Annotated[ApsSpec, short_for("vanilla")] = common(
+        "Action points for each turn", ApsSpec.model_construct(vanilla=2), rule="DS-2", title="APs"
     )
-    attack: Degree | None = Field(default=None, description='Short for a weapon named "attack" of this degree')
-    weapons: Annotated[dict[Name, Annotated[WeaponSpec, short_for("degree")]], Field(max_length=MAX_KINDS)] = Field(
-        default_factory=dict
+    ops: Annotated[OpsSpec, short_for("vanilla")] = common(
+        "Points to spend on its rolls", OpsSpec.model_construct(), rule="DS-R2", title="OPs"
     )
-    defense: Degree = 2
-    recon: Degree = 2
-    evasion: Degree = 2
-    ambush: Degree = 0
-    mods: ModsSpec = Field(default=ModsSpec.model_construct(), description="The game master's, on all its rolls")
-    defense_ops: Stock | None = Field(default=None, description="An order: the OPs to spend against each attack")
-    orders: Annotated[dict[str, OrderList], Field(max_length=MAX_ROUNDS + 1), BeforeValidator(_keys_as_text)] = Field(
-        default={}, description='A whole turn for each round by its number, and "each" for the rest'
+    front_ops: Stock = about(
+        "Further OPs, staked in the front line to absorb damage", 0, rule="DS-41", title="Front OPs"
     )
-    resume: ResumeSpec = ResumeSpec.model_construct()
+    front_armor: Armor = common("The first of its front line to go", rule="DS-43", default_factory=dict)
+    back_armor: Armor = about("Stands beside its HPs in the back line", rule="DS-44", default_factory=dict)
+    systems: Systems | None = about("Having these makes it mechanized", None, rule="DS-13")
+    back_systems: Annotated[list[SystemMeant], Field(max_length=MAX_KINDS), ONE_OR_MORE] | None = about(
+        "The systems in the back line; by default life_support", None, rule="DS-44"
+    )
+    spare_points: ApCount = about("Points to split between armor and propulsion before the battle", 0, rule="DS-15")
+    attack: Degree | None = about('Short for a weapon named "attack" of this degree', None, rule="DS-4")
+    weapons: Annotated[
+        dict[Annotated[Name, Defines("weapon")], Annotated[WeaponSpec, short_for("degree")]],
+        Field(max_length=MAX_KINDS),
+    ] = common("What it attacks with", rule="DS-27", default_factory=dict)
+    defense: Degree = common("Its degree when it defends", 2, rule="DS-R4")
+    recon: Degree = common("Its degree when it looks for enemies", 2, rule="DS-28")
+    evasion: Degree = common("Its degree when it hides", 2, rule="DS-34")
+    ambush: Degree = about("Its degree in an ambush", 0, rule="DS-46")
+    mods: ModsSpec = about("The game master's, on all its rolls", ModsSpec.model_construct())
+    defense_ops: Stock | None = about("An order: the OPs to spend against each attack", None, title="Defense OPs")
+    orders: Annotated[dict[str, OrderList], Field(max_length=MAX_ROUNDS + 1), BeforeValidator(_keys_as_text)] = about(
+        'A whole turn for each round by its number, and "each" for the rest', {}
+    )
+    resume: ResumeSpec = about(
+        "Where it had got to, in a battle that is picked up part-way", ResumeSpec.model_construct()
+    )
 
     @property
     def takes_part(self) -> bool:
@@ -284,20 +294,27 @@ class UnitSpec(HasStatuses):
 class BattleResumeSpec(Model):
     """Where traits and house rules had got to, for a battle that is picked up part-way."""
 
-    round: Annotated[Count, Field(ge=1, le=MAX_ROUNDS)] | None = Field(
-        default=None, description="The round that is under way, as house rules count it"
+    round: Annotated[Count, Field(ge=1, le=MAX_ROUNDS)] | None = about(
+        "The round that is under way, as house rules count it", None
     )
-    uses: dict[str, dict[str, Count]] = Field(default={}, description="How often limited effects have been used")
+    uses: dict[str, dict[str, Count]] = about("How often limited effects have been used", {})
 
 
 class Scenario(ScenarioModel):
-    options: Options = Options.model_construct()
-    initiative: Initiative | None = Field(default=None, description="Every unit, in a fixed order of play")
-    engagement: bool | None = Field(default=None, description="Whether the sides roll for the initial engagement")
-    resume: BattleResumeSpec = BattleResumeSpec.model_construct()
-    field: FieldSpec = FieldSpec.model_construct()
-    locations: Annotated[dict[str, LocationSpec], Field(max_length=MAX_SITES), BeforeValidator(_keys_as_text)] = Field(
-        default_factory=dict
+    rounds: Rounds | None = common("The most rounds to fight", None, rule="DS-19", unset=str(USUAL_ROUNDS))
+    options: Options = about(
+        "World rules, and switches for the rulings that can be disputed", Options.model_construct(), rule="DS-45"
     )
-    sides: Annotated[dict[SideName, SideSpec], Field(max_length=MAX_SIDES)] = Field(default_factory=dict)
-    units: Annotated[dict[Annotated[Name, Defines("unit")], UnitSpec], Field(max_length=MAX_UNITS)]
+    initiative: Initiative | None = about("Every unit, in a fixed order of play", None, rule="DS-24", unset="rolled")
+    engagement: bool | None = about("Whether the sides roll for the initial engagement", None, rule="DS-20")
+    resume: BattleResumeSpec = about("For a battle that is picked up part-way", BattleResumeSpec.model_construct())
+    field: FieldSpec = common("The battlespace", FieldSpec.model_construct(), rule="DS-1")
+    locations: Annotated[dict[str, LocationSpec], Field(max_length=MAX_SITES), BeforeValidator(_keys_as_text)] = about(
+        "What is special about each place on the map", rule="DS-35", default_factory=dict
+    )
+    sides: Annotated[dict[SideName, SideSpec], Field(max_length=MAX_SIDES)] = about(
+        "Orders for a whole side", rule="DS-20", default_factory=dict
+    )
+    units: Annotated[dict[Annotated[Name, Defines("unit")], UnitSpec], Field(max_length=MAX_UNITS)] = common(
+        "At least two sides need one each", rule="DS-R10"
+    )

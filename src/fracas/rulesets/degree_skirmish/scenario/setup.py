@@ -48,7 +48,7 @@ _REACH_BY_DEGREE = {0: Reach.PRESENT, 1: Reach.PRESENT, 2: Reach.CLOSE, 3: Reach
 
 def set_up(scenario: Scenario, state: State, context: Context) -> World:
     check(scenario, context)
-    space = _map(scenario)
+    space = map_of(scenario)
     setting = Setting(
         options=scenario.options,
         field=scenario.field,
@@ -81,7 +81,7 @@ def set_up(scenario: Scenario, state: State, context: Context) -> World:
     )
 
 
-def _map(scenario: Scenario) -> Map:
+def map_of(scenario: Scenario) -> Map:
     field, options = scenario.field, scenario.options
     height = field.size[-1] if field.map in (MapKind.GRID, MapKind.HEX) else 1
     return Map(field.map, field.size[0], height, options.far, options.wrap_distance, field.distance or Reach.PRESENT)

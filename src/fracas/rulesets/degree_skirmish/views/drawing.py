@@ -110,7 +110,7 @@ def _short(name: str) -> str:
 def _plane(picture: Picture, pieces: Pieces) -> tuple[float, float, list[Shape]]:
     """Squares or hexes, with row 1 at the top."""
     space = picture.space
-    counters = (shape for spot, here in pieces.items() for shape in _huddle(here, _centre(space, spot)))
+    counters = (shape for spot, here in pieces.items() for shape in _huddle(here, centre_of(space, spot)))
     return _width(space), _height(space), [*_cells(_bare(picture)), *counters]
 
 
@@ -124,10 +124,14 @@ def _cells(picture: Picture) -> tuple[Shape, ...]:
     space = picture.space
     cells: list[Shape] = []
     for spot in space.spots():
-        x, y = _centre(space, spot)
-        cells += _cell(picture, spot, _corners((x, y), space.kind is MapKind.HEX))
+        x, y = centre_of(space, spot)
+        cells += _cell(picture, spot, corners_round((x, y), space.kind is MapKind.HEX))
         cells.append(Label((x, y + 0.37), space.label(spot), 0.14))
     return tuple(cells)
+
+
+def extent_of(space: Map) -> Point:
+    return max(_width(space), _NARROWEST), _height(space)
 
 
 def _width(space: Map) -> float:
@@ -142,14 +146,14 @@ def _margin(space: Map) -> float:
     return max(0, _NARROWEST - _width(space)) / 2
 
 
-def _centre(space: Map, spot: Spot) -> Point:
+def centre_of(space: Map, spot: Spot) -> Point:
     x = _margin(space) + spot.x - 0.5
     if space.kind is MapKind.HEX:
         return x + (0 if spot.y % 2 else 0.5), _height(space) - _HEX_RADIUS - (spot.y - 1) * _HEX_ROW
     return x, _height(space) - spot.y + 0.5
 
 
-def _corners(centre: Point, hexes: bool) -> tuple[Point, ...]:
+def corners_round(centre: Point, hexes: bool) -> tuple[Point, ...]:
     radius, first, step = (_HEX_RADIUS, 30, 60) if hexes else (math.sqrt(0.5), 45, 90)
     angles = map(math.radians, range(first, 360, step))
     return tuple(

@@ -5,7 +5,19 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from fracas.engine import Amount, Count, Exact, HasStatuses, HasTraits, Model, Name, ScenarioModel, Whole
+from fracas.engine import (
+    Amount,
+    Count,
+    Exact,
+    HasStatuses,
+    HasTraits,
+    Model,
+    Name,
+    ScenarioModel,
+    Whole,
+    about,
+    common,
+)
 from fracas.engine.schema import Defines, Introduces, RefersTo
 from fracas.files.text import squashed
 from fracas.rulesets.fan_council.rules.terms import (
@@ -101,157 +113,139 @@ class PirateFP(Model):
 
 
 class Options(Model):
-    halves: Literal["up", "down"] = Field(default="up", description="Which way an exact eighth of an FP rounds")
-    multipliers: Multipliers = Field(default_factory=Multipliers, description="FP multiplier by quality")
-    critical_events: Annotated[Whole, Field(ge=0, le=3)] = Field(
-        default=3, description="The most events from one check"
-    )
-    disrupted: Literal["defends", "silent"] = Field(
-        default="defends", description="Whether a disrupted side fights back"
-    )
+    halves: Literal["up", "down"] = about("Which way an exact eighth of an FP rounds", "up")
+    multipliers: Multipliers = about("FP multiplier by quality", default_factory=Multipliers)
+    critical_events: Annotated[Whole, Field(ge=0, le=3)] = about("The most events from one check", 3)
+    disrupted: Literal["defends", "silent"] = about("Whether a disrupted side fights back", "defends")
     pirate_transit_target: Annotated[Whole, Field(ge=2, le=13)] = 9
     salvage_to: Literal["holder", "winner"] = "holder"
-    castle_damage: Literal["own-fp", "enemy-fp"] = Field(
-        default="own-fp", description="Whose FP a castle roll is a share of"
-    )
-    scatter: Literal["plus", "times"] = Field(default="plus", description="Scatter exposes (2d6 + 5)% or (2d6 x 5)%")
-    sf_low_rolls: bool = Field(default=True, description="Whether a natural 2-4 fails a Special Forces mission")
+    castle_damage: Literal["own-fp", "enemy-fp"] = about("Whose FP a castle roll is a share of", "own-fp")
+    scatter: Literal["plus", "times"] = about("Scatter exposes (2d6 + 5)% or (2d6 x 5)%", "plus")
+    sf_low_rolls: bool = about("Whether a natural 2-4 fails a Special Forces mission", True)
     pirate_fp: PirateFP = Field(default_factory=PirateFP)
-    after_3055: bool = Field(default=False, description="Pirate bases may have WarShips and battle armor")
-    initiative: bool = Field(default=True, description="Whether initiative is rolled")
-    fled: Literal["kept", "lost"] = Field(default="kept", description="Battle Value that fled a MegaMek game")
+    after_3055: bool = about("Pirate bases may have WarShips and battle armor", False)
+    initiative: bool = about("Whether initiative is rolled", True)
+    fled: Literal["kept", "lost"] = about("Battle Value that fled a MegaMek game", "kept")
 
 
 class Hex(HasTraits):
-    name: Name | None = None
-    output: Amount = Field(default=Fraction(0), description="RP a turn")
-    blockade: bool = Field(default=False, description="Whether the defender blockades it")
-    station: bool = Field(default=False, description="Whether it has a space station, which then holds a raid's target")
-    elements: Annotated[list[Element], Field(max_length=20)] = Field(default=[], description="For the Horrors of War")
+    name: Name | None = common("What reports call it", None)
+    output: Amount = common("RP a turn", Fraction(0), rule="FC-24")
+    blockade: bool = about("Whether the defender blockades it", False, rule="FC-28")
+    station: bool = about("Whether it has a space station, which then holds a raid's target", False)
+    elements: Annotated[list[Element], Field(max_length=20)] = about("For the Horrors of War", [], rule="FC-52")
 
 
 class Base(Model):
-    kind: BaseKind = BaseKind.GROUND
-    heavy: bool = Field(default=False, description="A station with heavy air defences")
+    kind: BaseKind = about("Where the pirates are", BaseKind.GROUND, rule="FC-76")
+    heavy: bool = about("A station with heavy air defences", False, rule="FC-77")
 
 
 class SideOrders(HasTraits):
-    rolled: Annotated[list[Whole], Field(max_length=MAX_LISTED)] = Field(
-        default=[], description="Natural totals of its first combat rolls, already posted"
+    rolled: Annotated[list[Whole], Field(max_length=MAX_LISTED)] = about(
+        "Natural totals of its first combat rolls, already posted", []
     )
-    modifier: RollModifier = Field(default=0, description="On its combat rolls")
-    commit: Annotated[Whole, Field(ge=1, le=100)] | None = Field(
-        default=None, description="Percent of its FP in each exchange"
+    modifier: RollModifier = about("On its combat rolls", 0, rule="FC-9")
+    commit: Annotated[Whole, Field(ge=1, le=100)] | None = about(
+        "Percent of its FP in each exchange", None, rule="FC-1"
     )
-    on_twelve: OnTwelve | None = Field(default=None, description="Its choice on a critical check of 12")
-    on_intercept: OnIntercept | None = Field(default=None, description="A raider's choice after a failed transit")
-    retreat_below: Amount | None = Field(default=None, description="FP present at a round's end")
-    surrender_below: Amount | None = Field(default=None, description="FP present at a round's end")
-    scatter: bool | None = Field(default=None, description="Whether its ground units scatter under token strikes")
-    going_to_ground: bool = Field(default=False, description="New guerillas first pay 1d6 FP")
-    target_jumpships: bool | None = Field(default=None, description="Whether it sets aside the Honors of War")
-    prisoners: Prisoners | None = Field(default=None, description="What it does with those who surrender")
-    commander: FactionName | None = Field(default=None, description="The faction that leads a coordinated force")
+    on_twelve: OnTwelve | None = about("Its choice on a critical check of 12", None, rule="FC-13")
+    on_intercept: OnIntercept | None = about("A raider's choice after a failed transit", None, rule="FC-39")
+    retreat_below: Amount | None = about("FP present at a round's end", None)
+    surrender_below: Amount | None = about("FP present at a round's end", None, rule="FC-17")
+    scatter: bool | None = about("Whether its ground units scatter under token strikes", None, rule="FC-51")
+    going_to_ground: bool = about("New guerillas first pay 1d6 FP", False, rule="FC-32")
+    target_jumpships: bool | None = about(
+        "Whether it sets aside the Honors of War", None, rule="FC-44", title="Target JumpShips"
+    )
+    prisoners: Prisoners | None = about("What it does with those who surrender", None, rule="FC-17")
+    commander: FactionName | None = about("The faction that leads a coordinated force", None, rule="FC-5")
 
 
 class UnitModel(HasStatuses):
-    side: FactionName
-    fp: FP = Field(description="Force points, quality included")
-    type: UnitType = UnitType.GROUND
-    quality: Quality = Quality.REGULAR
-    faction: Faction | None = Field(default=None, description="An ally under the side's command")
-    leaves_in: Round | None = Field(default=None, description="The round in which it quits the alliance")
-    movement: Movement | None = None
-    hull: FP | None = Field(default=None, description="The ship's own FP; by default all")
-    marines: FP = Field(default=Fraction(0), description="FP, apart from fp")
-    taxis: Count = Field(default=0, description="Battle taxis")
-    armed_dropships: FP = Field(default=Fraction(0), description="FP of DropShips with capital weapons")
-    tokens: dict[Token, Annotated[Count, Field(le=MAX_TOKENS)]] = Field(
-        default={}, description="How many of each it carries"
+    side: FactionName = common("The attacker or the defender", rule="FC-1")
+    fp: FP = common("Force points, quality included, in quarters", rule="FC-1", title="FP")
+    type: UnitType = common("What sort of force it is", UnitType.GROUND, rule="FC-1")
+    quality: Quality = common("How experienced it is", Quality.REGULAR, rule="FC-1")
+    faction: Faction | None = about("An ally under the side's command", None, rule="FC-5")
+    leaves_in: Round | None = about("The round in which it quits the alliance", None, rule="FC-5")
+    movement: Movement | None = about("How it travels", None, rule="FC-39", unset="by its type")
+    hull: FP | None = about("The ship's own FP", None, rule="FC-43", unset="all its FP")
+    marines: FP = about("FP, apart from fp", Fraction(0), rule="FC-40")
+    taxis: Count = about("Battle taxis", 0, rule="FC-41")
+    armed_dropships: FP = about(
+        "FP of DropShips with capital weapons", Fraction(0), rule="FC-49", title="Armed DropShips"
     )
-    order: UnitOrder | None = None
-    reserve: Reserve | None = None
-    scuttle_in: Round | None = Field(default=None, description="The round in which the ship is scuttled")
-    in_air: bool = Field(default=False, description="A Special Forces team that fights as aerospace")
+    tokens: dict[Token, Annotated[Count, Field(le=MAX_TOKENS)]] = about("How many of each it carries", {}, rule="FC-48")
+    order: UnitOrder | None = about("What it was doing in the hex", None, rule="FC-19")
+    reserve: Reserve | None = about("Whether it comes as a reinforcement", None, rule="FC-37")
+    scuttle_in: Round | None = about("The round in which the ship is scuttled", None, rule="FC-46")
+    in_air: bool = about("A Special Forces team that fights as aerospace", False, rule="FC-64")
 
 
 class StrikeModel(Model):
-    by: UnitName
-    token: Token
-    use: Use
-    target: UnitName | None = Field(default=None, description="A unit, or the element to sabotage")
-    round: Round = 1
+    by: UnitName = about("The unit that spends the token", rule="FC-50")
+    token: Token = about("The kind of token", rule="FC-48")
+    use: Use = about("What it is spent on", rule="FC-50")
+    target: UnitName | None = about("A unit, or the element to sabotage", None)
+    round: Round = about("The round in which it is spent", 1)
 
 
 class GameModel(Model):
-    lost: Annotated[dict[FactionName, Exact], LIMITED] | None = Field(
-        default=None, description="Percent of Battle Value, by side"
+    lost: Annotated[dict[FactionName, Exact], LIMITED] | None = about("Percent of Battle Value, by side", None)
+    log: str | None = about("MegaMek's game log, relative to this file", None)
+    players: Annotated[dict[FactionName, Annotated[list[str], LIMITED]], LIMITED] = about(
+        "Each side's players or teams in the log", {}
     )
-    log: str | None = Field(default=None, description="MegaMek's game log, relative to this file")
-    players: Annotated[dict[FactionName, Annotated[list[str], LIMITED]], LIMITED] = Field(
-        default={}, description="Each side's players or teams in the log"
-    )
-    ships_destroyed: Annotated[list[UnitName], LIMITED] = Field(
-        default=[], description="Units whose ship was lost in it"
-    )
-    winner: FactionName | None = Field(default=None, description="If the players agreed on one")
+    ships_destroyed: Annotated[list[UnitName], LIMITED] = about("Units whose ship was lost in it", [])
+    winner: FactionName | None = about("If the players agreed on one", None)
 
 
 class MissionModel(HasTraits):
-    bonus: Whole | None = Field(default=None, description="Bought, 0-3")
-    modifier: RollModifier = Field(default=0, description="Any other modifier")
-    team: Quality = Quality.ELITE
-    enemy_team: Quality = Field(default=Quality.ELITE, description="The team attacked, or the protector")
-    protection: Whole | None = Field(default=None, description="The protector's bought bonus; absent if unprotected")
-    counterintelligence: Whole = Field(default=0, description="The target's bought bonus")
-    interdicted: Interdicted = Field(default=Interdicted.NONE, description="Who is under a ComStar interdiction")
-    difficulty: Annotated[Whole, Field(ge=2, le=30)] = Field(default=8, description="Where the game master sets it")
-    chemical: bool = Field(default=False, description="A chemical token's +1")
+    bonus: Whole | None = about("Bought, 0-3", None, rule="FC-53")
+    modifier: RollModifier = about("Any other modifier", 0)
+    team: Quality = about("The quality of the team that goes", Quality.ELITE, rule="FC-64")
+    enemy_team: Quality = about("The team attacked, or the protector", Quality.ELITE, rule="FC-71")
+    protection: Whole | None = about("The protector's bought bonus; absent if unprotected", None, rule="FC-66")
+    counterintelligence: Whole = about("The target's bought bonus", 0, rule="FC-62")
+    interdicted: Interdicted = about("Who is under a ComStar interdiction", Interdicted.NONE, rule="FC-63")
+    difficulty: Annotated[Whole, Field(ge=2, le=30)] = about("Where the game master sets it", 8)
+    chemical: bool = about("A chemical token's +1", False)
 
 
 class MissionInFight(MissionModel):
-    order: AnyOrder
-    side: FactionName | None = Field(default=None, description="By default the attacker")
-    round: Round = 1
+    order: AnyOrder = about("The mission", rule="FC-64")
+    side: FactionName | None = about("By default the attacker", None)
+    round: Round = about("The round in which it is carried out", 1)
 
 
 class Scenario(ScenarioModel):
-    order: AnyOrder
-    attacker: Faction = "attacker"
-    defender: Faction = "defender"
-    exchanges: Round = Field(
-        default=1, description="Fights in a battle, trial or naval engagement; tries at a castle or supplies"
+    order: AnyOrder = common("What the attacker was ordered to do", rule="FC-1")
+    attacker: Faction = about("The side that gave the order", "attacker", rule="FC-1")
+    defender: Faction = about("The other side", "defender", rule="FC-1")
+    exchanges: Round = common(
+        "Fights in a battle, trial or naval engagement; tries at a castle or supplies", 1, rule="FC-9"
     )
-    pirate_transit: bool | None = None
-    zellbrigen: bool = False
-    battles: Annotated[list[FactionName], Field(max_length=2)] = Field(
-        default=[], description="Winners of an invasion's battles so far"
+    pirate_transit: bool | None = about("Whether the attacker comes by a pirate point", None, rule="FC-39")
+    zellbrigen: bool = about("Whether Clan honor rules hold", False, rule="FC-27")
+    battles: Annotated[list[FactionName], Field(max_length=2)] = about(
+        "Winners of an invasion's battles so far", [], rule="FC-4"
     )
-    pool: FP = Field(default=Fraction(0), description="The salvage pool so far")
-    landed: bool = Field(default=False, description="The attacker is already past any interdiction")
-    defer_horrors: bool = Field(
-        default=False, description="Leave the Horrors of War to be rolled on the whole turn's totals"
+    pool: FP = about("The salvage pool so far", Fraction(0), rule="FC-15")
+    landed: bool = about("The attacker is already past any interdiction", False, rule="FC-33")
+    defer_horrors: bool = about("Leave the Horrors of War to be rolled on the whole turn's totals", False, rule="FC-52")
+    target: UnitName | None = about("A hex element, a unit or a VIP", None)
+    hex: Hex = common("Where it is fought", default_factory=Hex)
+    base: Base = about("For an attack on a pirate base", rule="FC-76", default_factory=Base)
+    options: Options = about("Switches for the rulings that can be disputed", default_factory=Options)
+    sides: Annotated[dict[FactionName, SideOrders], LIMITED] = about("Orders, by side", {})
+    units: Annotated[dict[Annotated[Name, Defines("unit")], UnitModel], Field(max_length=MAX_UNITS), LIMITED] = common(
+        "They take losses in this order", {}, rule="FC-1"
     )
-    target: UnitName | None = Field(default=None, description="A hex element, a unit or a VIP")
-    hex: Hex = Field(default_factory=Hex)
-    base: Base = Field(default_factory=Base)
-    options: Options = Field(default_factory=Options)
-    sides: Annotated[dict[FactionName, SideOrders], LIMITED] = Field(default={}, description="Orders, by side")
-    units: Annotated[dict[Annotated[Name, Defines("unit")], UnitModel], Field(max_length=MAX_UNITS), LIMITED] = Field(
-        default={}, description="In loss order"
-    )
-    strikes: Annotated[list[StrikeModel], Field(max_length=MAX_LISTED)] = Field(
-        default=[], description="Tokens to spend"
-    )
-    games: Annotated[list[GameModel], Field(max_length=MAX_LISTED)] = Field(
-        default=[], description="MegaMek results, in turn"
-    )
-    operation: MissionModel = Field(
-        default_factory=MissionModel, description="An intelligence or Special Forces mission"
-    )
-    operations: Annotated[list[MissionInFight], Field(max_length=20)] = Field(
-        default=[], description="Missions in a fight"
-    )
+    strikes: Annotated[list[StrikeModel], Field(max_length=MAX_LISTED)] = about("Tokens to spend", [], rule="FC-50")
+    games: Annotated[list[GameModel], Field(max_length=MAX_LISTED)] = about("MegaMek results, in turn", [], rule="FC-8")
+    operation: MissionModel = about("An intelligence or Special Forces mission", default_factory=MissionModel)
+    operations: Annotated[list[MissionInFight], Field(max_length=20)] = about("Missions in a fight", [])
 
     @property
     def element(self) -> Element | None:

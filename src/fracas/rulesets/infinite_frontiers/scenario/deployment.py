@@ -24,6 +24,7 @@ from fracas.rulesets.infinite_frontiers.rules.terms import Cover, TerrainKind
 from fracas.rulesets.infinite_frontiers.scenario.fields import (
     MAX_CORNERS,
     MAX_UNIT_ROUNDS,
+    USUAL_ROUNDS,
     Scenario,
     SideModel,
     TerrainModel,
@@ -31,7 +32,6 @@ from fracas.rulesets.infinite_frontiers.scenario.fields import (
 from fracas.rulesets.infinite_frontiers.scenario.forces import Entry, Forces
 
 FEWEST_SIDES, MOST_SIDES = 2, 4
-USUAL_ROUNDS = 5
 
 
 def _exactly(length: float) -> str:

@@ -5,8 +5,22 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, WithJsonSchema
 
-from fracas.engine import Context, Count, HasStatuses, HasTraits, Model, Name, Number, ScenarioModel, Whole
-from fracas.engine.schema import Defines, Introduces, RefersTo
+from fracas.engine import (
+    IN_TEXT,
+    Context,
+    Count,
+    HasStatuses,
+    HasTraits,
+    Model,
+    Name,
+    Number,
+    ScenarioModel,
+    Whole,
+    about,
+    common,
+    short_for,
+)
+from fracas.engine.schema import Defines, Introduces, RefersTo, Rounds
 from fracas.rulesets.infinite_frontiers.rules.terms import (
     Attribute,
     Band,
@@ -25,6 +39,7 @@ from fracas.rulesets.infinite_frontiers.rules.terms import (
     TerrainKind,
 )
 
+USUAL_ROUNDS = 5
 MAX_UNITS = 200
 MAX_PIECES = 100
 MAX_CORNERS = 500
@@ -119,14 +134,6 @@ def _by_round(value: object) -> object:
     return [orders] if isinstance(orders, list) and not any(isinstance(item, list) for item in orders) else orders
 
 
-def _target(value: object) -> object:
-    return {"unit": value} if isinstance(value, str) else value
-
-
-def _about(text: str, default: Any = None, **more: Any) -> Any:
-    return Field(default, description=text, **more)
-
-
 Initiative = Annotated[FixedDice, PlainValidator(_fixed_dice), WithJsonSchema({"type": ["integer", "array"]})]
 Skill = Annotated[Name, AfterValidator(_skill)]
 Ratings = Annotated[dict[Name, Statistic], Field(max_length=MAX_LONG_LIST), AfterValidator(_ratings)]
@@ -136,7 +143,7 @@ UnitName = Annotated[str, RefersTo("unit")]
 WeaponName = Annotated[str, RefersTo("weapon")]
 Weapons = Annotated[tuple[WeaponName, ...], Field(max_length=MAX_SHORT_LIST), _ONE_OR_MORE]
 Names = Annotated[tuple[UnitName, ...], Field(max_length=MAX_UNITS), _ONE_OR_MORE]
-OrderList = Annotated[tuple[Annotated[str, AfterValidator(_order)], ...], Field(max_length=MAX_SHORT_LIST)]
+OrderList = Annotated[tuple[Annotated[str, AfterValidator(_order), IN_TEXT], ...], Field(max_length=MAX_SHORT_LIST)]
 Reactions = Annotated[OrderList, _ONE_OR_MORE]
 Plan = Annotated[
     tuple[OrderList, ...],
@@ -147,73 +154,87 @@ SoakOrder = Annotated[tuple[Soak, ...], BeforeValidator(_listed, json_schema_inp
 
 
 class TerrainModel(HasTraits):
-    rect: tuple[Number, Number, Number, Number] | None = _about("x, y, width and depth")
-    polygon: tuple[Place, ...] | None = _about("Its corners, in place of rect", min_length=3, max_length=MAX_CORNERS)
-    height: Inches
-    kind: TerrainKind = TerrainKind.SOLID
-    cover: Cover | None = _about("Heavy unless given, but light for an area")
+    rect: tuple[Number, Number, Number, Number] | None = common(
+        "x, y, width and depth, in inches", None, rule="IF-R22", title="Rectangle"
+    )
+    polygon: tuple[Place, ...] | None = about(
+        "Its corners, in place of rect", None, rule="IF-R22", min_length=3, max_length=MAX_CORNERS
+    )
+    height: Inches = common("In inches", rule="IF-27")
+    kind: TerrainKind = common(
+        "Solid may be climbed; an area is walked and seen through", TerrainKind.SOLID, rule="IF-R22"
+    )
+    cover: Cover | None = common("What it gives to those behind or in it", None, rule="IF-36", unset="by its kind")
 
 
 class ObjectiveModel(Model):
-    at: Place
-    kind: ObjectiveKind = ObjectiveKind.HOLD
-    vp: Count = 1
-    radius: Inches = _about("How near a unit must be to hold it", 3)
+    at: Place = common("Inches from the south-west corner", rule="IF-R20")
+    kind: ObjectiveKind = common(
+        "Hold scores each round, a device once, an item at the end", ObjectiveKind.HOLD, rule="IF-R20"
+    )
+    vp: Count = common("What it scores", 1, rule="IF-R20", title="VP")
+    radius: Inches = common("How near a unit must be to hold it", 3, rule="IF-R20")
 
 
 class WeaponModel(HasTraits):
-    damage: Count
-    range: Band
-    shots: Statistic = _about("Bonus dice, and the most targets", 0)
-    apen: Count = _about("Armor piercing", 0)
-    type: Skill | None = _about("The Specialization that applies")
-    attribute: Attribute = Attribute.BODY
-    talent: Skill | None = _about("Ranged unless given, but melee for a melee weapon")
-    indirect: bool = _about("Needs no line of sight", False)
-    ap_cost: Statistic | None = _about("The option attack_ap unless given")
+    damage: Count = common("Dealt by a hit, less the target's armor", rule="IF-29")
+    range: Band = common("Close is 6 inches, medium 12 and long 24", rule="IF-28")
+    shots: Statistic = common("Bonus dice, and the most targets", 0, rule="IF-30")
+    apen: Count = common("Armor piercing", 0, rule="IF-42", title="APen")
+    type: Skill | None = about("The Specialization that applies", None, rule="IF-33")
+    attribute: Attribute = about("The attribute in its pool", Attribute.BODY, rule="IF-33")
+    talent: Skill | None = about("The talent in its pool", None, rule="IF-33", unset="ranged or melee")
+    indirect: bool = about("Needs no line of sight", False, rule="IF-27")
+    ap_cost: Statistic | None = about(
+        "What an attack with it costs", None, rule="IF-18", unset="the option attack_ap", title="AP cost"
+    )
 
 
 class UnitModel(HasStatuses):
-    profile: Annotated[str, RefersTo("profile")] | None = None
-    side: Annotated[Name, Introduces("side")] | None = None
-    at: Place | None = _about("Inches from the south-west corner")
-    mind: Positive = 4
-    body: Positive = 4
-    spirit: Positive = 4
-    armor: Count = 0
-    talents: Ratings = _about("ranged, melee, athletics, willpower, leader, or a weapon's own", {})
-    specializations: Ratings = _about("By weapon type; morale applies to morale checks", {})
-    weapons: Weapons = _about("The first is in hand", (), json_schema_extra={"format": "sheet-row"})
-    base: Annotated[Number, Field(gt=0, le=MAX_BASE)] = _about("Diameter in inches", 1)
-    height: Annotated[Number, Field(gt=0)] = 1.5
-    vp: Count = _about("What its loss gives each other side", 1)
-    squad: Names = _about("Its followers, in acting order", ())
-    wounds: dict[Attribute, Count] = _about("Damage already taken", {})
-    state: StartingState = StartingState.STEADY
-    initiative: Initiative | None = _about("A fixed die for every round, or a list for the first rounds")
-    plan: Plan | None = _about("Orders for its turn in each round; the last list repeats")
-    react: Reactions | None = _about("Reactions; it takes the first that can be done")
-    soak: SoakOrder | None = _about('The attributes that take damage first, or "even"')
+    profile: Annotated[str, RefersTo("profile")] | None = about(
+        "Gives it every field that it leaves out", None, json_schema_extra={"x-inherits": True}
+    )
+    side: Annotated[Name, Introduces("side")] | None = common("Units of one side fight together", None, rule="IF-R21")
+    at: Place | None = common("Inches from the south-west corner", None, rule="IF-R22")
+    mind: Positive = common("An attribute, which damage wears down", 4, rule="IF-43")
+    body: Positive = common("An attribute, and the base of most attack pools", 4, rule="IF-33")
+    spirit: Positive = common("An attribute, and the base of the morale pool", 4, rule="IF-46")
+    armor: Count = common("Taken off each hit's damage", 0, rule="IF-41")
+    talents: Ratings = common("ranged, melee, athletics, willpower, leader, or a weapon's own", {}, rule="IF-33")
+    specializations: Ratings = about("By weapon type; morale applies to morale checks", {}, rule="IF-33")
+    weapons: Weapons = common("The first is in hand", (), rule="IF-18", json_schema_extra={"format": "sheet-row"})
+    base: Annotated[Number, Field(gt=0, le=MAX_BASE)] = about("Diameter in inches", 1, rule="IF-R22")
+    height: Annotated[Number, Field(gt=0)] = about("In inches, for line of sight", 1.5, rule="IF-27")
+    vp: Count = about("What its loss gives each other side", 1, rule="IF-R21", title="VP")
+    squad: Names = about("Its followers, in acting order", (), rule="IF-4")
+    wounds: dict[Attribute, Count] = about("Damage already taken", {}, rule="IF-43")
+    state: StartingState = about("Its morale at the start", StartingState.STEADY, rule="IF-49")
+    initiative: Initiative | None = about(
+        "A fixed die for every round, or a list for the first rounds", None, rule="IF-1"
+    )
+    plan: Plan | None = about("Orders for its turn in each round; the last list repeats", None, rule="IF-10")
+    react: Reactions | None = about("Reactions; it takes the first that can be done", None, rule="IF-22")
+    soak: SoakOrder | None = about('The attributes that take damage first, or "even"', None, rule="IF-43")
 
 
 class SideModel(Model):
-    priority: Names = _about("Who gets the best die and goes first", ())
-    bonus: Names = _about("Who gets the Losing Player's AP", ())
+    priority: Names = about("Who gets the best die and goes first", (), rule="IF-2")
+    bonus: Names = about("Who gets the Losing Player's AP", (), rule="IF-14")
 
 
 class Circumstances(Model):
-    distance: Inches | None = _about("As measured, height included; 0 is base contact")
-    cover: Cover = Cover.NONE
-    taking_cover: bool = False
-    height: Number = _about("Inches by which the attacker is higher", 0)
-    fallen: Statistic = _about("Friends already defeated this round, in sight and within 12 inches", 0)
+    distance: Inches | None = about("As measured, height included; 0 is base contact", None, rule="IF-35")
+    cover: Cover = about("The terrain between them", Cover.NONE, rule="IF-36")
+    taking_cover: bool = about("Whether the target took the Cover action", False, rule="IF-37")
+    height: Number = about("Inches by which the attacker is higher", 0, rule="IF-38")
+    fallen: Statistic = about("Friends already defeated this round, in sight and within 12 inches", 0, rule="IF-45")
 
 
 class TargetModel(Circumstances):
-    unit: UnitName
+    unit: UnitName = about("The unit that is attacked")
 
 
-Target = Annotated[TargetModel, BeforeValidator(_target, json_schema_input_type=TargetModel | str)]
+Target = Annotated[TargetModel, BeforeValidator(short_for("unit").func, json_schema_input_type=TargetModel | str)]
 Targets = Annotated[
     tuple[Target, ...],
     Field(min_length=1, max_length=MAX_LONG_LIST),
@@ -222,10 +243,10 @@ Targets = Annotated[
 
 
 class AttackModel(Circumstances):
-    attacker: UnitName
-    weapon: WeaponName | None = _about("The one in hand unless given")
-    targets: Targets
-    repeat: Annotated[Whole, Field(ge=1, le=MAX_REPEAT)] = _about("Attacks, while a target stands", 1)
+    attacker: UnitName = about("The unit that attacks", rule="IF-18")
+    weapon: WeaponName | None = about("The one in hand unless given", None)
+    targets: Targets = about("Up to the weapon's Shots", rule="IF-31")
+    repeat: Annotated[Whole, Field(ge=1, le=MAX_REPEAT)] = about("Attacks, while a target stands", 1)
 
     def spelt_out(self) -> list[TargetModel]:
         """Each target, with the attack's circumstances wherever it gives none of its own."""
@@ -234,23 +255,38 @@ class AttackModel(Circumstances):
 
 
 class MoraleModel(Model):
-    unit: UnitName
-    fallen: Statistic = _about("Friends defeated this round, in sight and within 12 inches", 0)
+    unit: UnitName = about("The unit that checks", rule="IF-44")
+    fallen: Statistic = about("Friends defeated this round, in sight and within 12 inches", 0, rule="IF-45")
 
 
 class Scenario(ScenarioModel):
-    options: Options = Field(default_factory=Options)
-    table: tuple[Span, Span] = _about("Width and depth in inches", (36, 36))
-    environment: Annotated[Whole, Field(ge=-MAX_STATISTIC, le=MAX_STATISTIC)] = _about("Added to every difficulty", 0)
-    roster: Words = _about("CSV or XLSX files of units and weapons", (), json_schema_extra={"format": "sheet"})
-    terrain: dict[Name, TerrainModel] = Field({}, max_length=MAX_PIECES)
-    objectives: dict[Name, ObjectiveModel] = Field({}, max_length=MAX_OBJECTIVES)
-    weapons: dict[Annotated[Name, Defines("weapon")], WeaponModel] = Field({}, max_length=MAX_WEAPONS)
-    profiles: dict[Annotated[Name, Defines("profile")], UnitModel] = Field({}, max_length=MAX_UNITS)
-    units: dict[Annotated[Name, Defines("unit")], UnitModel] = Field({}, max_length=MAX_UNITS)
-    sides: dict[Annotated[Name, RefersTo("side")], SideModel] = Field({}, max_length=MAX_SHORT_LIST)
-    attack: AttackModel | None = _about("One attack, with no table")
-    morale: MoraleModel | None = _about("One morale check, with no table")
+    rounds: Rounds | None = common("The game's length", None, rule="IF-26", unset=str(USUAL_ROUNDS))
+    options: Options = about("Switches for the rulings that can be disputed", default_factory=Options)
+    table: tuple[Span, Span] = common("Width and depth in inches", (36, 36))
+    environment: Annotated[Whole, Field(ge=-MAX_STATISTIC, le=MAX_STATISTIC)] = common(
+        "Added to every difficulty", 0, rule="IF-39"
+    )
+    roster: Words = about("CSV or XLSX files of units and weapons", (), json_schema_extra={"format": "sheet"})
+    terrain: dict[Annotated[Name, Defines("terrain")], TerrainModel] = common(
+        "It blocks sight and gives cover", {}, rule="IF-R22", max_length=MAX_PIECES
+    )
+    objectives: dict[Annotated[Name, Defines("objective")], ObjectiveModel] = common(
+        "What the sides score for", {}, rule="IF-R20", max_length=MAX_OBJECTIVES
+    )
+    weapons: dict[Annotated[Name, Defines("weapon")], WeaponModel] = common(
+        "Any unit may carry them", {}, rule="IF-29", max_length=MAX_WEAPONS
+    )
+    profiles: dict[Annotated[Name, Defines("profile")], UnitModel] = about(
+        "Fields that several units share", {}, max_length=MAX_UNITS
+    )
+    units: dict[Annotated[Name, Defines("unit")], UnitModel] = common(
+        "Two to four sides need at least one each", {}, rule="IF-R21", max_length=MAX_UNITS
+    )
+    sides: dict[Annotated[Name, RefersTo("side")], SideModel] = about(
+        "Orders for a whole side", {}, rule="IF-2", max_length=MAX_SHORT_LIST
+    )
+    attack: AttackModel | None = about("One attack, with no table", None)
+    morale: MoraleModel | None = about("One morale check, with no table", None)
 
     def completed(self, context: Context) -> "Scenario":
         from fracas.rulesets.infinite_frontiers.scenario.roster import with_rosters  # It reads rows into these models.

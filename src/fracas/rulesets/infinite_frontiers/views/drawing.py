@@ -18,7 +18,7 @@ _GRID = 6
 _MARKER = 0.45
 _LARGEST_NUMBER = 0.8
 _KEY = "number: hit points | halo: squad | square: Cover | point: Overwatch | dots: move | line: hit | dashes: miss"
-_TERRAIN: dict[TerrainKind, Style] = {
+TERRAIN_STYLES: dict[TerrainKind, Style] = {
     TerrainKind.SOLID: "solid",
     TerrainKind.IMPASSABLE: "barrier",
     TerrainKind.AREA: "area",
@@ -65,7 +65,7 @@ def _ground(ground: Ground) -> Iterator[Shape]:
 def _terrain(ground: Ground) -> Iterator[Shape]:
     for piece in sorted(ground.pieces, key=lambda piece: (piece.kind is not TerrainKind.AREA, piece.height)):
         title = f"{piece.name}: {piece.kind}, {inches(piece.height)} high, cover {piece.cover}"
-        yield Polygon(piece.corners, _TERRAIN[piece.kind], title=title)
+        yield Polygon(piece.corners, TERRAIN_STYLES[piece.kind], title=title)
 
 
 def _zone(p: Position, game: Game, objective: Objective) -> Iterator[Shape]:

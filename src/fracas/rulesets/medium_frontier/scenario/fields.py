@@ -5,7 +5,21 @@ from typing import Annotated, TypeVar
 
 from pydantic import BeforeValidator, Field
 
-from fracas.engine import Amount, Count, HasStatuses, HasTraits, Keyword, Model, Name, ScenarioModel, Whole
+from fracas.engine import (
+    IN_TEXT,
+    Amount,
+    Count,
+    HasStatuses,
+    HasTraits,
+    Keyword,
+    Model,
+    Name,
+    ScenarioModel,
+    Whole,
+    about,
+    common,
+    short_for,
+)
 from fracas.engine.schema import Defines, Introduces, RefersTo
 
 T = TypeVar("T")
@@ -69,138 +83,125 @@ class Options(Model):
 
 
 class SiteEntry(HasTraits):
-    size: Count
-    liftoff: Amount | None = Field(
-        default=None, description="The share of a burn that lifting off costs; by size if omitted"
-    )
-    claim: Owner | None = Field(
-        default=None, description="Who holds the claim: the factory's owner if omitted, else none"
-    )
+    size: Count = common("A landed stack needs more acceleration than this to lift off", rule="MF-24")
+    liftoff: Amount | None = about("The share of a burn that lifting off costs", None, rule="MF-R4", unset="by size")
+    claim: Owner | None = about("Who holds the claim", None, rule="MF-3", unset="the factory's owner")
 
 
 class FactoryEntry(HasStatuses):
-    owner: Owner
-    cubes: Annotated[Whole, Field(ge=0, le=MAX_CUBES)] = Field(default=2, description="Each cube fires one beam")
+    owner: Owner = common("Whose factory it is", rule="MF-8")
+    cubes: Annotated[Whole, Field(ge=0, le=MAX_CUBES)] = common("Each cube fires one beam", 2, rule="MF-31")
 
 
 class TrackEntry(Model):
-    factories: Count | None = Field(default=None, description="Factories in the whole game, this one included")
-    end_at: Count | None = Field(default=None, description="The number of factories that ends the game")
+    factories: Count | None = about("Factories in the whole game, this one included", None, rule="MF-61")
+    end_at: Count | None = about("The number of factories that ends the game", None, rule="MF-61")
 
 
 class PlayerEntry(HasTraits):
-    infamy: Count = 0
-    water: Count = Field(default=0, description="Water tanks in hand, with which to pay off infamy")
-    stacks_elsewhere: Count = Field(
-        default=0, description="Stacks far from here, which count toward the limit of three"
-    )
+    infamy: Count = about("Points of infamy so far", 0, rule="MF-54")
+    water: Count = about("Water tanks in hand, with which to pay off infamy", 0, rule="MF-58")
+    stacks_elsewhere: Count = about("Stacks far from here, which count toward the limit of three", 0, rule="MF-19")
 
 
 class ActionEntry(Model):
-    kind: str = Field(default="claim-jump", json_schema_extra={"enum": ["claim-jump", "other"]})
-    at: Place | None = None
-    needs: Cards = Field(default=[], description="Cards that must be there, and working, for the action to succeed")
+    kind: str = about(
+        "What the phasing player attempts",
+        "claim-jump",
+        rule="MF-3",
+        json_schema_extra={"enum": ["claim-jump", "other"]},
+    )
+    at: Place | None = about("Where it is attempted", None, rule="MF-6")
+    needs: Cards = about("Cards that must be there, and working, for the action to succeed", [])
 
 
 class CardEntry(HasStatuses):
-    card: Name | None = Field(
-        default=None,
-        description="Its name in a card sheet; other fields override the sheet's",
-        json_schema_extra={"format": "sheet-row"},
+    card: Name | None = about(
+        "Its name in a card sheet; other fields override the sheet's",
+        None,
+        json_schema_extra={"format": "sheet-row", "x-inherits": True},
     )
-    side: RadiatorSide = Field(default=RadiatorSide.LIGHT, description="Which side of a sheet's radiator is up")
-    mass: Count = 0
-    rad_hard: Count | None = Field(default=None, description="Radiation hardness; required unless a sheet gives it")
-    thrust: Count | None = Field(default=None, description="Makes the card a thruster")
-    consumption: Amount = Field(default=Fraction(0), description="Fuel steps for a whole burn")
-    afterburn: Count | None = Field(default=None, description="Fuel steps that buy 1 more acceleration")
-    thrust_mod: Whole = Field(default=0, description="Added to the thrust of a thruster that it supports")
-    fuel_mod: Amount = Field(
-        default=Fraction(1), description="Multiplies the consumption of a thruster that it supports"
-    )
-    solar: bool = False
-    crew: bool = False
-    raygun: bool = False
-    buggy: bool = False
-    supports: Supports | None = Field(default=None, description="Cards that it needs; an inner list gives alternatives")
-    stack: HasTraits = Field(default_factory=HasTraits, description="What it gives its whole stack while it works")
-
-
-def _from_a_sheet(value: object) -> object:
-    return {"card": value} if isinstance(value, str) else value
+    side: RadiatorSide = about("Which side of a sheet's radiator is up", RadiatorSide.LIGHT)
+    mass: Count = common("Adds to its stack's mass", 0, rule="MF-43")
+    rad_hard: Count | None = common("An attack must beat this to destroy it", None, rule="MF-37", title="Rad-hard")
+    thrust: Count | None = common("Makes the card a thruster", None, rule="MF-22")
+    consumption: Amount = common("Fuel steps for a whole burn", Fraction(0), rule="MF-22")
+    afterburn: Count | None = about("Fuel steps that buy 1 more acceleration", None, rule="MF-22")
+    thrust_mod: Whole = about("Added to the thrust of a thruster that it supports", 0)
+    fuel_mod: Amount = about("Multiplies the consumption of a thruster that it supports", Fraction(1))
+    solar: bool = about("Whether it depends on sunlight", False)
+    crew: bool = common("Crew never ram, and can fight on the ground", False, rule="MF-23")
+    raygun: bool = common("It fires a beam while its supports work", False, rule="MF-31")
+    buggy: bool = common("It can attack on the ground", False, rule="MF-28")
+    supports: Supports | None = about("Cards that it needs; an inner list gives alternatives", None, rule="MF-32")
+    stack: HasTraits = about("What it gives its whole stack while it works", default_factory=HasTraits)
 
 
 class StackEntry(HasStatuses):
-    owner: Owner
-    at: Place | None = None
-    fuel: Amount = Field(default=Fraction(0), description="In tanks")
+    owner: Owner = common("The player whose stack it is", rule="MF-7")
+    at: Place | None = common("Landed, or in the space beside the site", None, rule="MF-6", unset="the site, if any")
+    fuel: Amount = common("In tanks, such as 2.5 or 2 2/3", Fraction(0), rule="MF-63")
     cards: dict[
         Annotated[Name, Defines("card")],
-        Annotated[CardEntry, BeforeValidator(_from_a_sheet, json_schema_input_type=CardEntry | str)],
-    ] = Field(default={}, max_length=MAX_CARDS)
+        Annotated[CardEntry, BeforeValidator(short_for("card").func, json_schema_input_type=CardEntry | str)],
+    ] = common("What the stack is made of", {}, rule="MF-19", max_length=MAX_CARDS)
 
 
 class FormEntry(Model):
-    source: StackName = Field(alias="from")
-    cards: Cards = Field(default=[])
-    fuel: Amount = Field(default=Fraction(0), description="In tanks")
+    source: StackName = about("The stack that they leave", rule="MF-19", alias="from")
+    cards: Cards = about("The cards that move", [], rule="MF-19")
+    fuel: Amount = about("In tanks", Fraction(0))
 
 
 class BeamEntry(Model):
-    by: CardName = Field(description="A raygun card, or factory")
-    at: Annotated[str, RefersTo("card")] = Field(description="A card, STACK.fuel, factory, or none to hold fire")
+    by: CardName = about("A raygun card, or factory")
+    at: Annotated[str, RefersTo("card"), IN_TEXT] = about("A card, STACK.fuel, factory, or none to hold fire")
 
 
 class CombatEntry(Model):
-    attacker: PlayerName | None = Field(
-        default=None, description="The phasing player; anyone else makes this an interrupt"
+    attacker: PlayerName | None = about("The phasing player; anyone else makes this an interrupt", None, rule="MF-14")
+    defender: PlayerName | None = about("Needed if there are more than two players", None, rule="MF-7")
+    at: Place | None = about("Where it is fought", None, rule="MF-6")
+    scripted: bool | Players = about("True, or the players who do only what is ordered", False)
+    form: dict[Annotated[Name, Introduces("stack")], FormEntry] = about(
+        "Cards and fuel to move into a stack", {}, rule="MF-19", max_length=MAX_ORDERS
     )
-    defender: PlayerName | None = None
-    at: Place | None = None
-    scripted: bool | Players = Field(default=False, description="True, or the players who do only what is ordered")
-    form: dict[Annotated[Name, Introduces("stack")], FormEntry] = Field(
-        default={}, max_length=MAX_ORDERS, description="Cards and fuel to move into a stack"
+    stay_out: Stacks = about("The attacker's stacks, or factory, that take no part", [], rule="MF-9")
+    discard: Cards = about("Cards that are thrown away", [], rule="MF-20")
+    jettison: dict[StackName, Amount] = about("Tanks that each stack dumps", {}, rule="MF-20", max_length=MAX_ORDERS)
+    thruster: dict[StackName, CardName] = about(
+        "Each stack's thruster, or chemical", {}, rule="MF-62", max_length=MAX_ORDERS
     )
-    stay_out: Stacks = Field(default=[], description="The attacker's stacks, or factory, that take no part")
-    discard: Cards = Field(default=[], description="Cards that are thrown away")
-    jettison: dict[StackName, Amount] = Field(
-        default={}, max_length=MAX_ORDERS, description="Tanks that each stack dumps"
-    )
-    thruster: dict[StackName, CardName] = Field(
-        default={}, max_length=MAX_ORDERS, description="Each stack's thruster, or chemical"
-    )
-    ram: dict[StackName, StackName] = Field(
-        default={}, max_length=MAX_ORDERS, description="Each stack's target, or none"
-    )
-    miss: Stacks = Field(default=[], description="Rammers that miss on purpose")
-    ground: dict[StackName, Stacks] = Field(
-        default={}, max_length=MAX_ORDERS, description="Each stack's targets, best first"
-    )
-    evade: Stacks = Field(default=[], description="Stacks that evade a ground attack if they can")
-    beams: list[BeamEntry] = Field(default=[], max_length=MAX_ORDERS, description="In order of declaration")
-    capture: bool | None = Field(default=None, description="Whether crew who storm the factory take it or wreck it")
-    pay: Players = Field(default=[], description="Players who pay off the combat's point of infamy if they may")
+    ram: dict[StackName, StackName] = about("Each stack's target, or none", {}, rule="MF-21", max_length=MAX_ORDERS)
+    miss: Stacks = about("Rammers that miss on purpose", [])
+    ground: dict[StackName, Stacks] = about("Each stack's targets, best first", {}, rule="MF-27", max_length=MAX_ORDERS)
+    evade: Stacks = about("Stacks that evade a ground attack if they can", [], rule="MF-29")
+    beams: list[BeamEntry] = about("In order of declaration", [], rule="MF-34", max_length=MAX_ORDERS)
+    capture: bool | None = about("Whether crew who storm the factory take it or wreck it", None, rule="MF-53")
+    pay: Players = about("Players who pay off the combat's point of infamy if they may", [], rule="MF-58")
 
 
 class Scenario(ScenarioModel):
-    options: Options = Field(default_factory=Options)
-    phasing: Owner = Field(description="Whose turn it is")
-    turn_order: Several[Owner] = Field(default=[], description="Needed only if several players interrupt")
-    solar: Whole = Field(
-        default=0, description="The solar modifier: 2 at Mercury, 0 at Earth, -2 at Ceres, -6 at Neptune"
-    )
+    options: Options = about("Switches for the rulings that can be disputed", default_factory=Options)
+    phasing: Owner = common("Whose turn it is, and so who attacks", rule="MF-11")
+    turn_order: Several[Owner] = about("Needed only if several players interrupt", [], rule="MF-15")
+    solar: Whole = common("2 at Mercury, 0 at Earth, -2 at Ceres, -6 at Neptune", 0, title="Solar modifier")
     card_sheets: Annotated[
         list[str], Field(max_length=MAX_SHEETS), BeforeValidator(_listed, json_schema_input_type=list[str] | str)
-    ] = Field(default=[], description="Files of cards, relative to this one", json_schema_extra={"format": "sheet"})
-    site: SiteEntry | None = Field(default=None, description="Omit it for open space")
-    factory: FactoryEntry | None = None
-    track: TrackEntry = Field(default_factory=TrackEntry)
-    players: dict[Owner, PlayerEntry] = Field(default={}, max_length=MAX_PLAYERS)
-    action: ActionEntry | None = Field(
-        default=None, description="What the phasing player attempts, and others may interrupt"
+    ] = about("Files of cards, relative to this one", [], json_schema_extra={"format": "sheet"})
+    site: SiteEntry | None = common("Leave it out for open space", None, rule="MF-6")
+    factory: FactoryEntry | None = common("It stands at the site, and fires beams", None, rule="MF-8")
+    track: TrackEntry = about("The count of factories that ends the game", rule="MF-61", default_factory=TrackEntry)
+    players: dict[Owner, PlayerEntry] = about(
+        "Each player's infamy and water", {}, rule="MF-54", max_length=MAX_PLAYERS
     )
-    stacks: dict[Annotated[Name, Defines("stack")], StackEntry] = Field(default={}, max_length=3 * MAX_PLAYERS)
-    combats: dict[Name, CombatEntry] = Field(default={}, max_length=MAX_PLAYERS + 1)
+    action: ActionEntry | None = about("What the phasing player attempts, and others may interrupt", None, rule="MF-14")
+    stacks: dict[Annotated[Name, Defines("stack")], StackEntry] = common(
+        "Each player has at most three", {}, rule="MF-19", max_length=3 * MAX_PLAYERS
+    )
+    combats: dict[Name, CombatEntry] = about(
+        "Orders; without any, the computer fights one attack", {}, rule="MF-18", max_length=MAX_PLAYERS + 1
+    )
 
     @property
     def usual_place(self) -> Place:
