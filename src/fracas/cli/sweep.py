@@ -1,5 +1,6 @@
 """`fracas sweep`."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated
 
@@ -10,6 +11,7 @@ from fracas.cli.arguments import ScenarioName, load_scenario
 from fracas.cli.studies import USUAL, Facts, Flags, carry_out
 from fracas.errors import BadInput
 from fracas.sweeps.axes import parse_axis
+from fracas.sweeps.results import Study
 
 _VARY_HELP = (
     "Or `0..2:0.5`, or `close,long`. In a path `*` is any name and `@red` a side's pieces; "
@@ -48,6 +50,7 @@ def sweep(
         raise BadInput("--sensitivity varies everything by itself; leave out --vary, --solve and --target")
     if solve and target is None and len(axes) != 1:
         raise BadInput("--solve needs one --vary, with the range to search; for a mix of several, give a --target")
+    work: Callable[..., Study]
     if sensitivity:
         work = partial(fracas.sensitivity, loaded, *facts)
     elif target is not None:
