@@ -40,13 +40,15 @@ class Danger:
         self._turns = np.array([self._turns_before_ours(actor, enemy) for enemy in enemies])
         self._watchers = np.array([p[enemy.on_overwatch] and will_fire_back(p, game, enemy) for enemy in enemies])
         self._watchers &= not actor.provokers
+        shots = np.array([weapon.most_targets if (weapon := weapon_in_hand(p, enemy)) else 1 for enemy in enemies])
+        self._further_targets = np.minimum(shots, len(movers)) - 1
         self._kept: list[Array] = []
         #: Each enemy's chance against the easiest of its other targets.
         self._elsewhere: Array | float = 0.0
         if friends := [friend for friend in on_table(p, game.sides[unit.side].units) if friend not in movers]:
             _, chances = self._chances(p, Spots(p, game, unit, game.figures(p, friends), measured=False))
             stances = [int(p[friend.in_cover]) for friend in friends]
-            self._elsewhere = weights["other_targets"] * chances[stances, np.arange(len(friends))].max(axis=0)
+            self._elsewhere = weights["other_targets"] * chances[stances, np.arange(len(friends))].max(axis=0) / shots
 
     def _can_move_and_fire(self, enemy: Unit) -> bool:
         p, weapon = self._p, weapon_in_hand(self._p, enemy)
@@ -86,6 +88,8 @@ class Danger:
     def wounds_at(self, p: Position, places: Places, has_moved: Array) -> Array:
         """Without Take Cover, and with it. Overwatch catches a mover before it can take cover."""
         weights, (standing, in_turn), wounds = self._weights, self._chances(p, places), self._read_threats(p, places)[1]
+        if self._further_targets.any():
+            standing, in_turn = (chance + self._further_targets * chance**4 for chance in (standing, in_turn))
         drawn = np.hypot(in_turn, self._elsewhere) - self._elsewhere
         expected: Array = weights["caution"] * (drawn @ (wounds * self._turns))
         if self._watchers.any():

@@ -25,9 +25,9 @@ from fracas.rulesets.infinite_frontiers.doctrine.survey import Array, along_wall
 from fracas.rulesets.infinite_frontiers.rules.actions import attempt
 from fracas.rulesets.infinite_frontiers.rules.damage import damage_to_defeat
 from fracas.rulesets.infinite_frontiers.rules.following import FallIn
-from fracas.rulesets.infinite_frontiers.rules.formation import is_formed_at
+from fracas.rulesets.infinite_frontiers.rules.formation import is_formed_at, station
 from fracas.rulesets.infinite_frontiers.rules.geometry import has_room
-from fracas.rulesets.infinite_frontiers.rules.measures import Figure, Point, distance
+from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Figure, Point, distance
 from fracas.rulesets.infinite_frontiers.rules.mission import open_objectives
 from fracas.rulesets.infinite_frontiers.rules.movement import Stride, allowance, other_figures
 from fracas.rulesets.infinite_frontiers.rules.orders import PASS, Order, Verb, going
@@ -131,7 +131,9 @@ class Search:
             except IllegalAnswer:
                 return None
 
-        orders = self._in_formation(allowance(self._p, self._unit, asked.sprinting), 0)
+        orders = self._in_formation(
+            allowance(self._p, self._unit, asked.sprinting), 0, station(self._p, asked.led, self._unit)
+        )
         moves = _first_measured(orders, measured, _PLACES_MEASURED)
         return self._best_of(moves) if moves else None
 
@@ -157,13 +159,15 @@ class Search:
         price[0] = 0
         has_moved = np.arange(len(price)) > 0
         worth = self._estimates(places, price, has_moved) - has_moved * self._cost_of_straying()
+        # IF-17: a Leader who needs no sprint makes none, and would leave the slow behind.
+        worth[is_far & (places.cost <= allowance(p, unit))] = _UNAFFORDABLE
         for place, row in enumerate(np.argsort(-worth[1:], kind="stable").tolist()):
             # The survey's view from where the unit stands is rough too, so the best gets the benefit of the doubt.
             if worth[row + 1] < worth[0] - (0 if place else _ROUGHNESS):
                 return
             yield places.order_for(row + 1, Verb.SPRINT if is_far[row + 1] else Verb.MOVE)
 
-    def _in_formation(self, reach: float, price: int) -> Iterator[Order]:
+    def _in_formation(self, reach: float, price: int, *more: Point) -> Iterator[Order]:
         """Places round its Leader, and along the walls there, best first."""
         p, game, unit = self._p, self._game, self._unit
         leader = head_of(p, game, unit)
@@ -172,11 +176,12 @@ class Search:
         walls = along_walls(game.ground, unit.radius)
         points = [(round(x + ring * cos(turn), 1), round(y + ring * sin(turn), 1)) for turn in turns.tolist()]
         points += map(tuple, walls[np.hypot(*(walls - (x, y)).T) <= apart + FROM_LEADER].tolist())
+        points += more
         others, here = other_figures(p, game, (unit,)), p[unit.at]
         near = (
             game.figure_at(at, unit)
             for at in points
-            if dist(at, here) <= reach and game.ground.overhang(at, unit.radius) <= 0
+            if dist(at, here) <= reach + SLACK and game.ground.overhang(at, unit.radius) <= 0
         )
         if figures := [figure for figure in near if has_room(game.ground, figure, others)]:
             places = Spots(p, game, unit, figures, measured=False)

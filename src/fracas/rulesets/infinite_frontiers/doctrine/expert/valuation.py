@@ -18,6 +18,7 @@ from fracas.rulesets.infinite_frontiers.doctrine.shooting import harm_of_a_hit
 from fracas.rulesets.infinite_frontiers.doctrine.survey import BLOCKED, Array
 from fracas.rulesets.infinite_frontiers.doctrine.threats import chances_by_enemy, chances_to_hit
 from fracas.rulesets.infinite_frontiers.rules.actions import Actor
+from fracas.rulesets.infinite_frontiers.rules.attack import attack_pool
 from fracas.rulesets.infinite_frontiers.rules.damage import damage_to_defeat
 from fracas.rulesets.infinite_frontiers.rules.difficulty import REACH, TAKING_COVER
 from fracas.rulesets.infinite_frontiers.rules.game import on_table
@@ -26,9 +27,9 @@ from fracas.rulesets.infinite_frontiers.rules.orders import Verb
 from fracas.rulesets.infinite_frontiers.rules.prices import price_of
 from fracas.rulesets.infinite_frontiers.rules.squads import followers, head_of, members
 from fracas.rulesets.infinite_frontiers.rules.state import Readings, Unit, Weapon, is_able, weapon_in_hand
-from fracas.rulesets.infinite_frontiers.rules.terms import ObjectiveKind, Overwatch
+from fracas.rulesets.infinite_frontiers.rules.terms import ObjectiveKind, Overwatch, SquadAp
 
-_ROUNDS_THAT_COUNT = 4
+_ROUNDS_THAT_COUNT, _TARGETS_THAT_COUNT = 4, 3
 # A Broken unit is likely to flee, and yield its VP anyway.
 _BROKEN = 0.3
 # The worth of a shot that is too poor to stop for.
@@ -141,34 +142,65 @@ class Valuation:
         needed = places.limited(places.to_hit + [TAKING_COVER * p[enemy.in_cover] for enemy in places.enemies])
         nearest = places.away.min()
 
+        alike: dict[object, Array] = {}
+
         def fire_of(shooter: Unit, weapon: Weapon | None) -> Array:
             if not weapon or nearest > REACH[weapon.range] + SLACK:
                 return nothing
-            worths = [self.hit_worth(p, shooter, weapon, enemy) for enemy in places.enemies]
-            best: Array = (chances_to_hit(p, places, shooter, weapon, needed) * worths).max(axis=1)
-            return best
+            key = weapon, shooter if shooter.has_effects else attack_pool(p, shooter, weapon).total
+            if key not in alike:
+                alike[key] = self._volleys(p, places, shooter, weapon, needed)
+            return alike[key]
 
         fire = {weapon: fire_of(unit, weapon) for weapon in unit.weapons.values()}
         best = np.max([nothing, *fire.values()], axis=0)
         theirs = sum((fire_of(other, weapon_in_hand(p, other)) for other in self.movers[1:]), nothing)
         has_later = bool(self.later_rounds or p[unit.rank])
         worth = weights["followers_fire"] * theirs + has_later * weights["later_fire"] * (best + theirs)
+        worth += self._followers_watch(p, places)
         if self.compares_places:
             worth += self._plan.worth(places, can_interact)
         if has_later and (carried := self._carried[unit.name]):
             worth += weights["flight"] * carried * np.minimum(places.away.min(axis=1) / _OUT_OF_HARMS_WAY, 1)
         elif has_later and unit.weapons:
-            march = places.march_to_enemy() * (best < _POOR_SHOT)
-            worth -= weights["eagerness"] / self._prudence * len(self.movers) * march
-        at_stake = self.unit_worth(unit) * (1 + weights["squads_risk"] * (len(self.movers) - 1)) * self._prudence
-        to_defeat = max(1, damage_to_defeat(p[unit.attributes], unit.options))
+            march, longest = places.march_to_enemy(), max(REACH[weapon.range] for weapon in unit.weapons.values())
+            idleness = weights["eagerness"] * march * (best < _POOR_SHOT)
+            idleness += weights["closing"] * np.maximum(march - longest, 0)
+            worth -= idleness * len(self.movers) / self._prudence
+        at_stake = sum(map(self.unit_worth, self.movers)) * self._prudence
+        if self.movers[1:]:
+            at_stake += weights["leaders_risk"] * self.unit_worth(unit)
+        to_defeat = max(1, sum(damage_to_defeat(p[mover.attributes], unit.options) for mover in self.movers))
         exposed, covered = at_stake * np.tanh(self._danger.wounds_at(p, places, has_moved) / to_defeat)
         cover = (exposed - covered) * places.touches_terrain
-        return Standing(worth - exposed, cover, fire, *self._chances_to_react(p, places))
+        return Standing(worth - exposed, cover, fire, *self._chances_to_react(p, places, unit))
 
-    def _chances_to_react(self, p: Position, places: Places) -> tuple[Array, Array]:
+    def _volleys(self, p: Position, places: Places, shooter: Unit, weapon: Weapon, needed: Array) -> Array:
+        """The best target from each place, then the best for the successes that may be left over, and so on."""
+        rows, total = np.arange(len(needed)), np.zeros(len(needed))
+        worths = np.tile([self.hit_worth(p, shooter, weapon, enemy) for enemy in places.enemies], (len(rows), 1))
+        to_pay = needed
+        for _ in range(min(weapon.most_targets, len(places.enemies), _TARGETS_THAT_COUNT)):
+            shots = chances_to_hit(p, places, shooter, weapon, to_pay) * worths
+            best = rows, shots.argmax(axis=1)
+            total += shots[best]
+            worths[best], to_pay = 0, places.limited(needed + to_pay[best][:, None])
+        return total
+
+    def _followers_watch(self, p: Position, places: Places) -> Array | float:
+        """What those who come along could do from Overwatch, judging by the first of them."""
+        if not self.movers[1:] or self.game.options.squad_ap is SquadAp.SHARED:
+            return 0.0
+        follower = self.movers[1]
+        shots = max(0, p[follower.ap] - 2) // 2
+        openings, fire = self._chances_to_react(p, places, follower)
+        return (
+            self.weights["followers_watch"] * len(self.movers[1:]) * shots * np.tanh(openings / (shots + SLACK)) * fire
+        )
+
+    def _chances_to_react(self, p: Position, places: Places, unit: Unit) -> tuple[Array, Array]:
         """The enemy turns to come in which it may get a shot from each place, and what such a shot is worth."""
-        unit, weapon, enemies = self.actor.unit, weapon_in_hand(p, self.actor.unit), places.enemies
+        weapon, enemies = weapon_in_hand(p, unit), places.enemies
         turns = [bool(p[enemy.rank]) / len(members(p, self.game, head_of(p, self.game, enemy))) for enemy in enemies]
         if not weapon or not any(turns) or unit.effects.forbidden_by(p, "react"):
             return np.zeros(len(places.posts)), np.zeros(len(places.posts))
