@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from fracas.errors import BadInput, unknown
 
-# `1-11` is not `11-1`, nor `A-` the same as `A`.
-_SEPARATORS = re.compile(r"(?<=\d)[\s_.-]+(?=\d)|(?P<idle>[\s_.'\u2019-]+(?=\w)|\s+)")
+# `1-11` is not `11-1`, nor `A-` the same as `A`. A workbook holds U+FFFD in place of U+FFFE and U+FFFF.
+_SEPARATORS = re.compile(r"(?<=\d)[\s_.,()-]+(?=\d)|(?P<idle>[\s_.,()'\u2019-]+(?=\w)|[\s()\ufffd-\uffff]+)")
 _LABEL = re.compile(r"[\s_-]*\d+|[\s_-]+(?:\w|[ivx]+)$")
 _ALIKE = 0.86
 
@@ -19,8 +20,9 @@ def tidy(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", shown).split())
 
 
+@lru_cache(maxsize=1 << 14)
 def folded(name: str) -> str:
-    """The same for every spelling of one name: `Red Team`, `red-team` and `redteam`."""
+    """The same for every spelling of one name: `Red Team`, `red-team`, `Red (team)` and `redteam`."""
     return _SEPARATORS.sub(
         lambda found: "" if found["idle"] else "-", unicodedata.normalize("NFKC", tidy(name)).casefold()
     )
@@ -33,6 +35,12 @@ def respelt(name: str, known: Collection[str]) -> str:
     key = folded(name)
     alike = {other for other in known if folded(other) == key}
     return alike.pop() if len(alike) == 1 else name
+
+
+def meant(name: str, known: Iterable[str]) -> str | None:
+    """The known name that is meant, if just one could be."""
+    names = list(known)
+    return name if (name := respelt(name, names)) in names else None
 
 
 def named(kind: str, name: str, known: Collection[str]) -> str:

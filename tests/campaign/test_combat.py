@@ -286,9 +286,10 @@ def test_a_wreck_changes_hands_or_is_scuttled_once_a_turn():
 def test_a_prize_only_moves_until_it_has_a_crew():
     """FC-117: 4 FP of hull are 3.5 under a green crew."""
     war = War(
-        units={"Ship": unit("red", "0403", 10, "warship", marines=10), "Target": unit("blue", "0503", 4, "warship")}
+        units={"Ship": unit("red", "0403", 10, "warship", marines=10), "Target": unit("blue", "0503", 4, "warship")},
+        options={"critical_events": 1},
     )
-    war.play({"boarding": two(7, 7)}, red=[row("Boarding", "Ship", "Target", "0503")])
+    war.play({"naval": two(8, 4, 8, 4, 7, 7)}, red=[row("Boarding", "Ship", "Target", "0503")])
     assert (war["units.Target (red).fp"], war["units.Target (red).quality"], war["units.Target.fp"]) == (
         3.5,
         "green",

@@ -175,6 +175,8 @@ def test_a_deal_counts_once_both_have_ordered_it():
 
 def test_a_private_message_reaches_the_game_master_and_nobody_else():
     """FC-127."""
-    war = War().play(red=[row("Message", target="blue", notes="At dawn"), row("Message", target="star", notes="Hello")])
+    war = War().resolve(
+        {"red": [row("Message", target="blue", notes="At dawn"), row("Message", target="star", notes="Hello")]}
+    )
     assert ["At dawn" in war.heard(seat) for seat in (None, "blue", "star", "public")] == [True, True, False, False]
     assert "Hello" not in war.heard("star")

@@ -94,7 +94,7 @@ def test_nothing_passes_between_nations_with_no_link(changes, star):
         rows = [row("Ally", target=other), row("Trade", target=other, rp=3), row("Pay", target=other, rp=7)]
         return [*rows, row("Message", target=other, notes="Hello")]
 
-    war = War(**changes).play(red=dealings("blue"), blue=dealings("red")[:2], star=star)
+    war = War(**changes).resolve({"red": dealings("blue"), "blue": dealings("red")[:2], "star": star})
     assert (war.world.factions["red"].allies, war.world.trade, war.world.offers) == ([], [], [])
     assert war.earned("red") == RED_INCOME
     assert "Hello" not in war.heard("blue")

@@ -72,7 +72,7 @@ class _Planner:
     def dealings(self) -> Iterator[Row]:
         """It takes any offer of trade, and no alliance."""
         for offer in self.world.offers:
-            if offer.to == self.name and offer.rp:
+            if offer.to == self.name and offer.rp and not self._routes.for_message(self.name, offer.by):
                 yield {"order": "Trade", "target": offer.by, "rp": shown(offer.rp)}
 
     def manoeuvres(self) -> Iterator[Row]:

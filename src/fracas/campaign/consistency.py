@@ -7,7 +7,7 @@ from fracas.campaign.terms import PUBLIC
 from fracas.campaign.world import World
 from fracas.engine.schema import RefersTo
 from fracas.errors import Fault, unknown, untold
-from fracas.files.text import squashed
+from fracas.names import folded
 from fracas.rulesets.fan_council.rules.terms import ORBITAL_TOKENS, SHIPS, Quality, Token, UnitType
 from fracas.rulesets.fan_council.scenario.checks import RAID_LIMIT
 from fracas.rulesets.fan_council.scenario.fields import MAX_MARINES
@@ -39,7 +39,7 @@ def inconsistencies(world: World) -> Iterator[Fault]:
 def _faction_names(world: World) -> Iterator[Fault]:
     seen: dict[str, str] = {}
     for name, faction in world.factions.items():
-        key = squashed(name) or name
+        key = folded(name)
         if key in _RESERVED:
             yield Fault(f'"{name}" is a word that Fracas needs for itself; choose another name', ("factions", name))
         elif seen.setdefault(key, name) != name:

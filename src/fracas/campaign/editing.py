@@ -13,13 +13,13 @@ from pydantic import BaseModel
 from fracas.campaign.books import Posting
 from fracas.campaign.founding import found
 from fracas.campaign.hexes import hex_code
-from fracas.campaign.names import spelt
 from fracas.campaign.store import Store
 from fracas.campaign.values import plain
 from fracas.campaign.world import World
 from fracas.errors import BadInput, Fault, FieldPath, dotted, unknown
 from fracas.files.documents import Document, check_nesting
 from fracas.files.paths import holder_of, parse_path, parse_value
+from fracas.names import meant
 
 #: The value that takes a field or an entry out.
 NOTHING = "none"
@@ -110,13 +110,13 @@ def _settled(path: FieldPath, world: World) -> FieldPath:
             kind = "hex" if path[0] in ("hexes", "stale") else "name"
             key = _known(kind, key, node, settled, " (to add one, give its whole table)")
         elif isinstance(node, dict) and len(settled) == 1:
-            key = spelt(key, node) or key
+            key = meant(key, node) or key
         settled += (key,)
     return settled
 
 
 def _known(kind: str, key: str, names: Mapping[str, object], within: FieldPath, advice: str) -> str:
-    if (name := spelt(key, names)) is None:
+    if (name := meant(key, names)) is None:
         raise BadInput(Fault(unknown(kind, key, names) + advice, (*within, key)))
     return name
 
@@ -164,7 +164,7 @@ def _end_alliances(world: World, data: dict[str, Any]) -> None:
     )
     allies = {name: table["allies"] for name, table in tables.items() if isinstance(table.get("allies"), list)}
     for name, faction in world.factions.items():
-        kept = {spelt(str(ally), world.factions) for ally in allies.get(name, ())}
+        kept = {meant(str(ally), world.factions) for ally in allies.get(name, ())}
         for former in set(faction.allies) - kept:
             if name in allies.get(former, ()):
                 allies[former].remove(name)

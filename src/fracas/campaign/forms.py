@@ -94,7 +94,7 @@ FORMS: Mapping[Kind, Form] = {
         (Operation.BREAK_INTERDICTION, Operation.COMMERCE_DISRUPTION, Operation.GUERILLA_HUNT),
         Form(_ATTACKS, options=(*_ATTACKING, *_JOINTLY)),
     ),
-    Operation.BOARDING: Form(_ATTACKS, Target.UNIT, ("pirate_transit", "chemical", *_JOINTLY)),
+    Operation.BOARDING: Form(_ATTACKS, Target.UNIT, (*_IN_BATTLE, "chemical")),
     Operation.SCUTTLE_WRECK: Form(_MOVES, Target.UNIT, ("pirate_transit",)),
     Operation.TOKEN_STRIKE: Form((*_ATTACKS, "item"), Target.UNIT, ("use", "round", "pirate_transit")),
     # Intelligence

@@ -1,20 +1,11 @@
-"""Names as players type them."""
+"""The names of the things that a campaign makes, which carry their makers'."""
 
 from collections.abc import Iterable, Iterator
 from itertools import count
 from zlib import crc32
 
 from fracas.campaign.world import signed
-from fracas.files.text import squashed
-
-
-def spelt(text: str, names: Iterable[str]) -> str | None:
-    """The name that some text stands for, whatever its case and punctuation."""
-    names, key = list(names), squashed(text)
-    if text in names:
-        return text
-    alike = [name for name in names if key and squashed(name) == key]
-    return alike[0] if len(alike) == 1 else None
+from fracas.names import folded
 
 
 def serial(kind: str, seed: str) -> Iterator[str]:
@@ -33,12 +24,10 @@ def signer(name: str, factions: Iterable[str]) -> str | None:
 
 
 def bare(name: str) -> str:
-    """What is left of a name to tell it by, without its case, its punctuation or its maker."""
-    return squashed(name.rpartition(" (")[0] if name.endswith(")") else name) or squashed(name) or name
+    """What is left of a name to tell it by, without its spelling or its maker."""
+    return folded(name.rpartition(" (")[0] if name.endswith(")") else name) or folded(name) or name
 
 
 def same_target(one: str, other: str) -> bool:
     """Whether two names may be one unit's. `Raiders` is any faction's `Raiders (...)`."""
-    return (
-        bare(one) in (squashed(other), other) or bare(other) == squashed(one) or squashed(one) == squashed(other) != ""
-    )
+    return bare(one) in (folded(other), other) or bare(other) == folded(one) or folded(one) == folded(other) != ""

@@ -89,7 +89,7 @@ def posted_method(
     return str(Method(text or DOCTRINE, games, texts, rolls=posted)), [*map(str, warnings), *doubts]
 
 
-class Outcome(NamedTuple):
+class Fought(NamedTuple):
     """An operation that is over."""
 
     op: Operation
@@ -135,7 +135,7 @@ class Engagement:
     play: Callable[[Board, FanCouncil], object] = lambda board, battle: battle.fight(board)
 
 
-def conduct(t: Turn, engagement: Engagement) -> Outcome:
+def conduct(t: Turn, engagement: Engagement) -> Fought:
     """Raises `Waiting`, having told nothing, if a person must first decide."""
     method = _method(t, engagement) if engagement.negotiable else Method(DOCTRINE if engagement.walkover else PLAYERS)
     battle = _battle(t, engagement, method)
@@ -150,7 +150,7 @@ def conduct(t: Turn, engagement: Engagement) -> Outcome:
         if table.waiting:
             t.waiting += [answers.question(ask) for ask in table.waiting]
             raise Waiting
-    outcome = Outcome(battle.op, table, table.events)
+    outcome = Fought(battle.op, table, table.events)
     _tell(t, engagement, battle, outcome)
     answers.account_for_posted_dice()
     return outcome
@@ -283,7 +283,7 @@ class _Asking(PausingReferee):
         return self._answers.answer(pending)
 
 
-def _tell(t: Turn, engagement: Engagement, battle: FanCouncil, outcome: Outcome) -> None:
+def _tell(t: Turn, engagement: Engagement, battle: FanCouncil, outcome: Fought) -> None:
     """Copy its story into the turn's. What all may hear of an operation is its thread."""
     if not engagement.title:
         heard = (event for event in outcome.events if event.audience.game_master and event.kind != Kind.HEADING)

@@ -5,7 +5,9 @@ from fractions import Fraction
 
 from fracas.campaign.pieces import Unit
 from fracas.campaign.world import World
-from fracas.rulesets.fan_council.rules.terms import Quality
+from fracas.rulesets.fan_council.rules.terms import Quality, UnitType
+
+DIVISIBLE = (UnitType.GROUND, UnitType.MILITIA, UnitType.AERO, UnitType.MARINES)
 
 _INHERITED = (
     "faction", "hex", "type", "quality", "movement", "stance", "clandestine", "improved_clandestine", "fought_in",

@@ -8,6 +8,7 @@ from fracas.campaign.network import Network
 from fracas.campaign.orders import ATTACKS, OF_INVASION_TYPE, RESERVES, SUPPORT, Command, Order
 from fracas.campaign.pieces import Hex
 from fracas.campaign.world import World
+from fracas.names import meant
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 #: The attacks in which no fleet fights back, so that its one chance is to intercept them.
@@ -47,6 +48,15 @@ class Routes:
         """Whose leave the faction needs to pass through the hex (FC-110, FC-111)."""
         owner = self._at(name).owner
         return None if owner == faction else owner
+
+    def foe_of(self, order: Order) -> str | None:
+        """Whom a force has come to fight: its quarry's faction, that of the ship it names, or the one it is against."""
+        world = self._world
+        if quarry := world.units.get(order.quarry):
+            return quarry.faction
+        known = world.public | world.factions[order.faction].sightings if order.target else {}
+        ship = meant(order.target, known)
+        return (known[ship].faction if ship else None) or order.against or None
 
     def blockade_on(self, faction: str | None, hexes: Iterable[str]) -> Barrier | None:
         """Nothing moves in, out or through (FC-28). A force may still roll to get by: see `rules.flights`."""
@@ -101,7 +111,7 @@ def crossed(routes: Routes, order: Order, start: str) -> tuple[str, ...]:
     if order.kind in (*SUPPORT, *RESERVES):
         declares_the_last = not routes.hostile_space_on(order.faction, order.path[-1:])
     elif order.kind in (*ATTACKS, Command.HUNTING) and order.kind not in _UNOPPOSED:
-        declares_the_last = order.against not in ("", owner)
+        declares_the_last = routes.foe_of(order) not in (None, owner)
     else:
         declares_the_last = True
     return start, *(order.path if declares_the_last else order.path[:-1])

@@ -6,6 +6,8 @@ from fractions import Fraction
 
 def words(value: object) -> str:
     """A thing by its name, a keyword as it is typed, 13/6 as `2 1/6`, a list as `a, b and c`."""
+    if type(value) in (str, int):
+        return str(value)
     if isinstance(value, Enum):
         return value.value if isinstance(value.value, str) else value.name.lower().replace("_", "-")
     if isinstance(value, bool):
@@ -14,7 +16,7 @@ def words(value: object) -> str:
         return "none"
     if isinstance(value, float):
         return f"{value:.10g}"
-    if isinstance(value, Fraction) and value.denominator > 1 and value > 1:
+    if type(value) is Fraction and value.denominator > 1 and value > 1:
         return f"{int(value)} {value % 1}"
     if isinstance(name := getattr(value, "name", None), str):
         return name

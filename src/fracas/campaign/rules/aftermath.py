@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from fracas.campaign.knowledge import identity, sighting
-from fracas.campaign.operations import Outcome
+from fracas.campaign.operations import Fought
 from fracas.campaign.orders import RAIDS, WORLD, Order
 from fracas.campaign.pieces import Invasion, Recon, Slump, Unit
 from fracas.campaign.rules import guerillas, trials
@@ -24,7 +24,7 @@ _ALOFT = (*NAVAL_TYPES, *SHIPS)
 _FOR_THE_GROUND = (Operation.BATTLE, Operation.TRIAL, Operation.INVASION)
 
 
-def conclude(t: Turn, where: str, parties: tuple[Party, Party], outcome: Outcome, claim: Order | None) -> None:
+def conclude(t: Turn, where: str, parties: tuple[Party, Party], outcome: Fought, claim: Order | None) -> None:
     """`claim` is the row that names the prize of a Trial."""
     attackers, defenders = parties
     op, kind = outcome.op, outcome.op.scenario.order
@@ -59,13 +59,13 @@ def conclude(t: Turn, where: str, parties: tuple[Party, Party], outcome: Outcome
     return None
 
 
-def _stays(kind: Operation, outcome: Outcome) -> bool:
+def _stays(kind: Operation, outcome: Fought) -> bool:
     """A fleet stays for the rest of the turn, to escort any landing. `combat` sends it home after that."""
     got_in = outcome.succeeded and kind in (Operation.INVASION, Operation.BREAK_INTERDICTION)
     return got_in or kind in (Operation.NAVAL_ENGAGEMENT, Operation.TOKEN_STRIKE)
 
 
-def _scatter_the_routed(t: Turn, where: str, outcome: Outcome) -> None:
+def _scatter_the_routed(t: Turn, where: str, outcome: Fought) -> None:
     """Interdictors who are driven off leave alone (FC-R13), and so do those who were mustered against a raid."""
     defender, here = outcome.op.defender, t.units_at(where)
     routed = outcome.of(defender.declared) if outcome.of(defender.retreated) else frozenset()
@@ -76,7 +76,7 @@ def _scatter_the_routed(t: Turn, where: str, outcome: Outcome) -> None:
             withdraw(t, piece.name, Withdrawal("is driven back to", 1))
 
 
-def _take_plunder(t: Turn, where: str, parties: tuple[Party, Party], outcome: Outcome) -> None:
+def _take_plunder(t: Turn, where: str, parties: tuple[Party, Party], outcome: Fought) -> None:
     plunder, place, label = outcome.of(outcome.op.plunder), t.world.at(where), t.world.label(where)
     if outcome.op.scenario.order == Operation.RESOURCE_RAID:
         t.books.pay(parties[0].faction, plunder.rp, "FC-113", f"Stolen from {label}")
@@ -89,7 +89,7 @@ def _take_plunder(t: Turn, where: str, parties: tuple[Party, Party], outcome: Ou
         t.world.charted(where).slumps.append(Slump(rp=plunder.rp_a_cycle, cycles=plunder.cycles, since=t.number))
 
 
-def _report_recon(t: Turn, where: str, scouts: Party, outcome: Outcome) -> None:
+def _report_recon(t: Turn, where: str, scouts: Party, outcome: Fought) -> None:
     """A raid finds every force in the hex, and a naval recon all that is aloft. Teams are never found."""
     kind = outcome.op.scenario.order
     if not outcome.succeeded or kind not in (Operation.RECON_RAID, Operation.NAVAL_RECON):
@@ -109,7 +109,7 @@ def _report_recon(t: Turn, where: str, scouts: Party, outcome: Outcome) -> None:
         t.world.recons.append(recon)
 
 
-def _spill_over(t: Turn, where: str, parties: tuple[Party, Party], outcome: Outcome) -> None:
+def _spill_over(t: Turn, where: str, parties: tuple[Party, Party], outcome: Fought) -> None:
     """FC-114, FC-R111."""
     op, (attackers, defenders) = outcome.op, parties
     invasion = Invasion(
@@ -125,7 +125,7 @@ def _spill_over(t: Turn, where: str, parties: tuple[Party, Party], outcome: Outc
     t.post((*attackers.factions(t), *defenders.factions(t)), "FC-114", "The invasion spills over into the next turn")
 
 
-def _flush_out(t: Turn, defenders: Party, outcome: Outcome) -> None:
+def _flush_out(t: Turn, defenders: Party, outcome: Fought) -> None:
     for name in defenders.units:
         if outcome.op.scenario.order == Operation.GUERILLA_HUNT:
             t.tried.add(name)

@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from fracas.campaign.names import spelt
 from fracas.campaign.orders import ON_THE_HEX, RAIDS, SUPPORT, SUPPORTED, Order
 from fracas.campaign.pieces import Invasion
 from fracas.campaign.rules import bases, guerillas, reserves, special_operations
@@ -19,12 +18,14 @@ from fracas.campaign.turn import Momentum, Turn
 from fracas.campaign.values import plain
 from fracas.engine import counted
 from fracas.errors import BadInput
+from fracas.names import meant
 from fracas.rulesets.fan_council.rules.terms import FIGHTS, NAVAL_TYPES, Token, UnitOrder
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.scenario.checks import USUAL_ROUNDS
 
-_IN_SPACE = (Operation.NAVAL_ENGAGEMENT, Operation.BREAK_INTERDICTION, Operation.BLOCKADE, Operation.BOARDING)
+_IN_SPACE = (Operation.NAVAL_ENGAGEMENT, Operation.BREAK_INTERDICTION, Operation.BLOCKADE)
 _LANDINGS = (Operation.INVASION, Operation.BATTLE, Operation.TRIAL)
+_OUT_OF_SIGHT = (UnitOrder.HOLD, UnitOrder.PATROL)
 _AT_THE_HIDDEN = {Operation.GUERILLA_HUNT: Stance.GUERILLA, Operation.CASTLE_ASSAULT: Stance.CASTLE}
 
 
@@ -159,7 +160,7 @@ def _opponent(t: Turn, attack: Attack) -> str:
     if attack.quarry:
         return world.units[attack.quarry].faction
     strangers = {n: u for n, u in t.units_at(attack.hex).items() if u.faction != attack.faction}
-    if (named := spelt(attack.target, strangers)) and is_exposed(t, named, strangers[named]):
+    if (named := meant(attack.target, strangers)) and is_exposed(t, named, strangers[named]):
         return strangers[named].faction
     # Nobody robs a hex by picking a quarrel with somebody other than its owner.
     named_foes = [order.against for order in attack.orders if attack.kind not in ON_THE_HEX or not place.owner]
@@ -237,10 +238,8 @@ def _terms(t: Turn, attack: Attack, defenders: Party) -> dict[str, Any]:
             raise Impossible("FC-25", f"there is no {element} there")
     if attack.kind == Operation.PLANNED_NAVAL_ENGAGEMENT:
         fields["target"] = _reconnoitred(t, attack, defenders)
-    if attack.kind == Operation.BOARDING and attack.target:
-        fields["target"] = spelt(attack.target, defenders.units) or attack.target
-    if attack.kind == Operation.BOARDING and attack.option("chemical"):
-        fields["operation"] = {"chemical": any(t.world.units[n].tokens.get(Token.CHEMICAL) for n in attack.units)}
+    if attack.kind == Operation.NAVAL_ENGAGEMENT:
+        fields |= _boarding_terms(t, attack, defenders)
     if (earlier := attack.resumed) and earlier.defender == defenders.faction:
         names = {earlier.attacker: attack.side(t)}
         battles = [names.get(winner, winner if winner == earlier.defender else "none") for winner in earlier.battles]
@@ -250,11 +249,20 @@ def _terms(t: Turn, attack: Attack, defenders: Party) -> dict[str, Any]:
     return fields
 
 
+def _boarding_terms(t: Turn, attack: Attack, defenders: Party) -> dict[str, Any]:
+    """FC-R135. To name a ship that is kept out of sight does not bring it out."""
+    in_sight = (name for name, more in defenders.units.items() if more.get("order") not in _OUT_OF_SIGHT)
+    fields: dict[str, Any] = {"target": prize} if (prize := meant(attack.target, in_sight)) else {}
+    if attack.option("chemical") and any(t.world.units[name].tokens.get(Token.CHEMICAL) for name in attack.units):
+        fields["operation"] = {"chemical": True}
+    return fields
+
+
 def _reconnoitred(t: Turn, attack: Attack, defenders: Party) -> str:
     """The target must have been found by another friendly force's Naval Recon, this turn or last (FC-113)."""
     for recon in t.world.recons:
         friendly = recon.hex == attack.hex and t.world.are_friends(attack.faction, recon.faction)
-        if friendly and not set(recon.by) & set(attack.units) and (name := spelt(attack.target, recon.found)):
+        if friendly and not set(recon.by) & set(attack.units) and (name := meant(attack.target, recon.found)):
             if name not in defenders.units:
                 raise Impossible("FC-31", "the target is no longer there")
             return name

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from fracas.campaign.operations import Outcome
+from fracas.campaign.operations import Fought
 from fracas.campaign.orders import Order
 from fracas.campaign.pieces import PirateBase
 from fracas.campaign.rules.fights import fight
@@ -72,7 +72,7 @@ def _what_is_left(base: PirateBase) -> dict[str, dict[str, Any]]:
     return {WINGS: {"type": "aero", "fp": plain(base.aero_fp or 0)}, GARRISON: {"fp": plain(base.ground_fp or 0)}}
 
 
-def _count_survivors(t: Turn, base: PirateBase, attackers: Party, outcome: Outcome) -> None:
+def _count_survivors(t: Turn, base: PirateBase, attackers: Party, outcome: Fought) -> None:
     left = {
         piece: Fraction(outcome.of(piece.condition).quarters, QUARTERS)
         for side in outcome.op.sides

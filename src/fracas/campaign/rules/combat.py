@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from fracas.campaign.orders import ATTACKS, RAIDS, RESERVES, SUPPORT, Command, Order
 from fracas.campaign.pieces import Invasion
+from fracas.campaign.routes import crossed
 from fracas.campaign.rules import guerillas, reserves, special_operations, wrecks
 from fracas.campaign.rules.attacks import Attack, give_up, launch
 from fracas.campaign.rules.flights import Convoy, comes_to_fight_the_blockade, notice_of
@@ -20,14 +21,11 @@ from fracas.rulesets.fan_council.rules.terms import Order as Operation
 _STAGES = (
     tuple(kind for kind in RAIDS if kind != Operation.PLANNED_NAVAL_ENGAGEMENT),
     (Operation.PLANNED_NAVAL_ENGAGEMENT,),
-    (
-        Operation.NAVAL_ENGAGEMENT, Operation.BLOCKADE, Operation.BREAK_INTERDICTION, Operation.BOARDING,
-        Operation.COMMERCE_DISRUPTION,
-    ),
+    (Operation.NAVAL_ENGAGEMENT, Operation.BLOCKADE, Operation.BREAK_INTERDICTION, Operation.COMMERCE_DISRUPTION),
     (Operation.BATTLE, Operation.TRIAL, Operation.INVASION),
     (Operation.CASTLE_ASSAULT, Operation.GUERILLA_HUNT),
     (Operation.TOKEN_STRIKE,),
-)  # fmt: skip
+)
 _PLACES = {kind: (stage, place) for stage, kinds in enumerate(_STAGES) for place, kind in enumerate(kinds)}
 #: The orders under which an invader that stays where it is fights on.
 _FIGHTS_ON = (Operation.TOKEN_STRIKE, Command.SCATTER, UnitOrder.DEFENSE)
@@ -116,7 +114,8 @@ def _hunts(t: Turn) -> Iterator[Attack]:
 def _miss_the_quarry(t: Turn, order: Order) -> None:
     """Hunters who come to another's hex and start no fight are seen there, as any other movers are (FC-110)."""
     where = t.world.units[order.unit].hex
-    if order.path and not order.unseen and (owner := t.routes.foreign_owner(order.faction, where)):
+    is_undeclared = order.path and where not in crossed(t.routes, order, t.origins[order.unit])[1:]
+    if is_undeclared and not order.unseen and (owner := t.routes.foreign_owner(order.faction, where)):
         t.post((owner, order.faction), "FC-110", notice_of(t, Convoy([order], t.origins[order.unit]), where))
     t.cancel(order, "FC-109", "the quarry is not there")
 

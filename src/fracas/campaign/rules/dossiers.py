@@ -16,7 +16,7 @@ from fracas.campaign.rules.vips import whereabouts
 from fracas.campaign.terms import Fate
 from fracas.campaign.turn import Turn
 from fracas.campaign.values import shown
-from fracas.files.text import squashed
+from fracas.names import folded
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.rules.terms import Quality
 
@@ -90,7 +90,7 @@ def unit_named(t: Turn, order: Order) -> str | None:
 
 def vip_named(t: Turn, order: Order) -> str | None:
     alike = (
-        name for name, vip in t.world.vips.items() if squashed(name) == squashed(order.target) and vip.fate != Fate.DEAD
+        name for name, vip in t.world.vips.items() if folded(name) == folded(order.target) and vip.fate != Fate.DEAD
     )
     return next(alike, None)
 

@@ -17,7 +17,7 @@ from fracas.campaign.rules.dossiers import TURNS_REMEMBERED, Dossier, Subject, t
 from fracas.campaign.rules.secrecy import handicap_on
 from fracas.campaign.turn import Turn
 from fracas.campaign.world import signed
-from fracas.files.text import squashed
+from fracas.names import folded
 from fracas.rulesets.fan_council.rules.attempts import PROTECTION, interdiction_penalties
 from fracas.rulesets.fan_council.rules.findings import HIGHEST_LOW_ROLL
 from fracas.rulesets.fan_council.rules.tables import TOKEN_MARKS
@@ -78,9 +78,9 @@ class Forger:
         """Whose the target is: as last seen, or as its name suggests, or else anybody's."""
         order = self._order
         others = [name for name in factions_known(self._world, order.faction) if name != order.faction]
-        words = {squashed(word) for word in order.target.split()}
+        words = {folded(word) for word in order.target.split()}
         holders = {self._owner_of(name) for name in self._world.hexes}
-        likely = [name for name in others if squashed(name) in words] or [name for name in others if name in holders]
+        likely = [name for name in others if folded(name) in words] or [name for name in others if name in holders]
         owner = (seen and seen.faction) or self.any_of(likely or [None])
         self._limit(owner)
         return owner

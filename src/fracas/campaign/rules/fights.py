@@ -6,7 +6,7 @@ from typing import Any
 
 from fracas.campaign.knowledge import sighting
 from fracas.campaign.listing import hex_listing, unit_listing
-from fracas.campaign.operations import Engagement, Outcome, conduct
+from fracas.campaign.operations import Engagement, Fought, conduct
 from fracas.campaign.pieces import Unit
 from fracas.campaign.rules.forces import NOBODY, UNMARKED, Party
 from fracas.campaign.rules.havoc import ravage
@@ -24,13 +24,13 @@ from fracas.rulesets.fan_council.rules.terms import (
     NAVAL_TYPES,
     ORBITAL_TOKENS,
     RAIDS,
+    Outcome,
     Quality,
     Token,
     UnitOrder,
     UnitType,
 )
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
-from fracas.rulesets.fan_council.rules.terms import Outcome as Ending
 from fracas.rulesets.fan_council.scenario.checks import USUAL_ROUNDS
 from fracas.rulesets.fan_council.scenario.fields import MAX_UNITS, UnitModel
 from fracas.rulesets.fan_council.scenario.roster import orbital_allowance, tokens_of
@@ -48,7 +48,7 @@ def rounds_left(t: Turn, where: str, parties: tuple[Party, Party]) -> int:
 
 def fight(
     t: Turn, scope: str, order: Operation, where: str, parties: tuple[Party, Party], caption: str = "", **fields: Any
-) -> Outcome:
+) -> Fought:
     """Fight it, and write its losses, spoils and havoc into the world. `fields` go into its scenario."""
     named = {
         fields.get("target"),
@@ -94,7 +94,7 @@ def _fielded(t: Turn, where: str, party: Party, enemy: Party, named: set[str | N
     return replace(party, units={name: fields for name, fields in party.units.items() if name not in idle})
 
 
-def _keep_time(t: Turn, where: str, parties: tuple[Party, Party], outcome: Outcome, start: int) -> None:
+def _keep_time(t: Turn, where: str, parties: tuple[Party, Party], outcome: Fought, start: int) -> None:
     if not (fought := outcome.of(outcome.op.rounds_fought)):
         return
     t.hex_rounds[where] = start + fought
@@ -154,7 +154,7 @@ def _with_momentum(t: Turn, where: str, parties: tuple[Party, Party], board: Boa
         rally(board, op, side)
 
 
-def _settle(t: Turn, scope: str, where: str, parties: tuple[Party, Party], outcome: Outcome) -> None:
+def _settle(t: Turn, scope: str, where: str, parties: tuple[Party, Party], outcome: Fought) -> None:
     op, world = outcome.op, t.world
     t.roll_for(scope + "/aftermath")
     what = f"{op.scenario.order.caption} at {where}"
@@ -178,7 +178,7 @@ def _settle(t: Turn, scope: str, where: str, parties: tuple[Party, Party], outco
     ravage(t, where, outcome.of(op.havoc), recipe)
 
 
-def _gather_salvage(t: Turn, where: str, faction: str, outcome: Outcome, side: Side, what: str) -> None:
+def _gather_salvage(t: Turn, where: str, faction: str, outcome: Fought, side: Side, what: str) -> None:
     """A raider's share is its own, and so is what a visitor wins by FC-R16. The rest goes with the hex (FC-R122)."""
     op, fp = outcome.op, Fraction(outcome.of(side.salvage), QUARTERS)
     kind = Operation.NAVAL_ENGAGEMENT if outcome.of(op.plan_failed) else op.scenario.order
@@ -190,12 +190,12 @@ def _gather_salvage(t: Turn, where: str, faction: str, outcome: Outcome, side: S
         t.salvage.append(Salvage(where, fp, faction, what))
 
 
-def _spent_an_agent(outcome: Outcome, name: str) -> bool:
+def _spent_an_agent(outcome: Fought, name: str) -> bool:
     pieces = (piece for side in outcome.op.sides for piece in side.roster if piece.name == name)
     return any(outcome.of(piece.tokens).biological < piece.tokens.initial.biological for piece in pieces)
 
 
-def count_toll(t: Turn, where: str, outcome: Outcome, witnesses: list[str]) -> None:
+def count_toll(t: Turn, where: str, outcome: Fought, witnesses: list[str]) -> None:
     op, toll = outcome.op, t.toll(where)
     before, now = toll.atrocities, outcome.of(op.atrocities)
     toll.damage += sum(outcome.of(side.damage) for side in op.sides)
@@ -206,7 +206,7 @@ def count_toll(t: Turn, where: str, outcome: Outcome, witnesses: list[str]) -> N
     toll.factions.update(witnesses)
 
 
-def _carry_on(momentum: Momentum, outcome: Outcome, side: Side) -> None:
+def _carry_on(momentum: Momentum, outcome: Fought, side: Side) -> None:
     momentum.modifier, momentum.initiative = outcome.of(side.modifier), outcome.of(side.initiative).bonus
     if side is outcome.op.defender:
         _wear_down_interdiction(momentum, outcome, side)
@@ -214,10 +214,10 @@ def _carry_on(momentum: Momentum, outcome: Outcome, side: Side) -> None:
         report = outcome.of(mission.report)
         if mission.order == Operation.DESTROY_SUPPLIES:
             momentum.absent = Absent(this_turn=min(100, momentum.absent.this_turn + report.disabled_percent))
-        momentum.leaderless |= mission.order == Operation.HEADHUNTING and report.outcome == Ending.SUCCESS
+        momentum.leaderless |= mission.order == Operation.HEADHUNTING and report.outcome == Outcome.SUCCESS
 
 
-def _wear_down_interdiction(momentum: Momentum, outcome: Outcome, side: Side) -> None:
+def _wear_down_interdiction(momentum: Momentum, outcome: Fought, side: Side) -> None:
     """Once a quarter of a fleet is lost, it keeps nobody from landing for the rest of the turn (FC-35)."""
     if outcome.op.scenario.order in _IN_SPACE:
         craft = (piece for piece in side.roster if piece.type in NAVAL_TYPES and piece.listed.order != UnitOrder.HOLD)
@@ -238,7 +238,7 @@ def _disclose(t: Turn, name: str, where: str, witnesses: list[str], fought: bool
         unit.fought_in = t.number
 
 
-def _settle_unit(t: Turn, outcome: Outcome, piece: state.Unit, enemy: Party, where: str, what: str) -> None:
+def _settle_unit(t: Turn, outcome: Fought, piece: state.Unit, enemy: Party, where: str, what: str) -> None:
     name, unit, condition = piece.name, t.world.units[piece.name], outcome.of(piece.condition)
     before = unit.model_copy()
     _spend_tokens(t, outcome, piece, unit, what)
@@ -257,7 +257,7 @@ def _settle_unit(t: Turn, outcome: Outcome, piece: state.Unit, enemy: Party, whe
         t.books.destroy(name, "FC-R111", what)
 
 
-def _spend_tokens(t: Turn, outcome: Outcome, piece: state.Unit, unit: Unit, what: str) -> None:
+def _spend_tokens(t: Turn, outcome: Fought, piece: state.Unit, unit: Unit, what: str) -> None:
     held, left = piece.tokens.initial, outcome.of(piece.tokens)
     for token in list(unit.tokens):
         if token not in ORBITAL_TOKENS and left.of(token) < held.of(token):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from fracas.campaign.knowledge import known_as
-from fracas.campaign.names import bare, same_target, spelt
+from fracas.campaign.names import bare, same_target
 from fracas.campaign.operations import Engagement, conduct
 from fracas.campaign.orders import SPYING, Command, Order, caption
 from fracas.campaign.pieces import Trace
@@ -24,6 +24,7 @@ from fracas.campaign.rules.secrecy import (
 from fracas.campaign.turn import GAME_MASTER, Turn, choice, proposal
 from fracas.campaign.vetting.marches import reach
 from fracas.files.text import squashed
+from fracas.names import meant
 from fracas.rulesets.fan_council.rules.state import Report
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.rules.terms import Outcome
@@ -211,7 +212,7 @@ def _steal(t: Turn, order: Order, rolled: Rolled, forger: Forger) -> str:
         return NOTHING
     own, theirs = t.world.factions[order.faction], t.world.factions[order.target]
     wanted = [name for name in theirs.technologies if name not in own.technologies]
-    wanted = list(filter(None, [spelt(order.item, wanted)])) if order.item else wanted
+    wanted = list(filter(None, [meant(order.item, wanted)])) if order.item else wanted
     if rolled.is_false or not wanted:
         return f"{order.target} has nothing of the kind to steal"
     own.technologies.append(stolen := t.pick(wanted, "FC-118", "What is stolen"))

@@ -1,6 +1,6 @@
 """What pirates make of how a faction met their last raid (FC-125, FC-126)."""
 
-from fracas.campaign.operations import Outcome
+from fracas.campaign.operations import Fought
 from fracas.campaign.pieces import Lead, Reputation
 from fracas.campaign.rules.forces import Party
 from fracas.campaign.turn import Turn
@@ -13,7 +13,7 @@ from fracas.rulesets.fan_council.rules.terms import MUSTERING_RAIDS
 DEFEATED, UNDEFENDED, OVERRUN = (-1, 2), (1, 2), (3, 4)
 
 
-def judge_raid(t: Turn, where: str, defenders: Party, outcome: Outcome) -> None:
+def judge_raid(t: Turn, where: str, defenders: Party, outcome: Fought) -> None:
     op = outcome.op
     if defenders.faction not in t.world.factions:
         return

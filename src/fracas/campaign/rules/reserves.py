@@ -1,11 +1,18 @@
 """Ready reserves (FC-107) and unplanned reinforcement (FC-108): who may be called, and where they end."""
 
-from fracas.campaign.operations import Outcome
+from fractions import Fraction
+
+from fracas.campaign.names import serial, unsigned
+from fracas.campaign.operations import Fought
 from fracas.campaign.orders import RESERVES, Command, Order
+from fracas.campaign.regrouping import DIVISIBLE, detachment
 from fracas.campaign.rules.flights import convoys_of, fly
 from fracas.campaign.rules.forces import Party
 from fracas.campaign.rules.withdrawals import haven
 from fracas.campaign.turn import Momentum, Turn
+from fracas.campaign.values import shown
+from fracas.rulesets.fan_council.rules import state
+from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS
 from fracas.rulesets.fan_council.rules.state import Post
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.rules.terms import Reserve
@@ -58,34 +65,59 @@ def _clear_the_way(t: Turn, orders: list[Order], *, invading: bool) -> None:
                 t.cancel(order, barrier.rule, f"it cannot come: {barrier.cause}")
 
 
-def settle(t: Turn, where: str, parties: tuple[Party, Party], outcome: Outcome) -> None:
-    calls = {
-        getattr(event.fields.get("unit"), "name", ""): event.roll is None or event.roll.read(event.dice)
-        for event in outcome.events
-        if event.rule in ("FC-37", "FC-38") and "due" in event.fields
-    }
+def settle(t: Turn, where: str, parties: tuple[Party, Party], outcome: Fought) -> None:
     for side, party in zip(outcome.op.sides, parties, strict=True):
         for piece in side.roster:
             if not piece.listed.reserve or (name := piece.name) not in party.units:
                 continue
-            if name in calls:
-                _pay_for_the_call(t, where, party, name, set_out=calls[name])
-            else:
+            called, condition = outcome.of(piece.called), outcome.of(piece.condition)
+            if called is None:
                 t.reserves.idle[t.order_of[name]] = _why_uncalled(outcome, piece.listed.reserve)
-            condition = outcome.of(piece.condition)
-            if condition.post == Post.HERE and condition.present >= condition.behind:
+            else:
+                _pay_for_the_call(t, where, party, name, set_out=called > 0)
+            has_come = condition.post == Post.HERE
+            behind = condition.behind if has_come else condition.quarters - (called or 0)
+            goes = bool(called) and (not behind or _part_company(t, piece, condition.quarters - behind, behind))
+            if goes and has_come:
                 t.books.move(name, where)
                 t.reserves.arrived.add(name)
                 continue
             # It takes no part in the side's advance or retreat.
             del party.units[name]
-            if condition.post == Post.WAITING and calls.get(name):
+            if goes and condition.post == Post.WAITING:
                 t.reserves.late.append(name)
-            elif calls.get(name):
-                t.inform(t.order_of[name].faction, "FC-R119", f"{name} sent only its lesser part, which goes home")
 
 
-def _why_uncalled(outcome: Outcome, reserve: Reserve) -> str:
+def _part_company(t: Turn, piece: state.Unit, sent: int, behind: int) -> bool:
+    """What was not called stays at home, as a unit of its own (FC-R119). Says whether the named unit leaves."""
+    name, order, unit = piece.name, t.order_of[piece.name], t.world.units[piece.name]
+    if unit.type not in DIVISIBLE:
+        if sent < behind:
+            t.inform(order.faction, "FC-R119", f"{name} sent only its lesser part, which goes home")
+        return sent >= behind
+    # What befell the part that fought did not befall the rest.
+    rest = detachment(unit, t.world.regraded(Fraction(behind, QUARTERS), unit.quality, piece.listed.quality))
+    rest.quality = piece.listed.quality
+    if not sent:
+        t.books.set_fp(name, rest.fp, "FC-R119", "the part that was not called")
+        unit.quality = rest.quality
+        return False
+    t.books.set_fp(name, Fraction(sent, QUARTERS), "FC-R119", "leaves behind the part that was not called")
+    # A name that is made from a cover name would give the disguise away.
+    label = (
+        next(serial("Reserve", f"{t.number}/{name}"))
+        if name in t.disguised
+        else f"{unsigned(name, unit.faction)} reserve"
+    )
+    label = t.books.enlist(label, rest, "FC-R119", "not called")
+    t.origins[label], t.order_of[label] = rest.hex, order
+    t.inform(
+        order.faction, "FC-R119", f"{shown(rest.fp)} FP of {name} are not called, and stay at {rest.hex} as {label}"
+    )
+    return True
+
+
+def _why_uncalled(outcome: Fought, reserve: Reserve) -> str:
     if outcome.of(outcome.op.rounds_fought) < 2 and not outcome.continues:
         return "the fight was over in its first round"
     if reserve == Reserve.UNPLANNED:

@@ -4,8 +4,8 @@ from fractions import Fraction
 from typing import Any
 
 from fracas.campaign.knowledge import sighting
-from fracas.campaign.names import same_target, spelt
-from fracas.campaign.operations import Engagement, Outcome, conduct
+from fracas.campaign.names import same_target
+from fracas.campaign.operations import Engagement, Fought, conduct
 from fracas.campaign.orders import MISSIONS, Order, caption
 from fracas.campaign.pieces import Faction, Unit
 from fracas.campaign.rules import dossiers, vips
@@ -18,11 +18,11 @@ from fracas.campaign.rules.secrecy import blamed, handicap_on, in_secret_order, 
 from fracas.campaign.terms import REBELS, Facility, Site, Stance
 from fracas.campaign.turn import Turn, choice
 from fracas.engine import counted
+from fracas.names import meant
 from fracas.rulesets.fan_council.rules.missions import account_of
 from fracas.rulesets.fan_council.rules.state import Mission, Report
-from fracas.rulesets.fan_council.rules.terms import MISSIONS_IN_FIGHTS, Movement, Team, Token
+from fracas.rulesets.fan_council.rules.terms import MISSIONS_IN_FIGHTS, Movement, Outcome, Team, Token
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
-from fracas.rulesets.fan_council.rules.terms import Outcome as Ending
 from fracas.rulesets.fan_council.scenario.checks import GUERILLA_LIMIT
 
 _GUARDS = (Operation.PROTECT_VIP, Operation.PROTECT_HEX_ELEMENT)
@@ -90,7 +90,7 @@ def _enemy_team(t: Turn, order: Order) -> str | None:
     }
     for name, team in teams.items():
         true_name = t.world.covers.get(name, name)
-        if not order.target or same_target(order.target, true_name) or spelt(order.target, [team.faction]):
+        if not order.target or same_target(order.target, true_name) or meant(order.target, [team.faction]):
             return name
     return None
 
@@ -156,10 +156,10 @@ def _attempt(t: Turn, order: Order, victim: str) -> None:
 def _debrief(t: Turn, order: Order, victim: str, mission: Mission, report: Report) -> None:
     team, act = t.world.units[order.unit], f"{caption(order.kind)} at {order.hex}"
     team.fought_in = t.number
-    team.successes += report.outcome == Ending.SUCCESS
+    team.successes += report.outcome == Outcome.SUCCESS
     t.void.add(order)
     t.confide(order.faction, "FC-120", f"{order.unit}: {act} {account_of(mission, report, true=False)}")
-    if report.outcome == Ending.SUCCESS and report.team == Team.SAFE:
+    if report.outcome == Outcome.SUCCESS and report.team == Team.SAFE:
         leave_mystery(t, victim, act, order.faction, order.hex)
     suffer(t, order.unit, report.team, report.team_out_turns, victim, f"attempting {act}")
 
@@ -196,7 +196,7 @@ def suffer(t: Turn, name: str, state: Team, turns: int, enemy: str, doing: str) 
 
 def _take_effect(t: Turn, order: Order, victim: str, report: Report) -> None:
     """FC-121."""
-    succeeded = report.outcome == Ending.SUCCESS
+    succeeded = report.outcome == Outcome.SUCCESS
     if order.kind in _AT_A_VIP and (name := dossiers.vip_named(t, order)):
         if succeeded:
             vips.remove(t, name, order.faction if order.kind == Operation.KIDNAPPING else None)
@@ -241,9 +241,9 @@ def in_the_fight(t: Turn, where: str, parties: tuple[Party, Party]) -> list[tupl
     return missions[:20]
 
 
-def debrief_fight(t: Turn, outcome: Outcome, orders: list[Order], parties: tuple[Party, Party]) -> None:
+def debrief_fight(t: Turn, outcome: Fought, orders: list[Order], parties: tuple[Party, Party]) -> None:
     for order, mission in zip(orders, outcome.op.missions, strict=True):
-        if (report := outcome.of(mission.report)).outcome != Ending.NONE:
+        if (report := outcome.of(mission.report)).outcome != Outcome.NONE:
             _debrief(t, order, parties[mission.enemy.index].faction, mission, report)
 
 

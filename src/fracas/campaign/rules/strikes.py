@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from fracas.campaign.names import spelt
 from fracas.campaign.orders import Order
 from fracas.campaign.rules.fights import tokens_held
 from fracas.campaign.rules.forces import Party
 from fracas.campaign.turn import Turn
+from fracas.names import meant
 from fracas.rulesets.fan_council.rules.tables import STRIKE_DICE
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.rules.terms import Token, UnitType, Use
@@ -34,9 +34,9 @@ def in_the_fight(
         }
         if listing["use"] in (*STRIKE_DICE, Use.SHIP):
             fit = (n for n in enemy.units if listing["use"] != Use.SHIP or t.world.units[n].type == UnitType.WARSHIP)
-            listing["target"] = spelt(order.target, fit)
+            listing["target"] = meant(order.target, fit)
         elif listing["use"] == Use.SABOTAGE and order.target:
-            listing["target"] = spelt(order.target, map(str, t.world.at(where).facilities))
+            listing["target"] = meant(order.target, map(str, t.world.at(where).facilities))
         # Full orbital tokens come back every round (FC-49).
         key = order.unit, order.item, order.item == Token.ORBITAL and listing["round"]
         if listing.get("target", True) and spent[key] < tokens_held(t, order.unit, Token(order.item)):

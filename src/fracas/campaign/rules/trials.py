@@ -1,12 +1,13 @@
 """What the winner of a Trial carries off, short of the world itself (FC-27, FC-R123)."""
 
-from fracas.campaign.names import spelt, unsigned
+from fracas.campaign.names import unsigned
 from fracas.campaign.orders import Order
 from fracas.campaign.rules import vips
 from fracas.campaign.rules.forces import Party
 from fracas.campaign.terms import Facility, Fate
 from fracas.campaign.turn import Turn
 from fracas.campaign.values import ZERO, shown
+from fracas.names import meant
 from fracas.rulesets.fan_council.rules.terms import Token
 
 
@@ -29,7 +30,7 @@ def _rp(t: Turn, claim: Order, winners: Party, loser: str) -> str | None:
 
 def _token(t: Turn, claim: Order, winners: Party, loser: str) -> str | None:
     here = t.units_at(claim.hex)
-    if not (kind := spelt(claim.item, Token)):
+    if not (kind := meant(claim.item, Token)):
         return None
     giver = next((name for name, unit in here.items() if unit.faction == loser and Token(kind) in unit.tokens), None)
     taker = next((name for name in winners.units if name in here), None)
@@ -42,7 +43,7 @@ def _token(t: Turn, claim: Order, winners: Party, loser: str) -> str | None:
 def _unit(t: Turn, claim: Order, winners: Party, loser: str) -> str | None:
     """What is left of it. A team is never found."""
     units = {name: unit for name, unit in t.units_at(claim.hex).items() if unit.faction == loser and not unit.is_team}
-    if not (name := next((name for name in units if spelt(claim.item, {name, unsigned(name, loser)})), None)):
+    if not (name := next((name for name in units if meant(claim.item, {name, unsigned(name, loser)})), None)):
         return None
     t.books.hand_over(name, winners.faction, "FC-R123", "won by Trial")
     t.under_way.discard(name)
@@ -53,7 +54,7 @@ def _unit(t: Turn, claim: Order, winners: Party, loser: str) -> str | None:
 
 def _vip(t: Turn, claim: Order, winners: Party, loser: str) -> str | None:
     """One of the loser's, or one of its captives."""
-    if not (name := spelt(claim.item, t.world.vips)):
+    if not (name := meant(claim.item, t.world.vips)):
         return None
     vip = t.world.vips[name]
     keeper = vip.held_by if vip.fate == Fate.CAPTIVE else vip.faction if vip.fate == Fate.FREE else None
@@ -72,10 +73,10 @@ def _knowledge(t: Turn, claim: Order, winners: Party, loser: str) -> str | None:
     place, factions = t.world.at(claim.hex), t.world.factions
     if place.owner != loser or Facility.PF not in place.elements:
         return None
-    if name := spelt(claim.item, factions[loser].technologies):
+    if name := meant(claim.item, factions[loser].technologies):
         known = factions[winners.faction].technologies
         known += [name] * (name not in known)
-    elif name := spelt(claim.item, (key for key, recipe in t.world.recipes.items() if loser in recipe.known_by)):
+    elif name := meant(claim.item, (key for key, recipe in t.world.recipes.items() if loser in recipe.known_by)):
         recipe = t.world.recipes[name]
         recipe.known_by = sorted({*recipe.known_by, winners.faction})
     return name

@@ -2,13 +2,13 @@
 
 from fractions import Fraction
 
-from fracas.campaign.names import spelt
-from fracas.campaign.operations import Engagement, Outcome, conduct
+from fracas.campaign.operations import Engagement, Fought, conduct
 from fracas.campaign.orders import Order
 from fracas.campaign.pieces import Unit
 from fracas.campaign.rules.forces import Party, is_contested
 from fracas.campaign.turn import Turn, Wreck
 from fracas.campaign.values import ZERO, shown
+from fracas.names import meant
 from fracas.rulesets.fan_council.rules import state
 from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS
 from fracas.rulesets.fan_council.rules.state import Ship
@@ -17,9 +17,7 @@ from fracas.rulesets.fan_council.rules.terms import NAVAL_TYPES, Quality, UnitTy
 _OF_THE_SHIP = ("type", "movement", "yardship", "mp_bonus", "clandestine")
 
 
-def settle_ship(
-    t: Turn, name: str, before: Unit, outcome: Outcome, piece: state.Unit, enemy: Party, where: str
-) -> None:
+def settle_ship(t: Turn, name: str, before: Unit, outcome: Fought, piece: state.Unit, enemy: Party, where: str) -> None:
     unit, condition = t.world.units[name], outcome.of(piece.condition)
     if condition.ship == Ship.AFLOAT:
         if unit.restore_to is None:
@@ -63,7 +61,7 @@ def scuttle(t: Turn, order: Order) -> None:
     named = (
         name
         for name in hulks
-        if spelt(order.target, (name, name.rpartition(" (")[0], name[len("Wreck of ") :].rpartition(" (")[0]))
+        if meant(order.target, (name, name.rpartition(" (")[0], name[len("Wreck of ") :].rpartition(" (")[0]))
     )
     if (
         (name := next(named, None)) is None

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 
-from fracas.campaign.names import spelt
 from fracas.campaign.orders import Kind, Order, Project, caption
 from fracas.campaign.pieces import Recipe
 from fracas.campaign.prices import PREREQUISITES, PROJECT_TERMS
@@ -12,6 +11,7 @@ from fracas.campaign.values import amount
 from fracas.campaign.vetting.draft import Draft, Refusal, one_of, refuse_if_barred
 from fracas.campaign.world import signed
 from fracas.files.sheets import heading_key
+from fracas.names import meant
 
 TOP_OF_A_TRACK = 3
 
@@ -74,7 +74,7 @@ def _known_recipe(draft: Draft, order: Order) -> None:
     known = [name for name, recipe in draft.world.recipes.items() if draft.name in recipe.known_by]
     if not known:
         raise Refusal("item", "you know no recipe", "FC-124")
-    named = spelt(signed(order.item, draft.name), known) or order.item or ("" if known[1:] else known[0])
+    named = meant(signed(order.item, draft.name), known) or order.item or ("" if known[1:] else known[0])
     order.item = one_of("item", "recipe", named, known, "FC-124")
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from fracas.campaign.knowledge import known_as, sightings
-from fracas.campaign.names import bare, same_target, spelt
+from fracas.campaign.names import bare, same_target
 from fracas.campaign.orders import MISSIONS, SPYING, Command, Kind, Order, caption
 from fracas.campaign.terms import Facility, Fate
 from fracas.campaign.vetting.draft import Draft, Refusal, one_of
 from fracas.campaign.vetting.marches import march
+from fracas.names import meant
 from fracas.rulesets.fan_council.rules import tables
 from fracas.rulesets.fan_council.rules.terms import Element, Token
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
@@ -72,7 +73,7 @@ def _check_others_vip(draft: Draft, order: Order) -> None:
     if not order.target:
         raise Refusal("target", "name the VIP", "FC-118")
     at_hand = (name for name, vip in draft.world.vips.items() if draft.name in (vip.faction, vip.held_by))
-    if name := spelt(order.target, at_hand):
+    if name := meant(order.target, at_hand):
         raise Refusal("target", f"{name} is your own VIP, or your captive", "FC-118")
 
 
@@ -98,7 +99,7 @@ def check_delays(draft: Draft) -> Iterator[tuple[Order, Refusal]]:
 def _check_theft(draft: Draft, order: Order) -> None:
     if not order.item:
         draft.discard(order, "small", "name the small design under item", "FC-56")
-    elif spelt(order.item, draft.faction.technologies):
+    elif meant(order.item, draft.faction.technologies):
         raise Refusal("item", "you have that technology", "FC-56")
     rival, grid = draft.other_faction(order, "FC-56"), draft.world.grid
     theirs = [name for name in draft.world.hexes if draft.map(name).owner == rival]

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
-from fracas.campaign.names import spelt
+from fracas.campaign.knowledge import chart
+from fracas.campaign.network import Network
 from fracas.campaign.orders import Command, Kind, Order, caption
 from fracas.campaign.terms import Passage
 from fracas.campaign.vetting.draft import Draft, Refusal, one_of, refuse_if_barred
+from fracas.names import meant
 
 #: What one nation sends another, and so needs a link (FC-103).
 BY_HPG = (Command.ALLY, Command.TRADE, Command.PAY, Command.MESSAGE)
@@ -13,6 +15,10 @@ BY_HPG = (Command.ALLY, Command.TRADE, Command.PAY, Command.MESSAGE)
 
 def _once(draft: Draft, order: Order, *subject: object) -> None:
     draft.claim(order, *subject, order.target, cause=f"a sheet settles this with {order.target} once", rule=order.rule)
+
+
+def _has_another_provider(draft: Draft) -> bool:
+    return any(draft.world.factions[name].provider for name in draft.others)
 
 
 def _interdict(draft: Draft, order: Order) -> None:
@@ -28,9 +34,11 @@ def _interdict(draft: Draft, order: Order) -> None:
         return
     if order.kind == Command.LIFT_INTERDICTION and not draft.world.is_interdicted(nation):
         raise Refusal("target", f"{nation} is not interdicted", "FC-105")
-    order.remarks += ["it already is, and stays so"] * (
-        order.kind == Command.INTERDICT and draft.world.is_interdicted(nation)
-    )
+    if order.kind == Command.INTERDICT and draft.world.is_interdicted(nation):
+        if _has_another_provider(draft):
+            order.remarks.append("which it already is, so this counts only if another provider lifts that")
+        else:
+            draft.refuse_if_new(order, Refusal("target", f"{nation} is interdicted already", "FC-105"))
     _once(draft, order, Command.INTERDICT)
 
 
@@ -41,6 +49,27 @@ def check_waivers(draft: Draft) -> Iterator[tuple[Order, Refusal]]:
         change = changes.get(order.target)
         if change == Command.LIFT_INTERDICTION or not (change or draft.world.is_interdicted(order.target)):
             yield order, Refusal("target", f"{order.target} is not interdicted this turn", "FC-105")
+
+
+def check_links(draft: Draft) -> None:
+    """Deals are made before anything is built, so only the lifting of an interdiction can open a link in time."""
+    for order in (order for order in draft.orders if order.kind in BY_HPG):
+        if not (barrier := draft.routes.for_message(draft.name, order.target)):
+            continue
+        if _may_be_linked(draft, order.target):
+            order.remarks.append(f"which arrives only if an interdiction is lifted this turn: {barrier.cause}")
+        else:
+            draft.refuse_if_new(order, Refusal("target", f"{barrier.cause}, so it could not arrive", barrier.rule))
+
+
+def _may_be_linked(draft: Draft, other: str) -> bool:
+    """As far as the faction can tell. While either end is interdicted, it cannot know what hidden ICs would link."""
+    world = draft.world
+    lifted = {order.target for order in draft.orders if order.kind == Command.LIFT_INTERDICTION}
+    liftable = set(world.factions) if _has_another_provider(draft) else lifted
+    if silenced := {name for name in (draft.name, other) if world.is_interdicted(name)}:
+        return silenced <= liftable
+    return Network(world, chart(world, draft.name)).links(draft.name, other, despite=liftable)
 
 
 def _deal(draft: Draft, order: Order) -> None:
@@ -60,8 +89,6 @@ def _deal(draft: Draft, order: Order) -> None:
     holds, cause = needs.get(Command(order.kind), (True, ""))
     if not holds:
         raise Refusal("target", f"{other} {cause}", order.rule)
-    if order.kind in BY_HPG and (barrier := draft.routes.for_message(draft.name, other)):
-        order.remarks.append(f"which will not arrive as things stand: {barrier.cause}")
     if order.kind == Command.TRADE and order.rp and order.rp > draft.world.options.largest_trade:
         order.remarks.append("a deal this large needs the game master's consent")
     if order.kind == Command.PAY and order.rp:
@@ -72,8 +99,8 @@ def _deal(draft: Draft, order: Order) -> None:
 
 def _passage(draft: Draft, order: Order) -> None:
     order.rule = "FC-R117"
-    order.target = "all" if spelt(order.target or "all", ["all"]) else draft.other_faction(order, order.rule)
-    answer = Passage.INTERCEPT if spelt(order.item, ["deny"]) else order.item
+    order.target = "all" if meant(order.target or "all", ["all"]) else draft.other_faction(order, order.rule)
+    answer = Passage.INTERCEPT if meant(order.item, ["deny"]) else order.item
     order.item = one_of("item", "answer", answer, Passage, order.rule)
     _once(draft, order, order.kind)
 

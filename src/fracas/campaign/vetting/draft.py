@@ -7,7 +7,6 @@ from functools import cached_property
 
 from fracas.campaign.forms import FIELDS
 from fracas.campaign.knowledge import factions_known
-from fracas.campaign.names import spelt
 from fracas.campaign.orders import Order, caption
 from fracas.campaign.pieces import Hex, Unit
 from fracas.campaign.production import Production, isolation
@@ -16,7 +15,7 @@ from fracas.campaign.terms import Facility
 from fracas.campaign.values import ZERO
 from fracas.campaign.world import World, signed
 from fracas.errors import unknown
-from fracas.files.text import squashed
+from fracas.names import folded, meant
 
 
 class Refusal(Exception):
@@ -36,7 +35,7 @@ def one_of(column: str, kind: str, text: str, names: Iterable[str], rule: str) -
     names = list(map(str, names))
     if not text:
         raise Refusal(column, f"name the {kind}" + f": {', '.join(names)}" * (0 < len(names) <= 14), rule)
-    if (name := spelt(text, names)) is None:
+    if (name := meant(text, names)) is None:
         raise Refusal(column, unknown(kind, text, names), rule)
     return name
 
@@ -92,12 +91,12 @@ class Draft:
             self._units_by_spelling[key] = alike + [name] * (unit is not None)
 
     def _spellings(self, name: str) -> set[str]:
-        return {squashed(name), squashed(name.removesuffix(f" ({self.name})"))}
+        return {folded(name), folded(name.removesuffix(f" ({self.name})"))}
 
     def own_unit(self, text: str) -> str | None:
         if text in self.units:
             return text
-        alike = self._units_by_spelling.get(squashed(text), []) if squashed(text) else []
+        alike = self._units_by_spelling.get(folded(text), [])
         exact = [name for name in alike if name != signed(name, self.name)] if len(alike) > 1 else alike
         return exact[0] if len(exact) == 1 else None
 
@@ -118,7 +117,7 @@ class Draft:
 
     def other_faction(self, order: Order, rule: str) -> str:
         """Settle the target as a faction."""
-        if spelt(order.target, self.world.factions) == self.name:
+        if meant(order.target, self.world.factions) == self.name:
             raise Refusal("target", "should be another faction", rule)
         order.target = one_of("target", "faction", order.target, self.others, rule)
         return order.target
@@ -141,7 +140,11 @@ class Draft:
         else:
             given = order.options.pop(field, None) is not None
         if given:
-            self.idle.append((order.row, Refusal(FIELDS.get(field, "options"), cause, rule or "FC-R112")))
+            self.refuse_if_new(order, Refusal(FIELDS.get(field, "options"), cause, rule or "FC-R112"))
+
+    def refuse_if_new(self, order: Order, refusal: Refusal) -> None:
+        """For a row that would have no effect. A sheet that was accepted earlier is still carried out."""
+        self.idle.append((order.row, refusal))
 
     def claim(self, order: Order, *what: object, cause: str, rule: str, column: str = "order") -> None:
         """Something that only one row of a sheet may do."""

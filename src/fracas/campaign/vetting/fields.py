@@ -1,11 +1,11 @@
 """A row against its order's form: every field that it gives must have an effect (FC-R112)."""
 
 from fracas.campaign.forms import FIELDS, FORMS, STANDING_ORDERS, Target
-from fracas.campaign.names import spelt
 from fracas.campaign.orders import ATTACKS, Command, Mode, Order, caption
 from fracas.campaign.vetting.draft import Draft
 from fracas.campaign.vetting.marches import settle_hex
 from fracas.engine import words
+from fracas.names import meant
 from fracas.rulesets.fan_council.rules.terms import GROUND_TYPES
 
 #: The options of which an operation, or a hex's defence, has one value.
@@ -46,10 +46,10 @@ def _sort_out_target(draft: Draft, order: Order) -> None:
         settle_hex(draft, order)
     if not order.target:
         return
-    rival = spelt(order.target, draft.others)
+    rival = meant(order.target, draft.others)
     if rival and form.takes("against") and form.target is None and order.against in ("", rival):
         order.against, order.target = rival, ""
-    elif form.target == Target.ITEM and (not order.item or spelt(order.target, [order.item])):
+    elif form.target == Target.ITEM and (not order.item or meant(order.target, [order.item])):
         order.item, order.target = order.item or order.target, ""
     elif form.target == Target.ITEM:
         draft.discard(order, "target", f'"{order.target}" is not a hex; write its column and row, as 0203', "FC-R101")

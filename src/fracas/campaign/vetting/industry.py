@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 
 from fracas.campaign.forms import BUILD_FIELDS, FIELDS
-from fracas.campaign.names import serial, spelt
+from fracas.campaign.names import serial
 from fracas.campaign.orders import Command, Kind, Order, caption
 from fracas.campaign.pieces import MAX_ELEMENTS, Hex
 from fracas.campaign.prices import (
@@ -22,6 +22,7 @@ from fracas.campaign.values import ZERO, shown, to_hundredths
 from fracas.campaign.vetting.draft import Draft, Refusal, one_of, refuse_if_barred
 from fracas.campaign.world import signed
 from fracas.files.text import squashed
+from fracas.names import meant
 from fracas.rulesets.fan_council.rules.terms import SHIPS, Quality, Token, UnitType
 from fracas.rulesets.fan_council.scenario.fields import MAX_MARINES, MAX_TOKENS
 
@@ -32,7 +33,7 @@ _ALSO_CALLED = {"team": "special-forces", "sfteam": "special-forces", "classahpg
 
 def _build(draft: Draft, order: Order) -> None:
     unit = draft.units.get(order.unit)
-    named = order.item or spelt(order.notes, _ITEMS) or (unit.type if unit else "ground" * bool(order.fp))
+    named = order.item or meant(order.notes, _ITEMS) or (unit.type if unit else "ground" * bool(order.fp))
     order.item = one_of("item", "item", _ALSO_CALLED.get(squashed(named), named), _ITEMS, "FC-R113")
     order.rule = "FC-R109"
     if unit and order.hex not in ("", unit.hex):
@@ -239,9 +240,9 @@ def _research(draft: Draft, order: Order) -> None:
     if not named:
         raise Refusal("item", f"{caption(order.kind)} needs the name of a project", "FC-R113")
     rows = [other for other in draft.orders if other.kind == order.kind]
-    order.item = spelt(named, {*draft.faction.research, *(other.item for other in rows)}) or named
+    order.item = meant(named, {*draft.faction.research, *(other.item for other in rows)}) or named
     order.name = ""
-    if spelt(named, draft.faction.technologies):
+    if meant(named, draft.faction.technologies):
         raise Refusal("item", "you have that technology", "FC-R113")
     order.hex = order.facility = draft.book(order.hex, Facility.PF, "FC-R113")
     partners = [other.hex for other in rows if other.item == order.item]

@@ -10,7 +10,7 @@ from fracas.campaign.values import to_hundredths
 from fracas.campaign.vetting.cells import MAX_PATH
 from fracas.campaign.vetting.draft import Draft, Refusal
 from fracas.campaign.world import World
-from fracas.files.text import squashed
+from fracas.names import folded
 from fracas.rulesets.fan_council.rules.terms import Movement
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
@@ -36,11 +36,11 @@ def fare(world: World, unit: Unit, hexes: int) -> Fraction:
 
 def settle_hex(draft: Draft, order: Order) -> None:
     """A target that is the name of a world on the faction's map is that world's hex."""
-    if order.target and not order.hex and (key := squashed(order.target)):
-        named = [name for name in draft.world.hexes if squashed(draft.map(name).name or "") == key]
+    if order.target and not order.hex and (key := folded(order.target)):
+        named = [name for name in draft.world.hexes if folded(draft.map(name).name or "") == key]
         if len(named) == 1:
             order.hex, order.target = named[0], ""
-    elif order.target and squashed(order.target) == squashed(draft.map(order.hex).name or ""):
+    elif order.target and folded(order.target) == folded(draft.map(order.hex).name or ""):
         order.target = ""
 
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from fracas.campaign.listing import hex_listing, unit_listing
-from fracas.campaign.names import spelt
 from fracas.campaign.orders import (
     ATTACKS,
     ON_THE_HEX,
@@ -34,6 +33,7 @@ from fracas.campaign.vetting.marches import (
 )
 from fracas.campaign.world import RULESET
 from fracas.errors import BadInput
+from fracas.names import meant
 from fracas.rulesets.fan_council.rules.tables import STRIKE_DICE, TOKENS_FOR
 from fracas.rulesets.fan_council.rules.terms import (
     GROUND_TYPES,
@@ -175,8 +175,10 @@ def _strike(draft: Draft, order: Order) -> None:
     if "use" not in order.options:
         uses = [use for use, tokens in TOKENS_FOR.items() if order.item in tokens]
         raise Refusal("options", f"say what it is spent on, as use=...: {', '.join(uses)}", "FC-50")
-    if order.options["use"] in (*STRIKE_DICE, Use.SHIP) and not order.target:
-        raise Refusal("target", "name the enemy unit", "FC-50")
+    if order.options["use"] in (*STRIKE_DICE, Use.SHIP):
+        if not order.target:
+            raise Refusal("target", "name the enemy unit", "FC-50")
+        draft.discard(order, "against", f"the strike falls on {order.target}, whoever's it is", "FC-50")
     if order.options["use"] == Use.SABOTAGE and order.target:
         order.target = one_of("target", "hex element", order.target, Element, "FC-50")
     elif order.options["use"] not in (*STRIKE_DICE, Use.SHIP):
@@ -195,7 +197,7 @@ def _strike(draft: Draft, order: Order) -> None:
 def _attack(draft: Draft, order: Order) -> None:
     _fit_to_fight(draft, order, "FC-113")
     if order.kind == Operation.DESTROY_RESOURCES_RAID:
-        named = order.item or spelt(order.notes, Element) or ""
+        named = order.item or meant(order.notes, Element) or ""
         order.item = one_of("item", "hex element", named, Element, "FC-25")
     elif order.kind in _AT_A_UNIT and not order.target and order.kind != Operation.BOARDING:
         raise Refusal("target", "name the ship", "FC-31" if order.kind in RAIDS else "FC-117")
@@ -233,11 +235,11 @@ def _check_the_prize(draft: Draft, order: Order) -> None:
 def _settle_the_stake(draft: Draft, order: Order) -> None:
     """A Trial's prize. The name of a unit, a VIP, a technology or a recipe is taken on trust (FC-R123)."""
     place = draft.map(order.hex)
-    if spelt(order.item, (WORLD, "planet", "hex", *filter(None, [place.name]))):
+    if meant(order.item, (WORLD, "planet", "hex", *filter(None, [place.name]))):
         order.item = WORLD
-    elif spelt(order.item, ["rp"]) or (order.rp and not order.item):
+    elif meant(order.item, ["rp"]) or (order.rp and not order.item):
         order.item = "rp"
-    elif spelt(order.item, Facility):
+    elif meant(order.item, Facility):
         raise Refusal("item", "a hex element cannot be carried off; fight for the world", "FC-R123")
     if order.item in (WORLD, "rp") and place.owner == draft.name:
         raise Refusal("item", f"{order.hex} is your own", "FC-R123")
@@ -281,6 +283,13 @@ def check_operations(draft: Draft, *, rehearse: bool) -> Iterator[tuple[Order, R
         yield from ((order, refusal) for refusal in refusals for order in rows)
 
 
+def board_by_fighting(draft: Draft) -> None:
+    """Marines board only in a fight, so a Boarding is a Naval Engagement that names its prize (FC-R135)."""
+    for order in (order for order in draft.orders if order.kind == Operation.BOARDING):
+        order.kind = Operation.NAVAL_ENGAGEMENT
+        order.remarks.append("boarding if a critical event allows it")
+
+
 def _fights_as(draft: Draft, order: Order) -> UnitType:
     return UnitType.AERO if "in_air" in order.options else draft.units[order.unit].type
 
@@ -290,7 +299,8 @@ def _disagreements(draft: Draft, rows: list[Order], operations: Mapping[tuple[st
     if first.kind != Operation.TOKEN_STRIKE and len({(o.item, o.target.casefold(), o.rp) for o in rows}) > 1:
         cause = f"the rows that order {caption(first.kind)} at {first.hex} are one operation, with one target"
         yield Refusal("target", cause, "FC-114")
-    if first.kind in _IN_SPACE and not types & set(NAVAL_TYPES):
+    unescorted = first.kind == Operation.BOARDING and (first.hex, Operation.NAVAL_ENGAGEMENT) not in operations
+    if (first.kind in _IN_SPACE or unescorted) and not types & set(NAVAL_TYPES):
         yield Refusal("unit", f"{caption(first.kind)} needs aerospace or a WarShip", "FC-R12")
     if first.kind in _ON_THE_GROUND and not types & set(GROUND_TYPES):
         yield Refusal("unit", f"{caption(first.kind)} needs ground forces", "FC-32")

@@ -4,19 +4,17 @@ from collections.abc import Callable, Mapping
 
 from fracas.campaign.orders import Command, Kind, Order
 from fracas.campaign.pieces import Unit
-from fracas.campaign.regrouping import detachment, merged
+from fracas.campaign.regrouping import DIVISIBLE, detachment, merged
 from fracas.campaign.values import shown
 from fracas.campaign.vetting.draft import Draft, Refusal, one_of
 from fracas.campaign.world import signed
 from fracas.rulesets.fan_council.rules.terms import UnitType
 from fracas.rulesets.fan_council.scenario.fields import MAX_MARINES, MAX_TOKENS
 
-_DIVISIBLE = (UnitType.GROUND, UnitType.MILITIA, UnitType.AERO, UnitType.MARINES)
-
 
 def _divisible(draft: Draft, order: Order) -> Unit:
     unit = draft.unit_of(order, "FC-R125")
-    if unit.type not in _DIVISIBLE:
+    if unit.type not in DIVISIBLE:
         raise Refusal("unit", f"a {unit.type} unit is one thing, which is neither split nor merged", "FC-R125")
     order.hex, order.rule = unit.hex, "FC-R125"
     return unit

@@ -71,6 +71,8 @@ def vet(
             *_overspent(draft, pool),
         )
     ]
+    diplomacy.check_links(draft)
+    military.board_by_fighting(draft)
     refused += draft.idle if rehearse else []
     faults = [Fault(r.cause, (r.column,), r.rule, line=row) for row, r in sorted(refused, key=lambda pair: pair[0])]
     faulty = {row for row, _ in refused}

@@ -1,6 +1,7 @@
 """Joins the scenario, the rules, doctrine and the views into one battle."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from random import Random
 from typing import Any
 
@@ -24,10 +25,13 @@ class FanCouncil(Battle):
         self.op = op = set_up(scenario, context)
         self.state, self.seats = op.state, (op.attacker.name, op.defender.name)
         self.effect_hooks = OperationHooks(op)
-        self._facts = facts.facts_of(op)
 
     def fight(self, t: Board) -> None:
         carry_out(t, self.op)
+
+    @cached_property
+    def _facts(self) -> Mapping[str, Fact]:
+        return facts.facts_of(self.op)
 
     def facts(self) -> Mapping[str, Fact]:
         return self._facts

@@ -19,11 +19,11 @@ def nearest(numerator: int, denominator: int, halves: str) -> int:
     return (2 * numerator + denominator - (halves == "down")) // (2 * denominator)
 
 
-def decimal(number: Fraction | int) -> str:
+def decimal(number: Fraction | int, over: int = 1) -> str:
     """To four places, with `...` if it goes on."""
-    scaled = number * 10_000
-    text = f"{int(scaled) / 10_000:.4f}"
-    return text.rstrip("0").rstrip(".") if scaled == int(scaled) else f"{text}..."
+    whole, rest = divmod(abs(number.numerator) * 10_000, number.denominator * over)
+    text = f"{(-whole if number.numerator < 0 else whole) / 10_000:.4f}"
+    return f"{text}..." if rest else text.rstrip("0").rstrip(".")
 
 
 class Share(NamedTuple):
@@ -35,9 +35,7 @@ class Share(NamedTuple):
 
     def __str__(self) -> str:
         exact = Fraction(self.whole * self.percent, 100)
-        return (
-            f"{decimal(Fraction(self.whole, QUARTERS))} x {decimal(self.percent)}% = {_rounded(exact, self.quarters)}"
-        )
+        return f"{decimal(self.whole, QUARTERS)} x {decimal(self.percent)}% = {_rounded(exact, self.quarters)}"
 
 
 class Scaled(NamedTuple):
@@ -51,11 +49,11 @@ class Scaled(NamedTuple):
     def __str__(self) -> str:
         times = "" if self.times == 1 else f" x {decimal(self.times)}"
         result = _rounded(self.whole * self.times / self.over, self.quarters)
-        return f"{decimal(Fraction(self.whole, QUARTERS))}{times} / {decimal(self.over)} = {result}"
+        return f"{decimal(self.whole, QUARTERS)}{times} / {decimal(self.over)} = {result}"
 
 
 def _rounded(exact: Fraction, result: int) -> str:
-    return decimal(exact / QUARTERS) + ("" if exact == result else f", rounds to {decimal(Fraction(result, QUARTERS))}")
+    return decimal(exact, QUARTERS) + ("" if exact == result else f", rounds to {decimal(result, QUARTERS)}")
 
 
 def share(whole: int, percent: int | Fraction, halves: str) -> Share:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from fracas.engine import Board, Modifier, Position, Table, itemised, query, rule, step
+from fracas.engine import Board, Modifier, NoOrder, Position, Table, itemised, ordered, query, rule, step
 from fracas.rulesets.fan_council.rules.arithmetic import fp
 from fracas.rulesets.fan_council.rules.asks import SideAsk
 from fracas.rulesets.fan_council.rules.forces import declare, ships_afloat
@@ -110,13 +110,20 @@ def _taxis_docked(t: Table, side: Side, party: Unit) -> int:
     return taxis
 
 
+def _gas(t: Board, op: Operation, party: Unit) -> bool:
+    """Spend a chemical token, the party's own by choice. A scenario that lists none for the side takes it on trust."""
+    units = (party, *op.attacker.units)
+    carrier = next((unit for unit in units if t[unit.tokens].chemical), None)
+    if has_token := carrier is not None or not any(unit.tokens.initial.chemical for unit in units):
+        spend_chemical(t, op, carrier)
+    return has_token
+
+
 @step("FC-40")
 def board(t: Board, op: Operation, party: Unit, ship: Unit) -> bool:
     """Fight until the ship is taken or the boarders are dead, and say whether it is taken."""
     side, crew = op.side_of(party), op.side_of(ship)
-    chemical = op.scenario.operation.chemical and side is op.attacker
-    if chemical:
-        spend_chemical(t, op, party)
+    chemical = op.scenario.operation.chemical and side is op.attacker and _gas(t, op, party)
     t.tell("FC-40", "{party} boards {ship}", party=party, ship=ship)
     declare(t, side, [party])
     op.rely_on(t, "FC-R20")
@@ -153,11 +160,16 @@ def take_prize(t: Board, op: Operation, ship: Unit) -> int:
 
 class ChooseShip(SideAsk[Unit]):
     ships: list[Unit]
+    #: The name of the ship that the side has come for, if any.
+    prize: str | None
     rule = "FC-40"
     question = "Which ship do you board?"
 
     def options(self, p: Position) -> Sequence[Unit]:
         return self.ships
+
+    def order(self, p: Position) -> Unit | NoOrder:
+        return ordered(next((ship for ship in self.ships if ship.name == self.prize), None))
 
 
 @step("FC-40")
@@ -167,7 +179,7 @@ def seize_opportunity(t: Board, op: Operation, side: Side) -> None:
     party, ships = _boarding_party(t, side), _ships_in_the_fight(t, enemy)
     if party is None or not ships:
         t.tell("FC-40", "{side} has nobody left to board with, or no ship left to board", side=side)
-    elif board(t, op, party, ship := t.ask(ChooseShip(side, ships)) if ships[1:] else ships[0]):
+    elif board(t, op, party, ship := t.ask(ChooseShip(side, ships, op.scenario.target)) if ships[1:] else ships[0]):
         hull = take_prize(t, op, ship)
         t[enemy.fighting.lost] += hull
         withdraw_from_line(t, enemy, ship, hull)

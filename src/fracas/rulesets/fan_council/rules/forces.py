@@ -82,7 +82,7 @@ def kind_of(unit: Unit, condition: Condition) -> UnitType:
 
 
 def _is_called_on(p: Position, op: Operation, side: Side, unit: Unit, force: Force) -> bool:
-    if unit.effects.forbidden_by(p, "fight"):
+    if unit.effects.in_force and unit.effects.forbidden_by(p, "fight"):
         return False
     if force == Force.TARGET:
         return unit.name == op.scenario.target
@@ -119,7 +119,7 @@ def eligible_fp(p: Position, op: Operation, side: Side, force: Force) -> int:
 
 @query
 def can_fight(p: Position, op: Operation, side: Side, force: Force) -> bool:
-    return any(eligible(p, op, side, force))
+    return any(_is_called_on(p, op, side, unit, force) and _in_position(p, op, side, unit) for unit in side.units)
 
 
 @query

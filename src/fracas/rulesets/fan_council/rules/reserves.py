@@ -71,7 +71,7 @@ def _call_ready(t: Board, side: Side, total: int, due: int) -> None:
     units = _waiting(t, side, Reserve.READY)
     for unit, amount in zip(units, filled((t[unit.condition].quarters for unit in units), total), strict=True):
         if amount:
-            t[side.called_ready] = True
+            t[side.called_ready], t[unit.called] = True, amount
             t[side.inbound] += (Arrival(due, unit.place, amount),)
             t.tell(
                 "FC-37",
@@ -88,6 +88,7 @@ def _call_unplanned(t: Board, side: Side, due: int) -> None:
     for unit in _waiting(t, side, Reserve.UNPLANNED):
         with t.acting(unit):
             sets_out = t.roll(MUSTER, "FC-38", side.name, "{unit} musters for round {due}", unit=unit, due=due)
+        t[unit.called] = t[unit.condition].quarters * sets_out
         if sets_out:
             t[side.inbound] += (Arrival(due, unit.place, t[unit.condition].quarters),)
 

@@ -87,6 +87,8 @@ class Unit:
     #: The FP of its ship as a green prize (FC-47).
     prize: Tally[int]
     surrendered: Tally[bool]
+    #: For a reserve that has been called: how much of it set out, which is 0 if it failed to muster.
+    called: Tally[int | None]
     effects: Effects
 
 

@@ -164,6 +164,7 @@ def _unit(state: State, scenario: Scenario, name: str, place: int, unit: UnitMod
         tokens=state.part(f"{key}.tokens", tokens_of(unit)),
         prize=state.tally(f"{key}.prize_quarters", 0),
         surrendered=state.tally(f"{key}.surrendered", False),
+        called=state.tally(f"{key}.called_quarters", None),
         effects=effects,
     )
 

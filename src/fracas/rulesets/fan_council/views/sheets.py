@@ -220,7 +220,7 @@ def _authorities(p: Position, op: Operation) -> Iterator[str]:
     ]
     if rulings:
         yield f"Rulings relied on: {', '.join(rulings)}."
-    changed = op.options.model_dump(exclude_defaults=True, warnings=False)
+    changed = op.options.model_dump(exclude_unset=True, exclude_defaults=True, warnings=False)
     yield f"Options: {', '.join(_settings(changed))}." if changed else "Options: all at their defaults."
 
 
