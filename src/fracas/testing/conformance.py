@@ -32,6 +32,7 @@ from fracas.engine.storing import Codec
 from fracas.scenarios.loading import Scenario, Source, battle_of, from_data
 from fracas.scenarios.sequels import sequel_of
 from fracas.testing.random_play import PausingPlay, RandomPlay
+from fracas.testing.vigilance import Vigilant
 
 _RANDOM_SCENARIOS = 40
 _SMALL_SCENARIOS = 5
@@ -143,6 +144,15 @@ class Conformance(ABC):
             assert heard.play().tape == unheard.play().tape, f"telling changes the rolls or decisions: {scenario.data}"
             for part in heard.battle.state.parts:
                 assert repr(heard[part]) == repr(unheard[part]), f"telling changes {part.name}"
+
+    def test_odds_may_trust_what_rules_hand_them(self) -> None:
+        for seed, scenario in enumerate(islice(self._random_scenarios(), 15)):
+            used, fresh = battle_of(scenario), battle_of(from_data(scenario.data, scenario.files))
+            table = Vigilant(used, Random(seed))
+            for _ in range(3):
+                table.fight_afresh()
+            one, other = ([event.text for event in _refereed(battle, seed).events] for battle in (used, fresh))
+            assert one == other, "fighting has changed something that is no part"
 
     def test_referee_samplers_and_exact_odds_agree(self) -> None:
         compared = 0
