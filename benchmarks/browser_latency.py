@@ -1,16 +1,20 @@
-"""How long a decision takes to be answered while many games are in play, on loopback.
+"""How long a decision takes to be answered on a busy server, on loopback, and in how much memory. It needs Linux.
 
-    python benchmarks/browser_latency.py [--games 50] [--seconds 60] [--thinking 4]
+    python benchmarks/browser_latency.py [--open 500] [--games 50] [--seconds 25] [--thinking 4]
 
-The games are the rule sets' starters in turn, each with a person in every seat. Every seat keeps its page live as a
-browser does, thinks for a random time around `--thinking` seconds, and takes doctrine's answer. Beside the decisions
-it times a request that does nothing, which shows what the machine and this script add.
+The games are the rule sets' starters in turn. Each that is open has a live page. In those that are in play, every seat
+keeps its page live as a browser does, thinks for a random time around `--thinking` seconds, and takes doctrine's
+answer. Beside the decisions it times a request that does nothing, which shows what the machine and this script add.
+Memory is the peak of the proportional set sizes of the server and all its workers, added up.
 """
 
 import argparse
 import asyncio
 import json
+import os
 import random
+import secrets
+import shutil
 import statistics
 import subprocess
 import sys
@@ -18,9 +22,12 @@ import tempfile
 import time
 from collections import defaultdict
 from itertools import cycle, islice
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import h11
+
+from fracas.web.links import Chair, Links, Room
 
 TIMES = defaultdict(list)
 
@@ -29,15 +36,17 @@ class Line:
     """One kept-alive connection. A full client library would take more of the machine than the server does."""
 
     def __init__(self, port, token=""):
-        self.port, self.token, self.streams, self.used = port, token, None, 0
+        self.port, self.token, self.streams = port, token, None
 
     async def ask(self, path, body=None):
-        if time.monotonic() - self.used > 4:  # The server closes a connection after five idle seconds.
+        if not self.streams:
             self.streams, self.http = await asyncio.open_connection("127.0.0.1", self.port), h11.Connection(h11.CLIENT)
         reader, writer = self.streams
         sent = json.dumps(body).encode() if body else b""
         headers = {"Host": "localhost", "Content-Type": "application/json", "Content-Length": str(len(sent))}
         headers["Authorization"] = f"Bearer {self.token}".strip()
+        if self.token:  # As behind a proxy, where each player has a rate limit of their own.
+            headers["X-Forwarded-For"] = f"2001:db8:{hash(self.token) % 2**16:x}::1"
         request = h11.Request(method="POST" if body else "GET", target=path, headers=list(headers.items()))
         writer.write(b"".join(map(self.http.send, (request, h11.Data(sent), h11.EndOfMessage()))))
         status, received = 0, b""
@@ -49,7 +58,6 @@ class Line:
             else:
                 received += event.data
         self.http.start_next_cycle()
-        self.used = time.monotonic()
         if status >= 400:
             raise RuntimeError(f"{path}: {status} {received.decode()}")
         return received
@@ -102,19 +110,67 @@ async def idle(port):
         TIMES["a request that does nothing"].append(time.perf_counter() - started)
 
 
-async def measure(port, settings):
+def copies(folder, games, count):
+    """Far quicker than starting so many, and the same to the server."""
+    links = Links(folder / "links.sqlite")
+    with links.together():
+        for _, (link, *_) in islice(cycle(games), count):
+            room, chair = Room("games", secrets.token_hex(6)), Chair("seat", link["seat"])
+            shutil.copy(folder / f"{link['path'][1:].partition('#')[0]}.fracas", folder / f"games/{room.id}.fracas")
+            yield f"/fragments/games/{room.id}", links.issue(room, [chair])[chair]
+
+
+async def open_pages(port, pages, lookers):
+    async def look_on(line, path, tag):
+        while True:
+            await line.ask(f"{path}?after={tag}")
+
+    for path, token in pages:
+        line = Line(port, token)
+        lookers.append(asyncio.create_task(look_on(line, path, json.loads(await line.ask(path))["state"]["tag"])))
+
+
+def family(pid):
+    children = (file.read_text().split() for file in Path(f"/proc/{pid}/task").glob("*/children"))
+    return [pid, *(kin for some in children for child in some for kin in family(child))]
+
+
+def cpu_seconds(server):
+    fields = (Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in family(server))
+    return sum(int(ticks) for each in fields for ticks in each[11:15]) / os.sysconf("SC_CLK_TCK")
+
+
+def megabytes(server):
+    rollups = (Path(f"/proc/{pid}/smaps_rollup").read_text() for pid in family(server))
+    return sum(int(rollup.partition("\nPss:")[2].split()[0]) for rollup in rollups) * 1024 / 10**6
+
+
+async def measure(port, server, folder, settings):
     rulesets = [found["id"] for found in json.loads(await Line(port).ask("/api/rulesets"))]
-    games = [(ruleset, await begin(port, ruleset)) for ruleset in islice(cycle(rulesets), settings.games)]
-    playing = asyncio.gather(idle(port), *(keep_playing(port, *game, settings.thinking) for game in games))
-    try:
-        await asyncio.wait_for(playing, settings.seconds)
-    except TimeoutError:
-        return
+    chosen = list(islice(cycle(rulesets), settings.games))
+    games = list(zip(chosen, await asyncio.gather(*(begin(port, ruleset) for ruleset in chosen)), strict=True))
+    pages, lookers = iter(list(copies(folder, games, settings.open - settings.games))), []
+    await asyncio.gather(*(open_pages(port, pages, lookers) for _ in range(4)))
+    spent, peak = cpu_seconds(server), 0
+    playing = asyncio.gather(idle(port), *lookers, *(keep_playing(port, *game, settings.thinking) for game in games))
+    for _ in range(5):
+        if (await asyncio.wait([playing], timeout=settings.seconds / 5))[0]:
+            playing.result()
+        peak = max(peak, await asyncio.to_thread(megabytes, server))
+    decisions, spent, workers = len(TIMES["answered"]), cpu_seconds(server) - spent, len(family(server))
+    print(
+        f"{settings.open} games open, {settings.games} in play, {decisions / settings.seconds:.1f} decisions a second"
+    )
+    print(
+        f"{1000 * spent / decisions:.0f} ms of the server's CPU time a decision; {peak:.0f} MB in {workers} processes"
+    )
+    playing.cancel()
+    await asyncio.gather(playing, return_exceptions=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    for flag, default in ("--games", 50), ("--seconds", 60), ("--thinking", 4.0):
+    for flag, default in ("--open", 500), ("--games", 50), ("--seconds", 25), ("--thinking", 4.0):
         parser.add_argument(flag, type=type(default), default=default)
     settings = parser.parse_args()
     random.seed(0)
@@ -122,10 +178,10 @@ def main():
         command = [sys.executable, "-m", "fracas", "serve", "--port", "0", "--data", folder]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:
-                asyncio.run(measure(urlsplit(server.stdout.readline().split()[-1]).port, settings))
+                port = urlsplit(server.stdout.readline().split()[-1]).port
+                asyncio.run(measure(port, server.pid, Path(folder), settings))
             finally:
                 server.terminate()
-    print(f"{settings.games} games, {len(TIMES['answered']) / settings.seconds:.1f} decisions a second")
     print(f"{'milliseconds':32}{'count':>7}{'median':>8}{'95th':>8}{'worst':>8}")
     for name, times in sorted(TIMES.items()):
         figures = statistics.median(times), statistics.quantiles(times, n=20)[-1], max(times)

@@ -16,7 +16,7 @@ import pytest
 import fracas
 from fracas.errors import BadInput
 from fracas.web.links import Room
-from fracas.web.workers import Workers, only
+from fracas.web.workers import Haste, Workers, only
 from tests.web.serving import ROOMY, Guest, eventually, ok, refused, serving, start, start_campaign
 
 DYING_WRITER = """
@@ -47,16 +47,44 @@ def test_a_busy_room_holds_one_worker_and_its_job_ends_at_the_deadline():
     asyncio.run(use(Workers(2, seconds=2, queue=60, most_bytes=10**10)))
 
 
-def test_a_rush_of_short_jobs_starts_no_more_workers_than_there_are_cores(monkeypatch):
+def test_a_rush_of_short_jobs_starts_no_more_workers_than_are_resident(monkeypatch):
     async def use(workers):
         rooms = [Room("games", str(number)) for number in range(30)]
         used = await asyncio.gather(*(only(workers.results(room, os.getpid)) for room in rooms))
         workers.stop_idle()
         return set(used)
 
-    monkeypatch.setattr("fracas.web.workers.every_core", lambda: 2)
     monkeypatch.setattr("fracas.web.workers._SECONDS_OF_A_SHORT_JOB", 60)
-    assert len(asyncio.run(use(Workers(30, seconds=60, queue=0, most_bytes=10**10)))) == 2
+    assert len(asyncio.run(use(Workers(30, seconds=60, queue=0, most_bytes=10**10, resident=3)))) == 3
+
+
+def test_a_move_goes_ahead_of_pages_and_chores_and_a_job_that_is_given_up_frees_its_place():
+    async def use(workers):
+        def start_job(haste):
+            return asyncio.create_task(only(workers.results(Room("games", str(haste)), time.monotonic, haste)))
+
+        first, given_up, chore, page, move = map(start_job, (Haste.PAGE, Haste.MOVE, *reversed(Haste)))
+        await asyncio.sleep(0)
+        given_up.cancel()
+        assert await first < await move < await page < await chore
+        assert not workers.jobs
+        workers.stop_idle()
+
+    asyncio.run(use(Workers(1, seconds=60, queue=9, most_bytes=10**10)))
+
+
+def test_an_idle_rooms_page_needs_no_worker_but_sees_what_another_program_does(tmp_path, monkeypatch):
+    with serving(tmp_path, replace(ROOMY, waiting_seconds=0.05)) as client:
+        red = start(client)["red"]
+        page = ok(red.request("GET", prefix="/fragments"))
+        waiting = partial(red.request, "GET", prefix="/fragments", params={"after": page["state"]["tag"]})
+        with monkeypatch.context() as patch:
+            patch.setattr(client.site, "referees", None)
+            assert ok(waiting()) == page | {"html": ""}
+            assert ok(red.request("GET", prefix="/fragments")) == page
+        with fracas.Game.open(client.site.path(room_of(red))) as game:
+            game.act("red", page["state"]["question"]["id"], "1")
+        assert ok(waiting())["state"]["waiting_for"] == ["blue"]
 
 
 def test_a_game_that_is_stuck_with_many_waiting_delays_no_other(client):

@@ -21,7 +21,7 @@ from fracas.web.jobs.rooms import Saved
 from fracas.web.links import Chair, Kind, Room
 from fracas.web.news import Seen
 from fracas.web.site import Site
-from fracas.web.workers import Workers, only
+from fracas.web.workers import Haste, Workers, only
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -73,7 +73,8 @@ class Guest(Generic[Saved]):
     async def change(self, job: Callable[Concatenate[Saved, P], T], /, *given: P.args, **named: P.kwargs) -> T:
         """As `ask`, and the room is told."""
         try:
-            return await self.ask(job, *given, **named)
+            result: T = await only(self._results(self.site.referees, job, given, named, Haste.MOVE))
+            return result
         finally:  # A job that was cut short may have been saved all the same.
             self.site.news.announce(self.room)
 
@@ -81,18 +82,16 @@ class Guest(Generic[Saved]):
         """The results of a long job that changes nothing, such as odds. Play goes on meanwhile."""
         return self._results(self.site.advisors, job, given, named)
 
-    async def look(self, job: Callable[[Saved], Seen], after: str | None) -> Seen:
+    async def look(self, job: partial[Seen], after: str | None) -> Seen:
         """With `after`, it waits until the job finds something with another tag."""
+        readmit = partial(run_in_threadpool, _admit, self.site, self.room, self.token)  # A link may be revoked.
+        return await self.site.news.look(self.room, self.chair, job, after, self.ask, readmit)
 
-        async def look_once() -> Seen:
-            await run_in_threadpool(_admit, self.site, self.room, self.token)  # The link may have been revoked since.
-            return await self.ask(job)
-
-        return await self.site.news.look(self.room, self.chair, look_once, after)
-
-    def _results(self, workers: Workers, job: Callable[..., Any], given: Any, named: Any) -> AsyncGenerator[Any, None]:
+    def _results(
+        self, workers: Workers, job: Callable[..., Any], given: Any, named: Any, haste: Haste = Haste.PAGE
+    ) -> AsyncGenerator[Any, None]:
         work = partial(rooms.call, self.room.kind, self.site.path(self.room), self.checks, job, given, named)
-        return workers.results(self.room, work)
+        return workers.results(self.room, work, haste)
 
 
 def _admit(site: Site, room: Room, token: str, *, even_if_deleted: bool = False) -> Guest[Any]:

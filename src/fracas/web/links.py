@@ -3,7 +3,8 @@
 import hashlib
 import secrets
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -50,12 +51,23 @@ def chairs_for(seats: Iterable[str]) -> list[Chair]:
 class Links:
     def __init__(self, path: Path) -> None:
         self._database = Database.open(path, LINKS) if path.exists() else Database.create(path, LINKS, lambda _: None)
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
+        self._is_writing = False
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """All the changes within this, or none."""
+        with self._lock, nullcontext() if self._is_writing else self._database.transaction():
+            was_writing, self._is_writing = self._is_writing, True
+            try:
+                yield
+            finally:
+                self._is_writing = was_writing
 
     def issue(self, room: Room, chairs: Iterable[Chair]) -> dict[Chair, str]:
         """A new token for each chair, in place of any that it had."""
         tokens = {chair: secrets.token_urlsafe(_TOKEN_BYTES) for chair in chairs}
-        with self._lock, self._database.transaction():
+        with self.together():
             for chair, token in tokens.items():
                 self._database.execute("REPLACE INTO links VALUES (?, ?, ?, ?, ?)", _digest(token), *room, *chair)
         return tokens

@@ -3,13 +3,16 @@
 import asyncio
 import hashlib
 import time
-from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Protocol, TypeVar
+from functools import partial, singledispatch
+from typing import Any, Protocol, TypeVar
 
 from fracas.web.links import Chair, Room
+
+_SECONDS_REMEMBERED = 600
+_NOTHING: tuple[Any, Any] = None, None
 
 
 class Tagged(Protocol):
@@ -25,36 +28,71 @@ def tag_of(*seen: object) -> str:
     return hashlib.blake2b(ascii(seen).encode(), digest_size=8).hexdigest()
 
 
+@singledispatch
+def without_page(seen: Any) -> Any:
+    """What to send to somebody who has seen this already."""
+    return seen
+
+
 @dataclass
 class _Lull:
     """The time between two changes to a room."""
 
+    stamp: object
+    expiry: asyncio.TimerHandle
     over: asyncio.Event = field(default_factory=asyncio.Event)
-    #: What each chair has been shown in it. A page that asks again need not be looked at again.
-    tags: dict[Chair, str] = field(default_factory=dict)
+    #: What each chair last asked of each route, and was shown. An open page of an idle room needs no worker.
+    shown: dict[tuple[Chair, object], tuple[dict[str, Any], Any]] = field(default_factory=dict)
 
 
 class News:
-    def __init__(self, patience: float) -> None:
-        self._patience = patience
-        self._lulls: defaultdict[Room, _Lull] = defaultdict(_Lull)
+    """`stamp_of` changes with a room's file, so that what other programs do to it is noticed too."""
+
+    def __init__(self, patience: float, stamp_of: Callable[[Room], object]) -> None:
+        self._patience, self._stamp_of = patience, stamp_of
+        self._lulls: dict[Room, _Lull] = {}
 
     def announce(self, room: Room) -> None:
         if lull := self._lulls.pop(room, None):
+            lull.expiry.cancel()
             lull.over.set()
 
-    async def look(self, room: Room, chair: Chair, look: Callable[[], Awaitable[Seen]], after: str | None) -> Seen:
-        """What `look` finds, once its tag is no longer `after` or patience has run out."""
+    def _lull(self, room: Room) -> _Lull:
+        stamp = self._stamp_of(room)
+        if room not in self._lulls or self._lulls[room].stamp != stamp:
+            self.announce(room)
+            self._lulls[room] = _Lull(
+                stamp, asyncio.get_running_loop().call_later(_SECONDS_REMEMBERED, self.announce, room)
+            )
+        return self._lulls[room]
+
+    async def look(
+        self,
+        room: Room,
+        chair: Chair,
+        job: partial[Seen],
+        after: str | None,
+        run: Callable[[partial[Seen]], Awaitable[Seen]],
+        readmit: Callable[[], Awaitable[object]],
+    ) -> Seen:
+        """What `job` finds, once its tag is no longer `after` or patience has run out."""
         started = time.monotonic()
+        seen: Seen
         while True:
-            if after and self._lulls[room].tags.get(chair) == after:
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._lulls[room].over.wait(), started + self._patience - time.monotonic())
-            lull = self._lulls[room]  # Before looking, or a change could slip between.
-            seen = await look()
-            lull.tags[chair] = seen.tag
-            if seen.tag != after or time.monotonic() >= started + self._patience:
+            lull = self._lull(room)  # Before looking, or a change could slip between.
+            asked, seen = lull.shown.get((chair, job.func), _NOTHING)
+            if not (asked == job.keywords or (seen and seen.tag == after)):
+                seen = await run(job)
+                lull.shown[chair, job.func] = job.keywords, seen
+            if seen.tag != after:
                 return seen
+            if (left := started + self._patience - time.monotonic()) <= 0:
+                seen = without_page(seen)
+                return seen
+            with suppress(TimeoutError):
+                await asyncio.wait_for(lull.over.wait(), left)
+            if self._lull(room) is not lull:
+                await readmit()
 
     def dismiss(self) -> None:
         """Answer everybody now, so that the server can stop."""

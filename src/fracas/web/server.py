@@ -18,6 +18,8 @@ from fracas.web.site import Site
 # No letter or digit that could be read as another, since the key may be copied by eye.
 _KEY_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 _SECONDS_TO_FINISH = 3
+#: Longer than Caddy's two minutes, or it could send a move down a connection that is just being closed.
+_SECONDS_KEPT_ALIVE = 130
 
 
 class Server(uvicorn.Server):
@@ -28,6 +30,9 @@ class Server(uvicorn.Server):
             access_log=False,
             server_header=False,
             ws="none",
+            # Only a proxy on this machine is believed about whose request it passes on.
+            forwarded_allow_ips=["127.0.0.1", "::1"],
+            timeout_keep_alive=_SECONDS_KEPT_ALIVE,
             timeout_graceful_shutdown=_SECONDS_TO_FINISH,
         )
         super().__init__(config)

@@ -37,15 +37,15 @@ class Site:
         for place in ".", "games", "campaigns", _BIN, f"{_BIN}/games", f"{_BIN}/campaigns":
             (folder / place).mkdir(mode=0o700, parents=True, exist_ok=True)
         self.links = Links(folder / "links.sqlite")
-        self.news = News(limits.waiting_seconds)
+        self.news = News(limits.waiting_seconds, self.stamp)
         self.openings = Allowance("new games", limits.openings_an_hour, limits.openings_an_hour / 3600)
         workers = partial(Workers, seconds=limits.working_seconds, queue=limits.queue, most_bytes=limits.worker_bytes)
         #: For what is typed or uploaded.
         self.readers = workers(2, seconds=limits.reading_seconds)
         #: For the odds of scenarios.
         self.analysts = workers(min(max(2, every_core()), _MOST_ANALYSTS), niceness=5)
-        #: For a room's moves and pages.
-        self.referees = workers(limits.busy_rooms, queue=limits.room_queue)
+        #: For a room's moves and pages. A move mostly waits for the disk, so there are several whatever the cores.
+        self.referees = workers(limits.busy_rooms, queue=limits.room_queue, resident=4)
         #: For a room's odds and advice, which its moves must not wait for.
         self.advisors = workers(limits.busy_rooms, niceness=5)
         self._advising: dict[Room, asyncio.Task[None]] = {}
@@ -58,6 +58,14 @@ class Site:
 
     def path(self, room: Room) -> Path:
         return self.folder / room.kind / f"{room.id}.fracas"
+
+    def stamp(self, room: Room) -> tuple[int, ...] | None:
+        """Changes whenever the room's file does."""
+        try:
+            status = self.path(room).stat()
+        except OSError:
+            return None
+        return status.st_ino, status.st_size, status.st_mtime_ns
 
     def _path_in_the_bin(self, room: Room) -> Path:
         return self.folder / _BIN / room.kind / f"{room.id}.fracas"

@@ -1,6 +1,7 @@
 """Processes for all work that may be long. One that overruns, or that nobody waits for any more, is killed."""
 
 import asyncio
+import gc
 import inspect
 import multiprocessing
 import os
@@ -9,10 +10,13 @@ import sys
 import threading
 import time
 import traceback
+from bisect import insort
 from collections import Counter
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterator
+from collections.abc import AsyncGenerator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import aclosing, asynccontextmanager, nullcontext, suppress
+from contextlib import aclosing, suppress
+from dataclasses import dataclass
+from enum import Enum
 from functools import cache, partial
 from http import HTTPStatus
 from importlib.metadata import entry_points
@@ -23,7 +27,6 @@ from weakref import WeakValueDictionary
 
 from starlette.exceptions import HTTPException
 
-from fracas.analysis.workers import every_core
 from fracas.errors import BadInput
 from fracas.games.questions import Stale
 from fracas.web.links import Room
@@ -32,27 +35,48 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _TOO_BIG = "that takes more memory than this server allows; use the command line"
-#: A job waits for others that are this short, and goes round any that is longer.
+#: A job waits this long for the worker that has its room open. Another would take about as long to open it.
+_SECONDS_FOR_OWN_WORKER = 0.04
+#: Another worker is started only when all have been busy for this long. A new one is slow at first, so on a machine
+#: that is merely loaded it would make things worse, and call for yet another.
 _SECONDS_OF_A_SHORT_JOB = 0.5
 _SECONDS_KEPT_IDLE = 300
+
+
+class Haste(float, Enum):
+    """By how many seconds a job lets a move go ahead of it."""
+
+    MOVE = 0
+    PAGE = 0.25
+    CHORE = 5
+
+
+@dataclass(eq=False)
+class _Waiting:
+    room: Room | None
+    asked: float
+    haste: Haste
+    worker: "asyncio.Future[_Worker]"
 
 
 class Workers:
     """Up to `size` processes, started when needed. Each job has `seconds`, counted from when it starts.
 
     A room's jobs take turns, so it never holds more than one process. It may have `queue` more waiting, as may all
-    the jobs that belong to no room.
+    the jobs that belong to no room. Rooms are spread over the first few processes, which are `resident`. The others
+    stand in for those that are held up, and end when they are left idle.
     """
 
-    def __init__(self, size: int, *, seconds: float, queue: int, most_bytes: int, niceness: int = 0) -> None:
-        self._size, self._seconds, self._queue = size, seconds, queue
+    def __init__(
+        self, size: int, *, seconds: float, queue: int, most_bytes: int, niceness: int = 0, resident: int = 1
+    ) -> None:
+        self._size, self._seconds, self._queue, self._resident = size, seconds, queue, min(resident, size)
         self._new_worker = partial(_Worker, most_bytes, niceness)
-        self._places = asyncio.Semaphore(size)
-        self._idle: list[_Worker] = []
-        self._busy_since: dict[_Worker, float] = {}
-        self._freed = asyncio.Event()
-        self._turns: WeakValueDictionary[Room, asyncio.Lock] = WeakValueDictionary()
-        self._last_used: WeakValueDictionary[Room, _Worker] = WeakValueDictionary()
+        self._workers: list[_Worker] = []
+        self._taken: dict[_Worker, Room | None] = {}
+        self._waiting: list[_Waiting] = []
+        self._homes: WeakValueDictionary[Room, _Worker] = WeakValueDictionary()
+        self._timer: asyncio.TimerHandle | None = None
         #: How many jobs each room has, running or waiting.
         self.jobs: Counter[Room | None] = Counter()
 
@@ -65,67 +89,78 @@ class Workers:
     ) -> AsyncGenerator[T, None]:
         return self.results(None, partial(job, *arguments, **keywords))
 
-    async def results(self, room: Room | None, job: Callable[[], object]) -> AsyncGenerator[Any, None]:
+    async def results(
+        self, room: Room | None, job: Callable[[], object], haste: Haste = Haste.PAGE
+    ) -> AsyncGenerator[Any, None]:
         """What a job gives or, if it is a generator, all that it yields, as it comes."""
-        async with self._place_for(room):
-            worker = await self._take(room)
-            try:
-                async for result in worker.results(job, self._seconds):
-                    yield result
-            finally:
-                self._put_back(worker)
-
-    @asynccontextmanager
-    async def _place_for(self, room: Room | None) -> AsyncIterator[None]:
         if self.jobs[room] >= self._queue + (1 if room else self._size):
             cause = "the server has too much work waiting; try again shortly"
             raise HTTPException(HTTPStatus.SERVICE_UNAVAILABLE, cause, {"Retry-After": "10"})
+        waiting = _Waiting(room, time.monotonic(), haste, asyncio.get_running_loop().create_future())
+        insort(self._waiting, waiting, key=lambda each: each.asked + each.haste)
         self.jobs[room] += 1
         try:
-            async with self._turns.setdefault(room, asyncio.Lock()) if room else nullcontext(), self._places:
-                yield
+            self._hand_out()
+            worker = await asyncio.shield(waiting.worker)
+            async for result in worker.results(job, self._seconds):
+                yield result
         finally:
             self.jobs -= Counter([room])
+            if waiting.worker.done():
+                self._put_back(waiting.worker.result())
+            else:
+                self._waiting.remove(waiting)
 
-    async def _take(self, room: Room | None) -> "_Worker":
-        asked = time.monotonic()
-        while not (worker := self._choose(self._last_used.get(room) if room else None, asked)):
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_SECONDS_OF_A_SHORT_JOB / 4):
-                    await self._freed.wait()
-        self._busy_since[worker] = time.monotonic()
-        if room:
-            self._last_used[room] = worker
-        return worker
+    def _hand_out(self) -> None:
+        now = time.monotonic()
+        self._workers = [worker for worker in self._workers if worker in self._taken or worker.is_alive()]
+        for waiting in list(self._waiting):
+            if waiting.room and waiting.room in self._taken.values():
+                continue
+            if worker := self._choose(waiting, now):
+                self._waiting.remove(waiting)
+                self._taken[worker], worker.since = waiting.room, now
+                if waiting.room and worker in self._workers[: self._resident]:
+                    self._homes[waiting.room] = worker
+                waiting.worker.set_result(worker)
+            elif len(self._taken) == len(self._workers) and now > waiting.asked + _SECONDS_FOR_OWN_WORKER:
+                break
+        if self._timer:
+            self._timer.cancel()
+        if self._waiting:
+            self._timer = asyncio.get_running_loop().call_later(_SECONDS_FOR_OWN_WORKER / 2, self._hand_out)
 
-    def _choose(self, own: "_Worker | None", asked: float) -> "_Worker | None":
-        """None means that it is quicker to wait: a new worker must load a room's file, and needs a core to do it."""
-        recently = time.monotonic() - _SECONDS_OF_A_SHORT_JOB
-        soon_free = [worker for worker, since in self._busy_since.items() if since > recently]
-        self._idle = [worker for worker in self._idle if worker.is_alive()]
-        if own and own in self._idle:
-            return self._idle.pop(self._idle.index(own))
-        if own in soon_free and asked > recently:
+    def _choose(self, waiting: _Waiting, now: float) -> "_Worker | None":
+        """None means that it is quicker to wait."""
+        own = self._homes.get(waiting.room) if waiting.room else None
+        if own in self._workers and own not in self._taken:
+            return own
+        if own in self._taken and now < min(own.since, waiting.asked) + _SECONDS_FOR_OWN_WORKER:
             return None
-        if self._idle:
-            return self._idle.pop()
-        return self._new_worker() if len(soon_free) < every_core() else None
+        if len(self._workers) >= self._resident:
+            if idle := [worker for worker in self._workers[: self._resident] if worker not in self._taken]:
+                return min(idle, key=lambda worker: worker.since)
+            if stand_in := next((worker for worker in self._workers if worker not in self._taken), None):
+                return stand_in
+            soon_free = any(now < worker.since + _SECONDS_OF_A_SHORT_JOB for worker in self._taken)
+            if (soon_free and len(self._workers) > 1) or len(self._workers) >= self._size:
+                return None
+        self._workers.append(self._new_worker())
+        return self._workers[-1]
 
     def _put_back(self, worker: "_Worker") -> None:
-        del self._busy_since[worker]
-        self._freed.set()
-        self._freed.clear()
-        if worker.busy:
-            worker.kill()
-            return
-        worker.idle_since = time.monotonic()
-        self._idle.append(worker)
-        while self._idle[0].idle_since < worker.idle_since - _SECONDS_KEPT_IDLE:
-            self._idle.pop(0).kill()
+        del self._taken[worker]
+        worker.since = now = time.monotonic()
+        stand_ins = (other for other in self._workers[self._resident :] if other not in self._taken)
+        for ending in [worker] if worker.busy else [one for one in stand_ins if now > one.since + _SECONDS_KEPT_IDLE]:
+            self._workers.remove(ending)
+            ending.kill()
+        self._hand_out()
 
     def stop_idle(self) -> None:
-        while self._idle:
-            self._idle.pop().kill(wait=True)
+        for worker in [worker for worker in self._workers if worker not in self._taken]:
+            self._workers.remove(worker)
+            worker.kill(wait=True)
 
 
 async def only(results: AsyncGenerator[T, None]) -> T:
@@ -153,25 +188,25 @@ class _Worker:
         # All that blocks is done on a thread of its own. Shared threads could all be waiting for slow jobs.
         self._thread = ThreadPoolExecutor(1)
         self._started = self._thread.submit(self._start)
-        self.busy, self.idle_since = False, 0.0
+        #: Whether a job is unfinished, and when it was last taken or put back.
+        self.busy, self.since = False, 0.0
 
     def _start(self) -> None:
         with self._far_end:
             self._process.start()
 
     def is_alive(self) -> bool:
-        return self._process.is_alive()
+        return not self._started.done() or self._process.is_alive()
 
     async def results(self, job: Callable[[], object], seconds: float) -> AsyncGenerator[Any, None]:
         self.busy, blocking = True, partial(asyncio.get_running_loop().run_in_executor, self._thread)
         try:
-            await blocking(self._send, job)
-            deadline = time.monotonic() + seconds
+            receive = partial(self._begin, job, seconds)
             while self.busy:
-                kind, content = await blocking(self._receive, deadline, seconds)
-                self.busy = kind == "result"
+                kind, content = await blocking(receive)
+                self.busy, receive = kind == "part", partial(self._receive, seconds)
                 match kind:
-                    case "result":
+                    case "part" | "whole":
                         yield content
                     case "stale":
                         raise Stale(content[0].cause)
@@ -182,12 +217,14 @@ class _Worker:
         except (EOFError, OSError):
             raise HTTPException(HTTPStatus.SERVICE_UNAVAILABLE, "the work was cut short; try again") from None
 
-    def _send(self, job: Callable[[], object]) -> None:
+    def _begin(self, job: Callable[[], object], seconds: float) -> Any:
         self._started.result()
         self._pipe.send(job)
+        self._deadline = time.monotonic() + seconds
+        return self._receive(seconds)
 
-    def _receive(self, deadline: float, seconds: float) -> Any:
-        if (left := deadline - time.monotonic()) > 0 and self._pipe.poll(left):
+    def _receive(self, seconds: float) -> Any:
+        if (left := self._deadline - time.monotonic()) > 0 and self._pipe.poll(left):
             return self._pipe.recv()
         raise BadInput(f"that takes longer than this server's limit of {seconds:g} s; use the command line")
 
@@ -198,6 +235,7 @@ class _Worker:
 
 
 def _serve(pipe: Connection, most_bytes: int, niceness: int) -> None:
+    gc.freeze()  # A collection would otherwise search all that was inherited, and so copy its memory.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the server does the stopping.
     threading.Thread(target=_end_with_the_server, daemon=True).start()
     if sys.platform != "win32":
@@ -221,9 +259,11 @@ def _end_with_the_server() -> None:
 
 def _messages(job: Callable[[], object]) -> Iterator[tuple[str, Any]]:
     try:
-        outcome = job()
-        for result in outcome if inspect.isgenerator(outcome) else [outcome]:
-            yield "result", result
+        if not inspect.isgenerator(outcome := job()):
+            yield "whole", outcome
+            return
+        for result in outcome:
+            yield "part", result
     except BadInput as error:
         yield "stale" if isinstance(error, Stale) else "refused", error.faults
     except MemoryError:

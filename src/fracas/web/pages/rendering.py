@@ -19,7 +19,7 @@ from fracas.games.questions import named
 from fracas.reports import Item, Reportable, html, svg
 from fracas.reports.document import percent, printable
 from fracas.reports.formats import document_of
-from fracas.web.news import Tagged
+from fracas.web.news import Tagged, without_page
 from fracas.web.refusals import refusal
 
 T = TypeVar("T")
@@ -42,6 +42,11 @@ class Regions(Generic[State]):
     @property
     def tag(self) -> str:
         return self.state.tag
+
+
+@without_page.register(Regions)
+def _without_regions(regions: Regions[State]) -> Regions[State]:
+    return Regions(regions.state, "")
 
 
 def _items(items: Iterable[Item]) -> Markup:
