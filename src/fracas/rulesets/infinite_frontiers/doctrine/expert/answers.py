@@ -5,8 +5,14 @@ from functools import partial
 from fracas.engine import Doctrine, Position
 from fracas.engine.weights import Weights
 from fracas.rulesets.infinite_frontiers.doctrine.evaluation import FITTED, firepower, firepower_in
+from fracas.rulesets.infinite_frontiers.doctrine.expert.choices import STAY, Chooser
 from fracas.rulesets.infinite_frontiers.doctrine.expert.danger import will_fire_back
-from fracas.rulesets.infinite_frontiers.doctrine.expert.moves import Search
+from fracas.rulesets.infinite_frontiers.doctrine.expert.moves import (
+    best_choice,
+    may_go_afield,
+    moves_afield,
+    moves_in_following,
+)
 from fracas.rulesets.infinite_frontiers.doctrine.expert.valuation import Valuation
 from fracas.rulesets.infinite_frontiers.doctrine.spending import (
     COVER,
@@ -53,13 +59,12 @@ def _next_order(weights: Weights, p: Position, asked: TakeAction) -> Order:
     game, unit, _ = actor = asked.actor
     if order := grab(p, actor):
         return order
-    spare = actor.ap(p) - owed_to_followers(p, actor)
     if Verb.OVERWATCH in p[unit.used]:
         return PASS
-    valuation = Valuation(
-        p, actor, [unit, *(other for other in followers(p, game, unit) if allowance(p, other))], weights
-    )
-    choice = Search(valuation, max(spare, min(1, actor.ap(p)))).best(may_move=not p[unit.in_cover])
+    movers = [unit, *(follower for follower in followers(p, game, unit) if allowance(p, follower))]
+    spare = actor.ap(p) - owed_to_followers(p, actor)
+    chooser = Chooser(Valuation(p, actor, movers, weights), max(spare, min(1, actor.ap(p))))
+    choice = chooser.staying() if p[unit.in_cover] else best_choice(chooser)
     if choice.move.stride:
         return choice.volley.first_step(p, unit) if choice.volley.worth and choice.fires_first else choice.move.order
     if choice.takes_cover:
@@ -68,7 +73,7 @@ def _next_order(weights: Weights, p: Position, asked: TakeAction) -> Order:
 
 
 def _with_spare_ap(p: Position, actor: Actor, spare: int) -> Order:
-    """A weapon that reaches, and then Overwatch if that leaves enough for a shot or a Move."""
+    """A weapon that reaches, and then Overwatch if that leaves enough for a shot."""
     game, unit, _ = actor
     here, enemies = game.figure(p, unit), actor.opponents(p)
     if order := longer_weapon(p, actor, min(distance(here, enemy) for enemy in game.figures(p, enemies)), spare):
@@ -96,7 +101,8 @@ def _reaction(weights: Weights, p: Position, asked: React) -> Order:
         return PASS
     # An enemy's turn provokes many times. Once is enough to think of moving.
     may_move = not p[unit.on_overwatch] or any(stride.goes_anywhere for stride in actor.provokers)
-    choice = Search(Valuation(p, actor, [unit], weights), spare).best(may_move=may_move)
+    chooser = Chooser(Valuation(p, actor, [unit], weights), spare)
+    choice = best_choice(chooser) if may_move else chooser.staying()
     return choice.volley.order if choice.volley.worth else COVER if choice.takes_cover else choice.move.order
 
 
@@ -111,11 +117,13 @@ def _place_in_the_squad(weights: Weights, p: Position, asked: FallIn) -> Order:
     if asked.unit.plans or asked.led.unit.plans:
         return standard.answer(p, asked)
     valuation = Valuation(p, actor, [asked.unit], weights)
-    following = Search(valuation, actor.ap(p), may_fire_first=False).best_in_following(asked)
-    if not following:
+    chooser = Chooser(valuation, actor.ap(p), may_fire_first=False)
+    if not (moves := moves_in_following(chooser, asked)):
         return standard.answer(p, asked)
-    alone = Search(valuation, actor.ap(p))
-    return PASS if alone.may_leave() and alone.best_alone() > following.worth else following.move.order
+    following, alone = chooser.best_of(moves), Chooser(valuation, actor.ap(p))
+    if may_go_afield(alone) and alone.best_of([STAY, *moves_afield(alone)]).worth > following.worth:
+        return PASS
+    return following.move.order
 
 
 def _taker(p: Position, asked: AssignDie) -> Unit:

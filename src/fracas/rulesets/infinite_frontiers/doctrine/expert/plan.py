@@ -114,10 +114,10 @@ class Plan:
         friends: Array = settled - of_movers
         return friends
 
-    def worth(self, places: Places, can_interact: Array) -> Array | float:
+    def worth(self, places: Places, can_interact: Array) -> Array:
         """What the movers add at each place, to whichever objective they serve best from there."""
         if not self._markers:
-            return 0.0
+            return np.zeros(len(places.posts))
         marches = self._marches(places.points[:, :, None], places.unit.radius, places.posts)
         marches = np.maximum(marches, _SHORTEST_MARCH * ~(self._is_held | can_interact[:, None]))
         presence = self._presence(marches / self._pace, self._rounds + self._has_a_turn)

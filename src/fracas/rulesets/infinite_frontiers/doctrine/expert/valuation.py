@@ -40,7 +40,7 @@ _OUT_OF_HARMS_WAY = 36
 class Standing(NamedTuple):
     """For each place."""
 
-    #: What it is worth to stand there, before any AP are spent.
+    #: What it is worth to stand there, before any AP are spent, and apart from the mission.
     worth: Array
     #: What Take Cover would add. It is 0 where that cannot be done.
     cover: Array
@@ -62,13 +62,11 @@ class Valuation:
         self._carried = Counter[str | None]()
         for goal in game.objectives.values():
             self._carried[p[goal.carrier]] += goal.vp
-        #: False spares the work of planning, where the unit is going nowhere.
-        self.compares_places = True
         self._unit_worths: dict[Unit, float] = {}
         self._hit_worths: dict[tuple[Unit, float], float] = {}
 
     @cached_property
-    def _plan(self) -> Plan:
+    def plan(self) -> Plan:
         return Plan(self.p, self.game, self.movers, self.weights)
 
     @cached_property
@@ -136,7 +134,7 @@ class Valuation:
         unit = self.actor.unit
         return max(1, price_of(self.p, unit, weapon_in_hand(self.p, unit) or Verb.MOVE))
 
-    def standing(self, p: Position, places: Places, has_moved: Array, can_interact: Array) -> Standing:
+    def standing(self, p: Position, places: Places, has_moved: Array) -> Standing:
         """The position is the one in which effects are read: it may suppose that the unit has moved."""
         unit, weights, nothing = self.actor.unit, self.weights, np.zeros(len(places.posts))
         needed = places.limited(places.to_hit + [TAKING_COVER * p[enemy.in_cover] for enemy in places.enemies])
@@ -158,8 +156,6 @@ class Valuation:
         has_later = bool(self.later_rounds or p[unit.rank])
         worth = weights["followers_fire"] * theirs + has_later * weights["later_fire"] * (best + theirs)
         worth += self._followers_watch(p, places)
-        if self.compares_places:
-            worth += self._plan.worth(places, can_interact)
         if has_later and (carried := self._carried[unit.name]):
             worth += weights["flight"] * carried * np.minimum(places.away.min(axis=1) / _OUT_OF_HARMS_WAY, 1)
         elif has_later and unit.weapons:
