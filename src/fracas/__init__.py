@@ -19,8 +19,10 @@ if TYPE_CHECKING:
     from fracas.analysis.results import Odds, Outcome
     from fracas.analysis.story import Event, Story, run
     from fracas.campaign.campaign import Campaign
+    from fracas.engine.topics import Topic
     from fracas.games.game import Game
     from fracas.games.questions import Option, Question, Stale
+    from fracas.games.standing import StandingAnswer
     from fracas.scenarios import Scenario, load
     from fracas.sweeps.comparison import Comparison, compare
     from fracas.sweeps.findings import Search
@@ -44,8 +46,10 @@ _LAZY = {
     "analysis.results": ("Odds", "Outcome"),
     "analysis.story": ("Event", "Story", "run"),
     "campaign.campaign": ("Campaign",),
+    "engine.topics": ("Topic",),
     "games.game": ("Game",),
     "games.questions": ("Option", "Question", "Stale"),
+    "games.standing": ("StandingAnswer",),
     "scenarios": ("Scenario", "load"),
     "sweeps.comparison": ("Comparison", "compare"),
     "sweeps.findings": ("Search",),
@@ -81,9 +85,11 @@ __all__ = [
     "Scenario",
     "Search",
     "Stale",
+    "StandingAnswer",
     "Story",
     "Sweep",
     "TooLarge",
+    "Topic",
     "Why",
     "advise",
     "advisor",

@@ -76,3 +76,17 @@ def test_verify_fails_a_changed_game_and_refuses_what_is_no_game(fracas):
     assert "duel.json: is not a saved game" in fracas("verify duel.json", 2)
     assert "no such file" in fracas("report lost.fracas", 2)
     assert "is not a file" in fracas("report .", 2)
+
+
+def test_standing_answers_by_post(fracas):
+    fracas("game new duel.json g.fracas --computer blue --seed 1")
+    next_question = fracas("game answer g.fracas --as red --id 1 2 --lasts always")
+    assert "Which stance?" in next_question
+    assert "--as red --id 2 ANSWER" in next_question
+    assert "should be written" in fracas("game standing g.fracas --as red guarded", 2)
+    moved = fracas("game standing g.fracas --as red BL-2=shy;guarded --lasts round --json")
+    assert moved["question"]["prompt"] == "Swing?"
+    assert "shy, or else guarded, this round" in fracas("game pending g.fracas --as red")
+    assert "guarded" not in fracas("game standing g.fracas --as blue") + fracas("game standing g.fracas --as gm")
+    assert "no standing answer 9" in fracas("game standing g.fracas --as red --withdraw 9", 2)
+    assert fracas("game standing g.fracas --as red --withdraw all --json")["standing_answers"] == []

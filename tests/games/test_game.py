@@ -56,6 +56,11 @@ def test_a_question_is_plain_data_and_a_forced_one_is_not_asked():
         "default": "yes",
         "hint": "",
         "decline": "",
+        "topic": "BL-3",
+        "subjects": ("Swing?",),
+        "excuse": "",
+        "point_verbs": (),
+        "piece_verbs": (),
     }
     assert game.preview("red", "NO").label == "Hold back"
     assert game.pending("red").id == 3

@@ -38,7 +38,7 @@ class PlainReferee(Referee):
 
     def __init__(self, battle, game):
         super().__init__(battle, self)
-        answers = [entry for entry in game._session.journal.standing.values() if isinstance(entry, Answer)]
+        answers = [entry for entry in game._session.journal.live.values() if isinstance(entry, Answer)]
         self.answers = iter(sorted(answers, key=lambda answer: [*map(int, answer.key.split("."))]))
         battle.fight(self)
 

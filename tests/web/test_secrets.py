@@ -19,6 +19,11 @@ SECRET = re.compile(rf"{PASSWORD}|\b48,?6[01]\d\b")
 BODIES = {
     "/preview": [{"answer": "99"}, {"answer": "99", "seat": "red"}],
     "/answer": [{"question": 2, "answer": "99"}],
+    "/standing-answers": [
+        {"give": [{"topic": "BL-1", "answers": ["99"], "condition": "red.purse > 7"}]},
+        {"give": [{"topic": "BL-1", "answers": ["99"], "subjects": ["How many chips, zanzibar?"]}]},
+        {"withdraw": [1]},
+    ],
     "/delegate": [{"question": 99, "span": "battle"}],
     "/undo": [{"revision": 99}],
     "/consent": [{"to": "red", "agrees": False}],

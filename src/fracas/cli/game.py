@@ -27,6 +27,7 @@ from fracas.cli.seats import (
     seat_named,
     start_game,
 )
+from fracas.cli.standing import FORM, ids_named, read_standing, standing_items, topic_items
 from fracas.engine import Note, Sheet
 from fracas.engine.forces import Care
 from fracas.errors import BadInput
@@ -35,6 +36,7 @@ from fracas.files.paths import parse_assignment
 from fracas.games.entries import Player, Span
 from fracas.games.game import Game
 from fracas.games.questions import named
+from fracas.games.standing import Lasting
 from fracas.reports import Document, Format, Heading, Item
 from fracas.reports.document import printable
 
@@ -42,6 +44,8 @@ app = App(name="game", help="Play by post: one command for each move.\n\nExample
 
 QuestionId = Annotated[int, Parameter(name="--id", help="The id of the question, as `pending` gave it.")]
 Reason = Annotated[str, Parameter(help="Shown to everyone who is told of the change.")]
+
+_OPTIONS_IN_BRIEF = 8
 
 
 @app.command(sort_key=0)
@@ -94,7 +98,7 @@ def pending(game: GameFile, /, *, seat: Viewer = None, format: ReportFormat = "t
             asked = question.to_dict() if question else None
             print_json(
                 {
-                    **_standing(opened, None if seat is None else viewer),
+                    **_progress(opened, None if seat is None else viewer),
                     "question": asked,
                     "view": opened.view(viewer).to_dict(),
                 }
@@ -111,11 +115,17 @@ def _print_turn(game: Game, path: str, seat: str | None, format: Format) -> None
     # The last round too, since a new one may have begun straight after the seat's last move.
     items: list[Item] = items_of(events[rounds[-2] if len(rounds) > 1 else 0 :])
     items += [Heading("Now"), *game.view(seat).blocks, Note(status(game, seat))]
-    if question := game.pending(seat):
-        who = as_typed(seat, game.seats)
-        command = f"fracas game answer {shlex.quote(Path(path).name if format != 'text' else path)} --as {who}"
-        items += [*question_items(question), Note(f"Question {question.id}: {command} --id {question.id} ANSWER")]
+    items += standing_items(game, seat) if game.standing_answers(seat) and not game.over else []
+    items += _asking(game, path if format == "text" else Path(path).name, seat)
     print_document(Document(game.title, f"As {named(seat)} sees it. {game.notice}".strip(), items), format)
+
+
+def _asking(game: Game, path: str, seat: str | None, most: int | None = None) -> list[Item]:
+    if not (question := game.pending(seat)):
+        return []
+    command = f"fracas game answer {shlex.quote(path)} --as {as_typed(seat, game.seats)} --id {question.id} ANSWER"
+    shown = question_items(question, most=most, for_all="see `fracas game pending`")
+    return [*shown, Note(f"Question {question.id}: {command}")]
 
 
 @app.command(sort_key=2)
@@ -126,18 +136,53 @@ def answer(
     seat: Actor,
     question: QuestionId,
     words: Annotated[str, Parameter(help="Any words of the player's, to mix into the dice.")] = "",
+    lasts: Annotated[Lasting | None, Parameter(help="Make it a standing answer, for so long.")] = None,
+    condition: Annotated[str, Parameter(name="--while", help="Make it a standing answer while this holds.")] = "",
     as_json: AsJson = False,
 ) -> None:
-    """Answer a seat's pending question, and print its receipt.
+    """Answer a seat's pending question, and print its receipt and its next question.
 
     Example: `fracas game answer vesta.fracas --as red --id 1 yes`
     """
     with open_game(game) as opened:
-        receipt = opened.act(actor := seat_named(seat, opened.seats), question, " ".join(text), words=words)
-        _done(opened, f"Recorded, with receipt {receipt}.", as_json, actor, receipt=receipt)
+        actor = seat_named(seat, opened.seats)
+        receipt = opened.act(actor, question, " ".join(text), words=words, lasts=lasts, condition=condition)
+        _moved(opened, game, f"Recorded, with receipt {receipt}.", as_json, actor, receipt=receipt)
 
 
 @app.command(sort_key=3)
+def standing(
+    game: GameFile,
+    /,
+    *given: Annotated[str, Parameter(name="answer", help=f"`{FORM}`")],
+    seat: Actor,
+    lasts: Annotated[Lasting, Parameter(help="How long these answers stand.")] = "always",
+    withdraw: Annotated[list[str] | None, Parameter(metavar="NUMBER", help="Or `all`. May be repeated.")] = None,
+    format: ReportFormat = "text",
+    as_json: AsJson = False,
+) -> None:
+    """Give or withdraw a seat's standing answers. With no change, list them and what a round may ask.
+
+    Example: `fracas game standing vesta.fracas --as crew "flee = no" "roll-over = no"`
+    """
+    with open_game(game) as opened:
+        actor = seat_named(seat, opened.seats)
+        if given or withdraw:
+            answers = [read_standing(text, lasts) for text in given]
+            receipt = opened.stand(actor, *answers, withdraw=ids_named(withdraw or [], opened, actor))
+            kept = opened.standing_answers(actor)
+            lines = "".join(f"\n{each.id}) {each}" for each in kept)
+            details = {"receipt": receipt, "standing_answers": list(map(asdict, kept))}
+            _moved(opened, game, f"Recorded, with receipt {receipt}.{lines}", as_json, actor, **details)
+        elif as_json:
+            kept, topics = opened.standing_answers(actor), opened.topics(actor)
+            print_json({"standing_answers": list(map(asdict, kept)), "topics": list(map(asdict, topics))})
+        else:
+            items = [*standing_items(opened, actor), *topic_items(opened, actor), Note(f"Write each as {FORM}")]
+            print_document(Document(opened.title, f"For the eyes of {named(actor)}.", items), format)
+
+
+@app.command(sort_key=4)
 def delegate(
     game: GameFile,
     span: Annotated[Span, Parameter(help="How far doctrine plays.")],
@@ -153,10 +198,10 @@ def delegate(
     """
     with open_game(game) as opened:
         opened.delegate(actor := seat_named(seat, opened.seats), question, span)
-        _done(opened, f"Doctrine finishes this {span}.", as_json, actor)
+        _moved(opened, game, f"Doctrine finishes this {span}.", as_json, actor)
 
 
-@app.command(sort_key=4)
+@app.command(sort_key=5)
 def undo(game: GameFile, /, *, seat: Actor, as_json: AsJson = False) -> None:
     """Take back a seat's last move, or ask to. The game master takes back anybody's.
 
@@ -164,10 +209,11 @@ def undo(game: GameFile, /, *, seat: Actor, as_json: AsJson = False) -> None:
     """
     with open_game(game) as opened:
         undone = opened.undo(actor := seat_named(seat, opened.seats))
-        _done(opened, "Taken back." if undone else "Not taken back yet: see `fracas game consent`.", as_json, actor)
+        message = "Taken back." if undone else "Not taken back yet: see `fracas game consent`."
+        _moved(opened, game, message, as_json, actor)
 
 
-@app.command(sort_key=5)
+@app.command(sort_key=6)
 def consent(
     game: GameFile,
     /,
@@ -185,7 +231,7 @@ def consent(
         _done(opened, "Taken back." if undone else "Refused." if refuse else "Agreed.", as_json, actor)
 
 
-@app.command(sort_key=6)
+@app.command(sort_key=7)
 def override(
     game: GameFile,
     change: Annotated[str | None, Parameter(metavar="PATH=VALUE", help="A part, and its new value.")] = None,
@@ -230,7 +276,7 @@ def _list_overrides(game: Game, as_json: bool) -> None:
         print_document(Document(game.title, f"For the game master's eyes. Version {game.version}.", sheets))
 
 
-@app.command(sort_key=7)
+@app.command(sort_key=8)
 def assign(
     game: GameFile,
     seat: Annotated[str, Parameter(help="A seat, or `gm`.")],
@@ -249,7 +295,7 @@ def assign(
         _done(opened, "Assigned.", as_json)
 
 
-@app.command(sort_key=8)
+@app.command(sort_key=9)
 def export(game: GameFile, /, *, seat: Viewer = None, as_json: AsJson = True) -> None:
     """Print a game as readable JSON: all of it, or what one seat knows.
 
@@ -259,7 +305,7 @@ def export(game: GameFile, /, *, seat: Viewer = None, as_json: AsJson = True) ->
         print(json.dumps(opened.export(seat_named(seat, opened.seats)), indent=2))
 
 
-@app.command(sort_key=9)
+@app.command(sort_key=10)
 def survivors(
     game: GameFile,
     /,
@@ -286,7 +332,7 @@ def survivors(
         sys.stdout.write(sequel.text)
 
 
-@app.command(sort_key=10)
+@app.command(sort_key=11)
 def update(game: GameFile, /, *, as_json: AsJson = False) -> None:
     """Save an old game's position under today's rules. Its next move does so anyway.
 
@@ -296,13 +342,22 @@ def update(game: GameFile, /, *, as_json: AsJson = False) -> None:
         _done(opened, opened.update(), as_json)
 
 
-def _standing(game: Game, viewer: str | None) -> dict[str, object]:
+def _progress(game: Game, viewer: str | None) -> dict[str, object]:
     request, waiting = game.undo_request, game.waiting_as_seen_by(viewer)
     return {"over": game.over, "waiting_for": waiting, "undo_asked_by": request.seat if request else None}
 
 
+def _moved(game: Game, path: str, message: str, as_json: bool, seat: str | None, **details: object) -> None:
+    """As `_done`, with the seat's next question."""
+    question = game.pending(seat)
+    _done(game, message, as_json, seat, question=question.to_dict() if question else None, **details)
+    if question and not as_json:
+        print()
+        print_document(Document("", "", _asking(game, path, seat, _OPTIONS_IN_BRIEF)))
+
+
 def _done(game: Game, message: str, as_json: bool, viewer: str | None = None, **details: object) -> None:
     if as_json:
-        print_json(details | _standing(game, viewer))
+        print_json(details | _progress(game, viewer))
     else:
         print(printable(f"{message}\n{status(game, viewer)}"))

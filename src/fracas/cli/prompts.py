@@ -8,7 +8,10 @@ from fracas.reports import Heading, Item
 from fracas.reports.document import percent
 
 
-def question_items(question: Question, *, numbered: bool = False, most: int | None = None) -> list[Item]:
+def question_items(
+    question: Question, *, numbered: bool = False, most: int | None = None, for_all: str = "type options"
+) -> list[Item]:
+    """With only the `most` options that come first, `for_all` says how to see the rest."""
     rule = f" [{question.rule}]" if question.rule else ""
     items: list[Item] = [Heading(f"{named(question.seat)}: {question.prompt}{rule}", 2)]
     if question.kind != "decision":
@@ -28,8 +31,9 @@ def question_items(question: Question, *, numbered: bool = False, most: int | No
     used = [any(column) for column in zip(*rows, strict=True)]
     cells = tuple(tuple(cell for cell, wanted in zip(row, used, strict=True) if wanted) for row in rows)
     items.append(Sheet("", ("",) * sum(used), cells))
-    more = [f"There are {left} more: type options."] if (left := len(question.options) - len(rows)) else []
-    if notes := [*more, *([f"You may also write: {question.hint}"] if question.hint else [])]:
+    more = f"There are {left} more: {for_all}." if (left := len(question.options) - len(rows)) else ""
+    hint = f"You may also write: {question.hint}" if question.hint else ""
+    if notes := list(filter(None, (question.excuse, more, hint))):
         items.append(Note("\n".join(notes)))
     return items
 

@@ -3,17 +3,19 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import cast
+from typing import cast, get_args
 
 from fracas.analysis.story import Event, items_of
 from fracas.cli.output import print_document
 from fracas.cli.prompts import question_items, status
+from fracas.cli.standing import FORM, ids_named, read_standing, standing_items, topic_items, with_condition
 from fracas.engine import Note, Sheet, registry
 from fracas.errors import BadInput, unknown
 from fracas.files.faces import parse_faces
 from fracas.games.entries import Span
 from fracas.games.game import Game
 from fracas.games.questions import Question, named
+from fracas.games.standing import Lasting, StandingAnswer
 from fracas.reports import Document, Heading, Item
 from fracas.reports.document import printable
 
@@ -22,6 +24,9 @@ _CLEAR_SCREEN_AND_SCROLLBACK = "\x1b[H\x1b[2J\x1b[3J"
 _HELP = (
     ("Enter", "take the answer in brackets"),
     ("an answer", "as it is listed, or by its number"),
+    ("always ANSWER [while CONDITION]", "answer so now, and whenever this is asked again"),
+    ("orders [always|next-round]", "answer all of this round's questions at once, or every round's"),
+    ("standing, withdraw NUMBER|all", "list your standing answers, or withdraw some"),
     ("options", "list every option"),
     ("view", "show the forces again"),
     ("log", "tell the whole battle so far"),
@@ -152,11 +157,7 @@ class Terminal:
             raise BadInput(unknown("command", name, self._commands(question)))
         if command and line.casefold() not in map(str.casefold, answers):
             return command(rest.strip())
-        if _can_number(question) and re.fullmatch(r"[0-9]{1,6}", line) and 1 <= int(line) <= len(answers):
-            line = answers[int(line) - 1]
-        if {"yes", "no"} <= set(answers):
-            line = {"y": "yes", "n": "no"}.get(line.casefold(), line)
-        self._game.act(question.seat, question.id, line or question.default)
+        self._game.act(question.seat, question.id, _answer_meant(question, line))
         return None
 
     def _commands(self, question: Question) -> dict[str, Callable[[str], None]]:
@@ -171,9 +172,36 @@ class Terminal:
             "luck": lambda _: _show(*game.luck(viewer)._document().items),
             "undo": lambda _: self._undo(question),
             "auto": lambda span: game.delegate(question.seat, question.id, cast(Span, span.casefold() or "step")),
+            "always": lambda rest: self._always(question, *with_condition(rest)),
+            "orders": lambda lasts: self._take_orders(question.seat, cast(Lasting, lasts.casefold() or "round")),
+            "standing": lambda _: _show(*standing_items(game, question.seat)),
+            "withdraw": lambda ids: self._withdraw(question.seat, ids.replace(",", " ").split()),
             "gm": self._as_game_master,
             "quit": lambda _: self._quit(),
         }
+
+    def _always(self, question: Question, line: str, condition: str) -> None:
+        self._game.act(question.seat, question.id, _answer_meant(question, line), lasts="always", condition=condition)
+
+    def _take_orders(self, seat: str | None, lasts: Lasting) -> None:
+        """They are given together, since the first could set the round going."""
+        if lasts not in get_args(Lasting):
+            raise BadInput(unknown("length of time", lasts, get_args(Lasting)))
+        advice = Note(f"Write one on each line, as {FORM}\nEnd with an empty line.")
+        _show(*standing_items(self._game, seat), *topic_items(self._game, seat), advice)
+        orders: list[StandingAnswer] = []
+        while line := input("order> ").strip():
+            try:
+                self._game.check_standing(seat, *orders, order := read_standing(line, lasts))
+                orders.append(order)
+            except BadInput as error:
+                say(f"Refused: {error}")
+        if orders:
+            self._game.stand(seat, *orders)
+
+    def _withdraw(self, seat: str | None, ids: list[str]) -> None:
+        self._game.stand(seat, withdraw=ids_named(ids, self._game, seat))
+        _show(*standing_items(self._game, seat))
 
     def _quit(self) -> None:
         if self._hides:
@@ -245,6 +273,15 @@ class Terminal:
 
 def _agrees(question: str) -> bool:
     return input(printable(f"{question} [y/N] ")).strip().casefold() in ("y", "yes")
+
+
+def _answer_meant(question: Question, line: str) -> str:
+    answers = [option.answer for option in question.options]
+    if _can_number(question) and re.fullmatch(r"[0-9]{1,6}", line) and 1 <= int(line) <= len(answers):
+        return answers[int(line) - 1]
+    if {"yes", "no"} <= set(answers):
+        line = {"y": "yes", "n": "no"}.get(line.casefold(), line)
+    return line or question.default
 
 
 def _can_number(question: Question) -> bool:

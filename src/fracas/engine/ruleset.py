@@ -20,6 +20,7 @@ from fracas.engine.sketch import Sketch
 from fracas.engine.stakes import Stakes
 from fracas.engine.state import Part, Position, State
 from fracas.engine.table import Board
+from fracas.engine.topics import Topic
 from fracas.errors import BadInput
 
 Value = int | float | str | bool
@@ -88,6 +89,10 @@ class Battle(ABC):
     def sees_turn(self, seat: str, other: str | None) -> bool:
         """Whether a seat may know that the game is waiting for another."""
         return True
+
+    def topics(self, p: Position, seat: str) -> Iterable[Topic]:
+        """The questions that a round may put to a seat, from what it knows, so that it can answer them beforehand."""
+        return ()
 
     def headlines(self) -> Sequence[Headline]:
         """The few facts that odds lead with."""

@@ -68,7 +68,7 @@ def _supposed(session: Session, seat: str, pending: Pending | None) -> Moment | 
     journal, battle, now = session.journal, session.battle, session.present()
     if journal.ending or journal.unstirred():
         return None
-    heard = (n for n, entry in reversed(journal.standing.items()) if isinstance(entry, e.Told) and entry.reaches(seat))
+    heard = (n for n, entry in reversed(journal.live.items()) if isinstance(entry, e.Told) and entry.reaches(seat))
     table = _Supposing(session, seat, next(heard, 0), goes_on=pending is not None).play()
     reached = next((each for each in table.waiting if each.answerer == seat), None)
     if table.unfit or table.moment.is_over or (reached and reached.prompt) != (pending and pending.prompt):
@@ -103,7 +103,7 @@ class _Supposing(Replay):
 def bookmarks_by_round(session: Session, seat: str | None) -> list[tuple[str, Bookmark]]:
     """Each is at the first roll or open decision of its round."""
     marks = []
-    for number, entry in list(session.journal.standing.items()):
+    for number, entry in list(session.journal.live.items()):
         if isinstance(entry, e.Told) and entry.kind == Kind.HEADING and entry.reaches(seat):
             then = session.as_it_stood(number)
             marks += [] if then.unfit else [(entry.text, Bookmark(session.scenario, Moment(then.moment.trail)))]

@@ -14,6 +14,7 @@ from fracas.engine.throws import Thrown
 SPECTATOR = "(spectator)"
 
 Player = Literal["person", "computer", "advisor"]
+Decider = Literal["person", "standing answer", "doctrine", "advisor"]
 Span = Literal["step", "round", "battle"]
 
 _FIGURES = {kind.__name__.lower(): kind for kind in (*get_args(Block), *get_args(Shape))}
@@ -106,8 +107,24 @@ class _Answer(_Entry):
 
 class Decided(_Answer):
     type: Literal["decision"] = "decision"
-    by: Literal["person", "doctrine", "advisor"]
+    by: Decider
     answer: str
+    #: The id of the standing answer that gave it or, if a person did, that was given with it.
+    standing: int | None = None
+    #: For a person's answer: what kind of question it was, about what, and some of the options.
+    topic: str = ""
+    subjects: tuple[str, ...] = ()
+    offered: tuple[str, ...] = ()
+
+    @property
+    def is_choice(self) -> bool:
+        """Whether a person made it, then or beforehand. Other seats are never shown which."""
+        return self.by in ("person", "standing answer")
+
+    @property
+    def answerer(self) -> str | None:
+        """A choice that is the game master's is stored under the side that it is about."""
+        return None if self.closes == (None,) else self.seat
 
     @property
     def reply(self) -> str:
@@ -222,6 +239,27 @@ class Delegated(_Entry):
     span: Span
 
 
+class Standing(Record):
+    """A standing answer, as `StandingAnswer` explains it."""
+
+    id: int
+    topic: str
+    answers: tuple[str, ...]
+    subjects: tuple[str, ...] = ()
+    condition: str = ""
+    #: The only round that it is for, by the count of the headings that its seat has heard.
+    round: int | None = None
+
+
+class StandingChanged(_Entry):
+    """A seat withdraws some standing answers, and gives others. It is no play, so it outlasts an undo."""
+
+    type: Literal["standing"] = "standing"
+    seat: str | None
+    withdrawn: tuple[int, ...] = ()
+    given: tuple[Standing, ...] = ()
+
+
 class Requested(_Entry):
     """A seat asks to take back its last move."""
 
@@ -245,6 +283,8 @@ class Undone(_Entry):
     restores: int | None = None
     #: Whether the events stay in the story, as they do when a step starts again.
     keeps_story: bool = False
+    #: The change to standing answers that was made with the move, and goes with it.
+    standing_change: int | None = None
 
 
 class Scene(Record):
@@ -269,7 +309,7 @@ class Ended(_Entry):
 Answer = Decided | Rolled
 #: What an undo can take back.
 Play = Decided | Rolled | Told | Changed | Delegated | Paused | Ended
-Entry = Play | Seated | Stirred | Remarked | Requested | Consented | Undone | Opened | Reopened
+Entry = Play | Seated | StandingChanged | Stirred | Remarked | Requested | Consented | Undone | Opened | Reopened
 
 _ANY_ENTRY = Annotated[Entry, Field(discriminator="type")]
 

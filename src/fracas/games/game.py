@@ -4,15 +4,16 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any, Final, Self
+from typing import Any, Final, Literal, Self
 
 from fracas.analysis.story import Event, Story
 from fracas.engine.forces import Care
 from fracas.engine.moments import Moment
 from fracas.engine.referee import TypedDice
 from fracas.engine.seeds import checked_seed
+from fracas.engine.topics import Topic
 from fracas.errors import BadInput
-from fracas.games import moves, overrides, store, telling, undoing
+from fracas.games import instructing, moves, overrides, standing, store, telling, undoing
 from fracas.games.bookmark import Bookmark, bookmark_in, bookmarks_by_round
 from fracas.games.database import Database
 from fracas.games.entries import SPECTATOR, Player, Span
@@ -22,6 +23,7 @@ from fracas.games.overrides import Rewind
 from fracas.games.parts import listing
 from fracas.games.questions import Option, Question, Stale
 from fracas.games.session import Outdated, Session
+from fracas.games.standing import Lasting, StandingAnswer
 from fracas.games.telling import View
 from fracas.games.undoing import UndoRequest
 from fracas.games.verification import Verdict, verify
@@ -57,6 +59,7 @@ class Game:
         path: PathName | None = None,
         *,
         players: Mapping[str, Player] | None = None,
+        game_master: Literal["person", "computer"] = "person",
         level: str | None = None,
         typed_dice: Iterable[str | None] = (),
         seed: int | None = None,
@@ -67,6 +70,7 @@ class Game:
 
         A seat is a `person` unless `players` makes it the `computer` or the `advisor`. Seats in `typed_dice` type in
         their own. With `stir`, no die is rolled until each person has given some words to mix into the dice.
+        `game_master` says who takes the choices that the rules leave to one.
         `level` names the doctrine by which the computer plays any seat, in place of the scenario's `[doctrines]`.
         """
         loaded = load(scenario)
@@ -81,7 +85,7 @@ class Game:
         if "advisor" in players.values() and advisor is None:
             raise BadInput("a seat is to be played by the advisor, but none was given")
         for seat in dict.fromkeys((*session.terms.seats, None, *players, *typed)):
-            player = "person" if seat is None else players.get(seat, "person")
+            player = game_master if seat is None else players.get(seat, "person")
             session.journal.add(moves.seated(session, seat, player, seat in typed))
         with game._writing():
             session.present()
@@ -149,6 +153,11 @@ class Game:
             return {seat: journal.seated[seat].player for seat in self.seats}
 
     @property
+    def game_master(self) -> Player:
+        with self._session.reading() as journal:
+            return journal.seated[None].player
+
+    @property
     def typed_dice(self) -> tuple[str | None, ...]:
         with self._session.reading() as journal:
             return tuple(seat for seat, seated in journal.seated.items() if seated.typed_dice)
@@ -209,13 +218,56 @@ class Game:
         with self._session.reading():
             return moves.preview(self._session, seat, answer)
 
-    def act(self, seat: str | None, question: int, answer: str, *, words: str = "") -> str:
-        """Answer the question with this id, and play on. `words` are stirred into the dice. Gives a receipt."""
-        seat = self._seat(seat)
+    def act(
+        self,
+        seat: str | None,
+        question: int,
+        answer: str,
+        *,
+        words: str = "",
+        lasts: Lasting | None = None,
+        condition: str = "",
+    ) -> str:
+        """Answer the question with this id, and play on. `words` are stirred into the dice. Gives a receipt.
+
+        With `lasts` or a `condition`, it becomes a standing answer too.
+        """
+        seat, kept = self._seat(seat), None
         with self._writing():
-            receipt = moves.answer(self._session, seat, question, answer, words, "person")
+            if lasts or condition:
+                kept = instructing.keep(self._session, seat, question, answer, lasts or "always", condition)
+            receipt = moves.answer(self._session, seat, question, answer, words, standing=kept)
         self.play_on()
         return receipt
+
+    def topics(self, seat: str | None) -> tuple[Topic, ...]:
+        """The questions that a round is likely to bring a seat."""
+        seat = self._seat(seat)
+        with self._reading_as(seat):
+            return instructing.topics(self._session, seat)
+
+    def standing_answers(self, seat: str | None) -> tuple[StandingAnswer, ...]:
+        """A seat's own. The game master's are those to the game master's questions."""
+        seat = self._seat(seat)
+        with self._reading_as(seat):
+            return standing.listed(self._session.journal, seat)
+
+    def stand(self, seat: str | None, *answers: StandingAnswer, withdraw: Iterable[int] = ()) -> str:
+        """Give standing answers and withdraw others by id, at any time and all at once. Gives a receipt.
+
+        If a new one answers the seat's question, play goes on.
+        """
+        seat = self._seat(seat)
+        with self._writing():
+            receipt = instructing.change(self._session, seat, answers, tuple(withdraw))
+        self.play_on()
+        return receipt
+
+    def check_standing(self, seat: str | None, *answers: StandingAnswer) -> None:
+        """Raise whatever `stand` would of these answers, without giving them."""
+        seat = self._seat(seat)
+        with self._session.reading():
+            instructing.checked(self._session, seat, answers)
 
     def delegate(self, seat: str | None, question: int, span: Span) -> None:
         """Let doctrine decide for a seat, and the game roll for it, to the end of this `step`, `round` or `battle`."""
@@ -237,7 +289,7 @@ class Game:
             answer = self._advisor(self, question)  # It may think for seconds, so nothing is locked meanwhile.
             try:
                 with self._writing():
-                    moves.answer(self._session, question.seat, question.id, answer, "", "advisor")
+                    moves.answer(self._session, question.seat, question.id, answer, by="advisor")
             except Stale:
                 continue
 

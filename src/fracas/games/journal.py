@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -83,6 +83,8 @@ class Journal:
         self.seated: dict[str | None, e.Seated] = {}
         self.stirred: set[str | None] = set()
         self.closed: Counter[str | None] = Counter()
+        #: Every standing answer that a seat has ever given. Its id is its place, from 1.
+        self.ever_standing: defaultdict[str | None, list[e.Standing]] = defaultdict(list)
         self.drawn = 0
         # The dice hang on what people have said, and not on the seals: whoever holds the file could reword an entry
         # until its seal gave good dice.
@@ -90,7 +92,7 @@ class Journal:
         self.opening = e.Opened(rules="", scenes=())
         #: Who asks for an undo, and then those who have agreed.
         self.undo_backers: list[str | None] = []
-        self._restand([])
+        self._sort_out([])
 
     @property
     def seal(self) -> str:
@@ -121,8 +123,8 @@ class Journal:
         self.entries.append(entry)
         self.closed.update(entry.closes)
         self._note(entry)
-        if isinstance(entry, e.Play | e.Remarked | e.Seated):
-            self._stand(len(self.entries), entry)
+        if isinstance(entry, e.Play | e.Remarked | e.Seated | e.StandingChanged):
+            self._keep(len(self.entries), entry)
 
     def up_to(self, length: int) -> "Journal":
         """The journal as it was when it had so many entries."""
@@ -146,13 +148,13 @@ class Journal:
         self._mix = hashlib.sha256(f"{self._mix}\n{text}".encode()).hexdigest()
 
     def between(self, after: int, before: int | None = None) -> Iterator[tuple[int, e.Entry]]:
-        """The entries that stand, with their numbers."""
+        """The live entries, with their numbers."""
         numbers = range(max(after, 0) + 1, before or len(self.entries) + 1)
-        return ((number, self.standing[number]) for number in numbers if number in self.standing)
+        return ((number, self.live[number]) for number in numbers if number in self.live)
 
     @property
     def _last_pause(self) -> e.Paused | None:
-        return cast(e.Paused, self.standing[self.pauses[-1]]) if self.pauses else None
+        return cast(e.Paused, self.live[self.pauses[-1]]) if self.pauses else None
 
     @property
     def rules(self) -> str:
@@ -166,9 +168,9 @@ class Journal:
         return {n: self.entries[n - 1] for n in pause.spare if 0 < n <= len(self.entries)}, pause.spare_depth
 
     def rolls(self) -> list[RollTold]:
-        """Those that stand."""
+        """Those that are live."""
         rolls: list[RollTold] = []
-        for number, entry in self.standing.items():
+        for number, entry in self.live.items():
             if isinstance(entry, e.Rolled):
                 rolls.append(RollTold(number, entry, []))
             elif isinstance(entry, e.Told) and entry.kind == Kind.ROLL and rolls:
@@ -176,6 +178,15 @@ class Journal:
                 if not tellings or (not entry.game_master and entry.dice == tellings[0].dice):
                     tellings.append(entry)
         return rolls
+
+    def round_of(self, seat: str | None) -> int:
+        """Whatever comes before the first heading counts as the first round."""
+        return max(1, self.headings[seat])
+
+    def in_force(self, seat: str | None) -> list[e.Standing]:
+        """A seat's standing answers for the present round. They rest while a program plays the seat."""
+        standing = self.standing[seat].values() if self.seated[seat].player == "person" else ()
+        return [each for each in standing if each.round in (None, self.round_of(seat))]
 
     def people(self) -> list[str]:
         return [seat for seat, seated in self.seated.items() if seat is not None and seated.player == "person"]
@@ -189,14 +200,14 @@ class Journal:
     def _note(self, entry: e.Entry) -> None:
         match entry:
             case e.Seated():
-                if self.has_begun and entry.player != "person" and entry.seat in self.people():
-                    self.handovers.add(len(self.entries))
-                self.seated[entry.seat] = entry
+                self._seat(entry)
             case e.Stirred():
                 self.stirred.add(entry.seat)
                 self._mix_in(entry.words)
             case e.Decided():
                 self._mix_in(entry.answer)
+            case e.StandingChanged():
+                self.ever_standing[entry.seat] += entry.given
             case e.Opened():
                 self.opening = entry
             case e.Rolled(by="stream", copy_of=None):
@@ -208,32 +219,49 @@ class Journal:
             case e.Consented():
                 self.undo_backers = [*self.undo_backers, entry.seat] if entry.agrees else []
             case e.Undone():
-                taken = {n: each for n, each in self.between(entry.start - 1) if _takes_back(entry, each)}
-                standing = self.standing | self.taken_back.get(entry.restores or 0, {})
-                self.taken_back[len(self.entries)] = taken
-                self._restand((number, standing[number]) for number in sorted(standing.keys() - taken.keys()))
+                self._take_back(entry)
         if isinstance(entry, e.Play | e.Undone | e.Seated):
             self.undo_backers = []
 
-    def _restand(self, standing: Iterable[tuple[int, e.Entry]]) -> None:
+    def _seat(self, entry: e.Seated) -> None:
+        if self.has_begun and entry.player != "person" and entry.seat in self.people():
+            self.handovers.add(len(self.entries))
+        self.seated[entry.seat] = entry
+
+    def _take_back(self, undo: e.Undone) -> None:
+        taken = {n: each for n, each in self.between(undo.start - 1) if _takes_back(undo, each)}
+        live = self.live | self.taken_back.get(undo.restores or 0, {})
+        if isinstance(live.get(change := undo.standing_change or 0), e.StandingChanged):
+            del live[change]
+        self.taken_back[len(self.entries)] = taken
+        self._sort_out((number, live[number]) for number in sorted(live.keys() - taken.keys()))
+
+    def _sort_out(self, live: Iterable[tuple[int, e.Entry]]) -> None:
         #: The entries that no undo has taken back, by number. The rest of these attributes sort them by kind.
-        self.standing: dict[int, e.Entry] = {}
+        self.live: dict[int, e.Entry] = {}
         self.pauses: list[int] = []
         self.has_begun = self.is_overridden = False
         self.delegated: dict[str | None, e.Span] = {}
+        self.standing: defaultdict[str | None, dict[int, e.Standing]] = defaultdict(dict)
+        self.headings: Counter[str | None] = Counter()
         self.ending: e.Ended | None = None
-        for number, entry in standing:
-            self._stand(number, entry)
+        for number, entry in live:
+            self._keep(number, entry)
 
-    def _stand(self, number: int, entry: e.Entry) -> None:
-        self.standing[number] = entry
+    def _keep(self, number: int, entry: e.Entry) -> None:
+        self.live[number] = entry
         match entry:
             case e.Paused():
                 self.pauses.append(number)
             case e.Told():
+                if entry.kind == Kind.HEADING:
+                    self.headings.update(filter(entry.reaches, self.seated))
                 for seat, span in list(self.delegated.items()):
                     if span in _SPANS_ENDED_BY.get(entry.kind, ()) and entry.reaches(seat):
                         del self.delegated[seat]
+            case e.StandingChanged():
+                kept = {id: each for id, each in self.standing[entry.seat].items() if id not in entry.withdrawn}
+                self.standing[entry.seat] = kept | {each.id: each for each in entry.given}
             case e.Changed():
                 self.is_overridden = True
             case e.Delegated():

@@ -7,6 +7,7 @@ from fracas.engine.pausing import Pending
 from fracas.engine.referee import Throw
 from fracas.errors import BadInput, IllegalAnswer, unknown
 from fracas.games import entries as e
+from fracas.games.pointing import clickable
 from fracas.games.questions import (
     ROLL_FOR_ME,
     Option,
@@ -19,11 +20,12 @@ from fracas.games.questions import (
     typed_faces,
 )
 from fracas.games.session import Session
+from fracas.games.writer import shown_in
 
 RECEIPT_LENGTH = 20
 
 
-def _check_asked(session: Session, seat: str | None, question: int | None) -> None:
+def check_asked(session: Session, seat: str | None, question: int | None) -> None:
     session.check_seat(seat)
     if seat not in session.waiting_for():
         raise Stale("the battle is over" if session.journal.ending else f"nothing is being asked of {named(seat)} now")
@@ -32,12 +34,13 @@ def _check_asked(session: Session, seat: str | None, question: int | None) -> No
 
 
 def preview(session: Session, seat: str | None, text: str) -> Option:
-    _check_asked(session, seat, None)
+    check_asked(session, seat, None)
     text = checked_text(text, "the answer")
     if (pending := session.pending(seat)) is None:
         return Option(text, text)
     if not isinstance(pending.wanted, Throw):
-        return option_of(pending.wanted, pending.wanted.understand(text))
+        decision = clickable(pending.wanted, session.battle, session.present(), seat)
+        return option_of(decision, decision.understand(text))
     if text.casefold() == ROLL_FOR_ME:
         return Option(ROLL_FOR_ME, "Roll for me")
     faces = typed_faces(text, pending.wanted)
@@ -46,22 +49,28 @@ def preview(session: Session, seat: str | None, text: str) -> Option:
 
 
 def answer(
-    session: Session, seat: str | None, question: int, text: str, words: str, by: Literal["person", "advisor"]
+    session: Session,
+    seat: str | None,
+    question: int,
+    text: str,
+    words: str = "",
+    by: Literal["person", "advisor"] = "person",
+    standing: int | None = None,
 ) -> str:
-    """Record an answer and play on. Gives its receipt."""
-    _check_asked(session, seat, question)
+    """Record an answer and play on. Gives its receipt. `standing` is the standing answer that was given with it."""
+    check_asked(session, seat, question)
     journal, text, words = session.journal, checked_text(text, "the answer"), checked_text(words, "the words")
-    pending, moment = session.pending(seat), session.present().moment
+    pending, now = session.pending(seat), session.present()
     journal.renew_secret()
     if words:
         journal.add(e.Stirred(seat=seat, words=words))
     if pending is None and not text:
         raise IllegalAnswer("give at least one word")
     entry = _entry(session, pending, text, by) if pending else e.Stirred(seat=seat, words=text)
-    journal.add(entry.model_copy(update={"closes": (seat,)}))
+    journal.add(entry.model_copy(update={"closes": (seat,)} | ({"standing": standing} if standing else {})))
     receipt = journal.seal[:RECEIPT_LENGTH]
     if pending:
-        session.advance(moment)
+        session.advance(now.moment, shown=shown_in(now))
     session.present()
     return receipt
 
@@ -69,14 +78,14 @@ def answer(
 def _entry(session: Session, pending: Pending, text: str, by: Literal["person", "advisor"]) -> e.Answer:
     wanted = pending.wanted
     if not isinstance(wanted, Throw):
-        return decision_entry(pending.key, wanted, wanted.understand(text), by)
+        return decision_entry(pending.key, wanted, wanted.spell(wanted.understand(text)), by)
     if text.casefold() == ROLL_FOR_ME:
         return roll_entry(pending.key, wanted, session.journal.draw(wanted.roll.dice), "stream")
     return roll_entry(pending.key, wanted, typed_faces(text, wanted), "person")
 
 
 def delegate(session: Session, seat: str | None, question: int, span: e.Span) -> None:
-    _check_asked(session, seat, question)
+    check_asked(session, seat, question)
     if span not in get_args(e.Span):
         raise BadInput(unknown("span", span, get_args(e.Span)))
     if session.journal.unstirred():

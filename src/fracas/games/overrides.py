@@ -59,7 +59,7 @@ def rewind_from(session: Session, start: int, viewer: str | None) -> Rewind:
 
 
 def _is_choice(entry: e.Entry) -> TypeGuard[e.Decided]:
-    return isinstance(entry, e.Decided) and entry.by == "person"
+    return isinstance(entry, e.Decided) and entry.is_choice
 
 
 def override_part(session: Session, path: str, text: str, reason: str) -> None:

@@ -3,18 +3,22 @@
 import re
 import unicodedata
 from dataclasses import asdict, dataclass
+from itertools import islice
 from typing import Any, Literal
 
 from fracas.engine import Decision, Roll
 from fracas.engine.dice import Faces
 from fracas.engine.referee import Throw
 from fracas.engine.throws import can_show, total_will_do
+from fracas.engine.topics import subjects_of, topic_of
 from fracas.errors import IllegalAnswer
-from fracas.games.entries import Decided, Rolled
+from fracas.games.entries import Decided, Decider, Rolled
+from fracas.games.pointing import verbs_before
 
 MAX_TEXT_LENGTH = 2_000
 #: The answer that has typed dice rolled by the game after all.
 ROLL_FOR_ME = "roll"
+_MOST_OFFERS_KEPT = 24
 
 
 class Stale(IllegalAnswer):
@@ -51,6 +55,14 @@ class Question:
     hint: str = ""
     #: If the default takes it for granted that the seat goes ahead, as with an attack: the answer that does not.
     decline: str = ""
+    #: For a standing answer: what kind of decision it is, and whom or what it is about.
+    topic: str = ""
+    subjects: tuple[str, ...] = ()
+    #: Why the standing answer that was meant for it has not been given.
+    excuse: str = ""
+    #: What `hint` lets a click on the board mean: the verbs that take a point, and those that take a piece's name.
+    point_verbs: tuple[str, ...] = ()
+    piece_verbs: tuple[str, ...] = ()
     #: In a campaign, the fight, move or mission that it belongs to, and the last that the seat has heard of that.
     about: str = ""
     so_far: tuple[str, ...] = ()
@@ -73,17 +85,33 @@ def decision_question(number: int, decision: Decision[Any]) -> Question:
     default = option_of(decision, decision.doctrine())
     if all(option.answer != default.answer for option in options):
         options.insert(0, default)
+    point_verbs = verbs_before("X,Y", decision.hint)
     return Question(
         id=number,
         seat=None if decision.is_game_masters else decision.seat,
         kind="decision",
         rule=decision.rule,
         prompt=decision.prompt,
-        options=tuple(options),
+        options=_each_move_once(options, default, point_verbs),
         default=default.answer,
         hint=decision.hint or ("any other legal answer" if decision.parse else ""),
         decline=_decline(decision) if decision.is_premise else "",
+        topic=topic_of(decision),
+        subjects=subjects_of(decision),
+        point_verbs=point_verbs,
+        piece_verbs=verbs_before("NAME", decision.hint),
     )
+
+
+def _each_move_once(options: list[Option], default: Option, verbs: tuple[str, ...]) -> tuple[Option, ...]:
+    """Two ways to write a move to one point, such as towards two things in a line, are one option."""
+    distinct: dict[object, Option] = {}
+    for option in options:
+        verb = option.answer.partition(" ")[0]
+        move = (verb, option.point) if option.point and verb in verbs else option.answer
+        if move not in distinct or option.answer == default.answer:
+            distinct[move] = option
+    return tuple(distinct.values())
 
 
 def _decline(decision: Decision[Any]) -> str:
@@ -147,11 +175,13 @@ def roll_entry(key: str, throw: Throw, faces: Faces, by: Literal["stream", "pers
     )
 
 
-def decision_entry(
-    key: str, decision: Decision[Any], choice: object, by: Literal["person", "doctrine", "advisor"]
-) -> Decided:
-    answer = decision.spell(choice)
-    return Decided(key=key, seat=decision.seat, rule=decision.rule, prompt=decision.prompt, by=by, answer=answer)
+def decision_entry(key: str, decision: Decision[Any], answer: str, by: Decider) -> Decided:
+    entry = Decided(key=key, seat=decision.seat, rule=decision.rule, prompt=decision.prompt, by=by, answer=answer)
+    if by != "person":
+        return entry
+    # What is offered beside a hint is a shortlist, and of no use in another position.
+    offered = () if decision.parse else tuple(map(decision.spell, islice(decision.options(), _MOST_OFFERS_KEPT)))
+    return entry.model_copy(update={"topic": topic_of(decision), "subjects": subjects_of(decision), "offered": offered})
 
 
 def checked_text(text: str, what: str) -> str:

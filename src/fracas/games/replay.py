@@ -18,7 +18,7 @@ from fracas.games.journal import Journal
 
 
 class Stretch(NamedTuple):
-    """The standing entries between two numbers, and the moment at which they begin."""
+    """The live entries between two numbers, and the moment at which they begin."""
 
     moment: Moment
     after: int

@@ -1,8 +1,9 @@
 """A game while it is open: its journal, kept in step with its file, and the moment at which its battle stands."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import replace
 from typing import Any
 
 from fracas.analysis.story import facts_known_to
@@ -21,9 +22,11 @@ from fracas.games.database import Database
 from fracas.games.format_1 import as_format_1_read_it
 from fracas.games.journal import Header, Journal, digests
 from fracas.games.pauses import Pauses, rules_version
+from fracas.games.pointing import clickable
 from fracas.games.questions import Question, decision_question, roll_question, words_question
 from fracas.games.replay import Replay, Stretch, overridden, replayed
-from fracas.games.writer import Spare, Writer, needs_a_person, scenes
+from fracas.games.standing import reply_to
+from fracas.games.writer import Spare, Writer, needs_a_person, scenes, shown_in
 from fracas.scenarios.loading import Scenario, battle_of, from_data
 
 UNLOADABLE = (
@@ -226,7 +229,7 @@ class Session:
             return self._start_again(table.moment, table.unfit, 0)
         if table.waiting and all(needs_a_person(journal, pending) for pending in table.waiting):
             return self._arrive(table)
-        return self.advance(table.moment)
+        return self.advance(table.moment, shown=shown_in(table))
 
     def _start_again(self, moment: Moment, start: int, depth: int) -> None:
         journal = self.journal
@@ -236,13 +239,15 @@ class Session:
         self.pauses.write(moment, spare)
         self.advance(moment, spare)
 
-    def advance(self, moment: Moment, spare: Spare | None = None, dice: DiceSource | None = None) -> None:
+    def advance(
+        self, moment: Moment, spare: Spare | None = None, dice: DiceSource | None = None, shown: Collection[str] = ()
+    ) -> None:
         """Play on from a moment, with the answers that have been added since, until a person is needed."""
         journal, battle = self.journal, self.battle
         journal.renew_secret()
         spare = spare or Spare(*journal.spare or ({}, 0))
         while True:
-            table = Writer(battle, journal, moment, spare, dice).play()
+            table = Writer(battle, journal, moment, spare, dice, shown).play()
             table.stamp()
             moment = table.moment
             if moment.is_over or not spare.has_change_due:
@@ -310,5 +315,8 @@ class Session:
         if isinstance(pending.wanted, Throw):
             return roll_question(number, seat, pending.wanted)
         if seat not in self._questions:
-            self._questions[seat] = decision_question(number, pending.wanted)
+            now = self.present()
+            question = decision_question(number, clickable(pending.wanted, self.battle, now, seat))
+            excuse = reply_to(pending, self.journal.in_force(seat), self.battle, now).excuse
+            self._questions[seat] = replace(question, excuse=excuse)
         return self._questions[seat]

@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from fracas.analysis.story import Event, Story, facts_known_to
@@ -15,6 +15,7 @@ from fracas.games.journal import Journal
 from fracas.games.questions import named
 from fracas.games.replay import Replay, Stretch, replayed
 from fracas.games.session import Outdated, Session
+from fracas.games.standing import listed
 from fracas.games.store import GAME
 from fracas.reports import Document, Reportable
 
@@ -97,8 +98,8 @@ def _before_entry(session: Session, number: int) -> Position:
 
 def _heard(session: Session, seat: str | None) -> dict[int, e.Told | e.Remarked]:
     """A seat's story, by the numbers of its entries."""
-    standing = session.journal.standing.items()
-    return {n: entry for n, entry in standing if isinstance(entry, e.Told | e.Remarked) and entry.reaches(seat)}
+    live = session.journal.live.items()
+    return {n: entry for n, entry in live if isinstance(entry, e.Told | e.Remarked) and entry.reaches(seat)}
 
 
 def event_of(entry: e.Told | e.Remarked) -> Event:
@@ -172,6 +173,11 @@ def _dice_note(journal: Journal, seed: int | None) -> str:
     return f"{note}; some dice typed in" if has_typed else note
 
 
+def _decision_data(entry: e.Decided, viewer: str | None) -> dict[str, Any]:
+    by = "person" if entry.is_choice and viewer not in (None, entry.answerer) else entry.by
+    return {"seat": entry.seat, "rule": entry.rule, "prompt": entry.prompt, "answer": entry.answer, "by": by}
+
+
 def export(session: Session, seat: str | None) -> dict[str, Any]:
     journal, header = session.journal, session.journal.header
     told = story(session, seat).to_dict()
@@ -191,10 +197,11 @@ def export(session: Session, seat: str | None) -> dict[str, Any]:
         ],
         **told,
         "decisions": [
-            {"seat": entry.seat, "rule": entry.rule, "prompt": entry.prompt, "answer": entry.answer, "by": entry.by}
-            for entry in journal.standing.values()
+            _decision_data(entry, seat)
+            for entry in journal.live.values()
             if isinstance(entry, e.Decided) and seat in (None, entry.seat)
         ],
+        "standing_answers": [asdict(each) for each in listed(journal, seat)],
     }
     if seat is None:
         data["scenario"] = header.terms.scenario

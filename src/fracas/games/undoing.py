@@ -47,7 +47,7 @@ def undo(session: Session, seat: str | None, revision: int | None) -> bool:
     elif any(_is_override(entry) and _is_told(journal, n, seat) for n, entry in journal.between(start)):
         raise BadInput("the game master has stepped in since then, so only the game master can undo")
     elif _is_still_secret(session, start):
-        journal.add(e.Undone(start=start, only=seat, closes=(seat,)))
+        journal.add(e.Undone(start=start, only=seat, standing_change=_made_with(journal, start), closes=(seat,)))
         session.present()
     elif _is_free(session, seat, start):
         _take_back(session, start, seat, "")
@@ -85,7 +85,7 @@ def _take_back(session: Session, start: int, seat: str | None, remark: str) -> N
     move, since = journal.entries[start - 1], [entry for _, entry in journal.between(start)]
     is_roll_override = isinstance(move, e.Rolled) and _is_override(move)
     restores = max(number for number in journal.taken_back if number < start) if is_roll_override else None
-    journal.add(e.Undone(start=start, restores=restores, closes=closes))
+    journal.add(e.Undone(start=start, restores=restores, standing_change=_made_with(journal, start), closes=closes))
     if not journal.ending:
         journal.renew_secret()
     if isinstance(move, e.Seated):
@@ -102,11 +102,19 @@ def _take_back(session: Session, start: int, seat: str | None, remark: str) -> N
                 override_part(session, change.path, change.value, "as before the undo")
 
 
+def _made_with(journal: Journal, move: int) -> int | None:
+    """The entry in which a move was made a standing answer. Left in force, it would make the mistake again."""
+    entry = journal.entries[move - 1]
+    if not (isinstance(entry, e.Decided) and entry.standing and entry.copy_of is None):
+        return None
+    return next(number for number in range(move, 0, -1) if isinstance(journal.entries[number - 1], e.StandingChanged))
+
+
 def _last_move(session: Session, seat: str | None) -> int:
     """Handing a seat to the computer is a move too. The game master may take back anybody's, and an override."""
     session.settle()
     journal = session.journal
-    for number, entry in reversed(journal.standing.items()):
+    for number, entry in reversed(journal.live.items()):
         if seat is None and _is_override(entry):
             return number
         if isinstance(entry, e.Seated):

@@ -28,6 +28,7 @@ from fracas.games.pauses import Pauses, marks_kept, rules_version
 from fracas.games.questions import named
 from fracas.games.replay import Replay, Stretch, is_answer_to, refusal_of, replayed
 from fracas.games.session import scenario_of
+from fracas.games.standing import reply_to
 from fracas.reports import Document, Reportable
 from fracas.scenarios.loading import battle_of
 
@@ -148,7 +149,11 @@ def _flaw_in_answer(journal: Journal, answer: e.Answer) -> str | None:
         original = journal.entries[answer.copy_of - 1] if 0 < answer.copy_of <= len(journal.entries) else None
         restored = {name: getattr(original, name, None) for name in ("copy_of", "closes", "prompt", "key")}
         return None if answer.model_copy(update=restored) == original else f"differs from entry {answer.copy_of}"
-    if not isinstance(answer, e.Rolled) or answer.by == "game master":
+    if isinstance(answer, e.Decided):
+        in_force = journal.in_force(answer.answerer) if answer.answerer in journal.seated else []
+        is_unfounded = answer.by == "standing answer" and all(each.id != answer.standing for each in in_force)
+        return "is put down to a standing answer that was not in force" if is_unfounded else None
+    if answer.by == "game master":
         return None
     if answer.modifiers:
         return "has a modifier that no game master gave"
@@ -187,9 +192,17 @@ class _Audit(Replay):
             if isinstance(answer, e.Answer) and is_answer_to(pending, answer):
                 if refusal := refusal_of(pending, answer):
                     raise _Difference(self.journal, number, f"the rules refuse it: {refusal}")
+                if isinstance(answer, e.Decided) and not self._is_as_instructed(pending, answer):
+                    raise _Difference(self.journal, number, "its standing answer does not say so")
                 del self.script[number]
                 return answer.reply
         return None
+
+    def _is_as_instructed(self, pending: Pending, answer: e.Decided) -> bool:
+        if answer.by != "standing answer" or answer.copy_of is not None:
+            return True
+        cited = [each for each in self.journal.ever_standing[pending.answerer] if each.id == answer.standing]
+        return reply_to(pending, cited, self.battle, self.snapshot()).answer == answer.answer
 
 
 def _differences(journal: Journal) -> Iterator[tuple[int, int, str]]:
@@ -241,7 +254,7 @@ def _other_rules(journal: Journal, after: int, before: int) -> str | None:
     today = rules_version(terms.ruleset) if terms.ruleset in registry.ruleset_ids() else None
     if today == terms.rules:  # The commitment covers it, so a forger cannot plead old rules after the fact.
         return None
-    ends = (journal.standing.get(number, journal.opening if not number else None) for number in (after, before))
+    ends = (journal.live.get(number, journal.opening if not number else None) for number in (after, before))
     return next((end.rules for end in ends if isinstance(end, e.Paused | e.Opened) and end.rules != today), None)
 
 

@@ -1,6 +1,7 @@
 """Carries a battle on: rolls the dice, plays the computer's seats, and writes it all in the journal."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from fracas.analysis.story import facts_known_to
@@ -10,10 +11,15 @@ from fracas.engine.moments import Moment
 from fracas.engine.pausing import Pending
 from fracas.engine.referee import DiceSource, Throw
 from fracas.engine.throws import Thrown
+from fracas.engine.topics import subjects_of
 from fracas.games import entries as e
 from fracas.games.journal import Journal
 from fracas.games.questions import decision_entry, roll_entry
 from fracas.games.replay import Replay, Stretch, is_answer_to, refusal_of
+from fracas.games.standing import reply_to
+
+#: So that answers which cost nothing cannot go round for ever, a person is asked after this many.
+MOST_REPEATS_IN_A_ROUND = 50
 
 
 @dataclass
@@ -64,13 +70,23 @@ def _is_heading(entry: e.Entry) -> bool:
 
 
 class Writer(Replay):
-    """Plays on from the present until a person is needed. `dice` takes the place of the journal's own."""
+    """Plays on from the present until a person is needed. `dice` takes the place of the journal's own.
+
+    `shown` has the keys of the questions that people are looking at. No standing answer takes those from them.
+    """
 
     def __init__(
-        self, battle: Battle, journal: Journal, moment: Moment, spare: Spare, dice: DiceSource | None = None
+        self,
+        battle: Battle,
+        journal: Journal,
+        moment: Moment,
+        spare: Spare,
+        dice: DiceSource | None,
+        shown: Collection[str],
     ) -> None:
         super().__init__(battle, journal, Stretch(moment, len(journal.lines), len(journal.lines) + 1))
-        self._spare, self._dice = spare, dice
+        self._spare, self._dice, self._shown = spare, dice, shown
+        self._repeats: Counter[object] = Counter()
 
     def stamp(self) -> int:
         super().stamp()
@@ -82,6 +98,7 @@ class Writer(Replay):
         self.journal.add(told := e.Told.of(self.events[place]))
         if _is_heading(told):
             self._spare.begin_round()
+            self._repeats.clear()
 
     def reply(self, pending: Pending) -> str | Thrown | None:
         self.stamp()
@@ -90,18 +107,45 @@ class Writer(Replay):
                 del self.script[number]
                 return given.reply
         answer = self._spare.take(pending)
-        if not (answer or self._spare.has_change_due or needs_a_person(self.journal, pending, self._dice)):
-            answer = self._unattended(pending)
+        if not (answer or self._spare.has_change_due):
+            answer = self._by_standing_answer(pending)
+            if not (answer or needs_a_person(self.journal, pending, self._dice)):
+                answer = self._unattended(pending)
         if answer:
             self.journal.add(answer)
         return answer.reply if answer else None
 
+    def _by_standing_answer(self, pending: Pending) -> e.Decided | None:
+        if isinstance(decision := pending.wanted, Throw) or not (given := self.journal.in_force(pending.answerer)):
+            return None
+        # A seat's simultaneous answers are matched to its questions by their order.
+        if pending.key in self._shown or any(_is_ahead_of(pending, other) for other in self.waiting):
+            return None
+        reply = reply_to(pending, given, self.battle, self.snapshot())
+        if reply.by is None or reply.answer is None:
+            return None
+        self._repeats[repeated := (reply.by.id, pending.answerer, subjects_of(decision))] += 1
+        if self._repeats[repeated] > MOST_REPEATS_IN_A_ROUND:
+            return None
+        entry = decision_entry(pending.key, decision, reply.answer, "standing answer")
+        return entry.model_copy(update={"standing": reply.by.id, "closes": (pending.answerer,)})
+
     def _unattended(self, pending: Pending) -> e.Answer:
         if not isinstance(wanted := pending.wanted, Throw):
-            return decision_entry(pending.key, wanted, wanted.doctrine(), "doctrine")
+            return decision_entry(pending.key, wanted, wanted.spell(wanted.doctrine()), "doctrine")
         if self._dice:
             return roll_entry(pending.key, wanted, self._dice.faces(wanted), "person")
         return roll_entry(pending.key, wanted, self.journal.draw(wanted.roll.dice), "stream")
+
+
+def _is_ahead_of(pending: Pending, other: Pending) -> bool:
+    is_alike = (other.wanted.rule, other.wanted.seat) == (pending.wanted.rule, pending.wanted.seat)
+    return is_alike or other.answerer == pending.answerer
+
+
+def shown_in(table: Replay) -> set[str]:
+    """The key of each seat's question. Any other that waits has yet to be put."""
+    return set({pending.answerer: pending.key for pending in reversed(table.waiting)}.values())
 
 
 def needs_a_person(journal: Journal, pending: Pending, dice: DiceSource | None = None) -> bool:

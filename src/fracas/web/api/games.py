@@ -2,15 +2,17 @@
 
 from functools import partial
 from http import HTTPStatus
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
 import fracas
+from fracas.engine.topics import Topic
 from fracas.games.entries import Player, Span
 from fracas.games.game import Game
 from fracas.games.questions import Option
+from fracas.games.standing import Lasting, StandingAnswer
 from fracas.reports import Format
 from fracas.web.access import AsHost, AtGame, Playing
 from fracas.web.api.bodies import After, Body, OddsAsked, Public, ScenarioBody, Short, report_of
@@ -27,6 +29,7 @@ router = APIRouter()
 
 class NewGame(ScenarioBody):
     players: dict[Short, Player] = Field({}, description="A seat is a person unless named here")
+    game_master: Literal["person", "computer"] = Field("person", description="Who takes the choices left to one")
     level: Short | None = Field(None, description="How the computer plays: standard or expert")
     typed_dice: list[Short | None] = Field([], description="Seats that type in their dice; null is the game master")
     seed: int | None = Field(None, description="In place of a committed secret")
@@ -40,6 +43,21 @@ class Trial(Body):
 class Answer(Trial):
     question: int = Field(description="The id of the question being answered")
     words: str = Field("", description="To stir into the dice")
+    lasts: Lasting | None = Field(None, description="Make it a standing answer, for so long")
+    condition: str = Field("", description="Make it a standing answer while this holds")
+
+
+class Standing(Body):
+    topic: Short = Field(description="A question's topic, or the id of its rule")
+    answers: list[str] = Field(description="The first that is legal is given; `doctrine` and `ask` are always legal")
+    subjects: list[str] = Field([], description="Only for questions that have all of these")
+    condition: str = Field("", description="Only while this holds")
+    lasts: Lasting = "always"
+
+
+class StandingChange(Body):
+    give: list[Standing] = Field([], description="Each replaces any for the same questions, condition and time")
+    withdraw: list[int] = Field([], description="By their ids, in the game's state")
 
 
 class Receipt(BaseModel):
@@ -73,9 +91,7 @@ class AdviceAsked(Body):
 @router.post("", status_code=HTTPStatus.CREATED)
 async def create_game(body: NewGame, site: AsHost) -> Opened:
     """Start a game, and get a link for each seat, the game master and spectators."""
-    begin = partial(
-        playing.begin, upload=body.upload, **body.model_dump(include={"players", "level", "typed_dice", "seed", "stir"})
-    )
+    begin = partial(playing.begin, upload=body.upload, **body.model_dump(exclude={*ScenarioBody.model_fields}))
     opened = await open_room(site, "games", begin)
     if "advisor" in body.players.values():
         site.prompt_advisor(Room("games", opened.id))
@@ -120,7 +136,20 @@ async def preview_answer(body: Trial, guest: Playing) -> Option:
 @router.post("/{id}/answer")
 async def answer_question(body: Answer, guest: Playing) -> Receipt:
     """Answer your question. A second answer to it gets 409."""
-    return Receipt(receipt=await guest.change(Game.act, guest.seat, body.question, body.answer, words=body.words))
+    return Receipt(receipt=await guest.change(Game.act, guest.seat, **body.model_dump()))
+
+
+@router.get("/{id}/topics")
+async def list_topics(guest: Playing) -> tuple[Topic, ...]:
+    """The questions that a round is likely to bring you."""
+    return await guest.ask(Game.topics, guest.seat)
+
+
+@router.post("/{id}/standing-answers")
+async def change_standing_answers(body: StandingChange, guest: Playing) -> Receipt:
+    """Give standing answers and withdraw others, at any time. If a new one answers your question, play goes on."""
+    given = [StandingAnswer(**each.model_dump()) for each in body.give]
+    return Receipt(receipt=await guest.change(Game.stand, guest.seat, *given, withdraw=body.withdraw))
 
 
 @router.post("/{id}/delegate", status_code=HTTPStatus.NO_CONTENT)

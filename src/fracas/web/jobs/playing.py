@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import fracas
 from fracas.errors import Fault
@@ -25,6 +25,7 @@ def begin(
     path: Path,
     upload: Upload,
     players: Mapping[str, Player],
+    game_master: Literal["person", "computer"],
     level: str | None,
     typed_dice: Sequence[str | None],
     seed: int | None,
@@ -34,7 +35,15 @@ def begin(
     scenario = upload.load()
     with suppress(_Pause):
         Game.create(
-            scenario, path, players=players, level=level, typed_dice=typed_dice, seed=seed, stir=stir, advisor=_pause
+            scenario,
+            path,
+            players=players,
+            game_master=game_master,
+            level=level,
+            typed_dice=typed_dice,
+            seed=seed,
+            stir=stir,
+            advisor=_pause,
         ).close()
     return scenario.seats, scenario.warnings
 

@@ -1,6 +1,5 @@
 """A game's page. It arrives empty, since only its script knows the token, and fills itself from these fragments."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 from typing import Annotated
@@ -11,7 +10,6 @@ import fracas
 from fracas.analysis.story import items_of
 from fracas.engine import Block, Drawing, Note, registry
 from fracas.games.game import Game
-from fracas.reports import Entry
 from fracas.web.access import AtGame, Playing, RunningGame
 from fracas.web.jobs import odds
 from fracas.web.links import Chair
@@ -22,7 +20,7 @@ from fracas.web.workers import only
 ODDS_SECONDS = 6
 ADVICE_SECONDS = 4
 EVENTS_SHOWN = 150
-EVENTS_REPEATED = 3
+ALTERNATIVES_OFFERED = 8
 
 router = APIRouter()
 
@@ -62,10 +60,8 @@ def _drawn(game: Game, chair: Chair, snapshot: Snapshot, at: int | None, whole: 
         scene=scene,
         sheets=sheets,
         log=log,
-        latest=[item for item in log if isinstance(item, Entry)][-EVENTS_REPEATED:],
         earlier=len(told) - len(recent),
         closing=[block for block in snapshot.story.closing if not isinstance(block, Drawing)],
-        verbs=re.findall(r"(\w+) X,Y", state.question.hint) if state.question else [],
     )
 
 
@@ -98,6 +94,21 @@ async def luck_fragment(guest: AtGame) -> Part:
 async def more_fragment(guest: AtGame) -> Part:
     state = await guest.ask(game_state, guest.chair)
     return Part(html=render("parts/game-more", game=state, days=guest.site.limits.days_in_the_bin))
+
+
+@router.get("/fragments/games/{id}/orders")
+async def orders_fragment(guest: Playing) -> Part:
+    return await guest.ask(_orders, guest.chair)
+
+
+def _orders(game: Game, chair: Chair) -> Part:
+    with game.held_still():
+        state, topics, facts = (
+            game_state(game, chair),
+            game.topics(seat := chair.seat(Game.SPECTATOR)),
+            game.view(seat).facts,
+        )
+    return Part(html=render("parts/orders", game=state, topics=topics, facts=facts, most=ALTERNATIVES_OFFERED))
 
 
 @router.get("/fragments/games/{id}/overrides")

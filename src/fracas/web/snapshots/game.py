@@ -9,6 +9,7 @@ from fracas.engine import Block
 from fracas.games.entries import Player
 from fracas.games.game import Game
 from fracas.games.questions import Question
+from fracas.games.standing import StandingAnswer
 from fracas.games.undoing import UndoRequest
 from fracas.web.links import Chair, Role
 from fracas.web.news import tag_of
@@ -26,6 +27,7 @@ class GameState(BaseModel):
     role: Role
     seat: str | None = Field(description="Yours, if your role is seat")
     seats: list[Seat]
+    game_master: Player = Field(description="Who takes the choices that the rules leave to one")
     gm_typed_dice: bool = Field(description="Whether the game master types in the dice that belong to no seat")
     commitment: str
     over: bool
@@ -36,6 +38,7 @@ class GameState(BaseModel):
         description="null is the game master. A turn that is a secret from you is left out"
     )
     question: Question | None
+    standing_answers: tuple[StandingAnswer, ...] = Field(description="Your own")
     revision: int = Field(description="What an undo must quote")
     undo_request: UndoRequest | None
     undo_takes_back: str = Field(description="How much play that request would take back")
@@ -69,6 +72,7 @@ def _snapshot(game: Game, chair: Chair) -> Snapshot:
         role=chair.role,
         seat=chair.name or None,
         seats=[Seat(name=name, player=player, typed_dice=name in typed) for name, player in game.players.items()],
+        game_master=game.game_master,
         gm_typed_dice=None in typed,
         commitment=game.commitment,
         over=game.over,
@@ -77,6 +81,7 @@ def _snapshot(game: Game, chair: Chair) -> Snapshot:
         notice=game.notice,
         waiting_for=[] if outdated else list(game.waiting_as_seen_by(seat)),
         question=None if outdated else game.pending(seat),
+        standing_answers=game.standing_answers(seat),
         revision=game.revision(seat),
         undo_request=game.undo_request,
         undo_takes_back="" if rewind is None else str(rewind),

@@ -13,7 +13,7 @@ export class Board {
   #pointers = new Map();
   #dragged = 0;
 
-  /** `onClick` is given the point in the drawing's own units, and the name and title of what lies there. */
+  /** `onClick` is given the point in the drawing's own units, the name and title of what lies there, and `isPiece`. */
   constructor(card, onClick) {
     this.card = card;
     const listen = (type, handle) => on(type, "svg.drawing", (_, event) => handle(event), card);
@@ -45,10 +45,6 @@ export class Board {
     this.#look();
   }
 
-  names() {
-    return [...new Set(all("[data-name]", this.card).map((shape) => shape.dataset.name))];
-  }
-
   /** Pick out these named shapes, and mark these points. */
   highlight(names, points = []) {
     if (!this.svg) return;
@@ -75,7 +71,8 @@ export class Board {
       .filter((shape) => shape.parentNode === this.svg);
     const name = shapes.find((shape) => shape.dataset.name)?.dataset.name;
     const title = shapes.map((shape) => one("title", shape)?.textContent).find(Boolean);
-    return { x: x / scale, y: height - y / scale, name, title };
+    const isPiece = all(".piece, .faint-piece", this.svg).some((shape) => name && shape.dataset.name === name);
+    return { x: x / scale, y: height - y / scale, name, title, isPiece };
   }
 
   #drag(event) {

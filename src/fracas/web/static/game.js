@@ -5,6 +5,7 @@ import { act, closeSheet, confirmed, make, on, one, showSheet, toast } from "./p
 import { board, withdraw } from "./question.js";
 import * as seat from "./seat.js";
 import { offerLinks } from "./sharing.js";
+import { openOrders } from "./standing.js";
 import { EditStatus } from "./status.js";
 
 const [counsel, slider] = [one("#counsel"), one("#stepper input")];
@@ -27,7 +28,6 @@ function show(redraw) {
   if (changed.has("ask") && wasAnswering) {
     const isTyped = game.question && game.question.kind !== "decision";
     one(isTyped ? ".typed input" : ".ask .title")?.focus({ preventScroll: true });
-    one(".ask .title")?.scrollIntoView({ block: "nearest" });
   }
   if (!game.over && "at" in looking) {
     delete looking.at;
@@ -62,7 +62,6 @@ async function consult(doing, path) {
   } finally {
     waiting.remove();
   }
-  counsel.scrollIntoView({ block: "nearest", behavior: "smooth" });
 }
 
 /** The game master needs nobody's consent, so is told how much play would go, and asked. */
@@ -85,6 +84,8 @@ const actions = {
   refuse: consent(false),
   odds: () => consult("Working out the odds", "/odds"),
   advice: () => consult("Trying each choice", "/advice"),
+  dismiss: stopCounsel,
+  orders: openOrders,
   earlier() {
     looking.whole = true;
     seat.refresh();
@@ -111,10 +112,10 @@ on("input", "[data-assign]", (form) => statusOf(form).show("unsent"));
 act("submit", "[data-assign]", (form) =>
   seat.asSeen(form, async (tag) => {
     const [name, { player, typed_dice }] = [form.dataset.assign, form.elements];
-    const isHandedOver = player && player.value !== "person" && !player.selectedOptions[0].defaultSelected;
+    const isHandedOver = name && player.value !== "person" && !player.selectedOptions[0].defaultSelected;
     const question = `The computer plays ${name} from now on, and at once. If no person is left, it ends the battle.`;
     if (isHandedOver && !(await confirmed(question, "Hand it over"))) return;
-    const body = { seat: name || null, player: player?.value, typed_dice: typed_dice.checked };
+    const body = { seat: name || null, player: player.value, typed_dice: typed_dice.checked };
     await statusOf(form).during(seat.api("/assign", { tag, body }));
     await seat.open("/more");
     toast("Changed.");

@@ -48,7 +48,7 @@ on("input", "#seats select", seatTheHost);
 
 act("submit", "#seating", async () => {
   await editor.settled();
-  const { level, seed, stir, gm } = form.elements;
+  const { game_master, level, seed, stir, gm } = form.elements;
   const seatOf = (menu) => menu.dataset.seat;
   const people = menus().filter(isPerson);
   const typing = people.filter((menu) => menu.value === "typed").map(seatOf);
@@ -56,6 +56,7 @@ act("submit", "#seating", async () => {
   const { links } = await host(form, "/api/games", {
     ...editor.upload(),
     players: Object.fromEntries(menus().map((menu) => [seatOf(menu), isPerson(menu) ? "person" : menu.value])),
+    game_master: game_master.value || (place === "gm" ? "person" : "computer"),
     level: level.value || null,
     typed_dice: gm.checked ? [...typing, null] : typing,
     seed: seed.value || null,
@@ -63,7 +64,7 @@ act("submit", "#seating", async () => {
   });
   const mine = links.find((link) => place === (link.role === "seat" ? `seat ${link.seat}` : link.role));
   const others = people.length - Number(mine.role === "seat");
-  enter(mine, { showingLinks: others > 0 || (gm.checked && mine.role !== "gm") });
+  enter(mine, { showingLinks: others > 0 || (Boolean(gm.checked || game_master.value) && mine.role !== "gm") });
 });
 
 offerKey(form);

@@ -8,28 +8,14 @@ import { api, refresh, sent } from "./seat.js";
 const PAUSE = 300;
 const asked = () => one(".question");
 const questionId = () => Number(asked().dataset.question);
-const textOf = (button) => `${button.dataset.answer} ${one("span", button)?.textContent}`;
+const verbsIn = (list) => list.split(" ").filter(Boolean);
 let previews = 0;
 let typing;
 
 export const board = new Board(one(".scene"), pointAt);
 
-function mentions(text, name) {
-  const escaped = name.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
-  return new RegExp(`(?<![\\p{L}\\p{N}_-])${escaped}(?![\\p{L}\\p{N}_-])`, "u").test(text);
-}
-
-/** The shapes that an option is about, and where it leads. If its rule set does not say, go by its words. */
-function aboutOf(button) {
-  const { pieces, point } = JSON.parse(button.dataset.about);
-  const text = textOf(button);
-  const places = asked().dataset.verbs ? [...text.matchAll(/(-?\d+(?:\.\d+)?),(-?\d+(?:\.\d+)?)/g)] : [];
-  const shown = board.names().filter((name) => pieces.includes(name));
-  return {
-    pieces: shown.length ? shown : board.names().filter((name) => mentions(text, name)),
-    point: point ?? places.at(-1)?.slice(1).map(Number),
-  };
-}
+/** The shapes that an option is about, and the point that it leads to. */
+const aboutOf = (button) => JSON.parse(button.dataset.about);
 
 function light(button) {
   const { pieces, point } = button ? aboutOf(button) : { pieces: [], point: null };
@@ -56,33 +42,37 @@ export function withdraw() {
   light(null);
 }
 
-/** What each of these answers would mean or, if none is legal, why the first is not, after `excuse`. */
-async function preview(heading, answers, excuse) {
+/** Offer the `listed` buttons, and whichever of the answers are legal. With `explains`, say why the rest are not. */
+async function preview(heading, listed, answers, explains) {
   withdraw();
   const [mine, question] = [previews, asked()];
   const tried = await Promise.all(answers.map(meaningOf));
   if (mine !== previews || question !== asked()) return;
-  const legal = tried.filter((option) => option.answer);
-  const distinct = legal.filter((option) => option === legal.find(({ label }) => label === option.label));
-  if (distinct.length) offer(heading, ...distinct.map(optionButton));
-  else offer(heading, make("p", { className: "callout bad" }, excuse + tried[0].label));
+  const buttons = [...listed, ...tried.filter((option) => option.answer).map(optionButton)];
+  const labels = buttons.map((button) => one("span", button).textContent);
+  const distinct = buttons.filter((_, place) => labels.indexOf(labels[place]) === place);
+  const refusals = answers.flatMap((answer, place) => (tried[place].answer ? [] : `${answer}: ${tried[place].label}`));
+  const shown = explains ? refusals : refusals.slice(0, distinct.length ? 0 : 1);
+  if (!distinct.length && !shown.length) shown.push("None of your options is about this.");
+  offer(heading, ...shown.map((text) => make("p", { className: "callout bad" }, text)), ...distinct);
 }
 
 /** The option that an answer stands for or, as a label with no answer, why there is none. */
 const meaningOf = (answer) => api("/preview", { body: { answer } }).catch((error) => ({ label: explain(error) }));
 
-async function pointAt({ x, y, name, title }) {
-  const verbs = asked()?.dataset.verbs.split(" ").filter(Boolean) ?? [];
-  const options = all(".question > .options button");
-  const answering = options.filter((button) => name && mentions(button.dataset.answer, name));
-  const naming = answering.length ? answering : options.filter((button) => aboutOf(button).pieces.includes(name));
-  if (naming.length) {
-    withdraw();
-    offer(title ?? name, ...naming.map((button) => button.cloneNode(true)));
-  } else if (verbs.length) {
+async function pointAt({ x, y, name, title, isPiece }) {
+  if (!asked()) return void (title && toast(title));
+  const [pointVerbs, pieceVerbs] = [asked().dataset.pointVerbs, asked().dataset.pieceVerbs].map(verbsIn);
+  const options = all(".choices > .options button");
+  const listed = options.filter((button) => aboutOf(button).pieces.includes(name)).map((each) => each.cloneNode(true));
+  if (listed.length || isPiece) {
+    const isListed = (answer) => options.some((button) => button.dataset.answer === answer);
+    const answers = isPiece ? pieceVerbs.map((verb) => `${verb} ${name}`).filter((answer) => !isListed(answer)) : [];
+    await preview(title ?? name, listed, answers, true);
+  } else if (pointVerbs.length) {
     const point = `${x.toFixed(1)},${y.toFixed(1)}`;
-    const answers = verbs.map((verb) => `${verb} ${point}`);
-    await preview(`To ${point}`, answers, name ? `No option names ${name}, and nor can you go there: ` : "");
+    const answers = pointVerbs.map((verb) => `${verb} ${point}`);
+    await preview(`To ${point}`, [], answers, false);
   } else {
     return void (title && toast(title));
   }
@@ -98,7 +88,7 @@ async function move(path, body) {
   clearTimeout(typing);
   try {
     await api(path, { body: { question: questionId(), ...body } });
-    sent(one(".typed", question));
+    for (const form of all("form", question)) sent(form);
   } catch (error) {
     question.inert = false;
     if (error instanceof Refused && error.status === 409) refresh();
@@ -107,8 +97,18 @@ async function move(path, body) {
   }
 }
 
-act("click", "[data-answer]", (button) => move("/answer", { answer: button.dataset.answer }));
-act("submit", ".typed", (form) => move("/answer", { answer: form.elements.answer.value }));
+/** It becomes a standing answer too, if the form under the options says so. */
+function give(answer) {
+  const { lasts, condition } = one(".keep")?.elements ?? {};
+  if (lasts?.value !== "while") return move("/answer", { answer, lasts: lasts?.value || null });
+  if (condition.value.trim()) return move("/answer", { answer, condition: condition.value });
+  condition.focus();
+  toast("Write the condition first.", { bad: true });
+}
+
+act("click", "[data-answer]", (button) => give(button.dataset.answer));
+act("submit", ".typed", (form) => give(form.elements.answer.value));
+on("submit", ".keep", () => one(".choices > .options button").focus());
 act("click", "[data-delegate]", ({ dataset }) => {
   closeSheet();
   return move("/delegate", { span: dataset.delegate, question: Number(dataset.from) });
@@ -127,12 +127,12 @@ async function explainTyped(answer) {
 }
 
 for (const type of ["pointerover", "focusin"]) on(type, ".options button", light);
-on("pointerout", ".question > .options", () => light(one("#preview button[data-answer]")));
+on("pointerout", ".choices > .options", () => light(one("#preview button[data-answer]")));
 
 on("keydown", "body", (_, event) => {
   // Held down, it would answer question after question.
   if (event.repeat && event.key === "Enter") event.preventDefault();
   if (event.target.closest("input, select, textarea, dialog") || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (/^[1-9]$/.test(event.key)) all(".question > .options button")[event.key - 1]?.focus();
+  if (/^[1-9]$/.test(event.key)) all(".choices > .options button")[event.key - 1]?.focus();
   if (event.key === "Escape") withdraw();
 });
