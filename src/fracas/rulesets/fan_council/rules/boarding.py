@@ -45,9 +45,10 @@ def is_free_to_board(p: Position, unit: Unit) -> bool:
 def _boarding_party(p: Position, side: Side) -> Unit | None:
     """The unit in the fight with most marines."""
     line = p[side.fighting.line]
-    joining = (unit for unit in side.units if unit.listed.order != UnitOrder.HOLD and is_free_to_board(p, unit))
+    joining = (unit for unit in side.units if unit.listed.order != UnitOrder.HOLD)
     units = [unit for unit in joining if unit.type == UnitType.MARINES or (unit.listed.marines and line[unit.place])]
-    return max((unit for unit in units if marines_of(p, unit)), key=partial(marines_of, p), default=None)
+    able = (unit for unit in units if marines_of(p, unit) and is_free_to_board(p, unit))
+    return max(able, key=partial(marines_of, p), default=None)
 
 
 def _ships_in_the_fight(p: Position, side: Side) -> list[Unit]:

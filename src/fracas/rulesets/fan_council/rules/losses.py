@@ -6,7 +6,7 @@ from fractions import Fraction
 from fracas.engine import Board, Check, Position, Table, Teller, narration, step
 from fracas.rulesets.fan_council.rules.arithmetic import fp, scaled
 from fracas.rulesets.fan_council.rules.asks import SideAsk
-from fracas.rulesets.fan_council.rules.forces import declare, kind_of
+from fracas.rulesets.fan_council.rules.forces import declare
 from fracas.rulesets.fan_council.rules.state import Condition, Operation, Post, Ship, Side, Unit
 from fracas.rulesets.fan_council.rules.tables import TWO_D6
 from fracas.rulesets.fan_council.rules.terms import FIGHTS, SHIPS, Quality, UnitType
@@ -19,7 +19,8 @@ def reduced(condition: Condition, amount: int, fate: Ship = Ship.WRECKED, *, hul
     """A unit's other FP go before its hull, unless the hull is hit (FC-R19). A ship with no hull left meets `fate`."""
     left = condition.quarters - amount
     hull = max(0, condition.hull - amount) if hull_first else min(condition.hull, left)
-    return condition._replace(quarters=left, hull=hull, ship=fate if condition.hull and not hull else condition.ship)
+    ship = fate if condition.hull and not hull else condition.ship
+    return Condition(left, hull, condition.quality, ship, condition.post, condition.behind)
 
 
 class TakeLosses(SideAsk[Unit]):
@@ -75,7 +76,7 @@ def _tell_loss(t: Teller, unit: Unit, before: Condition, after: Condition, rule:
 def fails_survival(t: Board, side: Side, unit: Unit, amount: int) -> bool:
     """A ship's unit rolls when it is damaged but not wiped out (FC-43)."""
     condition = t[unit.condition]
-    if kind_of(unit, condition) not in SHIPS or amount == condition.quarters:
+    if unit.type not in SHIPS or condition.ship != Ship.AFLOAT or amount == condition.quarters:
         return False
     with t.acting(unit):
         return not t.roll(SURVIVAL, "FC-43", side.name, "Survival of {unit}", unit=unit)
