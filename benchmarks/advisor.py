@@ -46,7 +46,10 @@ def gain_in_one_game(example: str, seat: str, trials: int, seed: int) -> float:
         answer = fracas.advise(game, seat=seat, goal=f"winner={seat}", trials=trials, seed=luck).answer
         if answer != question.default:
             truth = Outlook(replace(bookmark_of(game, None), pending=bookmark_of(game, seat).pending), None)
-            future = partial(truth.sample, has_won, JUDGES_SEED + luck)
+
+            def future(n, answer, truth=truth, luck=luck):
+                return has_won(*truth.sample((answer,), f"{luck}/{n}"))
+
             gain += statistics.fmean(future(n, answer) - future(n, question.default) for n in range(JUDGING_TRIALS))
         game.act(seat, question.id, answer)
     return gain

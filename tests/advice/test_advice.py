@@ -4,6 +4,7 @@ import pytest
 
 import fracas
 from fracas.advice import ranking, verdict
+from fracas.advice.goals import Ending, Goal, Scores
 
 # Red may fire its one laser at a soft hull or a hard plate. Green has nothing to answer with.
 STANDOFF = {
@@ -30,7 +31,7 @@ def aimed_at(advice, card):
 
 def test_small_decisions_are_weighed_exactly():
     advice = fracas.advise(at_the_beams(), goal=KILL)
-    assert (advice.method, advice.seat) == ("exact", "red")
+    assert (advice.method, advice.play, advice.seat) == ("exact", "best", "red")
     assert advice.choices[0] == aimed_at(advice, "hull")
     assert [aimed_at(advice, card).estimate.value for card in ("hull", "plate")] == pytest.approx([4 / 6, 1 / 6])
     assert not aimed_at(advice, "plate").too_close_to_call
@@ -44,9 +45,16 @@ def test_least_turns_the_ranking_round():
     assert "Mean of cards_lost.green, least first" in advice.report()
 
 
+def test_a_fight_that_is_not_solved_may_still_have_exact_odds_by_doctrine(monkeypatch):
+    monkeypatch.setattr("fracas.advice.ranking.MOST_BRANCHES", 0.1)
+    advice = fracas.advise(at_the_beams(), goal=KILL)
+    assert (advice.method, advice.play) == ("exact", "doctrine")
+    assert aimed_at(advice, "hull").estimate.value == pytest.approx(4 / 6)
+
+
 @pytest.fixture
 def never_exact(monkeypatch):
-    monkeypatch.setattr("fracas.advice.outlook.Outlook.exactly", lambda *arguments: None)
+    monkeypatch.setattr("fracas.advice.ranking._in_time", lambda *arguments: None)
 
 
 def test_rollouts_agree_with_the_exact_figures_and_drop_clear_losers(never_exact):
@@ -74,11 +82,11 @@ def test_with_no_time_the_advice_is_doctrines_and_says_so(never_exact):
 def race(chances, trials, random):
     """The verdict and the intervals, for choices with these true chances. The first is the default."""
     true = {str(place): chance for place, chance in enumerate(chances)}
-    field = {answer: ranking.Scores([], [], True) for answer in true}
-    goal = ranking.Goal("winner=red", "red")
+    field = {answer: Scores([], True) for answer in true}
+    goal = Goal("winner=red", "red")
 
     def run(task):
-        return [[ranking.Ending(random.random() < true[answer], False) for answer in task[1]] for _ in task[0]]
+        return [[Ending(random.random() < true[answer], False) for answer in task[1]] for _ in task[0]]
 
     ranking._race(run, field, "0", goal, trials, 1)
     question = fracas.Question(id=1, seat="red", kind="decision", rule="", prompt="", default="0")
@@ -112,9 +120,9 @@ def test_an_attack_that_cannot_win_is_not_advised(exactly, request):
 
 
 def test_between_equal_chances_the_one_that_risks_less_is_advised():
-    scored = {"a": ranking.Scores([0.2], [0.7], True, True), "b": ranking.Scores([0.2], [0.1], True, True)}
+    scored = {"a": Scores([Ending(0.2, defeat=0.7)], True, True), "b": Scores([Ending(0.2, defeat=0.1)], True, True)}
     question = fracas.Question(id=1, seat="red", kind="decision", rule="", prompt="", default="a")
-    found = verdict.verdict_on(scored, question, ranking.Goal("winner=red", "red"))
+    found = verdict.verdict_on(scored, question, Goal("winner=red", "red"))
     assert (found.answer, found.grounds) == ("b", "safer")
 
 

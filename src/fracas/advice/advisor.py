@@ -4,12 +4,15 @@ import math
 from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, field
 from itertools import islice
+from random import Random
 from typing import Any, Literal
 
 from fracas.advice.attacking import fight_and_peace, whether_to_fight
+from fracas.advice.goals import Goal
 from fracas.advice.outlook import Outlook
+from fracas.advice.planning import in_turn, in_words, steps_of
 from fracas.advice.prospects import outlook_on
-from fracas.advice.ranking import Goal, scores
+from fracas.advice.ranking import scores
 from fracas.advice.verdict import REASONS, Grounds, verdict_on
 from fracas.analysis.derived import counted_stakes
 from fracas.analysis.intervals import Estimate
@@ -23,7 +26,8 @@ from fracas.games.bookmark import Bookmark, opening_of
 from fracas.games.game import Game, bookmark_of
 from fracas.games.questions import Question
 from fracas.names import named
-from fracas.reports import Bar, Bars, Document, Item, Reportable
+from fracas.reports import Bar, Bars, Document, Reportable
+from fracas.reports.document import percent
 from fracas.scenarios import Scenario, Source, load
 from fracas.scenarios.loading import battle_of
 
@@ -33,8 +37,12 @@ ADVISORS_SECONDS = 2.0
 MAX_TRIALS = 1_000_000
 _MOST_LISTED = 8
 
+#: How the battle goes on after each choice.
+Play = Literal["best", "doctrine", "evaluation"]
+
 # Without the decision there is not even a default to give, so finding it may take this long whatever was asked.
 _SECONDS_TO_FIND_THE_DECISION = 2.0
+_SECONDS_TO_WORD_THE_PLAN = 0.2
 
 
 @dataclass(frozen=True)
@@ -42,12 +50,14 @@ class Choice:
     #: As it is typed.
     answer: str
     label: str
-    #: The goal's chance or mean, if doctrine plays on from there.
+    #: The goal's chance or mean, with the plan that follows it.
     estimate: Estimate
     #: Whether it cannot be told from the best.
     too_close_to_call: bool
     #: The battles that the estimate rests on; None if it is exact.
     trials: int | None
+    #: Where best play picks by lot: how often it picks this.
+    share: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +77,11 @@ class Advice(Reportable):
     answer: str
     #: Why, as a word for programs. `reason` has it in a sentence.
     grounds: Grounds
+    play: Play
+    #: The advised answer, and what the seat should do next before any dice are rolled.
+    steps: tuple[str, ...]
+    #: Those steps, what they bring and what they risk, in a sentence.
+    plan: str
     _default: str = field(repr=False)
     _least: bool = field(repr=False)
     _is_a_seats: bool = field(default=True, repr=False)
@@ -87,6 +102,16 @@ class Advice(Reportable):
         """Why this answer is advised, above all where it does not have the best figure."""
         return REASONS[self.grounds]
 
+    @property
+    def basis(self) -> str:
+        """How the figures were reached."""
+        if self.play == "best":
+            return "Solved, with every side playing its best."
+        sampled = f"Sampled (seed {self.seed}), with 95% intervals that allow for the {len(self.choices)} choices."
+        judged = " Each battle is fought a round ahead, and then judged by the expert's estimate, which can be wrong."
+        others = " Other seats are taken to play by doctrine." * self._is_a_seats
+        return ("Exact odds." if self.method == "exact" else sampled) + judged * (self.play == "evaluation") + others
+
     def to_records(self) -> list[dict[str, Any]]:
         """A row for each choice, as `pandas.DataFrame` takes them."""
         rows = [asdict(choice) for choice in self.choices]
@@ -106,13 +131,16 @@ class Advice(Reportable):
             "grounds",
             "reason",
             "comparison",
+            "play",
+            "plan",
         )
-        return {name: getattr(self, name) for name in names} | {"choices": self.to_records()}
+        return {name: getattr(self, name) for name in names} | {"steps": [*self.steps], "choices": self.to_records()}
 
     def remark(self, choice: Choice) -> str:
         """What stands beside a choice's figure."""
         remarks = {
             f"{choice.trials or 0:,} battle{'' if choice.trials == 1 else 's'}": choice.trials,
+            f"pick it {percent(choice.share or 0)} of the time": choice.share,
             "advised": choice.answer == self.answer,
             "the default": choice.answer == self._default,
             "too close to call" if choice.trials else "tied": choice.too_close_to_call and choice.trials != 0,
@@ -128,10 +156,8 @@ class Advice(Reportable):
         )
         if self.grounds is Grounds.UNTRIED:
             return Document(self.title, "", [asked, advised])
-        sampled = f"Sampled (seed {self.seed}), with 95% intervals that allow for the {len(self.choices)} choices."
-        method = "Exact odds." if self.method == "exact" else sampled
-        items: list[Item] = [asked, self._table(), *map(Note, filter(None, (self._worth, self.comparison))), advised]
-        return Document(self.title, method + " Other seats are taken to play by doctrine." * self._is_a_seats, items)
+        notes = map(Note, filter(None, (self._worth, self.comparison)))
+        return Document(self.title, self.basis, [asked, self._table(), *notes, advised, Note(f"Plan: {self.plan}")])
 
     def _table(self) -> Bars | Sheet:
         title = self.goal + (", least first" if self._least else "")
@@ -194,11 +220,16 @@ def advise(
                 scored = scores(outlook, list(labels), question.default, aim, seed, trials, jobs)
     verdict = verdict_on(scored, question, aim)
     possible = {result for found in scored.values() for result in found.results}
+    advised, is_mixed = scored[verdict.answer], verdict.grounds is Grounds.MIXED
+    with within(_SECONDS_TO_WORD_THE_PLAN):
+        later = steps_of(outlook, advised.plan) if advised.steps is None else advised.steps
+    steps = in_words(question.prompt, verdict.answer, labels[verdict.answer]), *later
 
     def choice(answer: str) -> Choice:
         found = scored[answer]
         battles = None if found.exact or found.is_fixed else len(found.results)
-        return Choice(answer, labels[answer], found.estimate(len(scored), possible), answer in verdict.close, battles)
+        estimate, share = found.estimate(len(scored), possible), found.share if is_mixed else None
+        return Choice(answer, labels[answer], estimate, answer in verdict.close, battles, share)
 
     return Advice(
         ruleset=scenario.ruleset,
@@ -212,6 +243,9 @@ def advise(
         choices=tuple(map(choice, verdict.ranked)),
         answer=verdict.answer,
         grounds=verdict.grounds,
+        play="best" if advised.steps is not None else "evaluation" if advised.is_judged else "doctrine",
+        steps=steps,
+        plan=f"{in_turn(steps)}: {aim.prospect(outlook, advised)}." if advised.endings else "",
         _default=question.default,
         _least=bool(least),
         _is_a_seats=outlook.seat is not None,
@@ -222,7 +256,10 @@ def advise(
 
 def advisor(game: Game, question: Question) -> str:
     """Plays a seat: pass it to `Game.create` or `Game.open`."""
-    return advise(game, seat=question.seat, seconds=ADVISORS_SECONDS).answer
+    advice = advise(game, seat=question.seat, seconds=ADVISORS_SECONDS)
+    if mix := {choice.answer: choice.share for choice in advice.choices if choice.share}:
+        return Random(advice.seed).choices(list(mix), list(mix.values()))[0]
+    return advice.answer
 
 
 def _worth_of(stakes: Iterable[Stake]) -> str:

@@ -1,7 +1,8 @@
 """Sets attacking beside not attacking, where the rules have no such decision: the fight against no fight at all."""
 
+from fracas.advice.goals import Goal, Scores
 from fracas.advice.outlook import Outlook
-from fracas.advice.ranking import Goal, Scores, scores
+from fracas.advice.ranking import scores
 from fracas.analysis.workers import Jobs
 from fracas.games.questions import Option, Question
 
@@ -18,5 +19,5 @@ def whether_to_fight(seat: str) -> Question:
 def fight_and_peace(outlook: Outlook, goal: Goal, seed: int, trials: int | None, jobs: Jobs) -> dict[str, Scores]:
     """Without a fight, everything stays as it starts."""
     fight = scores(outlook, [FIGHT], FIGHT, goal, seed, trials, jobs)[FIGHT]
-    peace, battles = goal.reader(outlook)(outlook.facts, outlook.bookmark.moment), len(fight.results)
-    return {FIGHT: fight, HOLD: fight._replace(results=[peace.result] * battles, defeats=[0] * battles, is_fixed=True)}
+    peace, battles = goal.reader(outlook)(outlook.facts, outlook.bookmark.moment), len(fight.endings)
+    return {FIGHT: fight, HOLD: fight._replace(endings=[peace._replace(defeat=0)] * battles, is_fixed=True)}

@@ -8,6 +8,7 @@ from fracas.analysis.budget import Progress
 from fracas.analysis.chances import Method, scenario_odds
 from fracas.analysis.results import Odds
 from fracas.analysis.workers import Jobs
+from fracas.errors import BadInput
 from fracas.scenarios import Scenario, Source, load
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ def odds(
     seat: str | None = None,
     given: Iterable[str] = (),
     exact: bool = False,
+    best_play: bool = False,
     trials: int | None = None,
     precision: float | None = None,
     seed: int | None = None,
@@ -34,9 +36,17 @@ def odds(
 
     The odds are exact if that is quick, and sampled if not. `exact` insists, raising `TooLarge` past its budget;
     `trials` samples that many battles; `precision` samples, if need be, until chances are known within that.
+    With `best_play` every side takes its open decisions as well as can be done, which only a small fight allows.
     `jobs` is a number of processes or an executor, and never changes the answer. `progress` is told the share done.
     """
     method = Method.of(exact, trials, precision, seed)
+    if best_play:
+        from fracas.advice.best_play import best_play_odds
+        from fracas.advice.prospects import outlook_on
+
+        if trials or precision:
+            raise BadInput("best play is worked out exactly: leave out the trials and the precision")
+        return best_play_odds(outlook_on(scenario, seat), facts, given, progress)
     if seat is None and isinstance(scenario, Scenario | str | os.PathLike | Mapping):
         return scenario_odds(load(scenario), facts, method, given=given, jobs=jobs, progress=progress, answers=True)
     from fracas.advice.prospects import outlook_on, prospects  # A scenario's odds need not load saved games' code.

@@ -10,21 +10,21 @@ from random import Random
 from typing import Any, TypeVar, cast
 
 from fracas.advice.continuation import Continuation
+from fracas.advice.futures import Future, Imagined, Plan, Roller, Stopped
 from fracas.analysis.budget import Budget, OverBudget
-from fracas.engine import Battle, Board, Decision, Dice, Fact, Position, Roll, State, Total, Value
+from fracas.engine import Battle, Board, Dice, Fact, Position, Roll, State, Total, Value
 from fracas.engine.dice import Chances
 from fracas.engine.fitting import changed, fit
 from fracas.engine.moments import Mark, Moment
 from fracas.engine.referee import SingleBoard, draw
 from fracas.engine.resuming import Misfit, resume
-from fracas.errors import BadInput, IllegalAnswer
+from fracas.errors import BadInput
 from fracas.games.bookmark import Bookmark
 from fracas.scenarios.loading import Scenario, battle_of, from_data
 
 T = TypeVar("T")
 #: Reads what is wanted from a battle's end, given that battle's facts.
 Reader = Callable[[Mapping[str, Fact], Position], T]
-Roller = Callable[[Roll[Any], str, str | None], Any]
 
 _SEED_DIE = Total(Dice(1, 256))
 
@@ -65,7 +65,7 @@ class Outlook:
         return {name: fact for name, fact in facts.items() if name in known}
 
     @cached_property
-    def _certain(self) -> Moment | None:
+    def certain(self) -> Moment | None:
         """The moment that the seat supposes, unless its guesses take luck."""
         here = self.bookmark.moment
         if self.seat is None or here.is_over:
@@ -86,8 +86,8 @@ class Outlook:
     def _world(self, seed: str) -> tuple[Battle, Moment | None, dict[str, Fact]]:
         """One way that things may stand: this battle at some moment, or an imagined one from its start."""
         here, random = self.bookmark.moment, Random(seed)
-        if self._certain or self.seat is None:
-            return self.battle, self._certain, self.facts
+        if self.certain or self.seat is None:
+            return self.battle, self.certain, self.facts
         if (data := self.battle.imagine(here, self.seat, random)) is None:
             return self.battle, self._guessed(self.seat, random), self.facts
         battle = _imagined_battle(data, self.bookmark.scenario.files)
@@ -100,36 +100,38 @@ class Outlook:
             return here.chosen
         return fit(self.battle, here.answered(*self.bookmark.pending, answer), doubts=False).moment.chosen
 
-    def sample(self, read: Reader[T], seed: int, trial: int, answer: str | None = None) -> T:
-        """One future. Every answer meets the same luck in the same trial, so that their differences show sooner."""
+    def sample(self, plan: Plan, luck: str, **limits: Any) -> tuple[Mapping[str, Fact], Future]:
+        """One future. Every plan meets the same dice for the same `luck`, so that their differences show sooner."""
         streams: dict[tuple[str, str | None], Random] = {}
 
         def roller(roll: Roll[Any], rule: str, seat: str | None) -> Any:
             # A stream for each rule and seat keeps futures in step even after one has rolled more dice than another.
             if (rule, seat) not in streams:
-                streams[rule, seat] = Random(f"{seed}/{trial}/{rule}/{seat}")
+                streams[rule, seat] = Random(f"{luck}/{rule}/{seat}")
             return draw(roll, streams[rule, seat].random())
 
-        return self.future(read, roller, f"{seed}/{trial}", answer)
+        return self.future(roller, luck, plan, **limits)
 
-    def future(self, read: Reader[T], roller: Roller, seed: str, answer: str | None = None) -> T:
+    def future(self, roller: Roller, seed: str, plan: Plan = (), **limits: Any) -> tuple[Mapping[str, Fact], Future]:
         """Each seed has a world of its own, or futures would not be independent and intervals would be too narrow."""
         battle, moment, facts = self.world(seed)
-        table: _Future
-        if moment is None:
-            battle.fight(table := _Imagined(battle, self.seat, roller, answer))
-        else:
-            table = _Future(battle, moment, self.seat, roller)
-            resume(battle.fight, table, replace(moment, chosen=self._chosen(answer)))
-        return read(facts, table)
+        answer = plan[0] if plan else None
+        with suppress(Stopped):
+            if moment is None:
+                table: Future = Imagined(battle, None, self.seat, roller, plan, **limits)
+                battle.fight(table)
+            else:
+                table = Future(battle, moment, self.seat, roller, plan[1:], **limits)
+                resume(battle.fight, table, replace(moment, chosen=self._chosen(answer)))
+        return facts, table
 
     def exactly(self, read: Reader[T], budget: Budget, answer: str | None = None) -> Chances[T] | None:
         """Every result with its chance, or None if that is over the budget or rests on luck in guessing."""
         from fracas.analysis.exact import exact_weights
 
-        if not self._certain:
+        if not self.certain:
             return None
-        rest = Continuation(self.battle, replace(self._certain, chosen=self._chosen(answer)), self.seat, {})
+        rest = Continuation(self.battle, replace(self.certain, chosen=self._chosen(answer)), self.seat, {})
         reading: Any = partial(read, self.facts)
         try:
             weights, _ = exact_weights(rest, {"": reading}, budget)
@@ -140,7 +142,7 @@ class Outlook:
     @cached_property
     def scenario(self) -> Scenario:
         """The rest of the game, as a scenario to work out the odds of."""
-        rest = Continuation(self.battle, self._certain, self.seat, self.facts) if self._certain else _Guesswork(self)
+        rest = Continuation(self.battle, self.certain, self.seat, self.facts) if self.certain else _Guesswork(self)
         whole = self.bookmark.scenario
         return _RestOfGame(whole.ruleset, whole.title, whole.data, whole.files, (), rest, self)
 
@@ -171,7 +173,7 @@ class _Guesswork(Continuation):
         if not isinstance(t, SingleBoard):
             raise OverBudget  # No two worlds are alike, so they can only be fought one by one.
         seed = str([t.roll(_SEED_DIE, "", None, "") for _ in range(6)])
-        t[self._ending] = self._outlook.future(_values, lambda roll, rule, seat: t.roll(roll, rule, seat, ""), seed)
+        t[self._ending] = _values(*self._outlook.future(lambda roll, rule, seat: t.roll(roll, rule, seat, ""), seed))
 
     def facts(self) -> Mapping[str, Fact]:
         return {name: partial(self._value, place) for place, name in enumerate(self._outlook.facts)}
@@ -196,33 +198,6 @@ def _revived(pickled: bytes) -> Outlook:
 def _outlook_for(pickled: bytes, thread: int) -> Outlook:
     """A worker sets a game up once, not for each task."""
     return Outlook(*pickle.loads(pickled))
-
-
-class _Future(SingleBoard):
-    def __init__(self, battle: Battle, moment: Moment | None, seat: str | None, roller: Roller) -> None:
-        super().__init__(battle, moment.snapshot if moment else None)
-        self._seat, self._roller = seat, roller
-
-    def roll(self, roll: Roll[T], rule: str, seat: str | None, what: str, /, **fields: object) -> T:
-        return cast(T, self._roller(roll, rule, seat))
-
-    def decide(self, decision: Decision[T]) -> T:
-        return decision.unattended() if self._seat in (None, decision.seat) else decision.doctrine()
-
-
-class _Imagined(_Future):
-    """A battle that picks up where the game stands. The seat's first real choice in it takes the answer, if it can."""
-
-    def __init__(self, battle: Battle, seat: str | None, roller: Roller, answer: str | None) -> None:
-        super().__init__(battle, None, seat, roller)
-        self._answer = answer
-
-    def decide(self, decision: Decision[T]) -> T:
-        if self._answer is not None and decision.seat == self._seat and len(list(decision.options())) > 1:
-            answer, self._answer = self._answer, None
-            with suppress(IllegalAnswer):
-                return decision.understand(answer)
-        return decision.unattended()
 
 
 def _imagined_battle(data: dict[str, Any], files: Mapping[str, bytes]) -> Battle:

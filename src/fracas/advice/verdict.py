@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from fracas.advice.ranking import Goal, Scores
+from fracas.advice.goals import Goal, Scores
 from fracas.analysis.intervals import z_among
 from fracas.games.questions import Question
 
@@ -12,6 +12,7 @@ from fracas.games.questions import Question
 class Grounds(StrEnum):
     BEST = "best"
     BEATS_DEFAULT = "beats-default"
+    MIXED = "mixed"
     SAFER = "safer"
     NOTHING_TO_GAIN = "nothing-to-gain"
     NO_DIFFERENCE = "no-difference"
@@ -21,11 +22,10 @@ class Grounds(StrEnum):
 
 REASONS = {
     Grounds.BEST: "It is clearly the best.",
-    Grounds.BEATS_DEFAULT: "It is clearly better than the default, though too close to call against another choice.",
+    Grounds.BEATS_DEFAULT: "It is clearly better than the default, though not than every other choice.",
+    Grounds.MIXED: "The enemy chooses at the same time, and could exploit any one answer, so pick by lot.",
     Grounds.SAFER: "The best choices do equally well for the goal, and this one ends in defeat less often.",
-    Grounds.NOTHING_TO_GAIN: (
-        "With doctrine playing on, no choice reached the goal even once, so nothing speaks for going ahead."
-    ),
+    Grounds.NOTHING_TO_GAIN: "No choice reached the goal even once, so nothing speaks for going ahead.",
     Grounds.NO_DIFFERENCE: "It is the default, and no other choice does better for the goal.",
     Grounds.CANNOT_TELL: (
         "These battles cannot tell which choice is best, so the default stands: "
@@ -69,6 +69,8 @@ def _pick(
     default = scored[question.default]
     if not default.results:
         return question.default, Grounds.UNTRIED
+    if len(mixed := [answer for answer in ranked if scored[answer].share]) > 1:
+        return max(mixed, key=lambda answer: scored[answer].share), Grounds.MIXED
     if not close:
         return ranked[0], Grounds.BEST
     better = [answer for answer in ranked if scored[answer].lead_over(default, goal) >= enough]
@@ -79,7 +81,7 @@ def _pick(
     else:
         answer, grounds = question.default, Grounds.NO_DIFFERENCE if default.exact else Grounds.CANNOT_TELL
     rivals = [other for other in ranked if other in close and scored[other].ties_with(scored[answer])]
-    safest = min(rivals, key=lambda other: sum(scored[other].defeats) / len(scored[other].defeats), default=answer)
+    safest = min(rivals, key=lambda other: scored[other].average.defeat, default=answer)
     return (safest, Grounds.SAFER) if scored[safest].safer_than(scored[answer]) >= enough else (answer, grounds)
 
 

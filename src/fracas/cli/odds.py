@@ -46,6 +46,7 @@ def odds(
     given: Annotated[
         list[str] | None, Parameter(metavar="CONDITION", help="Count only battles that end so. May be repeated.")
     ] = None,
+    best_play: Annotated[bool, Parameter(help="Solve a small fight, with every side playing its best.")] = False,
     by_round: Annotated[bool, Parameter(help="Show how the odds move. Each --fact is then as for `sweep`.")] = False,
     why: Annotated[bool, Parameter(help="Group the defeats by what decided them; with --as, that seat's.")] = False,
     battles: Annotated[
@@ -67,11 +68,13 @@ def odds(
 
     Example: `fracas odds raid-over-ceres --fact factory.state`
     """
+    if best_play and (why or battles or by_round):
+        raise BadInput("--best-play does not go with --why, --battles or --by-round")
     found: Result
     with (
         game_or_scenario(scenario, changes) as source,
         workers(jobs, cluster) as pool,
-        progress_bar("Budget used" if exact else "Sampling") as bar,
+        progress_bar("Budget used" if exact or best_play else "Sampling") as bar,
     ):
         if why or battles:
             from fracas.analysis.chances import Method
@@ -91,6 +94,7 @@ def odds(
                 seat=seat,
                 given=given or (),
                 exact=exact,
+                best_play=best_play,
                 trials=trials,
                 precision=precision,
                 seed=seed,

@@ -35,6 +35,8 @@ class Ask(ABC, Generic[T]):
     hint: ClassVar[str] = ""
     #: Whether the game master takes it. Its seat is then the side that it is about, whose orders may settle it.
     is_game_masters: ClassVar[bool] = False
+    #: Whether it comes up only under some of its seat's orders. Advice to another seat then leaves it to doctrine.
+    betrays_orders: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -50,6 +52,10 @@ class Ask(ABC, Generic[T]):
     def shortlist(self, p: Position, suggested: Iterable[T]) -> Sequence[T]:
         """What a person is offered, given the answers that doctrine thinks worth a look."""
         return self.options(p)
+
+    def is_searched(self, answer: T) -> bool:
+        """Whether best play tries this answer, besides doctrine's. Leave out those that only go round in circles."""
+        return True
 
     def prompt(self, p: Position) -> str:
         return fill(self.question, vars(self))

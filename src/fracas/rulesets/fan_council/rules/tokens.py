@@ -71,13 +71,13 @@ class PlanStrike(SideAsk[T]):
 
 
 class SpendToken(PlanStrike[Unit | None]):
-    declined, is_costly = None, True
+    declined, is_costly, betrays_orders = None, True, True
 
 
 class MakeStrike(Menu[bool]):
     """Put only for a strike that the scenario orders, since advice may not know of that order."""
 
-    rule = "FC-50"
+    rule, betrays_orders = "FC-50", True
     question = "Make the strike?"
     labels: ClassVar = {False: "No", True: "Yes"}
 

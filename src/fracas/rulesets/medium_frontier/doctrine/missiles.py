@@ -39,7 +39,7 @@ def arrangement(p: Position, ask: Arrange) -> Move | str:
 def sensible_splits(p: Position, ask: Arrange) -> list[Move]:
     """Whole missiles for a person or an advisor to choose from, doctrine's own among them."""
     splits = _splits(_foreseen(p, ask.combat, ask.player), ask.player, ())
-    moves = arrangement(p, ask), *(move for _, move in splits[:_SHORTLIST])
+    moves = arrangement(p, ask), *(move for _, move in list(dict.fromkeys(splits))[:_SHORTLIST])
     return [move for move in dict.fromkeys(moves) if isinstance(move, Move)]
 
 
@@ -84,7 +84,7 @@ def _with_rams_by(known: Outlook, stacks: Iterable[Stack]) -> Outlook:
 
 @lru_cache(maxsize=1 << 10)
 def _splits(known: Outlook, player: str, spoken_for: tuple[str, ...]) -> list[Split]:
-    """For each set of cards that would make a missile, the fuel that suits it best. The best come first."""
+    """Each set of cards that would make a missile, with the fuel that suits it and with the most. The best come first."""
     if not (name := free_name(known.scene, player)):
         return []
     splits, stacks = [], known.scene.fighting(player)
@@ -95,8 +95,8 @@ def _splits(known: Outlook, player: str, spoken_for: tuple[str, ...]) -> list[Sp
         unsplit = view.worth(source) + max(best_ram(view, source).gain, _on_foot(view, source))
         for cards in _airframes(view, source):
             moves = _fuellings(view, Move(source.name, name, cards))
-            weighed = (Split(_worth_apart(view, move) - unsplit, move) for move in moves)
-            splits += sorted(weighed, key=lambda split: -split.gain)[:1]
+            weighed = [Split(_worth_apart(view, move) - unsplit, move) for move in moves]
+            splits += sorted(weighed, key=lambda split: -split.gain)[:1] + weighed[-1:]
     return sorted(splits, key=lambda split: -split.gain)
 
 

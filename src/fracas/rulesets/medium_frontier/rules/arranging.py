@@ -28,6 +28,7 @@ MOST_MOVES = 100
 
 class Arrange(PlayerAsk[Move | str]):
     rule, question, hint = "MF-19", "How do you arrange your stacks?", "split CARD, CARD fuel TANKS"
+    declined = DONE
     scene: Scene
 
     def options(self, p: Position) -> Sequence[Move | str]:
@@ -41,6 +42,13 @@ class Arrange(PlayerAsk[Move | str]):
             if self.scene.stack(target).at
         )
         return DONE, *suggested, *merges, _BY_HAND
+
+    def is_searched(self, choice: Move | str) -> bool:
+        """Whole stacks merge only before any is split, so that no arrangement comes round again."""
+        if isinstance(choice, str):
+            return choice == DONE
+        slots, stack = self.scene.turn.players[self.player].slots, self.scene.stack
+        return not (stack(choice.target).at and any(slot.spare and stack(slot.name).at for slot in slots))
 
     def spell(self, choice: Move | str) -> str:
         if isinstance(choice, str):
@@ -90,6 +98,9 @@ class ChoosePiece(PlayerAsk[Card | Stack | None]):
         for stack in self.stacks(p):
             pieces += [*stack.cards, stack] if stack.fuel else stack.cards
         return pieces
+
+    def is_searched(self, piece: Card | Stack | None) -> bool:
+        return False
 
     def spell(self, piece: Card | Stack | None) -> str:
         return fuel_of(piece.name) if isinstance(piece, Stack) else words(piece)

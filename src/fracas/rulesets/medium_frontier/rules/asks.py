@@ -49,6 +49,7 @@ class StackAsk(Ask[T]):
 
 
 class ChooseTarget(StackAsk[str]):
+    declined = NONE
     targets: Sequence[str]
 
     def options(self, p: Position) -> Sequence[str]:

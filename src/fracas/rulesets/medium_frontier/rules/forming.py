@@ -125,7 +125,7 @@ def _shed_freely(t: Board, combat: Combat, player: str) -> None:
 
 
 class Join(Confirm):
-    rule = "MF-9"
+    rule, declined = "MF-9", True
     unit: str
 
     def prompt(self, p: Position) -> str:
@@ -133,6 +133,9 @@ class Join(Confirm):
 
     def order(self, p: Position) -> bool | NoOrder:
         return self.orders(p).by_script(self.player, True)
+
+    def label(self, p: Position, joins: bool) -> str:
+        return f"Bring {unit_name(self.unit)}" if joins else f"Keep {unit_name(self.unit)} out of it"
 
     def pieces(self, joins: bool) -> tuple[str, ...]:
         return (self.unit,)

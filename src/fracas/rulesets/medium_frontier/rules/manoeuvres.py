@@ -47,6 +47,10 @@ class ChooseTanks(StackAsk[Fraction]):
     def allows(self, tanks: Fraction) -> bool:
         return True
 
+    def is_searched(self, tanks: Fraction) -> bool:
+        """Every amount, before every roll, would make even the smallest fight too large to solve."""
+        return False
+
     def options(self, p: Position) -> Sequence[Fraction]:
         return list(filter(self.allows, fuel_amounts(self.stack)))
 
@@ -92,6 +96,9 @@ class ChooseTanker(PlayerAsk[Stack | None]):
     def options(self, p: Position) -> Sequence[Stack | None]:
         stacks = self.combat.scene(p).fighting(self.player)
         return None, *(stack for stack in stacks if stack.fuel and stack.name not in self.done)
+
+    def is_searched(self, stack: Stack | None) -> bool:
+        return False
 
     def label(self, p: Position, stack: Stack | None) -> str:
         return f"Jettison from {stack.name}" if stack else "Keep it all"

@@ -38,7 +38,7 @@ class ChooseRam(ChooseTarget):
         scene = self.combat.scene(p)
         ram = Attack(self.stack.name, target, scene.course(self.stack, target))
         lifts_off, crashes = ram.course is Course.LIFT_OFF, not scene.destination(ram)
-        return f"Ram {unit_name(target)}" + ", lifting off" * lifts_off + ", and crash" * crashes
+        return f"Ram {unit_name(target)} with {self.stack.name}" + ", lifting off" * lifts_off + ", and crash" * crashes
 
     def chance(self, p: Position, target: str) -> float | None:
         turn, scene, stack = self.combat.turn, self.combat.scene(p), self.stack

@@ -1,0 +1,117 @@
+"""Odds and advice in a battle that is small enough to be solved."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from fracas.advice.goals import Ending, Goal, Scores
+from fracas.advice.outlook import Outlook
+from fracas.advice.planning import first_few, step_in_words
+from fracas.advice.prospects import vocabulary_of
+from fracas.advice.solving import Figures, Play, Solver, likeliest
+from fracas.advice.tree import Tree, Wanted
+from fracas.analysis.budget import NEGLIGIBLE, Budget, OverBudget, Progress
+from fracas.analysis.inquiry import Reading, Weights, inquire
+from fracas.analysis.results import Odds, kept_weight, weighed
+from fracas.engine import Position
+from fracas.engine.state import Snapshot, tallies_read_by
+from fracas.errors import BadInput, TooLarge
+
+#: The branches of rolls and decisions that `--best-play` may follow.
+MOST_BRANCHES = 200_000
+
+_TOO_LARGE = (
+    "this battle can go too many ways to be solved for best play. Try fewer pieces or rounds (--set rounds=1), "
+    "give orders for some decisions, or leave out --best-play and have the experts fight it ([doctrines])"
+)
+_TOO_SECRET = "best play cannot be worked out where even who fights is secret; leave out --best-play"
+_TOO_MANY = "best play needs two sides; with more, --as SEAT gives that seat's odds if all the others unite against it"
+
+
+def best_play_odds(
+    outlook: Outlook, facts: Iterable[str] | None, given: Iterable[str], progress: Progress | None
+) -> Odds:
+    battle, seat = outlook.battle, outlook.seat
+    if not all(Outlook(outlook.bookmark, viewer).certain for viewer in ([seat] if seat else battle.seats)):
+        raise BadInput(_TOO_SECRET)
+    sides, aim = _contest(outlook)
+    inquiry = inquire(outlook.scenario, facts, given)._replace(answers=True)
+    readings, weights, lead = inquiry.readings(), Weights(), vocabulary_of(outlook).formula
+    aims = [(lead(text), 1 if side == sides[0] else -1) for side, text in aim.items()]
+
+    def figures(p: Position) -> Figures:
+        return [sum(sign * float(formula.read(outlook.facts, p)) for formula, sign in aims)]
+
+    solver = _solver(outlook, sides[0], figures, Budget(MOST_BRANCHES, progress=progress), readings.values())
+    try:
+        assert outlook.certain
+        endings = solver.endings(solver.tree.root(outlook.certain))
+    except (OverBudget, RecursionError):
+        raise TooLarge(_TOO_LARGE) from None
+    for name, reading in readings.items():
+        total = weights[name] = {}
+        for node, chance in endings.items():
+            key = type(value := reading(Snapshot(node.values))), value
+            total[key] = total.get(key, 0) + chance
+    found, left_out = weighed(inquiry, weights, None), 1 - sum(endings.values())
+    known = f"as {seat} knows it" if seat else "with nothing hidden but choices that are made at once"
+    return replace(
+        found,
+        unresolved=min(1.0, left_out / kept_weight(weights)) if left_out > NEGLIGIBLE / 10 else 0.0,
+        _remark=f"Both sides play their best for {' against '.join(aim.values())}, {known}. {found._remark}".strip(),
+    )
+
+
+def _contest(outlook: Outlook) -> tuple[list[str], dict[str, str]]:
+    """The sides, with the seat's first, and what each aims for."""
+    stakes, seat = outlook.battle.stakes(), outlook.seat
+    sides = sorted(stakes.sides, key=lambda side: not (seat and side == outlook.battle.side_of(seat)))
+    if len(sides) > 2 and not seat:
+        raise BadInput(_TOO_MANY)
+    return sides, {side: stakes.goal_of(side) for side in sides[: 1 if sides[2:] else 2]}
+
+
+def _solver(
+    outlook: Outlook,
+    side: str,
+    figures: Callable[[Position], Figures],
+    budget: Budget,
+    readings: Iterable[Reading] = (),
+    wanted: Wanted | None = None,
+) -> Solver:
+    tallies = {tally for reading in (figures, *readings) for tally in tallies_read_by(reading)}
+    return Solver(Tree(outlook.battle, outlook.seat, tallies, budget, wanted), side, figures)
+
+
+def solved_scores(
+    outlook: Outlook, answers: Sequence[str], goal: Goal, work: float, is_chance: bool
+) -> Mapping[str, Scores] | None:
+    """What each answer is sure of, however well the others play against the goal."""
+    if not (outlook.certain and (pending := outlook.bookmark.pending)):
+        return None
+    read = goal.reader(outlook)
+
+    def figures(p: Position) -> Figures:
+        ending = read(outlook.facts, p)
+        return goal.direction * ending.result, *ending
+
+    solver = _solver(outlook, goal.side, figures, Budget(work), wanted=Wanted(*pending, answers))
+    if is_chance:
+        solver.limits = min(0, goal.direction), max(0, goal.direction)
+    try:
+        solved = solver.by_answer(solver.tree.root(outlook.certain))
+    except (OverBudget, RecursionError):
+        return None
+    return {
+        answer: Scores([Ending(*found[1:-1])], is_chance, True, steps=first_few(_steps(solver, play)), share=share)
+        for answer, (found, share, play) in solved.items()
+    }
+
+
+def _steps(solver: Solver, play: Play | None) -> Iterator[str]:
+    """What the seat goes on to do before the first roll, if the others answer their best."""
+    wanted = solver.tree.wanted
+    while play and wanted:
+        for node, branch in play.picks:
+            if node.seat == wanted.seat and not node.is_wanted:
+                yield step_in_words(solver.tree.decision_at(node), node.answers[branch], is_usual=not branch)
+        play = likeliest(solver.played[play.leads_to]) if play.leads_to in solver.played else None

@@ -1,0 +1,127 @@
+"""Looks for plans that pay only if a seat's next decisions change too, and puts plans into words."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from random import Random
+from typing import Any
+
+from fracas.advice.futures import Plan
+from fracas.advice.goals import Goal
+from fracas.advice.outlook import Outlook
+from fracas.engine import NO_ORDER, Decision
+from fracas.engine.deadline import OutOfTime, check_deadline
+
+# How keen it is on what it has seldom tried, as a share of the range of results.
+_CURIOSITY = 0.5
+_FEWEST_VISITS = 5
+_MOST_PLANS = 3
+_MOST_STEPS = 6
+
+
+class _Search:
+    """Monte Carlo tree search over one seat's answers. Each battle guesses anew at what the seat cannot see."""
+
+    def __init__(self, seed: int) -> None:
+        self._random = Random(seed)
+        self.visits, self._totals = Counter[Plan](), defaultdict[Plan, float](float)
+        self._least, self._most = math.inf, -math.inf
+        #: After each beginning of a plan, the answers that may follow, with doctrine's first.
+        self.next: dict[Plan, Sequence[str]] = {}
+        self.path: Plan = ()
+
+    def steer(self, answers: Sequence[str]) -> str:
+        self.next[self.path] = answers
+        if untried := [answer for answer in answers if not self.visits[*self.path, answer]]:
+            answer = self._random.choice(untried)
+        else:
+            answer = max(answers, key=lambda answer: self._promise((*self.path, answer)))
+        self.path += (answer,)
+        return answer
+
+    def _promise(self, plan: Plan) -> float:
+        doubt = math.sqrt(math.log(self.visits[plan[:-1]] + 1) / self.visits[plan])
+        return self.mean(plan) + _CURIOSITY * (self._most - self._least or 1) * doubt
+
+    def mean(self, plan: Plan) -> float:
+        return self._totals[plan] / self.visits[plan]
+
+    def learn(self, result: float) -> None:
+        self._least, self._most = min(self._least, result), max(self._most, result)
+        for length in range(len(self.path) + 1):
+            self.visits[self.path[:length]] += 1
+            self._totals[self.path[:length]] += result
+        self.path = ()
+
+    def favourite(self, answer: str) -> Plan:
+        """The most visited line, up to the last place where it leaves doctrine."""
+        plan = line = (answer,)
+        while answers := self.next.get(line):
+            line += (max(answers, key=lambda answer: self.visits[*line, answer]),)
+            if self.visits[line] < _FEWEST_VISITS:
+                break
+            plan = plan if line[-1] == answers[0] else line
+        return plan
+
+
+def promising_plans(outlook: Outlook, answers: Sequence[str], goal: Goal, seed: int, futures: float) -> list[Plan]:
+    """The few that did best in so many battles, or in the time. They may only have been lucky."""
+    search, read = _Search(seed), goal.reader(outlook)
+    with suppress(OutOfTime):
+        for trial in range(int(futures)):
+            check_deadline()
+            if trial == len(answers) and len(search.next) == 1:
+                break  # The dice come next, whatever the answer.
+            ending = read(
+                *outlook.sample(
+                    (search.steer(answers),), f"{seed}/plan/{trial}", steer=lambda _, choices: search.steer([*choices])
+                )
+            )
+            search.learn(goal.direction * ending.result)
+    plans = [plan for plan in map(search.favourite, answers) if plan[1:]]
+    return sorted(plans, key=search.mean, reverse=True)[:_MOST_PLANS]
+
+
+def steps_of(outlook: Outlook, plan: Plan) -> tuple[str, ...]:
+    """What the seat does after its first answer. Where it rests on guessing who is there, nothing is promised."""
+    steps, later = [], iter(plan[1:])
+
+    def follow(decision: Decision[Any], choices: dict[str, Any]) -> str:
+        usual = next(iter(choices))
+        answer = answer if (answer := next(later, usual)) in choices else usual
+        steps.append(step_in_words(decision, choices[answer], answer == usual))
+        return answer
+
+    if plan and outlook.certain and outlook.bookmark.pending:
+        with suppress(OutOfTime):
+            outlook.sample(plan[:1], "", steer=follow, most_rolls=0)
+    return first_few(steps)
+
+
+def first_few(steps: Iterable[str]) -> tuple[str, ...]:
+    return tuple(filter(None, steps))[:_MOST_STEPS]
+
+
+def step_in_words(decision: Decision[Any], choice: object, is_usual: bool) -> str:
+    """Empty if it passes the decision up, or is doctrine's answer and takes a whole question to explain."""
+    answer = str(decision.spell(choice))
+    label = decision.label(choice) if decision.label else answer
+    is_passed = choice is None or choice == getattr(decision.ask, "declined", NO_ORDER)
+    return (
+        "" if is_passed or (is_usual and not _stands_alone(answer, label)) else in_words(decision.prompt, answer, label)
+    )
+
+
+def in_words(prompt: str, answer: str, label: str) -> str:
+    return label if _stands_alone(answer, label) else f'answer {label} to "{prompt}"'
+
+
+def _stands_alone(answer: str, label: str) -> bool:
+    """A bare `yes` or `50%` says nothing without its question."""
+    return label != answer and " " in label
+
+
+def in_turn(steps: Sequence[str]) -> str:
+    """A label begins with a capital, which goes unless it is part of an abbreviation."""
+    return "; then ".join(step[:1].lower() + step[1:] if step[1:2].islower() else step for step in steps)
