@@ -75,7 +75,8 @@ def test_games_that_differ_only_in_a_secret_look_alike():
 def purses(bookmark, seat, answer=None):
     """How the first future ends, by doctrine."""
     outlook = pickle.loads(pickle.dumps(Outlook(bookmark, seat)))
-    return outlook.sample(lambda facts, p: tuple(p[one.purse] for one in outlook.battle.players), 0, 0, answer)
+    _, ending = outlook.sample((answer,) if answer else (), "0/0")
+    return tuple(ending[one.purse] for one in outlook.battle.players)
 
 
 def test_odds_go_on_from_the_present_without_the_others_secret_choice():

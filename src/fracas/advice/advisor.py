@@ -106,7 +106,7 @@ class Advice(Reportable):
     def basis(self) -> str:
         """How the figures were reached."""
         if self.play == "best":
-            return "Solved, with every side playing its best."
+            return "Exact odds, with both sides playing their best."
         sampled = f"Sampled (seed {self.seed}), with 95% intervals that allow for the {len(self.choices)} choices."
         judged = " Each battle is fought a round ahead, and then judged by the expert's estimate, which can be wrong."
         others = " Other seats are taken to play by doctrine." * self._is_a_seats

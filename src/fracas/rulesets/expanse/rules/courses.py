@@ -39,7 +39,7 @@ class Flee(ShipAsk[bool], YesOrNo):
 
 
 class SeekRange(ShipAsk[Wish]):
-    rule = "EX-15"
+    rule, betrays_orders = "EX-15", True
     question = "{ship}: what range does it want to {other.helm}?"
     declined = Wish.ANY
 

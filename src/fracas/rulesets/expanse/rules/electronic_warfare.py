@@ -23,7 +23,7 @@ EW_TN = 11
 
 
 class JoinWarfare(ShipAsk[bool], YesOrNo):
-    rule = "EX-21"
+    rule, betrays_orders = "EX-21", True
     question = "{ship}: take part in electronic warfare?"
 
     def order(self, p: Position) -> bool | NoOrder:

@@ -84,7 +84,7 @@ def _with_rams_by(known: Outlook, stacks: Iterable[Stack]) -> Outlook:
 
 @lru_cache(maxsize=1 << 10)
 def _splits(known: Outlook, player: str, spoken_for: tuple[str, ...]) -> list[Split]:
-    """Each set of cards that would make a missile, with the fuel that suits it and with the most. The best come first."""
+    """Each set of cards that would make a missile, with the fuel that suits it and with most. The best come first."""
     if not (name := free_name(known.scene, player)):
         return []
     splits, stacks = [], known.scene.fighting(player)

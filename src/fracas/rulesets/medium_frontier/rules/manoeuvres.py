@@ -114,6 +114,9 @@ class ChooseThruster(StackAsk[Burn]):
     def spell(self, burn: Burn) -> str:
         return burn.thruster
 
+    def pieces(self, burn: Burn) -> tuple[str, ...]:
+        return self.stack.name, burn.thruster
+
     def label(self, p: Position, burn: Burn) -> str:
         return f"{thruster_name(burn.thruster)}, for {counted(burn.steps, 'fuel step')}"
 
