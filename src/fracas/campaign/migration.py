@@ -84,7 +84,9 @@ _SECOND: list[MigrationStep] = [
     "rules TEXT, state BLOB NOT NULL, record BLOB)",
     "INSERT INTO states SELECT number, begun, seed, 0, NULL, packed(state), packed(record) FROM turns",
     "DROP TABLE turns",
-    # The highest version is the sheet that counts.
+    # When a turn resolves by itself, in seconds since 1970.
+    "CREATE TABLE deadlines (turn INTEGER PRIMARY KEY, time REAL NOT NULL, every_days REAL)",
+    # The highest version is the sheet that counts. Version 0 holds the orders that repeat from the turn before.
     "CREATE TABLE orders (turn INTEGER NOT NULL, faction TEXT NOT NULL, version INTEGER NOT NULL, rows BLOB NOT NULL, "
     "PRIMARY KEY (turn, faction, version))",
     "INSERT INTO orders SELECT turn, faction, 1, packed(rows) FROM sheets",

@@ -16,6 +16,9 @@ COLUMNS = (
     "unit", "order", "target", "path", "bonus", "item", "name", "fp", "rp", "movement", "against", "options", "notes",
 )  # fmt: skip
 
+#: The option that any order may have.
+REPEAT = "repeat"
+
 
 class Command(Keyword):
     """The orders that are neither an operation nor a unit's stance in one."""
@@ -162,6 +165,8 @@ class Order:
     against: str = ""
     options: dict[str, Any] = field(default_factory=dict)
     notes: str = ""
+    #: Whether it is given again next turn, if its faction sends no sheet.
+    repeats: bool = False
     #: What it costs: MP, RP, and FP of banked salvage.
     mp: Fraction = ZERO
     cost: Fraction = ZERO
@@ -211,6 +216,7 @@ class Order:
             self.path[1:] and "by " + " ".join(self.path),
             *terms,
             *self.remarks,
+            self.repeats and "repeating",
         )
         return ", ".join(str(part) for part in parts if part)
 

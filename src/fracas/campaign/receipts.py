@@ -1,8 +1,10 @@
 """Taking in a faction's sheet, and telling it how the sheet stands."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from typing import Any, NamedTuple
 
+from fracas.campaign.orders import REPEAT
 from fracas.campaign.paper import ORDER_COLUMNS, Paper, tabulated
 from fracas.campaign.store import Store
 from fracas.campaign.values import ZERO, shown
@@ -10,6 +12,7 @@ from fracas.campaign.vetting import Review, Rows, vet
 from fracas.campaign.world import World
 from fracas.engine import Note, counted
 from fracas.errors import BadInput, Fault
+from fracas.files.text import squashed
 from fracas.reports import Item
 
 
@@ -42,14 +45,33 @@ def take(store: Store, faction: str, rows: Rows, name: str, warnings: Iterable[F
     world = store.present()
     if faults := (review := vet(world, faction, rows)).faults:
         raise BadInput(*(fault._replace(file=name or None) for fault in faults))
-    last = store.versions(world.turn).get(faction, 0)
-    replaced = store.sheet(world.turn, faction, last) if last else []
+    last, replaced = standing(store, faction)
     if replaced and not rows and not empty:
         cause = f"has no orders, and would replace a sheet with {counted(len(replaced), 'order')}, which stays for now"
         raise EmptySheet(Fault(f"this sheet {cause}", file=name or None))
     store.put_sheet(world.turn, faction, last + 1, rows)
     notes = [f"It replaces sheet {last}, of {counted(len(replaced), 'order')}, which can be restored."] * bool(last)
+    if replaced and not last:
+        notes.append(f"It replaces the {counted(len(replaced), 'order')} that would have repeated from last turn.")
     return _receipt(world, faction, last + 1, rows, review, notes, warnings)
+
+
+def standing(store: Store, faction: str) -> tuple[int, Rows]:
+    """The sheet that counts, after its version. Until one is sent, it is the orders that repeat."""
+    turn = store.current.number
+    version = store.versions(turn, or_repeated=True).get(faction)
+    return (0, []) if version is None else (version, store.sheet(turn, faction, version))
+
+
+def repeat_orders(store: Store, turn: int) -> None:
+    """Give the next turn those of this turn's orders that were legal, and are to repeat."""
+    sheets, world = store.sheets(turn), cache(partial(store.world, turn))
+    for faction, rows in sheets.items():
+        if any(REPEAT in squashed(row.fields.get("options", "")) for row in rows) and faction in world().factions:
+            repeated = {order.row for order in vet(world(), faction, rows, rehearse=False).orders if order.repeats}
+            kept = (row for row in rows if row.number in repeated)
+            if renumbered := [row._replace(number=number) for number, row in enumerate(kept, 1)]:
+                store.put_sheet(turn + 1, faction, 0, renumbered)
 
 
 def history(store: Store, faction: str) -> list[SheetVersion]:
@@ -67,9 +89,9 @@ def restore(store: Store, faction: str, version: int) -> Paper:
 
 def standing_receipt(store: Store, faction: str) -> Paper | None:
     world = store.present()
-    if not (version := store.versions(world.turn).get(faction)):
+    version, rows = standing(store, faction)
+    if not (version or rows):
         return None
-    rows = store.sheet(world.turn, faction, version)
     review = vet(world, faction, rows, rehearse=False)
     return _receipt(world, faction, version, rows, review, map(str, _void(faction, review)), ())
 
@@ -79,7 +101,7 @@ def void_orders(store: Store, seat: str | None, world: World | None = None) -> l
     world = world or store.present()
     return [
         void
-        for faction, version in store.versions(world.turn).items()
+        for faction, version in store.versions(world.turn, or_repeated=True).items()
         if seat in (None, faction) and faction in world.factions
         for void in _void(faction, vet(world, faction, store.sheet(world.turn, faction, version), rehearse=False))
     ]

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from pydantic import TypeAdapter
 
-from fracas.campaign import editing
+from fracas.campaign import deadlines, editing, receipts
 from fracas.campaign.operations import DOCTRINE
 from fracas.campaign.records import record_of
 from fracas.campaign.rules.sequence import play
@@ -91,6 +91,8 @@ def resolve(store: Store, seed: int | None, *, auto: bool) -> bool:
         state = state_text(t.world)
         store.close_turn(t.number, record_of(t, state))
         store.open_turn(t.world, state)
+        receipts.repeat_orders(store, t.number)
+        deadlines.renew(store, t.number)
         editing.correct_again(store)
     return not t.waiting
 

@@ -3,6 +3,7 @@
 import json
 import zlib
 from collections.abc import Callable, Mapping, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -45,6 +46,14 @@ class StoredTurn(NamedTuple):
     @property
     def dice(self) -> TurnDice:
         return self.committed_dice if self.seed is None else TurnDice(f"seed {self.seed}", self.number)
+
+
+class Due(NamedTuple):
+    """When a turn resolves by itself."""
+
+    time: datetime
+    #: If given, each later turn has a deadline too.
+    every_days: float | None = None
 
 
 class StoredQuestion(NamedTuple):
@@ -166,6 +175,7 @@ class Store:
         """Its record and the world that came of it go. Sheets and secrets stay; answers and corrections wait."""
         self._run("UPDATE states SET record = NULL, rules = NULL, begun = 0, seed = NULL WHERE number = ?", turn)
         self._run("DELETE FROM states WHERE number > ?", turn)
+        self._run("DELETE FROM orders WHERE turn > ? AND version = 0", turn)
         self._run("UPDATE questions SET withdrawn = 1 WHERE turn >= ?", turn)
         self._run("UPDATE edits SET applied = 0 WHERE turn > ?", turn)
 
@@ -174,9 +184,22 @@ class Store:
         self._run("UPDATE questions SET answer = NULL WHERE withdrawn AND turn = ?", turn)
         self._run("DELETE FROM edits WHERE turn = ?", turn + 1)
 
-    def versions(self, turn: int) -> dict[str, int]:
-        """How many sheets each faction has sent."""
-        return dict(self._run("SELECT faction, max(version) FROM orders WHERE turn = ? GROUP BY 1 ORDER BY 1", turn))
+    def due(self, turn: int) -> Due | None:
+        rows = self._run("SELECT time, every_days FROM deadlines WHERE turn = ?", turn)
+        return (
+            self._read("a deadline", lambda: Due(datetime.fromtimestamp(rows[0][0], UTC), rows[0][1])) if rows else None
+        )
+
+    def set_due(self, turn: int, due: Due | None) -> None:
+        """Any of a later turn goes."""
+        self._run("DELETE FROM deadlines WHERE turn >= ?", turn)
+        if due:
+            self._run("INSERT INTO deadlines VALUES (?, ?, ?)", turn, due.time.timestamp(), due.every_days)
+
+    def versions(self, turn: int, *, or_repeated: bool = False) -> dict[str, int]:
+        """How many sheets each faction has sent. `or_repeated` adds a 0 for any that has only orders that repeat."""
+        query = "SELECT faction, max(version) FROM orders WHERE turn = ? AND (version OR ?) GROUP BY 1 ORDER BY 1"
+        return dict(self._run(query, turn, or_repeated))
 
     def sheet(self, turn: int, faction: str, version: int) -> Rows:
         rows = self._run("SELECT rows FROM orders WHERE (turn, faction, version) = (?, ?, ?)", turn, faction, version)
@@ -189,7 +212,8 @@ class Store:
         )
 
     def sheets(self, turn: int) -> dict[str, Rows]:
-        return {faction: self.sheet(turn, faction, version) for faction, version in self.versions(turn).items()}
+        versions = self.versions(turn, or_repeated=True)
+        return {faction: self.sheet(turn, faction, version) for faction, version in versions.items()}
 
     def turns_with_sheets(self) -> list[int]:
         return [turn for (turn,) in self._run("SELECT DISTINCT turn FROM orders ORDER BY turn")]

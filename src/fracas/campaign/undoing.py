@@ -39,6 +39,8 @@ def plan(store: Store, *, afresh: bool) -> UndoPlan:
     for correction in store.corrections(number + 1):
         fate = "Dropped" if afresh or correction.changes is None else f"Made again after turn {number}"
         lines += (f"{fate}: {line}" for line in correction.lines)
+    if store.due(store.current.number):
+        lines.append("The deadline is lifted.")
     if turn.shown:
         lines.append(f"The secret of turn {number} has been published, so the turn gets new dice and a new commitment.")
     else:
@@ -51,6 +53,7 @@ def undo(store: Store, *, afresh: bool) -> int:
     turn = _target(store)
     store.reopen(number := turn.number)
     store.confirm(number, time.time())
+    store.set_due(number, None)
     if afresh:
         store.forget(number)
     store.give_notice(number, f"The game master took turn {number} back, to resolve it again.", public=True)

@@ -84,8 +84,9 @@ class CampaignSheets(StoredCampaign):
             return receipts.history(self._store, faction_named(world, faction))
 
     def orders(self, faction: str) -> list[dict[str, str]]:
-        """The rows that the faction has submitted for this turn."""
-        return sheets[-1].rows if (sheets := self.sheets(faction)) else []
+        """The rows that the faction has submitted for this turn or, until it does, those that repeat."""
+        with self._world() as world:
+            return [row.fields for row in receipts.standing(self._store, faction_named(world, faction))[1]]
 
     def restore(self, faction: str, version: int, *, turn: int | None = None) -> Paper:
         """Submit one of the faction's earlier `sheets` again."""

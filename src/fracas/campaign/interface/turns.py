@@ -3,11 +3,13 @@
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from datetime import datetime
 
-from fracas.campaign import editing, receipts, resolving, undoing
+from fracas.campaign import deadlines, editing, receipts, resolving, undoing
 from fracas.campaign.interface.sheets import CampaignSheets
 from fracas.campaign.interface.stored import seat_named
 from fracas.campaign.operations import posted_method
+from fracas.campaign.store import Due
 from fracas.campaign.undoing import UndoPlan
 from fracas.engine.numbers import plain
 from fracas.engine.seeds import checked_seed
@@ -43,6 +45,26 @@ class CampaignTurns(CampaignSheets):
             raise Stale(f"turn {self.turn - 1} was resolved by a command that was cut short; resolve again to go on")
         if is_closed and confirm:
             self.confirm()
+        return is_closed
+
+    @property
+    def due(self) -> Due | None:
+        """The turn's deadline. A server keeps to it, as does any program that calls `resolve_if_due`."""
+        with self._transaction() as store:
+            return deadlines.standing(store)
+
+    def set_due(self, time: datetime | None, *, every_days: float | None = None, turn: int | None = None) -> None:
+        """Give the turn a deadline or, with None, lift it."""
+        with self._changing(turn, locked="it can have no deadline") as store:
+            store.set_due(store.current.number, time and deadlines.checked(time, every_days))
+
+    def resolve_if_due(self) -> bool:
+        """If the deadline has passed, resolve the turn with `auto`. Of any number of callers, one does so."""
+        with self._transaction(writing=True) as store:
+            if not (due := deadlines.standing(store)) or time.time() < due.time.timestamp():
+                return False
+            is_closed = resolving.resolve(store, None, auto=True)
+            store.confirm(store.current.number, time.time())
         return is_closed
 
     def confirm(self) -> None:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from fracas.campaign.hexes import hex_code, is_hex
-from fracas.campaign.orders import COLUMNS, KINDS, KINDS_BY_NAME, MOVES_BY_NAME, Command, Mode, Order, caption
+from fracas.campaign.orders import COLUMNS, KINDS, KINDS_BY_NAME, MOVES_BY_NAME, REPEAT, Command, Mode, Order, caption
 from fracas.campaign.terms import DURATIONS, Feature, RecipeRule
 from fracas.campaign.values import amount
 from fracas.campaign.vetting.draft import Draft, Refusal, one_of
@@ -145,10 +145,13 @@ def _against(draft: Draft, order: Order, text: str) -> None:
 def _options(draft: Draft, order: Order, text: str) -> None:
     for part in filter(str.strip, re.split(r";|,(?!\d)", text)):
         word, _, value = (piece.strip() for piece in part.partition("="))
-        key = one_of("options", "option", word, OPTIONS, "FC-R112")
-        read = OPTIONS[key]
+        key = one_of("options", "option", word, (*OPTIONS, REPEAT), "FC-R112")
+        read = OPTIONS.get(key)
         if (read is None) == bool(value):
             raise ValueError(f"{word} takes no value" if value else f"{word} needs a value, as {word}=...")
+        if key == REPEAT:
+            order.repeats = True
+            continue
         try:
             order.options[key] = read(value) if read else True
         except ValueError as error:
