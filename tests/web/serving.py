@@ -2,9 +2,14 @@
 
 import base64
 import json
+import os
+import re
+import subprocess
+import sys
 import threading
 import time
 from contextlib import contextmanager
+from itertools import takewhile
 
 import httpx
 
@@ -29,6 +34,22 @@ def serving(folder, limits=ROOMY, port=0, **settings):
         finally:
             running.should_exit = True
             thread.join()
+
+
+@contextmanager
+def the_command(folder, *flags, port=0, log=None):
+    """`fracas serve` itself. The client has its `process`, and what it `printed` on starting."""
+    command = [sys.executable, "-m", "fracas", "serve", "--port", str(port), "--data", folder, *flags]
+    settings = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONUTF8": "1", "NO_PROXY": "*"}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, encoding="utf-8", env=settings) as process:
+        try:
+            printed = "".join(takewhile(lambda line: "Ctrl-C" not in line, process.stdout))
+            address = re.findall(r"http://127\.0\.0\.1:\d+", printed)[-1]
+            with httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
+                client.process, client.printed = process, printed
+                yield client
+        finally:
+            process.terminate()
 
 
 def ok(response):

@@ -1,19 +1,14 @@
 """A game's page loses nothing, gives nothing away, and says only what is so."""
 
-import os
 import re
-import subprocess
-import sys
-from contextlib import contextmanager
-from itertools import takewhile
 
-import httpx
 from playwright.sync_api import expect
 
 import fracas
+from fracas.web.folder import Folder
 from tests.games.bluff import DUEL
 from tests.web.browsing import PHONE, agree, clipboard, decline, held_back, press
-from tests.web.serving import example, ok, serving, start
+from tests.web.serving import example, ok, serving, start, the_command
 
 FIRST_ROUND = ("red", "2"), ("blue", "0"), ("red", "open"), ("red", "yes")
 
@@ -71,23 +66,9 @@ def test_a_link_replaced_elsewhere_is_not_copied(visit, client):
     expect(link_of(gm, "red").get_by_role("button", name="Copy")).to_be_hidden()
 
 
-@contextmanager
-def the_command(folder, *flags):
-    """`fracas serve` itself, with a client and the key that it printed."""
-    command = [sys.executable, "-m", "fracas", "serve", "--host", "127.0.0.1", "--port", "0", "--data", folder, *flags]
-    settings = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONUTF8": "1"}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", env=settings) as process:
-        try:
-            printed = "".join(takewhile(lambda line: "Ctrl-C" not in line, process.stdout))
-            address, key = re.search(r"proxy at (\S+).*key: (\S+)", printed, re.DOTALL).groups()
-            with httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
-                yield client, key
-        finally:
-            process.terminate()
-
-
 def test_over_plain_http_a_key_starts_a_game_and_the_public_report_is_copied(visit, tmp_path):
-    with the_command(tmp_path, "--public-url", "http://table.test") as (client, key):
+    with the_command(tmp_path, "--public-url", "http://table.test") as client:
+        key = Folder(tmp_path).key()
         page = visit("/new?example=fan-council", home=f"http://table.test:{client.base_url.port}")
         assert page.evaluate("navigator.clipboard") is None
         page.get_by_label("This server's key").fill("wrong")
@@ -219,7 +200,7 @@ def test_sampled_advice_has_counts_intervals_and_a_reason(visit, client, monkeyp
     press(page, "Advise me")
     advised = page.locator(".advice li").first
     expect(advised).to_contain_text("advised")
-    expect(advised).to_contain_text(re.compile(r"\d+ battles?.*%.*%|untried", re.DOTALL))
+    expect(advised).to_contain_text(re.compile(r"\d+ battles?.*(%.*%|\d to -?\d)|untried", re.DOTALL))
     expect(page.locator("#reason")).not_to_be_empty()
 
 
@@ -243,4 +224,4 @@ def test_a_deleted_game_is_brought_back_and_a_forgotten_one_too(visit, client):
     press(gm, "Forget Duel")
     expect(gm.locator("#yours")).to_be_hidden()
     press(gm, "Undo")
-    expect(gm.locator("#yours")).to_contain_text("in play")
+    expect(gm.locator("#yours")).to_contain_text("Waiting for red and blue")

@@ -1,6 +1,7 @@
 import asyncio
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -160,7 +161,9 @@ def test_the_command_serves_logs_no_token_and_stops_cleanly(tmp_path):
         finally:
             process.send_signal(signal.SIGTERM)
         printed = process.stdout.read()
-    assert printed.splitlines() == [f"Games are kept in {tmp_path / 'fracas-data'}", "Press Ctrl-C to stop."]
+    *welcomed, logged = printed.splitlines()
+    assert welcomed == [f"Games are kept in {tmp_path / 'fracas-data'}", "Press Ctrl-C to stop."]
+    assert re.fullmatch(r"[\d :,-]+ INFO Started \w{12}", logged)
     stored = b"".join(file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
     assert not any(guest.token.encode() in stored for guest in table.values())
 

@@ -2,6 +2,8 @@
 
 import gc
 import io
+import logging
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
@@ -33,7 +35,10 @@ def serve(
         bound, port = listener.getsockname()[:2]
         site = server.site_at(bound, port, data, public_url)
         own = server.url_of(bound, port)
-        print(welcome(site.address or own, site.key, site.folder, behind=own if public_url else ""), flush=True)
+        key = site.key if sys.stdout.isatty() or not public_url else None  # A lasting key must not reach a log.
+        print(welcome(site.address or own, key, site.folder, behind=own if public_url else ""), flush=True)
+        logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+        logging.getLogger("fracas").setLevel(logging.INFO)
         running = server.Server(site)
         gc.freeze()  # A full collection stops every request, so it passes over what was loaded for good.
         with suppress(KeyboardInterrupt):
@@ -44,6 +49,8 @@ def welcome(address: str, key: str | None, folder: Path, behind: str = "") -> st
     lines = [f"Fracas is at {address}/", f"Games are kept in {folder}"]
     if behind:
         lines.append(f"Point the proxy at {behind}")
+    if behind and not key:
+        lines.append("Starting a game takes the key that `fracas admin key` prints.")
     if key:
         code = io.StringIO()
         segno.make_qr(f"{address}/").terminal(code, compact=True, border=2)

@@ -76,7 +76,7 @@ class Guest(Generic[Saved]):
             result: T = await only(self._results(self.site.referees, job, given, named, Haste.MOVE))
             return result
         finally:  # A job that was cut short may have been saved all the same.
-            self.site.news.announce(self.room)
+            self.site.note_change(self.room)
 
     def consult(self, job: Callable[..., Any], /, *given: object, **named: object) -> AsyncGenerator[Any, None]:
         """The results of a long job that changes nothing, such as odds. Play goes on meanwhile."""
@@ -99,7 +99,11 @@ def _admit(site: Site, room: Room, token: str, *, even_if_deleted: bool = False)
         cause = "this link is incomplete, or has been revoked; the game master can give you a new one"
         raise HTTPException(HTTPStatus.UNAUTHORIZED, cause, _CHALLENGE)
     if site.is_deleted(room) and not even_if_deleted:
-        cause = f"the game master has deleted this {room.kind.removesuffix('s')}"
+        is_archived = site.data.place_of(room) == "archived"
+        act = "the server's keeper has archived" if is_archived else "the game master has deleted"
+        if not is_archived and Chair("gm") not in site.links.chairs(room):
+            act = "the server's keeper has deleted"
+        cause = f"{act} this {room.kind.removesuffix('s')}"
         raise HTTPException(HTTPStatus.UNAUTHORIZED, cause, _CHALLENGE)
     return Guest(site, room, token, chair)
 
@@ -135,7 +139,7 @@ def for_the_gm(kind: Kind, *, even_if_deleted: bool = False) -> Door:
 async def _host(request: Request, site: TheSite, credentials: Annotated[_Credentials, Depends(_key)]) -> Site:
     given = credentials.credentials if credentials else ""
     if site.key and not secrets.compare_digest(given.encode(), site.key.encode()):
-        cause = "starting a game here takes the key that `fracas serve` printed"
+        cause = "starting a game here takes the key that the server's keeper has"
         raise HTTPException(HTTPStatus.UNAUTHORIZED, cause, _CHALLENGE)
     if not site.key and came_through_a_proxy(request.scope):
         cause = "this server has no key, so games cannot be started through a proxy; start it with --public-url"

@@ -22,9 +22,10 @@ from fracas.web.site import Site
 def create_app(site: Site) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        emptying = asyncio.create_task(site.keep_emptying_the_bin())
+        watching = asyncio.create_task(site.watcher.run())
         yield
-        emptying.cancel()
+        watching.cancel()
+        await asyncio.wait([watching])
         await site.close()
 
     # FastAPI's own documentation pages load scripts from other hosts, so /api is a page of ours.

@@ -39,6 +39,15 @@ def address_of(scope: Scope) -> str:
     return str(scope["client"][0]) if scope.get("client") else ""
 
 
+def _household(address: str) -> str:
+    """Whoever has one IPv6 address has a whole network of them."""
+    try:
+        found = ipaddress.IPv6Address(address)
+    except ValueError:
+        return address
+    return str(found.ipv4_mapped or int(found) >> 64)
+
+
 def came_through_a_proxy(scope: Scope) -> bool:
     """Most proxies say so in a header. nginx by default says nothing, but has long spoken HTTP/1.0."""
     headers = Headers(scope=scope)
@@ -55,7 +64,7 @@ class Allowance:
         self._buckets: dict[str, tuple[float, float]] = {}
 
     def spend(self, address: str) -> None:
-        now = time.monotonic()
+        now, address = time.monotonic(), _household(address)
         left, then = self._buckets.pop(address, (self._burst, now))
         left = min(self._burst, left + (now - then) * self._a_second)
         self._buckets[address] = (left - 1 if left >= 1 else left), now

@@ -1,4 +1,4 @@
-"""How much one server will take. docs/browser.md states these."""
+"""How much one server will take. docs/server.md states these."""
 
 from dataclasses import dataclass
 
@@ -17,6 +17,8 @@ class Limits:
     reading_seconds: float = 20
     #: For anything else: a move, a page, odds, advice, a campaign's turn.
     working_seconds: float = 90
+    #: For delivering one message.
+    sending_seconds: float = 30
     #: Odds, advice or files to read that may wait for a worker.
     queue: int = 32
     #: Requests that may wait for one busy game or campaign.

@@ -2,7 +2,6 @@
 
 import ipaddress
 import re
-import secrets
 import socket
 from pathlib import Path
 
@@ -11,12 +10,11 @@ import uvicorn
 
 from fracas.errors import BadInput
 from fracas.web.app import create_app
+from fracas.web.folder import Folder, new_key
 from fracas.web.guard import is_loopback
 from fracas.web.limits import Limits
 from fracas.web.site import Site
 
-# No letter or digit that could be read as another, since the key may be copied by eye.
-_KEY_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 _SECONDS_TO_FINISH = 3
 #: Longer than Caddy's two minutes, or it could send a move down a connection that is just being closed.
 _SECONDS_KEPT_ALIVE = 130
@@ -61,7 +59,7 @@ def site_at(bound: str, port: int, folder: Path, public_url: str | None = None) 
     if is_loopback(bound) and public_url is None:
         return Site(folder, Limits())
     address = url_of(_reached_at(bound), port) if public_url is None else _origin(public_url)
-    key = "-".join("".join(secrets.choice(_KEY_LETTERS) for _ in range(4)) for _ in range(4))
+    key = new_key() if public_url is None else Folder(folder).key()
     return Site(folder, Limits(), key=key, address=address)
 
 

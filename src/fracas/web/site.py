@@ -3,24 +3,27 @@
 import asyncio
 import logging
 import secrets
-import time
+from collections import Counter
 from functools import partial
 from pathlib import Path
-from typing import get_args
 
 from starlette.exceptions import HTTPException
 
 from fracas.analysis.workers import every_core
 from fracas.errors import BadInput
+from fracas.web.backups import lift_past_deadline
+from fracas.web.channels import Channels
+from fracas.web.folder import CHANNELS_FILE, Folder, move
 from fracas.web.guard import Allowance
 from fracas.web.jobs import playing, rooms
 from fracas.web.limits import Limits
-from fracas.web.links import Kind, Links, Room
+from fracas.web.links import Kind, Room
 from fracas.web.news import News
-from fracas.web.workers import Workers, only
+from fracas.web.snapshots.status import Overview, overview_of
+from fracas.web.watching import Watcher
+from fracas.web.workers import Haste, Workers, only
 
 _MOST_ANALYSTS = 4
-_BIN = "deleted"
 _log = logging.getLogger(__name__)
 
 
@@ -31,13 +34,12 @@ class Site:
     """
 
     def __init__(self, folder: Path, limits: Limits, *, key: str | None = None, address: str = "") -> None:
-        self.folder, self.limits, self.key = folder.resolve(), limits, key
+        self.data, self.limits, self.key = Folder(folder), limits, key
         #: Where others on the network reach it.
         self.address = address
-        for place in ".", "games", "campaigns", _BIN, f"{_BIN}/games", f"{_BIN}/campaigns":
-            (folder / place).mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.links = Links(folder / "links.sqlite")
-        self.news = News(limits.waiting_seconds, self.stamp)
+        self.folder, self.links, self.path = self.data.root, self.data.links, self.data.path
+        self.channels = Channels.read(folder / CHANNELS_FILE)
+        self.news = News(limits.waiting_seconds, self.data.stamp)
         self.openings = Allowance("new games", limits.openings_an_hour, limits.openings_an_hour / 3600)
         workers = partial(Workers, seconds=limits.working_seconds, queue=limits.queue, most_bytes=limits.worker_bytes)
         #: For what is typed or uploaded.
@@ -48,54 +50,48 @@ class Site:
         self.referees = workers(limits.busy_rooms, queue=limits.room_queue, resident=4)
         #: For a room's odds and advice, which its moves must not wait for.
         self.advisors = workers(limits.busy_rooms, niceness=5)
+        #: For sending messages, which may hang.
+        self.messengers = workers(4, seconds=limits.sending_seconds, queue=10 * limits.rooms, niceness=5)
+        self.watcher = Watcher(self)
+        self._overviews: dict[Room, tuple[object, Overview]] = {}
+        self._changes: Counter[Room] = Counter()
         self._advising: dict[Room, asyncio.Task[None]] = {}
         self._prompted: set[Room] = set()
 
     def new_room(self, kind: Kind) -> Room:
-        if len(list(self.folder.glob("*/*.fracas"))) >= self.limits.rooms:
+        if len(self.data.rooms("open")) >= self.limits.rooms:
             raise BadInput(f"this server holds its limit of {self.limits.rooms:,} games; delete some first")
         return Room(kind, secrets.token_hex(6))
-
-    def path(self, room: Room) -> Path:
-        return self.folder / room.kind / f"{room.id}.fracas"
-
-    def stamp(self, room: Room) -> tuple[int, ...] | None:
-        """Changes whenever the room's file does."""
-        try:
-            status = self.path(room).stat()
-        except OSError:
-            return None
-        return status.st_ino, status.st_size, status.st_mtime_ns
-
-    def _path_in_the_bin(self, room: Room) -> Path:
-        return self.folder / _BIN / room.kind / f"{room.id}.fracas"
 
     def is_deleted(self, room: Room) -> bool:
         return not self.path(room).exists()
 
-    async def delete(self, room: Room) -> None:
-        await self._move(room, self.path(room), self._path_in_the_bin(room))
-
-    async def restore(self, room: Room) -> None:
-        if self.is_deleted(room):
-            await self._move(room, self._path_in_the_bin(room), self.path(room))
-
-    async def _move(self, room: Room, path: Path, to: Path) -> None:
-        await only(self.referees.results(room, partial(rooms.move, room, path, to)))
+    def note_change(self, room: Room) -> None:
+        self._changes[room] += 1
         self.news.announce(room)
 
-    async def keep_emptying_the_bin(self) -> None:
-        while True:
-            await asyncio.to_thread(self.empty_the_bin)
-            await asyncio.sleep(3600)
+    async def overview(self, room: Room, haste: Haste = Haste.PAGE) -> Overview:
+        stamp = self.data.stamp(room), self._changes[room]
+        if room not in self._overviews or self._overviews[room][0] != stamp:
+            job = partial(rooms.call, room.kind, self.path(room), (), overview_of)
+            self._overviews[room] = stamp, await only(self.referees.results(room, job, haste))
+        return self._overviews[room][1]
 
-    def empty_the_bin(self) -> None:
-        for kind in get_args(Kind):
-            for file in (self.folder / _BIN / kind).glob("*.fracas"):
-                if time.time() - file.stat().st_mtime > self.limits.days_in_the_bin * 86_400:
-                    if self.is_deleted(room := Room(kind, file.stem)):
-                        self.links.forget(room)
-                    file.unlink()
+    async def delete(self, room: Room) -> None:
+        await self._move(room, self.path(room), self.path(room, "deleted"))
+
+    async def restore(self, room: Room) -> None:
+        if self.data.place_of(room) == "archived":
+            raise BadInput("it has been archived, so only the server's keeper can bring it back")
+        if self.is_deleted(room):
+            if room.kind == "campaigns":
+                await self.referees.run(lift_past_deadline, room, self.path(room, "deleted"))
+            await self._move(room, self.path(room, "deleted"), self.path(room))
+
+    async def _move(self, room: Room, path: Path, to: Path) -> None:
+        await only(self.referees.results(room, partial(move, path, to)))
+        _log.info("Moved %s to %s", room.id, to.parent.relative_to(self.folder))
+        self.note_change(room)
 
     def prompt_advisor(self, room: Room) -> None:
         """Let the advisor take its turns in the background. Every look at its game prompts it."""
@@ -110,7 +106,7 @@ class Site:
                 self._prompted.remove(room)
                 while await only(self.referees.results(room, is_awaited)):
                     await only(self.advisors.results(room, partial(playing.advisors_move, self.path(room))))
-                    self.news.announce(room)
+                    self.note_change(room)
         except (BadInput, HTTPException) as error:  # The next look at the game prompts it again.
             _log.warning("The advisor could not move in game %s: %s", room.id, error)
         finally:
@@ -120,6 +116,6 @@ class Site:
         for task in (tasks := list(self._advising.values())):
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-        for workers in self.readers, self.analysts, self.referees, self.advisors:
+        for workers in self.readers, self.analysts, self.referees, self.advisors, self.messengers:
             workers.stop_idle()
         self.links.close()

@@ -5,7 +5,7 @@ from http import HTTPStatus
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
-from pydantic import BaseModel, Field
+from pydantic import AwareDatetime, BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from fracas.campaign.campaign import Campaign
@@ -61,6 +61,12 @@ class Resolution(Body):
     turn: int = Field(description=_STILL)
     auto: bool = Field(False, description="Leave every question to doctrine")
     seed: int | None = Field(None, description="In place of the turn's committed secret")
+
+
+class Deadline(Body):
+    turn: int = Field(description=_STILL)
+    due: AwareDatetime | None = Field(description="With its time zone. null lifts the deadline")
+    every_days: float | None = Field(None, description="Gives each later turn a deadline too")
 
 
 class Resolved(BaseModel):
@@ -182,6 +188,12 @@ async def answer_turn_question(body: CampaignAnswer, guest: Commanding) -> Notes
 async def resolve_turn(body: Resolution, guest: RunningCampaign) -> Resolved:
     """For the game master: resolve the turn, or carry on with it once its questions are answered."""
     return Resolved(closed=await guest.change(Campaign.resolve, body.seed, auto=body.auto, turn=body.turn))
+
+
+@router.post("/{id}/deadline", status_code=HTTPStatus.NO_CONTENT)
+async def set_deadline(body: Deadline, guest: RunningCampaign) -> None:
+    """For the game master: when the turn is to resolve by itself, leaving every question to doctrine."""
+    await guest.change(Campaign.set_due, body.due, every_days=body.every_days, turn=body.turn)
 
 
 @router.post("/{id}/edit")

@@ -1,5 +1,6 @@
 """What games and campaigns have in common: links, and a file."""
 
+import logging
 from collections.abc import Callable, Iterable
 from functools import partial
 from http import HTTPStatus
@@ -18,6 +19,8 @@ from fracas.web.links import Chair, Kind, Role, Room, chairs_for
 from fracas.web.refusals import Problem, problems
 from fracas.web.site import Site
 from fracas.web.workers import only
+
+_log = logging.getLogger(__name__)
 
 
 class Link(BaseModel):
@@ -51,6 +54,7 @@ async def open_room(site: Site, kind: Kind, create: Callable[[Path], tuple[Itera
     room = await run_in_threadpool(site.new_room, kind)
     seats, warnings = await only(site.referees.results(room, partial(create, site.path(room))))
     links = await run_in_threadpool(issue, site, room, chairs_for(seats))
+    _log.info("Started %s", room.id)
     return Opened(id=room.id, links=links, warnings=problems(warnings))
 
 

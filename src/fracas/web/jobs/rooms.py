@@ -1,14 +1,12 @@
 """Work on a game's or a campaign's file, which a worker keeps open from one job to the next."""
 
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 from fracas.campaign.campaign import Campaign
 from fracas.campaign.migration import FORMAT
-from fracas.errors import BadInput
 from fracas.games.database import Database
 from fracas.games.game import Game
 from fracas.games.store import GAME
@@ -55,16 +53,6 @@ def seats(saved: Game | Campaign) -> tuple[str, ...]:
 def contents(room: Room, path: Path) -> bytes:
     """The file need not hold a game that can still be played."""
     return _database(room, path).contents()
-
-
-def move(room: Room, path: Path, to: Path) -> None:
-    with suppress(BadInput):
-        _database(room, path)  # This settles a write that was cut short, whose journal would be left behind.
-    try:
-        path.replace(to)
-    except OSError as error:
-        raise BadInput(f"its file cannot be moved: {error.strerror}") from None
-    to.touch()
 
 
 def _database(room: Room, path: Path) -> Database:

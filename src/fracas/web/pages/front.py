@@ -97,7 +97,7 @@ def rule_fragment(name: str) -> Part:
 
 
 @router.post("/fragments/qr")
-def qr_fragment(link: Annotated[str, Body(embed=True, max_length=400)]) -> Part:
+def qr_fragment(link: Annotated[str, Body(embed=True, max_length=2000)]) -> Part:
     code = segno.make_qr(link.encode(errors="replace"))
     return Part(html=code.svg_inline(omitsize=True, svgclass="qr", light="#fff", border=3))
 

@@ -1,6 +1,7 @@
 """A campaign as a faction, the game master or the public sees it."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from pydantic import BaseModel, Field
 
@@ -19,6 +20,8 @@ class CampaignState(BaseModel):
     turn: int = Field(description="The next to be resolved")
     resolved: list[int] = Field(description="The turns that have reports")
     deadline: str
+    due: datetime | None = Field(description="When the turn resolves by itself")
+    every_days: float | None = Field(description="From that deadline to the next")
     commitment: str
     own_commitment: str | None = Field(description="For a faction, to the dice that it alone is shown")
     factions: list[str]
@@ -41,7 +44,7 @@ class Snapshot:
 
 def snapshot_of(campaign: Campaign, chair: Chair) -> Snapshot:
     seat = chair.seat(Campaign.PUBLIC)
-    known = campaign.factions_known(seat)
+    known, due = campaign.factions_known(seat), campaign.due
     state = CampaignState(
         title=campaign.title,
         role=chair.role,
@@ -49,6 +52,8 @@ def snapshot_of(campaign: Campaign, chair: Chair) -> Snapshot:
         turn=campaign.turn,
         resolved=list(campaign.resolved),
         deadline=campaign.deadline,
+        due=due.time if due else None,
+        every_days=due.every_days if due else None,
         commitment=campaign.commitment,
         own_commitment=campaign.commitment_for(chair.name) if chair.name else None,
         factions=list(known),

@@ -20,6 +20,9 @@ function show(redraw) {
   shown = campaign;
   document.title = `${campaign.questions.length ? "● " : ""}${campaign.title} · Fracas`;
   if (changed.has("scene")) board.adopt();
+  for (const time of all("time:empty")) {
+    time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "full", timeStyle: "short" });
+  }
   showQuestions();
   one("[data-tab=orders]").hidden = campaign.role === "spectator";
   if (!before) {
@@ -102,7 +105,14 @@ const resolve = (auto) => (button) =>
     await seat.api("/resolve", { tag, body: { turn, auto } });
   });
 
+const setDeadline = (control, terms) =>
+  seat.asSeen(control, async () => {
+    await seat.api("/deadline", { body: { turn: Number(control.closest("form").dataset.turn), ...terms } });
+    closeSheet();
+  });
+
 const actions = {
+  lift: (button) => setDeadline(button, { due: null }),
   resolve: resolve(false),
   auto: resolve(true),
   undo: (button) =>
@@ -123,6 +133,9 @@ const actions = {
 act("click", "[data-do]", (button) => actions[button.dataset.do](button));
 act("click", "[data-answer]", (button) => answer(button.form, button.dataset.answer));
 act("submit", ".question", (form) => answer(form, form.elements.answer?.value.trim() ?? ""));
+act("submit", "#deadline", (form) =>
+  setDeadline(form, { due: new Date(form.elements.due.value), every_days: Number(form.elements.every.value) || null }),
+);
 act("submit", "#correction", (form) =>
   seat.asSeen(form, async (tag) => {
     const { path, value, reason } = form.elements;

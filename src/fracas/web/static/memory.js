@@ -13,8 +13,10 @@ function list(name, most) {
   const entries = () => store.get() ?? [];
   const without = (path) => entries().filter((entry) => entry.path !== path);
   return {
+    most,
     entries,
     add: (entry) => store.set([entry, ...without(entry.path)].slice(0, most)),
+    change: (path, more) => store.set(entries().map((entry) => (entry.path === path ? { ...entry, ...more } : entry))),
     remove: (path) => store.set(without(path)),
   };
 }

@@ -144,6 +144,7 @@ function explained({ field, cause, rule }) {
 /** What the server holds, whatever the form shows. */
 function standing() {
   const { turn, version, rows, mp, rp } = sheet.held;
+  if (!version && rows.length) return note("callout", `Unless you submit, last turn's repeat: ${counted(rows)}.`);
   if (!version) return note("faint", `Nothing has been submitted for turn ${turn}.`);
   const total = `${counted(rows)}, for ${mp} MP and ${rp} RP`;
   if (sheet.isUnsent) return note("callout warn", `Until you submit these rows, an earlier sheet stands: ${total}.`);

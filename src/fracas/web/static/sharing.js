@@ -2,6 +2,7 @@
 
 import { ask } from "./client.js";
 import { links } from "./memory.js";
+import "./notifications.js";
 import { act, all, confirmed, copy, make, one, save, shareable, showSheet, toast } from "./page.js";
 import * as seat from "./seat.js";
 
