@@ -72,6 +72,30 @@ def test_answers_find_their_questions_though_the_rules_now_count_them_otherwise(
     assert reports[0] == reports[1]
 
 
+def test_a_row_that_left_the_marks_out_of_a_name_still_means_it(tmp_path):
+    path = shutil.copy(SAVED / "undone-twice.fracas", tmp_path)
+    rows = [
+        {"unit": "Smith Jones", "order": "move", "target": "Port North"},
+        {"order": "message", "target": "Kell Sons", "notes": "Kell Sons"},
+        {"order": "formation-location", "target": "0101 Un seen"},
+    ]
+    with closing(sqlite3.connect(path)) as file, file:
+        state = json.loads(file.execute("SELECT state FROM turns WHERE number = 1").fetchone()[0])
+        state["factions"] |= {"Kell & Sons": {}}
+        state["factions"]["red"]["mp"] = 50
+        state["hexes"] |= {"0101": {"owner": "red"}, "0102": {"owner": "red", "name": "Port/North"}}
+        state["units"] |= {
+            "Smith & Jones": {"faction": "red", "hex": "0101", "fp": 4},
+            "Un/seen": {"faction": "Kell & Sons", "hex": "0909", "fp": 4},
+        }
+        file.execute("UPDATE turns SET state = ? WHERE number = 1", (json.dumps(state),))
+        file.execute("UPDATE sheets SET rows = ? WHERE turn = 1", (json.dumps(list(enumerate(rows, 1))),))
+    war = Campaign.open(path)
+    assert [row["target"] for row in war.orders("red")] == ["Port/North", "Kell & Sons", "0101 Un seen"]
+    assert war.orders("red")[1]["notes"] == "Kell Sons"
+    assert (war.resolve(auto=True), war.facts()["units.Smith & Jones.hex"]) == (True, "0102")
+
+
 def test_a_correction_that_it_kept_only_in_words_is_named_by_an_undo(opened):
     war = opened("mid-turn")
     war.undo()

@@ -7,6 +7,7 @@ from collections import defaultdict
 from fractions import Fraction
 from typing import Any
 
+from fracas.campaign.format_1 import respell_sheets
 from fracas.games.database import Format, MigrationStep
 from fracas.games.stream import new_secret
 
@@ -77,6 +78,7 @@ _SECOND: list[MigrationStep] = [
     "DROP TABLE corrections",
     # From here on, a withdrawn question with an answer is one that an undo has set aside.
     "UPDATE questions SET answer = NULL WHERE withdrawn",
+    respell_sheets,
     # Every BLOB is JSON, compressed by zlib. `state` is the world as the turn opens. `rules` is NULL until it has
     # begun, `record` until it is resolved, and `confirmed` until whoever resolved the turn before has been told so.
     _teach_packing,
