@@ -7,7 +7,7 @@ import pytest
 
 import fracas
 from fracas import Game
-from fracas.engine.effects.binding import library_of
+from fracas.engine.effects.library import library_of
 from fracas.rulesets.expanse.scenario.foundry import read_actor
 from tests.expanse.staging import FAIL, PASS, PDCS, RAIL_GUN, TORPEDO, fight, scenario, ship
 from tests.games.playing import finish, move

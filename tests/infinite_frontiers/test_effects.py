@@ -7,7 +7,7 @@ import pytest
 
 import fracas
 from fracas.engine import registry
-from fracas.engine.effects.binding import library_of
+from fracas.engine.effects.library import library_of
 from fracas.scenarios.loading import battle_of
 from fracas.testing.random_play import RandomPlay
 from tests.infinite_frontiers.playing import HIT, MISS, PANIC, WEAPONS, blue, play, red, refusal, scenario

@@ -57,6 +57,18 @@ def test_a_shield_moves_with_its_card_and_covers_rams_and_ground_fights():
     assert any("+2 shielded" in text for text in told(brawl, "MF-50"))
 
 
+def test_a_sheets_traits_may_be_notes_of_the_players_own(tmp_path):
+    rows = 'name,rad_hard,traits\nWall,1,"sturdy, but slow"\nWall,1,dull\nUnused,1,warhead\nSlip,1,sheilded'
+    (sheet := tmp_path / "cards.csv").write_text(rows)
+    stacks = {"a": red(laser=raygun(traits="dazzler")), "b": blue(wall="Wall")}
+    scenario = fracas.load(unscripted(stacks, card_sheets=[str(sheet)]))
+    assert [fault.line for fault in scenario.warnings if fault.field == ("Wall", "traits")] == [2, 3]
+    fracas.Game.create(scenario, tmp_path / "game.fracas").close()
+    with fracas.Game.open(tmp_path / "game.fracas") as game:
+        assert game.pending("red")
+    assert "sheilded" in refusal(combat(stacks | {"b": blue(wall="Slip")}, card_sheets=[str(sheet)]))
+
+
 def test_a_sheet_names_traits(tmp_path):
     (sheet := tmp_path / "cards.csv").write_text("name,rad_hard,traits,stack traits\nWall,1,Shielded; warhead,shielded")
     stacks = {"a": red(laser=raygun()), "b": blue(wall="Wall")}

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from fracas.engine import Note, Sheet, registry, words
 from fracas.engine.catalogue import Hook, Rule, Ruling
-from fracas.engine.effects.binding import library_of
 from fracas.engine.effects.conditions import Conditions
+from fracas.engine.effects.library import library_of
 from fracas.errors import BadInput, unknown
 from fracas.files.text import squashed
 from fracas.reports.document import Document, Heading, Item

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from fracas.engine import RefersTo, as_written
+from fracas.engine.effects.library import library_of
 from fracas.engine.forces import Data, ForceFormat
 from fracas.names import folded
 from fracas.scenarios import spelling
@@ -74,7 +75,5 @@ def _meanings(force: Force, form: ForceFormat) -> dict[tuple[str, str], Any]:
 def _hides_library(force: Force, table: str, name: str) -> bool:
     if table not in ("traits", "statuses"):
         return False
-    from fracas.engine.effects.binding import library_of  # Most forces bring no traits of their own.
-
     known = {folded(key): trait for key, trait in getattr(library_of(force.ruleset.package), table).items()}
     return folded(name) in known and as_written(known[folded(name)]) != force.data[table][name]

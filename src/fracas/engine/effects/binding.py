@@ -1,9 +1,6 @@
 """Checks a scenario's effects against its rule set, and puts them in force in its battle."""
 
-import tomllib
 from collections.abc import Iterator, Mapping
-from functools import cache
-from importlib.resources import files
 from random import Random
 from typing import Any
 
@@ -13,6 +10,7 @@ from fracas.engine.effects.carriers import Effects, Held
 from fracas.engine.effects.conditions import Conditions, InCondition
 from fracas.engine.effects.fields import Definitions, Effect, HasStatuses, HasTraits
 from fracas.engine.effects.in_force import ROUND, BySubject, InForce, Subject
+from fracas.engine.effects.library import library_of
 from fracas.engine.effects.rolls import Named
 from fracas.engine.expressions import BadExpression
 from fracas.engine.referee import Sampler
@@ -25,13 +23,6 @@ from fracas.names import respelt
 
 _REHEARSALS = 10
 _NOUNS = {"roll": "roll", "stat": "statistic", "forbid": "action", "on": "event", "cost": "cost", "inflicts": "harm"}
-
-
-@cache
-def library_of(package: str) -> Definitions:
-    """The traits and statuses that come with a rule set."""
-    file = files(package) / "traits.toml"
-    return Definitions.model_validate(tomllib.loads(file.read_text("utf-8")) if file.is_file() else {})
 
 
 class Binder:

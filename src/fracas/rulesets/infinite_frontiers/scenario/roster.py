@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from fracas.engine import Context, words
+from fracas.engine.effects.library import TAKEN_FOR_NOTES, are_notes
 from fracas.engine.schema import exact_number
 from fracas.errors import BadInput, Fault, FieldPath, unknown
 from fracas.files.sheets import Row, heading_key, number_text, read_tabs, records_under, tabs_headed, truth
@@ -21,6 +22,7 @@ _SPELLINGS = {"armour": "armor", "specialisations": "specializations", "armor_pi
 _FOR_PEOPLE = ("notes", "points")
 _ALIKE = 0.75
 _MOST_ROWS = 2_000
+_PACKAGE = "fracas.rulesets.infinite_frontiers"
 
 
 def _number(cell: str) -> int | float:
@@ -80,8 +82,7 @@ def with_rosters(scenario: Scenario, context: Context) -> Iterator[Scenario]:
         if (content := context.read(("roster", place), file)) is not None:
             rosters.read(content, file)
     context.stop_if_faulty()
-    if not (scenario.traits or scenario.statuses or scenario.house_rules):
-        rosters.pass_over_traits_in_prose()
+    rosters.pass_over_notes(scenario)
     merged: dict[str, Any] = {table: dict(models) for table, models in rosters.tables.items()}
     for table, models in merged.items():
         for name, model in getattr(scenario, table).items():
@@ -110,16 +111,14 @@ class _Rosters:
         is_inline = inline and within and within[0] in inline.model_fields_set
         return fault if is_inline else fault._replace(file=line.file, line=line.number)
 
-    def pass_over_traits_in_prose(self) -> None:
-        """A column of traits is the player's own if nothing in it is like a trait that comes with the game."""
+    def pass_over_notes(self, scenario: Scenario) -> None:
         rows = {
             (table, name): row for table, models in self.tables.items() for name, row in models.items() if row.traits
         }
-        written = (trait.casefold() for row in rows.values() for trait in row.traits)
-        if any(get_close_matches(trait, _library_traits(), cutoff=_ALIKE) for trait in written):
+        if not are_notes((trait for row in rows.values() for trait in row.traits), scenario, _PACKAGE):
             return
         for (table, name), row in rows.items():
-            cause = f"passed over, since the scenario defines no such trait: {words(row.traits)}"
+            cause = f"{TAKEN_FOR_NOTES}: {words(row.traits)}"
             self._warnings.append(self._lines[table, name].fault((table, name, "traits"), cause))
             self.tables[table][name] = row.model_copy(update={"traits": ()})
 
@@ -187,12 +186,6 @@ class _Rosters:
                 error for error in failure.errors() if error["type"] != "missing" or error["loc"][-1] not in cells
             ]
             self._faults += [line.fault(error["loc"], _cause(error)) for error in errors]
-
-
-def _library_traits() -> list[str]:
-    from fracas.engine.effects.binding import library_of  # Scenarios with no traits do without it.
-
-    return list(library_of(__name__.rsplit(".", 2)[0]).traits)
 
 
 def _cause(error: Mapping[str, Any]) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from fracas.engine import Context, HasTraits, State
+from fracas.engine import Context, HasTraits, State, words
+from fracas.engine.effects.library import TAKEN_FOR_NOTES, are_notes
 from fracas.errors import BadInput, Fault, FieldPath, unknown
 from fracas.files.text import squashed
 from fracas.rulesets.medium_frontier.rules.state import FACTORY, NONE, Bearer, Card, card_called
@@ -23,6 +24,7 @@ from fracas.rulesets.medium_frontier.scenario.sheets import SheetCard, read_card
 
 #: Looking through a long list for near names is slow, and a file with more misses than this lacks a sheet.
 _MOST_SUGGESTIONS = 10
+_PACKAGE = "fracas.rulesets.medium_frontier"
 _FIELDS = CardEntry.model_fields.keys()
 
 
@@ -40,6 +42,23 @@ class _Library:
                 context.fault(("card_sheets",), f"the sheets list more than the limit of {MAX_SHEET_ROWS:,} cards")
                 context.stop_if_faulty()
         self._complete = len(context.faults) == faults_before
+        self._pass_over_notes(scenario)
+
+    def _pass_over_notes(self, scenario: Scenario) -> None:
+        """Only the cards that the scenario uses are looked at."""
+        titles = dict.fromkeys(squashed(entry.card) for *_, entry in _entries(scenario) if entry.card)
+        cells = [
+            (card, figures, key)
+            for title in titles
+            for card in self._cards.get(title, ())
+            for figures in (card.figures, card.heavy_side)
+            for key in ("traits", "stack_traits")
+            if key in figures
+        ]
+        if are_notes((name for _, figures, key in cells for name in figures[key]), scenario, _PACKAGE):
+            for card, figures, key in cells:
+                cause = f"{TAKEN_FOR_NOTES}: {words(figures.pop(key))}"
+                self._context.warnings.append(Fault(cause, (card.title, key), file=card.file, line=card.line))
 
     def _read(self, field: FieldPath, file: str) -> list[SheetCard]:
         content = self._context.read(field, file)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from fracas.engine.effects.binding import library_of
+from fracas.engine.effects.library import library_of
 from fracas.engine.schema import MAX_NAME_LENGTH
 from fracas.files.markup import unescaped
 from fracas.files.text import squashed
