@@ -11,6 +11,7 @@ import pytest
 from fracas.analysis import sampling
 from fracas.analysis.budget import Budget, OverBudget
 from fracas.analysis.exact import exact_weights
+from fracas.analysis.luck import levelled
 from fracas.analysis.sampling import BatchSampler
 from fracas.engine import Check, Dice, Total, rule, step
 from tests.engine.sparring import Sparring
@@ -82,8 +83,9 @@ def test_exact_odds_stop_at_their_budget():
 def test_samples_agree_with_the_sums(method, trials, most_paths, monkeypatch):
     monkeypatch.setattr(sampling, "_MOST_PATHS", most_paths)
     battle = Sparring(5, 4)
-    counts = plain(getattr(BatchSampler(battle, battle.facts()), method)(1, 0, trials)["blue.points"])
-    assert sum(counts.values()) == trials
+    found = getattr(BatchSampler(battle, battle.facts()), method)(1, 0, trials)
+    counts = plain((found if method == "as_crowd" else levelled(list(battle.facts()), found).weights)["blue.points"])
+    assert sum(counts.values()) == pytest.approx(trials)
     for points, p in TRUTH.items():
         assert counts[points] / trials == pytest.approx(p, abs=5 * math.sqrt(p * (1 - p) / trials))
 

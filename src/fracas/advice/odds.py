@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from fracas.analysis.budget import Progress
@@ -39,7 +40,7 @@ def odds(
     With `best_play` every side takes its open decisions as well as can be done, which only a small fight allows.
     `jobs` is a number of processes or an executor, and never changes the answer. `progress` is told the share done.
     """
-    method = Method.of(exact, trials, precision, seed)
+    method = replace(Method.of(exact, trials, precision, seed), stops_when_precise=True)
     if best_play:
         from fracas.advice.best_play import best_play_odds
         from fracas.advice.prospects import outlook_on

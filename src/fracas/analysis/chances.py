@@ -4,12 +4,13 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from fracas.analysis.budget import Budget, OverBudget, Progress
 from fracas.analysis.extremes import Extremes
 from fracas.analysis.inquiry import Inquiry, inquire
 from fracas.analysis.intervals import Z_95
-from fracas.analysis.results import Odds, kept_weight, weighed
+from fracas.analysis.results import Odds, kept_weight, share_of, weighed
 from fracas.analysis.workers import Jobs
 from fracas.engine import Block, Value
 from fracas.engine.numbers import plain, whole_number
@@ -17,6 +18,9 @@ from fracas.engine.seeds import checked_seed
 from fracas.errors import BadInput, TooLarge
 from fracas.scenarios import Scenario, load
 from fracas.scenarios.loading import battle_of
+
+if TYPE_CHECKING:
+    from fracas.analysis.luck import Sample
 
 MAX_TRIALS = 1_000_000_000
 FINEST_PRECISION = 0.0001
@@ -42,6 +46,8 @@ class Method:
     exact: bool = False
     trials: int | None = None
     precision: float | None = None
+    #: Whether a precision may take fewer battles than an even chance would, where the intervals are narrow enough.
+    stops_when_precise: bool = False
 
     @classmethod
     def of(cls, exact: bool, trials: int | None, precision: float | None, seed: int | None) -> "Method":
@@ -92,17 +98,27 @@ def exact_odds(inquiry: Inquiry, budget: Budget) -> Odds | None:
 
 
 def _sampled(inquiry: Inquiry, method: Method, jobs: Jobs, progress: Progress | None) -> Odds:
-    from fracas.analysis.sampling import sampled_weights, usual_trials
+    from fracas.analysis.sampling import sampled, usual_trials
 
     usual = partial(usual_trials, inquiry)
     trials = wanted = method.battles(usual)
-    weights = sampled_weights(inquiry, trials, method.seed, jobs, progress)
-    while method.precision and inquiry.given and (kept := kept_weight(weights)) < wanted:
+    may_stop = method.precision and method.stops_when_precise and not inquiry.given
+    is_enough = partial(_is_precise, inquiry, method) if may_stop else None
+    sample = sampled(inquiry, trials, method.seed, jobs, progress, is_enough)
+    while method.precision and inquiry.given and (kept := kept_weight(sample.weights)) < wanted:
         trials = _enough_to_keep(wanted, kept, trials, min(MAX_TRIALS, MOST_MAKING_UP * max(wanted, usual())))
-        weights = sampled_weights(inquiry, trials, method.seed, jobs, progress)
-    found = weighed(inquiry, weights, method.seed)
+        sample = sampled(inquiry, trials, method.seed, jobs, progress)
+    found = weighed(inquiry, sample.weights, method.seed, sample.explained)
     found = replace(found, _extremes=Extremes(inquiry.scenario, trials))
     return found if method.trials else replace(found, _remark=f"{found._remark} {FELL_BACK}".strip())
+
+
+def _is_precise(inquiry: Inquiry, method: Method, sample: "Sample") -> bool:
+    """Any range of a number may be asked about, and one of those is an even chance, so numbers never stop it."""
+    found = weighed(inquiry, sample.weights, method.seed, sample.explained)
+    estimates = (share_of(found, [each]) for outcomes in found.facts.values() for each in outcomes)
+    widest = max(max(each.high - each.value, each.value - each.low) for each in estimates)
+    return widest <= (method.precision or 0) and all(found.mean(name) is None for name in found.facts)
 
 
 def _enough_to_keep(wanted: int, kept: float, trials: int, most: int) -> int:

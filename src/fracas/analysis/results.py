@@ -22,6 +22,11 @@ from fracas.scenarios.loading import battle_of
 _MOST_BARS = 12
 # With this many battles off its commonest value, a sample shows for itself how far a fact can go.
 _VARIED = 30
+# What luck explains is itself an estimate, so this share of the variance is always left.
+_LEAST_LEFT = 0.2
+_LUCK_TAKEN_OUT = "They are corrected for the luck of the dice."
+
+_ByValue = Mapping[tuple[type, Value | None], float]
 
 
 @dataclass(frozen=True)
@@ -78,7 +83,7 @@ class Odds(Reportable):
         if len(formula.names) != 1:
             raise BadInput(f"odds give each fact by itself; to join them, ask for `{measure}` as a fact")
         (name,) = formula.names
-        outcomes = tuple(Outcome(formula.work({name: outcome.value}), outcome.p) for outcome in self.facts[name])
+        outcomes = tuple(replace(outcome, value=formula.work({name: outcome.value})) for outcome in self.facts[name])
         return _estimate(replace(self, facts={measure: outcomes}), measure)
 
     def to_dict(self) -> dict[str, Any]:
@@ -147,7 +152,7 @@ def bars_of(odds: Odds, fact: str) -> Bars:
     bars = []
     for run in runs:
         label = " to ".join(dict.fromkeys(words(outcome.value) for outcome in (run[0], run[-1])))
-        found = chance(math.fsum(outcome.p for outcome in run), odds.trials)
+        found = share_of(odds, run)
         bars.append(Bar(label, found.value, (found.low, found.high) if odds.trials else None))
     return Bars(odds._labels.get(fact, fact), ", ".join(notes), tuple(bars))
 
@@ -166,12 +171,20 @@ def chance(share: float, trials: int | None) -> Estimate:
     return sampled_chance(share, trials) if trials else Estimate(share, share, share, True)
 
 
+def share_of(odds: Odds, outcomes: Sequence[Outcome]) -> Estimate:
+    """The chance of any of these. One by itself has its own interval, which is narrower if luck was taken out."""
+    match outcomes:
+        case [Outcome(p=p, low=float(low), high=float(high))]:
+            return Estimate(p, low, high, True)
+    return chance(math.fsum(outcome.p for outcome in outcomes), odds.trials)
+
+
 def kept_weight(weights: Weights) -> float:
     """How much of the weight meets the conditions."""
     return math.fsum(weight for (_, value), weight in next(iter(weights.values()), {}).items() if value is not None)
 
 
-def weighed(inquiry: Inquiry, weights: Weights, seed: int | None) -> Odds:
+def weighed(inquiry: Inquiry, weights: Weights, seed: int | None, explained: Weights | None = None) -> Odds:
     """Odds from probabilities or, with a seed, from counts. Weight on None is what the conditions rule out."""
     scenario, given, answer = inquiry.scenario, inquiry.given, inquiry.answer()
     kept, whole = kept_weight(weights), sum(next(iter(weights.values()), {}).values())
@@ -180,7 +193,8 @@ def weighed(inquiry: Inquiry, weights: Weights, seed: int | None) -> Odds:
         raise BadInput(f"no {'possible' if seed is None else 'sampled'} battle ends with {condition}")
     trials = None if seed is None else round(kept)
     often = chance(kept / whole, trials and round(whole)) if given else None
-    found = {name: _outcomes(values, kept if given or trials else 1, trials) for name, values in weights.items()}
+    whole, explained = kept if given or trials else 1, explained or {}
+    found = {name: _outcomes(values, whole, trials, explained.get(name, {})) for name, values in weights.items()}
     shares = {key: {outcome.value: outcome.p for outcome in found[key]} for key in answer.formulas}
     return Odds(
         ruleset=scenario.ruleset,
@@ -191,23 +205,28 @@ def weighed(inquiry: Inquiry, weights: Weights, seed: int | None) -> Odds:
         seed=seed,
         answer=answer.text(shares, condition if given else "", is_sampled=bool(trials)),
         _no_winner=answer.no_winner(shares),
-        _remark=f"Given {condition}, as in {often} of battles." if given else "",
+        _remark=f"Given {condition}, as in {often} of battles." if given else _LUCK_TAKEN_OUT * bool(explained),
         _labels=dict(battle_of(scenario).headlines()),
         _seats=(*scenario.seats, *sides_of(battle_of(scenario))),
     )
 
 
-def _outcomes(
-    weights: Mapping[tuple[type, Value | None], float], whole: float, trials: int | None
-) -> tuple[Outcome, ...]:
+def _outcomes(weights: _ByValue, whole: float, trials: int | None, explained: _ByValue) -> tuple[Outcome, ...]:
     """Numbers in order, then no and yes, then words."""
-    merged: dict[tuple[bool, bool, Any], float] = {}
-    for (_, value), weight in weights.items():
+    merged: dict[tuple[bool, bool, Any], tuple[float, float]] = {}
+    for (kind, value), weight in weights.items():
         if value is not None:
             key = isinstance(value, str), isinstance(value, bool), str(value) if isinstance(value, str) else value
-            merged[key] = merged.get(key, 0.0) + weight
-    found = ((key[2], chance(weight / whole, trials)) for key, weight in sorted(merged.items()))
-    return tuple(Outcome(value, p.value, *(p.low, p.high) if trials else ()) for value, p in found)
+            merged[key] = (merged[key][0] + weight, 0) if key in merged else (weight, explained.get((kind, value), 0))
+    outcomes = []
+    for key, (weight, gain) in sorted(merged.items()):
+        found = chance(share := weight / whole, trials)
+        if trials and gain:
+            # With less variance it is as good as more battles would be.
+            variance = trials * share * (1 - share)
+            found = sampled_chance(share, round(trials * variance / max(variance - gain, _LEAST_LEFT * variance)))
+        outcomes.append(Outcome(key[2], found.value, *(found.low, found.high) if trials else ()))
+    return tuple(outcomes)
 
 
 def _estimate(odds: Odds, fact: str) -> Estimate:
@@ -217,7 +236,7 @@ def _estimate(odds: Odds, fact: str) -> Estimate:
     shares = [(float(outcome.value), outcome.p) for outcome in outcomes]
     value = math.fsum(amount * p for amount, p in shares)
     if all(isinstance(outcome.value, bool) for outcome in outcomes):
-        return chance(value, odds.trials)
+        return share_of(odds, [outcome for outcome in outcomes if outcome.value])
     if not odds.trials:
         return Estimate(value, value, value, False)
     is_varied = (1 - max(p for _, p in shares)) * odds.trials >= _VARIED

@@ -2,7 +2,7 @@
 
 import pickle
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache, partial
 from random import Random
 from typing import Any, TypeVar
@@ -12,7 +12,8 @@ import numpy as np
 from fracas.analysis.budget import WORK_PER_DECISION, Budget, OverBudget, Progress
 from fracas.analysis.columns import Array, Ints
 from fracas.analysis.crowd import OTHER_CELLS_PER_ROW, Crowd, Marcher
-from fracas.analysis.inquiry import Inquiry, Reading, Weights, add_weights, count_ending
+from fracas.analysis.inquiry import Inquiry, Reading, Weights, add_weights
+from fracas.analysis.luck import Fought, LuckSampler, Sample, levelled
 from fracas.analysis.tabulation import Tabulator
 from fracas.analysis.workers import Jobs, finished
 from fracas.engine import Battle, Decision, Part
@@ -23,6 +24,9 @@ from fracas.scenarios.loading import battle_of
 T = TypeVar("T")
 
 _SINGLE_BATCH = 20
+# Luck is fitted to this many battles at a time, which bounds the memory.
+_BLOCK = 5_000
+_FIRST_LOOK, _LOOK_AGAIN = 200.0, 1.05
 _SMALLEST_CROWD = 1_000
 _MOST_PATHS = 400
 # These bound the memory: the parts of all the battles in a batch, and the trees that are kept between batches.
@@ -123,7 +127,7 @@ class BatchSampler:
     """Samples numbered batches. A batch depends on the seed and its number alone, not on what came before it."""
 
     def __init__(self, battle: Battle, facts: Mapping[str, Reading]) -> None:
-        self._battle, self._facts = battle, facts
+        self._battle, self.facts = battle, facts
         self._marcher: _SamplingMarcher | None = None
         self.crowd_size = cache(self._crowd_size)
 
@@ -149,43 +153,72 @@ class BatchSampler:
         return max(pilots, min(by_cells, 4 * _MOST_NODES * pilots // len(marcher.forest.children)))
 
     def _fresh_marcher(self, budget: Budget) -> _SamplingMarcher:
-        return _SamplingMarcher(self._battle, self._facts, Tabulator(self._battle, budget, _MOST_PATHS))
+        return _SamplingMarcher(self._battle, self.facts, Tabulator(self._battle, budget, _MOST_PATHS))
 
     def as_crowd(self, seed: int, batch: int, trials: int) -> Weights:
         if not self._marcher or len(self._marcher.forest.children) > _MOST_NODES:
             self._marcher = self._fresh_marcher(Budget())
         marcher, self._marcher = self._marcher, None  # If it is interrupted, its trees are not to be trusted.
         marcher.random = np.random.default_rng([seed, batch])
-        weights = marcher.weigh(marcher.fight(trials), self._facts)
+        weights = marcher.weigh(marcher.fight(trials), self.facts)
         self._marcher = marcher
         return weights
 
-    def one_by_one(self, seed: int, batch: int, trials: int) -> Weights:
-        weights: Weights = {}
-        start = self._battle.state.start()
+    def one_by_one(self, seed: int, batch: int, trials: int) -> list[Fought]:
+        start, winner, fought = self._battle.state.start(), self._battle.facts()["winner"], []
         for trial in range(trials):
             # Each battle has a stream of its own, so that variants of a scenario are compared on the same luck.
-            self._battle.fight(table := Sampler(self._battle, Random(f"{seed}/{batch}/{trial}"), start))
-            count_ending(weights, self._facts, table)
-        return weights
+            self._battle.fight(table := LuckSampler(self._battle, Random(f"{seed}/{batch}/{trial}"), start))
+            fought.append(Fought(table.luck, winner(table), tuple(read(table) for read in self.facts.values())))
+        return fought
 
 
-def sampled_weights(inquiry: Inquiry, trials: int, seed: int, jobs: Jobs, progress: Progress | None) -> Weights:
-    """How many of so many battles end on each value of each fact."""
+def sampled(
+    inquiry: Inquiry,
+    trials: int,
+    seed: int,
+    jobs: Jobs,
+    progress: Progress | None,
+    is_enough: Callable[[Sample], bool] | None = None,
+) -> Sample:
+    """How many of so many battles end on each value of each fact. Battles fought one by one may stop sooner."""
     pickled = pickle.dumps(inquiry)
-    crowd = _sampler_for(pickled, threading.get_ident()).crowd_size(trials)
-    size = crowd or _SINGLE_BATCH
+    sampler = _sampler_for(pickled, threading.get_ident())
+    size = (crowd := sampler.crowd_size(trials)) or _SINGLE_BATCH
     batches = ((batch, min(size, trials - start)) for batch, start in enumerate(range(0, trials, size)))
-    totals: Weights = {}
-    done = 0
-    for (_, count), weights in finished(partial(_sample, pickled, bool(crowd), seed), batches, jobs):
-        add_weights(totals, weights)
+    total, block, done, next_look = Sample({}, {}), list[Fought](), 0, _FIRST_LOOK
+    early: dict[int, tuple[int, Any]] = {}
+    for (batch, count), found in finished(partial(_sample, pickled, bool(crowd), seed), batches, jobs):
+        early[batch] = count, found
+        # In their order, so that neither the sums nor the stopping depend on the number of jobs.
+        while done // size in early:
+            count, found = early.pop(done // size)
+            done += count
+            if crowd:
+                add_weights(total.weights, found)
+            else:
+                block += [battle._replace(luck={}) for battle in found] if inquiry.given else found
+            is_look, is_full = is_enough and done >= next_look, len(block) >= _BLOCK or done == trials
+            if block and (is_look or is_full):
+                so_far = _joined(total, levelled(list(sampler.facts), block))
+                if is_enough and is_look and is_enough(so_far):
+                    return so_far
+                next_look = done * _LOOK_AGAIN
+                total, block = (so_far, []) if is_full else (total, block)
         if progress:
-            progress((done := done + count) / trials)
-    return totals
+            progress(done / trials)
+    return total
 
 
-def _sample(inquiry: bytes, crowded: bool, seed: int, batch: tuple[int, int]) -> Weights:
+def _joined(*samples: Sample) -> Sample:
+    total = Sample({}, {})
+    for sample in samples:
+        add_weights(total.weights, sample.weights)
+        add_weights(total.explained, sample.explained)
+    return total
+
+
+def _sample(inquiry: bytes, crowded: bool, seed: int, batch: tuple[int, int]) -> Weights | list[Fought]:
     sampler = _sampler_for(inquiry, threading.get_ident())
     return sampler.as_crowd(seed, *batch) if crowded else sampler.one_by_one(seed, *batch)
 

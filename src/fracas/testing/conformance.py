@@ -19,6 +19,7 @@ from fracas.advice.continuation import Continuation
 from fracas.analysis.budget import Budget, OverBudget
 from fracas.analysis.exact import exact_weights
 from fracas.analysis.inquiry import Weights, count_ending
+from fracas.analysis.luck import levelled
 from fracas.analysis.sampling import BatchSampler
 from fracas.engine import Battle, registry
 from fracas.engine.catalogue import roll_name
@@ -243,7 +244,8 @@ def _assert_tables_agree(battle: Battle, exact: Weights, trials: int) -> None:
     refereed: Weights = {}
     for seed in range(trials):
         count_ending(refereed, facts, _refereed(battle, seed))
-    for counts in sampler.as_crowd(1, 0, 100 * trials), sampler.one_by_one(1, 0, trials), refereed:
+    alone = levelled(list(facts), sampler.one_by_one(1, 0, trials)).weights
+    for counts in sampler.as_crowd(1, 0, 100 * trials), alone, refereed:
         _assert_drawn_from(exact, counts)
 
 
