@@ -11,7 +11,7 @@ from fracas.engine.state import Part, State, Tally
 
 T = TypeVar("T")
 
-# Rows are a whole number of 64-bit words, so that they are copied, patched and compared a word at a time.
+# Rows are a whole number of 64-bit words, so that they are copied and compared a word at a time.
 _CELLS_PER_WORD = 4
 
 
@@ -64,21 +64,17 @@ class Layout:
 
     def read(self, cells: Array, rows: Ints, columns: Ints) -> Array:
         width = cells.shape[1]
-        places: Ints = rows * width + (self._cells * (self._cells < width)).take(columns)
+        present = self._cells if width >= self._used else self._cells * (self._cells < width)
+        places: Ints = rows * width + present.take(columns)
         return cells.take(places)
 
     def number_in(self, row: Sequence[int], column: int) -> int:
         cell = self._cell_of[column]
         return row[cell] if cell < len(row) else 0
 
-    def patch(self, cells: Array, patch_of_row: Ints, patches: Ints, columns: Ints, numbers: Array) -> None:
-        """Write in place. Each row takes one patch, and `patches` says which patch each write belongs to."""
-        shape = int(patch_of_row.max()) + 1, cells.shape[1]
-        kept, written = np.full(shape, np.iinfo(cells.dtype).max, cells.dtype), np.zeros(shape, cells.dtype)
-        kept[patches, self._cells[columns]], written[patches, self._cells[columns]] = 0, numbers
-        words = cells.view(np.uint64)
-        words &= kept.view(np.uint64).take(patch_of_row, axis=0)
-        words |= written.view(np.uint64).take(patch_of_row, axis=0)
+    def write(self, cells: Array, rows: Ints, columns: Ints, numbers: Array) -> None:
+        """In place, in rows that are `fitted`."""
+        cells.reshape(-1)[rows * cells.shape[1] + self._cells.take(columns)] = numbers
 
 
 class Row:

@@ -11,8 +11,6 @@ Array = NDArray[Any]
 
 # Up to this many possible keys for each row, marking them off in a table is quicker than sorting.
 _DENSE = 4
-_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
-_MOST_SHORTCUT_BITS = 20
 
 
 class Interner:
@@ -56,38 +54,6 @@ class Growing:
             self._filled = length
             self._fresh.clear()
         return self._array[: self._filled]
-
-
-class Shortcuts:
-    """A cache from integers to positive integers that answers a whole array at once. A newer key may evict an older."""
-
-    def __init__(self, bits: int = 12) -> None:
-        self._bits = bits
-        self._keys = np.full(1 << bits, -1)
-        self._values = np.zeros(1 << bits, np.int64)
-
-    def _slots(self, keys: Ints) -> Ints:
-        return (keys.view(np.uint64) * _GOLDEN_RATIO >> np.uint64(64 - self._bits)).view(np.int64)
-
-    def get(self, keys: Ints) -> Ints:
-        """Each key's value, or 0."""
-        slots = self._slots(keys)
-        values: Ints = self._values.take(slots) * (self._keys.take(slots) == keys)
-        return values
-
-    def put(self, keys: Ints, values: Ints) -> None:
-        slots = self._slots(keys)
-        self._keys[slots] = keys
-        kept = self._keys[slots] == keys
-        self._values[slots[kept]] = values[kept]
-
-    def roomy_for(self, entries: int) -> "Shortcuts":
-        """This cache or, if so many entries would often evict each other, a larger one that holds the same."""
-        if entries * 8 <= len(self._keys) or self._bits >= _MOST_SHORTCUT_BITS:
-            return self
-        larger, used = Shortcuts(self._bits + 2), self._keys >= 0
-        larger.put(self._keys[used], self._values[used])
-        return larger
 
 
 def groups(keys: Ints) -> tuple[Ints, Ints]:

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fracas.analysis.cells import Layout, first_equals
-from fracas.analysis.columns import Array, Ints, Shortcuts, groups, joint_groups, spread
+from fracas.analysis.columns import Array, Ints, groups, joint_groups, spread
 from fracas.analysis.inquiry import Reading, Weights
 from fracas.analysis.tabulation import Tabulator
-from fracas.analysis.tracing import ANSWER_BITS, CHANCE, END, QUERY, READ, Forest
+from fracas.analysis.tracing import CHANCE, END, QUERY, READ, STRIDE, Forest
 from fracas.engine import Battle
 from fracas.engine.state import tallies_read_by
 from fracas.engine.table import Call
@@ -19,6 +19,7 @@ from fracas.engine.table import Call
 OTHER_CELLS_PER_ROW = 40
 # What a pass over the rows costs, in the budget's units.
 _WORK_PER_PASS, _WORK_PER_ROW = 5, 0.004
+_FEWEST_SLOTS, _SLOTS_PER_NODE, _MOST_SLOTS = 1 << 12, 16, 1 << 21
 
 
 class Crowd(NamedTuple):
@@ -46,7 +47,8 @@ class Marcher(ABC):
         self.layout = Layout(battle.state, set().union(*self.tallies.values()))
         self.forest = Forest(self.layout, tabulator, defers=self.defers)
         self.budget = tabulator.budget
-        self._shortcuts = Shortcuts()
+        #: By an edge's low bits, the node that it led to. A newer edge may evict an older.
+        self._shortcuts: Ints = np.zeros(_FEWEST_SLOTS, np.int64)
         self._fight = self.forest.tree(Call(battle.fight))
         self.facts = {name: self.forest.tree(Call(fact)) for name, fact in facts.items()}
 
@@ -87,7 +89,7 @@ class Marcher(ABC):
         """
         forest, merging, passes = self.forest, self.worth_merging(crowd), 0
         returned: list[Returned] = []
-        node = self._follow(np.zeros(len(trees), np.int64), trees, crowd.cells)
+        node = self._follow(trees, crowd.cells)
         while len(node):
             rows, node, weight = self._advance(crowd, node)
             if weight is not crowd.weight:
@@ -98,8 +100,9 @@ class Marcher(ABC):
                 returned.append((crowd, forest.subject.array.take(node)))
                 break
             if ended.any():
-                returned.append((crowd.pick(np.flatnonzero(ended)), forest.subject.array.take(node[ended])))
-                crowd, node = crowd.pick(np.flatnonzero(~ended)), node[~ended]
+                done, going = np.flatnonzero(ended), np.flatnonzero(~ended)
+                returned.append((crowd.pick(done), forest.subject.array.take(node[done])))
+                crowd, node = crowd.pick(going), node[going]
             if self.give_up(passes := passes + 1, crowd.weight):
                 break
             crowd, node = self._call_inner(crowd, node, merging)
@@ -109,7 +112,7 @@ class Marcher(ABC):
         first, place = joint_groups((crowd.caller, node)) if merging else (np.arange(len(node)),) * 2
         inner, results = self.call(crowd._replace(caller=place), self.forest.subject.array.take(node))
         source = first.take(inner.caller)
-        return inner._replace(caller=crowd.caller[source]), self._follow(node[source], results, inner.cells)
+        return inner._replace(caller=crowd.caller[source]), self._follow(node[source] * STRIDE + results, inner.cells)
 
     def gathered(self, returned: Sequence[Returned], like: Crowd, merging: bool) -> Returned:
         if not returned:
@@ -125,7 +128,7 @@ class Marcher(ABC):
             return crowd, results
         self.budget.spend(_WORK_PER_PASS + len(results) * _WORK_PER_ROW * 2)
         # Rows keep their order, not their numbers' order, so that draws never depend on what was cached before.
-        first = first_equals(crowd.cells, crowd.caller << ANSWER_BITS | results)
+        first = first_equals(crowd.cells, crowd.caller * STRIDE + results)
         kept = np.flatnonzero(first == np.arange(len(first)))
         if len(kept) == len(first):
             return crowd, results
@@ -145,7 +148,7 @@ class Marcher(ABC):
                 return rows[still], node[still], weight[still]
             source, outcome, share = self.fork(self.forest.subject.array[node[forks]], weight[forks])
             source = forks[source]
-            onward = self._follow(node[source], outcome, crowd.cells, rows[source])
+            onward = self._follow(node[source] * STRIDE + outcome, crowd.cells, rows[source])
             rows = np.concatenate((rows[still], rows[source]))
             node, weight = np.concatenate((node[still], onward)), np.concatenate((weight[still], share))
 
@@ -161,34 +164,39 @@ class Marcher(ABC):
             subject = forest.subject.array.take(node)
             if last_kind == READ:
                 answers = self.read(cells, rows, subject)
+            elif kind.min() == QUERY:
+                answers = self._ask(cells, rows, subject)
             else:
-                answers, reads = subject, kind == READ
-                answers[~reads] = self._ask(cells, rows[~reads], subject[~reads])
+                answers, reads, queries = subject, np.flatnonzero(kind == READ), np.flatnonzero(kind == QUERY)
+                answers[queries] = self._ask(cells, rows[queries], subject[queries])
                 answers[reads] = self.read(cells, rows[reads], subject[reads])
-            node = self._follow(node, answers, cells, rows)
+            node = self._follow(node * STRIDE + answers, cells, rows)
         return node
 
     def read(self, cells: Array, rows: Ints, columns: Ints) -> Array:
         return self.layout.read(cells, rows, columns)
 
     def _ask(self, cells: Array, rows: Ints, trees: Ints) -> Ints:
-        ends = self._read_on(cells, rows, self._follow(np.zeros(len(rows), np.int64), trees, cells, rows))
-        return self.forest.subject.array[ends]
+        ends = self._read_on(cells, rows, self._follow(trees, cells, rows))
+        return self.forest.subject.array.take(ends)
 
-    def _follow(self, node: Ints, answers: Array, cells: Array, rows: Ints | None = None) -> Ints:
-        """The nodes that these answers lead to, growing any that are new."""
-        self.budget.spend(_WORK_PER_PASS + len(node) * _WORK_PER_ROW)
-        edges = node << ANSWER_BITS | answers
-        onward = self._shortcuts.get(edges)
-        if not onward.all():
-            missed = np.flatnonzero(onward == 0)
+    def _follow(self, edges: Ints, cells: Array, rows: Ints | None = None) -> Ints:
+        """The nodes that these edges lead to, growing any that are new."""
+        self.budget.spend(_WORK_PER_PASS + len(edges) * _WORK_PER_ROW)
+        onward = self._shortcuts.take(edges & len(self._shortcuts) - 1)
+        if len(missed := (self.forest.edge.array.take(onward) != edges).nonzero()[0]):
             first, group = groups(edges[missed])
             first = missed[first]
             children = self._children(edges[first].tolist(), cells, first if rows is None else rows[first])
             onward[missed] = children[group]
-            self._shortcuts = self._shortcuts.roomy_for(len(self.forest.children))
-            self._shortcuts.put(edges[first], children)
+            self._remember(children)
         return onward
+
+    def _remember(self, nodes: Ints) -> None:
+        edges = self.forest.edge.array
+        if len(self._shortcuts) < min(_MOST_SLOTS, _SLOTS_PER_NODE * len(edges)):
+            self._shortcuts, nodes = np.zeros(2 * len(self._shortcuts), np.int64), np.arange(len(edges))
+        self._shortcuts[edges[nodes] & len(self._shortcuts) - 1] = nodes
 
     def _children(self, edges: list[int], cells: Array, examples: Ints) -> Ints:
         children: list[Any] = list(map(self.forest.children.get, edges))
@@ -200,11 +208,10 @@ class Marcher(ABC):
     def _written(self, crowd: Crowd, node: Ints) -> Crowd:
         """The crowd, with what its steps have written on the way to these nodes."""
         forest = self.forest
-        if not forest.write_count.array.take(node).any():
+        counts = forest.write_count.array.take(node)
+        if not counts.any():
             return crowd
-        first, patch_of_row = groups(node)
-        patches, write = spread(forest.first_write.array[node[first]], forest.write_count.array[node[first]])
+        rows, writes = spread(forest.first_write.array.take(node), counts)
         cells = self.layout.fitted(crowd.cells)
-        columns, numbers = forest.written_column.array[write], forest.written_value.array[write]
-        self.layout.patch(cells, patch_of_row, patches, columns, numbers)
+        self.layout.write(cells, rows, forest.written_column.array.take(writes), forest.written_value.array.take(writes))
         return crowd._replace(cells=cells)

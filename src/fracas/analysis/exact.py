@@ -50,7 +50,7 @@ class _ExactMarcher(Marcher):
 
     def read(self, cells: Array, rows: Ints, columns: Ints) -> Array:
         if self._columns_read is not None:
-            self._columns_read.update(np.unique(columns).tolist())
+            self._columns_read.update(np.flatnonzero(np.bincount(columns)).tolist())
         return super().read(cells, rows, columns)
 
     def fork(self, tables: Ints, weight: Array) -> tuple[Ints, Ints, Array]:

@@ -25,8 +25,9 @@ Item = TypeVar("Item")
 # The kinds of node. Each has a subject: a column, a table of chances, another tree's number, or a result.
 READ, QUERY, CHANCE, STEP, END = range(5)
 
-#: An edge is a node and an answer to its question, packed into one integer. A tree's root hangs from node 0.
-ANSWER_BITS = 32
+#: An edge is a node times this, plus an answer to its question. A tree's root hangs from node 0.
+#: Its low bits are those of the golden ratio, so that an edge's own low bits are a good hash of it.
+STRIDE = 0x1_9E37_79B1
 
 _ROLLED_OUT = object()
 
@@ -64,7 +65,7 @@ class Forest:
         self.results = Interner()
         self.chance_tables = ChanceTables()
         self.children: dict[int, int] = {}
-        self.kind, self.subject = Growing(np.int8), Growing()
+        self.edge, self.kind, self.subject = Growing(), Growing(np.int8), Growing()
         self.first_write, self.write_count = Growing(), Growing()
         self.written_column, self.written_value = Growing(), Growing(np.int32)
         self._calls: list[Call] = []
@@ -81,7 +82,7 @@ class Forest:
 
     def grow(self, edge: int, row: Sequence[int]) -> int:
         """Add the node at the end of this edge, by running its step for a battle that has come that way."""
-        node, answer = divmod(edge, 1 << ANSWER_BITS)
+        node, answer = divmod(edge, STRIDE)
         if node:
             kind, subject, call, answers = self._nodes[node]
             answers = (*answers, self._answer(kind, subject, answer))
@@ -107,6 +108,7 @@ class Forest:
     ) -> int:
         self.children[edge] = node = len(self._nodes)
         self._nodes.append((kind, subject, call, answers))
+        self.edge.append(edge)
         self.kind.append(kind)
         self.subject.append(subject)
         self.first_write.append(len(self.written_column) if writes else 0)
@@ -146,7 +148,7 @@ class _Tracer(Board):
         return self._forest.add_node(self._edge, kind, subject, self._call, tuple(self._answers), writes)
 
     def _go_on(self, node: int, number: int, answer: T) -> T:
-        self._edge = node << ANSWER_BITS | number
+        self._edge = node * STRIDE + number
         self._answers.append(answer)
         return answer
 

@@ -61,7 +61,7 @@ class SpaceBattle(Battle):
         return {"standard": named["competent"], **named}
 
     def doctrine_for(self, ask: Ask[Any]) -> Doctrine:
-        own = cast(ShipAsk[Any], ask).ship.doctrine
+        own = cast("ShipAsk[Any]", ask).ship.doctrine
         return DOCTRINES[own] if own else super().doctrine_for(ask)
 
     def facts(self) -> Mapping[str, Fact]:

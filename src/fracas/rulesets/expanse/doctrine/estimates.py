@@ -3,10 +3,10 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from fracas.engine import Dice, Modifier, Position, query
+from fracas.engine import Dice, Modifier, Position, Total, query
 from fracas.engine.dice import chances, sums
 from fracas.rulesets.expanse.doctrine.allowances import Allowances, allowances_for
-from fracas.rulesets.expanse.rules.rolls import HullRoll, chance_of_success
+from fracas.rulesets.expanse.rules.rolls import HullRoll, Strike, chance_of_success
 from fracas.rulesets.expanse.rules.standing import ANYBODY, AsKnownTo, attacks_on
 from fracas.rulesets.expanse.rules.state import Attack, Ship
 from fracas.rulesets.expanse.rules.terms import DISTANCE, REACH, TORPEDOES, Band, Damage, Role, WeaponType
@@ -104,11 +104,8 @@ def _guns(ship: Ship, silent: frozenset[str], bonuses: tuple[int | None, ...]) -
 
 @lru_cache(maxsize=4096)
 def _past_hull(dice: int, bonus: int, hull: int, hull_bonus: int, targeted: bool) -> tuple[tuple[int, float], ...]:
-    past: dict[int, float] = {}
-    for total, chance in sums(Dice(dice)):
-        for amount, share in chances(HullRoll.of(hull, 0, (Modifier(hull_bonus, ""),), targeted, total + bonus)):
-            past[amount] = past.get(amount, 0) + chance * share
-    return tuple(past.items())
+    damage = Total(Dice(dice), (Modifier(bonus, ""),))
+    return chances(Strike.of(damage, HullRoll.of(hull, 0, (Modifier(hull_bonus, ""),), targeted, 0)))
 
 
 def past_hull(gun: Gun, weapons_losses: int, victim: Profile, targeted: bool = False) -> tuple[tuple[int, float], ...]:

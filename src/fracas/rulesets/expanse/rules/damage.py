@@ -22,7 +22,7 @@ from fracas.rulesets.expanse.rules.buy_off import Reserves, Toll, on_credit, res
 from fracas.rulesets.expanse.rules.exits import leave_fight
 from fracas.rulesets.expanse.rules.grapples import lock_together
 from fracas.rulesets.expanse.rules.losses import take_conditions, take_named_loss
-from fracas.rulesets.expanse.rules.rolls import HullRoll
+from fracas.rulesets.expanse.rules.rolls import HullRoll, Strike
 from fracas.rulesets.expanse.rules.standing import (
     attacks_on,
     hits_on,
@@ -156,15 +156,28 @@ def _scorch(t: Board, ship: Ship, hull: Hull) -> Hull:
     return hull._replace(category=hull.category - 1)
 
 
+def _damage_roll(blow: Blow) -> Total:
+    modifiers = Modifier(blow.damage.bonus, "weapon"), Modifier(-blow.weapons_losses, "Weapons loss")
+    return Total(Dice(blow.damage.dice + blow.perceived_weakness), modifiers)
+
+
+def _hull_roll(ship: Ship, blow: Blow, hull: Hull, damage: int = 0) -> HullRoll:
+    modifiers = Modifier(ship.plating, "plating"), Modifier(-hull.losses, "Hull loss")
+    return HullRoll.of(hull.category, hull.evasive_dice, modifiers, blow.targeted, damage)
+
+
+def _as_one_strike(t: Table, ship: Ship, blow: Blow, hull: Hull) -> int:
+    return t.roll(Strike.of(_damage_roll(blow), _hull_roll(ship, blow, hull)), "EX-38", None, "Damage past the hull")
+
+
+@shortcut(_as_one_strike, without=("EX-38", "EX-39"), only_when_tabulating=True)
 @rule("EX-38", "EX-24")
 def _penetrate(t: Table, ship: Ship, blow: Blow, hull: Hull) -> int:
     """The damage that gets past the hull."""
-    modifiers = Modifier(blow.damage.bonus, "weapon"), Modifier(-blow.weapons_losses, "Weapons loss")
     what = "Damage, with Perceived Weakness" if blow.perceived_weakness else "Damage"
     with t.acting(blow.by, on=ship, using=blow.weapon):
-        damage = t.roll(Total(Dice(blow.damage.dice + blow.perceived_weakness), modifiers), "EX-38", blow.by.side, what)
-    modifiers = Modifier(ship.plating, "plating"), Modifier(-hull.losses, "Hull loss")
-    roll = HullRoll.of(hull.category, hull.evasive_dice, modifiers, blow.targeted, damage)
+        damage = t.roll(_damage_roll(blow), "EX-38", blow.by.side, what)
+    roll = _hull_roll(ship, blow, hull, damage)
     what = "Hull of {ship}" + ", a category down from plasma" * (hull.category < ship.hull)
     with t.acting(ship, on=blow.by, using=blow.weapon):
         return t.roll(roll, "EX-39", ship.side, what + ", with Evasive Action" * bool(hull.evasive_dice), ship=ship)

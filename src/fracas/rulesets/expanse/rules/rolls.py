@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import product
 from math import prod
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
-from fracas.engine import Dice, Modifier, Roll, Table, itemised, shortcut
-from fracas.engine.dice import Faces, as_total, sums
+from fracas.engine import Dice, Modifier, Roll, Table, Total, itemised, shortcut
+from fracas.engine.dice import Faces, as_total, chances, sums
 from fracas.rulesets.expanse.rules.state import Modifiers, Person, Ship
 from fracas.rulesets.expanse.rules.terms import SMALL, TINY
 
@@ -227,3 +227,26 @@ class HullRoll(Roll[int]):
         text = ("+".join(pips) or "0") + itemised(self.modifiers)
         text += ("" if text.isdigit() else f" = {total}") + (f", halved to {total // 2}" if self.halved else "")
         return f"{text}, so {past} gets through" if (past := self.read(faces)) else f"{text}, and it holds"
+
+
+@dataclass(frozen=True)
+class Strike(Roll[int]):
+    """A damage roll and the Hull roll against it as one, so that odds need not try every pair of totals."""
+
+    damage: Total
+    hull: HullRoll
+
+    @classmethod
+    def of(cls, damage: Total, hull: HullRoll) -> "Strike":
+        return cls(Dice(damage.dice.number + hull.dice.number), damage, hull)
+
+    def read(self, faces: Faces) -> int:
+        first = self.damage.dice.number
+        return replace(self.hull, damage=self.damage.read(faces[:first])).read(faces[first:])
+
+    def show(self, faces: Faces) -> str:
+        return f"{self.read(faces)} gets through"
+
+    def weights(self) -> Iterable[tuple[int, float]]:
+        for damage, chance in chances(self.damage):
+            yield from ((past, chance * share) for past, share in chances(replace(self.hull, damage=damage)))
