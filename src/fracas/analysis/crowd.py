@@ -213,5 +213,6 @@ class Marcher(ABC):
             return crowd
         rows, writes = spread(forest.first_write.array.take(node), counts)
         cells = self.layout.fitted(crowd.cells)
-        self.layout.write(cells, rows, forest.written_column.array.take(writes), forest.written_value.array.take(writes))
+        columns, numbers = forest.written_column.array.take(writes), forest.written_value.array.take(writes)
+        self.layout.write(cells, rows, columns, numbers)
         return crowd._replace(cells=cells)

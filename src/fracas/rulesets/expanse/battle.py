@@ -18,7 +18,8 @@ from fracas.engine import (
     State,
     too_few_sides,
 )
-from fracas.rulesets.expanse.doctrine import DOCTRINES
+from fracas.rulesets.expanse.doctrine import DOCTRINES, FITTED
+from fracas.rulesets.expanse.doctrine.evaluation import features
 from fracas.rulesets.expanse.rules.asks import ShipAsk
 from fracas.rulesets.expanse.rules.effects import FleetHooks
 from fracas.rulesets.expanse.rules.sequence import fight_round, is_over, join_fight
@@ -63,6 +64,9 @@ class SpaceBattle(Battle):
     def doctrine_for(self, ask: Ask[Any]) -> Doctrine:
         own = cast("ShipAsk[Any]", ask).ship.doctrine
         return DOCTRINES[own] if own else super().doctrine_for(ask)
+
+    def chance_of_winning(self, p: Position, seat: str) -> float:
+        return FITTED.chance_of_winning(features(p, self.fleet, seat, self.last_round - p[self.rounds]))
 
     def facts(self) -> Mapping[str, Fact]:
         return facts.facts_of(self.fleet, self.rounds)

@@ -1,10 +1,12 @@
 """What a ship's traits, its statuses and the house rules come to, in the whole points that a captain reckons in."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from fracas.engine import Carrier, Dice, Position, Roll, Total, foresee
 from fracas.engine.dice import chances
 from fracas.rulesets.expanse.rules.rolls import THREE_DICE, HullRoll, Test, by_how_much
+from fracas.rulesets.expanse.rules.standing import ANYBODY, AsKnownTo
 from fracas.rulesets.expanse.rules.state import Ship, Weapon
 from fracas.rulesets.expanse.rules.terms import Role
 
@@ -23,13 +25,14 @@ class Allowances(NamedTuple):
     damage: tuple[int | None, ...] = ()
 
 
-def allowances_for(p: Position, ship: Ship) -> Allowances:
+def allowances_for(p: Position, ship: Ship, is_own: bool) -> Allowances:
     """Against the ship that it faces."""
-    effects = ship.effects
+    effects, p = ship.effects, p if is_own else AsKnownTo(ANYBODY, p, ship.fleet)
     enemy, test = ship.fleet.ships.get(p[ship.target] or ""), Test(THREE_DICE, by_how_much, ())
 
     def gain(roll: Roll[int], name: str, using: Carrier | None = None) -> int:
-        return round(_mean(foresee(p, roll, name, ship, enemy, using)) - _mean(roll))
+        changed = foresee(p, roll, name, ship, enemy, using)
+        return 0 if changed is roll else round(_mean(changed) - _mean(roll))
 
     def damage(weapon: Weapon) -> int | None:
         if effects.forbidden_by(p, "fire", enemy, weapon):
@@ -46,5 +49,6 @@ def allowances_for(p: Position, ship: Ship) -> Allowances:
     )
 
 
+@lru_cache(maxsize=1024)
 def _mean(roll: Roll[Any]) -> float:
     return float(sum(reading * chance for reading, chance in chances(roll)))

@@ -198,7 +198,7 @@ def _weigh_shot(p: Position, ship: Ship, weapon: Weapon, enemy: Ship) -> Shot | 
     if weapon.ammo and p[weapon.ammo] and _is_shooting_blind(p, ship, gun, enemy):
         return None
     them = enemy_profile(p, enemy)
-    return Shot(weapon, enemy, targeted=punch(gun, p[ship.losses[Loss.WEAPONS]], them) < FEEBLE_HIT)
+    return Shot(weapon, enemy, targeted=punch(gun, p[ship.losses[Loss.WEAPONS]], them.armor) < FEEBLE_HIT)
 
 
 def _is_shooting_blind(p: Position, ship: Ship, gun: Gun, enemy: Ship) -> bool:
@@ -247,14 +247,18 @@ def evasion_g(p: Position, asked: BurnToEvade) -> int:
 
 @competent.answers(RollOver)
 def rolls_over(p: Position, asked: RollOver) -> bool:
-    ship = asked.ship
+    survives = chance_to_last(p, asked.ship)
+    return survives < DOOMED or (survives < 0.5 and is_beaten(p, asked.ship))
+
+
+def chance_to_last(p: Position, ship: Ship) -> float:
+    """Through the hits that are about to land."""
     if not (hits := [(enemy, hit) for enemy, hit in hits_on(p, ship) if hit.damage.dice and not hit.loss]):
-        return False
+        return 1
     room = sum(room_for_losses(p, ship).values())
     me, dice = own_profile(p, ship), min(ship.options.buy_off_dice, room // 2 + 2 * len(working_systems(p, ship)))
     guns = [(gun_of(enemy, hit.weapon, hit.damage), hit.weapons_losses) for enemy, hit in hits]
-    survives = prod([chance_to_survive(gun, worn, me, dice) for gun, worn in guns])
-    return survives < DOOMED or (survives < 0.5 and is_beaten(p, ship))
+    return prod([chance_to_survive(gun, worn, me.armor, dice) for gun, worn in guns])
 
 
 @competent.answers(SeriousAt)

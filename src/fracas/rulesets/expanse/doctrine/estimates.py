@@ -4,10 +4,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fracas.engine import Dice, Modifier, Position, Total, query
-from fracas.engine.dice import chances, sums
+from fracas.engine.dice import Chances, chances, sums
 from fracas.rulesets.expanse.doctrine.allowances import Allowances, allowances_for
 from fracas.rulesets.expanse.rules.rolls import HullRoll, Strike, chance_of_success
-from fracas.rulesets.expanse.rules.standing import ANYBODY, AsKnownTo, attacks_on
+from fracas.rulesets.expanse.rules.standing import attacks_on
 from fracas.rulesets.expanse.rules.state import Attack, Ship
 from fracas.rulesets.expanse.rules.terms import DISTANCE, REACH, TORPEDOES, Band, Damage, Role, WeaponType
 
@@ -23,6 +23,11 @@ class Gun(NamedTuple):
     damage: Damage
 
 
+class Armor(NamedTuple):
+    hull: int
+    bonus: int
+
+
 class Profile(NamedTuple):
     """What counts in an exchange of fire, leaving out this round's stunts and bonuses."""
 
@@ -31,8 +36,7 @@ class Profile(NamedTuple):
     sensors: int
     weapons_losses: int
     agility: int
-    hull: int
-    hull_bonus: int
+    armor: Armor
     point_defense: int
     accuracy: int
 
@@ -56,19 +60,21 @@ def combined(threats: list[Threat]) -> Threat:
 
 @query
 def own_profile(p: Position, ship: Ship) -> Profile:
-    silent = p[ship.weapons_offline]
-    for name, ammo in ship.magazines:
-        if p[ammo] == 0:
-            silent |= {name}
-    allowed = allowances_for(p, ship) if ship.effects.in_force else None
-    return _profile(ship, silent, allowed, *map(p.__getitem__, ship.fitness))
+    return profile_of(p, ship, allowances_for(p, ship, True) if ship.effects.in_force else None, True)
 
 
 @query
 def enemy_profile(p: Position, ship: Ship) -> Profile:
-    """Its ammo is secret, so every tube is taken to be loaded."""
-    allowed = allowances_for(AsKnownTo(ANYBODY, p, ship.fleet), ship) if ship.effects.in_force else None
-    return _profile(ship, p[ship.weapons_offline], allowed, *map(p.__getitem__, ship.fitness))
+    return profile_of(p, ship, allowances_for(p, ship, False) if ship.effects.in_force else None, False)
+
+
+def profile_of(p: Position, ship: Ship, allowed: Allowances | None, is_own: bool) -> Profile:
+    """An enemy's ammo is secret, so its every tube is taken to be loaded."""
+    silent = p[ship.weapons_offline]
+    for name, ammo in ship.magazines if is_own else ():
+        if p[ammo] == 0:
+            silent |= {name}
+    return _profile(ship, silent, allowed, *[p[part] for part in ship.fitness])
 
 
 @lru_cache(maxsize=_REMEMBERED)
@@ -84,8 +90,7 @@ def _profile(
         sensors=ship.sensors - sensors + allowed.sensors,
         weapons_losses=worn,
         agility=ship.skills[Role.PILOT] - thrusters - 2 * reactor + allowed.evasion,
-        hull=ship.hull - scorched,
-        hull_bonus=ship.plating - hull + allowed.hull,
+        armor=Armor(ship.hull - scorched, ship.plating - hull + allowed.hull),
         point_defense=allowed.point_defense,
         accuracy=allowed.accuracy,
     )
@@ -103,48 +108,55 @@ def _guns(ship: Ship, silent: frozenset[str], bonuses: tuple[int | None, ...]) -
 
 
 @lru_cache(maxsize=4096)
-def _past_hull(dice: int, bonus: int, hull: int, hull_bonus: int, targeted: bool) -> tuple[tuple[int, float], ...]:
-    damage = Total(Dice(dice), (Modifier(bonus, ""),))
-    return chances(Strike.of(damage, HullRoll.of(hull, 0, (Modifier(hull_bonus, ""),), targeted, 0)))
+def past_hull(gun: Gun, weapons_losses: int, armor: Armor, targeted: bool = False) -> Chances[int]:
+    damage = Total(Dice(gun.damage.dice), (Modifier(gun.damage.bonus - weapons_losses, ""),))
+    hull = armor.hull - (gun.type is WeaponType.PLASMA_TORPEDO)
+    return chances(Strike.of(damage, HullRoll.of(hull, 0, (Modifier(armor.bonus, ""),), targeted, 0)))
 
 
-def past_hull(gun: Gun, weapons_losses: int, victim: Profile, targeted: bool = False) -> tuple[tuple[int, float], ...]:
-    hull = victim.hull - (gun.type is WeaponType.PLASMA_TORPEDO)
-    return _past_hull(gun.damage.dice, gun.damage.bonus - weapons_losses, hull, victim.hull_bonus, targeted)
-
-
-@lru_cache(maxsize=_REMEMBERED)
-def punch(gun: Gun, weapons_losses: int, victim: Profile) -> float:
+@lru_cache(maxsize=4096)
+def punch(gun: Gun, weapons_losses: int, armor: Armor) -> float:
     """The harm of one hit."""
-    return sum(min(amount, MORTAL) * chance for amount, chance in past_hull(gun, weapons_losses, victim))
+    return sum(min(amount, MORTAL) * chance for amount, chance in past_hull(gun, weapons_losses, armor))
 
 
-def chance_to_survive(gun: Gun, weapons_losses: int, victim: Profile, buy_off_dice: int) -> float:
+@lru_cache(maxsize=4096)
+def chance_to_survive(gun: Gun, weapons_losses: int, armor: Armor, buy_off_dice: int) -> float:
     buy_offs = sums(Dice(buy_off_dice))
-    past = past_hull(gun, weapons_losses, victim)
+    past = past_hull(gun, weapons_losses, armor)
     return sum(chance * share for amount, chance in past for bought, share in buy_offs if bought >= amount)
+
+
+def is_evadable(gun: Gun, band: Band) -> bool:
+    return band is not Band.LONG or gun.type not in TORPEDOES
+
+
+def chance_of_hit(gun: Gun, attacker: Profile, victim: Profile, band: Band) -> float:
+    torpedo, hits = gun.type in TORPEDOES, 1.0
+    if torpedo and victim.pdcs:
+        hits *= 1 - chance_of_success(victim.sensors + victim.point_defense - 10 - attacker.sensors)
+    if is_evadable(gun, band):
+        tn = 10 + 2 * (torpedo and band is Band.MEDIUM) + attacker.sensors - attacker.weapons_losses
+        hits *= 1 - chance_of_success(victim.agility - tn - attacker.accuracy)
+    return hits
 
 
 @lru_cache(maxsize=_REMEMBERED)
 def shot_threat(gun: Gun, attacker: Profile, victim: Profile, band: Band) -> Threat:
-    torpedo, hits = gun.type in TORPEDOES, 1.0
-    evadable = not (torpedo and band is Band.LONG)
-    if torpedo and victim.pdcs:
-        hits *= 1 - chance_of_success(victim.sensors + victim.point_defense - 10 - attacker.sensors)
-    if evadable:
-        tn = 10 + 2 * (torpedo and band is Band.MEDIUM) + attacker.sensors - attacker.weapons_losses
-        hits *= 1 - chance_of_success(victim.agility - tn - attacker.accuracy)
-    harm = hits * punch(gun, attacker.weapons_losses, victim)
-    return Threat(harm, hits, harm * evadable, harm * torpedo)
+    hits = chance_of_hit(gun, attacker, victim, band)
+    harm = hits * punch(gun, attacker.weapons_losses, victim.armor)
+    return Threat(harm, hits, harm * is_evadable(gun, band), harm * (gun.type in TORPEDOES))
+
+
+def prompt_guns(attacker: Profile, band: Band) -> list[Gun]:
+    """Those that reach and arrive at once."""
+    rails_reach = band is Band.MEDIUM
+    return [gun for gun in attacker.guns if band is Band.CLOSE or (rails_reach and gun.type is WeaponType.RAIL_GUN)]
 
 
 @lru_cache(maxsize=_REMEMBERED)
 def fire_this_round(attacker: Profile, victim: Profile, band: Band) -> Threat:
-    """From the weapons that reach and arrive at once."""
-    prompt = (
-        gun for gun in attacker.guns if band is Band.CLOSE or (gun.type is WeaponType.RAIL_GUN and band is Band.MEDIUM)
-    )
-    return combined([shot_threat(gun, attacker, victim, band) for gun in prompt])
+    return combined([shot_threat(gun, attacker, victim, band) for gun in prompt_guns(attacker, band)])
 
 
 @lru_cache(maxsize=_REMEMBERED)
@@ -169,12 +181,12 @@ def _threats(attacks: list[Attack], attacker: Ship, shooter: Profile, victim: Pr
     return [shot_threat(gun, shooter, victim, band) for gun, band in guns]
 
 
-def _due(p: Position, attacker: Ship, victim: Ship) -> list[Attack]:
+def due_from(p: Position, attacker: Ship, victim: Ship) -> list[Attack]:
     return [each for each in p[attacker.attacks] if each.at == victim.name and each.arrives and each.damage.dice]
 
 
 def arriving_from(p: Position, enemy: Ship, ship: Ship) -> list[Threat]:
-    due = _due(p, enemy, ship)
+    due = due_from(p, enemy, ship)
     return _threats(due, enemy, enemy_profile(p, enemy), own_profile(p, ship)) if due else []
 
 
@@ -188,7 +200,7 @@ def incoming(p: Position, ship: Ship) -> Threat:
 def outgoing(p: Position, ship: Ship) -> Threat:
     threats = []
     for enemy in ship.enemies if p[ship.attacks] else ():
-        if due := _due(p, ship, enemy):
+        if due := due_from(p, ship, enemy):
             threats += _threats(due, ship, own_profile(p, ship), enemy_profile(p, enemy))
     return combined(threats)
 

@@ -69,7 +69,7 @@ def _against(p: Position, ship: Ship, enemy: Ship, stunt: Stunt, sp: int, outloo
     if stunt is Stunt.SET_UP:
         them, dice = enemy_profile(p, enemy), sp // 2
         evades = chance_of_success(them.agility - 10 - ship.set_up_bonus - dice)
-        return (1 - evades) * punch(Gun(WeaponType.RAIL_GUN, Damage(dice)), 0, them)
+        return (1 - evades) * punch(Gun(WeaponType.RAIL_GUN, Damage(dice)), 0, them.armor)
     # Blinding helps both defenses against its attacks, and hinders its point defense.
     harm = sum([threat.evadable + threat.torpedoes for name, threat in outlook.from_each if name == enemy.name])
     if p[ship.target] == enemy.name and enemy.pdcs:

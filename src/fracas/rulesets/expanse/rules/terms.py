@@ -238,3 +238,4 @@ class Warfare(Keyword):
 class DoctrineName(Keyword):
     COMPETENT = "competent"
     BY_THE_BOOK = "by-the-book"
+    EXPERT = "expert"
