@@ -4,6 +4,7 @@ import pytest
 
 from fracas import Game
 from fracas.cli import main
+from fracas.cli.terminal import Terminal
 from tests.games.console import CLEAR_SCREEN, Console
 from tests.games.saved.make import EXAMPLES
 
@@ -73,3 +74,16 @@ def test_without_a_terminal_nothing_is_asked_or_written(tmp_path, monkeypatch, c
     assert main(["play", "trouble-at-vesta"]) == 2
     assert "fracas game" in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
+
+
+def test_standing_answers_are_given_listed_and_withdrawn(monkeypatch, capsys):
+    orders = ["orders", "flea = no", "flee = no", "seek-range for larkspur + magpie = close", "buy-stunt = done", ""]
+    lines = iter([*orders, "always 2 while rounds < 3", "standing withdraw 1, 2", "standing withdraw x", "quit"])
+    monkeypatch.setattr("builtins.input", lambda prompt: next(lines))
+    game = Game.create("frigates-at-vesta", players={"privateers": "computer"}, seed=1)
+    Terminal(game, ["crew"], solo=False).play()
+    assert capsys.readouterr().out.count("Refused") == 2
+    assert list(map(str, game.standing_answers("crew"))) == [
+        "buy-stunt: done, this round",
+        "burn-to-maneuver for larkspur: 2, while rounds < 3",
+    ]

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
@@ -20,7 +20,8 @@ Viewer = Annotated[
 ]
 Actor = Annotated[str, Parameter(name="--as", metavar="SEAT", help="Who acts: a seat, or `gm`.")]
 Computers = Annotated[
-    list[str] | None, Parameter(name="--computer", metavar="SEAT", help="A seat that doctrine plays. May be repeated.")
+    list[str] | None,
+    Parameter(name="--computer", metavar="SEAT", help="A seat, or `gm`, that doctrine plays. May be repeated."),
 ]
 Level = Annotated[str | None, Parameter(metavar="DOCTRINE", help="How the computer plays: `standard` or `expert`.")]
 Advised = Annotated[
@@ -84,8 +85,17 @@ def start_game(
     )
     if (person := seat_named(only_person, loaded.seats)) is not None:
         players = {seat: players.get(seat, "computer") for seat in loaded.seats if seat != person}
+    master: Literal["person", "computer"] = "computer" if None in seats_named(computer, loaded.seats) else "person"
     return Game.create(
-        loaded, path, players=players, level=level, typed_dice=typed, seed=seed, stir=stir, advisor=advisor
+        loaded,
+        path,
+        players=players,
+        game_master=master,
+        level=level,
+        typed_dice=typed,
+        seed=seed,
+        stir=stir,
+        advisor=advisor,
     )
 
 

@@ -1,6 +1,7 @@
 """Standing answers as they are typed and shown, at a terminal or in a post."""
 
 import re
+from collections.abc import Sequence
 
 from fracas.engine import Note, Sheet
 from fracas.errors import BadInput
@@ -28,7 +29,7 @@ def read_standing(text: str, lasts: Lasting) -> StandingAnswer:
     return StandingAnswer(topic, tuple(answers.rstrip("; ").split(";")), subjects, condition, lasts)
 
 
-def ids_named(names: list[str], game: Game, seat: str | None) -> list[int]:
+def ids_named(names: Sequence[str], game: Game, seat: str | None) -> list[int]:
     if [name.casefold() for name in names] == ["all"]:
         return [each.id for each in game.standing_answers(seat)]
     if not all(re.fullmatch(r"[0-9]{1,9}", name) for name in names):

@@ -26,7 +26,7 @@ _HELP = (
     ("an answer", "as it is listed, or by its number"),
     ("always ANSWER [while CONDITION]", "answer so now, and whenever this is asked again"),
     ("orders [always|next-round]", "answer all of this round's questions at once, or every round's"),
-    ("standing, withdraw NUMBER|all", "list your standing answers, or withdraw some"),
+    ("standing [withdraw NUMBER|all]", "list your standing answers, or withdraw some"),
     ("options", "list every option"),
     ("view", "show the forces again"),
     ("log", "tell the whole battle so far"),
@@ -174,8 +174,7 @@ class Terminal:
             "auto": lambda span: game.delegate(question.seat, question.id, cast(Span, span.casefold() or "step")),
             "always": lambda rest: self._always(question, *with_condition(rest)),
             "orders": lambda lasts: self._take_orders(question.seat, cast(Lasting, lasts.casefold() or "round")),
-            "standing": lambda _: _show(*standing_items(game, question.seat)),
-            "withdraw": lambda ids: self._withdraw(question.seat, ids.replace(",", " ").split()),
+            "standing": lambda rest: self._standing(question.seat, *rest.replace(",", " ").split()),
             "gm": self._as_game_master,
             "quit": lambda _: self._quit(),
         }
@@ -199,8 +198,11 @@ class Terminal:
         if orders:
             self._game.stand(seat, *orders)
 
-    def _withdraw(self, seat: str | None, ids: list[str]) -> None:
-        self._game.stand(seat, withdraw=ids_named(ids, self._game, seat))
+    def _standing(self, seat: str | None, verb: str = "", *ids: str) -> None:
+        if verb.casefold() == "withdraw":
+            self._game.stand(seat, withdraw=ids_named(ids, self._game, seat))
+        elif verb:
+            raise BadInput("say standing, standing withdraw NUMBER or standing withdraw all; to give one, say orders")
         _show(*standing_items(self._game, seat))
 
     def _quit(self) -> None:

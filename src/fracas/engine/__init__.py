@@ -34,6 +34,7 @@ from fracas.engine.stakes import Clause, Formula, Stake, Stakes
 from fracas.engine.state import Part, Position, State, Tally
 from fracas.engine.survivors import carried_over, too_few_sides
 from fracas.engine.table import Board, Table, query, rule, shortcut, step
+from fracas.engine.topics import Topic
 from fracas.engine.wording import counted, words
 
 __all__ = [
@@ -103,6 +104,7 @@ __all__ = [
     "Tally",
     "Teller",
     "Token",
+    "Topic",
     "Total",
     "Value",
     "Whole",

@@ -74,6 +74,8 @@ class Drawing:
     height: float
     shapes: tuple[Shape, ...]
     text: str = ""
+    #: What its marks mean. It is set as text under the picture, so that it can be read at any size.
+    key: str = ""
 
 
 Block = Note | Sheet | Drawing

@@ -38,8 +38,9 @@ def topics(session: Session, seat: str | None, rounds: int | None = _ROUNDS_RECA
 
 def _asked_lately(session: Session, seat: str | None, rounds: int | None) -> Iterator[e.Decided]:
     """The latest first. The present question is given as if doctrine's answer had been."""
-    if (pending := session.pending(seat)) and isinstance(decision := pending.wanted, Decision):
-        yield decision_entry(pending.key, decision, decision.spell(decision.doctrine()), "person")
+    pending, question = session.pending(seat), session.question(seat)
+    if pending and question and isinstance(pending.wanted, Decision):
+        yield decision_entry(pending.key, pending.wanted, question.default, "person")
     headings = 0
     for entry in reversed(session.journal.live.values()):
         headings += isinstance(entry, e.Told) and entry.kind == Kind.HEADING and entry.reaches(seat)
@@ -153,6 +154,7 @@ class _Known:
     def _answer(self, topic: str, text: str) -> str:
         alike = [each for each in self._topics if each.name == topic]
         answers = dict.fromkeys((*(answer for each in alike for answer in each.answers), DOCTRINE, ASK))
-        if alike and all(each.is_closed for each in alike) and respelt(text, answers) not in answers:
+        meant = [answer for answer in answers if answer.casefold().split() == text.casefold().split()]
+        if not meant and alike and all(each.is_closed for each in alike):
             raise IllegalAnswer(f"{topic}: {unknown('answer', text, answers)}")
-        return respelt(text, answers)
+        return meant[0] if len(meant) == 1 else text

@@ -63,7 +63,8 @@ def _item(item: Item, rule_link: str) -> str:
         case Chart():
             return _figure("", "", charts.stacked([item]))
         case Drawing():
-            return _figure(item.title, "", svg.element(item))
+            key = f"<small>{escape(item.key)}</small>" if item.key else ""
+            return _figure(item.title, "", svg.element(item) + key)
 
 
 def _figure(title: str, note: str, body: str) -> str:

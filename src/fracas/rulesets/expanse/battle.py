@@ -16,6 +16,7 @@ from fracas.engine import (
     Part,
     Position,
     State,
+    Topic,
     too_few_sides,
 )
 from fracas.rulesets.expanse.doctrine import DOCTRINES, FITTED
@@ -28,7 +29,7 @@ from fracas.rulesets.expanse.rules.terms import SKILL_OF, Status
 from fracas.rulesets.expanse.scenario.checks import check
 from fracas.rulesets.expanse.scenario.fields import USUAL_FORTUNE, USUAL_ROUNDS, Scenario
 from fracas.rulesets.expanse.scenario.setup import muster, special_rounds
-from fracas.rulesets.expanse.views import facts, sheets
+from fracas.rulesets.expanse.views import facts, sheets, topics
 from fracas.rulesets.expanse.views.stakes import FleetStakes
 from fracas.rulesets.expanse.views.survivors import FLYING, survivors
 
@@ -81,6 +82,9 @@ class SpaceBattle(Battle):
 
     def stakes(self) -> FleetStakes:
         return FleetStakes(self, self.fleet)
+
+    def topics(self, p: Position, seat: str) -> Iterable[Topic]:
+        return topics.topics(p, self.fleet, seat)
 
     def headlines(self) -> Sequence[Headline]:
         return facts.headlines(self.fleet)

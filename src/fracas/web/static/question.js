@@ -53,8 +53,9 @@ async function preview(heading, listed, answers, explains) {
   const distinct = buttons.filter((_, place) => labels.indexOf(labels[place]) === place);
   const refusals = answers.flatMap((answer, place) => (tried[place].answer ? [] : `${answer}: ${tried[place].label}`));
   const shown = explains ? refusals : refusals.slice(0, distinct.length ? 0 : 1);
-  if (!distinct.length && !shown.length) shown.push("None of your options is about this.");
-  offer(heading, ...shown.map((text) => make("p", { className: "callout bad" }, text)), ...distinct);
+  const notes = shown.map((text) => make("p", { className: "callout bad" }, text));
+  if (!distinct.length && !notes.length) notes.push(make("small", {}, "None of your options is about this."));
+  offer(heading, ...notes, ...distinct);
 }
 
 /** The option that an answer stands for or, as a label with no answer, why there is none. */
@@ -65,7 +66,7 @@ async function pointAt({ x, y, name, title, isPiece }) {
   const [pointVerbs, pieceVerbs] = [asked().dataset.pointVerbs, asked().dataset.pieceVerbs].map(verbsIn);
   const options = all(".choices > .options button");
   const listed = options.filter((button) => aboutOf(button).pieces.includes(name)).map((each) => each.cloneNode(true));
-  if (listed.length || isPiece) {
+  if (listed.length || (isPiece && (pieceVerbs.length || !pointVerbs.length))) {
     const isListed = (answer) => options.some((button) => button.dataset.answer === answer);
     const answers = isPiece ? pieceVerbs.map((verb) => `${verb} ${name}`).filter((answer) => !isListed(answer)) : [];
     await preview(title ?? name, listed, answers, true);

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import Any
 
-from fracas.engine import Ask, Position
-from fracas.engine.topics import Topic
+from fracas.engine import Ask, Position, Topic
 from fracas.rulesets.expanse.rules.attacks import Fire
 from fracas.rulesets.expanse.rules.buy_off import BuyDamageOff, BuyOff
 from fracas.rulesets.expanse.rules.courses import BurnToManeuver, Flee, SeekRange

@@ -17,7 +17,7 @@ from fracas.rulesets.infinite_frontiers.views.lettering import Lettering
 _GRID = 6
 _MARKER = 0.45
 _LARGEST_NUMBER = 0.8
-_KEY = "number: hit points | halo: squad | square: Cover | point: Overwatch | dots: move | line: hit | dashes: miss"
+_KEY = "Number: hit points. Halo: squad. Square: Cover. Point: Overwatch. Dots: move. Line: hit. Dashes: miss."
 TERRAIN_STYLES: dict[TerrainKind, Style] = {
     TerrainKind.SOLID: "solid",
     TerrainKind.IMPASSABLE: "barrier",
@@ -44,7 +44,7 @@ def draw(p: Position, game: Game, title: str) -> Drawing:
         *(_hit_points(p, unit) for unit in standing),
         *_margins(ground),
     ]
-    return Drawing(title, ground.width, ground.depth, tuple(shapes))
+    return Drawing(title, ground.width, ground.depth, tuple(shapes), key=_KEY)
 
 
 def stances(p: Position, unit: Unit) -> list[str]:
@@ -156,8 +156,7 @@ def _hit_points(p: Position, unit: Unit) -> Label:
 
 
 def _margins(ground: Ground) -> Iterator[Label]:
-    """Inches along two edges, and a key."""
+    """Inches along two edges."""
     size = ground.width / 90
     yield from (Label((x, size), str(x), size) for x in range(_GRID, int(ground.width), _GRID))
     yield from (Label((size, y), str(y), size) for y in range(_GRID, int(ground.depth), _GRID))
-    yield Label((ground.width / 2, ground.depth - size), _KEY, size)
