@@ -6,7 +6,9 @@ from typing import Any, TypeVar
 
 from fracas.engine.blocks import Block
 from fracas.engine.decisions import Decision
+from fracas.engine.dice import Roll
 from fracas.engine.events import Audience
+from fracas.engine.narration import Teller
 from fracas.engine.state import Part, Tally
 from fracas.engine.table import Board, Call
 
@@ -19,6 +21,7 @@ class Relay(Board):
 
     def __init__(self, table: Board) -> None:
         self.table, self.players, self.attended = table, table.players, table.attended
+        self.listener: Teller = table
 
     def __getitem__(self, part: Part[T], /) -> T:
         return self.table[part]
@@ -45,16 +48,19 @@ class Relay(Board):
         return self.table.heard_by(audience)
 
     def tell(self, rule: str, template: str, /, **fields: object) -> None:
-        self.table.tell(rule, template, **fields)
+        self.listener.tell(rule, template, **fields)
+
+    def retell(self, roll: Roll[Any], rule: str, seat: str | None, what: str, /, **fields: object) -> None:
+        self.listener.retell(roll, rule, seat, what, **fields)
 
     def skip(self, rule: str, template: str, /, **fields: object) -> None:
-        self.table.skip(rule, template, **fields)
+        self.listener.skip(rule, template, **fields)
 
     def heading(self, rule: str, template: str, /, **fields: object) -> None:
-        self.table.heading(rule, template, **fields)
+        self.listener.heading(rule, template, **fields)
 
     def subheading(self, rule: str, template: str, /, **fields: object) -> None:
-        self.table.subheading(rule, template, **fields)
+        self.listener.subheading(rule, template, **fields)
 
     def show(self, rule: str, block: Callable[[], Block]) -> None:
-        self.table.show(rule, block)
+        self.listener.show(rule, block)

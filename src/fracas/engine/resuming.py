@@ -5,15 +5,14 @@ left them. Only the open steps run, in silence and on their recorded answers, un
 """
 
 from collections.abc import Callable, Collection, Iterable
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
-from fracas.engine.blocks import Block
 from fracas.engine.decisions import Decision
 from fracas.engine.dice import Roll
-from fracas.engine.events import Audience
 from fracas.engine.moments import TOGETHER, UNREAD, Did, Mark, Moment, meaning, question_name, step_name
+from fracas.engine.narration import Teller
+from fracas.engine.relay import Relay
 from fracas.engine.state import Part, Tally
 from fracas.engine.table import Board, Call, Table
 
@@ -35,20 +34,20 @@ class _ReachedChoices(BaseException):
     """The simultaneous choices that are being run again are the ones that the battle waits for."""
 
 
-class Resumer(Board):
+class Resumer(Relay):
     """Stands between one open step and a table. It answers from the trail while it can, and then only passes things on.
 
     It stays `attended`, as the table that made the trail was.
     """
 
-    memoises = True
-
     def __init__(self, table: Board, moment: Moment, began: int) -> None:
-        self.table, self.players, self.moment = table, table.players, moment
+        super().__init__(table)
+        self.attended, self.moment = True, moment
         #: The place in the trail of the mark that is due.
         self.due = began + 1
         self.is_behind = self.due < len(moment.trail)
         self.listening = self.is_behind or table.listening
+        self.listener = Teller() if self.is_behind else table
         self._past = list(moment.trail[began].values)
         self._chosen: list[Mark] = []
         self._choosing = 0
@@ -69,7 +68,7 @@ class Resumer(Board):
         self.due += 1
         self._past = list(mark.values)
         if mark.did is Did.BEGAN or self.due == len(self.moment.trail):
-            self.is_behind, self.listening = False, self.table.listening
+            self.is_behind, self.listening, self.listener = False, self.table.listening, self.table
         if mark.did is Did.WAITED:
             self._chosen = list(self.moment.chosen)
         return mark
@@ -118,7 +117,7 @@ class Resumer(Board):
         if self.is_behind:
             self._choosing += 1
             try:
-                return super().together(choose, items)
+                return Board.together(self, choose, items)
             except _ReachedChoices:
                 if self._choosing > 1:
                     raise
@@ -154,40 +153,13 @@ class Resumer(Board):
         return super().repeat(rule, state, until) if self._runs_here else self.table.repeat(rule, state, until)
 
     def add(self, tally: Tally[int], amount: int = 1) -> None:
-        return super().add(tally, amount) if self.is_behind else self.table.add(tally, amount)
+        return Board.add(self, tally, amount) if self.is_behind else self.table.add(tally, amount)
 
     def keeps(self, tally: Tally[Any]) -> bool:
         return self.is_behind or self.table.keeps(tally)
 
     def lastly(self, fills: Collection[Tally[Any]], step: Callable[..., None], *args: object) -> None:
         return step(self, *args) if self.is_behind else self.table.lastly(fills, step, *args)
-
-    def heard_by(self, audience: Callable[[], Audience]) -> AbstractContextManager[None]:
-        return self.table.heard_by(audience)
-
-    def tell(self, rule: str, template: str, /, **fields: object) -> None:
-        if not self.is_behind:
-            self.table.tell(rule, template, **fields)
-
-    def retell(self, roll: Roll[Any], rule: str, seat: str | None, what: str, /, **fields: object) -> None:
-        if not self.is_behind:
-            self.table.retell(roll, rule, seat, what, **fields)
-
-    def skip(self, rule: str, template: str, /, **fields: object) -> None:
-        if not self.is_behind:
-            self.table.skip(rule, template, **fields)
-
-    def heading(self, rule: str, template: str, /, **fields: object) -> None:
-        if not self.is_behind:
-            self.table.heading(rule, template, **fields)
-
-    def subheading(self, rule: str, template: str, /, **fields: object) -> None:
-        if not self.is_behind:
-            self.table.subheading(rule, template, **fields)
-
-    def show(self, rule: str, block: Callable[[], Block]) -> None:
-        if not self.is_behind:
-            self.table.show(rule, block)
 
 
 @dataclass(frozen=True, eq=False)

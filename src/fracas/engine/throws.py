@@ -1,9 +1,8 @@
 """What can be done with any rule set's roll: typing it in as a total, and adding a modifier to it."""
 
-from dataclasses import fields, replace
 from functools import lru_cache
 from itertools import product
-from typing import Any, NamedTuple, Protocol, cast, runtime_checkable
+from typing import Any, NamedTuple
 
 from fracas.engine.dice import Dice, Faces, Modifier, Roll, SumRoll
 from fracas.errors import IllegalAnswer
@@ -24,27 +23,10 @@ class Thrown(NamedTuple):
         if self.dice != roll.dice or not can_show(roll, self.faces):
             raise IllegalAnswer(f"that roll is made with {roll.dice}")
         for modifier in self.modifiers:
-            if not (changed := modified(roll, modifier)):
+            if not (changed := roll.plus(modifier)):
                 raise IllegalAnswer("that roll is not a sum, so it takes no modifier; change its faces instead")
             roll = changed
         return roll
-
-
-@runtime_checkable
-class _Adjustable(Protocol):
-    """A roll whose modifiers are not simply a field of it says how to take one more."""
-
-    def plus(self, modifier: Modifier) -> Roll[Any]: ...
-
-
-def modified(roll: Roll[Any], modifier: Modifier) -> Roll[Any] | None:
-    """None if it cannot take one, as with a pool whose modifiers have already set its size."""
-    if isinstance(roll, _Adjustable):
-        return roll.plus(modifier)
-    if not any(field.name == "modifiers" and field.compare for field in fields(roll)):
-        return None
-    summed = cast(SumRoll[Any], roll)
-    return replace(summed, modifiers=(*summed.modifiers, modifier))
 
 
 @lru_cache(maxsize=1024)
