@@ -80,12 +80,6 @@ class Routes:
         """Whether a flight plan had better go round the hex."""
         return bool(self.blockader(faction, name) or self.foreign_owner(faction, name))
 
-    def for_supplies(self, faction: str | None, start: str, end: str) -> Barrier | None:
-        """FP, parts or tokens that are made at one world for another. They go round whatever lies between."""
-        if start == end:
-            return None
-        return self.blockade_on(faction, (start, end)) or self.for_signal(start, end)
-
     def for_signal(self, *hexes: str) -> Barrier | None:
         """Worlds work together only while each has HPG service (FC-102, FC-105)."""
         for name in hexes:
