@@ -12,7 +12,7 @@ from fracas.cli.output import print_json, warn
 from fracas.errors import BadInput, Fault
 from fracas.files.text import read_bytes
 from fracas.rulesets.expanse.scenario.foundry import read_actor
-from fracas.rulesets.expanse.scenario.foundry.draft import Draft, unique_key
+from fracas.rulesets.expanse.scenario.foundry.draft import ShipDraft, unique_key
 
 app = App(
     name="import", help="Turn other tools' files into scenario tables.\n\nExample: `fracas import foundry frigate.json`"
@@ -39,8 +39,8 @@ def foundry(
     warn(*(f"{draft.title}: not understood: {what}" for draft in drafts.values() for what in draft.not_understood))
 
 
-def _read_all(files: list[Path]) -> dict[str, Draft]:
-    drafts: dict[str, Draft] = {}
+def _read_all(files: list[Path]) -> dict[str, ShipDraft]:
+    drafts: dict[str, ShipDraft] = {}
     faults: list[Fault] = []
     for file in files:
         try:
@@ -55,7 +55,7 @@ def _read_all(files: list[Path]) -> dict[str, Draft]:
     return drafts
 
 
-def _toml(name: str, draft: Draft) -> str:
+def _toml(name: str, draft: ShipDraft) -> str:
     """It opens with a blank line, so that it can be added to the end of any scenario."""
     comments = [draft.title, *(f"Not understood: {what}" for what in draft.not_understood)]
     tables: dict[str, Any] = {"ships": {name: draft.table}}

@@ -4,13 +4,13 @@ from fracas.errors import BadInput, Fault
 from fracas.files.documents import parse_document
 from fracas.files.text import decode
 from fracas.rulesets.expanse.scenario.foundry.age_system import read_spaceship
-from fracas.rulesets.expanse.scenario.foundry.draft import Draft, fields_of, text_of
+from fracas.rulesets.expanse.scenario.foundry.draft import ShipDraft, fields_of, text_of
 from fracas.rulesets.expanse.scenario.foundry.official import read_ship
 
 _READERS = {"spaceship": read_spaceship, "ship": read_ship}
 
 
-def read_actor(content: bytes, file: str) -> Draft:
+def read_actor(content: bytes, file: str) -> ShipDraft:
     """A ship's table, with all that was not understood. Raises `BadInput` if the file is not a ship."""
 
     def refusal(cause: str) -> BadInput:
@@ -25,7 +25,7 @@ def read_actor(content: bytes, file: str) -> Draft:
     if kind not in _READERS:
         what = f'"{name[:60]}", ' * bool(name) + f'of the Foundry type "{kind[:40]}"'
         raise refusal(f'is not a ship: it is {what}. A ship has the type "spaceship" or "ship"')
-    draft = Draft(name or "ship")
+    draft = ShipDraft(name or "ship")
     _READERS[kind](draft, fields_of(actor), actor.get("items"))
     if "size" not in draft.table:
         raise refusal(

@@ -7,14 +7,14 @@ from typing import Any
 from fracas.engine.schema import MAX_NUMBER
 from fracas.rulesets.expanse.rules.terms import MOST_STACKS, NORMAL_LOSSES, SIZES
 from fracas.rulesets.expanse.scenario.fields import MAX_PROGRESS, MAX_WEAPONS, USUAL_COMPETENCE
-from fracas.rulesets.expanse.scenario.foundry.draft import Draft, at, fields_of, text_of
+from fracas.rulesets.expanse.scenario.foundry.draft import ShipDraft, at, fields_of, text_of
 
 _SKILLS = {"command": "leadership", "maneuver": "piloting", "damageControl": "engineering"}
 #: An item of one of these types counts for the field of the same name, and for no other.
 _BONUSES = "hullMod", "hullPlating", "sensorMod"
 
 
-def read_spaceship(draft: Draft, system: Mapping[str, Any], items: object) -> None:
+def read_spaceship(draft: ShipDraft, system: Mapping[str, Any], items: object) -> None:
     if not (size := draft.number(system.get("size"), "size", 1, len(SIZES))):
         return
     draft.table["size"] = SIZES[size - 1].value
@@ -28,14 +28,14 @@ def read_spaceship(draft: Draft, system: Mapping[str, Any], items: object) -> No
     _read_losses(draft, system, offline)
 
 
-def _rating(draft: Draft, system: Mapping[str, Any], name: str) -> int:
+def _rating(draft: ShipDraft, system: Mapping[str, Any], name: str) -> int:
     if (operator := text_of(at(system, f"systems.{name}.operator"))) not in ("crew", ""):
         why = "a character kept in another file; the crew's competence is used"
         draft.not_understood.append(f'operator "{operator}" of {name} ({why})')
     return sum(draft.number(at(system, f"systems.{name}.{key}"), f"{name} {key}") or 0 for key in ("base", "mod"))
 
 
-def _read_items(draft: Draft, items: list[object]) -> tuple[Counter[str], list[str]]:
+def _read_items(draft: ShipDraft, items: list[object]) -> tuple[Counter[str], list[str]]:
     bonuses, offline = Counter[str](), []
     for item in items:
         fields, name = fields_of(item), text_of(at(item, "name")) or "an item with no name"
@@ -51,7 +51,7 @@ def _read_items(draft: Draft, items: list[object]) -> tuple[Counter[str], list[s
     return bonuses, offline
 
 
-def _read_crew(draft: Draft, system: Mapping[str, Any]) -> None:
+def _read_crew(draft: ShipDraft, system: Mapping[str, Any]) -> None:
     given = draft.number(at(system, "crew.competence"), "crew competence")
     draft.table["competence"] = competence = USUAL_COMPETENCE if given is None else given
     for name, skill in _SKILLS.items():
@@ -62,7 +62,7 @@ def _read_crew(draft: Draft, system: Mapping[str, Any]) -> None:
         draft.not_understood.append("passengers (characters kept in other files)")
 
 
-def _read_losses(draft: Draft, system: Mapping[str, Any], offline: list[str]) -> None:
+def _read_losses(draft: ShipDraft, system: Mapping[str, Any], offline: list[str]) -> None:
     def count(path: str) -> int:
         return draft.number(at(system, f"losses.{path}.actual"), f"losses.{path}", 0, MOST_STACKS) or 0
 

@@ -59,7 +59,7 @@ def unique_key(name: str, taken: Collection[str], fallback: str) -> str:
 
 
 @dataclass
-class Draft:
+class ShipDraft:
     title: str
     table: dict[str, Any] = field(default_factory=dict)
     not_understood: list[str] = field(default_factory=list)

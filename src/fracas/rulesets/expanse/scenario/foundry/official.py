@@ -10,7 +10,7 @@ from typing import Any
 from fracas.engine.schema import MAX_NUMBER
 from fracas.rulesets.expanse.rules.terms import HULL_SCORES, MOST_STACKS, NORMAL_LOSSES, SIZES, SKILL_OF, Role
 from fracas.rulesets.expanse.scenario.fields import MAX_PROGRESS, MAX_SCORE
-from fracas.rulesets.expanse.scenario.foundry.draft import Draft, at, kinds_in, text_of, unique_key
+from fracas.rulesets.expanse.scenario.foundry.draft import ShipDraft, at, kinds_in, text_of, unique_key
 
 _ROLES = {role.value: role for role in Role} | {"gunnary": Role.WEAPONS, "gunnery": Role.WEAPONS}
 _COUNT_WORDS = {"two": 2, "twin": 2, "dual": 2, "three": 3, "four": 4, "five": 5, "six": 6}
@@ -24,7 +24,7 @@ _BETWEEN_WEAPONS = re.compile(r"(?:[,;/]| (?:and|plus|&|(?<!d6 )\+) (?!aft\b))(?
 _DICE = r"\b\d+d\d+(?: ?[-+] ?\d+\b)?"
 
 
-def read_ship(draft: Draft, system: Mapping[str, Any], items: object) -> None:
+def read_ship(draft: ShipDraft, system: Mapping[str, Any], items: object) -> None:
     _read_hull(draft, text_of(system.get("type")), text_of(system.get("hull")))
     draft.score("sensors", draft.number(system.get("sensors"), "sensors") or 0)
     people = system["crew"] if isinstance(system.get("crew"), dict) else system
@@ -46,7 +46,7 @@ def read_ship(draft: Draft, system: Mapping[str, Any], items: object) -> None:
         draft.not_understood += [name for name in names if not draft.add_trait(name)]
 
 
-def _read_hull(draft: Draft, kind: str, hull: str) -> None:
+def _read_hull(draft: ShipDraft, kind: str, hull: str) -> None:
     score = re.fullmatch(r"(1|1?d3|[1-6]?d6)([-+]\d{1,2})?", hull.lower().replace(" ", ""))
     category = SIZES[HULL_SCORES.index(re.sub("^d", "1d", score[1]))] if score else None
     if hull and not score:
@@ -59,7 +59,7 @@ def _read_hull(draft: Draft, kind: str, hull: str) -> None:
     draft.score("plating", int(score[2] or 0) if score else 0)
 
 
-def _read_person(draft: Draft, row: object) -> None:
+def _read_person(draft: ShipDraft, row: object) -> None:
     # A blank row still says "captain".
     if not (name := text_of(at(row, "name"))):
         return
@@ -75,7 +75,7 @@ def _read_person(draft: Draft, row: object) -> None:
         draft.table[SKILL_OF[role]] = min(MAX_SCORE, skill + _FOCUS * (at(row, "focus") is True))
 
 
-def _read_headcount(draft: Draft, text: str) -> None:
+def _read_headcount(draft: ShipDraft, text: str) -> None:
     if not text:
         return
     first, named = re.search(r"\d{1,3}(,\d{3})+\b|\d+", text), len(draft.table.get("crew", {}))
@@ -85,7 +85,7 @@ def _read_headcount(draft: Draft, text: str) -> None:
             draft.not_understood.append(f'crew "{text}" (fewer than the {named} named, who are all kept)')
 
 
-def _read_losses(draft: Draft, system: Mapping[str, Any]) -> None:
+def _read_losses(draft: ShipDraft, system: Mapping[str, Any]) -> None:
     def count(path: str) -> int:
         value = at(system, f"{path}.value")  # A serious loss is a box to tick.
         return int(value) if isinstance(value, bool) else draft.number(value, path, 0, MOST_STACKS) or 0
@@ -96,7 +96,7 @@ def _read_losses(draft: Draft, system: Mapping[str, Any]) -> None:
         draft.table["repair_progress"] = progress
 
 
-def _read_weapon_row(draft: Draft, row: object) -> None:
+def _read_weapon_row(draft: ShipDraft, row: object) -> None:
     """A ship that was made before version 3 has its whole line in the description."""
     kind, description, damage = (text_of(at(row, key)) for key in ("type", "description", "damage"))
     # A description may say where the weapon is and how many there are, but also what it shoots down.
@@ -112,7 +112,7 @@ def _read_weapon_row(draft: Draft, row: object) -> None:
         draft.not_understood.append(f'damage "{damage}" of "{line}" (the usual is used)')
 
 
-def _read_weapon(draft: Draft, text: str, damage: str) -> None:
+def _read_weapon(draft: ShipDraft, text: str, damage: str) -> None:
     if text.lower() in ("", "none", "-"):
         return
     dice = re.search(_DICE, text.lower())
