@@ -9,7 +9,7 @@ from fracas.rulesets.expanse.rules.fortune import turn_a_die
 from fracas.rulesets.expanse.rules.rolls import (
     Entrant,
     Test,
-    Throw,
+    UnreadTest,
     Victory,
     as_rolled,
     opposed,
@@ -111,10 +111,10 @@ def contend(t: Board, role: Role, entrants: Sequence[Entrant], rule: str, what: 
         return opposed(t, entrants, rule, what)
     throws = [roll_among(t, entrants, each, each.test.read_as(as_rolled), rule, what) for each in entrants]
 
-    def victory(thrown: Sequence[Throw]) -> Victory:
+    def victory(thrown: Sequence[UnreadTest]) -> Victory:
         return victory_of(entrants, [each.test.reader(*throw) for each, throw in zip(entrants, thrown, strict=True)])
 
-    def wins(place: int, throw: Throw) -> bool:
+    def wins(place: int, throw: UnreadTest) -> bool:
         won = victory([*throws[:place], throw, *throws[place + 1 :]])
         return won is not None and won[0] is entrants[place].ship
 

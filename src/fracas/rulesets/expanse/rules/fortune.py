@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from fracas.engine import NO_ORDER, NoOrder, Position, Table
 from fracas.rulesets.expanse.rules.asks import ShipAsk
-from fracas.rulesets.expanse.rules.rolls import DRAMA_DIE, Throw
+from fracas.rulesets.expanse.rules.rolls import DRAMA_DIE, UnreadTest
 from fracas.rulesets.expanse.rules.state import Person, Ship
 
 #: The Fortune that it is worth to pass most tests.
@@ -19,9 +19,9 @@ class TurnedDie(NamedTuple):
     die: int
     face: int
 
-    def made_on(self, throw: Throw) -> Throw:
+    def made_on(self, throw: UnreadTest) -> UnreadTest:
         faces = *throw.faces[: self.die], self.face, *throw.faces[self.die + 1 :]
-        return Throw(faces, throw.margin + self.face - throw.faces[self.die])
+        return UnreadTest(faces, throw.margin + self.face - throw.faces[self.die])
 
 
 _TURNS = sorted(TurnedDie(face * (1 + (die == DRAMA_DIE)), die, face) for die in range(3) for face in range(2, 7))
@@ -52,7 +52,7 @@ class SpendFortune(ShipAsk[TurnedDie | None]):
         return f"Turn {self.spell(turn)}, for {turn.cost} Fortune" if turn else "Let it fail"
 
 
-def passes(throw: Throw) -> bool:
+def passes(throw: UnreadTest) -> bool:
     return throw.margin >= 0
 
 
@@ -61,10 +61,10 @@ def turn_a_die(
     ship: Ship,
     person: Person,
     fortune: int,
-    throw: Throw,
-    is_enough: Callable[[Throw], bool] = passes,
+    throw: UnreadTest,
+    is_enough: Callable[[UnreadTest], bool] = passes,
     stake: int = USUAL_STAKE,
-) -> tuple[Throw, int]:
+) -> tuple[UnreadTest, int]:
     """Offer each turn that would make the throw enough. Gives the throw as it then stands, and the Fortune left."""
     if is_enough(throw):
         return throw, fortune

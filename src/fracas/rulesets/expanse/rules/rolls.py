@@ -39,15 +39,15 @@ def by_how_much(faces: Faces, margin: int) -> int:
     return margin
 
 
-class Throw(NamedTuple):
+class UnreadTest(NamedTuple):
     """A test before it is read, while Fortune may still turn a die."""
 
     faces: Faces
     margin: int
 
 
-def as_rolled(faces: Faces, margin: int) -> Throw:
-    return Throw(faces, margin)
+def as_rolled(faces: Faces, margin: int) -> UnreadTest:
+    return UnreadTest(faces, margin)
 
 
 def margin_and_drama(faces: Faces, margin: int) -> tuple[int, int]:
