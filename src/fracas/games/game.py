@@ -174,14 +174,12 @@ class Game:
 
     def waiting_as_seen_by(self, seat: str | None) -> tuple[str | None, ...]:
         """Without any seat whose turn is a secret from this one, so it may be empty before the battle is over."""
-        seat = self._seat(seat)
-        with self._reading_as(seat):
+        with self._reading_as(seat) as seat:
             return self._session.waiting_for(seat)
 
     def result(self, seat: str | None) -> str:
         """Who won, in words, as far as a seat may know. Empty until the battle is over."""
-        seat = self._seat(seat)
-        with self._reading_as(seat):
+        with self._reading_as(seat) as seat:
             return telling.result(self._session, seat)
 
     @property
@@ -208,8 +206,7 @@ class Game:
             return False
 
     def pending(self, seat: str | None) -> Question | None:
-        seat = self._seat(seat)
-        with self._reading_as(seat):
+        with self._reading_as(seat) as seat:
             return self._session.question(seat)
 
     def preview(self, seat: str | None, answer: str) -> Option:
@@ -242,14 +239,12 @@ class Game:
 
     def topics(self, seat: str | None) -> tuple[Topic, ...]:
         """The questions that a round is likely to bring a seat."""
-        seat = self._seat(seat)
-        with self._reading_as(seat):
+        with self._reading_as(seat) as seat:
             return instructing.topics(self._session, seat)
 
     def standing_answers(self, seat: str | None) -> tuple[StandingAnswer, ...]:
         """A seat's own. The game master's are those to the game master's questions."""
-        seat = self._seat(seat)
-        with self._reading_as(seat):
+        with self._reading_as(seat) as seat:
             return standing.listed(self._session.journal, seat)
 
     def stand(self, seat: str | None, *answers: StandingAnswer, withdraw: Iterable[int] = ()) -> str:
@@ -299,8 +294,7 @@ class Game:
 
     def revision(self, seat: str | None) -> int:
         """The id that a seat's question has, or that its next will have."""
-        seat = self._seat(seat)
-        with self._reading_as(seat):
+        with self._reading_as(seat) as seat:
             return self._session.question_id(seat)
 
     def undo(self, seat: str | None, revision: int | None = None) -> bool:
@@ -320,8 +314,7 @@ class Game:
 
     def request_takes_back(self, seat: str | None) -> Rewind | None:
         """The same for the undo that is being asked for, if one is."""
-        seat = self._seat(seat)
-        with self._reading_as(seat):
+        with self._reading_as(seat) as seat:
             request = undoing.request_in(self._session.journal)
             return undoing.takes_back(self._session, request.seat, seat) if request else None
 
@@ -385,24 +378,20 @@ class Game:
 
     def view(self, seat: str | None, at: int | None = None) -> View:
         """What a seat sees now, or saw after the first `at` events of its story."""
-        seat = self._seat(seat)
-        with self._reading_as(seat):
+        with self._reading_as(seat) as seat:
             return telling.view(self._session, seat, at)
 
     def story(self, seat: str | None) -> Story:
-        seat = self._seat(seat)
-        with self._reading_as(seat):
+        with self._reading_as(seat) as seat:
             return telling.story(self._session, seat)
 
     def luck(self, seat: str | None) -> Luck:
-        seat = self._seat(seat)
-        with self._reading_as(seat):
+        with self._reading_as(seat) as seat:
             return luck(self._session, seat)
 
     def export(self, seat: str | None) -> dict[str, Any]:
         """The game as plain data: all of it for the game master, and for a seat what it knows."""
-        seat = self._seat(seat)
-        with self._reading_as(seat):
+        with self._reading_as(seat) as seat:
             return telling.export(self._session, seat)
 
     def survivors(self, side: str | None = None, *, after: Collection[Care] = ()) -> dict[str, Any]:
@@ -432,20 +421,22 @@ class Game:
                     raise Stale("the game has moved on since that override was written; look again")
             yield journal
 
-    def _reading_as(self, seat: str | None) -> AbstractContextManager[object]:
-        self._session.check_seat(seat, may_watch=True)
-        return self._session.reading()
+    @contextmanager
+    def _reading_as(self, typed: str | None) -> Iterator[str | None]:
+        self._session.check_seat(seat := self._seat(typed), may_watch=True)
+        with self._session.reading():
+            yield seat
 
 
 def bookmark_of(game: Game, seat: str | None) -> Bookmark:
     """The present position, for odds and advice. It is no part of the public library."""
-    with game._reading_as(seat := game._seat(seat)):
+    with game._reading_as(seat) as seat:
         return bookmark_in(game._session, seat)
 
 
 def round_bookmarks(game: Game, seat: str | None) -> list[tuple[str, Bookmark]]:
     """The heading of each round that a seat has heard of, and the position as it began."""
-    with game._reading_as(seat):
+    with game._reading_as(seat) as seat:
         return bookmarks_by_round(game._session, seat)
 
 
