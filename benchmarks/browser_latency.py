@@ -174,14 +174,16 @@ def main():
         parser.add_argument(flag, type=type(default), default=default)
     settings = parser.parse_args()
     random.seed(0)
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as log:
         command = [sys.executable, "-m", "fracas", "serve", "--port", "0", "--data", folder]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, text=True) as server:
             try:
                 port = urlsplit(server.stdout.readline().split()[-1]).port
                 asyncio.run(measure(port, server.pid, Path(folder), settings))
             finally:
                 server.terminate()
+                log.seek(0)
+                sys.stderr.writelines(line for line in log if " INFO " not in line)
     print(f"{'milliseconds':32}{'count':>7}{'median':>8}{'95th':>8}{'worst':>8}")
     for name, times in sorted(TIMES.items()):
         figures = statistics.median(times), statistics.quantiles(times, n=20)[-1], max(times)

@@ -20,6 +20,14 @@ def ruleset_ids() -> list[str]:
     return list(_entry_points())
 
 
+def look_again() -> None:
+    _entry_points.cache_clear()
+
+
+def is_bundled(name: str) -> bool:
+    return _entry_points()[ruleset_id(name)].module.startswith("fracas.")
+
+
 def ruleset_id(name: str) -> str:
     """The id of the rule set that somebody has named, however they spaced or capitalised it."""
     for known in _entry_points():

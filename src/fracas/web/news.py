@@ -97,5 +97,5 @@ class News:
     def dismiss(self) -> None:
         """Answer everybody now, so that the server can stop."""
         self._patience = 0
-        for room in list(self._lulls):
-            self.announce(room)
+        for lull in self._lulls.values():
+            lull.over.set()

@@ -19,9 +19,9 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cache, partial
 from http import HTTPStatus
-from importlib.metadata import entry_points
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
@@ -37,8 +37,8 @@ T = TypeVar("T")
 _TOO_BIG = "that takes more memory than this server allows; use the command line"
 #: A job waits this long for the worker that has its room open. Another would take about as long to open it.
 _SECONDS_FOR_OWN_WORKER = 0.04
-#: Another worker is started only when all have been busy for this long. A new one is slow at first, so on a machine
-#: that is merely loaded it would make things worse, and call for yet another.
+#: Another worker is started only when every job has taken this long, not counting its wait for a core. On a machine
+#: that is merely loaded, one more would only make things worse.
 _SECONDS_OF_A_SHORT_JOB = 0.5
 _SECONDS_KEPT_IDLE = 300
 
@@ -142,7 +142,7 @@ class Workers:
                 return min(idle, key=lambda worker: worker.since)
             if stand_in := next((worker for worker in self._workers if worker not in self._taken), None):
                 return stand_in
-            soon_free = any(now < worker.since + _SECONDS_OF_A_SHORT_JOB for worker in self._taken)
+            soon_free = any(worker.seconds_at_work() < _SECONDS_OF_A_SHORT_JOB for worker in self._taken)
             if (soon_free and len(self._workers) > 1) or len(self._workers) >= self._size:
                 return None
         self._workers.append(self._new_worker())
@@ -175,9 +175,8 @@ def _process_type() -> Callable[..., BaseProcess]:
     if sys.platform != "linux":
         return multiprocessing.get_context("spawn").Process
     # A fork of a process that has only loaded Fracas is ready in milliseconds, and shares its memory.
-    rulesets = (point.module for point in entry_points(group="fracas.rulesets"))
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["fracas.web.app", *(name for name in rulesets if name.startswith("fracas."))])
+    context.set_forkserver_preload(["fracas.web.warming"])
     return context.Process
 
 
@@ -190,6 +189,7 @@ class _Worker:
         self._started = self._thread.submit(self._start)
         #: Whether a job is unfinished, and when it was last taken or put back.
         self.busy, self.since = False, 0.0
+        self._began: float | None = None
 
     def _start(self) -> None:
         with self._far_end:
@@ -197,6 +197,17 @@ class _Worker:
 
     def is_alive(self) -> bool:
         return not self._started.done() or self._process.is_alive()
+
+    def _clock(self) -> float:
+        """It stands still while the process waits for a core, where the system tells."""
+        try:
+            waited = int(Path(f"/proc/{self._process.pid}/schedstat").read_bytes().split()[1]) / 10**9
+        except OSError:
+            waited = 0
+        return time.monotonic() - waited
+
+    def seconds_at_work(self) -> float:
+        return 0 if (began := self._began) is None else self._clock() - began
 
     async def results(self, job: Callable[[], object], seconds: float) -> AsyncGenerator[Any, None]:
         self.busy, blocking = True, partial(asyncio.get_running_loop().run_in_executor, self._thread)
@@ -220,12 +231,14 @@ class _Worker:
     def _begin(self, job: Callable[[], object], seconds: float) -> Any:
         self._started.result()
         self._pipe.send(job)
-        self._deadline = time.monotonic() + seconds
+        self._began, self._deadline = self._clock(), time.monotonic() + seconds
         return self._receive(seconds)
 
     def _receive(self, seconds: float) -> Any:
         if (left := self._deadline - time.monotonic()) > 0 and self._pipe.poll(left):
-            return self._pipe.recv()
+            kind, content = self._pipe.recv()
+            self._began = self._began if kind == "part" else None
+            return kind, content
         raise BadInput(f"that takes longer than this server's limit of {seconds:g} s; use the command line")
 
     def kill(self, *, wait: bool = False) -> None:
@@ -236,6 +249,7 @@ class _Worker:
 
 def _serve(pipe: Connection, most_bytes: int, niceness: int) -> None:
     gc.freeze()  # A collection would otherwise search all that was inherited, and so copy its memory.
+    gc.set_threshold(20_000, 20, 50)  # Open games are many objects that last, and searching them stops a move.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the server does the stopping.
     threading.Thread(target=_end_with_the_server, daemon=True).start()
     if sys.platform != "win32":

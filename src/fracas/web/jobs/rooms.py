@@ -18,7 +18,7 @@ Saved = TypeVar("Saved", Game, Campaign)
 
 # Each catches up with whatever has been written to its file, or put in its place.
 _opened: dict[Kind, Callable[[Path], object]] = {
-    "games": lru_cache(64)(Game.open),
+    "games": lru_cache(32)(Game.open),
     "campaigns": lru_cache(4)(Campaign.open),
 }
 

@@ -71,6 +71,11 @@ _templates.filters.update(
 )
 
 
+def compile_templates() -> None:
+    for name in _templates.list_templates():
+        _templates.get_template(name)
+
+
 def render(template: str, /, **context: Any) -> str:
     return _templates.get_template(f"{template}.html").render(context)
 

@@ -79,7 +79,7 @@ async function offerToCarry() {
     make("h2", { className: "title" }, "Your tables on another device"),
     make("p", {}, "Open this link there. Whoever has it sits in all your seats, so send it to nobody else."),
     make("p", {}, make("button", { className: "primary", onclick }, "Copy the link")),
-    make("div", { innerHTML: code }),
+    make("div", { className: "carried", innerHTML: code }),
   );
 }
 
