@@ -11,7 +11,9 @@ import pytest
 
 pty = pytest.importorskip("pty")
 
-FRACAS = [sys.executable, "-c", "import sys; from fracas.cli import main; sys.exit(main())"]
+# A shell's background job ignores Ctrl-C, and so would its children.
+_HEEDING_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+FRACAS = [sys.executable, "-c", f"{_HEEDING_CTRL_C}; import sys; from fracas.cli import main; sys.exit(main())"]
 CLEAR_SCREEN = "\x1b[2J"
 
 _PROMPT = re.compile(r"(> |press Enter\. |Press Enter[^\n]*\. |\[y/N\] )$")
