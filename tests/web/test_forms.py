@@ -5,8 +5,7 @@ import pytest
 
 from fracas.engine import registry
 from fracas.errors import BadInput
-from fracas.scenarios.json_schema import json_schema
-from fracas.web.forms import form_for, read_typed
+from fracas.web.forms import read_typed
 from fracas.web.jobs.editing import Change, edit
 from fracas.web.jobs.importing import take_in
 from fracas.web.jobs.reading import Upload
@@ -15,7 +14,7 @@ SHIPS = '# Two ships.\nruleset = "expanse"\nships.a.size = "large"\nships.b.size
 
 
 def boxes(field):
-    return [field] if field.kind == "box" else [box for child in field.children for box in boxes(child)]
+    return [field] if field.kind in ("box", "names") else [box for child in field.children for box in boxes(child)]
 
 
 def changed(text, *changes):
@@ -26,7 +25,8 @@ def changed(text, *changes):
 def test_the_form_holds_all_of_an_example_and_reads_back_as_it(name):
     text = registry.examples()[name].read_text("utf-8")
     data = tomllib.loads(text)
-    written = [box for box in boxes(form_for(json_schema(data["ruleset"]), data)) if box.written]
+    form = changed(text).builder.form
+    written = [box for box in boxes(form) if box.written]
 
     def leaves(value, path=()):
         inner = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else None
@@ -38,9 +38,10 @@ def test_the_form_holds_all_of_an_example_and_reads_back_as_it(name):
 
     retyped = {("ruleset",): data["ruleset"]}
     for box in written:
-        value = read_typed(box.text, box.reading)
-        was_short = box.path in leaves(data) and isinstance(value, list)
-        retyped |= leaves(value[0] if was_short else value, box.path)
+        value = box.names if box.kind == "names" else read_typed(box.text, box.reading)
+        path = box.path[:-1] if box.path[:-1] in leaves(data) else box.path  # Shorthand is shown in full.
+        was_short = path in leaves(data) and isinstance(value, list)
+        retyped |= leaves(value[0] if was_short else value, path)
     assert retyped == leaves(data)
 
 
@@ -129,7 +130,7 @@ def test_json_stays_json():
 
 
 def test_a_misspelt_field_is_shown_so_that_it_can_be_cleared():
-    form = changed(SHIPS + "ships.a.sensers = 2\n").form
+    form = changed(SHIPS + "ships.a.sensers = 2\n").builder.form
     assert [box.text for box in boxes(form) if box.dotted == "ships.a.sensers"] == ["2"]
 
 
@@ -144,13 +145,13 @@ def test_a_misspelt_field_is_shown_so_that_it_can_be_cleared():
 )
 def test_where_there_can_be_no_form_it_says_why(text, excuse):
     edited = changed(text)
-    assert edited.form is None
+    assert edited.builder is None
     assert excuse in edited.excuse
 
 
 def test_a_sheets_rows_are_listed_with_their_figures():
     sheet = "My cards\n\nName;Mass;Rad hard;Crew\nF\xe9e;1,5;4;no\n;;;\n".encode("cp1252")
-    assert take_in("cards.csv", sheet, Upload("", {})).rows == [("Fée", "Mass 1,5, Rad hard 4")]
+    assert take_in("cards.csv", sheet, Upload("", {})).rows == [("Fée", "Mass 1,5, Rad hard 4", "cards")]
 
 
 def test_a_foundry_ship_joins_the_scenario():

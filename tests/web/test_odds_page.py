@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 import fracas
 from fracas.reports.document import percent
+from tests.web.building import bring, charts_of, click, has_status, pick, text_of, type_in, unfold
 from tests.web.serving import example, serving
 
 RAID = "/odds?example=raid-over-ceres"
@@ -20,43 +21,6 @@ CARDS = b"name,mass,rad_hard\nBox Kite,0,1\nLead Shield,3,9\n"
 def chance(fuel=2.5):
     scenario = fracas.load("raid-over-ceres", set={"stacks.B.fuel": fuel})
     return percent(fracas.odds(scenario, ["factory.state"]).p("factory.state", "destroyed"))
-
-
-def charts_of(page):
-    expect(page.locator("#charts:not(.stale) figure").first).to_be_visible()
-    expect(page.locator("#progress")).to_be_empty()
-    return page.locator("#charts")
-
-
-def click(page, name):
-    page.get_by_role("button", name=name, exact=True).first.click()
-
-
-def unfold(page, *paths):
-    for path in paths:
-        page.locator(f'#form:not([inert]) [data-fold="{path}"]').evaluate("fold => fold.open = true")
-
-
-def type_in(page, name, text):
-    page.locator(f'#form:not([inert]) [name="{name}"]').fill(text)
-    page.keyboard.press("Tab")
-
-
-def has_status(page, state):
-    expect(page.locator("#edit-status")).to_have_attribute("data-state", state)
-
-
-def text_of(page):
-    has_status(page, "saved")
-    return page.locator("#text textarea").input_value()
-
-
-def bring(page, name, content):
-    if not page.locator("#picker").is_visible():
-        has_status(page, "saved")
-        click(page, "Files")
-    expect(page.locator("[type=file][aria-busy]")).to_have_count(0)
-    page.locator("[type=file]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
 
 
 def copied_link(page):
@@ -160,7 +124,7 @@ def test_on_a_slow_connection_a_redraw_keeps_what_was_typed(visit):
     charts_of(page)
     unfold(page, "stacks.B")
     page.route("**/fragments/editor", lambda route: delayed.append(route))
-    page.get_by_label("A name to add to Players").evaluate("box => box.closest('details').open = true")
+    unfold(page, "+", "players")
     page.get_by_label("A name to add to Players").fill("white")
     page.keyboard.press("Enter")
     page.locator(FUEL).fill("6")
@@ -227,13 +191,13 @@ def test_what_is_asked_stays_in_sight_and_goes_with_its_fight(visit):
 def test_a_sheets_card_replaces_the_old_figures_and_travels_in_a_link(visit):
     page = visit(RAID)
     bring(page, "rules.pdf", b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n1 0 obj\n")
-    expect(page.locator("#refused-files")).to_contain_text("rules.pdf was not imported")
+    expect(page.locator("#picker .refused")).to_contain_text("rules.pdf was not imported")
     bring(page, "mine.csv", CARDS)
-    expect(page.locator("#files li span")).to_have_text(["mine.csv 2 rows"])
+    expect(page.locator("#files li span")).to_have_text([re.compile("^mine.csv .* 2 rows$")])
     page.reload()
-    unfold(page, "stacks.D", "stacks.D.cards.marangoni", "stacks.D.cards.marangoni+")
-    page.locator('[data-field="stacks.D.cards.marangoni.card"] .pick').click()
-    page.locator("#row-search").fill("lead")
+    unfold(page, "stacks.D.cards.marangoni", "stacks.D.cards.marangoni+")
+    page.locator('[data-field="stacks.D.cards.marangoni.card"] [data-do=find]').click()
+    page.locator("#pieces [type=search]").fill("lead")
     page.keyboard.press("Enter")
     expect(page.locator("#undo-offer")).to_contain_text("mass, rad hard")
     assert re.search(r'marangoni = { *card = "Lead Shield" *} +# a radiator', text_of(page))
@@ -245,18 +209,16 @@ def test_a_sheets_card_replaces_the_old_figures_and_travels_in_a_link(visit):
     page.keyboard.press("Escape")
     other = visit(copied_link(page))
     assert charts_of(other).inner_text() == figures
-    unfold(other, "stacks.D")
-    other.locator('[data-fold="stacks.D.cards"]').get_by_role("button", name="From a sheet").click()
-    other.locator("#rows button", has_text="Box Kite").click()
-    expect(other.locator('[name="stacks.D.cards.box_kite.card"]')).to_have_value("Box Kite")
+    pick(other, "Add cards to D", "Box Kite")
+    expect(other.locator('[name="stacks.D.cards.box-kite.card"]')).to_have_value("Box Kite")
     click(other, "Play it")
     expect(other.locator("#start")).to_be_enabled()
 
 
 def test_on_a_phone_faults_leave_the_way_to_the_odds_clear(visit):
     page = visit(RAID, viewport={"width": 360, "height": 740})
-    type_in(page, "rounds", "many")
-    expect(page.locator("#faults")).to_have_text(re.compile("^rounds: "))
+    type_in(page, "solar", "many")
+    expect(page.locator("#faults")).to_have_text(re.compile("^solar: "))
     page.locator(".jump").click()
     expect(page.locator("#outcome-title")).to_be_in_viewport()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

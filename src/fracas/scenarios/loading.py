@@ -114,7 +114,7 @@ def _changed(source: Source, changes: Mapping[FieldPath, object]) -> Scenario:
 def from_data(data: Mapping[str, Any], files: Mapping[str, bytes], title: str = "") -> Scenario:
     """Load what was stored, or what Fracas wrote itself. Names stand as spelt, and only these files are read."""
     check_nesting(data, "")
-    data, context = copy.deepcopy(dict(data)), Context(_among(files))
+    data, context = copy.deepcopy(dict(data)), Context(among(files))
     return _scenario(data, context, title, _set_up(data, context))
 
 
@@ -139,7 +139,7 @@ def _locate(name: str) -> Path:
     raise BadInput(unknown("file or example", name, examples))
 
 
-def _among(files: Mapping[str, bytes]) -> Callable[[str], bytes]:
+def among(files: Mapping[str, bytes]) -> Callable[[str], bytes]:
     def read(name: str) -> bytes:
         if name not in files:
             raise BadInput("was not given with the scenario")
@@ -156,7 +156,7 @@ def _build(written: _Unassembled, title: str) -> Scenario:
     def read_file(name: str) -> bytes:
         if written.folder and name not in files:  # A file may be a pipe, which can be read only once.
             files[name] = read_bytes(written.folder / name)
-        return _among(files)(name)
+        return among(files)(name)
 
     def change(*, of_forces: bool) -> None:
         for path in (path for path in changes if (path[0] in ("ruleset", FORCES)) is of_forces):

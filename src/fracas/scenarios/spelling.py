@@ -57,7 +57,7 @@ def respellings(mentions: Sequence[Mention]) -> dict[Mention, str]:
         kinds = mention.role.kinds if isinstance(mention.role, RefersTo) else ()
         if kinds and not any((kind, mention.name) in exact for kind in kinds):
             alike = [other for kind in kinds for other in introduced.get((kind, folded(mention.name)), ())]
-            if len(meant := {spelling[other] for other in _nearest(mention, alike)}) == 1:
+            if len(meant := {spelling[other] for other in nearest(mention, alike)}) == 1:
                 spelling[mention] = meant.pop()
     return {mention: name for mention, name in spelling.items() if name != mention.name}
 
@@ -116,7 +116,7 @@ def _agreed(alike: Sequence[Mention]) -> Iterator[tuple[Mention, str]]:
     return ((mention, mention.name if mention.name in fixed or not usual else usual) for mention in alike)
 
 
-def _nearest(mention: Mention, others: Sequence[Mention]) -> list[Mention]:
+def nearest(mention: Mention, others: Sequence[Mention]) -> list[Mention]:
     """A ship's orders mean its own weapon before another ship's."""
     shared = [sum(takewhile(bool, map(eq, mention.field, other.field))) for other in others]
     most = max(shared, default=0)

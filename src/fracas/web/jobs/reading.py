@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from fracas.engine import Block, Drawing
+from fracas.engine import Block, Context, Drawing, as_written
 from fracas.errors import BadInput, Fault
 from fracas.files.documents import Document, parse_document
 from fracas.games.game import Game
-from fracas.scenarios.loading import Scenario, battle_of, from_document
+from fracas.scenarios.loading import Scenario, among, battle_of, from_document
 
 
 class Upload(NamedTuple):
@@ -16,6 +16,9 @@ class Upload(NamedTuple):
 
     def document(self) -> Document:
         return parse_document(self.text.encode(errors="replace"), "")
+
+    def context(self) -> Context:
+        return Context(among(self.files))
 
     def load(self) -> Scenario:
         return from_document(self.document(), self.files)
@@ -34,6 +37,8 @@ class Findings(NamedTuple):
     headlines: tuple[str, ...] = ()
     #: As a spectator sees it, since whoever sets a game up may go on to play in it.
     board: Drawing | None = None
+    #: The figures that its rules and sheets fill in, shaped like the scenario.
+    implied: Mapping[str, Any] = {}
 
 
 def read_scenario(upload: Upload) -> Findings:
@@ -52,6 +57,7 @@ def read_scenario(upload: Upload) -> Findings:
         facts=found.fact_names,
         headlines=tuple(headlines_of(found)),
         board=opening_board(found, Game.SPECTATOR),
+        implied=as_written(dict(battle_of(found).implied())),
     )
 
 

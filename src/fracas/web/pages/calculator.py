@@ -6,10 +6,14 @@ from fastapi import APIRouter, Request, Response
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
+from fracas.engine import registry
 from fracas.reports import svg
+from fracas.scenarios.ready_made import ready_made
 from fracas.web.access import TheSite
-from fracas.web.api.bodies import Body, FileBody, Names, ScenarioBody
-from fracas.web.jobs import editing, importing, odds
+from fracas.web.api.bodies import Body, FileBody, Names, ScenarioBody, Short
+from fracas.web.builder import Builder
+from fracas.web.forms import inline
+from fracas.web.jobs import editing, importing, odds, saving
 from fracas.web.jobs.editing import Change
 from fracas.web.jobs.reading import Upload
 from fracas.web.pages.front import shelf
@@ -17,13 +21,20 @@ from fracas.web.pages.rendering import page, render, streamed
 from fracas.web.refusals import problems
 
 MAX_SECONDS = 60
+#: One stroke of a brush may cover a whole map.
+MAX_CHANGES = 2_500
 
 router = APIRouter()
 
 
 class Edit(ScenarioBody):
-    changes: list[Change] = Field([], max_length=100)
+    changes: list[Change] = Field([], max_length=MAX_CHANGES)
     form: bool = False
+
+
+class ForceAsked(ScenarioBody):
+    side: Short
+    title: Short
 
 
 class Import(FileBody):
@@ -55,18 +66,49 @@ def new_game_page(request: Request) -> Response:
 
 @router.post("/fragments/editor")
 async def editor_fragment(body: Edit, site: TheSite) -> dict[str, Any]:
-    text, found, form, excuse = await site.readers.run(editing.edit, body.upload, body.changes, body.form)
+    text, found, builder, excuse = await site.readers.run(editing.edit, body.upload, body.changes, body.form)
     return {
         "scenario": text if body.changes else None,
-        "faults": problems(found.faults),
+        "faults": [
+            problem.model_dump() | {"isToDo": bool(builder and builder.is_to_do(fault))}
+            for fault, problem in zip(found.faults, problems(found.faults), strict=False)
+        ],
         "warnings": problems(found.warnings),
         "title": found.title,
         "seats": found.seats,
         "facts": found.facts,
         "headlines": found.headlines,
         "board": svg.element(found.board) if found.board else "",
-        "form": await run_in_threadpool(render, "parts/form", form=form, excuse=excuse),
+        "form": await run_in_threadpool(render, "parts/form", builder=builder, excuse=excuse),
+        "builder": builder and _for_scripts(builder),
     }
+
+
+def _for_scripts(builder: Builder) -> dict[str, Any]:
+    sketch = builder.sketch and builder.sketch._asdict() | {
+        "tokens": [token._asdict() | {"side": builder.colour_of(token.side)} for token in builder.sketch.tokens],
+        "cells": [cell._asdict() for cell in builder.sketch.cells],
+    }
+    cells = builder.sketch.cells if builder.sketch else ()
+    brushes = ready_made(builder.ruleset_id).shelves.get(str(cells[0].field[0]), {}) if cells else {}
+    return {
+        "ruleset": builder.ruleset_id,
+        "offers": builder.offers,
+        "readsSheets": builder.reads_sheets,
+        "title": builder.whole.get("title", ""),
+        "sketch": sketch,
+        "brushes": {name: inline(entry) for name, entry in brushes.items()},
+    }
+
+
+@router.get("/fragments/blank/{ruleset}")
+def blank_fragment(ruleset: str) -> dict[str, str]:
+    return {"scenario": ready_made(registry.ruleset_id(ruleset)).blank}
+
+
+@router.post("/fragments/force")
+async def force_fragment(body: ForceAsked, site: TheSite) -> dict[str, Any]:
+    return (await site.readers.run(saving.force_of, body.upload, body.side, body.title))._asdict()
 
 
 @router.post("/fragments/import")

@@ -1,12 +1,13 @@
 // The scenario editor. The text is the truth: the form's edits wait in a queue until the server has made them in it.
 
 import { ask } from "./client.js";
-import { Library } from "./library.js";
+import { fileName, Library, suffixOf } from "./library.js";
 import { act, all, explain, make, on, one, press, save, toast } from "./page.js";
 import { ScenarioForm } from "./scenario-form.js";
 import { EditStatus, isPassing } from "./status.js";
+import { Tabletop } from "./tabletop.js";
 import { offerUndo } from "./undo.js";
-import { example, fresh, Work } from "./work.js";
+import { blank, example, fresh, Work } from "./work.js";
 
 const TYPING_PAUSE = 500;
 const RETRY_PAUSE = 2000;
@@ -24,6 +25,7 @@ export class Editor {
   #library = new Library(this);
   #work = new Work(this.#library);
   #form = new ScenarioForm(this, this.#library);
+  #tabletop = new Tabletop(this, this.#form);
   #status = new EditStatus(one("#edit-status"), WORDS);
   #listeners;
   /** Counts the changes that the server must hear of, and the last of them that it has. */
@@ -67,6 +69,11 @@ export class Editor {
     return { scenario, files: this.#library.namedIn(scenario) };
   }
 
+  /** The files that this browser keeps of a kind: "fight", "force" or "sheet". */
+  saved(kind) {
+    return this.#library.saved(kind);
+  }
+
   link(page, state) {
     return this.#work.link(page, state);
   }
@@ -85,22 +92,22 @@ export class Editor {
   }
 
   /** Put another fight in the place of this one, with its variant and all that was asked about it. */
-  replace(text, title) {
+  replace(text, title, edits = []) {
     this.#form.clear();
-    this.open(fresh([text]), `opening ${title}`, `${title} has replaced your scenario.`);
+    this.open({ ...fresh([text]), edits }, `opening ${title}`, `${title} has replaced your scenario.`);
   }
 
   /**
    * Queue changes to the text. An edit that is being typed names its `box`, and one that is `held` waits for `flush`.
-   * @param {{changes: any[], what: string, done?: string, box?: string, held?: boolean}} edit
+   * @param {{changes: any[], what: string, done?: string, box?: string, held?: boolean, redraw?: boolean}} edit
    */
-  edit({ what, done, ...edit }) {
+  edit({ what, done, redraw = false, ...edit }) {
     const { edits } = this.state;
     this.#work.steps.record(what, this.state, edit.box ? `${this.#visits} ${edit.box}` : null);
     if (edit.box && edits.at(-1)?.box === edit.box && edits.at(-1) !== this.#sent) edits.pop();
     this.#release();
     edits.push(edit);
-    this.#needsDrawing ||= !edit.box;
+    this.#needsDrawing ||= redraw || !edit.box;
     this.#changed(edit.box ? TYPING_PAUSE : 0);
     if (done) offerUndo(done, () => this.#step("undo"));
   }
@@ -125,6 +132,12 @@ export class Editor {
     this.#catchUpAfter(0);
   }
 
+  /** What is drawn is of another text, and must not be used until it has been drawn again. */
+  freeze() {
+    this.#form.freeze();
+    this.#tabletop.freeze();
+  }
+
   #release() {
     for (const edit of this.state.edits) edit.held = false;
   }
@@ -132,7 +145,7 @@ export class Editor {
   #show(state) {
     this.#work.state = state;
     this.#release();
-    this.#form.freeze();
+    this.freeze();
     this.#listeners.onOpen();
     this.reread({ redraw: true });
   }
@@ -218,7 +231,10 @@ export class Editor {
 
   #report(found) {
     this.found = found;
-    if (this.#form.isShown) this.#form.show(found, this.#needsDrawing);
+    if (this.#form.isShown) {
+      this.#form.show(found, this.#needsDrawing);
+      this.#tabletop.show(found);
+    }
     this.#needsDrawing = false;
     this.#numberLines();
     const item = (fault, className) => {
@@ -227,7 +243,8 @@ export class Editor {
       const text = file || !line ? message : this.#form.isShown && field ? byField : `Line ${message}`;
       return make("li", { className }, make("button", { onclick: () => this.#goTo(fault) }, text));
     };
-    const items = [...found.faults.map((f) => item(f, "bad")), ...found.warnings.map((f) => item(f, "warn"))];
+    const faults = found.faults.filter((fault) => !fault.isToDo);
+    const items = [...faults.map((f) => item(f, "bad")), ...found.warnings.map((f) => item(f, "warn"))];
     one("#faults").replaceChildren(...items);
     this.#status.show("saved");
     this.#listeners.onRead(found);
@@ -250,15 +267,15 @@ export class Editor {
 
   #listen() {
     on("change", "#example", async (menu) => {
-      const { value, text } = menu.selectedOptions[0];
+      const { value, text, dataset } = menu.selectedOptions[0];
       menu.value = "";
-      if (value) this.replace(await example(value), text);
+      if (value) this.replace(await (dataset.blank ? blank(dataset.blank) : example(value)), text);
     });
     on("click", "[data-mode]", (button) => {
       press(all("[data-mode]"), button);
       one("#text").hidden = button.dataset.mode === "form";
       one("#form").hidden = button.dataset.mode !== "form";
-      this.#form.freeze();
+      this.freeze();
       this.reread({ redraw: true });
     });
     on("click", "#undo, #redo", (button) => this.#step(button.id));
@@ -267,11 +284,14 @@ export class Editor {
       if (isOurs) one(shiftKey ? "#redo" : "#undo").click();
     });
     on("focusin", "#editor", () => this.#visits++);
-    act("click", "#save", async () => {
+    act("click", "#download", async () => {
       if (this.state.edits.length) await this.settled();
-      save(new Blob([this.text]), `${this.found?.title || "scenario"}.${/^\s*{/.test(this.text) ? "json" : "toml"}`);
+      save(new Blob([this.text]), fileName(this.found?.title || "scenario", suffixOf(this.text)));
+      const named = Object.keys(this.upload().files).join(", ");
+      if (named) toast(`Keep ${named} beside it. Each can be downloaded under Files.`);
     });
-    on("click", "#open-files", async () => this.#insert(await this.#library.choose()));
+    on("click", "#open-files", () => this.#library.open());
+    act("click", "#save", () => this.#library.saveFight());
   }
 
   #listenToText() {
@@ -286,17 +306,16 @@ export class Editor {
     this.#changed(TYPING_PAUSE);
   }
 
-  /** In the text, a name goes in at the cursor, and nothing else is touched. */
-  async #insert({ file, row }) {
+  /** Have the scenario read a sheet. In the text its name goes in at the cursor, and nothing else is touched. */
+  async use(file) {
     await this.settled();
     if (this.#form.isShown) {
-      const hint = row ? ` To use ${row}, choose Find… or From a sheet… where it belongs.` : "";
-      this.edit({ changes: [["attach", [], file, "text"]], what: `using ${file}` });
+      this.edit({ changes: [["attach", [], file]], what: `using ${file}` });
       await this.settled();
-      if (file in this.upload().files) toast(`The scenario reads ${file}.${hint}`);
+      if (file in this.upload().files) toast(`The scenario reads ${file}.`);
     } else {
       this.#box.focus();
-      this.#box.setRangeText(JSON.stringify(row ?? file));
+      this.#box.setRangeText(JSON.stringify(file));
       this.#typed();
     }
   }

@@ -1,14 +1,9 @@
-// The form that the server lays out for a scenario. Whatever is done in it becomes an edit for the editor.
+// The form that the server lays out for a scenario: what is typed in it, its faults, and drawing it afresh.
 
-import { act, all, make, on, one, toast } from "./page.js";
+import { FormActions, pathOf, set, spellingOut } from "./form-actions.js";
+import { act, all, make, on, one } from "./page.js";
 
-const pathOf = (element) => JSON.parse(element.closest("[data-path]")?.dataset.path ?? "[]");
-const set = (path, typed, reading = "value") => ["set", path, typed, reading];
-const nameOf = (path) => (typeof path.at(-1) === "number" ? `${path.at(-2)} ${path.at(-1) + 1}` : path.at(-1));
-const folded = (name) =>
-  String(name)
-    .toLowerCase()
-    .replace(/[\s_-]/g, "");
+const CONTROLS = "[name], [data-name], [data-do], summary";
 
 export class ScenarioForm {
   #form = one("#form");
@@ -18,13 +13,12 @@ export class ScenarioForm {
 
   constructor(editor, library) {
     this.#editor = editor;
+    const actions = new FormActions(editor, this, library);
     on("input", "[data-reading]", (box) => this.#typed(box), this.#form);
     on("focusout", "[data-reading]", () => editor.flush(), this.#form);
     on("change", "[data-reading]", (box) => this.#finished(box), this.#form);
-    act("click", "[data-remove]", (button) => this.#remove(button.closest("details")), this.#form);
-    act("click", "[data-add]", (button) => this.#add(button), this.#form);
-    on("keydown", "[data-name]", (box, { key }) => key === "Enter" && this.#add(box.nextElementSibling), this.#form);
-    on("click", "[data-pick]", async (button) => this.#pick(button, await library.choose()), this.#form);
+    act("click", "[data-do]", (button) => actions.do(button), this.#form);
+    on("keydown", "[data-name]", (box, { key }) => key === "Enter" && actions.do(box.nextElementSibling), this.#form);
   }
 
   get isShown() {
@@ -40,6 +34,11 @@ export class ScenarioForm {
     this.#form.inert = true;
   }
 
+  /** With an entry gone from a list, those after it are no longer where the form says. */
+  renumbering(entry) {
+    entry.parentElement.closest(".group").inert = true;
+  }
+
   show(found, redraw) {
     if (redraw) this.#draw(found.form);
     else this.#summarise(found.form);
@@ -50,57 +49,79 @@ export class ScenarioForm {
   }
 
   goTo(fault) {
-    const place = this.#placeOf(fault) ?? this.#form;
-    unfold(place);
-    one("input, select, button", place)?.focus();
+    enter(this.#placeOf(fault) ?? this.#form);
+  }
+
+  goNextTo(path) {
+    this.#next = path;
+  }
+
+  reveal(path) {
+    const place = this.#at(path) ?? this.#at(path.with(-1, path.at(-1).replace(/-\d+$/, ""))); // One of a count.
+    if (place) enter(place);
+  }
+
+  addTo(path) {
+    one(":scope > .carried > [data-do=pick]", this.#at(path)).click();
+  }
+
+  /** The same for a control each time that the form is drawn. */
+  keyOf(control) {
+    const side = control.dataset.do && pathOf(control).length === 1 && control.closest("[data-side]")?.dataset.side;
+    const fold = control.parentElement.dataset.fold;
+    return control.name || JSON.stringify([pathOf(control), control.dataset.do, side, fold]);
+  }
+
+  focus(key) {
+    const control = all(CONTROLS, this.#form).find((other) => this.keyOf(other) === key);
+    control?.focus({ preventScroll: true });
+    return control;
+  }
+
+  #at(path) {
+    return all("[data-path]", this.#form).find((other) => `${pathOf(other)}` === `${path}`);
   }
 
   #draw(html) {
-    const keyOf = (box) => box.name || `${pathOf(box)}+`;
-    const boxes = () => all("[name], [data-name]", this.#form);
     const folds = new Map(all("details", this.#form).map((fold) => [fold.dataset.fold, fold.open]));
-    const names = new Map(all("[data-name]", this.#form).map((box) => [keyOf(box), box.value]));
-    const focused = boxes().find((box) => box.matches(":focus"));
-    const [focusedKey, start, end] = focused ? [keyOf(focused), focused.selectionStart, focused.selectionEnd] : [];
+    const names = new Map(all("[data-name]", this.#form).map((box) => [this.keyOf(box), box.value]));
+    const focused = all(CONTROLS, this.#form).find((control) => control.matches(":focus"));
+    const [key, start, end] = focused ? [this.keyOf(focused), focused.selectionStart, focused.selectionEnd] : [];
     Object.assign(this.#form, { innerHTML: html, inert: false });
-    for (const fold of all("details", this.#form)) {
-      fold.open = folds.get(fold.dataset.fold) ?? (fold.open || this.#isJustAdded(fold));
-    }
-    for (const box of all("[data-name]", this.#form)) box.value = names.get(keyOf(box)) ?? "";
-    const isTyping = focused && (focused.name || focused.value);
-    const box = (isTyping || !this.#next) && boxes().find((other) => keyOf(other) === focusedKey);
-    if (box) {
-      box.focus();
-      box.setSelectionRange?.(start, end);
-    } else if (this.#next) {
-      const place = all("[data-path]", this.#form).find((other) => `${pathOf(other)}` === `${this.#next}`);
-      one("input, select, button", place ?? this.#form)?.focus();
-    }
+    for (const fold of all("details", this.#form)) fold.open = folds.get(fold.dataset.fold) ?? fold.open;
+    for (const box of all("[data-name]", this.#form)) box.value = names.get(this.keyOf(box)) ?? "";
+    const isTyping = focused?.matches("input, select") && (focused.name || focused.value);
+    const next = this.#next && this.#at(this.#next);
+    if (next) unfold(one(":scope > details", next) ?? next);
+    if (next && !isTyping) enter(next);
+    else if (focused) this.focus(key)?.setSelectionRange?.(start, end);
     this.#next = null;
   }
 
-  #isJustAdded(fold) {
-    return Boolean(this.#next?.every((key, depth) => key === pathOf(fold)[depth]));
-  }
-
-  /** Somebody is typing in the next box by now, so only the lines that sum up closed tables are renewed. */
+  /** Somebody is typing in the next box by now, so only cards' faces and the boxes' defaults are renewed. */
   #summarise(html) {
-    const renewed = all(".group", make("div", { innerHTML: html }));
-    const lines = new Map(renewed.map((group) => [group.dataset.fold, one("small", group).textContent]));
-    for (const group of all(".group", this.#form)) one("small", group).textContent = lines.get(group.dataset.fold);
+    const renewed = make("div", { innerHTML: html });
+    const lines = new Map(all("[data-summary]", renewed).map((line) => [line.dataset.summary, line.childNodes]));
+    const defaults = new Map(all("input[name]", renewed).map((box) => [box.name, box.placeholder]));
+    for (const line of all("[data-summary]", this.#form))
+      line.replaceChildren(...(lines.get(line.dataset.summary) ?? []));
+    for (const box of all("input[name]", this.#form)) box.placeholder = defaults.get(box.name) ?? "";
   }
 
   /** The fault's own field or, if the form has none, the nearest that holds it. */
   #placeOf({ field }) {
     const holds = ({ dataset }) =>
       field.startsWith(dataset.field) && /^($|[.[])/.test(field.slice(dataset.field.length));
-    return all("[data-field]", this.#form).findLast(holds);
+    const copied = field.replace(/^([^.]+\.[^.]+)-\d+(?=$|\.)/, "$1");
+    const place = all("[data-field]", this.#form).findLast(holds);
+    return copied !== field && place?.matches(".sides") ? this.#placeOf({ field: copied }) : place;
   }
 
   #mark(fault, kind) {
     const place = this.#placeOf(fault);
-    if (!place) return;
-    const note = make("p", { className: `fault ${kind}` }, fault.cause + (fault.rule ? ` [${fault.rule}]` : ""));
+    if (!place || fault.isToDo) return;
+    const note = make("p", { className: `fault ${kind}` }, fault.cause);
+    if (fault.rule) note.append(" ", make("a", { className: "rule", href: `/rules/${fault.rule}` }, fault.rule));
     if (place.matches("details")) one(".within", place).prepend(note);
     else place.append(note);
     if (kind === "bad" && place.matches(".field")) one("[name]", place).ariaInvalid = "true";
@@ -109,82 +130,29 @@ export class ScenarioForm {
 
   /** An empty box removes its field and that field's comment, so it is held until the person has left it so. */
   #typed(box) {
-    const changes = [set(pathOf(box), box.value, box.dataset.reading)];
+    const changes = [
+      ...spellingOut(box.closest(".field").parentElement),
+      set(pathOf(box), box.value, box.dataset.reading),
+    ];
     this.#editor.edit({ changes, what: `the change to ${box.name}`, box: box.name, held: !box.value.trim() });
   }
 
+  /** A name may move a card to another side, or give it another's figures. */
   #finished(box) {
     this.#editor.flush();
-    if (box.value.trim() || typeof pathOf(box).at(-1) !== "number") return;
-    this.#renumbering(box);
-    this.#editor.reread({ redraw: true });
-  }
-
-  /** With an entry gone from a list, those after it are no longer where the form says. */
-  #renumbering(entry) {
-    entry.parentElement.closest(".group").inert = true;
-  }
-
-  #remove(group) {
-    const path = pathOf(group);
-    group.inert = true;
-    if (typeof path.at(-1) === "number") this.#renumbering(group);
-    this.#next = path.slice(0, -1);
-    const name = nameOf(path);
-    this.#editor.edit({ changes: [set(path, "")], what: `removing ${name}`, done: `Removed ${name}.` });
-  }
-
-  /** The names in the map that a button adds to, those on their way included. */
-  #namesIn(button) {
-    const path = pathOf(button);
-    const drawn = all("[data-path]", this.#form).map(pathOf);
-    const queued = this.#editor.state.edits.flatMap(({ changes }) => changes.map((change) => change[1]));
-    const inside = (other) => other.length > path.length && path.every((key, depth) => key === other[depth]);
-    return [...new Set([...drawn, ...queued].filter(inside).map((other) => other[path.length]))];
-  }
-
-  #add(button) {
-    const [path, { add, blank }] = [pathOf(button), button.dataset];
-    const edit = (change, next) => {
-      this.#next = next;
-      this.#editor.edit({ changes: [change], what: `adding ${nameOf(next)}` });
-    };
-    if (add === "table") return edit(set(path, blank), path);
-    if (add === "item") return edit(["add", path, blank, "value"], [...path, this.#namesIn(button).length]);
-    const box = button.previousElementSibling;
-    const name = box.value.trim().replace(/\s+/g, " ");
-    const twin = this.#namesIn(button).find((other) => folded(other) === folded(name));
-    if (!name || twin) {
-      box.focus();
-      return toast(twin ? `There is already one called ${twin}.` : "Give it a name first.", { bad: true });
-    }
-    box.value = "";
-    edit(set([...path, name], blank), [...path, name]);
-  }
-
-  #pick(button, { file, row }) {
-    const [path, changes] = [pathOf(button), [["attach", [], file, "text"]]];
-    const box = one("[name]", button.parentElement);
-    let done = "";
-    if (row && button.dataset.pick === "entry") {
-      const [taken, stem] = [this.#namesIn(button).map(folded), row.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "_")];
-      let name = stem;
-      for (let copy = 2; taken.includes(folded(name)); copy++) name = `${stem}_${copy}`;
-      this.#next = [...path, name];
-      changes.push(set([...path, name, button.dataset.key], row, "text"));
-    } else if (row && button.dataset.pick === "sheet-row" && box.dataset.reading === "texts") {
-      changes.push(["add", path, row, "text"]);
-    } else if (row && button.dataset.pick === "sheet-row") {
-      // Whatever else is written for this entry would override the row that has just been chosen.
-      const others = all("[name]", button.closest(".group")).filter((other) => other !== box && other.value);
-      changes.push(set(path, row, "text"), ...others.map((other) => set(pathOf(other), "")));
-      const cleared = others.map((other) => nameOf(pathOf(other)).replaceAll("_", " ")).join(", ");
-      done = cleared && `${path.at(-2)} has the figures of ${row}. Cleared: ${cleared}.`;
-    }
-    this.#editor.edit({ changes, what: `choosing ${row ?? file}`, done });
+    const hasLeftAList = !box.value.trim() && typeof pathOf(box).at(-1) === "number";
+    if (hasLeftAList) this.renumbering(box);
+    if (hasLeftAList || (box.list && box.closest(".piece"))) this.#editor.reread({ redraw: true });
   }
 }
 
 function unfold(place) {
   for (let fold = place.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+}
+
+function enter(place) {
+  unfold(one(":scope > details", place) ?? place);
+  const isList = place.matches(".sides, .shelf, .carried");
+  const controls = all(isList ? "[data-do=pick]" : "input, select, button", place);
+  controls.find((control) => control.checkVisibility())?.focus();
 }

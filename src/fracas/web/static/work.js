@@ -19,6 +19,8 @@ export const fresh = (texts, more = {}) => ({ ...more, texts, editing: 0, edits:
 
 export const example = async (name) => (await ask(`/api/examples/${encodeURIComponent(name)}`)).scenario;
 
+export const blank = async (ruleset) => (await ask(`/fragments/blank/${encodeURIComponent(ruleset)}`)).scenario;
+
 export class Work {
   state = fresh([""]);
   steps = new Steps();
@@ -41,7 +43,8 @@ export class Work {
     const kept = own || drafts[0]?.get();
     this.steps = new Steps(kept?.steps);
     if (asked && kept) this.steps.record("opening this scenario", kept.state);
-    this.state = asked || kept?.state || fresh([await example(one("#example optgroup option").value)]);
+    this.state =
+      asked || kept?.state || fresh([await example(one("#example optgroup option:not([data-blank])").value)]);
     for (const old of drafts.slice(MOST_DRAFTS)) old.clear();
     this.keep();
     history.replaceState({ draft: this.#name }, "");
@@ -76,9 +79,10 @@ async function linked() {
 }
 
 async function askedExample() {
-  const name = new URLSearchParams(location.search).get("example");
+  const asked = new URLSearchParams(location.search);
+  const [name, ruleset] = [asked.get("example"), asked.get("blank")];
   try {
-    return name && fresh([await example(name)]);
+    return (name || ruleset) && fresh([await (name ? example(name) : blank(ruleset))]);
   } catch (error) {
     complain(`This is not the example that you asked for: ${explain(error)}`);
     return null;

@@ -141,7 +141,11 @@ _ONE_OR_MORE = BeforeValidator(_listed, json_schema_input_type=list[str] | str)
 Words = Annotated[tuple[str, ...], Field(max_length=MAX_SHORT_LIST), _ONE_OR_MORE]
 UnitName = Annotated[str, RefersTo("unit")]
 WeaponName = Annotated[str, RefersTo("weapon")]
-Weapons = Annotated[tuple[WeaponName, ...], Field(max_length=MAX_SHORT_LIST), _ONE_OR_MORE]
+Weapons = Annotated[
+    tuple[WeaponName, ...],
+    Field(max_length=MAX_SHORT_LIST),
+    BeforeValidator(_listed, json_schema_input_type=list[WeaponName] | WeaponName),
+]
 Names = Annotated[tuple[UnitName, ...], Field(max_length=MAX_UNITS), _ONE_OR_MORE]
 OrderList = Annotated[tuple[Annotated[str, AfterValidator(_order), IN_TEXT], ...], Field(max_length=MAX_SHORT_LIST)]
 Reactions = Annotated[OrderList, _ONE_OR_MORE]
@@ -202,7 +206,7 @@ class UnitModel(HasStatuses):
     armor: Count = common("Taken off each hit's damage", 0, rule="IF-41")
     talents: Ratings = common("ranged, melee, athletics, willpower, leader, or a weapon's own", {}, rule="IF-33")
     specializations: Ratings = about("By weapon type; morale applies to morale checks", {}, rule="IF-33")
-    weapons: Weapons = common("The first is in hand", (), rule="IF-18", json_schema_extra={"format": "sheet-row"})
+    weapons: Weapons = common("The first is in hand", (), rule="IF-18")
     base: Annotated[Number, Field(gt=0, le=MAX_BASE)] = about("Diameter in inches", 1, rule="IF-R22")
     height: Annotated[Number, Field(gt=0)] = about("In inches, for line of sight", 1.5, rule="IF-27")
     vp: Count = about("What its loss gives each other side", 1, rule="IF-R21", title="VP")
