@@ -142,7 +142,7 @@ def test_names_stay_text(visit, client):
     expect(editor.locator("#start")).to_be_enabled()
     editor.get_by_role("button", name="Files", exact=True).click()
     file = {"name": "duel.json", "mimeType": "application/json", "buffer": json.dumps(scenario).encode()}
-    editor.locator("[type=file]").set_input_files(file)
+    editor.locator("#picker [type=file]").set_input_files(file)
     expect(editor.locator("#seats")).to_contain_text(name)
     expect(editor.locator("#form")).to_contain_text(name)
     assert [page.locator("#bold").count() for page in (player, gm, editor)] == [0, 0, 0]
