@@ -78,11 +78,12 @@ def test_a_row_that_left_the_marks_out_of_a_name_still_means_it(tmp_path):
         {"unit": "Smith Jones", "order": "move", "target": "Port North"},
         {"order": "message", "target": "Kell Sons", "notes": "Kell Sons"},
         {"order": "formation-location", "target": "0101 Un seen"},
+        {"order": "research", "item": "RD"},
     ]
     with closing(sqlite3.connect(path)) as file, file:
         state = json.loads(file.execute("SELECT state FROM turns WHERE number = 1").fetchone()[0])
         state["factions"] |= {"Kell & Sons": {}}
-        state["factions"]["red"]["mp"] = 50
+        state["factions"]["red"] |= {"mp": 50, "research": {"R&D": {"sp": 1}}}
         state["hexes"] |= {"0101": {"owner": "red"}, "0102": {"owner": "red", "name": "Port/North"}}
         state["units"] |= {
             "Smith & Jones": {"faction": "red", "hex": "0101", "fp": 4},
@@ -91,7 +92,12 @@ def test_a_row_that_left_the_marks_out_of_a_name_still_means_it(tmp_path):
         file.execute("UPDATE turns SET state = ? WHERE number = 1", (json.dumps(state),))
         file.execute("UPDATE sheets SET rows = ? WHERE turn = 1", (json.dumps(list(enumerate(rows, 1))),))
     war = Campaign.open(path)
-    assert [row["target"] for row in war.orders("red")] == ["Port/North", "Kell & Sons", "0101 Un seen"]
+    assert [row.get("target") or row["item"] for row in war.orders("red")] == [
+        "Port/North",
+        "Kell & Sons",
+        "0101 Un seen",
+        "R&D",
+    ]
     assert war.orders("red")[1]["notes"] == "Kell Sons"
     assert (war.resolve(auto=True), war.facts()["units.Smith & Jones.hex"]) == (True, "0102")
 

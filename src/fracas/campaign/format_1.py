@@ -6,6 +6,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from fracas.files.text import squashed
@@ -42,22 +43,19 @@ class _Spellings:
             entries = state.get(table, {}).items()
             return [name for name, entry in entries if faction in (entry.get("faction"), entry.get("held_by"))]
 
-        own, hexes = state["factions"][faction], state.get("hexes", {}).values()
-        units = [name.removesuffix(end) for name in names_in("units") for end in ("", f" ({faction})")]
-        seen = (
-            each
-            for each in hexes
-            if not each.get("hidden") or faction in (each.get("owner"), *each.get("known_to", ()))
-        )
+        def is_charted(place: dict[str, Any]) -> bool:
+            return not place.get("hidden") or faction in (place.get("owner"), *place.get("known_to", ()))
+
+        own, factions = state["factions"][faction], state["factions"]
+        worlds = (place.get("name", "") for place in state.get("hexes", {}).values() if is_charted(place))
         strangers = *own.get("sightings", ()), *state.get("public", ())
         recipes = (name for name, recipe in state.get("recipes", {}).items() if faction in recipe.get("known_by", ()))
+        items = *recipes, *own.get("research", ()), *own.get("technologies", ())
         self._names = {
-            "unit": _index(units),
-            "target": _index(
-                units, state["factions"], names_in("vips"), strangers, (each.get("name", "") for each in seen)
-            ),
-            "item": _index(state["factions"], recipes),
-            "against": _index(state["factions"]),
+            "unit": _index(names_in("units")),
+            "target": _index(names_in("units"), names_in("vips"), factions, strangers, worlds, items),
+            "item": _index(factions, items),
+            "against": _index(factions),
         }
 
     def of_cell(self, column: str, cell: str) -> str:
@@ -75,8 +73,9 @@ class _Spellings:
 
 
 def _index(*kinds: Iterable[str]) -> dict[str, set[str]]:
+    """Each name, with and without its maker's."""
     index = defaultdict(set)
-    for names in kinds:
-        for name in filter(squashed, names):
-            index[squashed(name)].add(name)
+    for name in chain(*kinds):
+        for spelling in filter(squashed, (name, name.rpartition(" (")[0])):
+            index[squashed(spelling)].add(spelling)
     return index
