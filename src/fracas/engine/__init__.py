@@ -10,7 +10,7 @@ from fracas.engine.events import EVERYONE, Audience, only, retold_to
 from fracas.engine.forces import ForceFormat, Placing, Recovery
 from fracas.engine.help import about, common
 from fracas.engine.narration import Narrator, Teller, narration, narration_around
-from fracas.engine.ruleset import Battle, Fact, Headline, OddsOf, RuleSet, Value
+from fracas.engine.ruleset import Battle, Fact, Headline, OddsOf, RuleSet, Value, fact_of
 from fracas.engine.scenario import Context, ScenarioModel
 from fracas.engine.schema import (
     IN_TEXT,
@@ -114,6 +114,7 @@ __all__ = [
     "carried_over",
     "common",
     "counted",
+    "fact_of",
     "foresee",
     "itemised",
     "narration",

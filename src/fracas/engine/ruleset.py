@@ -28,7 +28,14 @@ Fact = Callable[[Position], Value]
 #: Gives the distributions of these facts, in the scenario with these fields (by dotted path) changed.
 OddsOf = Callable[[Mapping[str, object], Sequence[str]], Mapping[str, Mapping[Value, float]]]
 
+T = TypeVar("T")
 S = TypeVar("S", bound=ScenarioModel)
+
+
+def fact_of(part: Part[T], read: Callable[[T], Value] | None = None) -> Fact:
+    """The fact that is a part's value, or what `read` makes of it."""
+    reader: Callable[[Position], Any] = (lambda p: read(p[part])) if read else lambda p: p[part]
+    return reader
 
 
 class Headline(NamedTuple):

@@ -3,17 +3,14 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from operator import attrgetter
-from typing import TypeVar
 
-from fracas.engine import Fact, Headline, Part, Position, Value
+from fracas.engine import Fact, Headline, Position, Value, fact_of
 from fracas.rulesets.degree_skirmish.rules.awareness import awareness_among
 from fracas.rulesets.degree_skirmish.rules.endings import winner
 from fracas.rulesets.degree_skirmish.rules.knowledge import Contact, picture_for
 from fracas.rulesets.degree_skirmish.rules.maps import MapKind, Spot
 from fracas.rulesets.degree_skirmish.rules.state import Body, Build, Side, Site, Unit, World, outermost, whereabouts
 from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, Footing, Mods
-
-T = TypeVar("T")
 
 _PUBLIC = "winner", "rounds", "seconds"
 _MOST_UNITS_HEADLINED = 6
@@ -28,11 +25,11 @@ def facts_of(world: World) -> dict[str, Fact]:
         "engagement": lambda p: p[world.engagement],
     }
     for name, side in world.sides.items():
-        facts[f"sides.{name}.won_engagement"] = _of(side.won_engagement, bool)
+        facts[f"sides.{name}.won_engagement"] = fact_of(side.won_engagement, bool)
         facts[f"sides.{name}.standing"] = partial(_standing, side)
     for spot, site in world.setting.sites.items():
-        facts[f"{_location_path(world, spot)}.subdual"] = _of(site.subdual, int)
-        facts[f"{_location_path(world, spot)}.subdued"] = _of(site.subdual, partial(_is_subdued, site))
+        facts[f"{_location_path(world, spot)}.subdual"] = fact_of(site.subdual, int)
+        facts[f"{_location_path(world, spot)}.subdued"] = fact_of(site.subdual, partial(_is_subdued, site))
     for name, unit in world.units.items():
         facts |= {f"units.{name}.{key}": fact for key, fact in _unit_facts(world, unit).items()}
     return facts
@@ -42,10 +39,6 @@ def seconds(p: Position, world: World) -> int | float:
     """DS-19."""
     total = round(p[world.round] * world.setting.options.round_seconds, 9)
     return int(total) if total == int(total) else total
-
-
-def _of(part: Part[T], read: Callable[[T], Value]) -> Fact:
-    return lambda p: read(p[part])
 
 
 def _standing(side: Side, p: Position) -> int:
@@ -64,12 +57,12 @@ def _unit_facts(world: World, unit: Unit) -> dict[str, Fact]:
     facts: dict[str, Fact] = {"status": lambda p: p[unit.status], "location": partial(_location, world, unit)}
     points = _points(unit.build) | {"front_ops": lambda body: body.front_ops}
     facts |= {key: partial(_left, unit, read) for key, read in points.items()}
-    facts |= {"hp": _of(unit.body, points["hp"]), "ops": _of(unit.ops, sum)}
+    facts |= {"hp": fact_of(unit.body, points["hp"]), "ops": fact_of(unit.ops, sum)}
     for side in world.sides.values():
         if side.name != unit.side:
             facts[f"awareness.{side.name}"] = partial(_awareness, world, unit, side)
-    facts |= {f"position.{kind}": _of(unit.footing, attrgetter(kind)) for kind in Footing._fields}
-    return facts | {f"terrain.{effect}": _of(unit.finds, attrgetter(effect)) for effect in Mods._fields}
+    facts |= {f"position.{kind}": fact_of(unit.footing, attrgetter(kind)) for kind in Footing._fields}
+    return facts | {f"terrain.{effect}": fact_of(unit.finds, attrgetter(effect)) for effect in Mods._fields}
 
 
 def _left(unit: Unit, read: Callable[[Body], int], p: Position) -> int:

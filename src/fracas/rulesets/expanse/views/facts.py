@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
-from fracas.engine import Fact, Headline, Part, Position, query
+from fracas.engine import Fact, Headline, Part, Position, fact_of, query
 from fracas.rulesets.expanse.rules.crew import is_out
 from fracas.rulesets.expanse.rules.standing import active_ships, is_hidden_from, lock_on
 from fracas.rulesets.expanse.rules.state import Fleet, Person, Ship
@@ -32,19 +31,15 @@ def _in_flight(p: Position, ship: Ship) -> int:
     return sum(bool(attack.launched) for attack in p[ship.attacks])
 
 
-def _reader(part: Part[Any]) -> Fact:
-    return lambda p: p[part]
-
-
 def facts_of(fleet: Fleet, rounds: Part[int]) -> dict[str, Fact]:
     facts: dict[str, Fact] = {
         "winner": lambda p: winner(p, fleet),
-        "rounds": _reader(rounds),
+        "rounds": fact_of(rounds),
         "torpedoes_in_flight": lambda p: sum(_in_flight(p, ship) for ship in fleet.ships.values()),
     }
     for ship in fleet.ships.values():
         facts |= {f"ships.{ship.name}.{name}": fact for name, fact in _ship_facts(ship).items()}
-    return facts | {f"ranges.{one}.{other}": _reader(pair.range) for (one, other), pair in fleet.pairs.items()}
+    return facts | {f"ranges.{one}.{other}": fact_of(pair.range) for (one, other), pair in fleet.pairs.items()}
 
 
 def _ship_facts(ship: Ship) -> dict[str, Fact]:
@@ -52,24 +47,24 @@ def _ship_facts(ship: Ship) -> dict[str, Fact]:
         return lambda p: weapon in p[ship.weapons_offline]
 
     facts: dict[str, Fact] = {
-        "status": _reader(ship.status),
+        "status": fact_of(ship.status),
         "taken_out": lambda p: p[ship.status] in TAKEN_OUT,
         "grappled": lambda p: bool(lock_on(p, ship)),
-        "hits_taken": _reader(ship.hits_taken),
-        **{f"losses.{kind}": _reader(stacks) for kind, stacks in ship.losses.items()},
+        "hits_taken": fact_of(ship.hits_taken),
+        **{f"losses.{kind}": fact_of(stacks) for kind, stacks in ship.losses.items()},
         "losses.weapon_offline": lambda p: len(p[ship.weapons_offline]),
-        "losses.reactor_offline": _reader(ship.reactor_offline),
+        "losses.reactor_offline": fact_of(ship.reactor_offline),
         "losses.total": lambda p: total_losses(p, ship),
-        "repair_progress": _reader(ship.repair_progress),
+        "repair_progress": fact_of(ship.repair_progress),
         **{f"weapons.{name}.offline": is_offline(name) for name in ship.weapons},
     }
     if ship.crew:
         facts["crew_taken_out"] = lambda p: sum(is_out(p, person) for person in ship.crew)
         facts["crew_lost"] = lambda p: sum(_is_lost(ship, person, p) for person in ship.crew)
     for person in ship.crew:
-        facts[f"crew.{person.name}.condition"] = _reader(person.condition)
+        facts[f"crew.{person.name}.condition"] = fact_of(person.condition)
         facts[f"crew.{person.name}.lost"] = partial(_is_lost, ship, person)
-        facts[f"crew.{person.name}.fortune"] = _reader(person.fortune)
+        facts[f"crew.{person.name}.fortune"] = fact_of(person.fortune)
     return facts
 
 

@@ -1,23 +1,15 @@
 """How an operation ended, by name. FP and RP are numbers such as 2.75."""
 
-from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
-from typing import TypeVar
 
-from fracas.engine import Fact, Headline, Part, Position, Value, words
+from fracas.engine import Fact, Headline, Position, Value, fact_of, words
 from fracas.rulesets.fan_council.rules.arithmetic import fp
 from fracas.rulesets.fan_council.rules.endings import result_of
 from fracas.rulesets.fan_council.rules.missions import is_revealed
 from fracas.rulesets.fan_council.rules.state import NOBODY, Havoc, Mission, Operation, Ship, Side, Tokens, Unit
 from fracas.rulesets.fan_council.rules.tables import INTELLIGENCE, MISSIONS, TERROR_TURNS
 from fracas.rulesets.fan_council.rules.terms import FIGHTS, Element, Order, Outcome, Token
-
-T = TypeVar("T")
-
-
-def _of(part: Part[T], read: Callable[[T], Value]) -> Fact:
-    return lambda p: read(p[part])
 
 
 def number(amount: Fraction) -> int | float:
@@ -31,7 +23,7 @@ def facts_of(op: Operation) -> dict[str, Fact]:
         "outcome": lambda p: result_of(p, op).outcome,
     }
     if op.scenario.order in MISSIONS:
-        facts["outcome"] = _of(op.missions[0].report, lambda report: report.outcome)
+        facts["outcome"] = fact_of(op.missions[0].report, lambda report: report.outcome)
     for side in op.sides:
         facts |= {f"sides.{side.name}.{name}": fact for name, fact in _side_facts(side).items()}
     for unit in (*op.attacker.roster, *op.defender.roster):
@@ -45,16 +37,16 @@ def facts_of(op: Operation) -> dict[str, Fact]:
 def _side_facts(side: Side) -> dict[str, Fact]:
     return {
         "fp": lambda p: fp(sum(p[unit.condition].quarters for unit in side.units)),
-        "damage": _of(side.damage, fp),
-        "reinforced_fp": _of(side.reinforced, fp),
-        "vips_lost": _of(side.vips_lost, int),
-        "vips_captured": _of(side.vips_captured, int),
-        "salvage": _of(side.salvage, fp),
-        "captured_fp": _of(side.equipment, fp),
-        "ransom_rp": _of(side.ransom, fp),
-        "prisoners": _of(side.prisoners, words),
-        "retreated": _of(side.retreated, bool),
-        "modifier": _of(side.modifier, int),
+        "damage": fact_of(side.damage, fp),
+        "reinforced_fp": fact_of(side.reinforced, fp),
+        "vips_lost": fact_of(side.vips_lost, int),
+        "vips_captured": fact_of(side.vips_captured, int),
+        "salvage": fact_of(side.salvage, fp),
+        "captured_fp": fact_of(side.equipment, fp),
+        "ransom_rp": fact_of(side.ransom, fp),
+        "prisoners": fact_of(side.prisoners, words),
+        "retreated": fact_of(side.retreated, bool),
+        "modifier": fact_of(side.modifier, int),
     }
 
 
@@ -67,34 +59,34 @@ def ship_of(p: Position, unit: Unit) -> Ship:
 def _unit_facts(unit: Unit) -> dict[str, Fact]:
     carried = [token for token in Token if unit.tokens.initial.of(token)]
     return {
-        "fp": _of(unit.condition, lambda condition: fp(condition.quarters)),
-        "quality": _of(unit.condition, lambda condition: condition.quality),
-        "marines": _of(unit.marines, fp),
+        "fp": fact_of(unit.condition, lambda condition: fp(condition.quarters)),
+        "quality": fact_of(unit.condition, lambda condition: condition.quality),
+        "marines": fact_of(unit.marines, fp),
         "ship": partial(ship_of, unit=unit),
-        "hull": _of(unit.condition, lambda condition: fp(condition.hull)),
-        "present_fp": _of(unit.condition, lambda condition: fp(condition.present)),
-        "prize_fp": _of(unit.prize, fp),
-        "surrendered": _of(unit.surrendered, bool),
-        **{f"tokens.{token}": _of(unit.tokens, partial(Tokens.of, token=token)) for token in carried},
+        "hull": fact_of(unit.condition, lambda condition: fp(condition.hull)),
+        "present_fp": fact_of(unit.condition, lambda condition: fp(condition.present)),
+        "prize_fp": fact_of(unit.prize, fp),
+        "surrendered": fact_of(unit.surrendered, bool),
+        **{f"tokens.{token}": fact_of(unit.tokens, partial(Tokens.of, token=token)) for token in carried},
     }
 
 
 def _fight_facts(op: Operation) -> dict[str, Fact]:
     def battle(place: int) -> Fact:
-        return _of(op.battles, lambda winners: winners[place] if place < len(winners) else NOBODY)
+        return fact_of(op.battles, lambda winners: winners[place] if place < len(winners) else NOBODY)
 
     facts = {
-        "salvage_pool": _of(op.pool, fp),
-        "rounds_fought": _of(op.rounds_fought, int),
-        "landed": _of(op.landed, bool),
-        "rp": _of(op.plunder, lambda plunder: number(plunder.rp)),
-        "rp_later": _of(op.plunder, lambda plunder: number(plunder.rp_a_cycle * plunder.cycles)),
-        "rp_cycles": _of(op.plunder, lambda plunder: plunder.cycles),
-        "base.aero_fp": _of(op.defences, lambda defences: fp(defences.aero)),
-        "base.ground_fp": _of(op.defences, lambda defences: fp(defences.ground)),
+        "salvage_pool": fact_of(op.pool, fp),
+        "rounds_fought": fact_of(op.rounds_fought, int),
+        "landed": fact_of(op.landed, bool),
+        "rp": fact_of(op.plunder, lambda plunder: number(plunder.rp)),
+        "rp_later": fact_of(op.plunder, lambda plunder: number(plunder.rp_a_cycle * plunder.cycles)),
+        "rp_cycles": fact_of(op.plunder, lambda plunder: plunder.cycles),
+        "base.aero_fp": fact_of(op.defences, lambda defences: fp(defences.aero)),
+        "base.ground_fp": fact_of(op.defences, lambda defences: fp(defences.ground)),
     }
     if op.scenario.order == Order.INVASION:
-        facts["battles.fought"] = _of(op.battles, len)
+        facts["battles.fought"] = fact_of(op.battles, len)
         facts |= {f"battles.{place + 1}": battle(place) for place in range(2)}
     return facts
 
@@ -109,24 +101,24 @@ def _is_destroyed(havoc: Havoc, element: str | None = None) -> bool:
 
 def _hex_facts(op: Operation) -> dict[str, Fact]:
     facts = {
-        "offline_turns": _of(op.havoc, _offline_turns),
-        "element_destroyed": _of(op.havoc, _is_destroyed),
-        "horrors": _of(op.havoc, lambda havoc: havoc.horrors),
-        "terror_successes": _of(op.havoc, lambda havoc: havoc.terror),
-        "terrorized_turns": _of(op.havoc, lambda havoc: TERROR_TURNS(havoc.terror)),
-        "adjacent_terrorized": _of(op.havoc, lambda havoc: havoc.adjacent_terrorized),
-        "biosphere_damaged": _of(op.havoc, lambda havoc: havoc.biosphere_damaged),
-        "station_destroyed": _of(op.havoc, lambda havoc: havoc.station_destroyed),
-        "infected": _of(op.havoc, lambda havoc: havoc.infected),
-        "tokens_used": _of(op.atrocities, lambda atrocities: atrocities.tokens),
-        "tokens_on_ground": _of(op.atrocities, lambda atrocities: atrocities.on_ground),
-        "terrorism_used": _of(op.atrocities, lambda atrocities: atrocities.terrorism),
-        "bloodbath": _of(op.bloodbath, bool),
+        "offline_turns": fact_of(op.havoc, _offline_turns),
+        "element_destroyed": fact_of(op.havoc, _is_destroyed),
+        "horrors": fact_of(op.havoc, lambda havoc: havoc.horrors),
+        "terror_successes": fact_of(op.havoc, lambda havoc: havoc.terror),
+        "terrorized_turns": fact_of(op.havoc, lambda havoc: TERROR_TURNS(havoc.terror)),
+        "adjacent_terrorized": fact_of(op.havoc, lambda havoc: havoc.adjacent_terrorized),
+        "biosphere_damaged": fact_of(op.havoc, lambda havoc: havoc.biosphere_damaged),
+        "station_destroyed": fact_of(op.havoc, lambda havoc: havoc.station_destroyed),
+        "infected": fact_of(op.havoc, lambda havoc: havoc.infected),
+        "tokens_used": fact_of(op.atrocities, lambda atrocities: atrocities.tokens),
+        "tokens_on_ground": fact_of(op.atrocities, lambda atrocities: atrocities.on_ground),
+        "terrorism_used": fact_of(op.atrocities, lambda atrocities: atrocities.terrorism),
+        "bloodbath": fact_of(op.bloodbath, bool),
     }
     struck = [strike.element for _, strike in op.strikes if strike.element in list(Element)]
     for element in dict.fromkeys(map(str, (*op.scenario.hex.elements, *struck))):
-        facts[f"elements.{element}.offline_turns"] = _of(op.havoc, partial(_offline_turns, element=element))
-        facts[f"elements.{element}.destroyed"] = _of(op.havoc, partial(_is_destroyed, element=element))
+        facts[f"elements.{element}.offline_turns"] = fact_of(op.havoc, partial(_offline_turns, element=element))
+        facts[f"elements.{element}.destroyed"] = fact_of(op.havoc, partial(_is_destroyed, element=element))
     return facts
 
 
@@ -159,12 +151,12 @@ def _mission_facts(op: Operation) -> dict[str, Fact]:
 
 def _facts_within_a_fight(mission: Mission) -> dict[str, Fact]:
     return {
-        "success": _of(mission.report, lambda report: report.outcome == Outcome.SUCCESS),
-        "cost_rp": _of(mission.report, lambda report: number(report.cost)),
-        "row": _of(mission.report, lambda report: report.row),
-        "team": _of(mission.report, lambda report: report.team),
-        "team_out_turns": _of(mission.report, lambda report: report.team_out_turns),
-        "disabled_percent": _of(mission.report, lambda report: report.disabled_percent),
+        "success": fact_of(mission.report, lambda report: report.outcome == Outcome.SUCCESS),
+        "cost_rp": fact_of(mission.report, lambda report: number(report.cost)),
+        "row": fact_of(mission.report, lambda report: report.row),
+        "team": fact_of(mission.report, lambda report: report.team),
+        "team_out_turns": fact_of(mission.report, lambda report: report.team_out_turns),
+        "disabled_percent": fact_of(mission.report, lambda report: report.disabled_percent),
     }
 
 

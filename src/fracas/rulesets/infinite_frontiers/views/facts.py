@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from fracas.engine import Fact, Part, Position, Value
+from fracas.engine import Fact, Position, Value, fact_of
 from fracas.rulesets.infinite_frontiers.rules.state import NOBODY, Unit, Weapon, is_present
 
 if TYPE_CHECKING:
@@ -15,10 +15,6 @@ def fixed(value: Value) -> Fact:
     return lambda p: value
 
 
-def read(part: Part[Any]) -> Fact:
-    return lambda p: p[part]
-
-
 def of_forces(units: Iterable[Unit], weapons: Iterable[Weapon]) -> dict[str, Fact]:
     """Those that exist with or without a table."""
     facts: dict[str, Fact] = {}
@@ -26,20 +22,22 @@ def of_forces(units: Iterable[Unit], weapons: Iterable[Weapon]) -> dict[str, Fac
         facts |= {
             f"units.{unit.name}.{name}": partial(_attribute, unit, name) for name in ("mind", "body", "spirit", "hp")
         }
-        facts |= {part.name: read(part) for part in (unit.state, unit.morale, *unit.score)}
-    return facts | {tally.name: read(tally) for weapon in weapons for tally in weapon.score}
+        facts |= {part.name: fact_of(part) for part in (unit.state, unit.morale, *unit.score)}
+    return facts | {tally.name: fact_of(tally) for weapon in weapons for tally in weapon.score}
 
 
 def on_a_table(game: "Game", weapons: Iterable[Weapon]) -> dict[str, Fact]:
     holders = [objective.holder for objective in game.objectives.values()]
-    facts = {"winner": read(game.winner), "rounds": read(game.round)} | {part.name: read(part) for part in holders}
+    facts = {"winner": fact_of(game.winner), "rounds": fact_of(game.round)} | {
+        part.name: fact_of(part) for part in holders
+    }
     for name, side in game.sides.items():
-        facts |= {part.name: read(part) for part in (side.vp, side.bonus_ap)}
+        facts |= {part.name: fact_of(part) for part in (side.vp, side.bonus_ap)}
         facts |= {f"sides.{name}.units": partial(_left, side.units), f"sides.{name}.hp": partial(_hp_left, side.units)}
     for name, unit in game.units.items():
         facts |= of_forces([unit], ())
         facts |= {f"units.{name}.{axis}": partial(_coordinate, game, unit, axis) for axis in "xyz"}
-        facts |= {part.name: read(part) for part in (unit.initiative, unit.ap_spent, unit.reactions)}
+        facts |= {part.name: fact_of(part) for part in (unit.initiative, unit.ap_spent, unit.reactions)}
         facts[f"units.{name}.squad"] = partial(_squad, game, unit)
     return facts | of_forces((), weapons)
 
