@@ -92,12 +92,8 @@ def test_a_row_that_left_the_marks_out_of_a_name_still_means_it(tmp_path):
         file.execute("UPDATE turns SET state = ? WHERE number = 1", (json.dumps(state),))
         file.execute("UPDATE sheets SET rows = ? WHERE turn = 1", (json.dumps(list(enumerate(rows, 1))),))
     war = Campaign.open(path)
-    assert [row.get("target") or row["item"] for row in war.orders("red")] == [
-        "Port/North",
-        "Kell & Sons",
-        "0101 Un seen",
-        "R&D",
-    ]
+    aims = [row.get("target") or row["item"] for row in war.orders("red")]
+    assert aims == ["Port/North", "Kell & Sons", "0101 Un seen", "R&D"]
     assert war.orders("red")[1]["notes"] == "Kell Sons"
     assert (war.resolve(auto=True), war.facts()["units.Smith & Jones.hex"]) == (True, "0102")
 
