@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from typing import Any
 
-from fracas.engine import Battle, Block, Board, Context, Fact, Headline, Position, State, too_few_sides
-from fracas.rulesets.degree_skirmish.doctrine.standard import standard
+from fracas.engine import Battle, Block, Board, Context, Doctrine, Fact, Headline, Position, State, too_few_sides
+from fracas.rulesets.degree_skirmish.doctrine import DOCTRINES, FITTED
+from fracas.rulesets.degree_skirmish.doctrine.evaluation import features
 from fracas.rulesets.degree_skirmish.rules.effects import SkirmishHooks
 from fracas.rulesets.degree_skirmish.rules.endings import is_over
 from fracas.rulesets.degree_skirmish.rules.sequence import begin_round, fight_round, open_battle
@@ -16,7 +17,7 @@ from fracas.rulesets.degree_skirmish.views.stakes import SkirmishStakes
 
 
 class Skirmish(Battle):
-    doctrine = standard
+    doctrine = DOCTRINES["standard"]
 
     def __init__(self, scenario: Scenario, context: Context) -> None:
         self.state = State()
@@ -35,6 +36,12 @@ class Skirmish(Battle):
             fight_round(t, world, number)
             if t.end_round():
                 return
+
+    def doctrines(self) -> Mapping[str, Doctrine]:
+        return DOCTRINES
+
+    def chance_of_winning(self, p: Position, seat: str) -> float:
+        return FITTED.chance_of_winning(features(p, self.world, seat))
 
     def facts(self) -> Mapping[str, Fact]:
         return facts.facts_of(self.world)
@@ -69,4 +76,9 @@ class Skirmish(Battle):
 
     def imagine(self, p: Position, seat: str, random: Random) -> dict[str, Any]:
         """Scenario data for a battle that goes on from here as this seat knows it, with guesses for the rest."""
-        return imagination.imagine(p, self.world, seat, random)
+        data = imagination.imagine(p, self.world, seat, random)
+        sides = {unit["side"] for unit in data["units"].values()}
+        names = {doctrine: name for name, doctrine in DOCTRINES.items()}
+        return data | {
+            "doctrines": {side: names[each] for side, each in self.chosen_doctrines.items() if side in sides}
+        }

@@ -1,1 +1,7 @@
-"""The built-in player. It goes by a unit's `Prospects` and never the battle, so it cannot see through the fog."""
+"""The built-in players. Each is handed its seat's view and nothing else."""
+
+from fracas.engine.weights import fitted_for
+from fracas.rulesets.degree_skirmish.doctrine import expert, standard
+
+FITTED = fitted_for(__name__)
+DOCTRINES = {"standard": standard.standard, "expert": expert.expert_with(FITTED.play)}

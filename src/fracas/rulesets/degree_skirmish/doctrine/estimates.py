@@ -1,6 +1,6 @@
 """What a player can work out from what it sees."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -20,6 +20,9 @@ _USUAL_DEGREE, _USUAL_TOUGHNESS = 3, 4
 #: Damage to a friend counts this many times over.
 _FRIENDS_WORTH = 3
 
+#: How much more it is worth to bring down one enemy than another.
+Priority = Callable[[Contact], float]
+
 
 class Shot(NamedTuple):
     worth: float
@@ -38,15 +41,18 @@ def front_points(body: Body) -> int:
     return body.defensive_points + sum(body.front_armor) + body.front_ops
 
 
-def toughness(enemy: Contact) -> int:
-    """About how much damage it would take to bring down."""
-    if not enemy.looks:
-        return _USUAL_TOUGHNESS
-    body = enemy.looks.body
+def points_of(body: Body) -> int:
     return max(1, front_points(body) + body.hp + sum(body.back_armor) + sum(body.systems))
 
 
-def best_shot(prospects: Prospects, enemies: Iterable[tuple[int, Contact]]) -> Shot | None:
+def toughness(enemy: Contact) -> int:
+    """About how much damage it would take to bring down."""
+    return points_of(enemy.looks.body) if enemy.looks else _USUAL_TOUGHNESS
+
+
+def best_shot(
+    prospects: Prospects, enemies: Iterable[tuple[int, Contact]], priority: Priority | None = None
+) -> Shot | None:
     """The attack that does most toward bringing an enemy down, among those that would not do friends more harm."""
     picture, weapons, best = prospects.picture, prospects.weapons(), None
     bonus = Level(0, prospects.mods(Flavor.ATTACK)).total
@@ -61,6 +67,8 @@ def best_shot(prospects: Prospects, enemies: Iterable[tuple[int, Contact]]) -> S
             worth = _harm(prospects, weapon, enemy, level, points) / points or 0.01 / (2 - min(level, 1))
             if weapon.extra_victims:
                 worth += _splash(picture, weapon, enemy, level, bonus) / _USUAL_TOUGHNESS
+            if priority:
+                worth *= priority(enemy)
             if worth > (best.worth if best else 0):
                 best = Shot(worth, enemy, weapon, level)
     return best

@@ -2,7 +2,7 @@
 
 from fracas.engine import Doctrine, Position
 from fracas.rulesets.degree_skirmish.doctrine.estimates import expected, front_points, incoming_level, toughness
-from fracas.rulesets.degree_skirmish.doctrine.tactics import next_action
+from fracas.rulesets.degree_skirmish.doctrine.tactics import USUAL_TACTICS, next_action
 from fracas.rulesets.degree_skirmish.rules.actions import Action, Verb
 from fracas.rulesets.degree_skirmish.rules.attacks import SpendOpsAgainst
 from fracas.rulesets.degree_skirmish.rules.choices import Abort, ChooseAction, Invest, SpendOps
@@ -29,7 +29,7 @@ standard.takes_first(LoseArmor)
 
 @standard.answers(ChooseAction)
 def action(p: Position, asked: ChooseAction) -> Action:
-    return next_action(asked.prospects, asked.aps)
+    return next_action(asked.prospects, asked.aps, USUAL_TACTICS)
 
 
 @standard.answers(Invest)

@@ -1,9 +1,16 @@
 """What a unit does next. Each tactic gives an action or passes, and the first that no effect forbids is taken."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from fracas.rulesets.degree_skirmish.doctrine.estimates import Shot, best_shot, expected, threat_level, toughness
+from fracas.rulesets.degree_skirmish.doctrine.estimates import (
+    Priority,
+    Shot,
+    best_shot,
+    expected,
+    threat_level,
+    toughness,
+)
 from fracas.rulesets.degree_skirmish.rules.actions import END_TURN, Action, Verb
 from fracas.rulesets.degree_skirmish.rules.knowledge import Contact, Friend, Picture
 from fracas.rulesets.degree_skirmish.rules.maps import MOVE_COST, Spot
@@ -20,8 +27,8 @@ _OUTGUNNED = 2
 #: The least that a search must be expected to add, where a position would add 1.
 _WORTH_SEARCHING = 0.9
 
-_DEFEND, _RECON, _EVADE = Action(Verb.DEFEND), Action(Verb.RECON), Action(Verb.EVADE)
-_TAKE_AIM, _DIG_IN = Action(Verb.POSITION, "offense"), Action(Verb.POSITION, "defense")
+DEFEND, RECON, EVADE = Action(Verb.DEFEND), Action(Verb.RECON), Action(Verb.EVADE)
+TAKE_AIM, DIG_IN = Action(Verb.POSITION, "offense"), Action(Verb.POSITION, "defense")
 
 
 class Situation(NamedTuple):
@@ -46,18 +53,30 @@ class Situation(NamedTuple):
         )
 
     @property
+    def may_give_up(self) -> bool:
+        options = self.picture.setting.options
+        return options.withdrawal or options.surrender
+
+    @property
     def in_melee(self) -> bool:
         return any(not distance for distance, _ in self.enemies)
 
 
-def next_action(prospects: Prospects, aps: Points) -> Action:
+Tactic = Callable[[Situation], Action | None]
+
+
+def next_action(
+    prospects: Prospects, aps: Points, tactics: Iterable[Tactic], priority: Priority | None = None
+) -> Action:
     picture, me = prospects.picture, prospects.me
     assert me.spot
     enemies = _enemies_from(picture, me.spot)
-    now = Situation(prospects, picture, me, me.spot, aps, enemies, best_shot(prospects, enemies) if enemies else None)
+    now = Situation(
+        prospects, picture, me, me.spot, aps, enemies, best_shot(prospects, enemies, priority) if enemies else None
+    )
     if me.aboard:
         return _as_passenger(now, picture.friend(me.aboard)) if prospects.allows(Verb.DISMOUNT) else END_TURN
-    for tactic in _TACTICS:
+    for tactic in tactics:
         if (action := tactic(now)) and prospects.allows(action.verb):
             return action
     return END_TURN
@@ -77,15 +96,23 @@ def _as_passenger(now: Situation, vehicle: Friend) -> Action:
     return Action(Verb.DISMOUNT) if wanted and can_breathe and now.movement_aps else END_TURN
 
 
-def _give_up(now: Situation) -> Action | None:
-    """A side that has lost half its units, and sees twice its number, leaves if it may (DS-R23, DS-R24)."""
-    options, space = now.picture.setting.options, now.picture.space
-    if not options.withdrawal and not options.surrender:
+def flee_if_routed(now: Situation) -> Action | None:
+    """A side that has lost half its units, and sees twice its number, leaves if it may."""
+    if not now.may_give_up:
         return None
     left = sum(friend.status is ACTIVE for friend in now.picture.friends)
-    routed = 2 * left <= len(now.picture.friends) and len(now.enemies) >= 2 * left
-    if not routed and not (now.me.body.hp == 1 < now.me.unit.spec.hp and _is_outgunned(now)):
-        return None
+    return _give_up(now) if 2 * left <= len(now.picture.friends) and len(now.enemies) >= 2 * left else None
+
+
+def _flee_if_dying(now: Situation) -> Action | None:
+    return (
+        _give_up(now) if now.may_give_up and now.me.body.hp == 1 < now.me.unit.spec.hp and _is_outgunned(now) else None
+    )
+
+
+def _give_up(now: Situation) -> Action | None:
+    """DS-R23, DS-R24."""
+    options, space = now.picture.setting.options, now.picture.space
     mobile = now.me.unit.build.system(now.me.body, PROPULSION) != 0
     if options.withdrawal and mobile and now.movement_aps and not now.in_melee:
         if space.is_edge(now.here):
@@ -100,7 +127,7 @@ def _nearest_enemy(now: Situation, spot: Spot) -> int:
     return min((now.picture.space.distance(spot, enemy.spot) for _, enemy in now.enemies), default=0)
 
 
-def _leave_hazard(now: Situation) -> Action | None:
+def leave_hazard(now: Situation) -> Action | None:
     """Step to safe ground, unless that would lose the only shot, the objective or the way forward."""
     picture, here = now.picture, now.here
     if not known_ground(picture, here).hazard and not (now.me.finds and now.me.finds.hazard):
@@ -118,7 +145,7 @@ def _leave_hazard(now: Situation) -> Action | None:
     return Action(Verb.MOVE, goal=min(safe, key=lambda spot: (space.move_cost(here, spot), -_nearest_enemy(now, spot))))
 
 
-def _take_shelter(now: Situation) -> Action | None:
+def take_shelter(now: Situation) -> Action | None:
     """One that has no weapon, or that the air hurts more than it hurts the enemy, boards a vehicle that is Present."""
     picture, unit = now.picture, now.me.unit
     chokes = unit.wet and picture.setting.field.adverse > (now.shot.level if now.shot else 0)
@@ -132,7 +159,7 @@ def _take_shelter(now: Situation) -> Action | None:
     return None
 
 
-def _take_objective(now: Situation) -> Action | None:
+def take_objective(now: Situation) -> Action | None:
     """The friend that is nearest makes for it (DS-R25), but first shoots at any enemy that is seen there."""
     goal, distance = now.picture.setting.objective, now.picture.space.distance
     if not goal or goal == now.here or not now.can_move:
@@ -144,8 +171,8 @@ def _take_objective(now: Situation) -> Action | None:
     return _toward(now, goal) if distance(now.here, goal) == nearest else None
 
 
-def _scout_for_free(now: Situation) -> Action | None:
-    return _RECON if now.aps.recon else None
+def scout_for_free(now: Situation) -> Action | None:
+    return RECON if now.aps.recon else None
 
 
 def _protect_itself(now: Situation) -> Action | None:
@@ -158,7 +185,7 @@ def _protect_itself(now: Situation) -> Action | None:
     evasion = 0 if now.in_melee else now.prospects.skill_level(Flavor.EVASION)
     if max(defense, evasion) < max(1, now.shot.level - 1 if now.shot else 0):
         return None
-    return _EVADE if evasion > defense else _DEFEND
+    return EVADE if evasion > defense else DEFEND
 
 
 def _is_outgunned(now: Situation) -> bool:
@@ -180,13 +207,13 @@ def _fight(now: Situation) -> Action | None:
         gain = _HORIZON * (expected(max(shot.level, 0) + 1) - expected(shot.level))
         can_finish = shot.level > left
         if aps.movement or (gain > expected(shot.level) and not can_finish):
-            return _search_for(now, TerrainEffect.ATTACK) or _TAKE_AIM
+            return search_for(now, TerrainEffect.ATTACK) or TAKE_AIM
     if may_position and aps.movement and footing.defense < MOST_MOD:
-        return _DIG_IN
+        return DIG_IN
     return Action(Verb.ATTACK, shot.target.name, shot.weapon.name) if aps.vanilla or aps.attack else None
 
 
-def _search_for(now: Situation, wanted: TerrainEffect) -> Action | None:
+def search_for(now: Situation, wanted: TerrainEffect) -> Action | None:
     """Finds add to positions, but searching gives positions up: so it comes first, where the ground is rich enough."""
     field, finds = now.picture.setting.field, now.me.finds
     if field.terrain is not Terrain.RANDOM or field.terrain_effect is not wanted or any(now.me.footing) or not finds:
@@ -206,7 +233,7 @@ def _destination(now: Situation) -> Spot | None:
     return enemy.spot if distance > min(weapon.span for weapon in weapons) else None
 
 
-def _close_in(now: Situation) -> Action | None:
+def close_in(now: Situation) -> Action | None:
     goal = None if now.shot or not now.can_move else _destination(now)
     return _toward(now, goal) if goal else None
 
@@ -221,35 +248,36 @@ def _toward(now: Situation, goal: Spot) -> Action:
     return Action(Verb.MOVE, goal=min(space.neighbors(here), key=effort))
 
 
-def _look_around(now: Situation) -> Action | None:
+def look_around(now: Situation) -> Action | None:
     """With nothing to shoot at, it scouts, unless it is seen to be in danger and cannot answer."""
     if not now.aps.vanilla or now.shot:
         return None
     if now.enemies and _is_outgunned(now):
         dug_in = now.me.footing.defense >= MOST_MOD
-        return _DEFEND if dug_in else _search_for(now, TerrainEffect.DEFENSE) or _DIG_IN
-    return _search_for(now, TerrainEffect.RECON) or _RECON
+        return DEFEND if dug_in else search_for(now, TerrainEffect.DEFENSE) or DIG_IN
+    return search_for(now, TerrainEffect.RECON) or RECON
 
 
-def _use_what_is_left(now: Situation) -> Action | None:
+def use_what_is_left(now: Situation) -> Action | None:
     """Flavored APs are lost if they are not used."""
     aps, footing = now.aps, now.me.footing
     if aps.movement and min(footing) < MOST_MOD:
-        return _TAKE_AIM if footing.offense < MOST_MOD else _DIG_IN
+        return TAKE_AIM if footing.offense < MOST_MOD else DIG_IN
     if aps.defense:
-        return _DEFEND
-    return _EVADE if aps.evasion and not now.in_melee else None
+        return DEFEND
+    return EVADE if aps.evasion and not now.in_melee else None
 
 
-_TACTICS: tuple[Callable[[Situation], Action | None], ...] = (
-    _give_up,
-    _scout_for_free,
-    _take_shelter,
-    _leave_hazard,
-    _take_objective,
+USUAL_TACTICS: tuple[Tactic, ...] = (
+    flee_if_routed,
+    _flee_if_dying,
+    scout_for_free,
+    take_shelter,
+    leave_hazard,
+    take_objective,
     _protect_itself,
     _fight,
-    _close_in,
-    _look_around,
-    _use_what_is_left,
+    close_in,
+    look_around,
+    use_what_is_left,
 )
