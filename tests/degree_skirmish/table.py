@@ -6,7 +6,7 @@ from fracas.engine.referee import Referee, TypedDice
 from fracas.scenarios.loading import battle_of
 
 _TOP_LEVEL = {"rounds", "initiative", "engagement", "options", "field", "locations", "sides"}
-_TOP_LEVEL |= {"house_rules", "traits", "statuses", "resume"}
+_TOP_LEVEL |= {"house_rules", "traits", "statuses", "resume", "doctrines"}
 #: In an override of a unit's fields: leave its turns to doctrine or to a player.
 FREE = None
 

@@ -64,7 +64,7 @@ def attack_damage(t: Board, fleet: Fleet, ships: Ships) -> None:
 class RollOver(ShipAsk[bool], YesOrNo):
     """EX-51, EX-R22: declared before any damage. Hits on the ship are dropped, and its own still land."""
 
-    rule = "EX-51"
+    rule, betrays_orders = "EX-51", True
 
     def arises(self, p: Position) -> bool:
         ship = self.ship
