@@ -6,7 +6,7 @@ from fracas.rulesets.degree_skirmish.doctrine.expert import expert_with
 __all__ = ["NUDGES", "PAIRS", "expert_with", "features", "mirrored"]
 
 PAIRS = 2
-NUDGES = {"aim": 0.25, "dig": 0.25, "defend": 0.3, "recon": 0.3, "finish": 1, "danger": 0.35, "patience": 2}
+NUDGES = {"aim": 0.25, "dig": 0.25, "defend": 0.3, "recon": 0.3, "finish": 1, "danger": 0.35}
 OPTIONS = {"turns": "one-action", "invested": "at-once", "awareness_by": "unit", "withdrawal": True, "defend": "mod"}
 HOUSE_RULES = ({"name": "Dust", "roll": "DS-4", "add": -1}, {"name": "Open ground", "roll": "DS-28", "add": 2})
 

@@ -59,7 +59,7 @@ class Checked(Referee):
         answer = decision.unattended()
         if decision.order is NO_ORDER:
             assert decision.understand(decision.spell(answer)) == answer
-            assert 0 < self.players.chance_of_winning(self, decision.seat) < 1
+            assert 0 <= self.players.chance_of_winning(self, decision.seat) <= 1
         return answer
 
 
@@ -68,4 +68,6 @@ def test_its_answers_are_legal(seed):
     data = random_scenario(Random(seed))
     data["doctrines"] = {unit["side"]: "expert" for unit in data["units"].values()}
     battle = battle_of(fracas.load(data))
-    battle.fight(Checked(battle, SeededDice(seed)))
+    battle.fight(end := Checked(battle, SeededDice(seed)))
+    if (winner := battle.facts()["winner"](end)) != "none":
+        assert battle.chance_of_winning(end, winner) == 1

@@ -4,7 +4,6 @@ from math import log, sqrt
 
 from fracas.engine import Position
 from fracas.rulesets.degree_skirmish.doctrine.estimates import expected, points_of
-from fracas.rulesets.degree_skirmish.rules.endings import is_over, winner
 from fracas.rulesets.degree_skirmish.rules.knowledge import picture_for
 from fracas.rulesets.degree_skirmish.rules.state import Body, Build, World
 from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, NO_FOOTING, Footing
@@ -16,8 +15,6 @@ _SLIGHT = 0.1
 def features(p: Position, world: World, seat: str) -> dict[str, float]:
     """An enemy that is not Revealed is taken to be like the seat's own units were, and there to be as many."""
     side, picture = world.viewpoints[seat].side, picture_for(p, world, seat)
-    if is_over(p, world):
-        return {"won" if winner(p, world) == side else "lost": 1}
     friends = [friend for friend in picture.friends if friend.status is ACTIVE]
     enemies = [enemy for enemy in picture.contacts if enemy.standing]
     number, seen = len(picture.friends), [enemy.looks for enemy in enemies if enemy.looks]
@@ -30,7 +27,7 @@ def features(p: Position, world: World, seat: str) -> dict[str, float]:
     return {
         "fighting": 1,
         "strength": log((ours + _SLIGHT * fresh) / (theirs + _SLIGHT * fresh)),
-        "numbers": log(len(friends) / (len(enemies) + unseen)),
+        "numbers": log(max(1, len(friends)) / (len(enemies) + unseen)),
         "unseen": unseen / number,
         "ops": sum([sum(friend.ops) for friend in friends]) / (ours + fresh),
         "held": (hold.side == side) * hold.rounds / world.setting.options.hold_rounds,

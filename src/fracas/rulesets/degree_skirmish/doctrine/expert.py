@@ -19,6 +19,8 @@ from fracas.rulesets.degree_skirmish.scenario.options import DefenseMods
 
 #: An enemy on the objective counts this many times over.
 _HOLDER = 5
+#: It waits for no more rounds than this. Longer would win a little more, but two experts would never meet.
+_PATIENCE = 6
 
 
 class Expert:
@@ -26,7 +28,7 @@ class Expert:
         self.weights = weights
 
     def action(self, p: Position, asked: ChooseAction) -> Action:
-        is_early = p[asked.world.round] <= self.weights["patience"]
+        is_early = p[asked.world.round] <= min(_PATIENCE, (asked.world.setting.rounds + 1) // 2)
         in_order = (
             tactics.flee_if_routed,
             tactics.scout_for_free,
