@@ -154,9 +154,7 @@ def test_news_that_is_overtaken_within_the_wait_is_never_sent(club, monkeypatch)
         ok(table["red"].answer("1"))
         ok(table["blue"].answer("0"))
         ok(table["red"].post("/assign", player="computer"))
-        eventually(
-            lambda: any(client.site.watcher._noticed.get((s.room, s.chair)) for s in client.site.links.subscriptions())
-        )
+        eventually(lambda: any(list(client.site.watcher._noticed.values())))
         ok(table["blue"].post("/assign", player="computer"))
     assert "your turn" not in receiver.next("blue")["message"]
 

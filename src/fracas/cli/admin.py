@@ -76,7 +76,7 @@ def delete(id: Id, /, *, data: Data = DATA) -> None:
 def reopen(id: Id, /, *, data: Data = DATA) -> None:
     """Bring back what was archived or deleted, with its links."""
     room = _room(folder := Folder.existing(data), id)
-    if (place := folder.place_of(room)) and place != "open" and room.kind == "campaigns":
+    if (place := folder.place_of(room)) and place != "open":
         warn(*backups.lift_past_deadline(room, folder.path(room, place)))
     _move(folder, id, "open")
     has_gm = Chair("gm") in folder.links.chairs(room)

@@ -107,7 +107,7 @@ def _restore(backup: Folder, folder: Folder, differing: str) -> Summary:
     folder.links.adopt(backup.links, list(saved))  # First, so that no room is ever without its links.
     aside = folder.root / "replaced" / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.getpid()}"
     for room in rooms:
-        if room.kind == "campaigns" and not same.get(room):
+        if not same.get(room):
             notes += lift_past_deadline(room, saved[room])
         if not (place := folder.place_of(room)):
             write_file(folder.root / saved[room].relative_to(backup.root), saved[room].read_bytes(), private=True)
@@ -116,6 +116,7 @@ def _restore(backup: Folder, folder: Folder, differing: str) -> Summary:
             _replace(folder.path(room, place), saved[room], kept := aside / room.kind / saved[room].name)
             notes.append(f"{room.id} is taken back. Its later state is in {kept}")
         if place != "open" and backup.place_of(room) == "open":
+            notes += lift_past_deadline(room, folder.path(room, place))
             move(folder.path(room, place), folder.path(room))
     for name in _SETTINGS:
         if (backup.root / name).exists() and not (folder.root / name).exists():
@@ -125,6 +126,8 @@ def _restore(backup: Folder, folder: Folder, differing: str) -> Summary:
 
 def lift_past_deadline(room: Room, path: Path) -> list[str]:
     """The turn would otherwise resolve at once, before anybody could send their orders."""
+    if room.kind != "campaigns":
+        return []
     with suppress(BadInput), Campaign.open(path) as campaign:
         if (due := campaign.due) and due.time.timestamp() <= time.time():
             campaign.set_due(None)

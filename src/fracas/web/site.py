@@ -84,8 +84,7 @@ class Site:
         if self.data.place_of(room) == "archived":
             raise BadInput("it has been archived, so only the server's keeper can bring it back")
         if self.is_deleted(room):
-            if room.kind == "campaigns":
-                await self.referees.run(lift_past_deadline, room, self.path(room, "deleted"))
+            await self.referees.run(lift_past_deadline, room, self.path(room, "deleted"))
             await self._move(room, self.path(room, "deleted"), self.path(room))
 
     async def _move(self, room: Room, path: Path, to: Path) -> None:

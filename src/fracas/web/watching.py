@@ -38,7 +38,8 @@ class Watcher:
         self._tasks: dict[Hashable, asyncio.Task[None]] = {}
         #: For whatever has failed, how long it rests, and until when.
         self._rests: dict[Hashable, tuple[float, float]] = {}
-        self._noticed: dict[tuple[Room, Chair], dict[str, float]] = {}
+        #: For each subscription, since when each piece of its untold news has stood.
+        self._noticed: dict[Hashable, dict[str, float]] = {}
 
     async def run(self) -> None:
         try:
@@ -82,6 +83,8 @@ class Watcher:
         for subscription in await asyncio.to_thread(site.links.subscriptions):
             if subscription.channel in site.channels.templates:
                 watched.setdefault(subscription.room, []).append(subscription)
+        live = {subscription.identity for subscriptions in watched.values() for subscription in subscriptions}
+        self._noticed = {identity: self._noticed[identity] for identity in live & self._noticed.keys()}
         for room, subscriptions in watched.items():
             self._start(f"looking at {room.id}", partial(self._look_at, room, subscriptions), room)
 
@@ -108,9 +111,9 @@ class Watcher:
     def _consider(self, subscription: Subscription, overview: Overview) -> None:
         """When a message goes depends on the seat's own news alone, so its timing tells nothing of others' moves."""
         room, chair, now = subscription.room, subscription.chair, time.monotonic()
-        news, earlier = _WELCOME | overview.news_for(chair, time.time()), self._noticed.get((room, chair), {})
+        news, earlier = _WELCOME | overview.news_for(chair, time.time()), self._noticed.get(subscription.identity, {})
         noticed = {key: earlier.get(key, now) for key in news if key not in subscription.told}
-        self._noticed[room, chair] = noticed
+        self._noticed[subscription.identity] = noticed
         is_ripe = any(now - since >= self._site.channels.wait for since in noticed.values())
         if is_ripe or (not noticed and subscription.told != news.keys()):
             tell = partial(self._tell, subscription, overview.statuses[Chair("gm")].title, news)
@@ -128,3 +131,4 @@ class Watcher:
             address = site.channels.address(subscription.channel, subscription.recipient)
             await site.messengers.run(channels.send, address, heading, "\n".join(lines))
         await asyncio.to_thread(site.links.note_told, subscription, news)
+        self._noticed.pop(subscription.identity, None)

@@ -48,7 +48,7 @@ class Haste(float, Enum):
 
     MOVE = 0
     PAGE = 0.25
-    CHORE = 5
+    CHORE = 600
 
 
 @dataclass(eq=False)

@@ -56,7 +56,7 @@ class CampaignTurns(CampaignSheets):
     def set_due(self, time: datetime | None, *, every_days: float | None = None, turn: int | None = None) -> None:
         """Give the turn a deadline or, with None, lift it."""
         with self._changing(turn, locked="it can have no deadline") as store:
-            store.set_due(store.current.number, time and deadlines.checked(time, every_days))
+            store.set_due(store.current.number, deadlines.checked(time, every_days) if time else None)
 
     def resolve_if_due(self) -> bool:
         """If the deadline has passed, resolve the turn with `auto`. Of any number of callers, one does so."""

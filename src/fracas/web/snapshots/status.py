@@ -22,7 +22,7 @@ class Status(BaseModel):
     status: str = Field(description="Whose turn it is, as far as you may know")
     your_turn: bool
     over: bool = False
-    due: datetime | None = Field(None, description="When the turn resolves by itself")
+    due: datetime | None = Field(default=None, description="When the turn resolves by itself")
 
 
 @dataclass(frozen=True)
