@@ -1,77 +1,63 @@
-"""Measures how much the advisor gains over doctrine, against an enemy that plays by doctrine.
+"""Whether five seconds' advice holds up, against an enemy that plays by doctrine.
 
-Counting wins would take thousands of slow games. But the gain in the chance of winning is exactly the expected sum,
-over the advisor's decisions, of how much better its answer is than doctrine's when doctrine plays on from there (the
-performance difference lemma). So wherever the advisor departs from doctrine, both answers are played out in the true
-position, on fresh dice that the advisor never saw, and the differences are added up for each game.
+It asks for advice on every few of a seat's decisions, in games played by doctrine. Where the advice leaves doctrine,
+both answers are then fought to the end in the true position, on paired dice that the advisor never saw.
+All seconds are CPU seconds.
 
-Usage: python benchmarks/advisor.py [--games N] [--trials N] [EXAMPLE:SEAT...]
+Usage: python benchmarks/advisor.py SCENARIO SEAT [--decisions 10] [--every 5] [--check 500]
 """
 
 import argparse
-import statistics
-from collections.abc import Mapping
+import time
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
+from itertools import count, islice
+from statistics import fmean, stdev
+from unittest.mock import patch
 
 import fracas
 from fracas.advice.outlook import Outlook
-from fracas.analysis.workers import every_core, finished
-from fracas.engine import Fact, Position
 from fracas.games.game import bookmark_of
-
-SCENARIOS = Path(__file__).parent / "scenarios"
-MATCHES = (
-    "trouble-at-vesta:red",
-    f"{SCENARIOS / 'advisor-expanse.toml'}:kite",
-    "fan-council-trial:wolf",
-    f"{SCENARIOS / 'advisor-frontiers.toml'}:red",
-    "airlock-duel:crew",
-)
-JUDGING_TRIALS = 200
-JUDGES_SEED = 1_000_000
+from fracas.scenarios.loading import battle_of
 
 
-def gain_in_one_game(example: str, seat: str, trials: int, seed: int) -> float:
-    scenario = fracas.load(example)
+def decisions(scenario, seat):
     enemies = {other: "computer" for other in scenario.seats if other != seat}
-    game, gain = fracas.Game.create(scenario, players=enemies, seed=seed), 0.0
-
-    def has_won(facts: Mapping[str, Fact], p: Position) -> bool:
-        return facts["winner"](p) == seat
-
-    while question := game.pending(seat):
-        luck = seed * 10_000 + question.id
-        answer = fracas.advise(game, seat=seat, goal=f"winner={seat}", trials=trials, seed=luck).answer
-        if answer != question.default:
-            truth = Outlook(replace(bookmark_of(game, None), pending=bookmark_of(game, seat).pending), None)
-
-            def future(n, answer, truth=truth, luck=luck):
-                return has_won(*truth.sample((answer,), f"{luck}/{n}"))
-
-            gain += statistics.fmean(future(n, answer) - future(n, question.default) for n in range(JUDGING_TRIALS))
-        game.act(seat, question.id, answer)
-    return gain
+    for seed in count(1):
+        game = fracas.Game.create(scenario, players=enemies, seed=seed)
+        while question := game.pending(seat):
+            yield game, question
+            game.act(seat, question.id, question.default)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("matches", nargs="*", default=MATCHES)
-    parser.add_argument("--games", type=int, default=30)
-    parser.add_argument("--trials", type=int, default=60, help="the most battles that the advisor fights for a choice")
-    arguments = parser.parse_args()
-    print(f"{'scenario':28} {'seat':12} {'doctrine wins':>13}   advisor's gain, in points (95%)")
-    for example, seat in (match.rsplit(":", 1) for match in arguments.matches):
-        usual = fracas.odds(example, "winner", seed=1, trials=1000).p("winner", seat)
-        play = partial(gain_in_one_game, example, seat, arguments.trials)
-        gains = [100 * gain for _, gain in finished(play, range(arguments.games), every_core())]
-        margin = 1.96 * statistics.stdev(gains) / len(gains) ** 0.5
-        print(
-            f"{Path(example).stem:28} {seat:12} {usual:13.1%}   {statistics.fmean(gains):+.1f} ± {margin:.1f}",
-            flush=True,
-        )
+def checked_gain(game, seat, side, answers, seconds):
+    truth = Outlook(replace(bookmark_of(game, None), pending=bookmark_of(game, seat).pending), None)
+    gaps, ends = [], time.process_time() + seconds
+    while time.process_time() < ends or len(gaps) < 2:
+        futures = (truth.sample((answer,), f"check {len(gaps)}") for answer in answers)
+        advised, usual = (facts["winner"](ending) == side for facts, ending in futures)
+        gaps.append(100 * (advised - usual))
+    return f"{fmean(gaps):+.1f} ± {1.96 * stdev(gaps) / len(gaps) ** 0.5:.1f} points in {len(gaps):,} pairs of battles"
+
+
+def main(scenario, seat, decisions_asked, every, check):
+    scenario = fracas.load(scenario)
+    side = battle_of(scenario).side_of(seat)
+    for game, question in islice(decisions(scenario, seat), every - 1, every * decisions_asked, every):
+        with patch("time.monotonic", time.process_time):
+            advice = fracas.advise(game, seat=seat, goal=f"winner={side}", seed=question.id)
+        battles = max(choice.trials or 0 for choice in advice.choices)
+        print(f"{question.rule}: {len(advice.choices)} choices, {battles} battles, {advice.play}: {advice.grounds}")
+        if advice.answer != question.default:
+            figures = {choice.answer: 100 * choice.estimate.value for choice in advice.choices}
+            print(f"  {advice.plan} Claimed {figures[advice.answer] - figures[question.default]:+.1f}")
+            print("  checked:", checked_gain(game, seat, side, (advice.answer, question.default), check), flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("scenario")
+    parser.add_argument("seat")
+    parser.add_argument("--decisions", type=int, default=10, dest="decisions_asked")
+    parser.add_argument("--every", type=int, default=5)
+    parser.add_argument("--check", type=float, default=500, help="seconds for each check")
+    main(**vars(parser.parse_args()))

@@ -208,3 +208,17 @@ def test_advice_finds_a_plan_of_several_steps(play, monkeypatch):
     assert advice.plan == advice.to_dict()["plan"]
     assert all(word in advice.plan for word in ("drill", "ram barge", "wins", "crew"))
     assert "Plan: split off" in advice.report()
+
+
+def test_medium_frontiers_expert_comes_nearer_to_best_play():
+    cards = {"gun": {"rad_hard": 3, "raygun": True}, "ore": {"rad_hard": 4, "mass": 3}}
+    stacks = {
+        "gunship": {"owner": "red", "cards": {"laser": cards["gun"]}},
+        "barge": {"owner": "green", "cards": {"ore": cards["ore"]}},
+    }
+    fight = {"ruleset": "medium-frontier", "phasing": "red", "stacks": stacks}
+    standard, expert = (
+        fracas.odds(fight | {"doctrines": {"red": name}}, "advantage.red").mean("advantage.red")
+        for name in ("standard", "expert")
+    )
+    assert standard < expert == fracas.odds(fight, "advantage.red", best_play=True).mean("advantage.red")

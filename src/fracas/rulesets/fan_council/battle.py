@@ -5,7 +5,7 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
-from fracas.engine import Battle, Block, Board, Context, Fact, Headline, OddsOf, Part, Position
+from fracas.engine import Battle, Block, Board, Context, Doctrine, Fact, Headline, OddsOf, Part, Position
 from fracas.rulesets.fan_council.doctrine.standard import standard
 from fracas.rulesets.fan_council.rules.effects import OperationHooks
 from fracas.rulesets.fan_council.rules.sequence import carry_out
@@ -32,6 +32,10 @@ class FanCouncil(Battle):
     @cached_property
     def _facts(self) -> Mapping[str, Fact]:
         return facts.facts_of(self.op)
+
+    def doctrines(self) -> Mapping[str, Doctrine]:
+        """To commit everything and fight on is already best play, in every battle that has been solved."""
+        return {"standard": standard, "expert": standard}
 
     def facts(self) -> Mapping[str, Fact]:
         return self._facts

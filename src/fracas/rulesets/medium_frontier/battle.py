@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from typing import Any
 
-from fracas.engine import Battle, Block, Board, Context, Fact, Headline, Part, Position, State
-from fracas.rulesets.medium_frontier.doctrine import standard
+from fracas.engine import Battle, Block, Board, Context, Doctrine, Fact, Headline, Part, Position, State
+from fracas.rulesets.medium_frontier.doctrine import expert, standard
 from fracas.rulesets.medium_frontier.rules.effects import TurnHooks
 from fracas.rulesets.medium_frontier.rules.orders import Combat
 from fracas.rulesets.medium_frontier.rules.turn import (
@@ -59,6 +59,9 @@ class MediumFrontier(Battle):
         unwritten = tuple(combat for combat in self._unwritten if combat.sides.at not in reserved)
         while unwritten and offer_attack(t, self.turn, unwritten):
             pass
+
+    def doctrines(self) -> Mapping[str, Doctrine]:
+        return {"standard": standard, "expert": expert}
 
     def facts(self) -> Mapping[str, Fact]:
         return self._facts

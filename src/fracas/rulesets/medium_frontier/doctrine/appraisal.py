@@ -18,22 +18,26 @@ from fracas.rulesets.medium_frontier.rules.scene import Scene, attack_by
 from fracas.rulesets.medium_frontier.rules.state import FACTORY, NONE, Attack, Card, Cards, Progress, Stack
 from fracas.rulesets.medium_frontier.rules.supports import support_sets, works
 
-CARD = 2.0
-MASS = 0.3
-#: More for a thruster, a raygun, a buggy or a card that shares traits, while it works. That makes supports targets.
-WORKING = 1.5
-#: More again for a raygun, which has its shot in this very combat.
-ARMED = 2.0
-CREW = 4.0
-TANK = 0.3
-#: More for the first tank of a stack that has somewhere to go: one with crew or a thruster.
-RESERVE = 1.5
-FACTORY_WORTH = 24.0
-#: More for each card that the action needs, and for a factory that stands in the way of a claim jump.
-PRIZE = 14.0
-INFAMY = 0.5
-#: An enemy's loss is not all our gain, in a game that others are playing too. This keeps doctrine from even trades.
-SPITE = 0.6
+
+class Prices(NamedTuple):
+    card: float = 2.0
+    mass: float = 0.3
+    #: More for a thruster, a raygun, a buggy or a card that shares traits, while it works. So supports are targets.
+    working: float = 1.5
+    #: More again for a raygun, which has its shot in this very combat.
+    armed: float = 2.0
+    crew: float = 4.0
+    tank: float = 0.3
+    #: More for the first tank of a stack that has somewhere to go: one with crew or a thruster.
+    reserve: float = 1.5
+    factory: float = 24.0
+    #: More for each card that the action needs, and for a factory that stands in the way of a claim jump.
+    prize: float = 14.0
+    infamy: float = 0.5
+    #: An enemy's loss is not all our gain, in a game that others are playing too. This keeps doctrine from even trades.
+    spite: float = 0.6
+
+
 #: Gains smaller than this are rounding.
 NOTHING = 1e-9
 
@@ -50,28 +54,29 @@ class Outlook(NamedTuple):
     prized: Cards
     factory_worth: float
     forecast: Forecast
+    prices: Prices
 
 
-def outlook(p: Position, combat: Combat, seat: str) -> Outlook:
+def outlook(p: Position, combat: Combat, seat: str, prices: Prices) -> Outlook:
     """The action is the phasing player's secret until he declares it."""
     turn, progress = combat.turn, p[combat.turn.progress]
     known = progress is Progress.DECLARED or (progress is Progress.UNDECLARED and seat == turn.phasing)
     if not (turn.action and known):
-        return Outlook(combat.scene(p), seat, (), FACTORY_WORTH, combat.forecast(p))
-    factory_worth = FACTORY_WORTH + PRIZE * turn.action.claim_jump
-    return Outlook(combat.scene(p), seat, turn.action.needs, factory_worth, combat.forecast(p))
+        return Outlook(combat.scene(p), seat, (), prices.factory, combat.forecast(p), prices)
+    factory_worth = prices.factory + prices.prize * turn.action.claim_jump
+    return Outlook(combat.scene(p), seat, turn.action.needs, factory_worth, combat.forecast(p), prices)
 
 
 @lru_cache(maxsize=1 << 14)
-def _worth_of_cards(cards: Cards, prized: Cards, solar: int) -> float:
+def _worth_of_cards(cards: Cards, prized: Cards, solar: int, prices: Prices) -> float:
     total = 0.0
     for card in cards:
-        total += CARD + MASS * card.mass + CREW * card.crew
+        total += prices.card + prices.mass * card.mass + prices.crew * card.crew
         bonus = (
-            WORKING * (card.raygun or card.buggy or bool(card.thrust or card.shared.effects.traits))
-            + ARMED * card.raygun
+            prices.working * (card.raygun or card.buggy or bool(card.thrust or card.shared.effects.traits))
+            + prices.armed * card.raygun
         )
-        bonus += PRIZE * (card in prized)
+        bonus += prices.prize * (card in prized)
         total += bonus if bonus and works(card, cards, solar) else 0
     return total
 
@@ -89,18 +94,18 @@ class Appraisal:
     """Values for one outlook, each worked out once."""
 
     def __init__(self, known: Outlook) -> None:
-        self.scene, self._seat, self._prized, self.factory_worth, self.forecast = known
+        self.scene, self._seat, self._prized, self.factory_worth, self.forecast, self._prices = known
         self.solar = self.scene.turn.solar
-        self.infamy = INFAMY if self.scene.blame == NONE else 0.0
+        self.infamy = known.prices.infamy if self.scene.blame == NONE else 0.0
         self._harms: dict[tuple[str, Blow, int], float] = {}
 
     def worth(self, stack: Stack) -> float:
         """How much the seat cares whether it is lost."""
-        fuel = stack.fuel.numerator / stack.fuel.denominator
-        worth = _worth_of_cards(stack.cards, self._prized, self.solar) + TANK * fuel
+        fuel, prices = stack.fuel.numerator / stack.fuel.denominator, self._prices
+        worth = _worth_of_cards(stack.cards, self._prized, self.solar, prices) + prices.tank * fuel
         if fuel and any(card.crew or card.thrust for card in stack.cards):
-            worth += RESERVE * min(1, fuel)
-        return worth if stack.owner == self._seat else SPITE * worth
+            worth += prices.reserve * min(1, fuel)
+        return worth if stack.owner == self._seat else prices.spite * worth
 
     def is_needed(self, stack: Stack, cards: Cards) -> bool:
         """Whether the action rests on any of these cards, or would if a support were shot away."""

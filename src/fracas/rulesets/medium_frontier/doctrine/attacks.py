@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fracas.engine import Position
-from fracas.rulesets.medium_frontier.doctrine.appraisal import NOTHING, Appraisal, Outlook, appraise, outlook
+from fracas.rulesets.medium_frontier.doctrine.appraisal import NOTHING, Appraisal, Outlook, Prices, appraise, outlook
 from fracas.rulesets.medium_frontier.rules.burns import legal_burns
 from fracas.rulesets.medium_frontier.rules.damage import (
     chance_to_hit,
@@ -106,23 +106,23 @@ def chosen_ram(known: Outlook, stack: Stack, thruster: str | None = None) -> str
     return ram.target if ram.gain > best_assault(view, stack).gain else NONE
 
 
-def ram_target(p: Position, ask: ChooseRam) -> str:
+def ram_target(prices: Prices, p: Position, ask: ChooseRam) -> str:
     if (orders := ask.orders(p)).counts_on(ask.stack):
         return NONE
-    return chosen_ram(outlook(p, ask.combat, ask.seat()), ask.stack, orders.thruster.get(ask.stack.name))
+    return chosen_ram(outlook(p, ask.combat, ask.seat(), prices), ask.stack, orders.thruster.get(ask.stack.name))
 
 
-def misses(p: Position, ask: Miss) -> bool:
+def misses(prices: Prices, p: Position, ask: Miss) -> bool:
     """A hit gains nothing if it cannot hurt, or if its target has done its worst and is bound to crash."""
-    view, stack, target = appraise(outlook(p, ask.combat, ask.seat())), ask.stack, ask.target
+    view, stack, target = appraise(outlook(p, ask.combat, ask.seat(), prices)), ask.stack, ask.target
     reply = view.scene.ram_by(target)
     if reply and reply.pending and reply.at == stack.name:
         return view.value(view.scene.stack(target), foresight=1) < NOTHING
     return view.ram_harm(stack, target) < NOTHING
 
 
-def assault_target(p: Position, ask: ChooseAssault) -> str:
-    return best_assault(appraise(outlook(p, ask.combat, ask.seat())), ask.stack).target
+def assault_target(prices: Prices, p: Position, ask: ChooseAssault) -> str:
+    return best_assault(appraise(outlook(p, ask.combat, ask.seat(), prices)), ask.stack).target
 
 
 def evades(p: Position, ask: Evade) -> bool:

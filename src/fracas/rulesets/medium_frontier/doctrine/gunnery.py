@@ -7,7 +7,7 @@ from typing import NamedTuple
 from fracas.engine import Position
 from fracas.engine.dice import chances
 from fracas.engine.effects.rolls import altered
-from fracas.rulesets.medium_frontier.doctrine.appraisal import INFAMY, NOTHING, Appraisal, Outlook, appraise, outlook
+from fracas.rulesets.medium_frontier.doctrine.appraisal import NOTHING, Appraisal, Outlook, Prices, appraise, outlook
 from fracas.rulesets.medium_frontier.rules.beams import DeclareBeam
 from fracas.rulesets.medium_frontier.rules.damage import (
     BEAM_POINTS_A_TANK,
@@ -27,9 +27,9 @@ class Shot(NamedTuple):
     beam: Beam
 
 
-def beam(p: Position, ask: DeclareBeam) -> Beam | None:
+def beam(prices: Prices, p: Position, ask: DeclareBeam) -> Beam | None:
     combat, player, last_chance = ask.combat, ask.player, ask.is_last_chance
-    known = outlook(p, combat, player)
+    known = outlook(p, combat, player, prices)
     if not (shots := _shots(known, player, ask.weapons)):
         return None
     # By now a scripted side has announced that it will fire no more.
@@ -43,7 +43,7 @@ def _holds_fire(known: Outlook, shots: tuple[Shot, ...], *, may_answer: bool, la
     """Whether not to fire first. Once the enemy has passed, passing too is a way to escape his beams."""
     player, enemy = known.seat, known.scene.sides.opponent(known.seat)
     reply = sum(shot.gain for shot in _all_shots(known, enemy)) if may_answer and last_chance else 0.0
-    if sum(shot.gain for shot in shots) <= _price_of_blame(known.scene, player) + reply:
+    if sum(shot.gain for shot in shots) <= known.prices.infamy * _blame(known.scene, player) + reply:
         return True
     if last_chance or not may_answer:
         return False
@@ -51,11 +51,11 @@ def _holds_fire(known: Outlook, shots: tuple[Shot, ...], *, may_answer: bool, la
     return not _holds_fire(theirs, _all_shots(theirs, enemy), may_answer=True, last_chance=True)
 
 
-def _price_of_blame(scene: Scene, player: str) -> float:
+def _blame(scene: Scene, player: str) -> int:
     """Firing first costs nothing if the blame is coming anyway, and double if it would have been the enemy's."""
     if first_blow := next_attack(scene.rams) or next_attack(scene.assaults):
-        return 0.0 if scene.owner(first_blow.by) == player else 2 * INFAMY
-    return 0.0 if player == scene.sides.attacker else INFAMY
+        return 0 if scene.owner(first_blow.by) == player else 2
+    return 0 if player == scene.sides.attacker else 1
 
 
 def _all_shots(known: Outlook, player: str) -> tuple[Shot, ...]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fracas.engine import Position
-from fracas.rulesets.medium_frontier.doctrine.appraisal import Appraisal, Outlook, appraise, outlook
+from fracas.rulesets.medium_frontier.doctrine.appraisal import Appraisal, Outlook, Prices, appraise, outlook
 from fracas.rulesets.medium_frontier.doctrine.attacks import best_assault, best_ram, chosen_ram
 from fracas.rulesets.medium_frontier.rules.arranging import DONE, Arrange
 from fracas.rulesets.medium_frontier.rules.burns import legal_burns
@@ -31,24 +31,24 @@ class Split(NamedTuple):
     move: Move
 
 
-def arrangement(p: Position, ask: Arrange) -> Move | str:
-    best = _splits(_foreseen(p, ask.combat, ask.player), ask.player, _spoken_for(p, ask.combat, ask.player))[:1]
+def arrangement(prices: Prices, p: Position, ask: Arrange) -> Move | str:
+    best = _splits(_foreseen(prices, p, ask.combat, ask.player), ask.player, _spoken_for(p, ask.combat, ask.player))[:1]
     return best[0].move if best and best[0].gain > _MARGIN else DONE
 
 
-def sensible_splits(p: Position, ask: Arrange) -> list[Move]:
+def sensible_splits(prices: Prices, p: Position, ask: Arrange) -> list[Move]:
     """Whole missiles for a person or an advisor to choose from, doctrine's own among them."""
-    splits = _splits(_foreseen(p, ask.combat, ask.player), ask.player, ())
-    moves = arrangement(p, ask), *(move for _, move in list(dict.fromkeys(splits))[:_SHORTLIST])
+    splits = _splits(_foreseen(prices, p, ask.combat, ask.player), ask.player, ())
+    moves = arrangement(prices, p, ask), *(move for _, move in list(dict.fromkeys(splits))[:_SHORTLIST])
     return [move for move in dict.fromkeys(moves) if isinstance(move, Move)]
 
 
-def joins(p: Position, ask: Join) -> bool:
+def joins(prices: Prices, p: Position, ask: Join) -> bool:
     """A stack that can do nothing stays out, where it is safe and free to move."""
     combat, unit = ask.combat, ask.unit
     if unit == FACTORY or ask.orders(p).counts_on(stack := combat.turn.stack(p, unit)):
         return True
-    known = _foreseen(p, combat, stack.owner)
+    known = _foreseen(prices, p, combat, stack.owner)
     armed = any(unit_of(known.scene, weapon) == unit for weapon in ready_weapons(known.scene, stack.owner))
     return armed or best_assault(appraise(known), stack).target != NONE or chosen_ram(known, stack) != NONE
 
@@ -58,8 +58,8 @@ def _spoken_for(p: Position, combat: Combat, player: str) -> tuple[str, ...]:
     return tuple(stack.name for stack in stacks if orders.counts_on(stack) or stack.name in orders.ram)
 
 
-def _foreseen(p: Position, combat: Combat, player: str) -> Outlook:
-    return _with_likely_rams(outlook(p, combat, player), player)
+def _foreseen(prices: Prices, p: Position, combat: Combat, player: str) -> Outlook:
+    return _with_likely_rams(outlook(p, combat, player, prices), player)
 
 
 @lru_cache(maxsize=1 << 10)

@@ -1,7 +1,10 @@
 """Doctrine's answer to each decision."""
 
+from functools import partial
+
 from fracas.engine import Doctrine, Position
 from fracas.rulesets.medium_frontier.doctrine import attacks, gunnery, missiles
+from fracas.rulesets.medium_frontier.doctrine.appraisal import Prices
 from fracas.rulesets.medium_frontier.rules.arranging import Arrange, MoveFuel, MoveInto, MovePiece
 from fracas.rulesets.medium_frontier.rules.beams import DeclareBeam
 from fracas.rulesets.medium_frontier.rules.forming import Join, Shed
@@ -12,26 +15,19 @@ from fracas.rulesets.medium_frontier.rules.results import PayOff
 from fracas.rulesets.medium_frontier.rules.state import NO_FUEL
 from fracas.rulesets.medium_frontier.rules.turn import AddAttack, DeclareAction, DeclareCombat
 
-standard = Doctrine()
+_plain = Doctrine()
 
 # It adds no combat, and throws nothing away that it could keep.
-standard.always(AddAttack, None)
-standard.always(Shed, None)
-standard.always(ChooseTanker, None)
-standard.always(Jettison, NO_FUEL)
-standard.takes_first(Lighten, MovePiece, MoveFuel, ChooseThruster, Capture, PayOff)
+_plain.always(AddAttack, None)
+_plain.always(Shed, None)
+_plain.always(ChooseTanker, None)
+_plain.always(Jettison, NO_FUEL)
+_plain.takes_first(Lighten, MovePiece, MoveFuel, ChooseThruster, Capture, PayOff)
 
-standard.answers(Arrange)(missiles.arrangement)
-standard.suggests(Arrange)(missiles.sensible_splits)
-standard.answers(Join)(missiles.joins)
-standard.answers(ChooseRam)(attacks.ram_target)
-standard.answers(Miss)(attacks.misses)
-standard.answers(ChooseAssault)(attacks.assault_target)
-standard.answers(Evade)(attacks.evades)
-standard.answers(DeclareBeam)(gunnery.beam)
+_plain.answers(Evade)(attacks.evades)
 
 
-@standard.answers(MoveInto)
+@_plain.answers(MoveInto)
 def _newest_stack(p: Position, ask: MoveInto) -> str:
     return ask.options(p)[-1]
 
@@ -40,11 +36,28 @@ def _newest_stack(p: Position, ask: MoveInto) -> str:
 # these two must not give it away.
 
 
-@standard.answers(DeclareCombat)
+@_plain.answers(DeclareCombat)
 def _fights_as_written(p: Position, ask: DeclareCombat) -> bool:
     return bool(ask.combat.name) and p[ask.combat.turn.players[ask.player].under_orders]
 
 
-@standard.answers(DeclareAction)
+@_plain.answers(DeclareAction)
 def _acts_as_written(p: Position, ask: DeclareAction) -> bool:
     return p[ask.player.under_orders]
+
+
+def pricing(prices: Prices) -> Doctrine:
+    doctrine = Doctrine(like=_plain)
+    doctrine.answers(Arrange)(partial(missiles.arrangement, prices))
+    doctrine.suggests(Arrange)(partial(missiles.sensible_splits, prices))
+    doctrine.answers(Join)(partial(missiles.joins, prices))
+    doctrine.answers(ChooseRam)(partial(attacks.ram_target, prices))
+    doctrine.answers(Miss)(partial(attacks.misses, prices))
+    doctrine.answers(ChooseAssault)(partial(attacks.assault_target, prices))
+    doctrine.answers(DeclareBeam)(partial(gunnery.beam, prices))
+    return doctrine
+
+
+standard = pricing(Prices())
+#: It prices things much as `advantage` does, and counts an enemy's loss in full.
+expert = pricing(Prices(mass=0, working=0, armed=0, tank=0.01, reserve=0, factory=10, prize=6, infamy=2, spite=1))
