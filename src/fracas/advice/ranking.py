@@ -23,7 +23,7 @@ _ROUNDS_AHEAD = 1
 _EXACT_WORK, _WORK_PER_TRIAL = 30_000, 100
 # Each way of looking may take this share of the time that is left, before it gives way to the next.
 _SHARE_OF_TIME = 0.3
-_FIRST_HEAT = 8
+_FIRST_HEAT, _HURRIED_HEAT = 8, 3
 _MOST_TRIALS = 4_000
 _FUTURES_PER_TASK = 32
 # An answer is looked at after every heat, so it takes more than the usual evidence to put it out.
@@ -58,7 +58,7 @@ def scores(
         if isinstance(jobs, int) and jobs > 1:
             jobs = stack.enter_context(process_pool(jobs)) if seconds_left() >= _WORTH_A_POOL_SECONDS else 1
         run = partial(_futures, outlook, goal, seed, _ROUNDS_AHEAD if is_judged else math.inf)
-        _race(run, field, (default,), goal, trials or _MOST_TRIALS, jobs)
+        _race(run, field, (default,), goal, trials or _MOST_TRIALS, jobs, is_hurried=length >= too_long)
     # A plan stands for its first answer only if it has clearly done better than leaving the rest to doctrine.
     better = {plan[0]: found for plan, found in field.items() if found.lead_over(field[plan[:1]], goal) >= _Z_TO_ADOPT}
     return {answer: better.get(answer) or field[answer,] for answer in answers}
@@ -92,12 +92,17 @@ def _race(
     goal: Goal,
     most_trials: int,
     jobs: Jobs,
+    *,
+    is_hurried: bool = False,
 ) -> None:
-    """Run ever longer heats, dropping the plans that have clearly lost, until the trials or the time run out."""
-    running, done = tuple(field), 0
+    """Run ever longer heats, dropping the plans that have clearly lost, until the trials or the time run out.
+
+    In a hurry the worse half goes after each heat, since a few plans well tried tell more than many hardly tried.
+    """
+    running, done, least = tuple(field), 0, _HURRIED_HEAT if is_hurried else _FIRST_HEAT
     hopeless = max(_Z_TO_DROP, z_among(len(field) - 1))
     while done < most_trials:
-        until, size = min(most_trials, done + max(_FIRST_HEAT, done // 2)), max(1, _FUTURES_PER_TASK // len(running))
+        until, size = min(most_trials, done + max(least, done // 2)), max(1, _FUTURES_PER_TASK // len(running))
         tasks = [(range(start, min(start + size, until)), running) for start in range(done, until, size)]
         heat = dict(finished(run, tasks, jobs))
         for endings in (endings for task in tasks for endings in heat[task]):
@@ -105,11 +110,12 @@ def _race(
                 field[plan].endings.append(ending)
         if (done := len(field[running[0]].endings)) < until:
             return
-        best = max(running, key=lambda plan: field[plan].mean * goal.direction)
-        behind = {plan: field[best].lead_over(field[plan], goal) for plan in running}
+        by_mean = sorted(running, key=lambda plan: -field[plan].mean * goal.direction)
+        behind = {plan: field[by_mean[0]].lead_over(field[plan], goal) for plan in running}
         # The runner-up and the default stay in, so that the margins which matter are well measured.
-        kept = (*sorted(running, key=behind.__getitem__)[:2], best, default)
-        running = tuple(plan for plan in running if plan in kept or behind[plan] < hopeless)
+        kept = (*by_mean[:2], default)
+        alive = by_mean[: (len(running) + 1) // 2] if is_hurried else running
+        running = tuple(plan for plan in running if plan in kept or (plan in alive and behind[plan] < hopeless))
 
 
 def _futures(outlook: Outlook, goal: Goal, seed: int, rounds: float, task: _Task) -> list[list[Ending]]:
