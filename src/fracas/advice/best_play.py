@@ -31,17 +31,18 @@ def best_play_odds(
     outlook: Outlook, facts: Iterable[str] | None, given: Iterable[str], progress: Progress | None
 ) -> Odds:
     battle, seat = outlook.battle, outlook.seat
-    if not all(Outlook(outlook.bookmark, viewer).certain for viewer in ([seat] if seat else battle.seats)):
+    if not all(Outlook(outlook.bookmark, viewer).certain for viewer in (battle.seats if seat is None else [seat])):
         raise BadInput(_TOO_SECRET)
-    sides, aim = _contest(outlook)
+    aim = _aims(outlook)
+    side = next(iter(aim))
     inquiry = inquire(outlook.scenario, facts, given)._replace(answers=True)
-    readings, weights, lead = inquiry.readings(), Weights(), vocabulary_of(outlook).formula
-    aims = [(lead(text), 1 if side == sides[0] else -1) for side, text in aim.items()]
+    readings, weights = inquiry.readings(), Weights()
+    aims = [(vocabulary_of(outlook).formula(text), 1 if whose == side else -1) for whose, text in aim.items()]
 
     def figures(p: Position) -> Figures:
         return [sum(sign * float(formula.read(outlook.facts, p)) for formula, sign in aims)]
 
-    solver = _solver(outlook, sides[0], figures, Budget(MOST_BRANCHES, progress=progress), readings.values())
+    solver = _solver(outlook, side, figures, Budget(MOST_BRANCHES, progress=progress), readings.values())
     try:
         assert outlook.certain
         endings = solver.endings(solver.tree.root(outlook.certain))
@@ -53,7 +54,11 @@ def best_play_odds(
             key = type(value := reading(Snapshot(node.values))), value
             total[key] = total.get(key, 0) + chance
     found, left_out = weighed(inquiry, weights, None), 1 - sum(endings.values())
-    known = f"as {seat} knows it" if seat else "with nothing hidden but choices that are made at once"
+    known = (
+        f"as {seat or 'a spectator'} knows it"
+        if seat is not None
+        else "with nothing hidden but choices that are made at once"
+    )
     return replace(
         found,
         unresolved=min(1.0, left_out / kept_weight(weights)) if left_out > NEGLIGIBLE / 10 else 0.0,
@@ -61,13 +66,13 @@ def best_play_odds(
     )
 
 
-def _contest(outlook: Outlook) -> tuple[list[str], dict[str, str]]:
-    """The sides, with the seat's first, and what each aims for."""
+def _aims(outlook: Outlook) -> dict[str, str]:
+    """The goal of each of two sides, with the seat's first. Among more, only the seat's counts."""
     stakes, seat = outlook.battle.stakes(), outlook.seat
     sides = sorted(stakes.sides, key=lambda side: not (seat and side == outlook.battle.side_of(seat)))
     if len(sides) > 2 and not seat:
         raise BadInput(_TOO_MANY)
-    return sides, {side: stakes.goal_of(side) for side in sides[: 1 if sides[2:] else 2]}
+    return {side: stakes.goal_of(side) for side in sides[: 1 if sides[2:] else 2]}
 
 
 def _solver(

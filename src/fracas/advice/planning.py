@@ -119,7 +119,7 @@ def in_words(prompt: str, answer: str, label: str) -> str:
 
 def _stands_alone(answer: str, label: str) -> bool:
     """A bare `yes` or `50%` says nothing without its question."""
-    return label != answer and " " in label
+    return label.casefold() != answer.casefold() and label[:1].isalpha()
 
 
 def in_turn(steps: Sequence[str]) -> str:
