@@ -210,15 +210,16 @@ def test_advice_finds_a_plan_of_several_steps(play, monkeypatch):
     assert "Plan: split off" in advice.report()
 
 
-def test_medium_frontiers_expert_comes_nearer_to_best_play():
-    cards = {"gun": {"rad_hard": 3, "raygun": True}, "ore": {"rad_hard": 4, "mass": 3}}
+def test_medium_frontiers_expert_does_not_buy_a_card_with_infamy():
     stacks = {
-        "gunship": {"owner": "red", "cards": {"laser": cards["gun"]}},
-        "barge": {"owner": "green", "cards": {"ore": cards["ore"]}},
+        "barge": {"owner": "red", "cards": {"ore": {"rad_hard": 3, "mass": 3}}},
+        "gunship": {"owner": "green", "cards": {"laser": {"rad_hard": 3, "raygun": True}}},
     }
     fight = {"ruleset": "medium-frontier", "phasing": "red", "stacks": stacks}
-    standard, expert = (
-        fracas.odds(fight | {"doctrines": {"red": name}}, "advantage.red").mean("advantage.red")
-        for name in ("standard", "expert")
+    standard, expert, best = (
+        fracas.odds(fight | {"doctrines": {"green": name}}, "advantage.green", best_play=is_best).mean(
+            "advantage.green"
+        )
+        for name, is_best in (("standard", False), ("expert", False), ("standard", True))
     )
-    assert standard < expert == fracas.odds(fight, "advantage.red", best_play=True).mean("advantage.red")
+    assert standard < expert == pytest.approx(best)

@@ -1,5 +1,7 @@
 """Sets attacking beside not attacking, where the rules have no such decision: the fight against no fight at all."""
 
+from collections.abc import Mapping
+
 from fracas.advice.goals import Goal, Scores
 from fracas.advice.outlook import Outlook
 from fracas.advice.ranking import scores
@@ -16,7 +18,7 @@ def whether_to_fight(seat: str) -> Question:
     )
 
 
-def fight_and_peace(outlook: Outlook, goal: Goal, seed: int, trials: int | None, jobs: Jobs) -> dict[str, Scores]:
+def fight_and_peace(outlook: Outlook, goal: Goal, seed: int, trials: int | None, jobs: Jobs) -> Mapping[str, Scores]:
     """Without a fight, everything stays as it starts."""
     fight = scores(outlook, [FIGHT], FIGHT, goal, seed, trials, jobs)[FIGHT]
     peace, battles = goal.reader(outlook)(outlook.facts, outlook.bookmark.moment), len(fight.endings)

@@ -56,7 +56,8 @@ class _Search:
 
     def favourite(self, answer: str) -> Plan:
         """The most visited line, up to the last place where it leaves doctrine."""
-        plan = line = (answer,)
+        plan: Plan = (answer,)
+        line = plan
         while answers := self.next.get(line):
             line += (max(answers, key=lambda answer: self.visits[*line, answer]),)
             if self.visits[line] < _FEWEST_VISITS:

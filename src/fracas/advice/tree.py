@@ -7,7 +7,7 @@ their open steps have heard the same. To go on from a position, only its innermo
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from fracas.analysis.budget import Budget, OverBudget
 from fracas.engine import NO_ORDER, Ask, Battle, Decision, Part, Roll, Table, Tally
@@ -217,10 +217,10 @@ class _Explorer(SingleBoard):
     call_rule = call_step
 
     def each(self, rule: Callable[[Table, T, Item], T], state: T, items: Iterable[Item]) -> T:
-        return self.call_step(Call(_each, (rule, state, tuple(items))))  # type: ignore[no-any-return]
+        return cast(T, self.call_step(Call(_each, (rule, state, tuple(items)))))
 
     def repeat(self, rule: Callable[[Table, T], T], state: T, until: Callable[[T], bool]) -> T:
-        return self.call_step(Call(_repeat, (rule, state, until, 0)))  # type: ignore[no-any-return]
+        return cast(T, self.call_step(Call(_repeat, (rule, state, until, 0))))
 
     def together(self, choose: Callable[[Item], T], items: Iterable[Item]) -> list[T]:
         around = self._secret
@@ -230,14 +230,14 @@ class _Explorer(SingleBoard):
 
     def roll(self, roll: Roll[T], rule: str, seat: str | None, what: str, /, **fields: object) -> T:
         if len(table := chances(roll)) == 1:
-            return table[0][0]
+            return cast(T, table[0][0])
         if self._due < len(self._heard):
-            return self._next_answer()  # type: ignore[no-any-return]
+            return cast(T, self._next_answer())
         raise _Forked(Node(tuple(self.values), self._here(), *zip(*table, strict=True)))
 
     def decide(self, decision: Decision[T]) -> T:
         if self._due < len(self._heard):
-            return self._next_answer()  # type: ignore[no-any-return]
+            return cast(T, self._next_answer())
         tree, wanted = self._tree, self._tree.wanted
         if wanted and tree.is_early and (decision.rule, decision.seat) == wanted[:2]:
             choices, is_wanted = {text: meaning(text, decision) for text in wanted.answers}, True
