@@ -201,3 +201,10 @@ def test_another_packages_rule_set_has_the_generic_form():
     builder = built(tomli_w.dumps(DUEL)).builder
     assert not builder.sides
     assert "A name to add to Sides" in render("parts/form", builder=builder, excuse="")
+
+
+def test_a_force_that_is_opened_takes_the_place_of_the_first_sides_empty_stack():
+    force = force_of(Upload(example("trouble-at-vesta"), {}), "blue", "Yard").text.encode()
+    opened = built(ready_made("medium-frontier").blank, ("enlist", (), "", "text", "y.toml"), files={"y.toml": force})
+    owners = {name: stack["owner"] for name, stack in opened.findings.data["stacks"].items()}
+    assert owners == {"outpost": "blue", "yard": "red"}

@@ -83,12 +83,12 @@ export class Sketch {
 
   /** Figures that have no place wait in a row under the table, and those in one cell stand round its centre. */
   centreOf(token) {
-    const along = (axis) => token.points.map((point) => point[axis]);
+    if (token.points.length && token.written_as !== "cell") return token.points[0];
     const fellows = this.tokens.filter((other) => other.radius && `${other.points}` === `${token.points}`);
     const share = (fellows.indexOf(token) + 0.5) / fellows.length;
     if (!token.points.length) return [this.width * share, (-0.5 * TRAY) / this.pixels];
-    const [x, y] = [0, 1].map((axis) => (Math.min(...along(axis)) + Math.max(...along(axis))) / 2);
-    if (token.written_as !== "cell" || fellows.length < 2) return [x, y];
+    const [x, y] = token.points[0];
+    if (fellows.length < 2) return [x, y];
     return [x + HUDDLE * Math.sin(2 * Math.PI * share), y + HUDDLE * Math.cos(2 * Math.PI * share)];
   }
 
@@ -230,8 +230,10 @@ export class Sketch {
   #names() {
     const [row, placed] = [LETTERS / this.pixels, []];
     for (const token of new Set([this.selected, ...this.tokens.toReversed()].filter(Boolean))) {
-      const [[x, y], half] = [this.centreOf(token), 0.29 * row * nameOf(token).length];
-      const foot = token.radius ? y - this.#radius(token) : Math.min(...token.points.map((point) => point[1]));
+      const [points, half] = [token.radius ? [this.centreOf(token)] : token.points, 0.29 * row * nameOf(token).length];
+      const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
+      const x = (Math.min(...xs) + Math.max(...xs)) / 2;
+      const foot = Math.min(...ys) - (token.radius && this.#radius(token));
       const at = [Math.max(half, Math.min(this.width - half, x)), foot - 0.7 * row];
       const meets = (other) => Math.abs(other.at[0] - at[0]) < other.half + half && Math.abs(other.at[1] - at[1]) < row;
       if (!placed.some(meets)) placed.push({ at, half, name: nameOf(token) });
