@@ -7,10 +7,10 @@ from pathlib import Path
 from fracas.engine import registry
 from fracas.engine.forces import Data
 from fracas.errors import BadInput, Fault
-from fracas.files.documents import parse_document
+from fracas.files.documents import Document, parse_document
 from fracas.files.text import read_bytes
 from fracas.scenarios.force_files import format_of
-from fracas.scenarios.loading import Scenario, Source, load
+from fracas.scenarios.loading import Scenario, Source, from_document, load
 
 SIDES = "red", "blue"
 
@@ -28,6 +28,12 @@ def duel(
     return load(_plain_arena(files["red"]) | {"forces": files}, set=set)
 
 
+def duel_among(files: Mapping[str, bytes], red: str, blue: str, *, set: Mapping[str, object] | None = None) -> Scenario:
+    """The same with no arena, between two of these files. Nothing is read from the disk."""
+    data = _plain_arena(red, files[red]) | {"forces": dict(zip(SIDES, (red, blue), strict=True))}
+    return load(from_document(Document("", "", data), files), set=set)
+
+
 def sparring(file: ForceFile, *, set: Mapping[str, object] | None = None) -> Scenario:
     """A force against one token piece, which is enough to check it against the rules."""
     data = _plain_arena(file := os.fspath(file))
@@ -36,8 +42,8 @@ def sparring(file: ForceFile, *, set: Mapping[str, object] | None = None) -> Sce
     return load(data | partner | {"title": Path(file).stem, "forces": {defender: file}}, set=set)
 
 
-def _plain_arena(file: str) -> Data:
-    ruleset = parse_document(read_bytes(Path(file)), file).data.get("ruleset")
+def _plain_arena(file: str, content: bytes | None = None) -> Data:
+    ruleset = parse_document(content or read_bytes(Path(file)), file).data.get("ruleset")
     if not isinstance(ruleset, str):
         raise BadInput(Fault("is required", ("ruleset",), file=file))
     return {"ruleset": ruleset} | format_of(registry.ruleset(ruleset)).arena(*SIDES)

@@ -1,8 +1,9 @@
 """Where any two of some forces can be fought, on any machine."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import permutations
 from pathlib import Path
 
@@ -13,9 +14,9 @@ from fracas.errors import BadInput, Fault
 from fracas.files.documents import parse_document
 from fracas.files.text import read_bytes
 from fracas.scenarios import Scenario, Source, load
-from fracas.scenarios.duels import SIDES, ForceFile, duel
+from fracas.scenarios.duels import SIDES, ForceFile, duel, duel_among
 from fracas.scenarios.force_files import FORCE, Force, read_force
-from fracas.scenarios.loading import with_files
+from fracas.scenarios.loading import among, with_files
 from fracas.scenarios.patterns import is_pattern
 from fracas.sweeps.survey import reason_of
 from fracas.sweeps.worklist import fingerprint
@@ -69,11 +70,16 @@ class Arena:
 
 
 def muster(
-    files: Iterable[ForceFile], arena: Source | None, changes: Mapping[str, object] | None
+    files: Iterable[ForceFile],
+    arena: Source | None,
+    changes: Mapping[str, object] | None,
+    given: Mapping[str, bytes] | None = None,
 ) -> tuple[Arena, dict[str, Force]]:
     """The forces, by the names that the arena knows their files by. Each has its file's name for its side."""
     typed = [os.fspath(file) for file in ([files] if isinstance(files, str | os.PathLike) else files)]
-    paths = {Path(file).resolve().as_posix(): file for file in typed}
+    paths = {Path(file).resolve().as_posix() if given is None else file: file for file in typed}
+    if given is not None and arena is not None:
+        raise BadInput("forces that are given as bytes fight in the plain arena, which `set` can change")
     if not typed or len(typed) > MAX_FORCES:
         raise BadInput(f"name from 1 to {MAX_FORCES} force files, not {len(typed)}")
     if len(paths) < len(typed):
@@ -81,7 +87,7 @@ def muster(
     read: dict[str, bytes] = {}
 
     def read_file(name: str) -> bytes:
-        return read.setdefault(name, read_bytes(Path(paths.get(name, name))))
+        return read.setdefault(name, read_bytes(Path(paths.get(name, name))) if given is None else among(given)(name))
 
     documents = {path: parse_document(read_file(path), file) for path, file in paths.items()}
     if stray := next((each for each in documents.values() if FORCE not in each.data), None):
@@ -95,15 +101,16 @@ def muster(
         for side, (path, document) in zip(sides, documents.items(), strict=True)
     }
     plain = {path: value for path, value in (changes or {}).items() if not is_pattern(path)}
-    ready = Arena(ruleset, _any_legal_duel(typed, arena, plain), read, dict(changes or {}))
+    set_up = partial(duel, arena=arena, set=plain) if given is None else partial(duel_among, given, set=plain)
+    ready = Arena(ruleset, _any_legal_duel(typed, set_up), read, dict(changes or {}))
     return ready, forces
 
 
-def _any_legal_duel(files: Sequence[str], arena: Source | None, changes: Mapping[str, object]) -> Scenario:
+def _any_legal_duel(files: Sequence[str], set_up: Callable[[str, str], Scenario]) -> Scenario:
     refusals = []
     for red, blue in permutations(files, 2) if len(files) > 1 else [(files[0], files[0])]:
         try:
-            return duel(red, blue, arena, set=changes)
+            return set_up(red, blue)
         except BadInput as refusal:
             refusals.append(refusal)
     raise refusals[0]

@@ -3,17 +3,17 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from random import Random
 from typing import Any, NamedTuple, TypeVar, Unpack
 
 from fracas.analysis.chances import MAX_TRIALS, TOO_LARGE, Method, exact_odds
 from fracas.analysis.extremes import Extremes
-from fracas.analysis.inquiry import Inquiry
+from fracas.analysis.inquiry import Inquiry, Weights
 from fracas.analysis.intervals import Z_95, Difference, Estimate, sampled_mean
 from fracas.analysis.measures import Vocabulary, listed
-from fracas.analysis.results import chance
+from fracas.analysis.results import Odds, chance, weighed
 from fracas.analysis.sampling import affordable_trials
 from fracas.analysis.workers import Jobs
 from fracas.engine import Battle, Note, Sheet, Value
@@ -52,6 +52,8 @@ class Comparison(Study):
     changes: Mapping[str, Change]
     #: The pairs of battles. None if it is exact.
     trials: int | None
+    #: The odds of A and of B, from the same battles.
+    odds: tuple[Odds, ...] = field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         """What `fracas compare --json` prints."""
@@ -112,17 +114,16 @@ def compare(a: Source, b: Source, facts: Iterable[str] | None = None, **settings
     if first.ruleset != second.ruleset:
         raise BadInput(f"A is for {first.ruleset} and B for {second.ruleset}; compare two scenarios of one game")
     names = _shared_facts(battle_of(first), battle_of(second), facts)
-    inquiries = Inquiry(first, names), Inquiry(second, names)
+    inquiries = Inquiry(first, names, answers=True), Inquiry(second, names, answers=True)
     worklist = Worklist(first.ruleset, (fingerprint(first), fingerprint(second), names), settings)
-    found, trials = _exactly(inquiries, worklist.method), None
-    if found is None:
-        found, trials = _sampled(inquiries, worklist)
+    found, odds = _exactly(inquiries, worklist.method) or _sampled(inquiries, worklist)
     changes = {
         name: Change(*figures, abs(figures[2].value) > _ROUNDING and figures[2].is_clear(among=len(found)))
         for name, figures in found.items()
     }
     title = first.title if first.title == second.title else f"{first.title} (A) and {second.title} (B)"
-    return Comparison(ruleset=first.ruleset, title=title, seed=worklist.method.seed, changes=changes, trials=trials)
+    seed, trials = worklist.method.seed, odds[0].trials
+    return Comparison(ruleset=first.ruleset, title=title, seed=seed, changes=changes, trials=trials, odds=odds)
 
 
 def _shared_facts(first: Battle, second: Battle, asked: Iterable[str] | None) -> tuple[str, ...]:
@@ -137,6 +138,7 @@ def _shared_facts(first: Battle, second: Battle, asked: Iterable[str] | None) ->
 
 
 _Figures = dict[str, tuple[Estimate, Estimate, Difference]]
+_Found = tuple[_Figures, tuple[Odds, ...]]
 
 
 class _Measure(NamedTuple):
@@ -160,16 +162,18 @@ def _in_order(measures: Iterable[_Measure], inquiry: Inquiry) -> list[_Measure]:
     def place(measure: _Measure) -> tuple[int, int, str]:
         return inquiry.facts.index(measure.fact), [*wins, measure.name].index(measure.name), measure.name
 
-    return sorted(measures, key=place)
+    return sorted((measure for measure in measures if measure.fact in inquiry.facts), key=place)
 
 
-def _exactly(inquiries: Sequence[Inquiry], method: Method) -> _Figures | None:
+def _exactly(inquiries: Sequence[Inquiry], method: Method) -> _Found | None:
+    both = []
     means: defaultdict[_Measure, list[float]] = defaultdict(lambda: [0.0, 0.0])
     for place, inquiry in enumerate(inquiries):
         if method.trials or not (odds := exact_odds(inquiry, method.budget(None))):
             if method.exact:
                 raise TooLarge(TOO_LARGE)
             return None
+        both.append(odds)
         for fact, outcomes in odds.facts.items():
             for outcome in outcomes:
                 measure, amount = _measured(fact, outcome.value)
@@ -178,7 +182,7 @@ def _exactly(inquiries: Sequence[Inquiry], method: Method) -> _Figures | None:
     for measure in _in_order(means, inquiries[0]):
         a, b = (Estimate(mean, mean, mean, measure.is_chance) for mean in means[measure])
         figures[measure.name] = a, b, b - a
-    return figures
+    return figures, tuple(both)
 
 
 class _MatchedLuck(Sampler):
@@ -224,7 +228,7 @@ def _fight_pairs(inquiries: Sequence[Inquiry], seed: int, jobs: Jobs, batch: tup
     return list(counts.values())
 
 
-def _sampled(inquiries: Sequence[Inquiry], worklist: Worklist) -> tuple[_Figures, int]:
+def _sampled(inquiries: Sequence[Inquiry], worklist: Worklist) -> _Found:
     """For a precision, it goes on until the differences in chances are that close."""
     method, totals, done = worklist.method, dict[_Measure, _Counts](), 0
     wanted = method.trials or (_FIRST_PAIRS if method.precision else _usual_pairs(inquiries))
@@ -237,12 +241,33 @@ def _sampled(inquiries: Sequence[Inquiry], worklist: Worklist) -> tuple[_Figures
                 for counter, more in zip(total.amounts, counts.amounts, strict=True):
                     counter.update(more)
         done = wanted
-        gaps = [paired_chances(each.amounts[2], done) for each in totals.values() if each.measure.is_chance]
+        asked = _in_order(totals, inquiries[0])
+        gaps = [paired_chances(totals[each].amounts[2], done) for each in asked if each.is_chance]
         doubt = max((max(gap.high - gap.value, gap.value - gap.low) for gap in gaps), default=0)
         if method.precision and doubt > method.precision:
             wanted = min(MAX_TRIALS, 10 * done, math.ceil(1.05 * done * (doubt / method.precision) ** 2))
     extremes = [Extremes(inquiry.scenario, done) for inquiry in inquiries]
-    return {each.name: _figures(totals[each], done, extremes) for each in _in_order(totals, inquiries[0])}, done
+    odds = tuple(
+        replace(weighed(inquiry, _weights(inquiry, totals, place, done), method.seed), _extremes=extremes[place])
+        for place, inquiry in enumerate(inquiries)
+    )
+    return {each.name: _figures(totals[each], done, extremes) for each in asked}, odds
+
+
+def _weights(inquiry: Inquiry, totals: Mapping[_Measure, _Counts], place: int, trials: int) -> Weights:
+    """How often each fact had each value in one of the scenarios."""
+    weights: Weights = {fact: {} for fact in inquiry.readings()}
+    zeros: dict[str, Value] = {}
+    for (name, fact, is_chance), counts in totals.items():
+        if name == fact:
+            zeros[fact] = False if is_chance else 0.0
+        for amount, count in counts.amounts[place].items() if fact in weights else ():
+            value: Value = name.removeprefix(f"{fact}=") if name != fact else is_chance or amount
+            weights[fact][type(value), value] = count
+    for fact, counted in weights.items():
+        if fact in zeros and (rest := trials - sum(counted.values())):
+            counted[type(zeros[fact]), zeros[fact]] = rest
+    return weights
 
 
 def _usual_pairs(inquiries: Sequence[Inquiry]) -> int:

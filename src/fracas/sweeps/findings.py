@@ -78,9 +78,7 @@ class Search(Sweep):
             closest = self._described(self.closest)
             sentences = [f"Nothing in this range {clearly}brings {aim}. The closest is {closest}."]
         if self.perhaps:
-            sentences.append(
-                f"As little as this may do, and more --trials would tell: {self._described(self.perhaps)}."
-            )
+            sentences.append(f"As little as this may do, and more trials would tell: {self._described(self.perhaps)}.")
         if not self._is_steady:
             sentences.append("Spending more sometimes hurts here, so every cheaper point was tried.")
         return " ".join(sentences)

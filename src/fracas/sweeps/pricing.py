@@ -48,14 +48,15 @@ def points(
     costs: Mapping[str, float] | None = None,
     pairings: int | None = None,
     set: Mapping[str, object] | None = None,
+    files: Mapping[str, bytes] | None = None,
     **settings: Unpack[Settings],
 ) -> Prices:
     """Fit what each unit, weapon and trait in these force files is worth, and check that on other forces.
 
     `costs` adds to the files' printed costs. `pairings` is how many pairs of forces to fit on, and `trials` how many
-    battles each fights from each side (by default 10). `arena` and `set` are as for `matchups`.
+    battles each fights from each side (by default 10). `arena`, `set` and `files` are as for `matchups`.
     """
-    ready, read = muster(forces, arena, set)
+    ready, read = muster(forces, arena, set, files)
     armoury = Armoury(list(read.values()))
     printed = _printed_costs(armoury, read.values(), costs or {})
     usual = max(_USUAL_PAIRINGS, _PAIRINGS_PER_ITEM * len(armoury.items))

@@ -109,13 +109,15 @@ def matchups(
     arena: Source | None = None,
     *,
     set: Mapping[str, object] | None = None,
+    files: Mapping[str, bytes] | None = None,
     **settings: Unpack[Settings],
 ) -> Matchups:
     """Play each of these force files against every other, as `red` and as `blue`.
 
-    `arena` is a scenario that has all but its forces, and `set` changes each fight as for `load`.
+    `arena` is a scenario that has all but its forces, and `set` changes each fight as for `load`. With `files`, the
+    forces and their sheets are named among those, and nothing is read from the disk.
     """
-    ready, read = muster(forces, arena, set)
+    ready, read = muster(forces, arena, set, files)
     if len(read) < 2:
         raise BadInput("name two force files or more")
     titles = [force.document.data[FORCE] for force in read.values()]
