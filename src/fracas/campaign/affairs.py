@@ -30,19 +30,19 @@ def affairs(world: World, seat: str | None) -> Iterator[Item]:
         ((n, u) for n, u in world.units.items() if u.faction in own and u.exists), key=lambda pair: pair[1].faction
     )
     forces = (
-        (f"{n} {u.marks}".rstrip(), u.faction, u.hex, u.type, u.quality, u.fp, _state_of(world, u, seat))
+        (f"{n} {u.marks}".rstrip(), u.fp, u.hex, u.faction, u.type, u.quality, _state_of(world, u, seat))
         for n, u in units
     )
-    yield from tabulated("Forces", ("Unit", "Faction", "Hex", "Type", "Quality", "FP", "Notes"), forces)
+    yield from tabulated("Forces", ("Unit", "FP", "Hex", "Faction", "Type", "Quality", "Notes"), forces)
     if seat:
         seen = knowledge.sightings(world, seat).items()
         rows = (
-            (f"{n} {s.tokens}".rstrip(), s.faction, s.hex, s.type, s.quality, s.fp, s.turn)
+            (f"{n} {s.tokens}".rstrip(), s.fp, s.hex, s.faction, s.type, s.quality, s.turn)
             for n, s in seen
             if s.fp != 0
         )
         yield from tabulated(
-            "Others' forces, as last seen", ("Unit", "Faction", "Hex", "Type", "Quality", "FP", "Turn"), rows
+            "Others' forces, as last seen", ("Unit", "FP", "Hex", "Faction", "Type", "Quality", "Turn"), rows
         )
     yield from tabulated(
         "In hand", ("Faction", "What"), (row for row in (*_dealings(world), *_holdings(world)) if row[0] in own)

@@ -17,7 +17,7 @@ from fracas.engine.blocks import Point
 
 _HEIGHT = sqrt(3)
 _WORLD_RADIUS = {Rank.MEMBER: 0.08, Rank.CONTROL: 0.13, Rank.REGIONAL_CAPITAL: 0.18, Rank.NATIONAL_CAPITAL: 0.24}
-_KEY_WIDTH, _KEY_HEIGHT, _LEAST_WIDTH = 3.4, 0.7, 11
+_KEY_LETTER, _KEY_HEIGHT, _LEAST_WIDTH = 0.24, 0.7, 11
 #: Beyond this many, empty hexes are not outlined.
 _MOST_OUTLINED = 4_000
 _KEY = "Worlds grow with rank. Squares: own FP. Dashed: others' FP, as last seen. ! marks trouble."
@@ -37,7 +37,9 @@ def drawing(world: World, seat: str | None) -> Drawing:
     columns, rows = (range(min(numbers), max(numbers) + 1) for numbers in zip(*map(place, names), strict=True))
     sides = {name: number for number, name in enumerate(knowledge.factions_known(world, seat))}
     width = max(1.5 * len(columns) + 0.5, _LEAST_WIDTH)
-    across = int(width // _KEY_WIDTH)
+    room = 1.2 + _KEY_LETTER * max(map(len, sides), default=0)
+    width = max(width, room)
+    across = int(width // room)
     footer = _KEY_HEIGHT * (-(-len(sides) // across) + 1)
     height = _HEIGHT * (len(rows) + 0.5) + footer
     shapes: list[Shape] = [Polygon(((0, 0), (width, 0), (width, height), (0, height)), "ground")]
@@ -54,9 +56,10 @@ def drawing(world: World, seat: str | None) -> Drawing:
         )
         shapes += _counters(forces.get(name, []), centre, sides)
     for faction, side in sides.items():
-        x, y = 0.5 + _KEY_WIDTH * (side % across), footer - _KEY_HEIGHT * (side // across + 0.6)
-        shapes += [Circle((x, y), 0.2, "piece", side=side), Label((x + 1.5, y), faction[:16], 0.3, side=side)]
-    shapes.append(Label((width / 2, 0.3), _KEY, 0.22))
+        x, y = 0.5 + room * (side % across), footer - _KEY_HEIGHT * (side // across + 0.6)
+        middle = x + 0.35 + _KEY_LETTER * len(faction) / 2
+        shapes += [Circle((x, y), 0.2, "piece", side=side), Label((middle, y), faction, 0.4, side=side)]
+    shapes.append(Label((width / 2, 0.3), _KEY, min(0.34, width / 50)))
     return Drawing(f"{world.title}, before turn {world.turn}", width, height, tuple(shapes))
 
 
@@ -74,7 +77,7 @@ def _hex(
     )
     title = ", ".join(str(fact) for fact in (name, *facts, *troubles, landmark) if fact)
     yield Polygon(corners, "grid" if side is None else "zone", side=side, title=title, name=name)
-    yield Label((x, y + 0.68), name + " !" * bool(troubles), 0.2)
+    yield Label((x, y + 0.66), name + " !" * bool(troubles), 0.29)
     if hex and hex.world:
         yield Circle(
             (x, y + 0.28), _WORLD_RADIUS[hex.world], "solid" if side is None else "piece", side=side, title=title
@@ -92,13 +95,14 @@ def _counters(forces: list[_Force], centre: Point, sides: dict[str, int]) -> Ite
     stacks: dict[tuple[str | None, bool], list[_Force]] = {}
     for force in forces:
         stacks.setdefault((force.faction, force.certain), []).append(force)
-    step = min(0.5, 1.05 / max(1, len(stacks)))
+    step = min(0.66, 1.1 / max(1, len(stacks)))
     for number, ((faction, certain), stack) in enumerate(stacks.items()):
-        x, y, half = centre[0] + step * (number - (len(stacks) - 1) / 2), centre[1] - 0.62, step / 2.1
-        corners = ((x - half, y - 0.16), (x + half, y - 0.16), (x + half, y + 0.16), (x - half, y + 0.16))
+        x, y, half = centre[0] + step * (number - (len(stacks) - 1) / 2), centre[1] - 0.64, step / 2.1
+        corners = ((x - half, y - 0.19), (x + half, y - 0.19), (x + half, y + 0.19), (x - half, y + 0.19))
         title, total = "; ".join(force.text for force in stack), sum(force.fp for force in stack)
         yield Polygon(corners, "piece" if certain else "faint-piece", side=sides.get(faction or "", 10), title=title)
-        yield Label((x, y), f"{total:.0f}" if total >= 1 else "<1" if certain or total else "?", 0.22, title=title)
+        figure = f"{total:.0f}" if total >= 1 else "<1" if certain or total else "?"
+        yield Label((x, y), figure, min(0.33, 1.6 * step / len(figure)), title=title)
 
 
 def _forces(world: World, seat: str | None) -> dict[str, list[_Force]]:

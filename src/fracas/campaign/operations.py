@@ -66,6 +66,8 @@ def read_method(sides: tuple[str, str], text: str) -> Method:
             f'answer {DOCTRINE}, {PLAYERS}, or "lost 35 74.6": the percent of BV lost by {sides[0]}, then {sides[1]}'
         )
         raise IllegalAnswer(cause, "FC-8")
+    if any(float(number) > 100 for number in numbers):
+        raise IllegalAnswer("a side loses from 0 to 100 percent of its BV", "FC-8")
     return Method(
         games=[{"lost": dict(zip(sides, numbers[at : at + 2], strict=True))} for at in range(0, len(numbers), 2)]
     )
@@ -184,7 +186,7 @@ def _method(t: Turn, engagement: Engagement) -> Method:
         spell=str,
         label=lambda method: labels[method.decided_by],
         parse=parse,
-        hint='"lost 35 74.6" (percent of BV, the attacker first), MegaMek logs, or forum rolls',
+        hint='"lost 35 74.6": the percent of BV that each side lost, the attacker first',
     )
     return t.put(f"{engagement.scope}/method", decision, engagement.title, lambda: _rosters(t, engagement))
 

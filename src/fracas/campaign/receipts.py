@@ -1,6 +1,7 @@
 """Taking in a faction's sheet, and telling it how the sheet stands."""
 
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from functools import cache, partial
 from typing import Any, NamedTuple
 
@@ -74,6 +75,22 @@ def repeat_orders(store: Store, turn: int) -> None:
                 store.put_sheet(turn + 1, faction, 0, renumbered)
 
 
+def preview(world: World, faction: str, rows: Rows) -> dict[str, Any]:
+    """How a sheet would be read, and what its legal rows would leave."""
+    review, treasury = vet(world, faction, rows), world.factions[faction].rp
+    mp, rp = _spent(review)
+    return {
+        "rows": _by_row(rows, review),
+        "faults": review.faults,
+        "mp": {"pool": float(review.mp_pool), "left": float(review.mp_pool - mp)},
+        "rp": {"pool": float(treasury), "left": float(treasury - rp)},
+    }
+
+
+def _spent(review: Review) -> tuple[Fraction, Fraction]:
+    return sum((order.mp for order in review.orders), ZERO), sum((order.cost for order in review.orders), ZERO)
+
+
 def history(store: Store, faction: str) -> list[SheetVersion]:
     turn = store.current.number
     versions = range(1, store.versions(turn).get(faction, 0) + 1)
@@ -121,7 +138,7 @@ def _receipt(
     warnings: Iterable[Fault],
 ) -> Paper:
     orders = review.orders
-    mp, rp = sum((order.mp for order in orders), ZERO), sum((order.cost for order in orders), ZERO)
+    mp, rp = _spent(review)
     total = f"{shown(mp)} of {shown(review.mp_pool)} MP, and {shown(rp)} of {shown(world.factions[faction].rp)} RP"
     items: list[Item] = [
         *tabulated("As understood", ORDER_COLUMNS, (order.echo() for order in orders)),

@@ -3,9 +3,10 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from fracas.campaign import exporting, receipts
+from fracas.campaign.choices import Choice, choices
 from fracas.campaign.computer import computer_orders
 from fracas.campaign.interface.stored import File, StoredCampaign, faction_named, seat_named
 from fracas.campaign.paper import Paper
@@ -68,6 +69,20 @@ class CampaignSheets(StoredCampaign):
             if replaces not in (None, store.versions(world.turn).get(faction, 0)):
                 raise Stale(f"another sheet has come from {faction} meanwhile, so this one was not stored")
             return receipts.take(store, faction, rows, name, warnings, empty=empty)
+
+    def preview(self, faction: str, rows: Iterable[Mapping[str, object]]) -> dict[str, Any]:
+        """Check rows without storing them: their `rows` as read, their `faults`, and the `mp` and `rp` left."""
+        with self._world() as world:
+            return receipts.preview(world, faction_named(world, faction), rows_of(rows, "")[0])
+
+    def choices(self, faction: str, rows: Sequence[Mapping[str, str]], place: int, column: str) -> list[Choice]:
+        """What could legally stand in one cell, as far as the faction knows. `place` counts the rows from 0."""
+        if place not in range(len(rows)):
+            raise BadInput(f"there is no row at place {place}")
+        others = [row for row in rows_of(rows, "")[0] if row.number != place + 1]
+        cells = {key: text.strip() for key, text in rows[place].items()}
+        with self._world() as world:
+            return choices(world, faction_named(world, faction), others, cells, column)
 
     def receipt(self, faction: str) -> Paper | None:
         """How the faction's sheet stands today, if it has sent one."""

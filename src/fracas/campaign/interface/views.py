@@ -1,6 +1,6 @@
 """What a seat may read of a campaign."""
 
-from typing import Any
+from typing import Any, Literal
 
 from fracas.campaign import knowledge, mapping, reporting
 from fracas.campaign.interface.stored import StoredCampaign, faction_named, seat_named
@@ -52,6 +52,11 @@ class CampaignViews(StoredCampaign):
         with self._world() as world:
             units = world.units_of(faction_named(world, faction))
             return {name: f"{unit.type} at {unit.hex}" for name, unit in units.items()}
+
+    def entries(self, table: Literal["hexes", "units", "factions"]) -> dict[str, dict[str, Any]]:
+        """A table of the campaign file as it stands, with its defaults. It holds every secret."""
+        with self._world() as world:
+            return {name: entry.model_dump(mode="json") for name, entry in getattr(world, table).items()}
 
     def drawing(self, seat: str | None = None) -> Drawing:
         """The hex map, before it has a format."""

@@ -1,7 +1,7 @@
 """The cells of one row, each read on its own so that every faulty one is reported."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -40,6 +40,16 @@ def _among(names: Any, text: str) -> str:
     return one_of("options", "value", text, names, "FC-R112")
 
 
+#: The options whose value is one of some words.
+OPTION_WORDS: Mapping[str, Iterable[str]] = {
+    "on_twelve": OnTwelve,
+    "on_intercept": OnIntercept,
+    "prisoners": Prisoners,
+    "use": Use,
+    "quality": Quality,
+    "at": ("start", "end", "ambush"),
+    "duration": DURATIONS,
+}
 #: What the `options` column may say: `pirate transit, commit=50`. None marks a word that stands alone.
 OPTIONS: Mapping[str, Callable[[str], object] | None] = {
     **dict.fromkeys(("pirate_transit", "zellbrigen", "scatter", "target_jumpships", "guerilla", "chemical")),
@@ -49,15 +59,9 @@ OPTIONS: Mapping[str, Callable[[str], object] | None] = {
     "round": partial(_whole, 1, USUAL_ROUNDS),
     "retreat_below": partial(_amount, 4),
     "surrender_below": partial(_amount, 4),
-    "on_twelve": partial(_among, OnTwelve),
-    "on_intercept": partial(_among, OnIntercept),
-    "prisoners": partial(_among, Prisoners),
-    "use": partial(_among, Use),
-    "quality": partial(_among, Quality),
-    "at": partial(_among, ("start", "end", "ambush")),
+    **{option: partial(_among, words) for option, words in OPTION_WORDS.items()},
     "commander": str,
     "pf": hex_code,
-    "duration": partial(_among, DURATIONS),
     "spread": partial(_whole, -3, 3),
     "strength": partial(_whole, -3, 3),
     **dict.fromkeys(map(heading_key, (*RecipeRule, *Feature))),

@@ -15,6 +15,17 @@ from fracas.rulesets.fan_council.rules.tables import STRIKE_DICE, TOKENS_FOR
 from fracas.rulesets.fan_council.rules.terms import ORBITAL_TOKENS, SHIPS, Order, Token, UnitType, Use
 
 GROUND_USES = (Use.SABOTAGE, Use.TERRORISM, Use.BIOSPHERE, Use.INFECT)
+_USES = {
+    Use.DAMAGE_1D6: "Deal 1d6 FP of damage",
+    Use.DAMAGE_2D6: "Deal 2d6 FP of damage",
+    Use.SHIP: "Strike a WarShip",
+    Use.STATION: "Destroy a station",
+    Use.MEGAMEK: "Use it in the MegaMek game",
+    Use.SABOTAGE: "Sabotage a hex element",
+    Use.TERRORISM: "Terrorize the hex",
+    Use.BIOSPHERE: "Harm the biosphere",
+    Use.INFECT: "Infect the hex",
+}
 
 T = TypeVar("T")
 
@@ -68,6 +79,9 @@ class PlanStrike(SideAsk[T]):
 
     def options(self, p: Position) -> Sequence[T]:
         return self.among()
+
+    def label(self, p: Position, answer: T) -> str:
+        return _USES[answer] if isinstance(answer, Use) else super().label(p, answer)
 
 
 class SpendToken(PlanStrike[Unit | None]):
