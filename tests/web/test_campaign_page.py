@@ -1,9 +1,11 @@
 """A campaign's page loses nothing, gives nothing away, and says only what is so."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.browsing import agree, clipboard, decline, held_back, press
+from tests.web.browsing import PHONE, agree, clipboard, decline, held_back, press
 from tests.web.serving import ok, serving, start_campaign
 
 CAMPAIGN = """
@@ -116,11 +118,10 @@ def test_nothing_empty_replaces_good_orders_unasked_and_an_earlier_sheet_comes_b
     decline(page, "withdraw the 1 order")
     assert ok(war["red"].get("/orders")) == [LANCERS]
 
-    write(page, {"order": "", "path": ""})
-    page.locator(".order summary").click()
-    write(page, {"notes": "hold the bridge"})
+    write(page, {"notes": "hold the bridge", "path": "", "order": ""})
     press(page, "Submit orders")
-    expect(page.locator(".order .bad")).to_be_visible()
+    expect(page.locator("#order-status")).to_have_attribute("data-state", "failed")
+    expect(page.locator(".order .warn")).to_be_visible()
 
     press(page, "Remove this order")
     press(page, "Submit orders")
@@ -136,7 +137,7 @@ def test_a_hex_goes_only_into_a_box_that_has_the_cursor(visit, war):
     def click(hex):
         page.locator(f'.scene [data-name="{hex}"]').first.click(force=True)
 
-    cell(page, 0, "target").fill("0505")
+    write(page, {"order": "Move", "target": "0505"})
     page.get_by_role("heading", name="Turn 1").click()
     click("0102")
     expect(page.locator("#toast")).to_contain_text("0102")
@@ -165,8 +166,57 @@ def test_a_receipt_stays_with_its_row_and_leaves_one_that_has_changed(visit, war
         write(page, {"path": "0201"})
     expect(page.locator("#standing")).to_contain_text("an earlier sheet stands: 1 order,")
     expect(cell(page, 0, "path")).to_have_value("0201")
-    expect(lines).to_be_empty()
+    expect(lines.locator(".good")).to_have_count(0)
     expect(page.locator("#order-status")).to_have_attribute("data-state", "unsent")
+
+
+def test_an_order_is_written_by_choosing_among_what_is_legal(visit, war):
+    page = visit(war["red"].url, **PHONE)
+    expect(page.locator("#budget")).to_have_text("80 RP left of 80190 MP left of 190")
+    cell(page, 0, "unit").tap()
+    expect(page.locator(".choices button")).to_have_text([re.compile("lancers"), re.compile("hussars")])
+    for choice in "lancers", "Move", "0102":
+        page.locator(f'.choices [value="{choice}"]').tap()
+    expect(page.locator(".order .verdicts")).to_contain_text("lancers: Move")
+    expect(cell(page, 0, "item")).to_be_hidden()
+    expect(page.locator("#budget")).not_to_contain_text("190 MP left")
+    press(page, "Submit orders")
+    expect(page.locator("#standing .good")).to_be_visible()
+    assert ok(war["red"].get("/orders")) == [LANCERS | {"target": "0102"}]
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert war["blue"].request("POST", "/preview", "/fragments", json={"faction": "red", "rows": []}).status_code == 403
+
+
+def test_the_game_master_corrects_what_is_clicked_and_reads_any_report(visit, war):
+    page = visit(war["gm"].url)
+
+    def correct(button, said, **boxes):
+        for name, text in boxes.items():
+            box = page.locator(f"#sheet[open] [name={name}]")
+            box.select_option(text) if name in ("owner", "faction") else box.fill(text)
+        press(page, button)
+        agree(page, said)
+        expect(page.locator("#sheet")).to_be_hidden()
+        expect(page.locator("#situation")).to_contain_text(str(ok(war["gm"].get("/facts"))["facts"]["factions.red.rp"]))
+
+    press(page, "red")
+    correct("Correct it…", "80 to 97", rp="+17")
+    press(page, "lancers")
+    correct("Correct it…", '"0101" to "0201"', hex="0201", fp="7")
+    page.locator('.scene [data-name="0303"]').click(force=True)
+    correct("Add it…", "hexes.0303", owner="blue")
+    page.locator('.scene [data-name="0303"]').click(force=True)
+    press(page, "Add a unit")
+    correct("Add it…", "new.guard", entry="new.guard", fp="2", faction="blue")
+    facts = ok(war["gm"].get("/facts"))["facts"]
+    assert (facts["units.lancers.fp"], facts["hexes.0303.owner"], facts["units.new.guard.hex"]) == (7, "blue", "0303")
+    assert war["red"].request("GET", "/correction?table=units&name=guards", "/fragments").status_code == 403
+
+    ok(war["gm"].post("/resolve", turn=1, auto=True))
+    expect(page.locator("#report")).to_contain_text("hussars")
+    page.get_by_label("Whose report").select_option("blue")
+    expect(page.locator("#report")).not_to_contain_text("hussars")
+    assert "hussars" not in war["blue"].request("GET", "/report?faction=red", "/fragments").text
 
 
 def test_orders_sent_to_a_stopped_server_are_not_called_submitted(visit, tmp_path):

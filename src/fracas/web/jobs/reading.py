@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from fracas.analysis.measures import sides_of
 from fracas.engine import Block, Context, Drawing, as_written
 from fracas.errors import BadInput, Fault
 from fracas.files.documents import Document, parse_document
@@ -33,6 +34,7 @@ class Findings(NamedTuple):
     ruleset: str = ""
     title: str = ""
     seats: tuple[str, ...] = ()
+    sides: tuple[str, ...] = ()
     facts: tuple[str, ...] = ()
     headlines: tuple[str, ...] = ()
     #: As a spectator sees it, since whoever sets a game up may go on to play in it.
@@ -54,6 +56,7 @@ def read_scenario(upload: Upload) -> Findings:
         ruleset=found.ruleset,
         title=found.title,
         seats=found.seats,
+        sides=sides_of(battle_of(found)),
         facts=found.fact_names,
         headlines=tuple(headlines_of(found)),
         board=opening_board(found, Game.SPECTATOR),

@@ -76,6 +76,7 @@ async def editor_fragment(body: Edit, site: TheSite) -> dict[str, Any]:
         "warnings": problems(found.warnings),
         "title": found.title,
         "seats": found.seats,
+        "sides": found.sides,
         "facts": found.facts,
         "headlines": found.headlines,
         "board": svg.element(found.board) if found.board else "",
@@ -121,4 +122,4 @@ async def odds_fragment(body: Comparison, site: TheSite) -> Response:
     uploads = [variant.upload for variant in body.variants]
     sample = odds.Sample(body.sample.seed, body.sample.trials) if body.sample else None
     results = site.analysts.stream(odds.refine_scenarios, uploads, body.facts, body.given, body.seconds, sample)
-    return streamed(results, lambda found: render("parts/odds", found=found, can_resample=True))
+    return streamed(results, lambda found: render("parts/odds", found=found, is_calculator=True))

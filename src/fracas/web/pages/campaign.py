@@ -6,14 +6,24 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from fracas.campaign.campaign import Campaign
+from fracas.campaign.choices import columns_by_order
 from fracas.engine import Drawing
 from fracas.web.access import AtCampaign, Commanding, RunningCampaign
+from fracas.web.api.bodies import Body, Short
 from fracas.web.api.campaigns import faction_of
 from fracas.web.links import Chair
 from fracas.web.pages.rendering import Part, Regions, document_html, page, render
+from fracas.web.refusals import problems
 from fracas.web.snapshots.campaign import CampaignState, campaign_state, snapshot_of
 
 router = APIRouter()
+
+
+class Unsent(Body):
+    faction: Short | None = None
+    rows: list[dict[Short, str]]
+    #: The row's place and the column of a cell for which choices are wanted.
+    cell: tuple[int, Short] | None = None
 
 
 @router.get("/campaigns")
@@ -23,7 +33,7 @@ def new_campaign_page(request: Request) -> Response:
 
 @router.get("/campaigns/{id}")
 def campaign_page(request: Request, id: str) -> Response:
-    return page(request, "campaign", columns=Campaign.COLUMNS, orders=Campaign.ORDERS)
+    return page(request, "campaign", columns=Campaign.COLUMNS, columns_by_order=columns_by_order())
 
 
 @router.get("/fragments/campaigns/{id}")
@@ -41,8 +51,10 @@ def _regions(campaign: Campaign, chair: Chair, after: str | None) -> Regions[Cam
 
 
 @router.get("/fragments/campaigns/{id}/report")
-async def report_fragment(guest: AtCampaign, turn: int | None = None) -> Part:
-    return Part(html=await guest.ask(document_html, Campaign.report, guest.seat, turn))
+async def report_fragment(guest: AtCampaign, turn: int | None = None, faction: str = "") -> Part:
+    """The game master may read any faction's."""
+    seat = faction if faction and guest.chair.role == "gm" else guest.seat
+    return Part(html=await guest.ask(document_html, Campaign.report, seat, turn))
 
 
 @router.get("/fragments/campaigns/{id}/more")
@@ -61,7 +73,20 @@ def _sheet(campaign: Campaign, faction: str) -> dict[str, Any]:
     receipt = campaign.receipt(faction)
     held = receipt.to_dict() if receipt else {"faction": faction, "turn": campaign.turn, "version": 0, "rows": []}
     earlier = [sheet._asdict() for sheet in campaign.sheets(faction)[:-1]]
-    return held | {"units": campaign.units(faction), "earlier": earlier}
+    return held | {"earlier": earlier}
+
+
+@router.post("/fragments/campaigns/{id}/preview")
+async def preview_fragment(body: Unsent, guest: Commanding) -> dict[str, Any]:
+    return await guest.ask(_preview, faction_of(guest, body.faction), body.rows, body.cell)
+
+
+def _preview(
+    campaign: Campaign, faction: str, rows: list[dict[str, str]], cell: tuple[int, str] | None
+) -> dict[str, Any]:
+    found, offered = campaign.preview(faction, rows), campaign.choices(faction, rows, *cell) if cell else []
+    faults = [problem.model_dump() for fault in found["faults"] for problem in problems([fault])]
+    return found | {"faults": faults, "choices": [choice._asdict() for choice in offered]}
 
 
 @router.get("/fragments/campaigns/{id}/suggestion")

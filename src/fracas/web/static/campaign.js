@@ -2,15 +2,20 @@
 
 import { Board } from "./board.js";
 import { base64 } from "./client.js";
+import * as corrections from "./corrections.js";
 import * as orders from "./orders.js";
 import { act, all, closeSheet, confirmed, make, on, one, press, save, showSheet, toast } from "./page.js";
 import * as seat from "./seat.js";
 import { offerLinks } from "./sharing.js";
 import { EditStatus, Result } from "./status.js";
 
+const MANY_HEXES = 50;
+
 const board = new Board(one(".scene"), ({ name, title }) => {
   board.highlight([name]);
-  if (!(name && orders.takeHex(name)) && title) toast(title);
+  if (name && orders.takeHex(name)) return;
+  if (name && seat.state.role === "gm" && !seat.state.begun) corrections.open("hexes", name);
+  else if (title) toast(title);
 });
 const report = new Result(one("#report"));
 let shown;
@@ -19,7 +24,7 @@ function show(redraw) {
   const [changed, before, campaign] = [redraw(), shown, seat.state];
   shown = campaign;
   document.title = `${campaign.questions.length ? "● " : ""}${campaign.title} · Fracas`;
-  if (changed.has("scene")) board.adopt();
+  if (changed.has("scene")) showMap();
   for (const time of all("time:empty")) {
     time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "full", timeStyle: "short" });
   }
@@ -31,6 +36,15 @@ function show(redraw) {
   } else {
     openTab(campaign.turn > before.turn ? "reports" : one("[data-panel]:not([hidden])").id);
   }
+}
+
+/** Where the map scrolls, it opens on the faction's own forces. */
+function showMap() {
+  board.adopt();
+  board.svg.classList.toggle("wide-map", all(".grid, .zone", board.svg).length > MANY_HEXES);
+  const [frame, home] = [board.svg.parentElement, one("polygon.piece", board.svg)?.getBoundingClientRect()];
+  const { x, y, width, height } = frame.getBoundingClientRect();
+  if (home) frame.scrollBy(home.x - x - width / 2, home.y - y - height / 2);
 }
 
 /** Questions come and go one by one, and those that stay keep any files that have been chosen in them. */
@@ -52,11 +66,12 @@ function openTab(name) {
 }
 
 async function showReport() {
-  const wanted = () => [one("#turn")?.value, seat.state.tag];
+  const wanted = () => [one("#turn")?.value, one("#reader")?.value ?? "", seat.state.tag];
   const asked = wanted();
   report.follow(asked);
   if (!report.isStale) return;
-  const html = asked[0] ? (await seat.fragment(`/report?turn=${asked[0]}`)).html : "";
+  const query = new URLSearchParams({ turn: asked[0], faction: asked[1] });
+  const html = asked[0] ? (await seat.fragment(`/report?${query}`)).html : "";
   if (String(asked) === String(wanted())) report.show(asked, html);
 }
 
@@ -136,20 +151,7 @@ act("submit", ".question", (form) => answer(form, form.elements.answer?.value.tr
 act("submit", "#deadline", (form) =>
   setDeadline(form, { due: new Date(form.elements.due.value), every_days: Number(form.elements.every.value) || null }),
 );
-act("submit", "#correction", (form) =>
-  seat.asSeen(form, async (tag) => {
-    const { path, value, reason } = form.elements;
-    const body = { changes: { [path.value]: value.value }, reason: reason.value };
-    const status = new EditStatus(one("output", form), { saved: "", pending: "Checking" });
-    const { notes } = await status.during(seat.api("/edit", { tag, body: { ...body, dry_run: true } }));
-    if (!(await confirmed(notes.join("\n"), "Correct it"))) return;
-    await status.during(seat.api("/edit", { tag, body }));
-    seat.sent(form);
-    closeSheet();
-    toast("Corrected.");
-  }),
-);
 on("click", "[data-tab]", (button) => openTab(button.dataset.tab));
-on("change", "#turn", showReport);
+on("change", "#turn, #reader", showReport);
 
 seat.follow({ query: () => ({}), show, standing: ({ turn }) => `turn ${turn}` });

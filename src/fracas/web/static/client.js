@@ -42,6 +42,13 @@ export async function* stream(url, options) {
   }
 }
 
+/** Short enough for a link. The browser's own digests are not offered over plain HTTP. */
+export function digest(data) {
+  let hash = 0;
+  for (const letter of JSON.stringify(data)) hash = (Math.imul(hash, 16_777_619) + letter.codePointAt(0)) | 0;
+  return hash;
+}
+
 export function base64(blob) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();

@@ -2,7 +2,7 @@
 
 import { ask } from "./client.js";
 import { fileName, Library, suffixOf } from "./library.js";
-import { act, all, explain, make, on, one, press, save, toast } from "./page.js";
+import { act, all, explain, make, on, one, press, ruleLink, save, toast } from "./page.js";
 import { ScenarioForm } from "./scenario-form.js";
 import { EditStatus, isPassing } from "./status.js";
 import { Tabletop } from "./tabletop.js";
@@ -239,9 +239,9 @@ export class Editor {
     this.#numberLines();
     const item = (fault, className) => {
       const { field, cause, rule, line, file, message } = fault;
-      const byField = `${field}: ${cause}${rule ? ` [${rule}]` : ""}`;
-      const text = file || !line ? message : this.#form.isShown && field ? byField : `Line ${message}`;
-      return make("li", { className }, make("button", { onclick: () => this.#goTo(fault) }, text));
+      const whole = file || !line ? message : this.#form.isShown && field ? `${field}: ${cause}` : `Line ${message}`;
+      const button = make("button", { onclick: () => this.#goTo(fault) }, whole.replace(` [${rule}]`, ""));
+      return make("li", { className }, button, rule ? ruleLink(rule) : "");
     };
     const faults = found.faults.filter((fault) => !fault.isToDo);
     const items = [...faults.map((f) => item(f, "bad")), ...found.warnings.map((f) => item(f, "warn"))];

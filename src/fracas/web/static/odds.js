@@ -1,9 +1,10 @@
 // The calculator: the odds of one or two variants of a scenario, worked out again whenever either changes.
 
-import { stream } from "./client.js";
+import { digest, stream } from "./client.js";
 import { Editor } from "./editor.js";
-import { act, all, copy, explain, make, on, one, press, shareable } from "./page.js";
+import { act, all, cited, copy, make, on, one, press, shareable } from "./page.js";
 import { isPassing, Result } from "./status.js";
+import { StudyPanel } from "./study.js";
 import { fresh } from "./work.js";
 
 const USUAL_SECONDS = "10";
@@ -37,20 +38,15 @@ const editor = new Editor({
       asking.facts.placeholder = found.headlines.join(", ");
     }
     refresh();
+    studies.follow();
   },
 });
+const studies = new StudyPanel(editor);
 
 function request() {
   const { texts, facts, given, seconds = USUAL_SECONDS } = editor.state;
   const variants = texts.map((text) => editor.upload(text));
   return { variants, facts: listed(facts), given: listed(given), seconds: Number(seconds) };
-}
-
-/** Short enough for a link. The browser's own digests are not offered over plain HTTP. */
-function digest(data) {
-  let hash = 0;
-  for (const letter of JSON.stringify(data)) hash = (Math.imul(hash, 16_777_619) + letter.codePointAt(0)) | 0;
-  return hash;
 }
 
 /** What has been asked stays in sight while its boxes are folded away. */
@@ -60,8 +56,8 @@ function sumUpAsking() {
   one("#asking summary b").textContent = parts.filter(Boolean).join("; ");
 }
 
-function say(textContent, className) {
-  Object.assign(one("#progress"), { textContent, className });
+function say(content, className) {
+  Object.assign(one("#progress"), { className }).replaceChildren(...[content].flat());
 }
 
 function refresh() {
@@ -72,7 +68,8 @@ function refresh() {
   if (asked !== null && asked === run.asked) return;
   run.job.abort();
   run = { asked, job: new AbortController(), ended: Promise.resolve() };
-  if (asked === null) say("Mend the scenario's faults to see its odds.", "callout warn");
+  if (editor.found.faults.some((fault) => fault.isToDo)) say("Give each side something to fight with.", "callout");
+  else if (asked === null) say("Mend the scenario's faults to see its odds.", "callout warn");
   else run.ended = workOut(body, run);
 }
 
@@ -91,7 +88,7 @@ async function workOut(body, thisRun) {
   } catch (error) {
     if (signal.aborted) return;
     thisRun.asked = null;
-    say(explain(error), "callout bad");
+    say(cited(error), "callout bad");
     if (isPassing(error)) setTimeout(refresh, RETRY_PAUSE);
     else one("#asking").open ||= body.facts.length + body.given.length > 0;
   }

@@ -25,7 +25,7 @@ const byKey = (rows, values) => new Map(keysOf(rows).map((key, place) => [key, v
 export class OrderSheet {
   #prefix;
   #draft;
-  #refusals = new Map();
+  #findings = new Map();
 
   /** `held` is the server's: its faction, turn and version, and its rows, each with its cells and its verdict. */
   constructor(held) {
@@ -94,15 +94,18 @@ export class OrderSheet {
     return earlier.find((draft) => draft.get());
   }
 
-  /** Remember why these rows were refused. Each fault's line counts them from 1. */
-  refuse(rows, faults) {
-    const perRow = rows.map((_, place) => faults.filter((fault) => fault.line === place + 1));
-    this.#refusals = byKey(rows, perRow);
+  /** Remember what was found in these rows, and how the legal ones were `read`. Both count them from 1. */
+  judge(rows, faults, read = []) {
+    const perRow = rows.map((_, place) => ({
+      faults: faults.filter((fault) => fault.line === place + 1),
+      read: read.find(({ row }) => row === place + 1),
+    }));
+    this.#findings = byKey(rows, perRow);
   }
 
-  /** For each row, the faults found in it, and the server's row if it holds one that says the same. */
+  /** For each row, what was found in it, and the server's row if it holds one that says the same. */
   verdicts() {
     const taken = byKey(this.heldRows, this.held.rows);
-    return keysOf(this.rows).map((key) => ({ faults: this.#refusals.get(key) ?? [], taken: taken.get(key) }));
+    return keysOf(this.rows).map((key) => ({ ...this.#findings.get(key), taken: taken.get(key) }));
   }
 }

@@ -1,11 +1,14 @@
 // The editor for a faction's orders.
 
 import { base64, Refused } from "./client.js";
+import { cellsOf, choose, explained, mark, offer, rowOf } from "./order-row.js";
 import { filled, isSame, OrderSheet } from "./order-sheet.js";
 import { act, all, confirmed, make, on, one, save, toast } from "./page.js";
 import * as seat from "./seat.js";
 import { EditStatus } from "./status.js";
 import { offerUndo } from "./undo.js";
+
+const TYPING_PAUSE = 200;
 
 const [list, receipt, menu] = [one("#rows"), one("#receipt"), one("#faction")];
 const status = new EditStatus(one("#order-status"), {
@@ -16,7 +19,6 @@ const status = new EditStatus(one("#order-status"), {
 });
 const faction = () => seat.state.seat ?? menu.value;
 const counted = (rows) => `${rows.length} ${rows.length === 1 ? "order" : "orders"}`;
-const cellsOf = (row) => Object.fromEntries(all("input", row).map((box) => [box.name, box.value]));
 const rowsShown = () => [...list.children].map(cellsOf);
 const note = (className, ...content) => make("p", { className }, ...content);
 const button = (label, onclick) => make("button", { type: "button", className: "quiet", onclick }, label);
@@ -24,6 +26,10 @@ const fetchSheet = (query) => seat.fragment(`/sheet?${new URLSearchParams(query)
 
 let sheet;
 let aiming;
+/** The box for which choices are offered. */
+let choosing;
+let checking;
+let checks = 0;
 let fetches = 0;
 let isSending = false;
 
@@ -46,17 +52,47 @@ export async function keepUp() {
   } else {
     sheet.hold(held);
   }
-  offerChoices(held);
+  offerEarlier(held);
   one("#order-paper").hidden = false;
   draw();
+  checkSoon(0);
 }
 
-function offerChoices({ units, earlier }) {
+function checkSoon(pause) {
+  clearTimeout(checking);
+  checks++;
+  one("#budget").ariaBusy = "true";
+  checking = setTimeout(check, pause);
+}
+
+/** Have the rows read as they stand. Nothing is stored, so a failure loses nothing, and submitting would report it. */
+async function check() {
+  const [mine, rows, box] = [checks, rowsShown(), choosing?.isConnected && choosing];
+  const cell = box ? [[...list.children].indexOf(box.closest(".order")), box.name] : null;
+  const found = await seat
+    .fragment("/preview", { body: { faction: sheet.held.faction, rows, cell } })
+    .catch(() => null);
+  if (mine !== checks || !found) return;
+  const left = (unit, { left, pool }) => make("span", {}, make("b", {}, `${left} ${unit}`), ` left of ${pool}`);
+  Object.assign(one("#budget"), { ariaBusy: null }).replaceChildren(left("RP", found.rp), left("MP", found.mp));
+  sheet.judge(rows, found.faults, found.rows);
+  markRows();
+  if (box) offer(box, found.choices);
+}
+
+function chooseFor(box) {
+  if (box === choosing) return;
+  for (const strip of all(".choices", list)) strip.replaceChildren();
+  choosing?.classList.remove("choosing");
+  choosing = box;
+  choosing.classList.add("choosing");
+  checkSoon(0);
+}
+
+function offerEarlier({ earlier }) {
   const choice = (value, label) => make("option", { value }, label);
   const sheets = earlier.map(({ version, rows }) => choice(version, `Sheet ${version}: ${counted(rows)}`));
-  const places = Object.entries(units).map(([name, at]) => choice(name, at));
   fill(one("#earlier"), [choice("", "Earlier sheets"), ...sheets.reverse()]);
-  fill(one("#unit-choices"), places);
   one("#earlier").hidden = !earlier.length;
 }
 
@@ -88,6 +124,7 @@ function edit(what, rows, run = null) {
   sheet.change(what, rows, run);
   receipt.replaceChildren();
   draw();
+  checkSoon(TYPING_PAUSE);
 }
 
 function replace(what, rows, done) {
@@ -100,6 +137,7 @@ function step(way) {
   sheet.step(way);
   receipt.replaceChildren();
   draw();
+  checkSoon(0);
 }
 
 function draw() {
@@ -108,8 +146,7 @@ function draw() {
   const isShown =
     rows.length === list.children.length && rows.every((row, n) => isSame([row], [cellsOf(list.children[n])]));
   if (!isShown) list.replaceChildren(...rows.map(rowOf));
-  const verdicts = sheet.verdicts();
-  for (const [place, row] of [...list.children].entries()) mark(row, verdicts[place] ?? { faults: [] });
+  markRows();
   if (!isSending) status.show(sheet.isUnsent ? "unsent" : "saved");
   one("#order-undo").disabled = !sheet.steps.past.length;
   one("#order-redo").disabled = !sheet.steps.future.length;
@@ -118,27 +155,9 @@ function draw() {
   one("#order-news").replaceChildren(...news());
 }
 
-function rowOf(cells) {
-  const row = one("#order-row").content.firstElementChild.cloneNode(true);
-  for (const box of all("input", row)) box.value = cells[box.name] ?? "";
-  return row;
-}
-
-function mark(row, { faults, taken }) {
-  const more = all("details input", row).filter((box) => box.value);
-  one("summary", row).textContent = more.map((box) => `${box.name}: ${box.value}`).join(" · ") || "More";
-  for (const box of all("input", row)) box.ariaInvalid = faults.some(({ field }) => field === box.name) ? "true" : null;
-  const lines = faults.map((fault) => note("verdict-line bad", ...explained(fault)));
-  if (taken?.faults.length) lines.push(note("verdict-line bad", `It can no longer stand: ${taken.faults.join("; ")}`));
-  else if (taken && !faults.length) {
-    lines.push(note("verdict-line good", `${taken.understood.join("; ")} (${taken.mp} MP, ${taken.rp} RP)`));
-  }
-  one(".verdicts", row).replaceChildren(...lines);
-}
-
-function explained({ field, cause, rule }) {
-  const cited = rule ? [" ", make("a", { className: "rule", href: `/rules/${rule}` }, rule)] : [];
-  return [`${field && `${field}: `}${cause}`, ...cited];
+function markRows() {
+  const verdicts = sheet.verdicts();
+  for (const [place, row] of [...list.children].entries()) mark(row, verdicts[place] ?? {});
 }
 
 /** What the server holds, whatever the form shows. */
@@ -186,7 +205,6 @@ async function submit(orders) {
   const overtaken = `This replaces the sheet of ${counted(rows)} that was submitted since you began.`;
   if (mine.isOvertaken && !(await confirmed(overtaken, "Replace it"))) return;
   receipt.replaceChildren();
-  mine.refuse([], []);
   status.show("pending");
   isSending = true;
   try {
@@ -211,14 +229,13 @@ async function showRefusal(error, orders) {
     return (await confirmed(question, "Withdraw them")) && submit({ ...orders, empty: true });
   }
   if (error.status === 409) await keepUp();
-  if (orders.rows) sheet.refuse(orders.rows, error.faults);
+  if (orders.rows) sheet.judge(orders.rows, error.faults);
   draw();
   status.show("failed");
   for (const fault of error.faults.filter(({ line }) => !(orders.rows && line))) {
     receipt.append(note("callout bad", fault.line ? `Row ${fault.line}, ` : "", ...explained(fault)));
   }
-  for (const box of all("details [aria-invalid]", list)) box.closest("details").open = true;
-  (one(".verdict-line.bad") ?? receipt).scrollIntoView({ block: "nearest" });
+  (one(".verdict-line:is(.bad, .warn)") ?? receipt).scrollIntoView({ block: "nearest" });
 }
 
 act("submit", "#order-form", () => submit({ rows: sheet.rows }));
@@ -256,7 +273,18 @@ on("change", "#faction", keepUp);
 on("click", "#order-undo", () => step("undo"));
 on("click", "#order-redo", () => step("redo"));
 on("input", ".order input", (box) => edit("typing", rowsShown(), box));
-on("keydown", ".order input", (_, event) => event.key === "Enter" && event.preventDefault());
+on("keydown", ".order input", (box, event) => {
+  if (["Enter", "ArrowDown"].includes(event.key)) event.preventDefault();
+  if (event.key === "ArrowDown") one(".choices button", box.closest(".order"))?.focus();
+});
+on("focusin", ".order input", chooseFor);
+act("click", ".choices button", (chip) => {
+  const next = choose(choosing, chip);
+  edit(`choosing ${chip.value}`, rowsShown());
+  chooseFor(next);
+  // On a touch screen the cursor would bring up a keyboard over the choices.
+  if (chip.value.endsWith("=") || matchMedia("(hover: hover)").matches) next.focus();
+});
 on("focusin", ".order :is([name=target], [name=path])", aim);
 // The cursor may go to the map, to zoom or drag it. Anywhere else, and a click on the map only tells of its hex.
 on("focusout", "main", (_, { relatedTarget }) => one(".scene").contains(relatedTarget) || aim(null));

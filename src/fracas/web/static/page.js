@@ -50,10 +50,12 @@ export function showSheet(html) {
 export const closeSheet = () => one("#sheet").close();
 
 let fading;
-export function toast(text, { bad = false } = {}) {
+/** `content` is text, or a list of texts and nodes. */
+export function toast(content, { bad = false } = {}) {
   const box = one("#toast");
   box.togglePopover(false); // Shown afresh, it lies above any open dialog.
-  Object.assign(box, { textContent: text, className: bad ? "bad" : "" }).showPopover();
+  box.replaceChildren(...[content].flat());
+  Object.assign(box, { className: bad ? "bad" : "" }).showPopover();
   clearTimeout(fading);
   fading = setTimeout(() => box.togglePopover(false), bad ? 9000 : 3500);
 }
@@ -74,6 +76,15 @@ export function explain(error) {
   return error instanceof TypeError && /fetch|network|load/i.test(error.message)
     ? "The server cannot be reached."
     : error.message;
+}
+
+export const ruleLink = (id) => make("a", { className: "rule", href: `/rules/${encodeURIComponent(id)}` }, id);
+
+/** As `explain`, but as texts and nodes, with a link for each rule that the faults cite. */
+export function cited(error) {
+  const rules = (error.faults ?? []).map((fault) => fault.rule);
+  const parts = explain(error).split(/(\[[\w-]+\])/);
+  return parts.map((part) => (rules.includes(part.slice(1, -1)) ? ruleLink(part.slice(1, -1)) : part));
 }
 
 /** `what` names the text to the user, and so says whether it is private. `text` may be a promise. */

@@ -1,11 +1,11 @@
-// What every page does: rules open in place, dialogs close, lists can be searched, and refusals are shown.
+// What every page does: rules open in place, dialogs close, the rules can be searched, and refusals are shown.
 
 import { ask } from "./client.js";
-import { all, explain, on, one, showSheet, toast } from "./page.js";
+import { cited, on, one, showSheet, toast } from "./page.js";
 
 addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
-  if (event.reason.name !== "AbortError") toast(explain(event.reason), { bad: true });
+  if (event.reason.name !== "AbortError") toast(cited(event.reason), { bad: true });
 });
 
 on("click", "a.rule", async (link, event) => {
@@ -28,15 +28,12 @@ on("click", ".skip, [data-scroll]", (link, event) => {
   one(link.hash).scrollIntoView();
 });
 
-// So that "mf42", "rad-hard" and either apostrophe find what is meant.
-const bare = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-
-on("input", "[data-sift]", (box) => {
-  const words = box.value.split(/\s+/).map(bare);
-  const items = all(box.dataset.sift);
-  for (const item of items) item.hidden = !words.every((word) => bare(item.textContent).includes(word));
-  one("#no-match")?.toggleAttribute(
-    "hidden",
-    items.some((item) => !item.hidden),
-  );
+on("input", ".sieve", async (box) => {
+  const words = box.value.trim();
+  const { html = "" } = words
+    ? await ask(`/fragments/rule-search?${new URLSearchParams({ ...box.dataset, words })}`)
+    : {};
+  if (words !== box.value.trim()) return;
+  one("#matches").innerHTML = html;
+  one("#unsifted").hidden = Boolean(words);
 });

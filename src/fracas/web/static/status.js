@@ -1,6 +1,6 @@
 // Whether the server has what the page shows, and whether a result still belongs to its input.
 
-import { explain } from "./page.js";
+import { cited } from "./page.js";
 
 const WORDS = { unsent: "Not sent yet", pending: "Saving", saved: "Saved", failed: "Not saved." };
 
@@ -18,7 +18,7 @@ export class EditStatus {
 
   show(state, error = null) {
     this.#label.dataset.state = state;
-    this.#label.textContent = error ? `${this.#words[state]} ${explain(error)}` : this.#words[state];
+    this.#label.replaceChildren(this.#words[state], ...(error ? [" ", ...cited(error)] : []));
   }
 
   /** Follow a request. It gives what the request gives, and a failure stays on the page. */

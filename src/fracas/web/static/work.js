@@ -65,7 +65,7 @@ export class Work {
 
   /** An address that holds the work, and the files that it names. */
   async link(page = location.pathname, state = this.state) {
-    const files = this.#library.namedIn(state.texts.join("\n"));
+    const files = this.#library.namedIn([...state.texts, JSON.stringify(state.study?.forces)].join("\n"));
     return `${page}#${await pack({ ...state, editing: undefined, edits: undefined, files })}`;
   }
 }
