@@ -7,6 +7,7 @@ import pytest
 import fracas
 from fracas.engine import NO_ORDER
 from fracas.engine.referee import Referee, SeededDice
+from fracas.rulesets.degree_skirmish.rules.endings import is_over
 from fracas.scenarios.loading import battle_of
 from tests.degree_skirmish.specimens import SECRETS, random_scenario
 from tests.degree_skirmish.table import FREE, blue, play, red
@@ -69,5 +70,5 @@ def test_its_answers_are_legal(seed):
     data["doctrines"] = {unit["side"]: "expert" for unit in data["units"].values()}
     battle = battle_of(fracas.load(data))
     battle.fight(end := Checked(battle, SeededDice(seed)))
-    if (winner := battle.facts()["winner"](end)) != "none":
+    if is_over(end, battle.world) and (winner := battle.facts()["winner"](end)) != "none":
         assert battle.chance_of_winning(end, winner) == 1

@@ -8,7 +8,7 @@ from fracas.engine import Battle, Block, Board, Context, Doctrine, Fact, Headlin
 from fracas.rulesets.degree_skirmish.doctrine import DOCTRINES, FITTED
 from fracas.rulesets.degree_skirmish.doctrine.evaluation import features
 from fracas.rulesets.degree_skirmish.rules.effects import SkirmishHooks
-from fracas.rulesets.degree_skirmish.rules.endings import is_over, winner
+from fracas.rulesets.degree_skirmish.rules.endings import is_over
 from fracas.rulesets.degree_skirmish.rules.sequence import begin_round, fight_round, open_battle
 from fracas.rulesets.degree_skirmish.scenario.fields import Scenario
 from fracas.rulesets.degree_skirmish.scenario.setup import set_up
@@ -42,7 +42,7 @@ class Skirmish(Battle):
 
     def chance_of_winning(self, p: Position, seat: str) -> float:
         if is_over(p, self.world):
-            return float(winner(p, self.world) == self.side_of(seat))
+            return float(self.facts()["winner"](p) == self.side_of(seat))
         return FITTED.chance_of_winning(features(p, self.world, seat))
 
     def facts(self) -> Mapping[str, Fact]:
