@@ -10,7 +10,7 @@ from fracas.games.standing import Lasting, StandingAnswer, heading_of
 from fracas.reports import Item
 
 FORM = "TOPIC [for NAME + NAME] = ANSWER[; ANSWER] [while CONDITION]"
-_MOST_ANSWERS_SHOWN = 12
+_MOST_ANSWERS_SHOWN = 24
 
 
 def with_condition(text: str) -> tuple[str, str]:
