@@ -14,6 +14,7 @@ from fracas.campaign.pieces import Faction, Hex, Unit
 from fracas.campaign.terms import Stance
 from fracas.campaign.values import plain
 from fracas.campaign.world import World
+from fracas.engine.validation import validate
 from fracas.errors import BadInput, Fault, FieldPath, unknown
 from fracas.files.documents import Document
 from fracas.files.paths import assign
@@ -21,7 +22,6 @@ from fracas.files.sheets import Record, Row, Tab, heading_key, number_text, read
 from fracas.rulesets.fan_council.rules.terms import Quality, UnitType
 from fracas.rulesets.fan_council.scenario.fields import Options as OperationOptions
 from fracas.scenarios.spelling import mentions_in, respell, respellings
-from fracas.scenarios.validation import validate
 
 ReadFile = Callable[[str], bytes]
 

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from fracas.engine import Context, Model, Name, RuleSet, registry, short_for
 from fracas.engine.forces import Data
+from fracas.engine.validation import validate
 from fracas.errors import BadInput, Fault, FieldPath
 from fracas.files.documents import parse_document
 from fracas.names import folded, respelt
@@ -18,7 +19,6 @@ from fracas.scenarios import copies
 from fracas.scenarios.clashes import settle_names
 from fracas.scenarios.force_files import FULL_STRENGTH, Force, format_of, read_force, write_out_rosters
 from fracas.scenarios.origins import Layer, Origins, merged
-from fracas.scenarios.validation import validate
 
 FORCES = "forces"
 MAX_FORCES = 20

@@ -8,13 +8,13 @@ from pydantic import Field
 
 from fracas.engine import Count, Model, RefersTo, ScenarioModel
 from fracas.engine.forces import Data, ForceFormat
+from fracas.engine.validation import validate
 from fracas.errors import BadInput, Fault
 from fracas.files.documents import MAX_DOCUMENT_BYTES, check_nesting
 from fracas.files.paths import holder_of, written_path
 from fracas.names import folded
 from fracas.scenarios import spelling
 from fracas.scenarios.origins import Layer, Origins, merged
-from fracas.scenarios.validation import validate
 
 #: For a rule set that sets no limit of its own.
 MOST_PIECES = 1_000

@@ -10,13 +10,13 @@ from typing import Any
 
 from fracas.engine import Context, RefersTo, RuleSet, ScenarioModel, as_written, registry
 from fracas.engine.forces import Data, ForceFormat
+from fracas.engine.validation import validate
 from fracas.errors import BadInput, Fault, unknown
 from fracas.files.documents import Document
 from fracas.names import folded
 from fracas.scenarios import spelling
 from fracas.scenarios.copies import without_count
 from fracas.scenarios.origins import placed_in
-from fracas.scenarios.validation import validate
 
 #: The key that marks a file as a force, and holds its title.
 FORCE = "force"

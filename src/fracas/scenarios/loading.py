@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from fracas.engine import Battle, Context, RuleSet, ScenarioModel, registry
 from fracas.engine.effects.fields import Definitions
 from fracas.engine.numbers import plain
+from fracas.engine.validation import validate
 from fracas.errors import BadInput, Fault, FieldPath, near, unknown
 from fracas.files.documents import MAX_DOCUMENT_BYTES, Document, check_nesting, parse_document
 from fracas.files.paths import assign, parse_path
@@ -21,7 +22,6 @@ from fracas.scenarios.assembly import FORCES, Assembly
 from fracas.scenarios.doctrines import choose_doctrines
 from fracas.scenarios.force_files import FORCE
 from fracas.scenarios.patterns import Fields, is_pattern
-from fracas.scenarios.validation import validate
 
 if TYPE_CHECKING:
     from fracas.engine.effects.binding import Binder

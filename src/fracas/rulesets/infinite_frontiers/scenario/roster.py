@@ -1,7 +1,7 @@
 """Units and weapons from sheets: a row for each, under headings that are the scenario's own fields."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from itertools import pairwise
@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from fracas.engine import Context, words
 from fracas.engine.effects.library import TAKEN_FOR_NOTES, are_notes
 from fracas.engine.schema import exact_number
+from fracas.engine.validation import cause_of_error
 from fracas.errors import BadInput, Fault, FieldPath, unknown
 from fracas.files.sheets import Row, heading_key, number_text, read_tabs, records_under, tabs_headed, truth
 from fracas.rulesets.infinite_frontiers.rules.terms import TALENTS
@@ -185,20 +186,7 @@ class _Rosters:
             errors = [
                 error for error in failure.errors() if error["type"] != "missing" or error["loc"][-1] not in cells
             ]
-            self._faults += [line.fault(error["loc"], _cause(error)) for error in errors]
-
-
-def _cause(error: Mapping[str, Any]) -> str:
-    limits = error.get("ctx", {})
-    if error["type"] == "missing":
-        return "is required"
-    if error["type"] == "enum":
-        return unknown("value", str(error["input"]), re.findall(r"'([^']*)'", limits["expected"]))
-    if bounds := [
-        f"{phrase} {limits[key]}" for key, phrase in (("ge", "at least"), ("le", "at most")) if key in limits
-    ]:
-        return f"should be {bounds[0]}, not {error['input']}"
-    return str(error["msg"]).removeprefix("Input ").removeprefix("Value error, ")
+            self._faults += [line.fault(error["loc"], cause_of_error(error)) for error in errors]
 
 
 def _key(heading: str) -> str:

@@ -67,7 +67,7 @@ def _faults(errors: list[Any], data: dict[str, Any]) -> list[Fault]:
     causes: dict[FieldPath, list[str]] = {}
     for error in errors:
         if error["type"] != "missing" or error["loc"] not in misspelt:
-            causes.setdefault(_field(error, data), []).append(_cause(error))
+            causes.setdefault(_field(error, data), []).append(cause_of_error(error))
     return [Fault(", or ".join(dict.fromkeys(found)), field) for field, found in causes.items()]
 
 
@@ -75,7 +75,7 @@ def _tightened(faults: list[Fault], errors: list[Any], data: Any, given: Mapping
     """A number that is past the limit of all numbers meets its own field's limit only once it has been mended."""
     tighter = {_field(error, data): error for error in errors if _BOUNDS.keys() & error.get("ctx", {})}
     return [
-        fault._replace(cause=_cause({**tighter[fault.field], "input": given[fault.field]}))
+        fault._replace(cause=cause_of_error({**tighter[fault.field], "input": given[fault.field]}))
         if fault.field in tighter
         else fault
         for fault in faults
@@ -87,7 +87,7 @@ def _field(error: _Error, data: Any) -> FieldPath:
     return (*field, error["loc"][-1]) if error["type"] == "missing" else field
 
 
-def _cause(error: _Error) -> str:
+def cause_of_error(error: _Error) -> str:
     kind, details, given = error["type"], error.get("ctx", {}), error["input"]
     if kind == "missing":
         return "is required"
