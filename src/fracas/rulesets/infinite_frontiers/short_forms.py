@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from fracas.engine import Battle, Block, Board, Doctrine, Fact, Headline, Note, OddsOf, Position, Sheet, State, fact_of
+from fracas.engine import Battle, Block, Board, Doctrine, Fact, Headline, Note, OddsOf, Position, Sheet, State
 from fracas.rulesets.infinite_frontiers.doctrine.routine import routine
 from fracas.rulesets.infinite_frontiers.rules.attack import attack_pool, attack_roll
 from fracas.rulesets.infinite_frontiers.rules.damage import blow_of
@@ -45,7 +45,7 @@ class ShortForm(Battle):
         everywhere = facts.of_forces(self._forces.units.values(), self._forces.weapons.values())
         successes, pool, difficulties = self._workings
         tallies = pool, successes, *(tally for _, tally in difficulties)
-        return {"winner": facts.fixed(NOBODY), **everywhere, **{tally.name: fact_of(tally) for tally in tallies}}
+        return {"winner": facts.fixed(NOBODY), **everywhere, **facts.by_name(*tallies)}
 
     def implied(self) -> Mapping[str, object]:
         return self._forces.statistics()

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from fracas.engine import Fact, Position, Value, fact_of
+from fracas.engine import Fact, Part, Position, Value, fact_of
 from fracas.rulesets.infinite_frontiers.rules.state import NOBODY, Unit, Weapon, is_present
 
 if TYPE_CHECKING:
@@ -15,6 +15,10 @@ def fixed(value: Value) -> Fact:
     return lambda p: value
 
 
+def by_name(*parts: Part[Any]) -> dict[str, Fact]:
+    return {part.name: fact_of(part) for part in parts}
+
+
 def of_forces(units: Iterable[Unit], weapons: Iterable[Weapon]) -> dict[str, Fact]:
     """Those that exist with or without a table."""
     facts: dict[str, Fact] = {}
@@ -22,22 +26,20 @@ def of_forces(units: Iterable[Unit], weapons: Iterable[Weapon]) -> dict[str, Fac
         facts |= {
             f"units.{unit.name}.{name}": partial(_attribute, unit, name) for name in ("mind", "body", "spirit", "hp")
         }
-        facts |= {part.name: fact_of(part) for part in (unit.state, unit.morale, *unit.score)}
-    return facts | {tally.name: fact_of(tally) for weapon in weapons for tally in weapon.score}
+        facts |= by_name(unit.state, unit.morale, *unit.score)
+    return facts | by_name(*(tally for weapon in weapons for tally in weapon.score))
 
 
 def on_a_table(game: "Game", weapons: Iterable[Weapon]) -> dict[str, Fact]:
     holders = [objective.holder for objective in game.objectives.values()]
-    facts = {"winner": fact_of(game.winner), "rounds": fact_of(game.round)} | {
-        part.name: fact_of(part) for part in holders
-    }
+    facts = {"winner": fact_of(game.winner), "rounds": fact_of(game.round)} | by_name(*holders)
     for name, side in game.sides.items():
-        facts |= {part.name: fact_of(part) for part in (side.vp, side.bonus_ap)}
+        facts |= by_name(side.vp, side.bonus_ap)
         facts |= {f"sides.{name}.units": partial(_left, side.units), f"sides.{name}.hp": partial(_hp_left, side.units)}
     for name, unit in game.units.items():
         facts |= of_forces([unit], ())
         facts |= {f"units.{name}.{axis}": partial(_coordinate, game, unit, axis) for axis in "xyz"}
-        facts |= {part.name: fact_of(part) for part in (unit.initiative, unit.ap_spent, unit.reactions)}
+        facts |= by_name(unit.initiative, unit.ap_spent, unit.reactions)
         facts[f"units.{name}.squad"] = partial(_squad, game, unit)
     return facts | of_forces((), weapons)
 
