@@ -6,11 +6,11 @@ from typing import Any, get_args
 
 from fracas.engine import Context, RuleSet, Sketch
 from fracas.engine.forces import Data
+from fracas.engine.validation import validate
 from fracas.errors import BadInput
 from fracas.scenarios.assembly import FORCES, Assembly
 from fracas.scenarios.copies import without_count
 from fracas.scenarios.force_files import write_out_rosters
-from fracas.scenarios.validation import validate
 
 
 def best_model(data: Data, ruleset: RuleSet[Any]) -> Any:
