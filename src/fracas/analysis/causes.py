@@ -12,11 +12,11 @@ from fracas.analysis.derived import cause_of
 from fracas.analysis.extremes import Extremes
 from fracas.analysis.inquiry import Inquiry, Weights, inquire
 from fracas.analysis.intervals import Estimate
-from fracas.analysis.measures import sides_of
 from fracas.analysis.results import Odds, chance, weighed
 from fracas.analysis.workers import Jobs, checked_jobs
 from fracas.engine import Note
 from fracas.engine.expressions import NOBODY
+from fracas.engine.stakes import sides_of
 from fracas.errors import TooLarge
 from fracas.names import named
 from fracas.reports import Bar, Bars, Document, Item

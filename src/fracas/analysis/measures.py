@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from fracas.analysis.derived import RESULT, derived_facts
 from fracas.engine import Battle, Fact, Formula, Position, Stakes, Value
 from fracas.engine.expressions import NOBODY, BadExpression, parse
-from fracas.engine.stakes import DRAWN, NO_WINNER, UNFINISHED, Values
+from fracas.engine.stakes import DRAWN, NO_WINNER, UNFINISHED, Values, sides_of
 from fracas.errors import BadInput, Fault, unknown
 from fracas.files.paths import parse_value
 from fracas.names import folded, respelt
@@ -157,10 +157,6 @@ def _is_arithmetic_on(fact: str, text: str) -> bool:
 
 def not_a_number(text: str, word: str) -> BadInput:
     return BadInput(f'{text} is a word, not a number: ask for a value of it, as in "{text}={word}"')
-
-
-def sides_of(battle: Battle) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(map(battle.side_of, battle.seats)))
 
 
 def listed(texts: Iterable[str]) -> list[str]:

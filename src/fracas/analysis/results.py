@@ -9,11 +9,11 @@ from typing import Any, Literal
 from fracas.analysis.extremes import Extremes
 from fracas.analysis.inquiry import Inquiry, Weights
 from fracas.analysis.intervals import Estimate, sampled_chance, sampled_mean
-from fracas.analysis.measures import Vocabulary, not_a_number, sides_of
+from fracas.analysis.measures import Vocabulary, not_a_number
 from fracas.engine import Block, Fact, Note, State, Value, words
 from fracas.engine.expressions import NOBODY
 from fracas.engine.numbers import plain
-from fracas.engine.stakes import NO_WINNER
+from fracas.engine.stakes import NO_WINNER, sides_of
 from fracas.errors import BadInput
 from fracas.reports import Bar, Bars, Document, Reportable
 from fracas.reports.charts import round_step

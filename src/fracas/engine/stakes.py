@@ -76,7 +76,7 @@ class Stakes:
 
     def __init__(self, battle: "Battle") -> None:
         self._battle = battle
-        self.sides = tuple(dict.fromkeys(map(battle.side_of, battle.seats)))
+        self.sides = sides_of(battle)
 
     def at_stake(self) -> Iterable[Stake]:
         """The pieces, and whatever else counts but victory, each at its usual worth."""
@@ -135,6 +135,10 @@ class Stakes:
         )
         stakes = (*self.at_stake(), *victories)
         return [stake._replace(worth=self._battle.worth.get(stake.name, stake.worth)) for stake in stakes]
+
+
+def sides_of(battle: "Battle") -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(battle.side_of, battle.seats)))
 
 
 def _gain_if(side: str) -> Callable[[str], float]:

@@ -5,9 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from fracas.analysis.measures import Vocabulary, sides_of
+from fracas.analysis.measures import Vocabulary
 from fracas.engine import Battle, Decision, Position
 from fracas.engine.pausing import Pending
+from fracas.engine.stakes import sides_of
 from fracas.engine.topics import Topic, subjects_of, topic_of
 from fracas.errors import BadInput
 from fracas.games import entries as e

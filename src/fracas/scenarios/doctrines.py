@@ -3,16 +3,12 @@
 from collections.abc import Mapping
 
 from fracas.engine import Battle, Context
-from fracas.errors import BadInput, unknown
-from fracas.names import respelt
-
-
-def _sides(battle: Battle) -> list[str]:
-    return list(dict.fromkeys(map(battle.side_of, battle.seats)))
+from fracas.engine.stakes import sides_of
+from fracas.names import named, respelt
 
 
 def choose_doctrines(battle: Battle, written: Mapping[str, str], context: Context) -> None:
-    sides, doctrines, chosen = _sides(battle), battle.doctrines(), dict[str, str]()
+    sides, doctrines, chosen = sides_of(battle), battle.doctrines(), dict[str, str]()
     for key, name in written.items():
         field, side = ("doctrines", key), respelt(key, sides)
         if side in chosen:
@@ -26,12 +22,10 @@ def choose_doctrines(battle: Battle, written: Mapping[str, str], context: Contex
 
 def all_sides_at(battle: Battle, level: str) -> dict[str, str]:
     """The table that gives every side one doctrine."""
-    if (name := respelt(level, battle.doctrines())) not in battle.doctrines():
-        raise BadInput(unknown("level", level, battle.doctrines()))
-    return dict.fromkeys(_sides(battle), name)
+    return dict.fromkeys(sides_of(battle), named("level", level, battle.doctrines()))
 
 
 def doctrines_kept(battle: Battle, sequel: Battle) -> dict[str, str]:
     """The table for a battle among the survivors, in which some sides may be missing."""
     names = {doctrine: name for name, doctrine in reversed(list(battle.doctrines().items()))}
-    return {side: names[doctrine] for side, doctrine in battle.chosen_doctrines.items() if side in _sides(sequel)}
+    return {side: names[doctrine] for side, doctrine in battle.chosen_doctrines.items() if side in sides_of(sequel)}

@@ -21,6 +21,7 @@ from fracas.scenarios import spelling
 from fracas.scenarios.assembly import FORCES, Assembly
 from fracas.scenarios.doctrines import choose_doctrines
 from fracas.scenarios.force_files import FORCE
+from fracas.scenarios.origins import placed_in
 from fracas.scenarios.patterns import Fields, is_pattern
 
 if TYPE_CHECKING:
@@ -87,8 +88,9 @@ def load(source: Source, *, set: Mapping[str, object] | None = None) -> Scenario
 
 def _fields_of(scenario: Scenario) -> Fields:
     ruleset, written = registry.ruleset(scenario.ruleset), scenario._unassembled
-    model = ruleset.model.model_validate(scenario.data).completed(Context(scenario.files.__getitem__))
-    return Fields(model, scenario._battle.implied(), ruleset.forces, written.copies if written else {})
+    return Fields(
+        completed_model(scenario), scenario._battle.implied(), ruleset.forces, written.copies if written else {}
+    )
 
 
 def with_files(scenario: Scenario, files: Mapping[str, bytes]) -> Scenario:
@@ -126,6 +128,11 @@ def from_document(document: Document, files: Mapping[str, bytes], title: str = "
 def battle_of(scenario: Scenario) -> Battle:
     """The rule set's own object, which is no part of the public library."""
     return scenario._battle
+
+
+def completed_model(scenario: Scenario) -> ScenarioModel:
+    model: ScenarioModel = registry.ruleset(scenario.ruleset).model.model_validate(scenario.data)
+    return model.completed(Context(scenario.files.__getitem__))
 
 
 def _locate(name: str) -> Path:
@@ -333,7 +340,7 @@ def _placed(faults: Iterable[Fault], document: Document, changes: Iterable[Field
             return fault
         if any(fault.field[: len(path)] == path or is_new(fault.field, path) for path in changes):
             return fault._replace(file=f"{document.file} (as changed)" if document.file else None)
-        return fault._replace(file=document.file or None, line=document.line_of(fault.field))
+        return placed_in(document, fault)
 
     placed = dict.fromkeys(map(place, faults))
     return tuple(sorted(placed, key=lambda fault: (fault.file or "", fault.line or 0)))

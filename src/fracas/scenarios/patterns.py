@@ -13,10 +13,11 @@ from typing import Any
 
 from fracas.engine import Model, as_written
 from fracas.engine.forces import ForceFormat
-from fracas.engine.numbers import plain
+from fracas.engine.numbers import is_number, plain
 from fracas.errors import BadInput, FieldPath, unknown
 from fracas.files.paths import parse_path
 from fracas.names import folded, respelt
+from fracas.scenarios.origins import merged
 
 _QUOTED = r""""[^"]*"|'[^']*'"""
 _OPERATOR = re.compile(r"(?<![.\s])\s*([+*])\s*$")
@@ -41,12 +42,12 @@ class Fields:
     def __init__(
         self, model: Model, implied: Mapping[str, object], form: ForceFormat | None, copies: Mapping[str, Sequence[str]]
     ) -> None:
-        self._tree, self._form, self._copies = _overlaid(_tree(model), _tree(implied)), form, copies
+        self._tree, self._form, self._copies = merged(_tree(model), _tree(implied)), form, copies
 
     def changes(self, text: str, value: object) -> dict[FieldPath, object]:
         """The plain changes that a pattern stands for."""
         paths, operator = operator_of(text)
-        if operator and (isinstance(value := plain(value), bool) or not isinstance(value, int | float)):
+        if operator and not is_number(value := plain(value)):
             raise BadInput(f"{text}= takes a number, not {value!r}")
         changes: dict[FieldPath, object] = {}
         for path in (
@@ -54,7 +55,7 @@ class Fields:
         ):
             found = dict(self._matches(parse_path(path)))
             if operator:
-                found = {field: now for field, now in found.items() if _is_number(now)}
+                found = {field: now for field, now in found.items() if is_number(now)}
             if not found:
                 raise BadInput(f"{path.strip()} matches no {'number' if operator else 'field'} of this scenario")
             for field, now in found.items():
@@ -110,10 +111,6 @@ def _split(paths: str) -> list[str]:
     return _ONE_PATH.findall(paths) or [paths]
 
 
-def _is_number(value: object) -> bool:
-    return isinstance(value, int | float | Fraction) and not isinstance(value, bool)
-
-
 def _worked(now: int | float | Fraction, operator: str, amount: Any) -> Any:
     if not math.isfinite(amount):
         raise BadInput(f"a field cannot be changed by {amount}")
@@ -136,9 +133,3 @@ def _tree(value: object) -> Any:
     if isinstance(value, Mapping):
         return {str(key): _tree(item) for key, item in value.items()}
     return dict(enumerate(map(_tree, value))) if isinstance(value, list | tuple) else value
-
-
-def _overlaid(under: Any, over: Any) -> Any:
-    if isinstance(under, dict) and isinstance(over, dict):
-        return under | {key: _overlaid(under.get(key), item) for key, item in over.items()}
-    return over

@@ -6,14 +6,15 @@ from typing import Any, NamedTuple
 
 import tomli_w
 
-from fracas.engine import Context, Position, RefersTo, RuleSet, ScenarioModel, registry
+from fracas.engine import Position, RefersTo, RuleSet, ScenarioModel, registry
 from fracas.engine.forces import Care, Data
+from fracas.engine.stakes import sides_of
 from fracas.errors import BadInput
 from fracas.names import folded, named
 from fracas.scenarios import spelling
 from fracas.scenarios.doctrines import doctrines_kept
 from fracas.scenarios.force_files import FORCE, FULL_STRENGTH, format_of, model_of
-from fracas.scenarios.loading import Scenario, battle_of, from_data
+from fracas.scenarios.loading import Scenario, battle_of, completed_model, from_data
 from fracas.scenarios.recovery import recover
 
 
@@ -41,11 +42,10 @@ def sequel_of(scenario: Scenario, end: Position, side: str | None = None, care: 
         data.pop("doctrines", None)
     if ruleset.forces or care or side is not None:
         form = format_of(ruleset)
-        before = ruleset.model.model_validate(scenario.data).completed(Context(files.__getitem__))
+        before = completed_model(scenario)
         recover(data, before, form, care)
         if side is not None:
-            sides = dict.fromkeys(map(battle.side_of, battle.seats))
-            force = _force_of(data, named("side", side, sides), before, ruleset)
+            force = _force_of(data, named("side", side, sides_of(battle)), before, ruleset)
             return Sequel(force, files if any(key in force for key in form.sheets) else {}, None)
     reason = battle.no_fight_left(end)
     try:

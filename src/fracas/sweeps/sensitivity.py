@@ -7,13 +7,14 @@ from fractions import Fraction
 from typing import Any, Literal, Unpack, get_args, get_origin
 
 from fracas.analysis.intervals import Difference, Estimate
-from fracas.engine import Context, Note, Sheet, registry
+from fracas.engine import Note, Sheet
+from fracas.engine.numbers import is_number
 from fracas.engine.schema import Model, as_written
 from fracas.errors import BadInput, FieldPath, dotted
 from fracas.reports import Document, Item, charts
 from fracas.reports.document import Chart
 from fracas.scenarios import Source, load
-from fracas.scenarios.loading import from_data
+from fracas.scenarios.loading import completed_model, from_data
 from fracas.sweeps.results import Point, Sweep, changes
 from fracas.sweeps.survey import Survey
 from fracas.sweeps.worklist import Settings
@@ -30,8 +31,7 @@ def sensitivity(scenario: Source, fact: str | None = None, **settings: Unpack[Se
     default that is the first side's chance of winning or, where nobody can win, the first number that its odds show.
     """
     scenario = load(scenario)
-    model = registry.ruleset(scenario.ruleset).model.model_validate(scenario.data)
-    model = model.completed(Context(scenario.files.__getitem__))
+    model = completed_model(scenario)
     scenario = from_data(_in_full(model), scenario.files, scenario.title)
     survey = Survey(scenario, fact and [fact], settings)
     measures = () if fact else _usual_measure(survey)
@@ -80,7 +80,7 @@ def _numbers(value: object, path: FieldPath) -> Iterator[tuple[FieldPath, float 
         value = {fields[name].alias or name: item for name, item in value}
     if isinstance(value, Mapping):
         for key, item in value.items():
-            if isinstance(item, int | float | Fraction) and not isinstance(item, bool):
+            if is_number(item):
                 yield (*path, str(key)), item
             yield from _numbers(item, (*path, str(key)))
     elif isinstance(value, list | tuple):

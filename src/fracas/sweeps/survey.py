@@ -7,10 +7,11 @@ from typing import Any
 
 from fracas.analysis.chances import MAX_TRIALS, Method, scenario_odds
 from fracas.analysis.intervals import Estimate
-from fracas.analysis.measures import Vocabulary, listed, sides_of
+from fracas.analysis.measures import Vocabulary, listed
 from fracas.analysis.results import Odds, chance
 from fracas.analysis.workers import Jobs, WorkersLost
 from fracas.engine import Battle
+from fracas.engine.stakes import sides_of
 from fracas.errors import BadInput
 from fracas.scenarios import Scenario, Source, load
 from fracas.scenarios.loading import battle_of
