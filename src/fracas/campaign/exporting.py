@@ -20,7 +20,6 @@ from fracas.files.export import csv_text, inert
 
 _HEX_COLUMNS = ("owner", "world", "name", "rp", "elements", "hidden", "hpg_destroyed", "terror", "blockade", "banked")
 _SPARE_ROWS = 200
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 _WIDTHS = {"unit": 32, "order": 32, "target": 18, "path": 26, "options": 26, "notes": 30, "strength": 20}
 
@@ -66,7 +65,7 @@ def template_xlsx(table: list[list[str]]) -> bytes:
     sheet.title, sheet.freeze_panes, lists.sheet_state = "Orders", "C2", "hidden"
     for number, row in enumerate(table, start=1):
         for place, text in enumerate(row, start=1):
-            cell = sheet.cell(number, place, str(inert(_NOT_IN_XML.sub("\ufffd", text))) or None)
+            cell = sheet.cell(number, place, str(inert(text)) or None)
             cell.font, cell.number_format = Font(bold=number == 1, italic=place > len(COLUMNS)), "@"
     for place, column in enumerate(table[0], start=1):
         # As text, so that a hex keeps its zero.

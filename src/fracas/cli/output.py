@@ -29,6 +29,10 @@ def show(result: Result, format: Format = "text", as_json: bool = False) -> None
         print_document(result._document(), format)
 
 
+def say(text: str) -> None:
+    print(printable(text), flush=True)
+
+
 def print_json(data: object) -> None:
     print(json.dumps(data))
 

@@ -10,6 +10,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from fracas.cli.arguments import Changes, Seed
+from fracas.cli.output import say
 from fracas.cli.seats import (
     Advised,
     Computers,
@@ -22,7 +23,7 @@ from fracas.cli.seats import (
     seats_named,
     start_game,
 )
-from fracas.cli.terminal import Terminal, say
+from fracas.cli.terminal import Terminal
 from fracas.errors import BadInput
 from fracas.files.text import is_saved_game
 from fracas.games.game import Game

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import cast, get_args
 
 from fracas.analysis.story import Event, items_of
-from fracas.cli.output import print_document
+from fracas.cli.output import print_document, say
 from fracas.cli.prompts import question_items, status
 from fracas.cli.standing import FORM, ids_named, read_standing, standing_items, topic_items, with_condition
 from fracas.engine import Note, Sheet, registry
@@ -42,10 +42,6 @@ _HELP = (
     ("quit", "stop; the game is saved"),
     ("/COMMAND", "any of these, where an option has the same name"),
 )
-
-
-def say(text: str) -> None:
-    print(printable(text), flush=True)
 
 
 def _show(*items: Item) -> None:

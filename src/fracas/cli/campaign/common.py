@@ -8,7 +8,6 @@ from cyclopts import App, Parameter
 from fracas.campaign.campaign import Campaign
 from fracas.cli.app import STARTED
 from fracas.games.questions import Stale
-from fracas.reports.document import printable
 
 app = App(name="campaign", help="Run a Fan Council campaign.\n\nExample: `fracas campaign example rim`")
 
@@ -23,10 +22,6 @@ MeantTurn = Annotated[int | None, Parameter(help="The turn that you mean. At any
 
 def seat_of(name: str | None) -> str | None:
     return None if name is None or name.casefold() == "gm" else name
-
-
-def say(text: str) -> None:
-    print(printable(text))
 
 
 def refuse_if_overtaken(campaign: Campaign, turn: int | None) -> None:

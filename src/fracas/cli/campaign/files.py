@@ -9,9 +9,8 @@ from fracas.campaign.campaign import Campaign
 from fracas.cli.campaign.common import (
     CampaignFile,
     app,
-    say,
 )
-from fracas.cli.output import complain, warn
+from fracas.cli.output import complain, say, warn
 from fracas.engine import counted, words
 from fracas.files.text import MAX_FILE_BYTES
 from fracas.files.writing import write_folder

@@ -13,9 +13,8 @@ from fracas.cli.campaign.common import (
     Output,
     app,
     refuse_if_overtaken,
-    say,
 )
-from fracas.cli.output import print_document, print_json, show, warn
+from fracas.cli.output import print_document, print_json, say, show, warn
 from fracas.engine import Note, Sheet, counted
 from fracas.errors import BadInput, Fault
 from fracas.files.writing import write_file

@@ -11,10 +11,9 @@ from fracas.cli.campaign.common import (
     Output,
     Viewer,
     app,
-    say,
     seat_of,
 )
-from fracas.cli.output import print_json, show
+from fracas.cli.output import print_json, say, show
 from fracas.files.writing import write_picture
 
 

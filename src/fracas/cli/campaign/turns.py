@@ -14,10 +14,9 @@ from fracas.cli.campaign.common import (
     Viewer,
     app,
     refuse_if_overtaken,
-    say,
     seat_of,
 )
-from fracas.cli.output import print_document, print_json, warn
+from fracas.cli.output import print_document, print_json, say, warn
 from fracas.engine import Note, Sheet, counted
 from fracas.files.paths import parse_assignment
 from fracas.files.text import read_bytes

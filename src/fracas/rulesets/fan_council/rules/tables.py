@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Generic, NamedTuple, TypeVar
 
 from fracas.engine import Dice, Lookup, Modifier, Table, Total, words
-from fracas.rulesets.fan_council.rules.terms import Element, Order, Outcome, Quality, Team, Token, Use
+from fracas.rulesets.fan_council.rules.terms import ORBITAL_TOKENS, Element, Order, Outcome, Quality, Team, Token, Use
 
 T = TypeVar("T")
 
@@ -155,16 +155,15 @@ COMMERCE_DISRUPTION = Chart(
 )
 COMMERCE_RAIDER_CAUGHT = Chart({2: True, 3: False, 12: True}, ("unseen", "caught").__getitem__)
 
-_BOTH_ORBITALS = (Token.ORBITAL, Token.ORBITAL_LIMITED)
 #: FC-50, FC-R23
 TOKENS_FOR = {
-    Use.DAMAGE_1D6: (Token.NUCLEAR, Token.CHEMICAL, *_BOTH_ORBITALS),
-    Use.DAMAGE_2D6: (Token.NUCLEAR, *_BOTH_ORBITALS),
+    Use.DAMAGE_1D6: (Token.NUCLEAR, Token.CHEMICAL, *ORBITAL_TOKENS),
+    Use.DAMAGE_2D6: (Token.NUCLEAR, *ORBITAL_TOKENS),
     Use.SHIP: (Token.NUCLEAR,),
     Use.STATION: (Token.NUCLEAR, Token.ORBITAL),
     Use.MEGAMEK: (Token.NUCLEAR,),
-    Use.SABOTAGE: (Token.NUCLEAR, Token.CHEMICAL, *_BOTH_ORBITALS),
-    Use.TERRORISM: (Token.NUCLEAR, Token.CHEMICAL, *_BOTH_ORBITALS),
+    Use.SABOTAGE: (Token.NUCLEAR, Token.CHEMICAL, *ORBITAL_TOKENS),
+    Use.TERRORISM: (Token.NUCLEAR, Token.CHEMICAL, *ORBITAL_TOKENS),
     Use.BIOSPHERE: (Token.NUCLEAR, Token.CHEMICAL, Token.ORBITAL),
     Use.INFECT: (Token.BIOLOGICAL,),
 }
