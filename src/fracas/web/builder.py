@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from fracas.engine import Context, Sketch, registry
-from fracas.engine.effects.binding import library_of
+from fracas.engine.effects.library import library_of
 from fracas.engine.forces import Data, ForceFormat
 from fracas.errors import Fault
 from fracas.names import folded
