@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from fracas.analysis.intervals import Estimate
 from fracas.engine import Note, Sheet
 from fracas.reports import Document, Item
 from fracas.sweeps.results import Point, Sweep, changes, spelt
@@ -56,9 +55,6 @@ class Search(Sweep):
     def _values_of(self, path: str) -> list[Any]:
         tried = super()._values_of(path)
         return [value for value in self._axes[path] if value in tried]
-
-    def _figure(self, point: Point) -> Estimate:
-        return point.estimates[self.measures[0]]
 
     def _described(self, point: Point) -> str:
         cost = f", for a cost of {self.cost_of(point):g}" if self.alone else ""

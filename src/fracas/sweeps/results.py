@@ -109,6 +109,9 @@ class Sweep(Study):
     def _method(self) -> str:
         return method_of([point.trials for point in self.points if not point.error], "a point", self.seed)
 
+    def _figure(self, point: Point) -> Estimate:
+        return point.estimates[self.measures[0]]
+
     def _values_of(self, path: str) -> list[Any]:
         return [point.values[path] for point in self.points]
 

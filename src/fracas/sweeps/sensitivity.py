@@ -6,7 +6,7 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any, Literal, Unpack, get_args, get_origin
 
-from fracas.analysis.intervals import Difference, Estimate
+from fracas.analysis.intervals import Difference
 from fracas.engine import Note, Sheet
 from fracas.engine.numbers import is_number
 from fracas.engine.schema import Model, as_written
@@ -106,11 +106,8 @@ def _other_readings(options: Model | None) -> Iterator[Mapping[str, Any]]:
 
 @dataclass(frozen=True, kw_only=True)
 class _Sensitivity(Sweep):
-    def _estimate(self, point: Point) -> Estimate:
-        return point.estimates[self.measures[0]]
-
     def _shift(self, point: Point) -> Difference:
-        return self._estimate(point) - self._estimate(self.points[0])
+        return self._figure(point) - self._figure(self.points[0])
 
     def _moving(self) -> list[Point]:
         return [point for point in self.points if abs(self._shift(point).value) > _NO_EFFECT]
@@ -123,17 +120,17 @@ class _Sensitivity(Sweep):
 
     def _charts(self) -> list[Chart]:
         shifts = {changes(point): self._shift(point).value for point in self._moving()[:_MOST_BARS]}
-        return [charts.shifts(f"Change in {self.measures[0]}", shifts, self._estimate(self.points[0]).is_chance)]
+        return [charts.shifts(f"Change in {self.measures[0]}", shifts, self._figure(self.points[0]).is_chance)]
 
     def _row(self, point: Point) -> tuple[str, ...]:
         shift = self._shift(point)
         remark = "" if shift.is_clear(among=len(self.points) - 1) else ", may be luck"
-        return changes(point), str(self._estimate(point)), f"{shift}{remark}"
+        return changes(point), str(self._figure(point)), f"{shift}{remark}"
 
     def _document(self) -> Document:
         moving = self._moving()
         items: list[Item] = [
-            Note(f"As it stands, {self.measures[0]} is {self._estimate(self.points[0])}."),
+            Note(f"As it stands, {self.measures[0]} is {self._figure(self.points[0])}."),
             *self._charts(),
         ]
         for title, is_option in ("Statistics", False), ("Disputed rulings", True):
