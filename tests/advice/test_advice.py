@@ -79,6 +79,16 @@ def test_with_no_time_the_advice_is_doctrines_and_says_so(never_exact):
     assert "no time" in advice.report()
 
 
+def test_a_long_fight_is_judged_by_the_experts_estimate_only_against_the_clock(monkeypatch):
+    monkeypatch.setattr(ranking, "_QUESTIONS_PER_SECOND", 1)
+    seat = fracas.load("taking-a-prize").seats[0]
+    asked = {"seat": seat, "goal": f"winner={seat}", "trials": 2, "seed": 1}
+    judged = fracas.advise("taking-a-prize", seconds=600, **asked)
+    assert (judged.play, judged.grounds) == ("evaluation", "cannot-tell")
+    assert judged.choices[0].estimate.value not in (0, 0.5, 1)
+    assert fracas.advise("taking-a-prize", **asked).play == "doctrine"
+
+
 def race(chances, trials, random):
     """The verdict and the intervals, for choices with these true chances. The first is the default."""
     true = {str(place): chance for place, chance in enumerate(chances)}

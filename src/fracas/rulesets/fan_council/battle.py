@@ -34,7 +34,7 @@ class FanCouncil(Battle):
         return facts.facts_of(self.op)
 
     def doctrines(self) -> Mapping[str, Doctrine]:
-        """To commit everything and fight on is already best play, in every battle that has been solved."""
+        """To commit everything and fight on is all but best play, in the battles that can be solved."""
         return {"standard": standard, "expert": standard}
 
     def facts(self) -> Mapping[str, Fact]:
