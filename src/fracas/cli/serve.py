@@ -41,6 +41,7 @@ def serve(
         logging.getLogger("fracas").setLevel(logging.INFO)
         running = server.Server(site)
         gc.freeze()  # A full collection stops every request, so it passes over what was loaded for good.
+        gc.set_threshold(20_000)  # Other commands collect seldom, which here would mean long stops.
         with suppress(KeyboardInterrupt):
             running.run([listener])
 

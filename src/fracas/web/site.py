@@ -47,7 +47,7 @@ class Site:
         #: For the odds of scenarios.
         self.analysts = workers(min(max(2, every_core()), _MOST_ANALYSTS), niceness=5)
         #: For a room's moves and pages. A move mostly waits for the disk, so there are several whatever the cores.
-        self.referees = workers(limits.busy_rooms, queue=limits.room_queue, resident=4)
+        self.referees = workers(limits.busy_rooms, queue=limits.room_queue, resident=3)
         #: For a room's odds and advice, which its moves must not wait for.
         self.advisors = workers(limits.busy_rooms, niceness=5)
         #: For sending messages, which may hang.

@@ -249,7 +249,8 @@ class _Worker:
 
 def _serve(pipe: Connection, most_bytes: int, niceness: int) -> None:
     gc.freeze()  # A collection would otherwise search all that was inherited, and so copy its memory.
-    gc.set_threshold(20_000, 20, 50)  # Open games are many objects that last, and searching them stops a move.
+    gc.collect()  # Or Python would still count all that, and put off freeing the games that have been closed.
+    gc.set_threshold(5_000, 3, 3)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the server does the stopping.
     threading.Thread(target=_end_with_the_server, daemon=True).start()
     if sys.platform != "win32":
