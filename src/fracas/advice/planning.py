@@ -21,7 +21,7 @@ _MOST_STEPS = 6
 
 
 class _Search:
-    """Monte Carlo tree search over one seat's answers. Each battle guesses anew at what the seat cannot see."""
+    """Monte Carlo tree search over one seat's answers."""
 
     def __init__(self, seed: int) -> None:
         self._random = Random(seed)

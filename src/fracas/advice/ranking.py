@@ -48,7 +48,7 @@ def scores(
         if length < _LONG_BATTLE:
             if solved := _in_time(solved_scores, outlook, answers, goal, min(work, MOST_BRANCHES), is_chance):
                 return solved
-            if outlook.bookmark.pending and outlook.seat:
+            if outlook.bookmark.pending and outlook.seat and outlook.certain:
                 with within(seconds_left() / 2):
                     plans += promising_plans(outlook, answers, goal, seed, (trials or _MOST_TRIALS) * len(answers) / 2)
             if len(plans) == len(answers) and (exact := _in_time(_exactly, outlook, answers, goal, work, is_chance)):
