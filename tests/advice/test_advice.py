@@ -81,6 +81,7 @@ def test_with_no_time_the_advice_is_doctrines_and_says_so(never_exact):
 
 def test_a_long_fight_is_judged_by_the_experts_estimate_only_against_the_clock(monkeypatch):
     monkeypatch.setattr(ranking, "_QUESTIONS_PER_SECOND", 1)
+    monkeypatch.setattr(ranking, "_LONG_BATTLE", 10)
     seat = fracas.load("taking-a-prize").seats[0]
     asked = {"seat": seat, "goal": f"winner={seat}", "trials": 2, "seed": 1}
     judged = fracas.advise("taking-a-prize", seconds=600, **asked)
