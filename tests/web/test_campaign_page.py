@@ -118,7 +118,7 @@ def test_nothing_empty_replaces_good_orders_unasked_and_an_earlier_sheet_comes_b
     decline(page, "withdraw the 1 order")
     assert ok(war["red"].get("/orders")) == [LANCERS]
 
-    write(page, {"notes": "hold the bridge", "path": "", "order": ""})
+    write(page, {"path": "", "notes": "hold the bridge", "order": ""})
     press(page, "Submit orders")
     expect(page.locator("#order-status")).to_have_attribute("data-state", "failed")
     expect(page.locator(".order .warn")).to_be_visible()

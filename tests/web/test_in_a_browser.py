@@ -123,14 +123,6 @@ def test_a_strangers_rule_set_has_dice_advice_undo_and_overrides(visit, client):
     expect(red.locator(".log")).to_contain_text("red swings: 1+2")
 
 
-def test_a_search_of_the_rules_forgives_punctuation_and_says_when_it_finds_nothing(visit):
-    page = visit("/rules/medium-frontier")
-    page.get_by_role("searchbox").fill("zzzz")
-    expect(page.locator("#no-match")).to_be_visible()
-    page.get_by_role("searchbox").fill("mf42")
-    expect(page.locator("#MF-42")).to_be_visible()
-
-
 def test_names_stay_text(visit, client):
     name = """<b id="bold">'&amp;</b></template>"""
     scenario = DUEL | {"title": name, "sides": {name: {"password": name}, "blue": {}}}

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from fracas.campaign import knowledge
 from fracas.campaign.forms import BUILD_FIELDS, FIELDS, FORMS, Target
 from fracas.campaign.orders import (
+    ATTACKS,
     KINDS,
     KINDS_BY_NAME,
     REGROUPING,
@@ -190,7 +191,8 @@ class _Chooser:
         if form.target == Target.SECOND_HEX and unit:
             yield from map(Choice, world.grid.ring(self._units[unit].hex))
         elif form.takes("hex"):
-            yield from self._hexes(unit) if form.takes("path") else self._hexes(None)
+            hexes = self._hexes(unit if form.takes("path") else None)
+            yield from sorted(hexes, key=lambda hex: kind in ATTACKS and hex.value in self._draft.territory)
 
     def _hexes(self, unit: str | None) -> list[Choice]:
         """Those nearest to the unit first or, with none, the faction's own."""
