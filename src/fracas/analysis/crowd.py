@@ -19,6 +19,8 @@ from fracas.engine.table import Call
 OTHER_CELLS_PER_ROW = 40
 # What a pass over the rows costs, in the budget's units.
 _WORK_PER_PASS, _WORK_PER_ROW = 5, 0.004
+# A row may take dozens of writes, and listing them all at once would take more memory than the crowd does.
+_ROWS_WRITTEN_AT_ONCE = 10_000
 _FEWEST_SLOTS, _SLOTS_PER_NODE, _MOST_SLOTS = 1 << 12, 16, 1 << 21
 
 
@@ -211,8 +213,10 @@ class Marcher(ABC):
         counts = forest.write_count.array.take(node)
         if not counts.any():
             return crowd
-        rows, writes = spread(forest.first_write.array.take(node), counts)
-        cells = self.layout.fitted(crowd.cells)
-        columns, numbers = forest.written_column.array.take(writes), forest.written_value.array.take(writes)
-        self.layout.write(cells, rows, columns, numbers)
+        cells, firsts = self.layout.fitted(crowd.cells), forest.first_write.array.take(node)
+        columns, numbers = forest.written_column.array, forest.written_value.array
+        for start in range(0, len(node), _ROWS_WRITTEN_AT_ONCE):
+            some = slice(start, start + _ROWS_WRITTEN_AT_ONCE)
+            rows, writes = spread(firsts[some], counts[some])
+            self.layout.write(cells, rows + start, columns.take(writes), numbers.take(writes))
         return crowd._replace(cells=cells)
