@@ -47,12 +47,6 @@ class CampaignViews(StoredCampaign):
         with self._world() as world:
             return knowledge.facts(world, seat_named(world, seat))
 
-    def units(self, faction: str) -> dict[str, str]:
-        """Those that it can give orders to, each as "ground at 0203"."""
-        with self._world() as world:
-            units = world.units_of(faction_named(world, faction))
-            return {name: f"{unit.type} at {unit.hex}" for name, unit in units.items()}
-
     def entries(self, table: Literal["hexes", "units", "factions"]) -> dict[str, dict[str, Any]]:
         """A table of the campaign file as it stands, with its defaults. It holds every secret."""
         with self._world() as world:
