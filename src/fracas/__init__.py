@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from fracas.analysis.intervals import Difference, Estimate
     from fracas.analysis.results import Odds, Outcome
     from fracas.analysis.story import Event, Story, run
-    from fracas.campaign.campaign import Campaign
     from fracas.engine.topics import Topic
+    from fracas.fan_council_campaign.campaign import Campaign
     from fracas.games.game import Game
     from fracas.games.questions import Option, Question, Stale
     from fracas.games.standing import StandingAnswer
@@ -45,7 +45,7 @@ _LAZY = {
     "analysis.intervals": ("Difference", "Estimate"),
     "analysis.results": ("Odds", "Outcome"),
     "analysis.story": ("Event", "Story", "run"),
-    "campaign.campaign": ("Campaign",),
+    "fan_council_campaign.campaign": ("Campaign",),
     "engine.topics": ("Topic",),
     "games.game": ("Game",),
     "games.questions": ("Option", "Question", "Stale"),

@@ -4,13 +4,13 @@ import copy
 from collections import Counter
 from fractions import Fraction
 
-from fracas.campaign import knowledge
-from fracas.campaign.dice import TurnDice
-from fracas.campaign.founding import found
-from fracas.campaign.records import record_of
-from fracas.campaign.rules.sequence import play
-from fracas.campaign.turn import Turn, Waiting
-from fracas.campaign.vetting import rows_of, vet
+from fracas.fan_council_campaign import knowledge
+from fracas.fan_council_campaign.dice import TurnDice
+from fracas.fan_council_campaign.founding import found
+from fracas.fan_council_campaign.records import record_of
+from fracas.fan_council_campaign.rules.sequence import play
+from fracas.fan_council_campaign.turn import Turn, Waiting
+from fracas.fan_council_campaign.vetting import rows_of, vet
 from fracas.files.documents import Document
 
 # Red holds 0303 to 0403, and blue 0503 to 0803: row 3 runs straight across. Their ICs are 4 hexes apart.

@@ -311,7 +311,8 @@ def test_a_turn_that_is_killed_leaves_nothing(campaign):
     submit(campaign, CLEAN)
     before = facts(campaign)
     script = (
-        "import os, fracas; from fracas.campaign.store import Store; Store.open_turn = lambda *_: os._exit(9); "
+        "import os, fracas; from fracas.fan_council_campaign.store import Store; "
+        "Store.open_turn = lambda *_: os._exit(9); "
         "fracas.Campaign.open('war.fracas').resolve(auto=True)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 9

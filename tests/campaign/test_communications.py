@@ -2,8 +2,8 @@
 
 import pytest
 
-from fracas.campaign.hexes import Grid, hex_code
-from fracas.campaign.network import Network, handicap, hpg_range
+from fracas.fan_council_campaign.hexes import Grid, hex_code
+from fracas.fan_council_campaign.network import Network, handicap, hpg_range
 from tests.campaign.staging import BLUE_INCOME, RED_INCOME, War, row, team, two
 
 DEAL = [{"between": ["red", "blue"], "rp": 10}]

@@ -6,11 +6,11 @@ from functools import reduce
 
 import pytest
 
-from fracas.campaign import operations
-from fracas.campaign.forms import FORMS, STANDING_ORDERS
-from fracas.campaign.orders import KINDS, RESERVES, caption
-from fracas.campaign.terms import Feature, RecipeRule
-from fracas.campaign.vetting.cells import OPTIONS
+from fracas.fan_council_campaign import operations
+from fracas.fan_council_campaign.forms import FORMS, STANDING_ORDERS
+from fracas.fan_council_campaign.orders import KINDS, RESERVES, caption
+from fracas.fan_council_campaign.terms import Feature, RecipeRule
+from fracas.fan_council_campaign.vetting.cells import OPTIONS
 from fracas.games.stream import DiceStream
 from tests.campaign.staging import War, row, team, unit
 

@@ -6,12 +6,12 @@ from collections import Counter
 
 import pytest
 
-from fracas.campaign.books import Books
-from fracas.campaign.forms import FORMS, Target
-from fracas.campaign.founding import found
-from fracas.campaign.orders import ATTACKS, KINDS, REGROUPING, RESERVES, Command, caption
-from fracas.campaign.rules import fights
-from fracas.campaign.world import World
+from fracas.fan_council_campaign.books import Books
+from fracas.fan_council_campaign.forms import FORMS, Target
+from fracas.fan_council_campaign.founding import found
+from fracas.fan_council_campaign.orders import ATTACKS, KINDS, REGROUPING, RESERVES, Command, caption
+from fracas.fan_council_campaign.rules import fights
+from fracas.fan_council_campaign.world import World
 from fracas.files.documents import parse_document
 from fracas.rulesets.fan_council.rules.state import Post
 from fracas.rulesets.fan_council.rules.terms import Order as Operation

@@ -5,11 +5,11 @@ import json
 import random
 
 from fracas import Campaign
-from fracas.campaign import knowledge
-from fracas.campaign.computer import computer_orders
-from fracas.campaign.founding import found
-from fracas.campaign.mapping import drawing
-from fracas.campaign.world import World
+from fracas.fan_council_campaign import knowledge
+from fracas.fan_council_campaign.computer import computer_orders
+from fracas.fan_council_campaign.founding import found
+from fracas.fan_council_campaign.mapping import drawing
+from fracas.fan_council_campaign.world import World
 from fracas.files.documents import parse_document
 from tests.campaign.staging import War, row, unit
 

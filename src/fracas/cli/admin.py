@@ -6,10 +6,10 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
-from fracas.campaign.campaign import Campaign
 from fracas.cli.output import print_json, warn
 from fracas.engine import counted
 from fracas.errors import BadInput, unknown
+from fracas.fan_council_campaign.campaign import Campaign
 from fracas.games.game import Game
 from fracas.reports.document import printable
 from fracas.web import backups

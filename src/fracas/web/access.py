@@ -12,7 +12,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
-from fracas.campaign.campaign import Campaign
+from fracas.fan_council_campaign.campaign import Campaign
 from fracas.games.game import Game
 from fracas.web import snapshots
 from fracas.web.guard import address_of, came_through_a_proxy

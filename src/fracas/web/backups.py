@@ -11,8 +11,8 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from fracas.campaign.campaign import Campaign
 from fracas.errors import BadInput, Fault
+from fracas.fan_council_campaign.campaign import Campaign
 from fracas.files.writing import check_replaceable, drafted, write_file
 from fracas.games.database import MAX_FILE_BYTES
 from fracas.web.folder import CHANNELS_FILE, KEY_FILE, LINKS_FILE, Damaged, Folder, locked, move

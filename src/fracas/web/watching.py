@@ -14,8 +14,8 @@ from urllib.parse import urlencode
 
 from starlette.exceptions import HTTPException
 
-from fracas.campaign.campaign import Campaign
 from fracas.errors import BadInput
+from fracas.fan_council_campaign.campaign import Campaign
 from fracas.reports.document import printable
 from fracas.web import channels
 from fracas.web.jobs import rooms

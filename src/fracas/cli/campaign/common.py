@@ -5,8 +5,8 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
-from fracas.campaign.campaign import Campaign
 from fracas.cli.app import STARTED
+from fracas.fan_council_campaign.campaign import Campaign
 from fracas.games.questions import Stale
 
 app = App(name="campaign", help="Run a Fan Council campaign.\n\nExample: `fracas campaign example rim`")

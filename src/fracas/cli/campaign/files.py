@@ -5,13 +5,13 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from fracas.campaign.campaign import Campaign
 from fracas.cli.campaign.common import (
     CampaignFile,
     app,
 )
 from fracas.cli.output import complain, say, warn
 from fracas.engine import counted, words
+from fracas.fan_council_campaign.campaign import Campaign
 from fracas.files.text import MAX_FILE_BYTES
 from fracas.files.writing import write_folder
 

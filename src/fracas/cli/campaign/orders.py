@@ -4,7 +4,6 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from fracas.campaign.campaign import Campaign, EmptySheet
 from fracas.cli.arguments import AsJson, Force, ReportFormat
 from fracas.cli.campaign.common import (
     CampaignFile,
@@ -17,6 +16,7 @@ from fracas.cli.campaign.common import (
 from fracas.cli.output import print_document, print_json, say, show, warn
 from fracas.engine import Note, Sheet, counted
 from fracas.errors import BadInput, Fault
+from fracas.fan_council_campaign.campaign import Campaign, EmptySheet
 from fracas.files.writing import write_file
 from fracas.reports import Document, Item
 

@@ -4,7 +4,6 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from fracas.campaign.campaign import Campaign
 from fracas.cli.arguments import AsJson, Force, ReportFormat
 from fracas.cli.campaign.common import (
     CampaignFile,
@@ -14,6 +13,7 @@ from fracas.cli.campaign.common import (
     seat_of,
 )
 from fracas.cli.output import print_json, say, show
+from fracas.fan_council_campaign.campaign import Campaign
 from fracas.files.writing import write_picture
 
 

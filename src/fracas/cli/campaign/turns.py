@@ -6,7 +6,6 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from fracas.campaign.campaign import Campaign
 from fracas.cli.arguments import AsJson, Seed
 from fracas.cli.campaign.common import (
     CampaignFile,
@@ -18,6 +17,7 @@ from fracas.cli.campaign.common import (
 )
 from fracas.cli.output import print_document, print_json, say, warn
 from fracas.engine import Note, Sheet, counted
+from fracas.fan_council_campaign.campaign import Campaign
 from fracas.files.paths import parse_assignment
 from fracas.files.text import read_bytes
 from fracas.games.questions import Question, Stale

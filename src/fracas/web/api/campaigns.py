@@ -8,8 +8,8 @@ from fastapi import APIRouter, Query, Response
 from pydantic import AwareDatetime, BaseModel, Field
 from starlette.exceptions import HTTPException
 
-from fracas.campaign.campaign import Campaign
 from fracas.errors import BadInput
+from fracas.fan_council_campaign.campaign import Campaign
 from fracas.reports import Format
 from fracas.web.access import AsHost, AtCampaign, Commanding, Guest, RunningCampaign
 from fracas.web.api.bodies import MAX_FILES, After, Body, Content, FileBody, Public, Short, report_of

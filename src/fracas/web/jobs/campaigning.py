@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-from fracas.campaign.campaign import Campaign
-from fracas.campaign.paper import Paper
-from fracas.campaign.receipts import EmptySheet
 from fracas.errors import BadInput, Fault, unknown
+from fracas.fan_council_campaign.campaign import Campaign
+from fracas.fan_council_campaign.paper import Paper
+from fracas.fan_council_campaign.receipts import EmptySheet
 from fracas.games.questions import Stale
 
 BUNDLED = "campaign.toml"

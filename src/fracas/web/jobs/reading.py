@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from fracas.analysis.measures import sides_of
 from fracas.engine import Block, Context, Drawing, as_written
+from fracas.engine.stakes import sides_of
 from fracas.errors import BadInput, Fault
 from fracas.files.documents import Document, parse_document
 from fracas.games.game import Game

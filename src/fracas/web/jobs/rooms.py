@@ -5,8 +5,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from fracas.campaign.campaign import Campaign
-from fracas.campaign.migration import FORMAT
+from fracas.fan_council_campaign.campaign import Campaign
+from fracas.fan_council_campaign.migration import FORMAT
 from fracas.games.database import Database
 from fracas.games.game import Game
 from fracas.games.store import GAME

@@ -5,9 +5,9 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from fracas.campaign.campaign import Campaign
-from fracas.campaign.choices import columns_by_order
 from fracas.engine import Drawing
+from fracas.fan_council_campaign.campaign import Campaign
+from fracas.fan_council_campaign.choices import columns_by_order
 from fracas.web.access import AtCampaign, Commanding, RunningCampaign
 from fracas.web.api.bodies import Body, Short
 from fracas.web.api.campaigns import faction_of

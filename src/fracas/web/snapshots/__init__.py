@@ -1,6 +1,6 @@
 """A room as one guest sees it now. The API and the pages are both built from these, and from nothing else."""
 
-from fracas.campaign.campaign import Campaign
+from fracas.fan_council_campaign.campaign import Campaign
 from fracas.games.game import Game
 from fracas.games.questions import Stale
 from fracas.web.links import Chair

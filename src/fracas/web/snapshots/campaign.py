@@ -5,7 +5,7 @@ from datetime import datetime
 
 from pydantic import BaseModel, Field
 
-from fracas.campaign.campaign import Campaign
+from fracas.fan_council_campaign.campaign import Campaign
 from fracas.games.questions import Question
 from fracas.reports import Item
 from fracas.reports.formats import document_of

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from pydantic import BaseModel, Field
 
-from fracas.campaign.campaign import Campaign
 from fracas.engine import words
+from fracas.fan_council_campaign.campaign import Campaign
 from fracas.games.game import Game
 from fracas.games.questions import named
 from fracas.web.jobs.playing import awaits_advisor
