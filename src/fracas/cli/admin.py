@@ -27,7 +27,10 @@ app = App(name="admin", help="Look after a server's games and campaigns.\n\nExam
 
 @app.command(name="list")
 def list_rooms(*, data: Data = DATA, json: Annotated[bool, Parameter(help="Print JSON.")] = False) -> None:
-    """List the games and campaigns, the last changed first."""
+    """List the games and campaigns, the last changed first.
+
+    Example: `fracas admin list --data fracas-data`
+    """
     folder = Folder.existing(data)
     rows = [_described(folder, room, place) for room in folder.rooms() if (place := folder.place_of(room))]
     rows.sort(key=lambda row: row["changed"], reverse=True)
@@ -51,7 +54,10 @@ def _described(folder: Folder, room: Room, place: Place) -> dict[str, str]:
 
 @app.command
 def link(id: Id, /, *, data: Data = DATA) -> None:
-    """Make a new link for the game master, to put after the server's address. The old one stops working."""
+    """Make a new link for the game master, to put after the server's address. The old one stops working.
+
+    Example: `fracas admin link ID`
+    """
     room = _room(folder := Folder.existing(data), id)
     (token,) = folder.links.issue(room, [Chair("gm")]).values()
     print(f"/{room.kind}/{room.id}#{token}")
@@ -59,14 +65,20 @@ def link(id: Id, /, *, data: Data = DATA) -> None:
 
 @app.command
 def archive(id: Id, /, *, data: Data = DATA) -> None:
-    """Close a game or a campaign, and keep it for good."""
+    """Close a game or a campaign, and keep it for good.
+
+    Example: `fracas admin archive ID`
+    """
     room = _move(Folder.existing(data), id, "archived")
     print(f"{room.id} is archived. `fracas admin reopen` brings it back.")
 
 
 @app.command
 def delete(id: Id, /, *, data: Data = DATA) -> None:
-    """Delete a game or a campaign. For a week you can bring it back, but its game master cannot."""
+    """Delete a game or a campaign. For a week you can bring it back, but its game master cannot.
+
+    Example: `fracas admin delete ID`
+    """
     room = _move(folder := Folder.existing(data), id, "deleted")
     folder.links.revoke(room, Chair("gm"))
     print(f"{room.id} is deleted. For {Limits.days_in_the_bin} days, `fracas admin reopen` brings it back.")
@@ -74,7 +86,10 @@ def delete(id: Id, /, *, data: Data = DATA) -> None:
 
 @app.command
 def reopen(id: Id, /, *, data: Data = DATA) -> None:
-    """Bring back what was archived or deleted, with its links."""
+    """Bring back what was archived or deleted, with its links.
+
+    Example: `fracas admin reopen ID`
+    """
     room = _room(folder := Folder.existing(data), id)
     if (place := folder.place_of(room)) and place != "open":
         warn(*backups.lift_past_deadline(room, folder.path(room, place)))
@@ -85,7 +100,10 @@ def reopen(id: Id, /, *, data: Data = DATA) -> None:
 
 @app.command
 def key(*, data: Data = DATA) -> None:
-    """Print the key that starts games on a server with --public-url."""
+    """Print the key that starts games on a server with --public-url.
+
+    Example: `fracas admin key`
+    """
     print(Folder.existing(data).key())
 
 
