@@ -170,10 +170,14 @@ def test_a_campaign_turn_is_ordered_resolved_and_reported(visit, client):
 
     gm.get_by_role("button", name="Resolve turn 1").click()
     agree(gm, "No orders have come")
-    while gm.locator(".question, [data-do=resolve]:has-text('Finish')").first.get_attribute("data-question"):
-        number = gm.locator(".question").first.get_attribute("data-question")
+    # The dice decide whether the turn stops for any question.
+    next_step = gm.locator(
+        ".question, [data-do=resolve]:has-text('Finish'), [data-do=resolve]:has-text('turn 2')"
+    ).first
+    while number := next_step.get_attribute("data-question"):
         click_on(gm.locator(f'[data-question="{number}"]'), ".usual")
-    gm.get_by_role("button", name="Finish turn 1").click()
+    if "Finish" in next_step.inner_text():
+        next_step.click()
     expect(ardent.locator("#report")).to_contain_text("For ardent only")
     ardent.get_by_role("button", name="Copy as BBCode").first.click()
     with fracas.Campaign.open(client.site.folder / f"{urlsplit(gm.url).path[1:]}.fracas") as campaign:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from fracas.advice.tree import Node, Tree
 from fracas.analysis.budget import NEGLIGIBLE
 from fracas.engine import Position
+from fracas.engine.deadline import check_deadline
 from fracas.engine.state import Snapshot
 
 #: Numbers about an ending, or their means from a position on. The side wants the first high, and the rest want it low.
@@ -18,6 +19,8 @@ Figures = Sequence[float]
 Strategy = tuple[str, ...]
 
 _ROUNDING = 1e-11
+#: Only a path this long is taken for an endless loop. Any one path of a battle with many dice is unlikely.
+_LONG_PATH = 100
 
 
 class Play(NamedTuple):
@@ -42,12 +45,21 @@ class Solver:
         self._bounds: dict[tuple[Node, int], Figures] = {}
         #: Among these answers, the one that was last best. Trying it first prunes more.
         self._refutations: dict[Sequence[str], int] = {}
+        self._depth = 0
 
     def figures(self, node: Node, reach: float = 1, low: float = -math.inf, high: float = math.inf) -> Figures:
         """They are exact if the first is between `low` and `high`. Otherwise it is only known to be as far outside."""
         if (known := self._exact.get(node)) and known[-1] * reach < _ROUNDING:
             return known
-        if not node.place or reach < NEGLIGIBLE:
+        check_deadline()
+        self._depth += 1
+        try:
+            return self._work_out(node, reach, low, high)
+        finally:
+            self._depth -= 1
+
+    def _work_out(self, node: Node, reach: float, low: float, high: float) -> Figures:
+        if not node.place or (reach < NEGLIGIBLE and self._depth > _LONG_PATH):
             found: Figures = [*self._read(Snapshot(node.values)), bool(node.place)]
         elif node.chances:
             rows = [self.figures(after, reach * chance) for chance, after in self._onward(node)]
