@@ -168,16 +168,20 @@ def test_a_campaign_turn_is_ordered_resolved_and_reported(visit, client):
     ardent.get_by_role("button", name="Submit orders").click()
     expect(row.locator(".good")).to_contain_text(hex)
 
+    gm.reload()  # A page that has not yet seen the last sheet would be refused.
     gm.get_by_role("button", name="Resolve turn 1").click()
     agree(gm, "No orders have come")
-    # The dice decide whether the turn stops for any question.
-    next_step = gm.locator(
-        ".question, [data-do=resolve]:has-text('Finish'), [data-do=resolve]:has-text('turn 2')"
-    ).first
-    while number := next_step.get_attribute("data-question"):
+    # The dice decide whether the turn stops, and for whom.
+    the_rest, finish = (gm.get_by_role("button", name=name) for name in ("answer the rest", "Finish turn 1"))
+    expect(the_rest.or_(gm.get_by_role("button", name="Resolve turn 2"))).to_be_visible()
+    while gm.locator(".question").count():
+        number = gm.locator(".question").first.get_attribute("data-question")
         click_on(gm.locator(f'[data-question="{number}"]'), ".usual")
-    if "Finish" in next_step.inner_text():
-        next_step.click()
+    if finish.count():
+        finish.click()
+    elif the_rest.count():
+        the_rest.click()
+        agree(gm, "The computer answers for")
     expect(ardent.locator("#report")).to_contain_text("For ardent only")
     ardent.get_by_role("button", name="Copy as BBCode").first.click()
     with fracas.Campaign.open(client.site.folder / f"{urlsplit(gm.url).path[1:]}.fracas") as campaign:
