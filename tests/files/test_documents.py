@@ -8,6 +8,7 @@ from fracas.errors import BadInput
 from fracas.files.documents import parse_document
 from fracas.files.faces import parse_faces
 from fracas.files.paths import assign, parse_assignment, parse_path
+from fracas.files.text import decode
 
 TOML = """title = "Café"
 
@@ -25,11 +26,24 @@ round = 1
 """
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [("", "utf-8"), ("", "cp1252"), *(("\ufeff", each) for each in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le"))],
+)
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-def test_a_document_is_the_same_however_it_was_saved(encoding, newline):
-    saved = TOML.replace("\n", newline).encode(encoding)
+def test_a_document_is_the_same_however_it_was_saved(mark, encoding, newline):
+    saved = (mark + TOML).replace("\n", newline).encode(encoding)
     assert parse_document(saved, "f").data == parse_document(TOML.encode(), "f").data
+
+
+@pytest.mark.parametrize(
+    "name", ["€5", "Zoë", "“Bull” O\u2019Neil", "½", "ÑÑÑ", "— …", "Œuvre ™", "Nguyễn ✓", "北京", "🚀"]
+)
+@pytest.mark.parametrize("layout", ["{}", '[ships."{}"]\n', "name;fp\n{};3\n", "# coding: latin-1\n# {}"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_very_short_file_is_not_garbled(name, layout, encoding):
+    text = layout.format(name.encode(encoding, "replace").decode(encoding))
+    assert decode(text.encode(encoding), "f") == text
 
 
 @pytest.mark.parametrize(
@@ -69,6 +83,7 @@ def test_json_fields_know_their_lines():
         ("a = " + "9" * 10_000, "cannot be read"),
         ("#" * 2_000_001, "limit of 2 MB"),
         ("\0\0\0\1", "is not text"),
+        ("a\0=\x001\0", "UTF-16 with a byte-order mark"),
     ],
     ids=lambda value: value[:20],
 )

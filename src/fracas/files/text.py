@@ -4,15 +4,14 @@ import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
-import chardet
+import charset_normalizer
 
 from fracas.errors import BadInput, Fault
 
 MAX_FILE_BYTES = 20_000_000
 
 _SQLITE = b"SQLite format 3\0"
-#: Left to choose among all encodings, a detector guesses wrong on files as short as ours.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _NOT_TEXT = {b"%PDF-": "a PDF", b"{\\rtf": "rich text"}
 
 
@@ -48,12 +47,15 @@ def decode(content: bytes, file: str) -> str:
     for start, kind in _NOT_TEXT.items():
         if content.startswith(start):
             raise BadInput(Fault(f"is {kind}; give it as plain text, or a sheet as CSV, XLSX or ODS", file=file))
-    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1)
-    with suppress(UnicodeDecodeError):
-        if found["encoding"] and "\0" not in (text := content.decode(found["encoding"])):
-            text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
-            return unicodedata.normalize("NFC", text.lstrip("\ufeff"))
-    raise BadInput(Fault("is not text in UTF-8, UTF-16 or Windows-1252", file=file))
+    # Judged by how its words look, a short file is often misread. With no sample to judge, the first encoding that
+    # fits every byte wins: that of the byte-order mark, then UTF-8.
+    found = charset_normalizer.from_bytes(
+        content, cp_isolation=_ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False
+    ).best()
+    if found is None or "\0" in (text := str(found)):
+        raise BadInput(Fault("is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark", file=file))
+    text = text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    return unicodedata.normalize("NFC", text.lstrip("\ufeff"))
 
 
 def squashed(text: str) -> str:
