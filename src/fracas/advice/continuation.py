@@ -35,7 +35,8 @@ class _StateAt(State):
     is_midway = True
 
     def __init__(self, state: State, moment: Moment) -> None:
-        self.parts, self.read_by_rules, self._moment = state.parts, state.read_by_rules, moment
+        self.parts, self.read_by_rules, self.memos = state.parts, state.read_by_rules, state.memos
+        self._moment = moment
 
     def start(self) -> Snapshot:
         return self._moment.snapshot

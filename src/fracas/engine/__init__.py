@@ -9,6 +9,7 @@ from fracas.engine.effects.fields import HasStatuses, HasTraits
 from fracas.engine.events import EVERYONE, Audience, only, retold_to
 from fracas.engine.forces import ForceFormat, Placing, Recovery
 from fracas.engine.help import about, common
+from fracas.engine.memos import remembered
 from fracas.engine.narration import Narrator, Teller, narration, narration_around
 from fracas.engine.ruleset import Battle, Fact, Headline, OddsOf, RuleSet, Value, fact_of
 from fracas.engine.scenario import Context, ScenarioModel
@@ -122,6 +123,7 @@ __all__ = [
     "only",
     "ordered",
     "query",
+    "remembered",
     "retold_to",
     "rule",
     "short_for",

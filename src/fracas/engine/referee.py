@@ -28,10 +28,11 @@ class SingleBoard(Board):
     def __init__(self, battle: Battle, start: Snapshot | None = None) -> None:
         self.players = battle
         self.values: list[Any] = list((start or battle.state.start()).values)
+        # A board that watches its reads must see them all, so nothing is remembered for it.
+        self.memos = battle.state.memos if type(self).__getitem__ is SingleBoard.__getitem__ else None
 
     def __getitem__(self, part: Part[T], /) -> T:
-        value: T = self.values[part.index]
-        return value
+        return self.values[part.index]  # type: ignore[no-any-return]
 
     def __setitem__(self, part: Part[T], value: T, /) -> None:
         self.values[part.index] = value

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar, cast
 
+from fracas.engine.memos import Memos
+
 T = TypeVar("T")
 
 
@@ -37,6 +39,7 @@ class State:
         self.parts: list[Part[Any]] = []
         #: The tallies that effects' conditions read, which odds always keep.
         self.read_by_rules: set[Tally[Any]] = set()
+        self.memos = Memos()
 
     def part(self, name: str, initial: T) -> Part[T]:
         self.parts.append(part := Part(name, initial, len(self.parts)))
