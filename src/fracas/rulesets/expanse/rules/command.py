@@ -4,7 +4,7 @@ from fracas.engine import NO_ORDER, Board, Modifier, Narrator, NoOrder, Position
 from fracas.engine.dice import Faces
 from fracas.rulesets.expanse.rules.asks import ShipAsk
 from fracas.rulesets.expanse.rules.crew import attempt, skill
-from fracas.rulesets.expanse.rules.rolls import THREE_DICE, Test
+from fracas.rulesets.expanse.rules.rolls import THREE_DICE, Test, drama_die
 from fracas.rulesets.expanse.rules.standing import ANYBODY, known_ships
 from fracas.rulesets.expanse.rules.state import Ship, Ships
 from fracas.rulesets.expanse.rules.stunts import BuyStunt, spend_sp
@@ -59,7 +59,7 @@ def _tell_of_facing(t: Narrator, ship: Ship, target: Ship | None) -> None:
 
 def stunt_points(faces: Faces, margin: int) -> int:
     """EX-3: 1 for a success, plus the Drama Die if any two dice match."""
-    return 0 if margin < 0 else 1 + faces[2] * (len(set(faces)) < len(faces))
+    return 0 if margin < 0 else 1 + drama_die(faces, margin) * (len(set(faces)) < len(faces))
 
 
 @step("EX-3", "EX-9")

@@ -1,11 +1,12 @@
 """Spending Fortune to turn a die, with `fortune_on_dice` (EX-R1)."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 from fracas.engine import NO_ORDER, NoOrder, Position, Table
 from fracas.rulesets.expanse.rules.asks import ShipAsk
-from fracas.rulesets.expanse.rules.rolls import DRAMA_DIE, UnreadTest
+from fracas.rulesets.expanse.rules.rolls import UnreadTest, drama_place
 from fracas.rulesets.expanse.rules.state import Person, Ship
 
 #: The Fortune that it is worth to pass most tests.
@@ -24,7 +25,9 @@ class TurnedDie(NamedTuple):
         return UnreadTest(faces, throw.margin + self.face - throw.faces[self.die])
 
 
-_TURNS = sorted(TurnedDie(face * (1 + (die == DRAMA_DIE)), die, face) for die in range(3) for face in range(2, 7))
+@cache
+def _turns(dice: int, drama: int) -> list[TurnedDie]:
+    return sorted(TurnedDie(face * (1 + (die == drama)), die, face) for die in range(dice) for face in range(2, 7))
 
 
 class SpendFortune(ShipAsk[TurnedDie | None]):
@@ -68,7 +71,8 @@ def turn_a_die(
     """Offer each turn that would make the throw enough. Gives the throw as it then stands, and the Fortune left."""
     if is_enough(throw):
         return throw, fortune
-    turns = [turn for turn in _TURNS if turn.cost <= fortune and is_enough(turn.made_on(throw))]
+    possible = _turns(len(throw.faces), drama_place(throw.faces))
+    turns = [turn for turn in possible if turn.cost <= fortune and is_enough(turn.made_on(throw))]
     if not (turn := t.ask(SpendFortune(ship, person, turns, fortune, stake))):
         return throw, fortune
     template = "{who} spends {cost} Fortune to turn the {was} into a {face}, which is enough"

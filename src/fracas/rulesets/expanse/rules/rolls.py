@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import product
 from math import prod
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from fracas.engine import Dice, Modifier, Roll, Table, Total, itemised, shortcut
 from fracas.engine.dice import Faces, as_total, chances, sums
@@ -17,9 +17,13 @@ T = TypeVar("T")
 U = TypeVar("U")
 
 THREE_DICE = Dice(3)
-DRAMA_DIE = 2
 #: Reads the faces of a test, given by how much its total beat the TN.
 Reader = Callable[[Faces, int], T]
+
+
+def drama_place(faces: Faces) -> int:
+    """EX-R1: the third die, or the last where an effect leaves fewer."""
+    return min(2, len(faces) - 1)
 
 
 def total_of(modifiers: Modifiers) -> int:
@@ -31,8 +35,8 @@ def success(faces: Faces, margin: int) -> bool:
 
 
 def drama_die(faces: Faces, margin: int) -> int:
-    """The third die of a success, and 0 for a failure."""
-    return faces[2] if margin >= 0 else 0
+    """The Drama Die of a success, and 0 for a failure."""
+    return faces[drama_place(faces)] if margin >= 0 else 0
 
 
 def by_how_much(faces: Faces, margin: int) -> int:
@@ -51,7 +55,7 @@ def as_rolled(faces: Faces, margin: int) -> UnreadTest:
 
 
 def margin_and_drama(faces: Faces, margin: int) -> tuple[int, int]:
-    return margin, faces[2]
+    return margin, faces[drama_place(faces)]
 
 
 @lru_cache(maxsize=1024)
@@ -67,7 +71,6 @@ class Test(Roll[T]):
     modifiers: Modifiers
     tn: int | None = None
     tn_modifiers: Modifiers = ()
-    fewest_dice: ClassVar[int] = 3
 
     @property
     def needs(self) -> int:
@@ -93,7 +96,7 @@ class Test(Roll[T]):
     def show(self, faces: Faces) -> str:
         total = sum(faces) + total_of(self.modifiers)
         # Where the faces do not matter, a person may have typed their total alone.
-        dice = "+".join(f"[{face}]" if place == DRAMA_DIE else str(face) for place, face in enumerate(faces))
+        dice = "+".join(f"[{face}]" if place == drama_place(faces) else str(face) for place, face in enumerate(faces))
         rolled = f"{dice}{itemised(self.modifiers)} = {total}"
         return rolled if self.tn is None else f"{rolled} {self.verdict(total)}"
 
