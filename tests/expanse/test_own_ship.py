@@ -56,7 +56,7 @@ def test_the_faulty_ships_odds():
 @pytest.mark.parametrize("dice", [1, 2, 4])
 def test_a_house_rule_changes_how_many_dice_a_test_has(dice):  # EX-R1
     rules = [{"roll": roll, "dice": dice - 3} for roll in ("EX-3", "EX-21", "EX-34")]
-    duel = scenario(red=ship(piloting=5, sensors=0), blue=ship(weapons=RAIL_GUN, sensors=0), house_rules=rules)
+    duel = scenario(red=ship(piloting=5, sensors=0), blue=ship(weapons=RAIL_GUN, sensors=0)) | {"house_rules": rules}
     evades = (dice @ icepool.d6 + 5 >= 10).probability(True)
     assert chance_of(duel, "ships.red.hits_taken", 0) == pytest.approx(float(evades))
 
