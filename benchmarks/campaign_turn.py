@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 
 from fracas import Campaign
-from fracas.fan_council_campaign.hexes import code
+from fracas.fan_council_campaign.world.hexes import code
 
 #: Each faction holds a block of hexes, and the blocks stand in rows.
 COLUMNS, ROWS, BLOCKS_ACROSS = 6, 10, 5

@@ -4,13 +4,14 @@ import copy
 from collections import Counter
 from fractions import Fraction
 
-from fracas.fan_council_campaign import knowledge
-from fracas.fan_council_campaign.dice import TurnDice
-from fracas.fan_council_campaign.founding import found
-from fracas.fan_council_campaign.records import record_of
+from fracas.fan_council_campaign.orders.review import review_sheet
+from fracas.fan_council_campaign.orders.sheets import rows_of
+from fracas.fan_council_campaign.rules.dice import TurnDice
 from fracas.fan_council_campaign.rules.sequence import play
-from fracas.fan_council_campaign.turn import Turn, Waiting
-from fracas.fan_council_campaign.vetting import rows_of, vet
+from fracas.fan_council_campaign.rules.turn import Turn, Waiting
+from fracas.fan_council_campaign.storage.records import record_of
+from fracas.fan_council_campaign.world import knowledge
+from fracas.fan_council_campaign.world.loading import load_world
 from fracas.files.documents import Document
 
 # Red holds 0303 to 0403, and blue 0503 to 0803: row 3 runs straight across. Their ICs are 4 hexes apart.
@@ -99,10 +100,10 @@ class War:
     secret = "a secret"
 
     def __init__(self, **changes):
-        self.world = found(Document("", "", merged(BORDER, changes)), None)
+        self.world = load_world(Document("", "", merged(BORDER, changes)), None)
 
     def review(self, faction, *rows):
-        return vet(self.world, faction, rows_of(rows, "")[0])
+        return review_sheet(self.world, faction, rows_of(rows, "")[0])
 
     def refusals(self, faction, *rows):
         return [(fault.line, fault.rule) for fault in self.review(faction, *rows).faults]

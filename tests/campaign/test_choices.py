@@ -3,7 +3,7 @@
 import pytest
 
 from fracas import Campaign
-from fracas.fan_council_campaign.choices import columns_by_order
+from fracas.fan_council_campaign.orders.choices import columns_by_order
 from fracas.files.text import squashed
 
 WAR = {

@@ -2,8 +2,8 @@
 
 import pytest
 
-from fracas.fan_council_campaign.hexes import Grid, hex_code
-from fracas.fan_council_campaign.network import Network, handicap, hpg_range
+from fracas.fan_council_campaign.world.hexes import HexGrid, hex_code
+from fracas.fan_council_campaign.world.routes import Network, handicap, hpg_range
 from tests.campaign.staging import BLUE_INCOME, RED_INCOME, War, row, team, two
 
 DEAL = [{"between": ["red", "blue"], "rp": 10}]
@@ -15,8 +15,8 @@ def nation(name, ic):
 
 def test_even_columns_sit_lower_unless_the_option_says_odd():
     """FC-R101."""
-    assert set(Grid().ring("0203")) == {"0202", "0204", "0103", "0104", "0303", "0304"}
-    assert set(Grid().ring("0303")) == {"0302", "0304", "0202", "0203", "0402", "0403"}
+    assert set(HexGrid().ring("0203")) == {"0202", "0204", "0103", "0104", "0303", "0304"}
+    assert set(HexGrid().ring("0303")) == {"0302", "0304", "0202", "0203", "0402", "0403"}
     assert set(War(options={"low_columns": "odd"}).world.grid.ring("0203")) == {
         "0202",
         "0204",
@@ -28,7 +28,7 @@ def test_even_columns_sit_lower_unless_the_option_says_odd():
     assert [hex_code(text) for text in ("102", 102, "0102", "102.0", "100007")] == ["0102"] * 4 + ["100007"]
 
 
-@pytest.mark.parametrize("grid", [Grid(), Grid(odd_columns_low=True)])
+@pytest.mark.parametrize("grid", [HexGrid(), HexGrid(odd_columns_low=True)])
 def test_distance_agrees_with_counting_steps(grid):
     reached, edge = {"0909"}, {"0909"}
     for steps in range(1, 7):
@@ -39,7 +39,7 @@ def test_distance_agrees_with_counting_steps(grid):
 
 
 def test_a_map_may_count_from_zero():
-    assert (Grid().route("0001", "0003"), Grid().route("0101", "0301")) == (("0002", "0003"), ("0201", "0301"))
+    assert (HexGrid().route("0001", "0003"), HexGrid().route("0101", "0301")) == (("0002", "0003"), ("0201", "0301"))
 
 
 def test_the_provider_earns_by_the_class_of_each_hpg():
@@ -149,7 +149,7 @@ def test_interdiction_hampers_spies_unless_waived():
 
 def test_an_overload_strikes_each_hpg_within_two_hexes():
     """FC-106, FC-R106: the six neighbours, in order, roll 4, 8, 9, 10, 11 and 12."""
-    neighbours = sorted(Grid().ring("0909"))
+    neighbours = sorted(HexGrid().ring("0909"))
     hexes = {name: {"owner": "blue", "world": "control"} for name in ("0909", "0912", *neighbours)}
     hexes[neighbours[5]]["elements"] = ["ic"]
     war = War(hexes=hexes, units={"Imps": team("red", "0909")})

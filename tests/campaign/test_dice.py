@@ -51,7 +51,7 @@ def played(tmp_path_factory):
     """The bundled campaign after two turns, and the commitments that each seat could read before the first."""
     files = Campaign.example_files()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("fracas.fan_council_campaign.store.new_secret", map(sha, map(str, count())).__next__)
+        patch.setattr("fracas.fan_council_campaign.storage.store.new_secret", map(sha, map(str, count())).__next__)
         war = Campaign.create(files["campaign.toml"], tmp_path_factory.mktemp("dice") / "rim.fracas", files=files)
         promised = {}
         for seat in (None, "public", *war.factions):

@@ -6,11 +6,11 @@ from functools import reduce
 
 import pytest
 
-from fracas.fan_council_campaign import operations
-from fracas.fan_council_campaign.forms import FORMS, STANDING_ORDERS
-from fracas.fan_council_campaign.orders import KINDS, RESERVES, caption
-from fracas.fan_council_campaign.terms import Feature, RecipeRule
-from fracas.fan_council_campaign.vetting.cells import OPTIONS
+from fracas.fan_council_campaign.orders.cells import OPTIONS
+from fracas.fan_council_campaign.orders.forms import FORMS, STANDING_ORDERS
+from fracas.fan_council_campaign.orders.order import KINDS, RESERVES, caption
+from fracas.fan_council_campaign.rules import operations
+from fracas.fan_council_campaign.world.terms import Feature, RecipeRule
 from fracas.games.stream import DiceStream
 from tests.campaign.staging import War, row, team, unit
 

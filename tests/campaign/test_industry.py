@@ -2,7 +2,7 @@
 
 import pytest
 
-from fracas.fan_council_campaign.affairs import affairs
+from fracas.fan_council_campaign.views.situation import affairs
 from tests.campaign.staging import BLUE_INCOME, RED_INCOME, War, row, team, two, unit
 
 FLEET = {"Fleet": unit("red", "0403", 10, "warship")}

@@ -6,12 +6,12 @@ from collections import Counter
 
 import pytest
 
-from fracas.fan_council_campaign.books import Books
-from fracas.fan_council_campaign.forms import FORMS, Target
-from fracas.fan_council_campaign.founding import found
-from fracas.fan_council_campaign.orders import ATTACKS, KINDS, REGROUPING, RESERVES, Command, caption
-from fracas.fan_council_campaign.rules import fights
-from fracas.fan_council_campaign.world import World
+from fracas.fan_council_campaign.orders.forms import FORMS, Target
+from fracas.fan_council_campaign.orders.order import ATTACKS, KINDS, REGROUPING, RESERVES, Command, caption
+from fracas.fan_council_campaign.rules.war import fights
+from fracas.fan_council_campaign.world.ledger import Books
+from fracas.fan_council_campaign.world.loading import load_world
+from fracas.fan_council_campaign.world.state import World
 from fracas.files.documents import parse_document
 from fracas.rulesets.fan_council.rules.state import Post
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
@@ -179,7 +179,7 @@ def play_at_random(seed, watch):
     for _ in range(TURNS):
         play_and_audit(war, {faction: random_sheet(war, faction, chance) for faction in FACTIONS}, watch)
     text = json.dumps(war.world.data())
-    assert found(parse_document(text.encode(), ""), None).data() == World.model_validate_json(text).data()
+    assert load_world(parse_document(text.encode(), ""), None).data() == World.model_validate_json(text).data()
 
 
 def test_random_legal_orders_keep_the_books_the_blockades_and_the_six_rounds(watch):

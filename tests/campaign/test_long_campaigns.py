@@ -5,11 +5,11 @@ import json
 import random
 
 from fracas import Campaign
-from fracas.fan_council_campaign import knowledge
-from fracas.fan_council_campaign.computer import computer_orders
-from fracas.fan_council_campaign.founding import found
-from fracas.fan_council_campaign.mapping import drawing
-from fracas.fan_council_campaign.world import World
+from fracas.fan_council_campaign.orders.computer import computer_orders
+from fracas.fan_council_campaign.views.hex_map import drawing
+from fracas.fan_council_campaign.world import knowledge
+from fracas.fan_council_campaign.world.loading import load_world
+from fracas.fan_council_campaign.world.state import World
 from fracas.files.documents import parse_document
 from tests.campaign.staging import War, row, unit
 
@@ -22,14 +22,16 @@ def bundled(path):
 
 def bundled_war():
     war = War()
-    war.world = found(parse_document(FILES["campaign.toml"], ""), FILES.__getitem__)
+    war.world = load_world(parse_document(FILES["campaign.toml"], ""), FILES.__getitem__)
     return war
 
 
 def assert_can_be_stored(world):
     text = json.dumps(world.data())
     assert (
-        found(parse_document(text.encode(), ""), None).data() == World.model_validate_json(text).data() == world.data()
+        load_world(parse_document(text.encode(), ""), None).data()
+        == World.model_validate_json(text).data()
+        == world.data()
     )
 
 

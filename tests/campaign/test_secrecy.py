@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from fracas.fan_council_campaign import knowledge
-from fracas.fan_council_campaign.affairs import affairs
+from fracas.fan_council_campaign.views.situation import affairs
+from fracas.fan_council_campaign.world import knowledge
 from tests.campaign.staging import War, row, team, two, unit
 
 #: Two factions that could have done it, one on each side of blue in the alphabet.

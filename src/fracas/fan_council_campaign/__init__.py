@@ -1,4 +1,5 @@
 """The Fan Council campaign: order sheets in, a turn resolved, and a report for each seat out.
 
-`world` is the state, `vetting` reads orders, `rules` resolves them, and `campaign` keeps it all in one file.
+`campaign.Campaign` is the way in. Each folder uses only those after it: `commands`, `storage` and `views`, `rules`,
+`orders`, `world`.
 """

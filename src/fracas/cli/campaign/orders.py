@@ -16,7 +16,8 @@ from fracas.cli.campaign.common import (
 from fracas.cli.output import print_document, print_json, say, show, warn
 from fracas.engine import Note, Sheet, counted
 from fracas.errors import BadInput, Fault
-from fracas.fan_council_campaign.campaign import Campaign, EmptySheet
+from fracas.fan_council_campaign.campaign import Campaign
+from fracas.fan_council_campaign.commands.submitting import EmptySheet
 from fracas.files.writing import write_file
 from fracas.reports import Document, Item
 

@@ -1,1 +1,1 @@
-"""The turn, one module for each section of the rulebook. `sequence` puts them in order."""
+"""Resolving a turn. `sequence` puts the steps in order, and `turn` is the table at which they roll, tell and ask."""

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from fracas.engine import Dice, Total
-from fracas.fan_council_campaign.network import HPG_RANGE, Network
-from fracas.fan_council_campaign.orders import Command
-from fracas.fan_council_campaign.pieces import Outage
-from fracas.fan_council_campaign.terms import Facility
-from fracas.fan_council_campaign.turn import Turn
+from fracas.fan_council_campaign.orders.order import Command
+from fracas.fan_council_campaign.rules.turn import Turn
+from fracas.fan_council_campaign.world.pieces import Outage
+from fracas.fan_council_campaign.world.routes import HPG_RANGE, Network
+from fracas.fan_council_campaign.world.terms import Facility
 from fracas.rulesets.fan_council.rules.tables import D6, Chart
 
 

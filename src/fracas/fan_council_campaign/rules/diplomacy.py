@@ -1,11 +1,11 @@
 """Spending, and what factions settle between themselves (FC-127, FC-R116, FC-R117)."""
 
-from fracas.fan_council_campaign.orders import Command, Order, caption
-from fracas.fan_council_campaign.pieces import Offer, Trade
-from fracas.fan_council_campaign.terms import Fate, Passage
-from fracas.fan_council_campaign.turn import GAME_MASTER, Turn, choice
-from fracas.fan_council_campaign.values import shown
-from fracas.fan_council_campaign.vetting.diplomacy import BY_HPG
+from fracas.fan_council_campaign.orders.checks.diplomacy import BY_HPG
+from fracas.fan_council_campaign.orders.order import Command, Order, caption
+from fracas.fan_council_campaign.rules.turn import GAME_MASTER, Turn, choice
+from fracas.fan_council_campaign.world.pieces import Offer, Trade
+from fracas.fan_council_campaign.world.terms import Fate, Passage
+from fracas.fan_council_campaign.world.values import shown
 from fracas.rulesets.fan_council.rules.terms import Token
 
 

@@ -1,9 +1,9 @@
 """Units are split and merged as the turn opens, in the order of the sheet (FC-R125)."""
 
-from fracas.fan_council_campaign.orders import REGROUPING, Command, Order
-from fracas.fan_council_campaign.regrouping import detachment, merged
-from fracas.fan_council_campaign.turn import Turn
-from fracas.fan_council_campaign.values import ZERO, shown
+from fracas.fan_council_campaign.orders.checks.regrouping import detachment, merged
+from fracas.fan_council_campaign.orders.order import REGROUPING, Command, Order
+from fracas.fan_council_campaign.rules.turn import Turn
+from fracas.fan_council_campaign.world.values import ZERO, shown
 
 
 def regroup(t: Turn) -> None:

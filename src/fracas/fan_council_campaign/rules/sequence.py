@@ -2,40 +2,26 @@
 
 from collections.abc import Mapping
 
-from fracas.fan_council_campaign.computer import computer_orders
-from fracas.fan_council_campaign.orders import MISSIONS, RESERVES, TAKE_NO_TIME
-from fracas.fan_council_campaign.pieces import Unit
-from fracas.fan_council_campaign.rules import (
-    combat,
-    communications,
-    construction,
-    diplomacy,
-    disguises,
-    havoc,
-    income,
-    infections,
-    intelligence,
-    laboratories,
-    maps,
-    movement,
-    pirates,
-    regrouping,
-    research,
-    special_operations,
-    timers,
-)
-from fracas.fan_council_campaign.turn import Turn
-from fracas.fan_council_campaign.vetting import Rows, rows_of, vet
+from fracas.fan_council_campaign.orders.computer import computer_orders
+from fracas.fan_council_campaign.orders.order import MISSIONS, RESERVES, TAKE_NO_TIME
+from fracas.fan_council_campaign.orders.review import review_sheet
+from fracas.fan_council_campaign.orders.sheets import Rows, rows_of
+from fracas.fan_council_campaign.rules import communications, diplomacy, regrouping, timers
+from fracas.fan_council_campaign.rules.covert import intelligence, secrecy, special_operations
+from fracas.fan_council_campaign.rules.economy import construction, income, infections, laboratories, research
+from fracas.fan_council_campaign.rules.turn import Turn
+from fracas.fan_council_campaign.rules.war import combat, havoc, movement, pirates
+from fracas.fan_council_campaign.world.pieces import Unit
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 
 def play(t: Turn, sheets: Mapping[str, Rows]) -> None:
     """Changes the turn's world into the next turn's. Raises `Waiting` where a person must first decide."""
-    old_map = maps.survey(t.world)
+    old_map = timers.survey(t.world)
     t.section("Orders")
     validate(t, sheets)
     regrouping.regroup(t)
-    copies = maps.keep_copies(t)
+    copies = timers.keep_copies(t)
     diplomacy.spend(t)
 
     t.section("Diplomacy")
@@ -53,7 +39,7 @@ def play(t: Turn, sheets: Mapping[str, Rows]) -> None:
 
     t.section("Combat")
     combat.fight_everywhere(t)
-    disguises.take_off(t)
+    secrecy.take_off(t)
 
     t.section("Infections and the Horrors of War")
     infections.run_their_course(t)
@@ -72,7 +58,7 @@ def play(t: Turn, sheets: Mapping[str, Rows]) -> None:
     timers.close(t)
 
     t.section("The map")
-    maps.publish(t, old_map, copies)
+    timers.publish(t, old_map, copies)
 
 
 def validate(t: Turn, sheets: Mapping[str, Rows]) -> None:
@@ -92,7 +78,7 @@ def validate(t: Turn, sheets: Mapping[str, Rows]) -> None:
             t.inform(name, "FC-R107", f"{name} has sent no sheet, so the computer writes its orders")
         elif rows is None and world.has_a_player(name):
             t.inform(name, "FC-R107", f"{name} has sent no sheet, so it stands and defends")
-        review = vet(world, name, rows or [], forces[name], rehearse=False)
+        review = review_sheet(world, name, rows or [], forces[name], rehearse=False)
         t.take(review.orders)
         with t.among(name):
             for fault in review.faults:

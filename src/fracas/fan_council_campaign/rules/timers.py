@@ -1,11 +1,13 @@
 """The end of the turn: what wears off, what is remembered, and what becomes public (FC-127)."""
 
-from fracas.fan_council_campaign.orders import caption
-from fracas.fan_council_campaign.pieces import Hex, Trace, Unit
-from fracas.fan_council_campaign.rules.dossiers import TURNS_REMEMBERED
-from fracas.fan_council_campaign.rules.secrecy import expose
-from fracas.fan_council_campaign.terms import INDUSTRIAL, Facility, Fate
-from fracas.fan_council_campaign.turn import Turn
+from fracas.fan_council_campaign.orders.order import caption
+from fracas.fan_council_campaign.rules.covert.dossiers import TURNS_REMEMBERED
+from fracas.fan_council_campaign.rules.covert.secrecy import expose
+from fracas.fan_council_campaign.rules.turn import Turn
+from fracas.fan_council_campaign.world.knowledge import troubles
+from fracas.fan_council_campaign.world.pieces import Activity, Hex, Unit
+from fracas.fan_council_campaign.world.state import World
+from fracas.fan_council_campaign.world.terms import INDUSTRIAL, PUBLIC, Facility, Fate
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.rules.terms import Quality, UnitType
 
@@ -69,7 +71,7 @@ def _remember(t: Turn, name: str, unit: Unit) -> None:
     traces = [trace for trace in t.world.traces.pop(name, ()) if trace.turn > t.number - TURNS_REMEMBERED]
     order, start = t.order_of.get(name), t.origins.get(name, unit.hex)
     if order or start != unit.hex:
-        trace = Trace(turn=t.number, start=start, end=unit.hex)
+        trace = Activity(turn=t.number, start=start, end=unit.hex)
         if order:
             trace.order, trace.target, trace.path = caption(order.kind), order.aim, list(order.path)
         traces.insert(0, trace)
@@ -86,4 +88,50 @@ def _follow_units(t: Turn) -> None:
             vip.unit = None
         guard = guards.get(name)
         detail = f"{guard.unit} at +{guard.bonus}" if guard and guard.hex == vip.hex else ""
-        t.world.vip_traces[name] = Trace(turn=t.number, start=t.vip_origins[name], end=vip.hex, guard=detail)
+        t.world.vip_traces[name] = Activity(turn=t.number, start=t.vip_origins[name], end=vip.hex, guard=detail)
+
+
+#: How each hex reads, to the seat None and to any seat that sees it otherwise.
+Survey = dict[str, dict[str | None, str]]
+
+
+def _reading(place: Hex, turn: int) -> str:
+    """Without the counts of turns, which change by themselves."""
+    marks = [mark.partition(" for ")[0] for mark in troubles(place, turn)]
+    parts = [place.owner or "unowned", *filter(None, [place.world]), " ".join(place.elements).upper(), *marks]
+    return ", ".join(filter(None, parts))
+
+
+def survey(world: World) -> Survey:
+    readings: Survey = {}
+    for name, place in world.hexes.items():
+        seats = (None, PUBLIC, *world.factions) if place.hidden or name in world.stale else (None,)
+        readings[name] = {seat: _reading(world.seen_by(seat, name), world.turn) for seat in seats}
+    return readings
+
+
+def keep_copies(t: Turn) -> dict[str, Hex]:
+    """The hexes that disinformation is about, as the turn opens."""
+    names = (order.hex for order in t.given(Operation.DISSEMINATE_DOMESTIC_DISINFORMATION) if order.hex)
+    return {name: t.world.at(name).model_copy(deep=True) for name in names}
+
+
+def publish(t: Turn, before: Survey, copies: dict[str, Hex]) -> None:
+    """A faction can delay the news of a hex that it held as the turn opened, or holds now, for one turn."""
+    world, empty = t.world, dict[str | None, str]({None: _reading(Hex(), 0)})
+    world.stale = {
+        name: copies[name] for name, faction in t.delayed if faction in (copies[name].owner, world.at(name).owner)
+    }
+    for name in sorted(name for name, faction in t.delayed if (faction, name) in t.flimsy and name in world.stale):
+        if not world.at(name).hidden:
+            t.announce("FC-R133", f"The news of {world.label(name)} is a turn old")
+    for name, now in sorted(survey(world).items()):
+        then = before.get(name, empty)
+        if len(now) == len(then) == 1:
+            if now != then:
+                t.announce("FC-122", f"{world.label(name)} is now: {now[None]}")
+            continue
+        for seat in (None, PUBLIC, *world.factions):
+            if (reading := now.get(seat, now[None])) != then.get(seat, then.get(PUBLIC, then[None])):
+                text = f"{world.label(name)} is now: {reading}"
+                t.tell("FC-122", text) if seat is None else t.confide(seat, "FC-122", text)

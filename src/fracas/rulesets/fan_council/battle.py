@@ -52,6 +52,11 @@ class FanCouncil(Battle):
     def guess(self, p: Position, seat: str, random: Random) -> Mapping[Part[Any], object]:
         return secrets.guess(p, self.op, seat)
 
+    def without_hindsight(self, p: Position) -> Mapping[Part[Any], object]:
+        """Advice must not lean on a MegaMek game that lies ahead."""
+        op = self.op
+        return {op.games_played: len(op.games) + 1} if p[op.games_played] < len(op.games) else {}
+
     def view(self, p: Position, seat: str | None) -> Sequence[Block]:
         return sheets.situation(p, self.op, seat)
 

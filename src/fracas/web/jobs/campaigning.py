@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from fracas.errors import BadInput, Fault, unknown
 from fracas.fan_council_campaign.campaign import Campaign
-from fracas.fan_council_campaign.paper import Paper
-from fracas.fan_council_campaign.receipts import EmptySheet
+from fracas.fan_council_campaign.commands.submitting import EmptySheet
+from fracas.fan_council_campaign.views.report import CampaignReport
 from fracas.games.questions import Stale
 
 BUNDLED = "campaign.toml"
@@ -28,7 +28,9 @@ def check_turn(campaign: Campaign, turn: int, begun: bool) -> None:
         raise Stale(f"the campaign has moved on since that was asked for; it is at turn {campaign.turn}")
 
 
-def submit(campaign: Campaign, /, faction: str, sheet: bytes | list[dict[str, str]], name: str, **terms: Any) -> Paper:
+def submit(
+    campaign: Campaign, /, faction: str, sheet: bytes | list[dict[str, str]], name: str, **terms: Any
+) -> CampaignReport:
     try:
         return campaign.submit(faction, sheet, name, **terms)
     except EmptySheet as error:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from fracas.fan_council_campaign.campaign import Campaign
-from fracas.fan_council_campaign.migration import FORMAT
+from fracas.fan_council_campaign.storage.migration import FORMAT
 from fracas.games.database import Database
 from fracas.games.game import Game
 from fracas.games.store import GAME

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 
 from fracas.engine import Drawing
 from fracas.fan_council_campaign.campaign import Campaign
-from fracas.fan_council_campaign.choices import columns_by_order
+from fracas.fan_council_campaign.orders.choices import columns_by_order
 from fracas.web.access import AtCampaign, Commanding, RunningCampaign
 from fracas.web.api.bodies import Body, Short
 from fracas.web.api.campaigns import faction_of

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from fastapi import APIRouter
 
 from fracas.fan_council_campaign.campaign import Campaign
-from fracas.fan_council_campaign.terms import Rank, Stance
+from fracas.fan_council_campaign.world.terms import Rank, Stance
 from fracas.rulesets.fan_council.rules.terms import Quality, Token, UnitType
 from fracas.web.access import RunningCampaign
 from fracas.web.pages.rendering import Part, render

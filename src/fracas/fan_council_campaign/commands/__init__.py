@@ -1,0 +1,1 @@
+"""What each method of `Campaign` does to the stored campaign."""

@@ -1,0 +1,1 @@
+"""What makes each kind of order legal, and what it costs."""

@@ -1,0 +1,1 @@
+"""Building, research, biological weapons and income."""

@@ -1,0 +1,1 @@
+"""Movement and combat, and what they leave behind."""
