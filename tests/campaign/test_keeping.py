@@ -11,8 +11,8 @@ from xml.etree import ElementTree
 import pytest
 
 from fracas import BadInput, Campaign, Stale
-from fracas.fan_council_campaign.campaign import EmptySheet
 from fracas.fan_council_campaign.commands import resolving
+from fracas.fan_council_campaign.commands.submitting import EmptySheet
 from tests.campaign.staging import BORDER, merged, row, unit
 
 UNITS = {"Lancers": unit("red", "0403", 20), "Guards": unit("red", "0303", 5), "Wall": unit("blue", "0503", 15)}
