@@ -62,6 +62,11 @@ def test_a_changed_roll_has_icepools_chances(roll, effect, expected):
         (duel(SHOT | {"reroll": [1, 2, 3, 4]}, ann={"arrows": 2}), BOB, 2 * F(5, 9)),
         (duel(SHOT | {"dice": 1, "keep": 1, "sides": 8, "only": 1}), BOB, 1 - F(1, 2) * F(2, 3)),
         (duel(SURE | {"uses": 2}, ann={"arrows": 3}, rounds=2), BOB, 2 + F(4, 3)),
+        # A limited reroll waits for a die that shows its face.
+        (duel(SHOT | {"reroll": [1], "uses": 1}, ann={"arrows": 2}), BOB, F(2, 3) + F(11, 36) * F(1, 3)),
+        (duel(SHOT | {"reroll": [1], "cost": {"luck": 1}}, ann={"luck": 1}), "archers.ann.luck", F(5, 6)),
+        (duel(SHOT | {"reroll": [1]}, SHOT | {"reroll": [1, 2], "uses": 1}, rounds=2), BOB, F(8, 9) - F(1, 108)),
+        (duel(SHOT | {"dice": 1, "keep": 1}, SHOT | {"reroll": [1], "uses": 1}), BOB, 1 - F(11, 18) ** 2),
         (duel(SURE | {"uses": 1, "per": "round"}, ann={"arrows": 2}, rounds=2), BOB, 2 + F(2, 3)),
         (duel(SURE | {"cost": {"luck": 2}}, ann={"arrows": 3, "luck": 5}), BOB, 2 + F(1, 3)),
         (duel(SURE | {"when": "round % 3 == 0"}, rounds=3), BOB, 1 + F(2, 3)),
@@ -108,6 +113,38 @@ def test_the_report_names_each_effect_and_shows_every_die():
     assert "4 +1 Tailwind = 5, needing 5: success [gift: rerolls 1]" in events[2].text
 
 
+def test_a_reroll_is_offered_once_the_die_is_seen_and_may_be_declined():
+    def played(answer):
+        game = fracas.Game.create(duel(SHOT | {"reroll": [1, 2, 3, 4, 5, 6], "optional": True}), seed=1)
+        assert sum(bool(event.dice) for event in game.story("ann").events) == 1
+        game.act("ann", game.pending("ann").id, answer)
+        return " ".join(event.text for event in game.story("ann").events)
+
+    assert "rerolling 1d6" in played("yes")
+    assert "reroll" not in played("no")
+
+
+@pytest.mark.parametrize(
+    ("example", "rule", "said"),
+    [
+        ("frigates-at-vesta", {"roll": "evasion", "add": 1}, 'did you mean "EX-34"'),
+        ("frigates-at-vesta", {"roll": "EX-23", "add": 1}, "EX-23 has no roll"),
+        ("frigates-at-vesta", {"roll": "EX-38", "add": 1, "when": 'range == "clsoe"'}, 'did you mean "close"'),
+        ("frigates-at-vesta", {"roll": "EX-38", "add": 1, "when": 'me.status == "cripled"'}, 'mean "crippled"'),
+        ("frigates-at-vesta", {"wins": "crew", "when": "me.hits_taken > 0"}, "no piece's own"),
+        ("raid-over-ceres", {"wins": "white", "when": 'factory.state == "intcat"'}, 'did you mean "intact"'),
+    ],
+)
+def test_a_house_rule_that_could_never_apply_is_refused(example, rule, said):
+    with pytest.raises(fracas.BadInput, match=said):
+        fracas.load(example, set={"house_rules": rule})
+
+
+def test_a_keyword_of_an_opponent_that_is_not_there_is_no_word():
+    rule = {"name": "Zeal", "roll": "EX-3", "add": 1, "when": 'other.status != "active"'}
+    assert "+1 Zeal" in fracas.run(fracas.load("faulty-system", set={"house_rules": rule}), seed=1).report()
+
+
 def test_a_house_rule_decides_the_battle():
     rule = {"name": "First blood", "wins": "Ann", "when": "archers.bob.wounds > 0"}
     story = fracas.run(duel(house_rules=[rule], rounds=9), dice=[6, 1])
@@ -142,6 +179,9 @@ def test_a_rule_set_that_declares_nothing_takes_changes_to_its_dice():
     assert (odds.mean(ANN), odds.mean(BOB)) == pytest.approx((1 / 3, 1 / 2))
     with pytest.raises(fracas.BadInput, match="has no event"):
         fracas.load(scenario(on="hit", inflicts={"wounds": 1}))
+    assert not fracas.load(scenario(roll="ar-1", sides=8)).warnings
+    unarmed = fracas.load(scenario(roll="AR-1", sides=8), set={"archers.*.arrows": 0})
+    assert "may do nothing" in unarmed.warnings[0].cause
 
 
 @pytest.mark.parametrize(

@@ -88,6 +88,12 @@ def test_a_fortress_and_a_commander_need_no_python(python):
     assert [odds_in(python, "fortress"), odds_in(python, "commander")] == pytest.approx([fortress, commander])
 
 
+def test_extra_dice_cost_no_more_armies_than_there_are(python):
+    best_of_one_more = chance_to_win(plain, lambda number: plain(number + 1).map(lambda f: f[:number], star=False))
+    rules = '--set=house_rules={roll="RK-2", seat="defender", dice=1}'
+    assert odds_in(python, EXAMPLE, rules) == pytest.approx(best_of_one_more)
+
+
 def test_the_first_releases_package_conforms_and_takes_house_rules(tmp_path):
     python = python_with(FIRST_PACKAGE, tmp_path)
     assert " passed" in python("-m", "pytest", "-q", "-p", "no:cacheprovider", FIRST_PACKAGE / "conformance.py")

@@ -46,7 +46,8 @@ def clash(t: e.Table, attack_dice: int, defence_dice: int, options: Options) -> 
     """Each side's losses: highest die against highest, and then next against next."""
     attack = t.roll(BestTwo(e.Dice(attack_dice)), "RK-2", "attacker", "The attacker rolls")
     defence = t.roll(BestTwo(e.Dice(defence_dice)), "RK-2", "defender", "The defender rolls")
-    wins = [a + options.attacker_wins_ties > d for a, d in zip(attack, defence, strict=False)]
+    at_risk = min(attack_dice, defence_dice)  # A house rule's extra dice put no more armies at risk.
+    wins = [a + options.attacker_wins_ties > d for a, d in zip(attack[:at_risk], defence, strict=False)]
     losses = Forces(wins.count(False), wins.count(True))
     t.tell("RK-2", "The attacker loses {lost.attackers} and the defender {lost.defenders}", lost=losses)
     return losses

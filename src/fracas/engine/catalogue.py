@@ -56,7 +56,8 @@ class Hook:
     has_target: bool = False
     #: For a harm: what the report says of the piece.
     told: str = "takes {amount} {harm}"
-    #: For a reading: a value of the right sort.
+    #: For a reading: all the words that it can be, or else a value of the right sort.
+    words: Sequence[str] = ()
     sample: object = 0
 
 

@@ -43,7 +43,8 @@ def contents(ruleset: str) -> Document:
     rules = tuple((rule.id, rule.title, rule.section) for rule in catalogue.rules.values())
     rulings = tuple((ruling.id, ruling.title, ", ".join(ruling.options)) for ruling in catalogue.rulings.values())
     sheets = Sheet("Rules", ("Id", "Rule", "Section"), rules), Sheet("Rulings", ("Id", "Ruling", "Options"), rulings)
-    return Document(catalogue.title, catalogue.credit, [Note(catalogue.summary), *sheets, *_library(ruleset)])
+    items = [Note(catalogue.summary), *sheets, *_changeable(ruleset), *_library(ruleset)]
+    return Document(catalogue.title, catalogue.credit, items)
 
 
 def explanation(ruleset: str, entry: Rule | Ruling) -> Document:
@@ -84,10 +85,14 @@ def _changeable(ruleset: str, rule: str | None = None) -> Iterator[Item]:
     yield Heading("Traits and house rules", 2 if rule else 1)
     yield Sheet("What an effect can name", ("Write", "For", "It takes"), rows)
     keys = ", ".join(sorted(Conditions(battle_of(load(catalogue.starter)), None, {}).keys))
-    readings = [(name, hook.text) for name, hook in catalogue.hooks["reading"].items()]
+    readings = [(name, _with_words(hook)) for name, hook in catalogue.hooks["reading"].items()]
     general = [("round", "The round's number"), ("a fact", "Any fact, as it stands now")]
     roles = [("me.KEY, other.KEY, using.KEY", f"Of the piece, its opponent and what it uses: {keys}")]
     yield Sheet("What a condition may read", ("Write", "For"), (*general, *readings, *roles))
+
+
+def _with_words(reading: Hook) -> str:
+    return reading.text + (" (" + ", ".join(f'"{word}"' for word in reading.words) + ")") * bool(reading.words)
 
 
 def _hook_row(kind: str, name: str, hook: Hook) -> tuple[str, str, str]:

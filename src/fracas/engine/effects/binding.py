@@ -1,10 +1,12 @@
 """Checks a scenario's effects against its rule set, and puts them in force in its battle."""
 
+import re
 from collections.abc import Iterator, Mapping
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
-from fracas.engine.catalogue import ROLL_CHANGES
+from fracas.engine.catalogue import ROLL_CHANGES, Catalogue
+from fracas.engine.dice import Roll
 from fracas.engine.effects.battle import put_under_effects
 from fracas.engine.effects.carriers import Effects, Held
 from fracas.engine.effects.conditions import Conditions, InCondition
@@ -19,10 +21,30 @@ from fracas.engine.scenario import Context
 from fracas.engine.schema import as_written
 from fracas.engine.state import State, tallies_read_by
 from fracas.errors import FieldPath, dotted, unknown
-from fracas.names import respelt
+from fracas.names import meant, respelt
+
+T = TypeVar("T")
 
 _REHEARSALS = 10
 _NOUNS = {"roll": "roll", "stat": "statistic", "forbid": "action", "on": "event", "cost": "cost", "inflicts": "harm"}
+
+
+class _Rehearsal(Sampler):
+    cited: frozenset[str] = frozenset()
+
+    def roll(self, roll: Roll[T], rule: str, seat: str | None, what: str, /, **fields: object) -> T:
+        self.cited |= {rule}
+        return super().roll(roll, rule, seat, what, **fields)
+
+
+def _no_such_roll(name: str, catalogue: Catalogue) -> str:
+    """Ids that look alike are seldom what was meant, so it suggests rolls by what they are."""
+    rolls, rule = catalogue.hooks["roll"], respelt(name, catalogue.entries)
+    cause = f"{rule} has no roll that an effect can change" if rule in catalogue.entries else f'unknown roll "{name}"'
+    said = [word for word in re.findall(r"[\w-]+", name.casefold()) if len(word) > 3]
+    likely = [each for each, hook in rolls.items() if any(word in f"{each} {hook.text}".casefold() for word in said)]
+    offered = ", ".join(f'"{each}" ({rolls[each].text})' for each in (rolls if len(rolls) < 4 else likely[:3]))
+    return f"{cause}; did you mean {offered}?" if offered else f"{cause}; `fracas rules RULESET` lists the rolls"
 
 
 class Binder:
@@ -69,8 +91,7 @@ class Binder:
     def _sorted(self, effects: list[Named]) -> BySubject:
         by_subject: dict[Subject, tuple[Named, ...]] = {}
         for named in effects:
-            kind = next((kind for kind in ("roll", "stat", "forbid", "on") if getattr(named.effect, kind)), None)
-            if kind and (subject := self._subject(kind, named)):
+            if (kind := named.effect.kind) != "wins" and (subject := self._subject(kind, named)):
                 named = named._replace(effect=self._respelt(named))
                 self._check(kind, subject, named)
                 by_subject[kind, subject] = (*by_subject.get((kind, subject), ()), named)
@@ -88,6 +109,8 @@ class Binder:
             return respelt(name, declared)
         elif labelled := [each for each in declared if respelt(name, [each.split()[0]]) == each.split()[0]]:
             self._context.fault(field, f"{name} cites several rolls; choose from {', '.join(labelled)}")
+        elif kind == "roll":
+            self._context.fault(field, _no_such_roll(name, self._ruleset.catalogue))
         else:
             self._context.fault(field, unknown(_NOUNS[kind], name, declared))
         return None
@@ -144,7 +167,7 @@ class Binder:
         in_force.house.used, in_force.loops = state.part("house_rules.used", ()), state.part("house_rules.loops", ())
         if ROUND in self._declared["on"]:
             in_force.round = state.part("house_rules.round", 1)
-        self._check_seats_and_rounds()
+        self._check_against_battle()
         effects = [named.effect for named in self._effects]
         in_force.wins = [(respelt(rule.wins, battle.seats), rule) for rule in self._written.house_rules if rule.wins]
         in_force.decided = state.part("house_rules.decided", None) if in_force.wins else None
@@ -170,14 +193,22 @@ class Binder:
 
     def _rehearse(self, battle: Battle) -> None:
         """Where a rule set declares no rolls, only rolling them shows whether they can take an effect."""
+        cited: set[str] = set()
         for seed in range(_REHEARSALS):
-            battle.fight(Sampler(battle, Random(seed)))
+            battle.fight(table := _Rehearsal(battle, Random(seed)))
+            cited |= table.cited
+        for _, effect, field in self._effects:
+            if effect.roll and not meant(effect.roll, cited):
+                cause = f"no roll cited this rule in {_REHEARSALS} trial battles, so the effect may do nothing"
+                self._context.warn((*field, "roll"), cause)
 
-    def _check_seats_and_rounds(self) -> None:
+    def _check_against_battle(self) -> None:
         for _, effect, field in self._effects:
             for key in "seat", "wins":
                 if name := getattr(effect, key, None):
                     self._known((*field, key), "side", name, tuple(dict.fromkeys(self.in_force.sides.values())))
+            if effect.against and not self.in_force.carriers:
+                self._context.fault((*field, "against"), "this rule set does not tell effects whom a roll is against")
             if not self.in_force.round and (effect.per == "round" or effect.rounds):
                 self._context.fault(field, "this rule set does not tell effects of its rounds")
 
@@ -199,11 +230,12 @@ class Binder:
 
     def _compile_conditions(self, battle: Battle) -> Iterator[Any]:
         """Gives whatever they read that changes in a battle."""
-        readings = {name: hook.sample for name, hook in self._declared["reading"].items()}
-        self.in_force.conditions = conditions = Conditions(battle, self.in_force.round, readings)
+        self.in_force.conditions = conditions = Conditions(battle, self.in_force.round, self._declared["reading"])
         for _, effect, field in self._effects:
             try:
                 if effect.when:
-                    yield from conditions.parts_read_by(conditions.compile(effect.when, *self._defined.values()))
+                    traits, statuses = self._defined.values()
+                    compiled = conditions.compile(effect.when, traits, statuses, of_nobody=effect.kind == "wins")
+                    yield from conditions.parts_read_by(compiled)
             except BadExpression as error:
                 self._context.fault((*field, "when"), str(error))

@@ -6,8 +6,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
+from fracas.engine.catalogue import Hook
 from fracas.engine.effects.carriers import Act, Carrier, Effects
-from fracas.engine.expressions import Expression, condition
+from fracas.engine.expressions import BadExpression, Expression, condition
 from fracas.engine.ruleset import Battle, Fact
 from fracas.engine.state import Part, Position
 from fracas.engine.wording import words
@@ -15,6 +16,7 @@ from fracas.engine.wording import words
 T = TypeVar("T")
 
 _ROLES = "me", "other", "using"
+_READABLE = int, float, Fraction, str, Enum
 
 
 class Roles(NamedTuple):
@@ -38,7 +40,7 @@ class InCondition:
 
 
 class Conditions:
-    def __init__(self, battle: Battle, round: Part[int] | None, readings: Mapping[str, object]) -> None:
+    def __init__(self, battle: Battle, round: Part[int] | None, readings: Mapping[str, Hook]) -> None:
         self._battle, self._readings = battle, readings
         self._general: dict[str, Callable[[Position], object]] = dict(battle.facts())
         if round:
@@ -51,7 +53,7 @@ class Conditions:
         """Values, and functions of a position."""
         effects = carrier.effects
         if effects not in self._known:
-            written = {key: _plain(value) for key, value in effects.spec if _plain(value) is not None}
+            written = {key: value for key, value in effects.spec if isinstance(value, _READABLE)}
             path = effects.dotted + "."
             facts = {name.removeprefix(path): fact for name, fact in self._general.items() if name.startswith(path)}
             own = {"name": effects.name, "side": effects.holder or effects.side or "", "traits": effects.traits}
@@ -75,27 +77,39 @@ class Conditions:
         return [key for key in self._of_any if key.count(".") < 2]
 
     @cached_property
-    def _samples(self) -> dict[str, object]:
+    def _at_start(self) -> dict[str, list[object]]:
+        """Every name, with its value for each carrier that has one."""
         start = InCondition(self._battle.state.start())
-        of_any = {key: known[0](start) if callable(known[0]) else known[0] for key, known in self._of_any.items()}
-        by_role = {f"{role}.{key}": value for role in _ROLES for key, value in of_any.items()}
-        return {name: fact(start) for name, fact in self._general.items()} | by_role | dict(self._readings)
+        of_any = {key: [each(start) if callable(each) else each for each in own] for key, own in self._of_any.items()}
+        by_role = {f"{role}.{key}": values for role in _ROLES for key, values in of_any.items()}
+        readings = {name: [hook.words[0] if hook.words else hook.sample] for name, hook in self._readings.items()}
+        return {name: [fact(start)] for name, fact in self._general.items()} | by_role | readings
 
-    def compile(self, text: str, traits: Collection[str], statuses: Collection[str]) -> Expression:
-        """Raises `BadExpression`."""
-        seats, carriers = self._battle.seats, list(self._battle.effect_hooks.carriers())
-        known = {
-            "side": seats,
-            "traits": traits,
-            "statuses": statuses,
-            "name": [each.effects.name for each in carriers],
+    @cached_property
+    def _samples(self) -> dict[str, object]:
+        return {name: _plain(values[0]) for name, values in self._at_start.items()}
+
+    @cached_property
+    def _words(self) -> dict[str, Collection[str]]:
+        """All that a name can be, where that is known, so that a misspelt word is caught."""
+        kinds = {name: dict.fromkeys(map(type, values)) for name, values in self._at_start.items()}
+        keywords = {
+            name: [words(member) for kind in own if issubclass(kind, Enum) for member in kind]
+            for name, own in kinds.items()
+            if all(issubclass(kind, Enum) for kind in own)
         }
-        for each in carriers:
-            keywords = {key: type(value) for key, value in each.effects.spec if isinstance(value, Enum)}
-            known = {key: list(map(words, kind)) for key, kind in keywords.items()} | known
-        by_role = {f"{role}.{key}": names for role in _ROLES for key, names in known.items()}
-        self._compiled[text] = condition(text, self._samples, {"winner": (*seats, "none")} | by_role)
-        return self._compiled[text]
+        readings = {name: hook.words for name, hook in self._readings.items()}
+        return {**keywords, **readings, "winner": (*self._battle.seats, "none")}
+
+    def compile(self, text: str, traits: Collection[str], statuses: Collection[str], *, of_nobody: bool) -> Expression:
+        """Raises `BadExpression`. A condition `of_nobody` is read for the whole battle, when no piece is acting."""
+        names = [each.effects.name for each in self._battle.effect_hooks.carriers()]
+        known = {"side": self._battle.seats, "traits": traits, "statuses": statuses, "name": names}
+        by_role = {f"{role}.{key}": own for role in _ROLES for key, own in known.items()}
+        self._compiled[text] = compiled = condition(text, self._samples, self._words | by_role)
+        if of_nobody and (stray := next((name for name in compiled.names if name not in self._general), None)):
+            raise BadExpression(f'a way to win is no piece\'s own, so it reads facts and the round, not "{stray}"')
+        return compiled
 
     def parts_read_by(self, expression: Expression) -> list[Fact]:
         """Whatever it may read that changes in a battle."""
@@ -137,7 +151,7 @@ class Conditions:
                 found = next((self._of(each)[key] for each in carriers[role] if each and key in self._of(each)), None)
             value = found(inner) if callable(found) else found
             # What is not there, such as a target, is 0, false or no word at all.
-            return type(self._samples[name])() if value is None else _plain(value) if isinstance(value, Enum) else value
+            return type(self._samples[name])() if value is None else _plain(value)
 
         return bool(self._compiled[text].value(read))
 
@@ -148,6 +162,4 @@ def _changes_in_battle(p: Position) -> bool:
 
 
 def _plain(value: object) -> object:
-    if isinstance(value, Enum):
-        return words(value)
-    return float(value) if isinstance(value, Fraction) else value if isinstance(value, int | float | str) else None
+    return words(value) if isinstance(value, Enum) else float(value) if isinstance(value, Fraction) else value

@@ -83,6 +83,10 @@ class Effect(Model):
         return self.seat in (None, side) or (side is not None and folded(str(self.seat)) == folded(side))
 
     @property
+    def kind(self) -> str:
+        return next(key for key in _KEYS if getattr(self, key))
+
+    @property
     def given(self) -> list[str]:
         """Its keys that are not at their defaults."""
         return [key for key, field in type(self).model_fields.items() if getattr(self, key) != field.default]
@@ -134,7 +138,7 @@ Statuses = Annotated[dict[Annotated[Name, Defines("status")], Trait], Field(max_
 class Definitions(Model):
     """What a scenario adds to its rule set. A rule set's own `traits.toml` has the same form."""
 
-    house_rules: Annotated[tuple[HouseRule, ...], Field(max_length=MAX_EFFECTS)] = Field(
+    house_rules: Annotated[tuple[HouseRule, ...], ONE_OR_MORE, Field(max_length=MAX_EFFECTS)] = Field(
         default=(), description="Effects that apply to everybody"
     )
     traits: Traits = Field(default={}, description="Named sets of effects, for pieces to carry")

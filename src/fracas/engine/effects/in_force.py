@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from fracas.engine.catalogue import Hooks
+from fracas.engine.catalogue import ROLL_CHANGES, Hooks
 from fracas.engine.dice import Modifier, Roll
 from fracas.engine.effects.carriers import Act, Carrier, EffectHooks, Effects, Used, Using
 from fracas.engine.effects.conditions import Conditions, Roles
@@ -36,6 +36,11 @@ class Applying(NamedTuple):
     def is_limited(self) -> bool:
         effect = self.named.effect
         return bool(effect.uses or effect.cost or effect.optional)
+
+    @property
+    def waits_for_faces(self) -> bool:
+        """A limited reroll is neither offered nor used up until a die shows one of its faces."""
+        return self.is_limited and set(self.named.effect.given).intersection(ROLL_CHANGES) == {"reroll"}
 
     @property
     def key(self) -> str:

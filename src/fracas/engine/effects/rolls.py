@@ -1,9 +1,9 @@
 """Any roll, with effects on its dice. Its chances are worked out from how it reads faces, so they cannot disagree."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations_with_replacement, groupby, product
+from itertools import combinations_with_replacement, product
 from math import factorial, prod
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
@@ -30,6 +30,8 @@ class Die(NamedTuple):
     sides: int
     #: The face that it is set to. It is then not thrown.
     shows: int | None = None
+    #: The faces that it is known not to show.
+    avoids: frozenset[int] = frozenset()
 
 
 class _TooManyThrows(Exception):
@@ -96,9 +98,25 @@ class Altered(Roll[T]):
     def _faces_of(self, die: Die) -> list[tuple[int, float]]:
         if die.shows:
             return [(die.shows, 1.0)]
-        faces = range(1, die.sides + 1)
-        again = len(self.reroll.intersection(faces)) / die.sides
-        return [(face, (again + (face not in self.reroll)) / die.sides) for face in faces]
+        faces = [face for face in range(1, die.sides + 1) if face not in die.avoids]
+        again = len(self.reroll.intersection(faces)) / len(faces)
+        return [(face, (again + (face not in self.reroll)) / len(faces)) for face in faces]
+
+    def rerolling(self, effects: Sequence[Named]) -> Self:
+        """With only these effects' rerolls."""
+        return replace(self, reroll=_rerolled(effects), notes=_notes(effects, self.base.is_pool))
+
+    def given(self, first: Faces, spotted: frozenset[int]) -> Self:
+        """The rest of the roll, once it is known which dice show a spotted face. The others are 0 in `first`."""
+        each = (
+            die if die.shows or face in self.reroll else Die(die.sides, face) if face else die._replace(avoids=spotted)
+            for die, face in zip(self.each, first, strict=True)
+        )
+        return replace(self, each=tuple(each), reroll=frozenset())
+
+
+def _rerolled(effects: Sequence[Named]) -> frozenset[int]:
+    return frozenset(face for _, effect, _ in effects for face in effect.reroll)
 
 
 def ignores_order(roll: Roll[Any]) -> bool:
@@ -131,9 +149,8 @@ def altered(roll: Roll[T], effects: Sequence[Named]) -> Roll[T]:
         if limit := effect.keep or effect.keep_worst:
             kept, keeps = min(len(each), max(limit, roll.fewest_dice)), (roll.hopes or 1) * (1 if effect.keep else -1)
     sides = max((die.sides for die in each), default=roll.dice.sides)
-    rerolled = frozenset(face for _, effect, _ in effects for face in effect.reroll)
     base = replace(roll, dice=Dice(kept, sides))
-    return _checked(Altered(Dice(len(each), sides), base, tuple(each), rerolled, keeps, notes), effects[-1])
+    return _checked(Altered(Dice(len(each), sides), base, tuple(each), _rerolled(effects), keeps, notes), effects[-1])
 
 
 def _checked(roll: Altered[T], last: Named) -> Altered[T]:
@@ -166,6 +183,8 @@ class Handful(Roll[Faces]):
     """Some of an altered roll's dice, thrown by themselves, as dice of another kind and rerolls must be."""
 
     is_sorted: bool
+    #: The faces that matter. Any other reads as 0, which keeps the odds of a pool quick.
+    spotted: frozenset[int]
     part_of: Roll[Any] = field(compare=False)
 
     @property
@@ -173,16 +192,19 @@ class Handful(Roll[Faces]):
         return self.part_of.hopes
 
     def read(self, faces: Faces) -> Faces:
-        return tuple(sorted(faces, reverse=True)) if self.is_sorted else faces
+        seen = tuple(face * (face in self.spotted) for face in faces)
+        return tuple(sorted(seen, reverse=True)) if self.is_sorted else seen
 
     def show(self, faces: Faces) -> str:
         return ",".join(map(str, faces))
 
     def weights(self) -> Iterable[tuple[Faces, float]]:
-        if not self.is_sorted:
-            return super().weights()
-        hands = combinations_with_replacement(range(self.dice.sides, 0, -1), self.dice.number)
-        return ((hand, 1 / prod(factorial(len(list(alike))) for _, alike in groupby(hand))) for hand in hands)
+        number, sides = self.dice
+        ways = Counter(face * (face in self.spotted) for face in range(1, sides + 1))
+        faces = sorted(ways, reverse=True)
+        for hand in combinations_with_replacement(faces, number) if self.is_sorted else product(faces, repeat=number):
+            orders = prod(map(factorial, Counter(hand).values())) if self.is_sorted else 1
+            yield hand, prod(ways[face] for face in hand) / orders
 
 
 @dataclass(frozen=True)

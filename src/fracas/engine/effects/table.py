@@ -25,6 +25,8 @@ Item = TypeVar("Item")
 
 #: No seat has this name, so it knows only what everybody does.
 _SPECTATOR = ""
+#: The rule, the seat and the purpose of a roll.
+_About = tuple[str, str | None, str]
 
 
 class UseEffect(YesOrNo):
@@ -149,45 +151,52 @@ class Affected(Relay):
         """A field `repeats` names an earlier roll of the same rule or step, whose additions this one keeps."""
         name = roll_name(self.in_force.declared, rule, fields)
         applying = self._applying(("roll", name), seat)
-        used, is_pool = [each for each in applying if self.is_used(each, rule)], roll.is_pool
-        self._used[name] = used
-        used = [*_additions(self._used.get(str(fields.get("repeats")), ())), *used]
-        roll = altered(roll, [each.named for each in used]) if used else roll
+        # A roll that may have to be made again, such as one on a table, cannot be stopped half-way.
+        late = [each for each in applying if each.waits_for_faces and type(roll).stands is Roll.stands]
+        self._used[name] = used = [each for each in applying if each not in late and self.is_used(each, rule)]
+        used, is_pool = [*_additions(self._used.get(str(fields.get("repeats")), ())), *used], roll.is_pool
+        roll = altered(roll, [each.named for each in (*used, *late)]) if used or late else roll
         if isinstance(roll, Altered) and self.attended:
             # To be asked for other dice is to learn of the effect, so the game master throws for a seat that may not.
-            changing = (each for each in used if on_dice(each.named.effect, is_pool))
+            changing = (each for each in (*used, *late) if on_dice(each.named.effect, is_pool))
             seat = seat if all(self.in_force.audience(self, each).includes(seat) for each in changing) else None
-            if not roll.is_one_throw:
-                while not roll.stands(faces := self._throw(roll, rule, seat, fill(what, fields))):
-                    self.tell(rule, "{shown}", shown=roll.show(faces))
-                roll = Settled(Dice(0), roll, faces)
-        self._last = (roll, used, self.act) if used else None
+        if isinstance(roll, Altered) and (late or (self.attended and not roll.is_one_throw)):
+            roll = self._by_hand(roll, used, late, (rule, seat, fill(what, fields) if self.attended else ""))
+        self._last = (roll, used, self.act) if used or late else None
         return self.table.roll(roll, rule, seat, what, **fields)
+
+    def _by_hand(self, roll: Altered[T], used: list[Applying], late: list[Applying], about: _About) -> Roll[T]:
+        """Throw the dice and then their rerolls, as a person would. Late effects that are taken up join `used`."""
+        first, spotted = self._throw(roll, [not die.shows for die in roll.each], about, "{what}, {dice}"), roll.reroll
+        for each in late:
+            staying = set(first).difference(*(other.named.effect.reroll for other in used))
+            if staying.intersection(each.named.effect.reroll) and self.is_used(each, about[0]):
+                used.append(each)
+        roll = roll.rerolling([each.named for each in used])
+        if not self.attended:
+            return roll.given(first, spotted)
+        again = self._throw(roll, [face in roll.reroll for face in first], about, "{what}, rerolling {dice}")
+        faces = tuple(die.shows or new or old for die, new, old in zip(roll.each, again, first, strict=True))
+        if roll.stands(faces):
+            return Settled(Dice(0), roll, faces)
+        self.tell(about[0], "{shown}", shown=roll.show(faces))
+        return self._by_hand(roll, used, late, about)
+
+    def _throw(self, roll: Altered[Any], which: list[bool], about: _About, template: str) -> Faces:
+        """These of its dice, each kind by itself. The others give 0."""
+        (rule, seat, what), faces = about, list[int]()
+        for sides, alike in groupby(zip(roll.each, which, strict=True), lambda pair: pair[0].sides):
+            wanted = [is_wanted for _, is_wanted in alike]
+            dice, spotted = Dice(sum(wanted), sides), frozenset(range(1, sides + 1)) if self.attended else roll.reroll
+            handful = Handful(dice, ignores_order(roll.base), spotted, roll)
+            thrown = iter(self.table.roll(handful, rule, seat, template, what=what, dice=dice) if dice.number else ())
+            faces += [next(thrown) if is_wanted else 0 for is_wanted in wanted]
+        return tuple(faces)
 
     def additions(self, rule: str, seat: str | None, /, **fields: object) -> tuple[Modifier, ...]:
         applying = self._applying(("roll", roll_name(self.in_force.declared, rule, fields)), seat)
         used = [each.named for each in applying if each.named.effect.add and self.is_used(each, rule)]
         return tuple(Modifier(effect.add, name) for name, effect, _ in used)
-
-    def _throw(self, roll: Altered[Any], rule: str, seat: str | None, what: str) -> Faces:
-        """Dice of each kind by themselves, and then their rerolls, as a person would throw them."""
-
-        def handful(dice: Dice, template: str) -> Faces:
-            thrown = Handful(dice, ignores_order(roll.base), roll)
-            return self.table.roll(thrown, rule, seat, template, what=what, dice=dice) if dice.number else ()
-
-        faces: list[int] = []
-        for die, alike in groupby(roll.each):
-            number = len(list(alike))
-            if die.shows:
-                faces += [die.shows] * number
-                continue
-            first = handful(Dice(number, die.sides), "{what}, {dice}")
-            again = iter(
-                handful(Dice(sum(face in roll.reroll for face in first), die.sides), "{what}, rerolling {dice}")
-            )
-            faces += [next(again) if face in roll.reroll else face for face in first]
-        return tuple(faces)
 
     def retell(self, roll: Roll[Any], rule: str, seat: str | None, what: str, /, **fields: object) -> None:
         if self._last and self.listening:
