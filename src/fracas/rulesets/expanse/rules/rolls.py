@@ -96,7 +96,8 @@ class Test(Roll[T]):
     def show(self, faces: Faces) -> str:
         total = sum(faces) + total_of(self.modifiers)
         # Where the faces do not matter, a person may have typed their total alone.
-        dice = "+".join(f"[{face}]" if place == drama_place(faces) else str(face) for place, face in enumerate(faces))
+        drama = drama_place(faces) if len(faces) >= self.dice.number else None
+        dice = "+".join(f"[{face}]" if place == drama else str(face) for place, face in enumerate(faces))
         rolled = f"{dice}{itemised(self.modifiers)} = {total}"
         return rolled if self.tn is None else f"{rolled} {self.verdict(total)}"
 
