@@ -311,7 +311,7 @@ def test_a_turn_that_is_killed_leaves_nothing(campaign):
     submit(campaign, CLEAN)
     before = facts(campaign)
     script = (
-        "import os, fracas; from fracas.fan_council_campaign.store import Store; "
+        "import os, fracas; from fracas.fan_council_campaign.storage.store import Store; "
         "Store.open_turn = lambda *_: os._exit(9); "
         "fracas.Campaign.open('war.fracas').resolve(auto=True)"
     )
