@@ -29,7 +29,7 @@ def read_grids(content: bytes, file: str, *, bare: bool = False) -> list[Grid]:
         for tab in book.sheets_metadata:
             if tab.typ == SheetTypeEnum.WorkSheet:
                 # Skipping the empty area would shift the row numbers.
-                values = book.get_sheet_by_name(tab.name).to_python(skip_empty_area=False)
+                values = book.get_sheet_by_name(tab.name, load_merged_cells=False).to_python(skip_empty_area=False)
                 shown = values if bare else _as_shown(values, survey.layout_of(tab.name), survey)
                 cells = [[_cell_text(cell) for cell in row] for row in shown]
                 grids.append(Grid(tab.name, not bare and tab.visible != SheetVisibleEnum.Visible, cells))
