@@ -54,8 +54,8 @@ def test_sight_and_cover(seed):
     eye = viewer.x, viewer.y, viewer.z + viewer.height
     apart = [p for p in ground.pieces if p.footprint.distance(shapely.Point(eye)) > viewer.radius + 0.05]
     for target in targets:
-        aside = shapely.LineString([viewer[:2], target[:2]]).offset_curve
-        aims = [target[:2], *(aside(side * target.radius).coords[-1] for side in (1, -1))]
+        aside = shapely.LineString([viewer.point, target.point]).offset_curve
+        aims = [target.point, *(aside(side * target.radius).coords[-1] for side in (1, -1))]
         ends = [(*aim, target.z + target.height * share) for aim in aims for share in (1, 1 / 3)]
         met = [[piece for piece in ground.pieces if passes_through(piece, eye, end)] for end in ends]
         is_clear = any(all(piece.kind is TerrainKind.AREA for piece in pieces) for pieces in met)
@@ -67,7 +67,7 @@ def test_sight_and_cover(seed):
 def test_a_route_is_the_cheapest_and_clear_of_obstacles(seed):
     """IF-R24"""
     ground, (mover, goal, *enemies) = random_table(seed, 5)
-    start, end, radius = mover[:2], goal[:2], mover.radius
+    start, end, radius = mover.point, goal.point, mover.radius
     graph = networkx.Graph()
     graph.add_nodes_from([start, end])
     places = [p for p in (start, end, *corners(ground, radius, enemies)) if ground.overhang(p, radius) <= 0]
@@ -79,7 +79,7 @@ def test_a_route_is_the_cheapest_and_clear_of_obstacles(seed):
         assert route.cost == pytest.approx(networkx.dijkstra_path_length(graph, start, end), abs=1e-4)
         line = shapely.LineString(route.path)
         barriers = [piece.footprint for piece in ground.pieces if piece.kind is TerrainKind.IMPASSABLE]
-        barriers += [shapely.Point(enemy[:2]).buffer(enemy.radius) for enemy in enemies]
+        barriers += [shapely.Point(enemy.point).buffer(enemy.radius) for enemy in enemies]
         assert all(line.distance(barrier) > radius - 0.002 for barrier in barriers)
 
 
@@ -87,7 +87,7 @@ def test_a_route_is_the_cheapest_and_clear_of_obstacles(seed):
 def test_a_walk_stops_at_the_farthest_place_with_room(seed):
     """IF-R24, against inching along the route."""
     ground, (mover, goal, *friends) = random_table(seed, 12)
-    route = find_route(ground, mover[:2], mover.radius, (), goal[:2])
+    route = find_route(ground, mover.point, mover.radius, (), goal.point)
     if not route:
         return
     line, farthest, climbed, level = shapely.LineString(route.path), 0, 0, mover.z

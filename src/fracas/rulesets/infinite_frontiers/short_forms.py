@@ -18,7 +18,7 @@ from fracas.rulesets.infinite_frontiers.rules.off_table import (
     lone_check,
     standing_marks,
 )
-from fracas.rulesets.infinite_frontiers.rules.pools import chance_of
+from fracas.rulesets.infinite_frontiers.rules.pools import chances_of
 from fracas.rulesets.infinite_frontiers.rules.state import NOBODY, Unit
 from fracas.rulesets.infinite_frontiers.scenario.fields import AttackModel, MoraleModel
 from fracas.rulesets.infinite_frontiers.scenario.forces import Forces
@@ -123,7 +123,7 @@ class SingleAttack(ShortForm):
     def _sums(self, p: Position) -> list[Block]:
         attacker, weapon, rows = self._firing.attacker, self._firing.weapon, []
         for mark in standing_marks(p, self._firing):
-            chance = chance_of(mark.difficulty.total, attack_roll(p, attacker, weapon, mark))
+            chance = chances_of(attack_roll(p, attacker, weapon, mark))(mark.difficulty.total)
             wounds = blow_of(p, attacker, weapon, mark.unit, mark.readings).wounds
             rows.append((mark.unit.name, str(mark.difficulty), f"{chance:.1%}", str(wounds)))
         pool = f"{attack_pool(p, attacker, weapon)}{', before effects' * attacker.has_effects}"

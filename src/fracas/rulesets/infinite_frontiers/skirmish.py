@@ -77,7 +77,7 @@ class Skirmish(Battle):
             squad = [follower.name for follower in formed_up(p, self.game, unit)]
             data["units"][unit.name] |= {"at": list(places[unit.name]), "squad": squad}
         for name, objective in self.game.objectives.items():
-            data["objectives"][name]["at"] = list(self.game.marker(p, objective)[:2])
+            data["objectives"][name]["at"] = list(self.game.marker(p, objective).point)
         return data
 
     def no_fight_left(self, p: Position) -> str | None:

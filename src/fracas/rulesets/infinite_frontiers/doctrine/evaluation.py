@@ -112,9 +112,9 @@ def _assets(p: Position, game: Game, units: list[Unit]) -> dict[str, float]:
 def _turns_to(p: Position, game: Game, goal: Objective, units: list[Unit]) -> dict[Unit, float]:
     """As the crow flies. A unit that has had its turn must wait for the next round's."""
     marker, radius, turns = game.marker(p, goal), Goal(goal, 0).radius, {}
-    for unit, figure in zip(units, game.figures(p, units), strict=True):
+    for unit in units:
         if is_able(p, unit):
-            march = distance(figure, marker) - radius
+            march = distance(game.figure(p, unit), marker) - radius
             turns[unit] = march / (BASE_MOVE + unit.full.body) + (not p[unit.rank]) if march > 0 else 0
     return turns
 

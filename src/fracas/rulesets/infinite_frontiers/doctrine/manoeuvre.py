@@ -9,14 +9,14 @@ import numpy as np
 from fracas.engine import Position
 from fracas.rulesets.infinite_frontiers.doctrine.appraisal import Appraisal
 from fracas.rulesets.infinite_frontiers.doctrine.goals import goal_for
+from fracas.rulesets.infinite_frontiers.doctrine.lines import Array
 from fracas.rulesets.infinite_frontiers.doctrine.shooting import (
+    DRAWING_DISCOUNT,
     best_fire,
     harm_of,
-    preference,
     price_of_firing,
     ready_weapons,
 )
-from fracas.rulesets.infinite_frontiers.doctrine.survey import Array
 from fracas.rulesets.infinite_frontiers.rules.actions import Actor, attempt
 from fracas.rulesets.infinite_frontiers.rules.formation import is_formed_at, places_in_formation
 from fracas.rulesets.infinite_frontiers.rules.game import Game
@@ -115,30 +115,31 @@ def _prospects(p: Position, actor: Actor, fire_here: float) -> Iterator[Prospect
     is_carrying = any(p[objective.carrier] == unit.name for objective in game.objectives.values())
     worth = own_fire + _LATER_FIRE * any_fire - _AP_WORTH * price
     for follower in squad[1:]:
-        if weapon := weapon_in_hand(p, follower):
-            worth += appraisal.fire(follower, weapon)
+        if (weapon := weapon_in_hand(p, follower)) and (fire := appraisal.fire(follower, weapon)) is not None:
+            worth += fire
     worth -= appraisal.danger() * (_CARRIERS_CAUTION if is_carrying else _CAUTION)
     if goal := goal_for(p, game, unit):
-        arrived, delay = appraisal.progress(goal, pace)
         can_score = goal.objective.kind is ObjectiveKind.HOLD or ap_left >= price_of(p, unit, Verb.INTERACT)
-        worth += goal.prize * arrived * np.where(can_score, 1, 0.3) - delay
+        worth += appraisal.progress(goal, pace, can_score)
     if unit.weapons and not is_carrying:
         worth -= _EAGERNESS * (0.25 if goal else 1) * places.march_to_enemy() * (any_fire < 1)
-    for row in np.argsort(-worth, kind="stable").tolist():
-        if row:
-            order = places.order_for(row, Verb.SPRINT if is_far[row] else Verb.MOVE)
-            yield Prospect(order, worth[row] - worth[0], max(0.0, own_fire[row] - fire_here))
+    for place in (-worth).argsort(kind="stable").tolist():
+        if place and (order := places.order_for(place, Verb.SPRINT if is_far[place] else Verb.MOVE)):
+            yield Prospect(order, worth.item(place) - worth.item(0), max(0.0, own_fire.item(place) - fire_here))
 
 
 def _own_fire(p: Position, unit: Unit, appraisal: Appraisal, ap_left: Array, fire_here: float) -> tuple[Array, Array]:
     """For each place: the worth of its attack in this turn, before or after the move, and of its best weapon there."""
     now, ever, ready = np.zeros(len(ap_left)), np.zeros(len(ap_left)), ready_weapons(p, unit)
     for weapon in unit.weapons.values():
-        fire = appraisal.fire(unit, weapon) * preference(p, unit, weapon)
+        fire, is_in_hand = appraisal.fire(unit, weapon), weapon.name == p[unit.in_hand]
+        if fire is None:
+            continue
+        fire = fire if is_in_hand else fire * DRAWING_DISCOUNT
         ever = np.maximum(ever, fire)
         if weapon in ready:
-            is_affordable = ap_left >= price_of_firing(p, unit, weapon)
-            now = np.maximum(now, is_affordable * np.maximum(fire, fire_here * (weapon.name == p[unit.in_hand])))
+            fire = np.maximum(fire, fire_here) if is_in_hand else fire
+            now = np.maximum(now, fire * (ap_left >= price_of_firing(p, unit, weapon)))
     now[0] = fire_here
     return now, ever
 
@@ -151,8 +152,8 @@ def charge(p: Position, actor: Actor) -> Order | None:
         return None
     if actor.ap(p) < price_of(p, unit, Verb.MOVE) + price_of(p, unit, weapon):
         return None
-    nearest = min(actor.opponents(p), key=lambda enemy: distance(here, game.figure(p, enemy)))
-    return Order(Verb.MOVE, (nearest.name,)) if within(allowance(p, unit), here, game.figure(p, nearest)) else None
+    nearest, there = min(actor.opponents(p).items(), key=lambda enemy: distance(here, enemy[1]))
+    return Order(Verb.MOVE, (nearest.name,)) if within(allowance(p, unit), here, there) else None
 
 
 def _followers_moves(p: Position, actor: Actor, fire_here: float) -> Iterator[Order]:

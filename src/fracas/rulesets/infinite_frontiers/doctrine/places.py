@@ -1,142 +1,108 @@
 """Places that a unit might stand at, and how each lies to each enemy."""
 
-from collections.abc import Sequence
-from functools import lru_cache
-from itertools import chain
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+from math import hypot
 
 import numpy as np
 
 from fracas.engine import Position
-from fracas.rulesets.infinite_frontiers.doctrine.survey import BLOCKED, SIGHT, Array, Survey, survey_for
-from fracas.rulesets.infinite_frontiers.rules.difficulty import BASE_DIFFICULTY, HEIGHT_STEP, RANGE_MODIFIER, REACH
-from fracas.rulesets.infinite_frontiers.rules.game import Game, on_table
-from fracas.rulesets.infinite_frontiers.rules.geometry import look, touched
-from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Figure
+from fracas.rulesets.infinite_frontiers.doctrine.lines import Array, for_range, lines_between
+from fracas.rulesets.infinite_frontiers.doctrine.survey import survey_for
+from fracas.rulesets.infinite_frontiers.rules.difficulty import TAKING_COVER
+from fracas.rulesets.infinite_frontiers.rules.game import Game
+from fracas.rulesets.infinite_frontiers.rules.geometry import touched
+from fracas.rulesets.infinite_frontiers.rules.measures import Figure, distance
 from fracas.rulesets.infinite_frontiers.rules.movement import other_figures
 from fracas.rulesets.infinite_frontiers.rules.orders import Order, Verb, going
 from fracas.rulesets.infinite_frontiers.rules.state import Unit
 
-#: The difficulty that stands for "no shot".
-HOPELESS = 23
-
-_LIMITS = np.array(list(REACH.values())) + SLACK
-_BY_BAND = np.array([*RANGE_MODIFIER.values(), HOPELESS]) + BASE_DIFFICULTY
 _FARTHEST = 500
 
 
-def difficulty_at(away: Array) -> Array:
-    """In the open, at each of these distances."""
-    needed: Array = _BY_BAND[_LIMITS.searchsorted(away)]
-    return needed
+class Places(ABC):
+    """Arrays end in an axis for the places. Before that, most have one for the enemies."""
 
-
-@lru_cache(maxsize=64)
-def _laid_out(survey: Survey, figures: tuple[Figure, ...]) -> tuple[Array, Array]:
-    """Their posts; and their x, y, z and radius, a row for each."""
-    return np.array(list(map(survey.nearest, figures))), np.array([figure[:4] for figure in figures]).T.copy()
-
-
-class Places:
-    """Arrays have a row for each place and a column for each enemy."""
-
-    #: The posts that stand in for them, and their x, y and z.
+    #: The posts that stand in for them.
     posts: Array
-    points: Array
-    #: From base to base, and how much higher the place is.
-    away: Array
-    above: Array
-    #: As in `Survey.sight`: from the place, and to it.
-    out: Array
-    back: Array
     #: Whether a unit there could Take Cover.
     touches_terrain: Array
 
     def __init__(self, p: Position, game: Game, unit: Unit) -> None:
         self.game, self.unit, self.survey = game, unit, survey_for(game)
-        self._home = self.survey.nearest(game.figure(p, unit))
-        self.enemies = on_table(p, game.enemies[unit.side])
-        self.enemy_figures = tuple(game.figures(p, self.enemies))
-        self.enemy_posts, self._enemy_points = _laid_out(self.survey, self.enemy_figures)
+        self.here, self.enemies = game.figure(p, unit), game.enemies_of(p, unit)
+        self._enemy_posts = list(map(self.survey.nearest, self.enemies.values()))
 
-    def _measure(self) -> None:
-        (x, y, z), (enemy_x, enemy_y, enemy_z, radius) = self.points[:, :, None], self._enemy_points
-        self.above = z - enemy_z
-        gaps = np.hypot(x - enemy_x, y - enemy_y) - radius - self.unit.radius
-        self.away = np.hypot(np.maximum(gaps, 0), self.above)
+    def _rate(self, p: Position, away: Array, lines: Array) -> None:
+        by_range = for_range(away)
+        self.away, self.out, self.back = away, lines[:, 0], lines[:, 1]
+        #: The lines of its attacks, and of the enemies' if it does not Take Cover.
+        self.to_hit, self.to_be_hit = by_range + self.out, by_range + self.back
+        if any(stances := [p[enemy.in_cover] for enemy in self.enemies]):
+            self.to_hit += TAKING_COVER * np.array(stances)[:, None]
 
-    def _rate(self) -> None:
-        self.seen = np.minimum(self.out, self.back) < BLOCKED
-        by_range, steps = difficulty_at(self.away) + self.game.environment, (self.above / HEIGHT_STEP).astype(int)
-        #: The difficulty of its attacks and of the enemies', but for stances and the limits.
-        self.to_hit = by_range + self.out % BLOCKED - np.maximum(steps, 0)
-        self.to_be_hit = by_range + self.back % BLOCKED + np.minimum(steps, 0)
-
-    def limited(self, needed: Array) -> Array:
-        limited: Array = np.minimum(np.maximum(needed, self.game.options.min_difficulty), HOPELESS)
-        return limited
-
-    def distance_to(self, marker: Figure) -> Array:
-        x, y, z = self.points
-        away: Array = np.hypot(np.maximum(np.hypot(x - marker.x, y - marker.y) - self.unit.radius, 0), z - marker.z)
-        return away
+    @abstractmethod
+    def away_from(self, figures: Collection[Figure]) -> Array:
+        """From each of these figures to the unit's base at each place."""
 
     def march_to(self, post: int) -> Array:
         """From each place, round the terrain."""
-        march: Array = np.minimum(self.survey.travel(post)[self.posts], _FARTHEST)
+        march: Array = np.minimum(self.survey.travel(post).take(self.posts), _FARTHEST)
         return march
 
     def march_to_enemy(self) -> Array:
         """To the one that is now nearest."""
-        return self.march_to(int(self.enemy_posts[self.survey.travel(self._home)[self.enemy_posts].argmin()]))
+        return self.march_to(min(self._enemy_posts, key=self.survey.travel(self.survey.nearest(self.here)).item))
 
 
 class WithinReach(Places):
-    """Row 0 is where the unit stands. Then come the free posts within reach, and a charge at each enemy in reach."""
+    """The first is where the unit stands. Then come the posts within reach, and a charge at each enemy in reach."""
 
     def __init__(self, p: Position, game: Game, unit: Unit, reach: float) -> None:
         super().__init__(p, game, unit)
-        survey, here, radius = self.survey, game.figure(p, unit), unit.radius
-        costs = survey.costs_from(here)
-        is_open = (costs <= reach) & survey.room_for(radius)
-        is_open[[*chain.from_iterable([survey.crowded_by(at, radius) for at in other_figures(p, game, (unit,))])]] = (
-            False
+        survey, targets, radius = self.survey, self._enemy_posts, unit.radius
+        costs, posts = survey.costs_from(self.here), survey.within(self.here, reach)
+        self._first_charge, self._others = len(posts), other_figures(p, game, unit)
+        self._charged = [row for row, post in enumerate(targets) if costs.item(post) <= reach + radius]
+        self.posts = posts = (
+            np.concatenate((posts, [targets[row] for row in self._charged])) if self._charged else posts
         )
-        (open_posts,), (charges,) = is_open.nonzero(), (costs[self.enemy_posts] <= reach + radius).nonzero()
-        self.posts = posts = np.concatenate(([self._home], open_posts, self.enemy_posts[charges]))
-        self.first_charge, self._charged = 1 + len(open_posts), charges.tolist()
-        self.cost, self.points = costs[posts], survey.points.take(posts, axis=1)
-        self.cost[0], self.points[:, 0] = 0, here[:3]
-        self._measure()
-        for row, column in enumerate(self._charged, self.first_charge):
-            self.away[row, column] = 0
-            self.cost[row] -= radius
-        self.out, self.back = (
-            survey.sight(posts[:, None], self.enemy_posts),
-            survey.sight(self.enemy_posts, posts[:, None]),
-        )
-        self.touches_terrain = survey.touches_terrain[posts]
-        self._rate()
+        self.cost, away = costs.take(posts), self.away_from(self.enemies.values())
+        self.cost[0] = 0
+        for place, row in enumerate(self._charged, self._first_charge):
+            away[row, place] = 0
+            self.cost[place] -= radius
+        self.touches_terrain = survey.touches_terrain.take(posts)
+        self._rate(p, away, survey.lines(targets, posts))
 
-    def order_for(self, row: int, verb: Verb) -> Order:
-        if row >= self.first_charge:
-            return Order(verb, (self.enemies[self._charged[row - self.first_charge]].name,))
-        return going(self.survey.posts[self.posts[row]][:2], verb)
+    def away_from(self, figures: Collection[Figure]) -> Array:
+        here, away_from = self.here, self.survey.away_from
+        away: Array = np.array([away_from(figure, here.radius) for figure in figures]).take(self.posts, axis=1)
+        away[:, 0] = [distance(here, figure) for figure in figures]
+        return away
+
+    def order_for(self, place: int, verb: Verb) -> Order | None:
+        """To go there, unless somebody is in that place."""
+        if place >= self._first_charge:
+            return Order(verb, (list(self.enemies)[self._charged[place - self._first_charge]].name,))
+        post, radius = self.survey.posts[self.posts[place]], self.unit.radius
+        is_taken = any(hypot(post.x - other.x, post.y - other.y) - other.radius < radius for other in self._others)
+        return None if is_taken else going(post.point, verb)
 
 
 class Spots(Places):
-    """Any places. Their lines of sight are measured, or else taken from the nearest posts."""
+    """Any places. Their lines of fire are measured, or else taken from the nearest posts."""
 
     def __init__(self, p: Position, game: Game, unit: Unit, figures: Sequence[Figure], *, measured: bool) -> None:
         super().__init__(p, game, unit)
-        survey, ground, enemies = self.survey, game.ground, self.enemy_figures
-        self.posts = posts = np.array(list(map(survey.nearest, figures)))
-        self.points = np.array([figure[:3] for figure in figures]).T
+        ground, enemies, self._figures = game.ground, self.enemies.values(), figures
+        self.posts = np.array(list(map(self.survey.nearest, figures)))
         self.touches_terrain = np.array([bool(touched(ground, figure)) for figure in figures])
-        self._measure()
         if measured:
-            self.out = np.array([[SIGHT[look(ground, at, enemy)] for enemy in enemies] for at in figures])
-            self.back = np.array([[SIGHT[look(ground, enemy, at)] for enemy in enemies] for at in figures])
+            lines = np.array([[lines_between(ground, at, enemy) for at in figures] for enemy in enemies]).swapaxes(1, 2)
         else:
-            self.out = survey.sight(posts[:, None], self.enemy_posts)
-            self.back = survey.sight(self.enemy_posts, posts[:, None])
-        self._rate()
+            lines = self.survey.lines(self._enemy_posts, self.posts)
+        self._rate(p, self.away_from(enemies), lines)
+
+    def away_from(self, figures: Collection[Figure]) -> Array:
+        return np.array([[distance(at, figure) for at in self._figures] for figure in figures])

@@ -1,6 +1,8 @@
 """Picking targets and weapons by expected damage."""
 
 from collections.abc import Callable
+from functools import lru_cache
+from itertools import cycle
 from typing import NamedTuple
 
 from fracas.engine import Position
@@ -10,14 +12,22 @@ from fracas.rulesets.infinite_frontiers.rules.attack import attack_roll
 from fracas.rulesets.infinite_frontiers.rules.damage import blow_of, damage_to_defeat, plain_wounds
 from fracas.rulesets.infinite_frontiers.rules.measures import Figure
 from fracas.rulesets.infinite_frontiers.rules.orders import Order, Verb
-from fracas.rulesets.infinite_frontiers.rules.pools import chance_of
+from fracas.rulesets.infinite_frontiers.rules.pools import chances_of
 from fracas.rulesets.infinite_frontiers.rules.prices import price_of
-from fracas.rulesets.infinite_frontiers.rules.state import Readings, Unit, Weapon, is_able, weapon_in_hand
+from fracas.rulesets.infinite_frontiers.rules.state import (
+    ABLE,
+    Attributes,
+    Readings,
+    Unit,
+    UnitState,
+    Weapon,
+    weapon_in_hand,
+)
 
 #: Hit points that a victory point is worth.
 VP_WORTH = 6
-# A weapon that has to be drawn first must be so much the better.
-_DRAWING_DISCOUNT = 0.8
+#: A weapon that has to be drawn first must be so much the better.
+DRAWING_DISCOUNT = 0.8
 # Hit points that a status, or a lost AP, is worth.
 _HINDRANCE = 1.0
 
@@ -41,11 +51,20 @@ class Volley(NamedTuple):
         return Order(Verb.SWITCH, (self.weapon.name,)) if self.weapon and must_draw else self.order
 
 
+NO_SHOT = Volley()
+
+
 def hit_worth(p: Position, shooter: Unit, weapon: Weapon, target: Unit, readings: Readings = ()) -> float:
     """Its damage without overkill, and a share of the target's VP that is largest for the last blow."""
-    needed = damage_to_defeat(p[target.attributes], target.options)
-    share = min(1.0, harm_of_a_hit(p, shooter, weapon, target, readings) / needed)
-    return share * (needed + share * VP_WORTH * target.vp) * (1 if is_able(p, target) else 0.3)
+    harm = harm_of_a_hit(p, shooter, weapon, target, readings)
+    return _worth_of_harm(harm, target, p[target.attributes], p[target.state])
+
+
+@lru_cache(maxsize=1 << 13)
+def _worth_of_harm(harm: float, target: Unit, attributes: Attributes, state: UnitState) -> float:
+    needed = damage_to_defeat(attributes, target.options)
+    share = min(1.0, harm / needed)
+    return share * (needed + share * VP_WORTH * target.vp) * (1 if state in ABLE else 0.3)
 
 
 def harm_of_a_hit(p: Position, shooter: Unit, weapon: Weapon, target: Unit, readings: Readings = ()) -> float:
@@ -72,24 +91,21 @@ def best_volley(
     The best target comes first, then the best for the successes that may be left over, and so on.
     """
     unit = actor.unit
-    marks = filter(None, [actor.mark(p, weapon, enemy, origin) for enemy in actor.within_range(p, weapon, origin)])
-    left = [(mark, worth_of(p, unit, weapon, mark.unit, mark.readings)) for mark in marks]
-    if not left:
-        return Volley(weapon=weapon)
-    if unit.has_effects:
-        rolls = [attack_roll(p, unit, weapon, mark) for mark, _ in left]
-    else:
-        rolls = [attack_roll(p, unit, weapon, left[0][0])] * len(left)
+    if not (marks := actor.marks(p, weapon, actor.opponents(p), origin or actor.game.figure(p, unit))):
+        return NO_SHOT
+    hits = [worth_of(p, unit, weapon, mark.unit, mark.readings) for mark in marks]
+    # The first target decides what effects make of the roll.
+    chances = [chances_of(attack_roll(p, unit, weapon, mark)) for mark in (marks if unit.has_effects else marks[:1])]
     targets, spent, total = list[Unit](), 0, 0.0
-    while left and len(targets) < weapon.most_targets:
-        chances = (chance_of(spent + mark.difficulty.total, roll) for (mark, _), roll in zip(left, rolls, strict=True))
-        worths = [chance * worth for chance, (_, worth) in zip(chances, left, strict=True)]
+    for _ in range(min(weapon.most_targets, len(marks))):
+        shots = zip(cycle(chances), marks, hits)
+        worths = [chance(spent + mark.difficulty.total) * hit for chance, mark, hit in shots]
         if not (most := max(worths)):
             break
-        mark, _ = left.pop(best := worths.index(most))
-        rolls = [rolls[best]] * len(left)
-        targets.append(mark.unit)
-        spent, total = spent + mark.difficulty.total, total + most
+        best = worths.index(most)
+        hits[best], chances = 0, [chances[best % len(chances)]]
+        targets.append(marks[best].unit)
+        spent, total = spent + marks[best].difficulty.total, total + most
     return Volley(total, tuple(targets), weapon)
 
 
@@ -97,23 +113,22 @@ def price_of_firing(p: Position, unit: Unit, weapon: Weapon) -> int:
     return price_of(p, unit, weapon) + (0 if weapon is weapon_in_hand(p, unit) else price_of(p, unit, Verb.INTERACT))
 
 
-def preference(p: Position, unit: Unit, weapon: Weapon) -> float:
-    return 1 if weapon is weapon_in_hand(p, unit) else _DRAWING_DISCOUNT
-
-
 def ready_weapons(p: Position, unit: Unit) -> list[Weapon]:
     """Those that it has not yet lost the chance to fire in this turn."""
-    used = p[unit.used]
+    if Verb.ATTACK in (used := p[unit.used]):
+        return []
     may_switch = Verb.INTERACT not in used and not unit.effects.forbidden_by(p, "interact")
-    usable = [w for w in unit.weapons.values() if may_switch or w is weapon_in_hand(p, unit)]
-    return [] if Verb.ATTACK in used else usable
+    return [weapon for name, weapon in unit.weapons.items() if may_switch or name == p[unit.in_hand]]
 
 
 def best_fire(
     p: Position, actor: Actor, ap: int, origin: Figure | None = None, worth_of: HitWorth = hit_worth
 ) -> Volley:
     """The best attack that so many AP will buy, with whichever weapon."""
-    unit = actor.unit
-    weapons = [weapon for weapon in ready_weapons(p, unit) if price_of_firing(p, unit, weapon) <= ap]
-    volleys = {weapon: best_volley(p, actor, weapon, origin, worth_of) for weapon in weapons}
-    return volleys[max(weapons, key=lambda w: volleys[w].worth * preference(p, unit, w))] if weapons else Volley()
+    unit, best, most = actor.unit, NO_SHOT, 0.0
+    for weapon in ready_weapons(p, unit):
+        if price_of_firing(p, unit, weapon) <= ap:
+            volley = best_volley(p, actor, weapon, origin, worth_of)
+            if (worth := volley.worth * (1 if weapon.name == p[unit.in_hand] else DRAWING_DISCOUNT)) > most:
+                best, most = volley, worth
+    return best

@@ -38,10 +38,9 @@ def next_order(p: Position, actor: Actor) -> Order:
 
 def grab(p: Position, actor: Actor) -> Order | None:
     game, unit, _ = actor
-    if actor.may(p, Verb.INTERACT):
-        for name, goal in game.objectives.items():
-            if is_there_for_the_taking(p, goal) and within(ARMS_LENGTH, game.figure(p, unit), game.marker(p, goal)):
-                return Order(Verb.INTERACT, (name,))
+    for name, goal in game.objectives.items():
+        if is_there_for_the_taking(p, goal) and within(ARMS_LENGTH, game.figure(p, unit), game.marker(p, goal)):
+            return Order(Verb.INTERACT, (name,)) if actor.may(p, Verb.INTERACT) else None
     return None
 
 
@@ -50,7 +49,7 @@ def _with_spare_ap(p: Position, actor: Actor) -> Order:
     game, unit, _ = actor
     options, weapon, here = game.options, weapon_in_hand(p, unit), game.figure(p, unit)
     spare = actor.ap(p) - owed_to_followers(p, actor)
-    nearest = min([distance(here, enemy) for enemy in game.figures(p, actor.opponents(p))])
+    nearest = min([distance(here, enemy) for enemy in actor.opponents(p).values()])
     if spare >= price_of(p, unit, Verb.COVER) and nearest <= 1.3 * REACH[Band.LONG] and can_take_cover(p, actor):
         return COVER
     if not weapon:

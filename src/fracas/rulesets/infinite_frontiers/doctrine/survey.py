@@ -4,31 +4,20 @@ The answers come from the real geometry, and are kept for every game on the same
 is chosen is then measured exactly.
 """
 
+from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 from math import sqrt
-from typing import Any
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
-from fracas.rulesets.infinite_frontiers.rules.difficulty import COVER_MODIFIER, REACH
+from fracas.rulesets.infinite_frontiers.doctrine.lines import HIDDEN, LEVEL, Array, lines_between
+from fracas.rulesets.infinite_frontiers.rules.difficulty import REACH
 from fracas.rulesets.infinite_frontiers.rules.game import Game
-from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, leg_cost, look, obstruction, stand, touched
+from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, leg_cost, obstruction, stand, touched
 from fracas.rulesets.infinite_frontiers.rules.measures import Figure, Point
 from fracas.rulesets.infinite_frontiers.rules.terms import TerrainKind
-
-Array = NDArray[Any]
-
-#: Added to the cover in a line of `Survey.sight` when all six lines are blocked.
-BLOCKED = 4
-#: What `look` sees, as one number.
-SIGHT = {
-    (is_clear, cover): modifier + BLOCKED * (not is_clear)
-    for cover, modifier in COVER_MODIFIER.items()
-    for is_clear in (False, True)
-}
 
 _UNKNOWN = -1
 _GRID_POSTS, _WALL_POSTS = 230, 150
@@ -50,19 +39,22 @@ class Survey:
         points = dict.fromkeys((round(x, 2), round(y, 2)) for x, y in places)
         figures = [stand(ground, point, radius, height) for point in points]
         self.posts = [figure for figure in figures if _is_free(ground, figure)] or figures[:1]
-        self.points = np.array([post[:3] for post in self.posts]).T.copy()
-        self.x, self.y, self.z = self.points
+        self.x, self.y, self.z = np.array([(post.x, post.y, post.z) for post in self.posts]).T.copy()
         apart = np.hypot(self.x[:, None] - self.x, self.y[:, None] - self.y)
-        self._sight = np.where(apart > max(REACH.values()) + 2 * spacing, BLOCKED, _UNKNOWN).astype(np.int8)
+        lines = np.where(apart > max(REACH.values()) + 2 * spacing, LEVEL + HIDDEN, _UNKNOWN)
+        self._lines = np.stack([lines, lines], axis=1).astype(np.int8)
         self._neighbours = np.argsort(apart, axis=1, kind="stable")[:, : _NEIGHBOURS + 1]
         legs = zip(self.posts, self._neighbours.tolist(), strict=True)
-        self._legs = np.array([[leg_cost(ground, a[:2], self.posts[b][:2], radius) for b in ends] for a, ends in legs])
+        self._legs = np.array(
+            [[leg_cost(ground, a.point, self.posts[b].point, radius) for b in ends] for a, ends in legs]
+        )
         self.touches_terrain = np.array([bool(touched(ground, post)) for post in self.posts])
         self.nearest = lru_cache(maxsize=1 << 13)(self._nearest)
         self.travel = lru_cache(maxsize=None)(self._travel)
-        self.room_for = lru_cache(maxsize=32)(self._room_for)
-        self.costs_from = lru_cache(maxsize=1 << 11)(self._costs_from)
-        self.crowded_by = lru_cache(maxsize=1 << 13)(self._crowded_by)
+        self.costs_from = lru_cache(maxsize=1 << 12)(self._costs_from)
+        self.within = lru_cache(maxsize=1 << 12)(self._within)
+        self.away_from = lru_cache(maxsize=1 << 13)(self._away_from)
+        self._room_for = lru_cache(maxsize=32)(self._has_room_for)
 
     def _nearest(self, figure: Figure) -> int:
         """The post that stands in for a figure: on its own level, if any is near."""
@@ -81,29 +73,35 @@ class Survey:
         costs: Array = np.maximum(self.travel(self.nearest(figure)), np.hypot(self.x - figure.x, self.y - figure.y))
         return costs
 
-    def _crowded_by(self, figure: Figure, radius: float) -> list[int]:
-        """The posts at which a base of this radius would overlap a figure."""
-        apart = np.hypot(self.x - figure.x, self.y - figure.y)
-        crowded: list[int] = np.flatnonzero(apart - figure.radius < radius).tolist()
-        return crowded
+    def _within(self, figure: Figure, reach: float) -> Array:
+        """Its own post, and then those that it could go to if nobody stood there."""
+        (posts,) = ((self.costs_from(figure) <= reach) & self._room_for(figure.radius)).nonzero()
+        return np.append(self.nearest(figure), posts)
 
-    def _room_for(self, radius: float) -> Array:
-        return np.array([_is_free(self._ground, post._replace(radius=radius)) for post in self.posts])
+    def _has_room_for(self, radius: float) -> Array:
+        return np.array([_is_free(self._ground, replace(post, radius=radius)) for post in self.posts])
 
-    def sight(self, viewers: Array, targets: Array) -> Array:
-        """The cover modifier from each of these posts to each of those, plus `BLOCKED`. The arrays are broadcast."""
-        known: Array = self._sight[viewers, targets]
+    def _away_from(self, figure: Figure, radius: float) -> Array:
+        """The distance to a base of this radius at each post."""
+        gaps = np.hypot(self.x - figure.x, self.y - figure.y) - figure.radius - radius
+        away: Array = np.hypot(np.maximum(gaps, 0), self.z - figure.z)
+        return away
+
+    def lines(self, targets: list[int], posts: Array) -> Array:
+        """For each target's post, the lines of fire to it from each of these posts, and then those from it."""
+        known: Array = self._lines.take(targets, axis=0).take(posts, axis=2)
         if known.min() > _UNKNOWN:
             return known
-        is_unknown, everywhere = known == _UNKNOWN, np.zeros(known.shape, int)
-        pairs = ((side + everywhere)[is_unknown].tolist() for side in (viewers, targets))
-        for viewer, target in zip(*pairs, strict=True):
-            self._sight[viewer, target] = SIGHT[look.__wrapped__(self._ground, self.posts[viewer], self.posts[target])]
-        return self.sight(viewers, targets)
+        rows, columns = (known[:, 0] == _UNKNOWN).nonzero()
+        for target, post in zip(np.take(targets, rows).tolist(), posts[columns].tolist(), strict=True):
+            to, back = lines_between(self._ground, self.posts[post], self.posts[target])
+            self._lines[target, 0, post] = self._lines[post, 1, target] = to
+            self._lines[target, 1, post] = self._lines[post, 0, target] = back
+        return self.lines(targets, posts)
 
 
 def _is_free(ground: Ground, figure: Figure) -> bool:
-    return ground.overhang(figure[:2], figure.radius) <= 0 and not obstruction(ground, figure)
+    return ground.overhang(figure.point, figure.radius) <= 0 and not obstruction(ground, figure)
 
 
 def _grid(ground: Ground, spacing: float) -> list[Point]:

@@ -1,12 +1,14 @@
 """What an order would come to if it were given now: whether it can be done, its price and its effect."""
 
+from collections.abc import Iterable, Mapping
+from itertools import groupby
 from typing import NamedTuple
 
 from fracas.engine import Position
 from fracas.errors import IllegalAnswer
-from fracas.rulesets.infinite_frontiers.rules.difficulty import REACH, Mark, attack_forbidden_by, reaches
+from fracas.rulesets.infinite_frontiers.rules.difficulty import Mark, attack_forbidden_by, reaches
 from fracas.rulesets.infinite_frontiers.rules.formation import Advance, lead
-from fracas.rulesets.infinite_frontiers.rules.game import Game, on_table
+from fracas.rulesets.infinite_frontiers.rules.game import Game
 from fracas.rulesets.infinite_frontiers.rules.geometry import touched, waypoints
 from fracas.rulesets.infinite_frontiers.rules.measures import (
     CONTACT,
@@ -54,41 +56,28 @@ class Actor(NamedTuple):
         is_of_use = unit.talent("athletics") > 0 and not unit.effects.forbidden_by(p, "sprint")
         return is_of_use and self.may(p, Verb.MOVE, price_of(p, unit, Verb.SPRINT))
 
-    def opponents(self, p: Position) -> list[Unit]:
+    def opponents(self, p: Position) -> Mapping[Unit, Figure]:
         """IF-R8: a reaction may attack only those who triggered it."""
-        return on_table(p, [unit for unit, _ in self.provokers] or self.game.enemies[self.unit.side])
+        enemies = self.game.enemies_of(p, self.unit)
+        return {unit: enemies[unit] for unit, _ in self.provokers if unit in enemies} if self.provokers else enemies
 
-    def marks(self, p: Position, weapon: Weapon, target: Unit, origin: Figure | None = None) -> list[Mark]:
+    def aims(self, p: Position, weapon: Weapon, targets: Mapping[Unit, Figure], origin: Figure) -> list[Mark]:
         """IF-24: a reaction fires at a mover where it stopped or, by an option, at any point of its route."""
-        game, unit, reacting = self.game, self.unit, bool(self.provokers)
-        if reacting and not origin and game.options.reaction_fire is ReactionFire.EXPOSED:
-            places = [game.figure_at(point, target) for point in waypoints(dict(self.provokers)[target])]
-        else:
-            places = [game.figure(p, target)]
-        origin = origin or game.figure(p, unit)
-        return [mark for at in places if (mark := aim(p, game, unit, weapon, origin, target, at, reacting))]
+        game, unit, provokers = self
+        places: Iterable[tuple[Unit, Figure]] = targets.items()
+        if provokers and game.options.reaction_fire is ReactionFire.EXPOSED:
+            places = [(each, game.figure_at(at, each)) for each in targets for at in waypoints(dict(provokers)[each])]
+        return aim(p, game, unit, weapon, origin, places, bool(provokers))
 
-    def within_range(self, p: Position, weapon: Weapon, origin: Figure | None = None) -> list[Unit]:
-        """The opponents for whom `mark` is worth trying."""
-        game, opponents = self.game, self.opponents(p)
-        if self.provokers:
-            return opponents
-        origin, limit = origin or game.figure(p, self.unit), REACH[weapon.range] + SLACK
-        return [
-            unit
-            for unit, at in zip(opponents, game.figures(p, opponents), strict=True)
-            if distance(origin, at) <= limit
-        ]
-
-    def mark(self, p: Position, weapon: Weapon, target: Unit, origin: Figure | None = None) -> Mark | None:
-        """The easiest that nothing forbids, from where it stands or from another place."""
-        if not (marks := self.marks(p, weapon, target, origin)):
-            return None
-        if len(marks) == 1 and not self.unit.has_effects:
-            return marks[0]
+    def marks(self, p: Position, weapon: Weapon, targets: Mapping[Unit, Figure], origin: Figure) -> list[Mark]:
+        """For each of these that it can attack from a place, the easiest aim that nothing forbids."""
+        marks = self.aims(p, weapon, targets, origin)
         if self.unit.has_effects:
             marks = [mark for mark in marks if not attack_forbidden_by(p, self.unit, weapon, mark)]
-        return min(marks, key=lambda mark: mark.difficulty.total, default=None)
+        if self.provokers and len(marks) > 1:
+            by_target = groupby(marks, key=lambda mark: mark.unit)
+            return [min(aims, key=lambda mark: mark.difficulty.total) for _, aims in by_target]
+        return marks
 
 
 class Action(NamedTuple):
@@ -164,8 +153,8 @@ def _attack(p: Position, actor: Actor, order: Order) -> Action:
         raise IllegalAnswer(f"{actor.unit.name} has no weapon", "IF-18")
     price, opponents = _price(p, actor, weapon), actor.opponents(p)
     named = [actor.game.units[name] for name in order.names] or [unit for unit, _ in actor.provokers]
-    marks = [mark for target in named if target in opponents and (mark := actor.mark(p, weapon, target))]
-    if not marks:
+    targets = {target: opponents[target] for target in named if target in opponents}
+    if not (marks := actor.marks(p, weapon, targets, actor.game.figure(p, actor.unit))):
         raise _no_shot(p, actor, weapon, named[0]) if named else IllegalAnswer('write it as "attack NAME"', "IF-18")
     return Action(order, price, weapon=weapon, marks=tuple(marks[: weapon.most_targets]))
 
@@ -178,7 +167,7 @@ def _no_shot(p: Position, actor: Actor, weapon: Weapon, target: Unit) -> Illegal
         return IllegalAnswer(f"{target.name} has left the table", "IF-18")
     if target not in actor.opponents(p):
         return IllegalAnswer(f"{target.name} did not trigger this reaction", "IF-R8")
-    if marks := actor.marks(p, weapon, target):
+    if marks := actor.aims(p, weapon, {target: game.figure(p, target)}, game.figure(p, unit)):
         forbidder = attack_forbidden_by(p, unit, weapon, marks[0])
         return IllegalAnswer(f"{forbidder} forbids an attack on {target.name}", "IF-18")
     if not reaches(weapon.range, away := distance(game.figure(p, unit), game.figure(p, target))):

@@ -14,11 +14,11 @@ from fracas.rulesets.infinite_frontiers.rules.state import Unit, UnitState, happ
 
 def remove_defeated(t: Board, game: Game, units: Iterable[Unit]) -> None:
     """Of those who have just been hit."""
-    for unit in units:
-        if t[unit.state] is UnitState.DEFEATED:
+    if defeated := [unit for unit in units if t[unit.state] is UnitState.DEFEATED]:
+        for unit in defeated:
             t[unit.fell_this_round] = True
             remove(t, game, unit)
-    check_for_a_winner(t, game)
+        check_for_a_winner(t, game)
 
 
 @step("IF-44")

@@ -11,7 +11,7 @@ from fracas.rulesets.infinite_frontiers.rules.labels import described
 from fracas.rulesets.infinite_frontiers.rules.measures import Point
 from fracas.rulesets.infinite_frontiers.rules.movement import allowance
 from fracas.rulesets.infinite_frontiers.rules.orders import ACTION_OF, PASS, Order, Verb, read_order
-from fracas.rulesets.infinite_frontiers.rules.pools import chance_of
+from fracas.rulesets.infinite_frontiers.rules.pools import chances_of
 from fracas.rulesets.infinite_frontiers.rules.prices import cheapest_price
 
 _SKIPPED = '{unit} skips "{order}": {cause}'
@@ -23,7 +23,8 @@ def choose_action(t: Board, actor: Actor, orders: Sequence[Order] | None) -> tup
     order, used_up = (NO_ORDER, 0) if orders is None else _first_possible(t, actor, orders)
     if actor.ap(t) < cheapest_price(t, actor.unit) * actor.markup(t):
         return None, used_up
-    t[actor.game.acting] = _spotlight(t, actor)
+    if t.keeps(actor.game.acting):
+        t[actor.game.acting] = _spotlight(t, actor)
     answer = t.ask((React if actor.provokers else TakeAction)(actor, order))
     t[actor.game.acting] = None
     return None if answer == PASS else prepare(t, actor, answer), used_up
@@ -91,7 +92,7 @@ class TakeAction(Ask[Order]):
         if not action or not action.weapon:
             return None
         needed = min(mark.difficulty.total for mark in action.marks)
-        return chance_of(needed, attack_roll(p, self.actor.unit, action.weapon, action.marks[0]))
+        return chances_of(attack_roll(p, self.actor.unit, action.weapon, action.marks[0]))(needed)
 
     def pieces(self, order: Order) -> tuple[str, ...]:
         return () if order.verb is Verb.SWITCH else order.names

@@ -143,7 +143,7 @@ class SpreadDamage(Ask[Attributes]):
         return f"{self.unit.name} has {described(self.attributes)}. Where does it take {self.damage} damage?"
 
     def soaked(self, soak: Sequence[Soak] = USUAL_SOAK) -> Attributes:
-        return _soaked(self.spare, self.damage, soak)
+        return _soaked(self.spare, self.damage, tuple(soak))
 
     def options(self, p: Position) -> Sequence[Attributes]:
         return list(dict.fromkeys((self.soaked(), *_spreads(self.spare, self.damage))))
@@ -161,7 +161,8 @@ class SpreadDamage(Ask[Attributes]):
         return (self.unit.name,)
 
 
-def _soaked(spare: Attributes, damage: int, soak: Sequence[Soak]) -> Attributes:
+@lru_cache(maxsize=1 << 12)
+def _soaked(spare: Attributes, damage: int, soak: tuple[Soak, ...]) -> Attributes:
     left = spare._asdict()
     for _ in range(damage):
         if Soak.EVEN in soak:

@@ -60,11 +60,10 @@ def reaches(band: Band, distance: float) -> bool:
 def mark_of(
     p: Position, attacker: Unit, weapon: Weapon, target: Unit, situation: Situation, away: float, reacting: bool = False
 ) -> Mark:
-    states = p[attacker.state], p[target.state]
     if not attacker.has_effects:
-        return Mark(target, _plain_difficulty(attacker, *states, situation))
+        return _plain_mark(target, p[attacker.state], p[target.state], situation)
     readings = {"range": str(situation.band), "distance": away, "cover": str(situation.cover), "reaction": reacting}
-    terms = _difficulty_terms(attacker, *states, situation)
+    terms = _difficulty_terms(target, p[attacker.state], p[target.state], situation)
     changes = attacker.effects.changes(p, "difficulty", sum(term.amount for term in terms), target, weapon, **readings)
     return Mark(target, summed(*terms, *changes, at_least=attacker.options.min_difficulty), (*readings.items(),))
 
@@ -74,15 +73,15 @@ def attack_forbidden_by(p: Position, attacker: Unit, weapon: Weapon, mark: Mark)
 
 
 @lru_cache(maxsize=1 << 14)
-def _plain_difficulty(attacker: Unit, attacker_state: UnitState, target_state: UnitState, situation: Situation) -> Sum:
-    terms = _difficulty_terms(attacker, attacker_state, target_state, situation)
-    return summed(*terms, at_least=attacker.options.min_difficulty)
+def _plain_mark(target: Unit, attacker_state: UnitState, target_state: UnitState, situation: Situation) -> Mark:
+    terms = _difficulty_terms(target, attacker_state, target_state, situation)
+    return Mark(target, summed(*terms, at_least=target.options.min_difficulty))
 
 
 def _difficulty_terms(
-    attacker: Unit, attacker_state: UnitState, target_state: UnitState, situation: Situation
+    target: Unit, attacker_state: UnitState, target_state: UnitState, situation: Situation
 ) -> list[Modifier]:
-    options = attacker.options
+    options = target.options
     covers = [
         Modifier(COVER_MODIFIER[situation.cover], f"{situation.cover} cover"),  # IF-36
         Modifier(TAKING_COVER * situation.taking_cover, "taking cover"),  # IF-37

@@ -1,14 +1,15 @@
 """Where followers can go when their Leader moves (IF-6, IF-R6)."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 from math import cos, dist, sin, tau
 from typing import NamedTuple
 
 from fracas.engine import Position
 from fracas.errors import IllegalAnswer
 from fracas.rulesets.infinite_frontiers.rules.game import Game
-from fracas.rulesets.infinite_frontiers.rules.geometry import Route, has_room
-from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Point, inches, overlap
+from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, Route, has_room
+from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Figure, Point, inches, overlap
 from fracas.rulesets.infinite_frontiers.rules.movement import Stride, allowance, other_figures, route_to, stride
 from fracas.rulesets.infinite_frontiers.rules.squads import followers, in_formation
 from fracas.rulesets.infinite_frontiers.rules.state import Unit
@@ -50,7 +51,7 @@ def in_step(p: Position, game: Game, move: Stride, sprinting: bool, willing: Seq
     routes = {unit: route_to(p, game, unit, station(p, move, unit)) for unit in willing}
     paths = {unit: route.path for unit, route in routes.items() if route and _affords(p, unit, route, sprinting)}
     while True:
-        others = other_figures(p, game, (move.unit, *paths))
+        others = other_figures(p, game, move.unit, *paths)
         ends = {unit: game.figure_at(path[-1], unit) for unit, path in paths.items()}
         formed = in_formation(
             leader, staying | {u: end for u, end in ends.items() if has_room(game.ground, end, others)}
@@ -84,13 +85,20 @@ def places_in_formation(
     p: Position, game: Game, leader: Unit, unit: Unit, near: Point, limit: float
 ) -> Iterator[Point]:
     """Free places about the Leader no farther than a limit from the follower, the nearest to a point first."""
-    x, y = p[leader.at]
-    rings = [leader.radius + unit.radius + gap for gap in _RING_GAPS]
-    turns = [tau * place / _PLACES_IN_A_RING for place in range(_PLACES_IN_A_RING)]
-    points = [(round(x + ring * cos(turn), 1), round(y + ring * sin(turn), 1)) for ring in rings for turn in turns]
-    others = other_figures(p, game, (unit,))
-    for point in sorted(points, key=lambda point: dist(point, near)):
-        is_open = dist(point, p[unit.at]) <= limit and game.ground.overhang(point, unit.radius) <= 0
-        is_free = is_open and has_room(game.ground, game.figure_at(point, unit), others)
-        if is_free and is_formed_at(p, game, leader, unit, point):
+    at, others = p[unit.at], other_figures(p, game, unit)
+    ring = [
+        point for point in places_round(game.ground, game.figure(p, leader), unit.radius) if dist(point, at) <= limit
+    ]
+    for point in sorted(ring, key=partial(dist, near)):
+        if has_room(game.ground, game.figure_at(point, unit), others) and is_formed_at(p, game, leader, unit, point):
             yield point
+
+
+@lru_cache(maxsize=1 << 11)
+def places_round(ground: Ground, leader: Figure, radius: float) -> list[Point]:
+    """Rings of places on the table for a base of this radius, the inner ring first."""
+    rings = [leader.radius + radius + gap for gap in _RING_GAPS]
+    turns = [tau * place / _PLACES_IN_A_RING for place in range(_PLACES_IN_A_RING)]
+    offsets = [(ring * cos(turn), ring * sin(turn)) for ring in rings for turn in turns]
+    points = [(round(leader.x + dx, 1), round(leader.y + dy, 1)) for dx, dy in offsets]
+    return [point for point in points if ground.overhang(point, radius) <= 0]

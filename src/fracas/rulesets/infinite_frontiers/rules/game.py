@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from fracas.engine import Effects, Part, Position, Tally
+from fracas.engine import Effects, Part, Position, Tally, remembered
 from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, Piece, stand
 from fracas.rulesets.infinite_frontiers.rules.measures import Figure, Point
 from fracas.rulesets.infinite_frontiers.rules.orders import Vocabulary
@@ -84,6 +84,11 @@ class Game:
         """For each side, the units of all the others."""
         return {side: tuple(unit for unit in self.units.values() if unit.side != side) for side in self.sides}
 
+    @cached_property
+    def friends(self) -> Mapping[str, tuple[Unit, ...]]:
+        """For each side, its own units in file order."""
+        return {side: tuple(unit for unit in self.units.values() if unit.side == side) for side in self.sides}
+
     @property
     def has_effects(self) -> bool:
         return any(unit.has_effects for unit in self.units.values())
@@ -94,9 +99,13 @@ class Game:
     def figure(self, p: Position, unit: Unit) -> Figure:
         return stand(self.ground, p[unit.at], unit.radius, unit.height)
 
-    def figures(self, p: Position, units: Iterable[Unit]) -> list[Figure]:
-        ground = self.ground
-        return [stand(ground, p[unit.at], unit.radius, unit.height) for unit in units]
+    def enemies_of(self, p: Position, unit: Unit) -> Mapping[Unit, Figure]:
+        """Those on the table, with where they stand."""
+        return _standing(p, self, self.enemies[unit.side])
+
+    def friends_of(self, p: Position, unit: Unit) -> Mapping[Unit, Figure]:
+        """Those on the table, itself among them, with where they stand."""
+        return _standing(p, self, self.friends[unit.side])
 
     def figure_at(self, point: Point, unit: Unit) -> Figure:
         return stand(self.ground, point, unit.radius, unit.height)
@@ -108,6 +117,11 @@ class Game:
 
     def is_won(self, p: Position) -> bool:
         return p[self.winner] != NOBODY
+
+
+@remembered
+def _standing(p: Position, game: Game, units: tuple[Unit, ...]) -> Mapping[Unit, Figure]:
+    return {unit: game.figure(p, unit) for unit in on_table(p, units)}
 
 
 def on_table(p: Position, units: Iterable[Unit]) -> list[Unit]:

@@ -7,7 +7,7 @@ from fracas.rulesets.infinite_frontiers.rules.actions import Action, Actor
 from fracas.rulesets.infinite_frontiers.rules.attack import attack_roll
 from fracas.rulesets.infinite_frontiers.rules.damage import blow_of
 from fracas.rulesets.infinite_frontiers.rules.difficulty import TAKING_COVER, Situation
-from fracas.rulesets.infinite_frontiers.rules.game import Game, on_table
+from fracas.rulesets.infinite_frontiers.rules.game import Game
 from fracas.rulesets.infinite_frontiers.rules.geometry import in_sight, look, touched
 from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Figure, distance, inches, located
 from fracas.rulesets.infinite_frontiers.rules.movement import Stride, place_of
@@ -48,7 +48,7 @@ def described(p: Position, actor: Actor, action: Action) -> str:
 def described_stop(p: Position, game: Game, move: Stride) -> str:
     """Where a move ends, the terrain at hand, the enemies in sight from there, and the cover from each."""
     stop = game.figure_at(move.path[-1], move.unit)
-    enemies = [(enemy.name, game.figure(p, enemy)) for enemy in on_table(p, game.enemies[move.unit.side])]
+    enemies = [(enemy.name, at) for enemy, at in game.enemies_of(p, move.unit).items()]
     enemies.sort(key=lambda enemy: distance(stop, enemy[1]))
     seen: dict[Cover, list[str]] = {}
     for name, at in enemies:

@@ -1,7 +1,7 @@
 """The tape measure (IF-R22): inches from the south-west corner, between the edges of bases."""
 
+from dataclasses import dataclass
 from math import hypot
-from typing import NamedTuple
 
 #: Limits include their ends, by this much.
 SLACK = 0.001
@@ -10,14 +10,22 @@ CONTACT = 0.05
 Point = tuple[float, float]
 
 
-class Figure(NamedTuple):
-    """A miniature where it stands: an upright cylinder. With no radius it is a point, such as an objective."""
+@dataclass(frozen=True, eq=False, slots=True)
+class Figure:
+    """A miniature where it stands: an upright cylinder. With no radius it is a point, such as an objective.
+
+    `stand` gives the same figure for the same place, so what is known of it is quickly looked up by its identity.
+    """
 
     x: float
     y: float
     z: float
     radius: float = 0
     height: float = 0
+
+    @property
+    def point(self) -> Point:
+        return self.x, self.y
 
 
 def gap(one: Figure, other: Figure) -> float:
@@ -26,9 +34,8 @@ def gap(one: Figure, other: Figure) -> float:
 
 
 def distance(one: Figure, other: Figure) -> float:
-    (x, y, z, radius, _), (other_x, other_y, other_z, other_radius, _) = one, other
-    across = hypot(x - other_x, y - other_y) - radius - other_radius
-    return hypot(across if across > 0 else 0, z - other_z)
+    across = hypot(one.x - other.x, one.y - other.y) - one.radius - other.radius
+    return hypot(across if across > 0 else 0.0, one.z - other.z)
 
 
 def within(limit: float, one: Figure, other: Figure) -> bool:

@@ -5,7 +5,7 @@ from math import dist
 from typing import NamedTuple
 
 from fracas.engine import Board, Narrator, Position, narration, query
-from fracas.rulesets.infinite_frontiers.rules.game import Game, Terrain, Trace, on_table
+from fracas.rulesets.infinite_frontiers.rules.game import Game, Terrain, Trace
 from fracas.rulesets.infinite_frontiers.rules.geometry import Path, Route, entered, find_route, walk
 from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Figure, Point, inches, located
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, happens_to, working_attributes
@@ -27,8 +27,9 @@ class Stride(NamedTuple):
 
 def allowance(p: Position, unit: Unit, sprinting: bool = False) -> int:
     """IF-16: 4" and its Body. IF-17: a sprint adds its Athletics."""
-    inches, effects = _plain_move(p, unit), unit.effects
+    inches = _plain_move(p, unit)
     if unit.has_effects:
+        effects = unit.effects
         if effects.forbidden_by(p, "move"):
             return 0
         inches, sprinting = max(0, effects.stat(p, "move", inches)), sprinting and not effects.forbidden_by(p, "sprint")
@@ -39,21 +40,19 @@ def _plain_move(p: Position, unit: Unit) -> int:
     return BASE_MOVE + working_attributes(p, unit).body
 
 
-def enemy_figures(p: Position, game: Game, unit: Unit) -> tuple[Figure, ...]:
-    return tuple(game.figures(p, on_table(p, game.enemies[unit.side])))
-
-
-def other_figures(p: Position, game: Game, lifted: Collection[Unit]) -> list[Figure]:
-    return game.figures(p, [unit for unit in on_table(p, game.units.values()) if unit not in lifted])
+def other_figures(p: Position, game: Game, unit: Unit, *lifted: Unit) -> list[Figure]:
+    """All but a unit's own, and those of some of its friends."""
+    friends = [at for friend, at in game.friends_of(p, unit).items() if friend is not unit and friend not in lifted]
+    return [*friends, *game.enemies_of(p, unit).values()]
 
 
 def route_to(p: Position, game: Game, unit: Unit, goal: Point, short_by: float = 0) -> Route | None:
-    return find_route(game.ground, p[unit.at], unit.radius, enemy_figures(p, game, unit), goal, short_by)
+    return find_route(game.ground, p[unit.at], unit.radius, game.enemies_of(p, unit).values(), goal, short_by)
 
 
 def stride(p: Position, game: Game, unit: Unit, route: Route, inches: float, along: Collection[Unit] = ()) -> Stride:
     """IF-R24: a route as far as a unit gets. Those who move along with it are not in its way."""
-    others = other_figures(p, game, (unit, *along))
+    others = other_figures(p, game, unit, *along)
     return Stride(unit, walk(game.ground, game.figure(p, unit), route, inches, others))
 
 
@@ -109,4 +108,4 @@ def arrive(t: Board, game: Game, moves: Iterable[Stride]) -> None:
 
 
 def place_of(figure: Figure) -> str:
-    return located((figure.x, figure.y)) + (f" ({inches(figure.z)} up)" if figure.z else "")
+    return located(figure.point) + (f" ({inches(figure.z)} up)" if figure.z else "")

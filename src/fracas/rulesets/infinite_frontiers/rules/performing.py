@@ -25,10 +25,6 @@ class Provocation(NamedTuple):
     is_move: bool = False
     targets: tuple[Unit, ...] = ()
 
-    def concerns(self, unit: Unit) -> bool:
-        """Whether it could trigger a unit that is not on Overwatch."""
-        return self.is_move or unit in self.targets
-
 
 @step("IF-10")
 def perform(t: Board, actor: Actor, action: Action, ordered: bool) -> Provocation | None:

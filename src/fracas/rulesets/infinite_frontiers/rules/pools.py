@@ -1,7 +1,8 @@
 """Dice pools and difficulties: sums that can say what they are made of."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from fracas.engine import Dice, Modifier, Roll, Successes, itemised
@@ -52,6 +53,6 @@ def pool_roll(pool: Sum, on: int = SUCCESS_ON) -> PoolRoll:
 
 
 @lru_cache(maxsize=1 << 12)
-def chance_of(successes: int, roll: Roll[int]) -> float:
-    """That a pool gives so many successes or more."""
-    return sum(p for count, p in chances(roll) if count >= successes)
+def chances_of(roll: Roll[int]) -> Callable[[int], float]:
+    """For any number of successes, the chance that a pool gives so many or more."""
+    return cache(lambda successes: sum(p for count, p in chances(roll) if count >= successes))

@@ -1,14 +1,15 @@
 """Whom a unit on the table can attack, and how hard it is."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from fracas.engine import Part, Position
-from fracas.rulesets.infinite_frontiers.rules.difficulty import Mark, Situation, mark_of, reaches
+from fracas.rulesets.infinite_frontiers.rules.difficulty import REACH, Mark, Situation, mark_of
 from fracas.rulesets.infinite_frontiers.rules.game import Game
-from fracas.rulesets.infinite_frontiers.rules.geometry import in_sight, look
-from fracas.rulesets.infinite_frontiers.rules.measures import Figure, distance
+from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, in_sight, look
+from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Figure, distance
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, Weapon
 
 T = TypeVar("T")
@@ -27,14 +28,29 @@ class Supposing:
 
 
 def aim(
-    p: Position, game: Game, unit: Unit, weapon: Weapon, origin: Figure, target: Unit, at: Figure, reacting: bool
-) -> Mark | None:
-    """IF-27, IF-28: the target must be in range and, unless the weapon is indirect (IF-32), in sight."""
-    away = distance(origin, at)
-    if not reaches(weapon.range, away) or not (weapon.indirect or in_sight(game.ground, origin, at)):
-        return None
-    cover = look(game.ground, origin, at).cover
-    situation = Situation.measured(away, cover, p[target.in_cover], origin.z - at.z, game.environment)
-    if unit.has_effects:
-        p = Supposing(p, {unit.at: origin[:2], target.at: at[:2]})
-    return mark_of(p, unit, weapon, target, situation, away, reacting)
+    p: Position,
+    game: Game,
+    unit: Unit,
+    weapon: Weapon,
+    origin: Figure,
+    targets: Iterable[tuple[Unit, Figure]],
+    reacting: bool,
+) -> list[Mark]:
+    """IF-27, IF-28: a target must be in range and, unless the weapon is indirect (IF-32), in sight."""
+    limit, marks = REACH[weapon.range] + SLACK, []
+    for target, at in targets:
+        if (away := distance(origin, at)) <= limit:
+            is_seen, situation = _line_of_fire(game.ground, origin, at, p[target.in_cover], game.environment)
+            if is_seen or weapon.indirect:
+                there = Supposing(p, {unit.at: origin.point, target.at: at.point}) if unit.has_effects else p
+                marks.append(mark_of(there, unit, weapon, target, situation, away, reacting))
+    return marks
+
+
+@lru_cache(maxsize=1 << 17)
+def _line_of_fire(
+    ground: Ground, origin: Figure, at: Figure, taking_cover: bool, environment: int
+) -> tuple[bool, Situation]:
+    cover = look(ground, origin, at).cover
+    situation = Situation.measured(distance(origin, at), cover, taking_cover, origin.z - at.z, environment)
+    return in_sight(ground, origin, at), situation

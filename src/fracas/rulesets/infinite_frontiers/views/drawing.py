@@ -1,13 +1,14 @@
 """The table from above: terrain, objectives, bases and squads, with this round's moves and shots."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from fracas.engine import Circle, Drawing, Label, Line, Polygon, Position, Shape
 from fracas.engine.blocks import Style
 from fracas.rulesets.infinite_frontiers.rules.game import Game, Objective, on_table
 from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, reach
 from fracas.rulesets.infinite_frontiers.rules.measures import Figure, inches
-from fracas.rulesets.infinite_frontiers.rules.movement import enemy_figures, place_of
+from fracas.rulesets.infinite_frontiers.rules.movement import place_of
 from fracas.rulesets.infinite_frontiers.rules.squads import followers
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, UnitState, is_able, is_present
 from fracas.rulesets.infinite_frontiers.rules.terms import ObjectiveKind, TerrainKind
@@ -74,7 +75,7 @@ def _zone(p: Position, game: Game, objective: Objective) -> Iterator[Shape]:
 
 
 def _marker(p: Position, game: Game, objective: Objective) -> Shape:
-    x, y, *_ = game.marker(p, objective)
+    x, y = game.marker(p, objective).point
     size = _MARKER + (game.units[carrier].radius if (carrier := p[objective.carrier]) else 0)
     diamond = (x - size, y), (x, y + size), (x + size, y), (x, y - size)
     title = f"{objective.name}: {objective.kind}, {objective.vp} VP"
@@ -90,7 +91,7 @@ def _acting(p: Position, game: Game) -> Iterator[Shape]:
     yield Circle(p[unit.at], unit.radius + 0.3, "ring", side=side, title=f"{unit.name} is acting")
     gaits: list[tuple[str, Style, int]] = [("Move", "ring", acting.move), ("Sprint", "miss", acting.sprint)]
     for gait, style, length in gaits:
-        for border in reach(game.ground, figure, enemy_figures(p, game, unit), length) if length else ():
+        for border in reach(game.ground, figure, tuple(game.enemies_of(p, unit).values()), length) if length else ():
             yield Line(border, style, side=side, title=f"{gait}: {inches(length)}")
 
 
@@ -132,7 +133,7 @@ def _names(p: Position, game: Game, standing: list[Unit]) -> Iterator[Shape]:
     ground = game.ground
     named: list[tuple[Figure, str, str, int | None]] = [
         *((game.figure(p, unit), _caption(p, unit), unit.name, _colour(game, unit.side)) for unit in standing),
-        *((game.marker(p, goal)._replace(radius=_MARKER), name, name, None) for name, goal in game.objectives.items()),
+        *((replace(game.marker(p, goal), radius=_MARKER), name, name, None) for name, goal in game.objectives.items()),
     ]
     lettering = Lettering(ground.width, ground.depth, [figure for figure, *_ in named])
     beside = [lettering.beside(figure, text) for figure, text, *_ in named]

@@ -76,7 +76,7 @@ def _with_spare_ap(p: Position, actor: Actor, spare: int) -> Order:
     """A weapon that reaches, and then Overwatch if that leaves enough for a shot."""
     game, unit, _ = actor
     here, enemies = game.figure(p, unit), actor.opponents(p)
-    if order := longer_weapon(p, actor, min(distance(here, enemy) for enemy in game.figures(p, enemies)), spare):
+    if order := longer_weapon(p, actor, min(distance(here, enemy) for enemy in enemies.values()), spare):
         return order
     left, weapon = spare - price_of(p, unit, Verb.OVERWATCH), weapon_in_hand(p, unit)
     to_react = price_of(p, unit, weapon or Verb.MOVE) * (1 if game.options.overwatch is Overwatch.DISCOUNT else 2)
@@ -134,7 +134,7 @@ def _taker(p: Position, asked: AssignDie) -> Unit:
 def _receiver(p: Position, asked: GiveBonus) -> Unit:
     """Where one more AP buys most fire: in a turn to come, or in reactions to the enemy's."""
     game = asked.game
-    to_come = game.figures(p, [unit for unit in game.enemies[asked.seat()] if p[unit.rank] and not p[unit.leader]])
+    to_come = [game.figure(p, unit) for unit in game.enemies[asked.seat()] if p[unit.rank] and not p[unit.leader]]
 
     def gain(unit: Unit) -> float:
         weapon, here, ap = weapon_in_hand(p, unit), game.figure(p, unit), p[unit.ap]

@@ -7,6 +7,7 @@ import numpy as np
 
 from fracas.engine import Position
 from fracas.rulesets.infinite_frontiers.doctrine.expert.valuation import Standing, Valuation
+from fracas.rulesets.infinite_frontiers.doctrine.lines import Array
 from fracas.rulesets.infinite_frontiers.doctrine.manoeuvre import harm_on_the_way
 from fracas.rulesets.infinite_frontiers.doctrine.places import Places, Spots
 from fracas.rulesets.infinite_frontiers.doctrine.shooting import (
@@ -17,7 +18,6 @@ from fracas.rulesets.infinite_frontiers.doctrine.shooting import (
     ready_weapons,
 )
 from fracas.rulesets.infinite_frontiers.doctrine.spending import can_take_cover
-from fracas.rulesets.infinite_frontiers.doctrine.survey import Array
 from fracas.rulesets.infinite_frontiers.rules.damage import damage_to_defeat
 from fracas.rulesets.infinite_frontiers.rules.formation import is_formed_at
 from fracas.rulesets.infinite_frontiers.rules.measures import Figure, Point

@@ -6,12 +6,12 @@ import numpy as np
 
 from fracas.engine import Position
 from fracas.engine.weights import Weights
-from fracas.rulesets.infinite_frontiers.doctrine.places import Places, Spots, difficulty_at
-from fracas.rulesets.infinite_frontiers.doctrine.survey import BLOCKED, Array
-from fracas.rulesets.infinite_frontiers.doctrine.threats import can_fire_back, threats_to
+from fracas.rulesets.infinite_frontiers.doctrine.lines import LEVEL, Array, for_range, is_open, looked_up, shelter_along
+from fracas.rulesets.infinite_frontiers.doctrine.places import Places, Spots
+from fracas.rulesets.infinite_frontiers.doctrine.threats import Threat, can_fire_back, threat_from
 from fracas.rulesets.infinite_frontiers.rules.actions import Actor
 from fracas.rulesets.infinite_frontiers.rules.difficulty import TAKING_COVER
-from fracas.rulesets.infinite_frontiers.rules.game import Game, on_table
+from fracas.rulesets.infinite_frontiers.rules.game import Game
 from fracas.rulesets.infinite_frontiers.rules.measures import CONTACT
 from fracas.rulesets.infinite_frontiers.rules.movement import allowance
 from fracas.rulesets.infinite_frontiers.rules.orders import Verb
@@ -30,25 +30,25 @@ def will_fire_back(p: Position, game: Game, unit: Unit) -> bool:
 
 
 class Danger:
-    """Arrays have a column for each enemy. An enemy fires from where it is or, less surely, after a Move."""
+    """Arrays have a row for each enemy. An enemy fires from where it is or, less surely, after a Move."""
 
     def __init__(self, p: Position, actor: Actor, movers: Sequence[Unit], weights: Weights) -> None:
         game, unit, _ = actor
         self._p, self._game, self._weights = p, game, weights
-        enemies = on_table(p, game.enemies[unit.side])
-        self._paces = np.array([allowance(p, enemy) * self._can_move_and_fire(enemy) for enemy in enemies])
+        enemies = game.enemies_of(p, unit)
+        self._paces = np.array([[allowance(p, enemy) * self._can_move_and_fire(enemy)] for enemy in enemies])
         self._turns = np.array([self._turns_before_ours(actor, enemy) for enemy in enemies])
         self._watchers = np.array([p[enemy.on_overwatch] and will_fire_back(p, game, enemy) for enemy in enemies])
         self._watchers &= not actor.provokers
-        shots = np.array([weapon.most_targets if (weapon := weapon_in_hand(p, enemy)) else 1 for enemy in enemies])
+        shots = np.array([[weapon.most_targets if (weapon := weapon_in_hand(p, enemy)) else 1] for enemy in enemies])
         self._further_targets = np.minimum(shots, len(movers)) - 1
-        self._kept: list[Array] = []
         #: Each enemy's chance against the easiest of its other targets.
         self._elsewhere: Array | float = 0.0
-        if friends := [friend for friend in on_table(p, game.sides[unit.side].units) if friend not in movers]:
-            _, chances = self._chances(p, Spots(p, game, unit, game.figures(p, friends), measured=False))
-            stances = [int(p[friend.in_cover]) for friend in friends]
-            self._elsewhere = weights["other_targets"] * chances[stances, np.arange(len(friends))].max(axis=0) / shots
+        if friends := {friend: at for friend, at in game.friends_of(p, unit).items() if friend not in movers}:
+            places = Spots(p, game, unit, list(friends.values()), measured=False)
+            _, (exposed, covered) = self._chances(self._threats(p, places), places)
+            chances = np.where([p[friend.in_cover] for friend in friends], covered, exposed)
+            self._elsewhere = weights["other_targets"] * chances.max(axis=1, keepdims=True) / shots
 
     def _can_move_and_fire(self, enemy: Unit) -> bool:
         p, weapon = self._p, weapon_in_hand(self._p, enemy)
@@ -63,36 +63,32 @@ class Danger:
         this_round = (is_acting and Verb.ATTACK not in p[enemy.used]) or p[enemy.rank] >= max(1, rank)
         return this_round + self._weights["next_round"] * (not rank and p[game.round] < game.rounds)
 
-    def _read_threats(self, p: Position, places: Places) -> list[Array]:
-        """Effects may depend on the place that a position supposes, so only the real one's are kept."""
-        if p is not self._p or not self._kept:
-            threats = list(map(np.array, zip(*threats_to(p, places), strict=True)))
-            if p is not self._p:
-                return threats
-            self._kept = threats
-        return self._kept
+    def _threats(self, p: Position, places: Places) -> list[Threat]:
+        return [threat_from(p, self._game, enemy, places.unit) for enemy in places.enemies]
 
-    def _chances(self, p: Position, places: Places) -> tuple[Array, Array]:
+    def _chances(self, threats: list[Threat], places: Places) -> tuple[Array, Array]:
         """Of a hit from where each enemy stands, and in its turn. Each is without Take Cover, and then with it."""
-        weights, (by_enemy, _, ranges, indirect) = self._weights, self._read_threats(p, places)
-        columns, has_line, cover = np.arange(len(ranges)), places.seen | indirect, places.back % BLOCKED
+        weights, tables, cover = self._weights, [threat.chances for threat in threats], shelter_along(places.back)
+        ranges, indirect = np.array([(threat.reach, threat.indirect) for threat in threats]).T[:, :, None]
         closest = np.maximum(places.away - self._paces, np.minimum(ranges, 2 * CONTACT))
         cover_left = np.where(closest < _OUTFLANKED_WITHIN, cover // 2, cover) * (ranges > CONTACT)
-        after_moving = difficulty_at(closest) + cover_left + self._game.environment
-        stance = _STANCES if self._game.options.cover_stacks else np.maximum(_STANCES - cover, 0)
-        standing = by_enemy[columns, places.limited(places.to_be_hit + stance)] * (has_line & (places.away <= ranges))
-        moving = by_enemy[columns, places.limited(after_moving + stance)] * ((closest <= ranges) & (self._paces > 0))
-        moving *= np.where(has_line, weights["enemies_close"], weights["enemies_come_round"])
+        stance = _STANCES if self._game.options.cover_stacks else np.clip(_STANCES - cover, 0, _STANCES)
+        standing = looked_up(tables, places.to_be_hit + stance)
+        moving = looked_up(tables, for_range(closest) + LEVEL + cover_left + stance) * (self._paces > 0)
+        moving *= np.where(
+            is_open(places.back) | (indirect > 0), weights["enemies_close"], weights["enemies_come_round"]
+        )
         return standing, np.maximum(standing, moving)
 
     def wounds_at(self, p: Position, places: Places, has_moved: Array) -> Array:
         """Without Take Cover, and with it. Overwatch catches a mover before it can take cover."""
-        weights, (standing, in_turn), wounds = self._weights, self._chances(p, places), self._read_threats(p, places)[1]
+        weights, threats = self._weights, self._threats(p, places)
+        (standing, in_turn), wounds = self._chances(threats, places), np.array([threat.wounds for threat in threats])
         if self._further_targets.any():
             standing, in_turn = (chance + self._further_targets * chance**4 for chance in (standing, in_turn))
         drawn = np.hypot(in_turn, self._elsewhere) - self._elsewhere
-        expected: Array = weights["caution"] * (drawn @ (wounds * self._turns))
+        expected: Array = weights["caution"] * ((wounds * self._turns) @ drawn)
         if self._watchers.any():
-            watched = standing @ (wounds * self._watchers)
+            watched = (wounds * self._watchers) @ standing
             expected += weights["overwatch"] * np.where(has_moved, watched[0], watched)
         return expected

@@ -88,10 +88,13 @@ def _promising(chooser: Chooser) -> Iterator[Order]:
     worth = chooser.estimates(places, price, has_moved) - has_moved * chooser.cost_of_straying()
     # IF-17: a Leader who needs no sprint makes none, and would leave the slow behind.
     worth[is_far & (places.cost <= allowance(p, actor.unit))] = -np.inf
-    for place, row in enumerate((1 + np.argsort(-worth[1:], kind="stable")).tolist()):
-        if worth[row] < worth[0] - (0 if place else _ROUGHNESS):
+    doubt = _ROUGHNESS
+    for place in (1 + np.argsort(-worth[1:], kind="stable")).tolist():
+        if worth[place] < worth[0] - doubt:
             return
-        yield places.order_for(row, Verb.SPRINT if is_far[row] else Verb.MOVE)
+        if order := places.order_for(place, Verb.SPRINT if is_far[place] else Verb.MOVE):
+            doubt = 0
+            yield order
 
 
 def _in_formation(chooser: Chooser, reach: float, price: int, *more: Point) -> Iterator[Order]:
@@ -105,9 +108,9 @@ def _in_formation(chooser: Chooser, reach: float, price: int, *more: Point) -> I
     points = [
         at for at in points if dist(at, p[unit.at]) <= reach + SLACK and game.ground.overhang(at, unit.radius) <= 0
     ]
-    others = other_figures(p, game, (unit,))
+    others = other_figures(p, game, unit)
     if figures := [figure for at in points if has_room(game.ground, figure := game.figure_at(at, unit), others)]:
         places = Spots(p, game, unit, figures, measured=False)
         worth = chooser.estimates(places, np.full(len(figures), price), np.full(len(figures), True))
-        ranked = (figures[row][:2] for row in np.argsort(-worth, kind="stable").tolist())
+        ranked = (figures[row].point for row in np.argsort(-worth, kind="stable").tolist())
         yield from (going(at) for at in ranked if is_formed_at(p, game, leader, unit, at))

@@ -11,9 +11,11 @@ import numpy as np
 from fracas.engine import Position
 from fracas.engine.weights import Weights
 from fracas.rulesets.infinite_frontiers.doctrine.goals import Goal
+from fracas.rulesets.infinite_frontiers.doctrine.lines import Array
 from fracas.rulesets.infinite_frontiers.doctrine.places import Places
-from fracas.rulesets.infinite_frontiers.doctrine.survey import Array, survey_for
+from fracas.rulesets.infinite_frontiers.doctrine.survey import survey_for
 from fracas.rulesets.infinite_frontiers.rules.game import Game
+from fracas.rulesets.infinite_frontiers.rules.measures import distance
 from fracas.rulesets.infinite_frontiers.rules.mission import open_objectives
 from fracas.rulesets.infinite_frontiers.rules.movement import allowance
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, is_able
@@ -38,16 +40,16 @@ class Plan:
             return
         self._posts = list(map(self._survey.nearest, self._markers))
         self._travel = np.minimum([self._survey.travel(post) for post in self._posts], _LONGEST_MARCH).T
-        self._points = np.array([marker[:3] for marker in self._markers]).T
         self._radii = np.array([Goal(goal, 0).radius for goal in goals])
         self._is_held = np.array([goal.kind is ObjectiveKind.HOLD for goal in goals])
         self._rounds = np.arange(min(_ROUNDS_AHEAD, game.rounds - p[game.round] + 1))
         self._pace, self._has_a_turn = max(1, min(allowance(p, unit) for unit in movers)), bool(p[movers[0].rank])
 
         units = [unit for unit in game.units.values() if is_able(p, unit)]
-        figures = game.figures(p, units)
-        *points, radii = np.array([figure[:4] for figure in figures]).T[:, :, None]
-        marches = self._marches(points, radii, list(map(self._survey.nearest, figures)))
+        figures = [game.figure(p, unit) for unit in units]
+        away = np.array([[distance(figure, marker) for marker in self._markers] for figure in figures])
+        radii = np.array([[unit.radius] for unit in units])
+        marches = self._marches(away, radii, list(map(self._survey.nearest, figures)))
         turns = marches / np.array([[max(1, allowance(p, unit))] for unit in units])
         has_a_turn = np.array([bool(p[unit.rank]) or unit in movers for unit in units])
         presence = self._presence(turns, self._rounds + has_a_turn[:, None, None])
@@ -58,10 +60,8 @@ class Plan:
         ]
         self._friends = self._share_out(presence[is_ours], heads, has_a_turn[is_ours])
 
-    def _marches(self, points: Sequence[Array] | Array, radius: Array | float, posts: Sequence[int] | Array) -> Array:
-        """From each point to within each objective's radius: 0 only for those that are inside."""
-        (x, y, z), (goal_x, goal_y, goal_z) = points, self._points
-        away = np.hypot(np.maximum(np.hypot(x - goal_x, y - goal_y) - radius, 0), z - goal_z)
+    def _marches(self, away: Array, radius: Array | float, posts: Sequence[int] | Array) -> Array:
+        """From each place to within each objective's radius: 0 only for those that are inside."""
         march = np.maximum(np.maximum(away, self._travel[posts] - radius) - self._radii, _SHORTEST_MARCH)
         return np.where(away <= self._radii, 0, march)
 
@@ -118,7 +118,7 @@ class Plan:
         """What the movers add at each place, to whichever objective they serve best from there."""
         if not self._markers:
             return np.zeros(len(places.posts))
-        marches = self._marches(places.points[:, :, None], places.unit.radius, places.posts)
+        marches = self._marches(places.away_from(self._markers).T, places.unit.radius, places.posts)
         marches = np.maximum(marches, _SHORTEST_MARCH * ~(self._is_held | can_interact[:, None]))
         presence = self._presence(marches / self._pace, self._rounds + self._has_a_turn)
         with_them = self._friends + presence * np.where(self._is_held, self._movers, 1)[:, None]

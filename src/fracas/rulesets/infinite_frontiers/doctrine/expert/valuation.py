@@ -13,14 +13,23 @@ from fracas.engine.weights import Weights
 from fracas.rulesets.infinite_frontiers.doctrine.evaluation import firepower_in
 from fracas.rulesets.infinite_frontiers.doctrine.expert.danger import Danger, will_fire_back
 from fracas.rulesets.infinite_frontiers.doctrine.expert.plan import Plan
-from fracas.rulesets.infinite_frontiers.doctrine.places import Places, difficulty_at
+from fracas.rulesets.infinite_frontiers.doctrine.lines import (
+    LEVEL,
+    Array,
+    difficulty_along,
+    for_range,
+    is_open,
+    looked_up,
+    made_harder,
+    shelter_along,
+)
+from fracas.rulesets.infinite_frontiers.doctrine.places import Places
 from fracas.rulesets.infinite_frontiers.doctrine.shooting import harm_of_a_hit
-from fracas.rulesets.infinite_frontiers.doctrine.survey import BLOCKED, Array
-from fracas.rulesets.infinite_frontiers.doctrine.threats import chances_by_enemy, chances_to_hit
+from fracas.rulesets.infinite_frontiers.doctrine.threats import threats_of
 from fracas.rulesets.infinite_frontiers.rules.actions import Actor
 from fracas.rulesets.infinite_frontiers.rules.attack import attack_pool
 from fracas.rulesets.infinite_frontiers.rules.damage import damage_to_defeat
-from fracas.rulesets.infinite_frontiers.rules.difficulty import REACH, TAKING_COVER
+from fracas.rulesets.infinite_frontiers.rules.difficulty import REACH
 from fracas.rulesets.infinite_frontiers.rules.game import on_table
 from fracas.rulesets.infinite_frontiers.rules.measures import CONTACT, SLACK, within
 from fracas.rulesets.infinite_frontiers.rules.orders import Verb
@@ -137,7 +146,6 @@ class Valuation:
     def standing(self, p: Position, places: Places, has_moved: Array) -> Standing:
         """The position is the one in which effects are read: it may suppose that the unit has moved."""
         unit, weights, nothing = self.actor.unit, self.weights, np.zeros(len(places.posts))
-        needed = places.limited(places.to_hit + [TAKING_COVER * p[enemy.in_cover] for enemy in places.enemies])
         nearest = places.away.min()
 
         alike: dict[object, Array] = {}
@@ -147,7 +155,7 @@ class Valuation:
                 return nothing
             key = weapon, shooter if shooter.has_effects else attack_pool(p, shooter, weapon).total
             if key not in alike:
-                alike[key] = self._volleys(p, places, shooter, weapon, needed)
+                alike[key] = self._volleys(p, places, shooter, weapon)
             return alike[key]
 
         fire = {weapon: fire_of(unit, weapon) for weapon in unit.weapons.values()}
@@ -157,7 +165,7 @@ class Valuation:
         worth = weights["followers_fire"] * theirs + has_later * weights["later_fire"] * (best + theirs)
         worth += self._followers_watch(p, places)
         if has_later and (carried := self._carried[unit.name]):
-            worth += weights["flight"] * carried * np.minimum(places.away.min(axis=1) / _OUT_OF_HARMS_WAY, 1)
+            worth += weights["flight"] * carried * np.minimum(places.away.min(axis=0) / _OUT_OF_HARMS_WAY, 1)
         elif has_later and unit.weapons:
             march, longest = places.march_to_enemy(), max(REACH[weapon.range] for weapon in unit.weapons.values())
             idleness = weights["eagerness"] * march * (best < _POOR_SHOT)
@@ -171,16 +179,17 @@ class Valuation:
         cover = (exposed - covered) * places.touches_terrain
         return Standing(worth - exposed, cover, fire, *self._chances_to_react(p, places, unit))
 
-    def _volleys(self, p: Position, places: Places, shooter: Unit, weapon: Weapon, needed: Array) -> Array:
+    def _volleys(self, p: Position, places: Places, shooter: Unit, weapon: Weapon) -> Array:
         """The best target from each place, then the best for the successes that may be left over, and so on."""
-        rows, total = np.arange(len(needed)), np.zeros(len(needed))
-        worths = np.tile([self.hit_worth(p, shooter, weapon, enemy) for enemy in places.enemies], (len(rows), 1))
-        to_pay = needed
+        game, lines, columns = self.game, places.to_hit, np.arange(len(places.posts))
+        tables, total = [threat.chances for threat in threats_of(p, places, shooter, weapon)], np.zeros(len(columns))
+        worths = np.tile([[float(self.hit_worth(p, shooter, weapon, enemy))] for enemy in places.enemies], len(columns))
         for _ in range(min(weapon.most_targets, len(places.enemies), _TARGETS_THAT_COUNT)):
-            shots = chances_to_hit(p, places, shooter, weapon, to_pay) * worths
-            best = rows, shots.argmax(axis=1)
+            shots = looked_up(tables, lines) * worths
+            best = shots.argmax(axis=0), columns
             total += shots[best]
-            worths[best], to_pay = 0, places.limited(needed + to_pay[best][:, None])
+            spent = np.maximum(difficulty_along(lines[best]) + game.environment, game.options.min_difficulty)
+            worths[best], lines = 0, made_harder(places.to_hit, spent)
         return total
 
     def _followers_watch(self, p: Position, places: Places) -> Array | float:
@@ -201,13 +210,12 @@ class Valuation:
         if not weapon or not any(turns) or unit.effects.forbidden_by(p, "react"):
             return np.zeros(len(places.posts)), np.zeros(len(places.posts))
         nearer = np.maximum(places.away - self.weights["enemies_advance"], 2 * CONTACT)
-        needed = places.limited(difficulty_at(nearer) + places.out % BLOCKED + self.game.environment)
-        in_view = np.where(places.seen | weapon.indirect, 1, self.weights["enemies_appear"])
-        openings = in_view * turns * (nearer <= REACH[weapon.range])
-        worths = chances_by_enemy(p, places, unit, weapon, needed) * [
-            self.hit_worth(p, unit, weapon, each) for each in enemies
-        ]
-        return openings.sum(axis=1), (openings * worths).sum(axis=1) / (openings.sum(axis=1) + SLACK)
+        in_view = np.where(is_open(places.out) | weapon.indirect, 1, self.weights["enemies_appear"])
+        openings = in_view * np.array(turns)[:, None] * (nearer <= REACH[weapon.range])
+        tables = [threat.chances for threat in threats_of(p, places, unit, weapon)]
+        chances = looked_up(tables, for_range(nearer) + LEVEL + shelter_along(places.out))
+        worths = chances * [[self.hit_worth(p, unit, weapon, each)] for each in enemies]
+        return openings.sum(axis=0), (openings * worths).sum(axis=0) / (openings.sum(axis=0) + SLACK)
 
 
 def _chance_of_breaking(p: Position, unit: Unit, harm: float) -> float:

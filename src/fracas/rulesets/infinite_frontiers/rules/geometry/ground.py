@@ -76,7 +76,7 @@ def clearances(ground: Ground, point: Point, margin: float) -> tuple[tuple[Piece
     return tuple((piece, float(shapely.distance(piece.footprint, centre))) for piece in nearby)
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 16)
 def stand(ground: Ground, point: Point, radius: float, height: float) -> Figure:
     """A figure put down here: on top of the highest solid piece under its centre."""
     below = [piece for piece, away in clearances(ground, point, radius) if away <= GRAZE]
@@ -89,16 +89,17 @@ def under(ground: Ground, point: Point) -> list[Piece]:
     return [piece for piece, away in clearances(ground, point, 0) if away <= GRAZE]
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 15)
 def touched(ground: Ground, figure: Figure) -> tuple[Piece, ...]:
     """The pieces that a base is on, in or against."""
-    around = clearances(ground, (figure.x, figure.y), figure.radius)
+    around = clearances(ground, figure.point, figure.radius)
     return tuple(piece for piece, away in around if away <= figure.radius + CONTACT + SLACK)
 
 
+@lru_cache(maxsize=1 << 15)
 def obstruction(ground: Ground, figure: Figure) -> tuple[Piece, float] | None:
     """IF-R24: a piece that keeps a figure from stopping here, and how far its base overlaps that piece."""
-    for piece, away in clearances(ground, (figure.x, figure.y), figure.radius):
+    for piece, away in clearances(ground, figure.point, figure.radius):
         is_wall = piece.kind is TerrainKind.SOLID and piece.height > figure.z + SLACK
         if (is_wall or piece.kind is TerrainKind.IMPASSABLE) and away < figure.radius - SLACK:
             return piece, figure.radius - away

@@ -28,13 +28,13 @@ _MOST_RAYS = 64
 @lru_cache(maxsize=256)
 def reach(ground: Ground, mover: Figure, enemies: tuple[Figure, ...], allowance: float) -> tuple[Path, ...]:
     """The borders of where its centre can go: fans of straight legs, from itself and from each corner it can turn."""
-    ground, start, radius = _obstacles(ground), (mover.x, mover.y), mover.radius
+    ground, start, radius = _obstacles(ground), mover.point, mover.radius
     waiting = {turn: allowance for turn in corners(ground, radius, enemies) if dist(start, turn) < allowance}
     waiting[start] = 0.0
     fans = []
     while waiting and (spent := min(waiting.values())) < allowance:
         del waiting[here := min(waiting, key=waiting.__getitem__)]
-        near = [enemy for enemy in enemies if dist(here, enemy[:2]) < allowance - spent + radius + enemy.radius]
+        near = [enemy for enemy in enemies if dist(here, enemy.point) < allowance - spent + radius + enemy.radius]
         fans.append(_fan(ground, here, radius, near, allowance - spent))
         for turn, cost in waiting.items():
             if spent + dist(here, turn) < cost:

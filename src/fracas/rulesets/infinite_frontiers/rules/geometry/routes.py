@@ -1,10 +1,10 @@
 """Movement over the table (IF-R24): what a leg costs, the cheapest route, and where along it a figure stops."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import pairwise, product
-from math import dist, inf, sqrt
+from math import dist, hypot, inf, sqrt
 from typing import NamedTuple
 
 import shapely
@@ -16,6 +16,8 @@ from fracas.rulesets.infinite_frontiers.rules.terms import TerrainKind
 
 FREE_STEP = 1
 WATCHED_EVERY = 0.5
+# The diagonal of the square round an enemy, in half sides, and a little more.
+_ACROSS_A_SQUARE = 2.83
 
 Path = tuple[Point, ...]
 
@@ -44,7 +46,7 @@ def climbs(ground: Ground, a: Point, b: Point) -> list[tuple[float, float]]:
     return [(cut, step) for cut, step in steps if step > FREE_STEP + SLACK]
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 17)
 def leg_cost(ground: Ground, a: Point, b: Point, radius: float) -> float:
     """A straight leg's length plus its climbs. It is infinite if terrain or the table's edge forbids it."""
     if ground.overhang(b, radius) > SLACK:
@@ -67,8 +69,8 @@ def meets(a: Point, b: Point, radius: float, figures: Sequence[Figure]) -> Itera
     """For each figure that a base would overlap on this leg, the share of the way at which they first touch."""
     (ax, ay), dx, dy = a, b[0] - a[0], b[1] - a[1]
     squared = dx * dx + dy * dy or 1.0
-    for x, y, _, other_radius, _ in figures:
-        x, y, apart = x - ax, y - ay, radius + other_radius
+    for figure in figures:
+        x, y, apart = figure.x - ax, figure.y - ay, radius + figure.radius
         abreast = (x * dx + y * dy) / squared
         nearest = 0.0 if abreast < 0 else 1.0 if abreast > 1 else abreast
         if (x - dx * nearest) ** 2 + (y - dy * nearest) ** 2 < (apart - SLACK) ** 2:
@@ -95,15 +97,30 @@ def corners(ground: Ground, radius: float, enemies: Sequence[Figure]) -> list[Po
     return _terrain_corners(ground, radius) + around
 
 
-@lru_cache(maxsize=1 << 12)
 def find_route(
-    ground: Ground, start: Point, radius: float, enemies: tuple[Figure, ...], goal: Point, short_by: float = 0
+    ground: Ground, start: Point, radius: float, enemies: Iterable[Figure], goal: Point, short_by: float = 0
 ) -> Route | None:
     """The cheapest chain of legs to a goal, or to so many inches short of it.
 
-    This is A*, with each leg priced only once its length alone makes it the most promising. Few ever are, which is why
-    no graph is built.
+    It leaves out each enemy that no route as cheap could come near, so most routes are known from other battles.
     """
+    (x, y), (to_x, to_y), near = start, goal, tuple[Figure, ...]()
+    by_way_of = {
+        e: hypot(e.x - x, e.y - y) + hypot(e.x - to_x, e.y - to_y) - short_by - _ACROSS_A_SQUARE * (radius + e.radius)
+        for e in enemies
+    }
+    while True:
+        route = _cheapest_route(ground, start, radius, near, goal, short_by)
+        cost = route.cost if route else inf
+        if near == (near := tuple([enemy for enemy, least in by_way_of.items() if least <= cost or enemy in near])):
+            return route
+
+
+@lru_cache(maxsize=1 << 15)
+def _cheapest_route(
+    ground: Ground, start: Point, radius: float, enemies: tuple[Figure, ...], goal: Point, short_by: float
+) -> Route | None:
+    """A*, with each leg priced only once its length alone makes it the most promising. So no graph is built."""
     if not short_by and passage(ground, goal, goal, radius, enemies) == inf:
         return None
     best, least = None, inf

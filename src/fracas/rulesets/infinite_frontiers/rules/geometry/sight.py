@@ -23,15 +23,15 @@ _OPEN = View(True, Cover.NONE)
 _VIEWS = {(is_clear, rank): View(is_clear, cover) for is_clear in (False, True) for rank, cover in enumerate(Cover)}
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 18)
 def look(ground: Ground, viewer: Figure, target: Figure) -> View:
     """What the viewer's own six lines meet. Pieces that the viewer touches can block them, but give no cover."""
-    x, y, z, _, height = viewer
+    x, y = viewer.x, viewer.y
     dx, dy = target.x - x, target.y - y
     pieces = ground.near(x, y, dx, dy, target.radius)
     if not pieces or not (dx or dy):
         return _OPEN
-    spread, eye = target.radius / hypot(dx, dy), z + height
+    spread, eye = target.radius / hypot(dx, dy), viewer.z + viewer.height
     aims = (dx, dy), (dx - dy * spread, dy + dx * spread), (dx + dy * spread, dy - dx * spread)
     high, low = target.z + target.height - eye, target.z + target.height / 3 - eye
     blocked = cover = 0
