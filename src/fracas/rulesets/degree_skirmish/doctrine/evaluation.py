@@ -3,7 +3,7 @@
 from math import log, sqrt
 
 from fracas.engine import Position
-from fracas.rulesets.degree_skirmish.doctrine.estimates import expected, points_of
+from fracas.rulesets.degree_skirmish.doctrine.estimates import expected
 from fracas.rulesets.degree_skirmish.rules.knowledge import picture_for
 from fracas.rulesets.degree_skirmish.rules.state import Body, Build, World
 from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, NO_FOOTING, Footing
@@ -39,4 +39,4 @@ def features(p: Position, world: World, seat: str) -> dict[str, float]:
 def _strength(build: Build, body: Body, footing: Footing) -> float:
     """By Lanchester's square law: the root of the damage that it does times the damage that it can take."""
     degree = max([weapon.degree for weapon in build.working_weapons(body)], default=0)
-    return sqrt(expected(1 + degree + footing.offense + footing.defense) * max(1, points_of(body)))
+    return sqrt(expected(1 + degree + footing.offense + footing.defense) * max(1, body.points))

@@ -11,7 +11,8 @@ from fracas.rulesets.degree_skirmish.doctrine.standard import standard
 from fracas.rulesets.degree_skirmish.doctrine.tactics import DEFEND, DIG_IN, RECON, TAKE_AIM, Situation
 from fracas.rulesets.degree_skirmish.rules.actions import Action, Verb
 from fracas.rulesets.degree_skirmish.rules.choices import ChooseAction
-from fracas.rulesets.degree_skirmish.rules.knowledge import Contact, Picture
+from fracas.rulesets.degree_skirmish.rules.maps import Spot
+from fracas.rulesets.degree_skirmish.rules.prospects import Sighting
 from fracas.rulesets.degree_skirmish.rules.rolls import D10
 from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, MOST_MOD, Flavor
 from fracas.rulesets.degree_skirmish.scenario.fields import TerrainEffect
@@ -28,9 +29,10 @@ class Expert:
         self.weights = weights
 
     def action(self, p: Position, asked: ChooseAction) -> Action:
-        is_early = p[asked.world.round] <= min(_PATIENCE, (asked.world.setting.rounds + 1) // 2)
+        setting = asked.world.setting
+        is_early = p[asked.world.round] <= min(_PATIENCE, (setting.rounds + 1) // 2)
         in_order = (
-            tactics.flee_if_routed,
+            *[tactics.flee_if_routed] * (setting.options.withdrawal or setting.options.surrender),
             tactics.scout_for_free,
             tactics.take_shelter,
             tactics.leave_hazard,
@@ -42,13 +44,12 @@ class Expert:
             tactics.look_around,
             tactics.use_what_is_left,
         )
-        return tactics.next_action(
-            asked.prospects, asked.aps, in_order, partial(self.priority, asked.prospects.picture)
-        )
+        now = Situation(asked.prospects, asked.aps, partial(self.priority, setting.objective))
+        return tactics.next_action(now, in_order)
 
-    def priority(self, picture: Picture, enemy: Contact) -> float:
+    def priority(self, objective: Spot | None, enemy: Sighting) -> float:
         """The more harm an enemy can do, the sooner it should fall."""
-        is_holding = enemy.spot == picture.setting.objective
+        is_holding = enemy.spot == objective
         return float((0.3 + firepower(enemy)) ** self.weights["danger"]) * (_HOLDER if is_holding else 1)
 
     def fight(self, now: Situation) -> Action | None:
@@ -64,37 +65,35 @@ class Expert:
         if not (gains and aps.movement):
             if aps.vanilla == 1 and not aps.attack and not now.me.body.defensive_points:
                 gains[DEFEND] = weights["defend"] * race.by_defending()
-            if aps.vanilla and not shot.target.looks:
-                gains[RECON] = (
-                    weights["recon"] * now.prospects.skill_level(Flavor.RECON) / D10.sides * len(race.friends)
-                )
+            if aps.vanilla and not shot.target.body:
+                gains[RECON] = weights["recon"] * now.me.skill_level(Flavor.RECON) / D10.sides * len(race.friends)
             if aps.vanilla or aps.attack:
                 kills = max(0, min(shot.level, D10.sides) - left + 1) / D10.sides
                 gains[Action(Verb.ATTACK, shot.target.name, shot.weapon.name)] = 1 + weights["finish"] * kills
-        allowed = [action for action in gains if now.prospects.allows(action.verb)]
+        allowed = [action for action in gains if now.me.allows(action.verb)]
         best = max(allowed, key=gains.__getitem__, default=None)
         return (best == TAKE_AIM and tactics.search_for(now, TerrainEffect.ATTACK)) or best
 
     def prepare(self, now: Situation) -> Action | None:
         """With no enemy in sight, it takes its positions before it looks for one."""
-        is_on_its_way = now.picture.setting.objective not in (None, now.here)
+        is_on_its_way = now.me.setting.objective not in (None, now.me.here)
         return None if now.enemies or is_on_its_way else _take_position(now)
 
     def lie_in_wait(self, now: Situation) -> Action | None:
         """With no shot, it lets an enemy that cannot reach its side either spend the APs of closing in."""
-        picture, distance = now.picture, now.picture.space.distance
-        if now.shot or not now.enemies or picture.setting.objective or picture.setting.field.adverse:
+        setting, distance = now.me.setting, now.me.space.distance
+        if now.shot or not now.enemies or setting.objective or setting.field.adverse:
             return None
-        spots = [friend.spot for friend in picture.friends if friend.spot and friend.status is ACTIVE]
-        spans = ([weapon.span for weapon in now.prospects.weapons_of(enemy)] for _, enemy in now.enemies)
-        gaps = (min([distance(spot, enemy.spot) for spot in spots]) for _, enemy in now.enemies)
+        spots = [friend.spot for friend in now.me.friends() if friend.spot and friend.status is ACTIVE]
+        spans = ([weapon.span for weapon in now.me.weapons_of(enemy)] for enemy in now.enemies)
+        gaps = (min([distance(spot, enemy.spot) for spot in spots]) for enemy in now.enemies)
         if not any(gap > max(reach, default=-1) for gap, reach in zip(gaps, spans, strict=True)):
             return None
         return _take_position(now) or (RECON if now.aps.vanilla else Action(Verb.END))
 
 
 def _cover_counts(now: Situation) -> bool:
-    return now.picture.setting.options.defense_mods is not DefenseMods.ROLLS
+    return now.me.setting.options.defense_mods is not DefenseMods.ROLLS
 
 
 def _take_position(now: Situation) -> Action | None:
@@ -103,7 +102,7 @@ def _take_position(now: Situation) -> Action | None:
         return None
     if footing.defense < MOST_MOD and _cover_counts(now):
         return tactics.search_for(now, TerrainEffect.DEFENSE) or tactics.search_for(now, TerrainEffect.ATTACK) or DIG_IN
-    return TAKE_AIM if footing.offense < MOST_MOD and now.prospects.weapons() else None
+    return TAKE_AIM if footing.offense < MOST_MOD and now.me.weapons else None
 
 
 def expert_with(weights: Weights) -> Doctrine:

@@ -2,9 +2,9 @@
 
 from math import sqrt
 
-from fracas.rulesets.degree_skirmish.doctrine.estimates import expected, points_of, threat_level, toughness
+from fracas.rulesets.degree_skirmish.doctrine.estimates import expected, threat_level, toughness
 from fracas.rulesets.degree_skirmish.doctrine.tactics import Situation
-from fracas.rulesets.degree_skirmish.rules.knowledge import Contact
+from fracas.rulesets.degree_skirmish.rules.prospects import Sighting
 from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, MOST_MOD, Flavor
 
 #: Even an attack with no chance does about this much, once APs are invested in it.
@@ -18,11 +18,11 @@ def harm(level: int, useful: int) -> float:
     return max(_SCRATCH, expected(level, useful))
 
 
-def firepower(enemy: Contact) -> float:
+def firepower(enemy: Sighting) -> float:
     """The damage of its best attack, once it has taken aim."""
-    if not enemy.looks:
+    if not enemy.body:
         return _USUAL_FIREPOWER
-    weapons = enemy.looks.build.working_weapons(enemy.looks.body)
+    weapons = enemy.weapons
     return max([expected(each.degree + MOST_MOD) * sqrt(1 + (each.extra_victims or 0)) for each in weapons], default=0)
 
 
@@ -30,13 +30,14 @@ class Race:
     """How it looks to a unit that has a shot."""
 
     def __init__(self, now: Situation) -> None:
-        self.now, self.cover, self.points = now, now.prospects.cover(), points_of(now.me.body)
-        self.friends = [friend for friend in now.picture.friends if friend.status is ACTIVE and friend.spot]
+        self.now, self.cover, self.points = now, now.me.cover(), now.me.body.points
+        self._side = now.me.friends()
+        self.friends = [friend for friend in self._side if friend.status is ACTIVE and friend.spot]
         #: The level of each enemy's attack on it before cover. One that has yet to take aim is expected to.
         self.threats = [
-            level + (not enemy.looks or enemy.looks.footing.offense < MOST_MOD)
-            for distance, enemy in now.enemies
-            if (level := threat_level(now.prospects, enemy, distance)) is not None
+            level + (enemy.footing.offense < MOST_MOD)
+            for enemy in now.enemies
+            if (level := threat_level(now.me, enemy)) is not None
         ]
 
     def _taken(self, more_cover: int = 0) -> float:
@@ -45,12 +46,10 @@ class Race:
 
     def by_aiming(self, level: int, useful: int) -> float:
         """The attacks that a position saves it, before one side or the other is beaten."""
-        picture, dealt = self.now.picture, harm(max(level, 0) + 1, useful)
-        unseen = max(0, len(picture.friends) - len(picture.contacts))
-        to_win = (
-            (sum([toughness(enemy) for _, enemy in self.now.enemies]) + unseen * useful) / len(self.friends) / dealt
-        )
-        to_lose = sum([points_of(friend.body) for friend in self.friends]) / (self._taken() + _SCRATCH)
+        dealt = harm(max(level, 0) + 1, useful)
+        unseen = max(0, len(self._side) - self.now.me.enemies_met())
+        to_win = (sum(map(toughness, self.now.enemies)) + unseen * useful) / len(self.friends) / dealt
+        to_lose = sum([friend.body.points for friend in self.friends]) / (self._taken() + _SCRATCH)
         return min(to_win, to_lose, _LONGEST) * (dealt / harm(level, useful) - 1)
 
     def by_digging_in(self) -> float:
@@ -65,5 +64,5 @@ class Race:
         """The attacks that defensive points would cancel, if it is the one to be attacked."""
         if not self.threats:
             return 0
-        parried = min(expected(self.now.prospects.skill_level(Flavor.DEFENSE)), self._taken())
+        parried = min(expected(self.now.me.skill_level(Flavor.DEFENSE)), self._taken())
         return parried * len(self.threats) / self._taken() / sqrt(len(self.friends))

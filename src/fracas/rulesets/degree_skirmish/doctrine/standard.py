@@ -1,16 +1,20 @@
 """The built-in player's answer to each decision. `tactics` picks its actions, and `estimates` does its sums."""
 
-from fracas.engine import Doctrine, Position
-from fracas.rulesets.degree_skirmish.doctrine.estimates import expected, front_points, incoming_level, toughness
-from fracas.rulesets.degree_skirmish.doctrine.tactics import USUAL_TACTICS, next_action
+from functools import lru_cache
+
+from fracas.engine import Doctrine, Position, remembered
+from fracas.rulesets.degree_skirmish.doctrine.estimates import expected, incoming_level, toughness
+from fracas.rulesets.degree_skirmish.doctrine.tactics import Situation, next_action, usual_tactics
 from fracas.rulesets.degree_skirmish.rules.actions import Action, Verb
 from fracas.rulesets.degree_skirmish.rules.attacks import SpendOpsAgainst
-from fracas.rulesets.degree_skirmish.rules.choices import Abort, ChooseAction, Invest, SpendOps
+from fracas.rulesets.degree_skirmish.rules.choices import Abort, ChooseAction, Invest, SpendOps, lands_later
 from fracas.rulesets.degree_skirmish.rules.engagement import AmbushDistance, Bid, ChooseBid
 from fracas.rulesets.degree_skirmish.rules.lines import LinePoint, LoseArmor, LosePoint
+from fracas.rulesets.degree_skirmish.rules.points import Points
 from fracas.rulesets.degree_skirmish.rules.rolls import D10, plain_level
+from fracas.rulesets.degree_skirmish.rules.state import Setting, Side
 from fracas.rulesets.degree_skirmish.rules.statistics import reach_of
-from fracas.rulesets.degree_skirmish.rules.terms import POINTS_PER_AP, PROPULSION, Reach
+from fracas.rulesets.degree_skirmish.rules.terms import POINTS_PER_AP, PROPULSION, Flavor, Reach
 from fracas.rulesets.degree_skirmish.rules.vehicles import SplitPoints
 
 #: What a result keeps of its worth if it comes a turn late.
@@ -29,22 +33,30 @@ standard.takes_first(LoseArmor)
 
 @standard.answers(ChooseAction)
 def action(p: Position, asked: ChooseAction) -> Action:
-    return next_action(asked.prospects, asked.aps, USUAL_TACTICS)
+    return next_action(Situation(asked.prospects, asked.aps), usual_tactics(asked.prospects.setting))
 
 
 @standard.answers(Invest)
 def investment(p: Position, asked: Invest) -> int:
+    me, action = asked.prospects, asked.action
+    if useful := _USEFUL.get(action.verb):
+        return best_investment(me.setting, asked.aps, action.flavor, me.skill_level(action.flavor), useful)
+    enemy = me.target_of(action)
+    level = me.attack_level(me.unit.build.weapons[action.weapon], enemy)
+    return best_investment(me.setting, asked.aps, action.flavor, level, toughness(enemy))
+
+
+@lru_cache(maxsize=1 << 12)
+def best_investment(setting: Setting, aps: Points, flavor: Flavor, level: int, useful: int) -> int:
     """As many APs as give the most for each AP spent."""
-    prospects, action, fitting = asked.prospects, asked.action, asked.fitting
-    level, useful = prospects.level(action), _USEFUL.get(action.verb) or toughness(prospects.target_of(action))
-    if level + fitting <= 1:
+    if level + aps.fitting(flavor) <= 1:
         return min(_WORTH_ROLLING - level, _LONGEST_WAIT)
-    best, most = 0, expected(level, useful)
-    for more in range(1, fitting):
-        worth = expected(level + more, useful) / (1 + more)
-        if worth > most and (worth := worth * (_PATIENCE if asked.lands_later(more) else 1)) > most:
-            best, most = more, worth
-    return best
+
+    def worth(more: int) -> float:
+        patience = _PATIENCE if lands_later(setting, aps, flavor, more) else 1
+        return expected(level + more, useful) / (1 + more) * patience
+
+    return max(range(aps.fitting(flavor)), key=worth)
 
 
 @standard.suggests(Invest)
@@ -55,34 +67,32 @@ def investments(p: Position, asked: Invest) -> list[int]:
 @standard.answers(SpendOps)
 def ops_to_spend(p: Position, asked: SpendOps) -> int:
     """OPs of the action's own flavor; on an attack also all but one of those that could stop an enemy's."""
-    ops, action = asked.prospects.me.ops, asked.action
+    ops, action = asked.prospects.ops, asked.action
     spare: int = getattr(ops, action.flavor)
     if action.verb is Verb.ATTACK:
         spare += max(0, ops.vanilla + ops.entangled - (not ops.defense))
-    return max(0, min(spare, D10.sides - asked.prospects.level(action) - (action.invest or 0)))
+    return spare and max(0, min(spare, D10.sides - asked.prospects.level(action) - (action.invest or 0)))
 
 
 @standard.answers(Abort)
 def aborts(p: Position, asked: Abort) -> bool:
     """It gives up an action that could no longer land."""
-    action, picture, here = asked.held.action, asked.prospects.picture, asked.prospects.me.spot
-    if action.verb is not Verb.ATTACK or not here:
-        return not asked.prospects.allows(action.verb)
-    if not (enemy := picture.contact(action.target)) or not enemy.standing:
+    me, action = asked.prospects, asked.held.action
+    if action.verb is not Verb.ATTACK:
+        return not me.allows(action.verb)
+    if not (enemy := me.enemy(action.target)):
         return True
-    distance = picture.space.distance(here, enemy.spot)
-    meant = (weapon for weapon in asked.prospects.weapons() if action.weapon in ("", weapon.name))
-    return not any(asked.prospects.can_attack(enemy, weapon, distance) for weapon in meant)
+    distance = me.space.distance(me.here, enemy.spot)
+    return not any(me.can_attack(each, enemy, distance) for each in me.weapons if action.weapon in ("", each.name))
 
 
 @standard.answers(SpendOpsAgainst)
 def ops_against(p: Position, asked: SpendOpsAgainst) -> int:
     """Enough OPs that the hit could no longer kill."""
-    prospects, build = asked.prospects(p), asked.victim.build
-    level, body = incoming_level(prospects, asked.incoming) + prospects.cover(), prospects.me.body
-    shielding = sum(n for name, n in zip(build.systems, body.systems, strict=True) if name not in build.back_systems)
-    lethal = front_points(body) + shielding + body.hp
-    return max(0, min(level - lethal + 1, asked.most))
+    me, build = asked.prospects(p), asked.victim.build
+    behind = sum(me.body.back_armor) + sum([build.system(me.body, name) or 0 for name in build.back_systems])
+    lethal = me.body.points - behind
+    return max(0, min(incoming_level(me, asked.incoming) + me.cover() - lethal + 1, asked.most))
 
 
 @standard.answers(LosePoint)
@@ -103,16 +113,26 @@ def split(p: Position, asked: SplitPoints) -> int:
 
 @standard.answers(ChooseBid)
 def best_bid(p: Position, asked: ChooseBid) -> Bid:
-    return max(asked.able, key=lambda bid: plain_level(bid.roll(p, asked.setting, asked.seat())))
+    return _best_bid(p, asked.setting, asked.seat(), asked.able)
+
+
+@remembered
+def _best_bid(p: Position, setting: Setting, seat: str, able: tuple[Bid, ...]) -> Bid:
+    return max(able, key=lambda bid: plain_level(bid.roll(p, setting, seat)))
 
 
 @standard.answers(AmbushDistance)
 def ambush_distance(p: Position, asked: AmbushDistance) -> Reach:
+    return _ambush_distance(p, asked.side)
+
+
+@remembered
+def _ambush_distance(p: Position, side: Side) -> Reach:
     """The greatest distance at which the side still has nearly all its firepower."""
     reaches = list(Reach)
     arms = [
-        [(reaches.index(reach_of(p, unit, each, asked.seat())), each.degree) for each in unit.build.weapons.values()]
-        for unit in asked.side.units
+        [(reaches.index(reach_of(p, unit, each, side.name)), each.degree) for each in unit.build.weapons.values()]
+        for unit in side.units
     ]
     firepower = [
         sum(max((expected(degree) for reach, degree in weapons if reach >= rank), default=0) for weapons in arms)

@@ -13,6 +13,7 @@ from fracas.engine import (
     foresee,
     only,
     query,
+    remembered,
     rule,
     shortcut,
     step,
@@ -20,46 +21,47 @@ from fracas.engine import (
 from fracas.rulesets.degree_skirmish.rules.actions import Action
 from fracas.rulesets.degree_skirmish.rules.awareness import after_attacking, awareness_of
 from fracas.rulesets.degree_skirmish.rules.casualties import suffer
-from fracas.rulesets.degree_skirmish.rules.hitting import Blow, acting_out, onlookers, roll_to_hit
-from fracas.rulesets.degree_skirmish.rules.knowledge import ALL, ALLY, insight, picture
+from fracas.rulesets.degree_skirmish.rules.hitting import Blow, onlookers, roll_to_hit
+from fracas.rulesets.degree_skirmish.rules.knowledge import ALL, ALLY, insight, overlooks
 from fracas.rulesets.degree_skirmish.rules.levels import against_friends, cover_of, mods_of
 from fracas.rulesets.degree_skirmish.rules.lines import Hit, VictimAsk, ask_victim
 from fracas.rulesets.degree_skirmish.rules.maps import Spot
 from fracas.rulesets.degree_skirmish.rules.points import spend
-from fracas.rulesets.degree_skirmish.rules.prospects import Prospects
-from fracas.rulesets.degree_skirmish.rules.rolls import D10, HIT, Level, Term, Terms, d10, plain_level, terms
+from fracas.rulesets.degree_skirmish.rules.prospects import Prospects, prospects_of
+from fracas.rulesets.degree_skirmish.rules.rolls import D10, HIT, Level, Terms, d10, plain_level, terms, total_of
 from fracas.rulesets.degree_skirmish.rules.state import Incoming, Site, Unit, Weapon, World, standing_at
 from fracas.rulesets.degree_skirmish.rules.statistics import damage_of, tell_damage, tell_range
-from fracas.rulesets.degree_skirmish.rules.telling import among_allies, seen_by
+from fracas.rulesets.degree_skirmish.rules.telling import seen_by, tell_of
 from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, FOGGED, REVEALED, Flavor
 
 Units = tuple[Unit, ...]
+_ATTACK, _DEFENSE = Flavor.ATTACK, Flavor.DEFENSE
 
 
 @step("DS-3", "DS-47")
 def attack(t: Board, world: World, attacker: Unit, action: Action, effort: Terms) -> None:
     """Every victim gets a roll of its own, with the same attack mods."""
     target, weapon = world.units[action.target], attacker.build.weapons[action.weapon]
-    here, there = t[attacker.location], t[target.location]
-    assert here and there
-    level = Level(weapon.degree, mods_of(t, world, attacker, Flavor.ATTACK) + effort)
     if attacker.effects.in_force:
         tell_range(t, world, attacker, weapon)
     victims: Units = (target,)
     if weapon.extra_victims:
         with t.heard_by(only):
             victims += _draw_victims(t, *_bystanders(t, world, attacker, target), weapon.extra_victims)
-    distance = t[world.map].distance(here, there)
-    for blow in _blows(t, world, attacker, weapon, victims, level, action.surprise):
-        strike(t, world, blow, distance)
-    site = world.setting.sites.get(there)
-    if weapon.extra_victims is not None and site and site.anthropic:
+    there = t[target.location]
+    assert there
+    level, blows = _blows(t, world, attacker, weapon, victims, effort, action.surprise)
+    for blow in blows:
+        strike(t, world, blow)
+    distance = blows[0].distance
+    if weapon.extra_victims is not None and (site := world.setting.sites.get(there)) and site.anthropic:
         with t.acting(attacker, using=weapon, distance=distance):
             _subdue(t, world, attacker, there, site, level)
     after_attacking(t, world, attacker, victims, not distance)
 
 
 @query
+@remembered
 def _bystanders(p: Position, world: World, attacker: Unit, target: Unit) -> tuple[Units, Units]:
     """The other enemies in the target's location, seen or not, and the friends there (DS-R21)."""
     there, distance = p[target.location], p[world.map].distance
@@ -100,48 +102,49 @@ def _draw_one(t: Table, drawn: Units, among: Units) -> Units:
 
 @query
 def _blows(
-    p: Position, world: World, attacker: Unit, weapon: Weapon, victims: Units, level: Level, declared: bool
-) -> tuple[Blow, ...]:
+    p: Position, world: World, attacker: Unit, weapon: Weapon, victims: Units, effort: Terms, declared: bool
+) -> tuple[Level, tuple[Blow, ...]]:
     """An enemy that is not Revealed is harder to hit (DS-R12); one that cannot see the attacker is surprised."""
-    blows = []
+    here, there = p[attacker.location], p[victims[0].location]
+    assert here and there
+    distance, setting = p[world.map].distance(here, there), world.setting
+    level, blows = Level(weapon.degree, mods_of(p, world, attacker, _ATTACK) + effort), []
     for victim in victims:
+        aimed, surprise, roller = level, declared, attacker.seat
         if victim.side == attacker.side:
-            surprise, aim = declared, terms((against_friends(world.setting, weapon), "precision"))
+            aimed = level.with_mod(against_friends(setting, weapon), "precision")
         else:
             surprise = declared or awareness_of(p, world, attacker, victim) is FOGGED
-            hidden = awareness_of(p, world, victim, attacker) is not REVEALED
-            aim = terms((-world.setting.options.concealment * hidden, "concealment"))
-        aimed = Level(level.degree, level.own + aim)
+            if awareness_of(p, world, victim, attacker) is not REVEALED:
+                aimed = level.with_mod(-setting.options.concealment, "concealment")
         is_known = victim is victims[0] or insight(p, world, world.viewpoints[attacker.seat], victim)
-        blows.append(Blow("DS-4", attacker, weapon, victim, aimed, surprise, attacker.seat if is_known else None))
-    return tuple(blows)
+        blows.append(Blow("DS-4", attacker, weapon, victim, aimed, distance, surprise, roller if is_known else None))
+    return level, tuple(blows)
 
 
 @step("DS-4", "DS-40")
-def strike(t: Board, world: World, blow: Blow, distance: int = 0) -> None:
+def strike(t: Board, world: World, blow: Blow) -> None:
     """One attack on one victim, from its defense mods to its wounds."""
-    victim, (degree, own, _) = blow.victim, blow.level
+    attacker, victim = blow.attacker, blow.victim
     if t[victim.status] is not ACTIVE:
         return
-    level = Level(degree, own, cover_of(t, world, victim))
+    opposed = cover_of(t, world, victim)
     if blow.surprise:
-        with seen_by(t, world, victim, ALLY):
-            t.tell("DS-40", "{victim} is taken by surprise", victim=victim)
-    elif spent := _spend_against(t, world, blow, level.total):
-        level = Level(degree, own, (*level.opposed, Term(-spent, "target's OPs")))
-    blow = blow._replace(level=level)
-    hit = roll_to_hit(t, world.setting, blow, distance, onlookers(t, world, blow) if t.listening else ())
-    with acting_out(t, blow, distance):
-        if hit:
-            _wound(t, world, blow, hit, distance)
+        tell_of(t, world, victim, ALLY, "DS-40", "{unit} is taken by surprise")
+    elif victim.spec.defense_ops != 0 and (most := t[victim.ops].fitting(_DEFENSE)):
+        opposed += _spend_against(t, world, blow, most, blow.level.total + total_of(opposed))
+    watching, blindly = onlookers(t, world, blow) if t.listening else (), bool(attacker and not blow.roller)
+    with t.acting(attacker, on=victim, using=attacker and blow.weapon, distance=blow.distance, blindly=blindly):
+        if hit := roll_to_hit(t, world.setting, blow, opposed, watching):
+            _wound(t, world, blow, hit)
         t.happens("attack")
 
 
-def _wound(t: Board, world: World, blow: Blow, hit: Hit, distance: int) -> None:
+def _wound(t: Board, world: World, blow: Blow, hit: Hit) -> None:
     attacker, weapon, victim = blow.attacker, blow.weapon, blow.victim
     if attacker and attacker.effects.in_force:
-        tell_damage(t, world, attacker, weapon, victim, hit.damage, distance)
-        hit = hit._replace(damage=damage_of(t, attacker, weapon, victim, hit.damage, distance=distance))
+        tell_damage(t, world, attacker, weapon, victim, hit.damage, blow.distance)
+        hit = hit._replace(damage=damage_of(t, attacker, weapon, victim, hit.damage, distance=blow.distance))
     suffer(t, world, victim, hit, blow.surprise, weapon.subdue)
     t.happens("hit")
     if t[victim.status] is not ACTIVE:
@@ -155,7 +158,7 @@ class SpendOpsAgainst(VictimAsk[int]):
     most: int
 
     def prospects(self, p: Position) -> Prospects:
-        return Prospects(p, self.world, picture(p, self.world, self.world.viewpoints[self.seat()]), self.victim)
+        return prospects_of(p, self.world, self.victim, self.world.viewpoints[self.seat()])
 
     def options(self, p: Position) -> Sequence[int]:
         return range(self.most + 1)
@@ -165,11 +168,9 @@ class SpendOpsAgainst(VictimAsk[int]):
         return NO_ORDER if ordered is None else min(ordered, self.most)
 
 
-def _spend_against(t: Board, world: World, blow: Blow, level: int) -> int:
+def _spend_against(t: Board, world: World, blow: Blow, most: int, level: int) -> Terms:
     """The victim offers OPs without knowing the level, and keeps those that would take it below 0 (DS-R2)."""
     victim = blow.victim
-    if victim.spec.defense_ops == 0 or not (most := t[victim.ops].fitting(Flavor.DEFENSE)):
-        return 0
     if blow.attacker:
         incoming = Incoming(blow.attacker.name)
     else:
@@ -181,9 +182,8 @@ def _spend_against(t: Board, world: World, blow: Blow, level: int) -> int:
     offered = ask_victim(t, SpendOpsAgainst(victim, incoming, world, most))
     if spent := min(offered, max(level, 0)):
         t[victim.ops] = spend(t[victim.ops], Flavor.DEFENSE, spent)
-        with among_allies(t, world, victim.side):
-            t.tell("DS-R2", "{victim} spends {ops} against an attack", victim=victim, ops=counted(spent, "OP"))
-    return spent
+        tell_of(t, world, victim, ALLY, "DS-R2", "{unit} spends {ops} against an attack", ops=counted(spent, "OP"))
+    return terms((-spent, "target's OPs"))
 
 
 @step("DS-51", "DS-R22")
@@ -203,4 +203,4 @@ def _subdue(t: Board, world: World, attacker: Unit, spot: Spot, site: Site, leve
 
 
 def _overlooking(p: Position, world: World, spot: Spot) -> list[str]:
-    return [seat for seat, eyes in world.viewpoints.items() if spot in dict(picture(p, world, eyes).subdual)]
+    return [seat for seat, eyes in world.viewpoints.items() if overlooks(p, world, eyes, spot)]

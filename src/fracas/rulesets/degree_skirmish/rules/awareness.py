@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from fracas.engine import Board, Position, query, step
+from fracas.engine import Board, Position, query, remembered, step
 from fracas.rulesets.degree_skirmish.rules.maps import CLOSE, Spot
 from fracas.rulesets.degree_skirmish.rules.state import Unit, World, standing_at, whereabouts
 from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, CONCEALED, FOGGED, REVEALED, Awareness
@@ -52,8 +52,8 @@ def _at_least(t: Board, unit: Unit, observer: Unit, level: Awareness) -> None:
         _set(t, unit, observer.watcher, level)
 
 
-def _one_step_up(t: Board, world: World, unit: Unit, observer: Unit) -> Awareness:
-    return CONCEALED if awareness_of(t, world, unit, observer) is FOGGED else REVEALED
+def _one_step_up(p: Position, world: World, unit: Unit, observer: Unit) -> Awareness:
+    return CONCEALED if awareness_of(p, world, unit, observer) is FOGGED else REVEALED
 
 
 @query
@@ -142,14 +142,19 @@ def after_evading(t: Board, world: World, unit: Unit, here: Spot) -> None:
 @step("DS-R15")
 def after_attacking(t: Board, world: World, attacker: Unit, victims: tuple[Unit, ...], in_melee: bool) -> None:
     """Hit or miss, an attack gives the attacker away to those it attacked."""
-    reveals = world.setting.options.attack_reveals
-    if reveals is AttackReveals.NEVER:
-        return
+    for enemy, level in _given_away(t, world, attacker, victims, in_melee):
+        _at_least(t, attacker, enemy, level)
+
+
+@remembered
+def _given_away(
+    p: Position, world: World, attacker: Unit, victims: tuple[Unit, ...], in_melee: bool
+) -> list[tuple[Unit, Awareness]]:
+    if (reveals := world.setting.options.attack_reveals) is AttackReveals.NEVER:
+        return []
     fully = in_melee or reveals is AttackReveals.FULLY
     enemies = [victim for victim in victims if victim.side != attacker.side]
-    levels = [REVEALED if fully else _one_step_up(t, world, attacker, enemy) for enemy in enemies]
-    for enemy, level in zip(enemies, levels, strict=True):
-        _at_least(t, attacker, enemy, level)
+    return [(enemy, REVEALED if fully else _one_step_up(p, world, attacker, enemy)) for enemy in enemies]
 
 
 def pass_on_sightings(t: Board, world: World, source: Unit, heirs: Iterable[Unit]) -> None:

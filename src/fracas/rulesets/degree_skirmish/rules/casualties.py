@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from fracas.engine import Board, Narrator, Position, narration_around, query, step
+from fracas.engine import Board, Narrator, Position, narration, narration_around, query, step
 from fracas.rulesets.degree_skirmish.rules.knowledge import ALLY, NAME, OUTSIDE, visible
 from fracas.rulesets.degree_skirmish.rules.lines import Hit, Wound, losses, take_damage
 from fracas.rulesets.degree_skirmish.rules.state import Body, Unit, World, outermost, passengers
-from fracas.rulesets.degree_skirmish.rules.telling import among_allies, glimpsed_by, seen_by
-from fracas.rulesets.degree_skirmish.rules.terms import COMMS, Status
+from fracas.rulesets.degree_skirmish.rules.telling import among_allies, glimpsed_by, tell_of
+from fracas.rulesets.degree_skirmish.rules.terms import COMMS, Status, replaced
 from fracas.rulesets.degree_skirmish.rules.vehicles import get_out, share_place
 
 _FATES = {
@@ -23,7 +23,7 @@ _LEAVING = Status.WITHDRAWN, Status.SURRENDERED
 @step("DS-41")
 def suffer(t: Board, world: World, victim: Unit, hit: Hit, surprise: bool, subdue: bool) -> None:
     units = (victim, *passengers(t, world, victim))
-    with _telling_losses(t, world, units), among_allies(t, world, victim.side):
+    with _telling_losses(t, world, units):
         take_damage(t, Wound(world.setting, units, hit.penetrates, surprise), hit.damage)
     if COMMS in victim.build.systems and _is_cut_off(t, victim):
         _lose_entanglement(t, world, victim)
@@ -45,15 +45,15 @@ def _without_hps(p: Position, units: tuple[Unit, ...]) -> tuple[Unit, ...]:
 @narration_around
 def _telling_losses(t: Narrator, world: World, units: tuple[Unit, ...]) -> Iterator[None]:
     before = [t[unit.body] for unit in units]
-    yield
+    with among_allies(t, world, units[0].side):
+        yield
     for unit, was in zip(units, before, strict=True):
         _tell_losses(t, world, unit, was, t[unit.body])
 
 
 def _tell_losses(t: Narrator, world: World, unit: Unit, before: Body, after: Body) -> None:
     if before != after:
-        with seen_by(t, world, unit, ALLY):
-            t.tell("DS-R5", "{unit} loses {lost}", unit=unit, lost=losses(unit.build, before, after))
+        tell_of(t, world, unit, ALLY, "DS-R5", "{unit} loses {lost}", lost=losses(unit.build, before, after))
     with glimpsed_by(t, world, unit, OUTSIDE, OUTSIDE):
         seen = losses(unit.build, visible(before), visible(after))
         t.tell("DS-R5", "{unit} loses {lost}" if seen else "{unit} shows no damage", unit=unit, lost=seen)
@@ -62,8 +62,7 @@ def _tell_losses(t: Narrator, world: World, unit: Unit, before: Body, after: Bod
 def _lose_entanglement(t: Board, world: World, unit: Unit) -> None:
     if (ops := t[unit.ops]).entangled:
         t[unit.ops] = ops._replace(entangled=0)
-        with seen_by(t, world, unit, ALLY):
-            t.tell("DS-18", "Without communications, {unit} loses its entangled OPs", unit=unit)
+        tell_of(t, world, unit, ALLY, "DS-18", "Without communications, {unit} loses its entangled OPs")
 
 
 @step("DS-11")
@@ -78,10 +77,14 @@ def fall(t: Board, world: World, unit: Unit, fate: Status) -> None:
         share_place(t, vehicle, unit)
     t[unit.status], t[unit.held], t[unit.turn] = fate, None, None
     if fate not in _LEAVING and not t.keeps(unit.remains):
-        t[unit.body] = unit.body.initial._replace(hp=0)
-    with seen_by(t, world, unit, OUTSIDE):
-        t.tell(*_FATES[fate], unit=unit)
-    with glimpsed_by(t, world, unit, NAME, NAME):
-        t.tell("DS-R10", "{unit} is out of the fight", unit=unit)
+        t[unit.body] = replaced(unit.body.initial, hp=0)
+    _tell_fate(t, world, unit, fate)
     for survivor in riders:
         get_out(t, world, survivor, unit)
+
+
+@narration
+def _tell_fate(t: Narrator, world: World, unit: Unit, fate: Status) -> None:
+    tell_of(t, world, unit, OUTSIDE, *_FATES[fate])
+    with glimpsed_by(t, world, unit, NAME, NAME):
+        t.tell("DS-R10", "{unit} is out of the fight", unit=unit)

@@ -9,11 +9,11 @@ from fracas.errors import IllegalAnswer
 from fracas.names import respelt
 from fracas.rulesets.degree_skirmish.rules.actions import END_TURN, MAX_INVESTED, ROLLED, Action, Verb, parse, spell
 from fracas.rulesets.degree_skirmish.rules.awareness import awareness_of
-from fracas.rulesets.degree_skirmish.rules.knowledge import outlook
 from fracas.rulesets.degree_skirmish.rules.legality import Obstacle, affordable, cost_of, legal_actions
 from fracas.rulesets.degree_skirmish.rules.points import Points, lands_next_turn, spend
-from fracas.rulesets.degree_skirmish.rules.prospects import Prospects
-from fracas.rulesets.degree_skirmish.rules.state import HeldAction, OpenTurn, Unit, World
+from fracas.rulesets.degree_skirmish.rules.prospects import Prospects, prospects_of
+from fracas.rulesets.degree_skirmish.rules.state import HeldAction, OpenTurn, Setting, Unit, World
+from fracas.rulesets.degree_skirmish.rules.terms import Flavor, replaced
 
 T = TypeVar("T")
 
@@ -31,22 +31,22 @@ _LABELS = {
 
 def choose_action(t: Board, world: World, unit: Unit, turn: OpenTurn) -> Action:
     """An action and then, if it is rolled for, the APs and the OPs to put into it."""
-    prospects = Prospects(t, world, outlook(t, world, unit), unit)
-    resumed = turn.chosen and affordable(t, world, unit, turn.chosen, turn.aps)
-    action = resumed if isinstance(resumed, Action) else t.ask(ChooseAction(unit, prospects, turn.aps, world))
-    if action.verb not in ROLLED:
+    prospects, aps, chosen = prospects_of(t, world, unit), turn.aps, turn.chosen
+    resumed = chosen and affordable(t, world, unit, chosen, aps)
+    action = resumed if isinstance(resumed, Action) else t.ask(ChooseAction(unit, prospects, aps, world))
+    if not (flavor := ROLLED.get(action.verb)):
         return action
     if action.invest is None:
-        t[unit.turn] = OpenTurn(turn.aps, turn.has_paid, turn.orders_done, action)
-        action = action._replace(invest=t.ask(Invest(unit, prospects, turn.aps, action)))
-    if action.ops is None and prospects.me.ops.fitting(action.flavor):
-        t[unit.turn] = OpenTurn(turn.aps, turn.has_paid, turn.orders_done, action)
-        action = action._replace(ops=t.ask(SpendOps(unit, prospects, action)))
+        t[unit.turn] = replaced(turn, chosen=action)
+        action = replaced(action, invest=t.ask(Invest(unit, prospects, aps, action)))
+    if action.ops is None and t[unit.ops].fitting(flavor):
+        t[unit.turn] = replaced(turn, chosen=action)
+        action = replaced(action, ops=t.ask(SpendOps(unit, prospects, action)))
     return action
 
 
 def chooses_to_abort(t: Board, world: World, unit: Unit, held: HeldAction) -> bool:
-    return t.ask(Abort(unit, Prospects(t, world, outlook(t, world, unit), unit), held))
+    return t.ask(Abort(unit, prospects_of(t, world, unit), held))
 
 
 class TurnAsk(Ask[T]):
@@ -58,7 +58,7 @@ class TurnAsk(Ask[T]):
 
     def _spelt(self, action: Action) -> str:
         has_choice = len(self.unit.build.weapons) > 1
-        return spell(action if has_choice else action._replace(weapon=""), self.prospects.picture.space)
+        return spell(action if has_choice else action._replace(weapon=""), self.prospects.space)
 
 
 class Abort(TurnAsk[bool]):
@@ -114,7 +114,7 @@ class ChooseAction(TurnAsk[Action]):
     def pieces(self, action: Action) -> tuple[str, ...]:
         """Each location is a shape on the board, named by its label."""
         if action.goal:
-            return (self.prospects.picture.space.label(action.goal),)
+            return (self.prospects.space.label(action.goal),)
         return (action.target,) if action.verb in (Verb.ATTACK, Verb.BOARD) else ()
 
 
@@ -127,12 +127,6 @@ class Invest(TurnAsk[int]):
     @property
     def fitting(self) -> int:
         return self.aps.fitting(self.action.flavor)
-
-    def lands_later(self, invested: int) -> bool:
-        if invested >= self.fitting:
-            return True
-        left = spend(self.aps, self.action.flavor, 1 + invested)
-        return lands_next_turn(self.prospects.picture.setting.options, invested, left)
 
     def prompt(self, p: Position) -> str:
         question = f"How many more APs does {self.unit.name} invest in its {self.action.flavor}, for +1 each?"
@@ -150,10 +144,20 @@ class Invest(TurnAsk[int]):
         return int(text)
 
     def label(self, p: Position, more: int) -> str:
-        return f"+{more}, landing in a later turn" if self.lands_later(more) else f"+{more}"
+        return (
+            f"+{more}, landing in a later turn"
+            if lands_later(self.prospects.setting, self.aps, self.action.flavor, more)
+            else f"+{more}"
+        )
 
     def chance(self, p: Position, more: int) -> float | None:
         return self.prospects.chance(self.action._replace(invest=more))
+
+
+def lands_later(setting: Setting, aps: Points, flavor: Flavor, invested: int) -> bool:
+    if invested >= aps.fitting(flavor):
+        return True
+    return lands_next_turn(setting.options, invested, spend(aps, flavor, 1 + invested))
 
 
 class SpendOps(TurnAsk[int]):
@@ -162,7 +166,7 @@ class SpendOps(TurnAsk[int]):
     action: Action
 
     def options(self, p: Position) -> Sequence[int]:
-        return range(min(self.prospects.me.ops.fitting(self.action.flavor), MAX_INVESTED) + 1)
+        return range(min(self.prospects.ops.fitting(self.action.flavor), MAX_INVESTED) + 1)
 
     def label(self, p: Position, ops: int) -> str:
         return counted(ops, "OP")

@@ -1,6 +1,6 @@
 """How a battle ends: with one side left (DS-R10) or, if the options say so, with the objective held (DS-R25)."""
 
-from fracas.engine import Board, Position, counted, query, step
+from fracas.engine import Board, Position, counted, query, remembered, step
 from fracas.rulesets.degree_skirmish.rules.state import Hold, World, standing_at
 from fracas.rulesets.degree_skirmish.rules.telling import among_allies
 from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE
@@ -27,6 +27,7 @@ def holder(p: Position, world: World) -> str | None:
 
 
 @query
+@remembered
 def is_over(p: Position, world: World) -> bool:
     return len(sides_left(p, world)) < 2 or holder(p, world) is not None
 

@@ -4,7 +4,22 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple, cast
 
-from fracas.engine import Ask, Board, NoOrder, Pick, Position, Roll, Table, counted, foresee, only, ordered, rule, step
+from fracas.engine import (
+    Ask,
+    Board,
+    NoOrder,
+    Pick,
+    Position,
+    Roll,
+    Table,
+    counted,
+    foresee,
+    only,
+    ordered,
+    remembered,
+    rule,
+    step,
+)
 from fracas.rulesets.degree_skirmish.rules.levels import sensor_mod
 from fracas.rulesets.degree_skirmish.rules.rolls import D10, Level, chance_of, d10, terms
 from fracas.rulesets.degree_skirmish.rules.state import Setting, Side, Unit, World
@@ -107,7 +122,7 @@ class ChooseBid(Ask[Bid]):
     rule = "DS-20"
     question = "Whose skill do you roll for the engagement?"
     side: Side
-    able: list[Bid]
+    able: tuple[Bid, ...]
     setting: Setting
 
     def seat(self) -> str:
@@ -142,18 +157,22 @@ class AmbushDistance(Ask[Reach]):
 
 def _bid(t: Table, world: World, side: Side) -> Bid | None:
     """None if the side has nobody who could succeed."""
-    order, p = side.engage, cast(Position, t)
-    able = [
+    if not (able := _able(cast(Position, t), world, side)):
+        return None
+    bid = t.ask(ChooseBid(side, able, world.setting))
+    return bid._replace(distance=t.ask(AmbushDistance(side))) if bid.skill is Skill.AMBUSH else bid
+
+
+@remembered
+def _able(p: Position, world: World, side: Side) -> tuple[Bid, ...]:
+    order = side.engage
+    return tuple(
         bid
         for unit in side.units
         if unit.spec.takes_part and unit.spec.arrives == 1 and not unit.spec.aboard and order.unit in (None, unit.name)
         for bid in (Bid(unit, Skill.AMBUSH), Bid(unit, Skill.RECON))
         if order.skill in (None, bid.skill) and bid.level.degree and chance_of(bid.roll(p, world.setting))
-    ]
-    if not able:
-        return None
-    bid = t.ask(ChooseBid(side, able, world.setting))
-    return bid._replace(distance=t.ask(AmbushDistance(side))) if bid.skill is Skill.AMBUSH else bid
+    )
 
 
 def _spring_ambush(t: Board, world: World, ambushes: list[Win]) -> tuple[str, Reach]:

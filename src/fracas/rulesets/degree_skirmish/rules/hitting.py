@@ -1,6 +1,5 @@
 """The rolls of one attack on one victim, and how each seat sees them."""
 
-from contextlib import AbstractContextManager
 from functools import partial
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ from fracas.engine import Position, Table, retold_to, rule
 from fracas.engine.events import faces_only
 from fracas.rulesets.degree_skirmish.rules.knowledge import ALL, ALLY, NAME, NOTHING, OUTSIDE, Insight, insight
 from fracas.rulesets.degree_skirmish.rules.lines import Hit
-from fracas.rulesets.degree_skirmish.rules.rolls import D10, HIT, SUCCESS, Glimpse, Level, Term, d10, verdict
+from fracas.rulesets.degree_skirmish.rules.rolls import D10, HIT, SUCCESS, Glimpse, Level, Term, Terms, d10, verdict
 from fracas.rulesets.degree_skirmish.rules.state import Setting, Unit, Weapon, World
 from fracas.rulesets.degree_skirmish.scenario.options import FailedPenetration
 
@@ -26,7 +25,9 @@ class Blow(NamedTuple):
     attacker: Unit | None
     weapon: Weapon
     victim: Unit
+    #: Before the victim's cover and OPs.
     level: Level
+    distance: int = 0
     surprise: bool = False
     #: Who throws the die. To be asked is to learn of the victim, so the game master throws for a seat that has not.
     roller: str | None = None
@@ -61,36 +62,28 @@ def onlookers(p: Position, world: World, blow: Blow) -> tuple[Onlooker, ...]:
     return tuple(found)
 
 
-def acting_out(t: Table, blow: Blow, distance: int) -> AbstractContextManager[None]:
-    weapon, blindly = blow.attacker and blow.weapon, bool(blow.attacker and not blow.roller)
-    return t.acting(blow.attacker, on=blow.victim, using=weapon, distance=distance, blindly=blindly)
-
-
 @rule("DS-4", "DS-42", "DS-R6")
-def roll_to_hit(t: Table, setting: Setting, blow: Blow, distance: int, watching: tuple[Onlooker, ...]) -> Hit | None:
+def roll_to_hit(t: Table, setting: Setting, blow: Blow, opposed: Terms, watching: tuple[Onlooker, ...]) -> Hit | None:
     """A hit does as much damage as its face. A natural 1 does none itself, but may go through to the back line."""
-    with acting_out(t, blow, distance):
-        face = _attack_roll(t, setting, blow, watching, _ARMED)
-    if not face:
+    if not (face := _attack_roll(t, setting, blow, opposed, watching, _ARMED)):
         return None
     if face > 1 or blow.weapon.penetrating:
         return Hit(face, blow.weapon.penetrating)
     watching = tuple(onlooker for onlooker in watching if onlooker.of_victim >= OUTSIDE)
-    with t.acting(blow.victim, on=blow.attacker, using=blow.attacker and blow.weapon, distance=distance):
+    with t.acting(blow.victim, on=blow.attacker, using=blow.attacker and blow.weapon, distance=blow.distance):
         parried = _defense_roll(t, setting, blow.victim, watching)
     own = tuple([term for term in blow.level.own if not term.is_invested])
-    opposed = blow.level.opposed + ((Term(-parried, "target's defense", OUTSIDE),) if parried else ())
-    second = blow._replace(rule="DS-42", label="attack", level=Level(blow.level.degree, own, opposed))
-    with acting_out(t, blow, distance):
-        face = _attack_roll(t, setting, second, watching, _AGAIN, repeats=blow.roll_name)
-    if face:
+    opposed += (Term(-parried, "target's defense", OUTSIDE),) if parried else ()
+    second = blow._replace(rule="DS-42", label="attack", level=Level(blow.level.degree, own))
+    if face := _attack_roll(t, setting, second, opposed, watching, _AGAIN, repeats=blow.roll_name):
         return Hit(face, penetrates=True)
     return Hit(1) if setting.options.failed_penetration is FailedPenetration.ONE_POINT else None
 
 
 def _attack_roll(
-    t: Table, setting: Setting, blow: Blow, watching: tuple[Onlooker, ...], what: str, repeats: str = ""
+    t: Table, setting: Setting, blow: Blow, opposed: Terms, watching: tuple[Onlooker, ...], what: str, repeats: str = ""
 ) -> int:
+    level = Level(blow.level.degree, blow.level.own, opposed)
     is_named = blow.attacker and blow.weapon.name != "attack"
     fields: dict[str, object] = {
         "attacker": blow.attacker or blow.weapon,
@@ -101,10 +94,10 @@ def _attack_roll(
         "repeats": repeats,
     }
     with t.heard_by(faces_only):
-        face = t.roll(d10(blow.level, setting, HIT), blow.rule, blow.roller, what, **fields)
+        face = t.roll(d10(level, setting, HIT), blow.rule, blow.roller, what, **fields)
     for onlooker in watching:
         with t.heard_by(partial(retold_to, onlooker.seat)):
-            _retell(t, blow, onlooker, face, what, fields)
+            _retell(t, blow._replace(level=level), onlooker, face, what, fields)
     return face
 
 

@@ -1,9 +1,9 @@
-"""What a seat knows (DS-R26). Views, facts, menus, advice and the built-in player all start from a `Picture`."""
+"""What a seat knows (DS-R26). Views, facts and advice all start from a `Picture`."""
 
 from enum import IntEnum
 from typing import NamedTuple
 
-from fracas.engine import Position, query
+from fracas.engine import Position
 from fracas.rulesets.degree_skirmish.rules.awareness import awareness_among
 from fracas.rulesets.degree_skirmish.rules.maps import CLOSE, Map, Spot
 from fracas.rulesets.degree_skirmish.rules.points import Points
@@ -15,6 +15,7 @@ from fracas.rulesets.degree_skirmish.rules.state import (
     Unit,
     Viewpoint,
     World,
+    standing_at,
     whereabouts,
 )
 from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, REVEALED, Footing, Mods, Status
@@ -80,9 +81,6 @@ class Picture(NamedTuple):
     #: The Anthropic locations that it can see, with their subdual.
     subdual: tuple[tuple[Spot, int], ...]
 
-    def friend(self, name: str) -> Friend:
-        return next(friend for friend in self.friends if friend.unit.name == name)
-
     def contact(self, name: str) -> Contact | None:
         return next((contact for contact in self.contacts if contact.name == name), None)
 
@@ -103,24 +101,16 @@ def _shares_finds(p: Position, world: World, viewpoint: Viewpoint, ally: Unit) -
     return any(here and spot and distance(here, spot) <= CLOSE for spot in spots)
 
 
-@query
-def picture(p: Position, world: World, viewpoint: Viewpoint) -> Picture:
-    side = world.sides[viewpoint.side]
-    alone = viewpoint.eyes == side.units
-    friends = [_friend(p, world, unit, alone or _shares_finds(p, world, viewpoint, unit)) for unit in side.units]
-    contacts = contacts_of(p, world, viewpoint)
-    space = p[world.map]
-    subdual = [
-        (spot, p[site.subdual])
-        for spot, site in world.setting.sites.items()
-        if site.anthropic and _overlooked(space, spot, friends, contacts)
-    ]
-    return Picture(world.setting, space, tuple(friends), contacts, tuple(subdual))
+def picture_from(p: Position, world: World, viewpoint: Viewpoint) -> Picture:
+    sites = world.setting.sites.items()
+    seen = [(spot, p[site.subdual]) for spot, site in sites if site.anthropic and overlooks(p, world, viewpoint, spot)]
+    friends, contacts = friends_of(p, world, viewpoint), contacts_of(p, world, viewpoint)
+    return Picture(world.setting, p[world.map], friends, contacts, tuple(seen))
 
 
-def outlook(p: Position, world: World, unit: Unit) -> Picture:
-    """Its seat's picture or, where awareness is kept by unit, the part of it that the unit itself can act on."""
-    return picture(p, world, Viewpoint(unit.side, (unit,)) if world.setting.by_unit else world.viewpoints[unit.seat])
+def outlook(world: World, unit: Unit) -> Viewpoint:
+    """Its seat's viewpoint or, where awareness is kept by unit, its own: it acts on nothing else."""
+    return Viewpoint(unit.side, (unit,)) if world.setting.by_unit else world.viewpoints[unit.seat]
 
 
 def picture_for(p: Position, world: World, seat: str | None) -> Picture:
@@ -130,8 +120,13 @@ def picture_for(p: Position, world: World, seat: str | None) -> Picture:
         subdual = tuple((spot, p[site.subdual]) for spot, site in setting.sites.items() if site.anthropic)
         return Picture(setting, space, tuple(_friend(p, world, u, True) for u in world.units.values()), (), subdual)
     if seat in world.viewpoints:
-        return picture(p, world, world.viewpoints[seat])
+        return picture_from(p, world, world.viewpoints[seat])
     return Picture(setting, space, (), (), ())
+
+
+def friends_of(p: Position, world: World, viewpoint: Viewpoint) -> tuple[Friend, ...]:
+    units = world.sides[viewpoint.side].units
+    return tuple([_friend(p, world, unit, _shares_finds(p, world, viewpoint, unit)) for unit in units])
 
 
 def contacts_of(p: Position, world: World, viewpoint: Viewpoint) -> tuple[Contact, ...]:
@@ -156,9 +151,9 @@ def _friend(p: Position, world: World, unit: Unit, with_finds: bool) -> Friend:
     )
 
 
-def _overlooked(space: Map, spot: Spot, friends: list[Friend], contacts: tuple[Contact, ...]) -> bool:
+def overlooks(p: Position, world: World, viewpoint: Viewpoint, spot: Spot) -> bool:
     """A location is seen from within Close, and wherever an enemy is seen."""
-    for friend in friends:
-        if friend.spot and friend.status is ACTIVE and space.distance(friend.spot, spot) <= CLOSE:
+    for friend in world.sides[viewpoint.side].units:
+        if (here := standing_at(p, friend)) and p[world.map].distance(here, spot) <= CLOSE:
             return True
-    return spot in [contact.spot for contact in contacts]
+    return any(contact.spot == spot for contact in contacts_of(p, world, viewpoint))

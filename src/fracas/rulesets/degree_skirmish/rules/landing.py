@@ -8,12 +8,12 @@ from fracas.rulesets.degree_skirmish.rules.attacks import attack
 from fracas.rulesets.degree_skirmish.rules.awareness import after_evading, after_moving, after_recon
 from fracas.rulesets.degree_skirmish.rules.casualties import fall
 from fracas.rulesets.degree_skirmish.rules.knowledge import ALL, ALLY, OUTSIDE
-from fracas.rulesets.degree_skirmish.rules.levels import effort, level_of
+from fracas.rulesets.degree_skirmish.rules.levels import effort, skill_level
 from fracas.rulesets.degree_skirmish.rules.points import spend
 from fracas.rulesets.degree_skirmish.rules.rolls import D10, SUCCESS, Glimpse, Level, Terms, d10, verdict
 from fracas.rulesets.degree_skirmish.rules.state import Unit, World, outermost, passengers
-from fracas.rulesets.degree_skirmish.rules.telling import glimpsed_by, noticing, seen_by
-from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, NO_FOOTING, NO_MODS, Status
+from fracas.rulesets.degree_skirmish.rules.telling import glimpsed_by, noticing, seen_by, tell_of
+from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, NO_FOOTING, NO_MODS, Status, replaced
 from fracas.rulesets.degree_skirmish.rules.terrain import explore
 from fracas.rulesets.degree_skirmish.rules.vehicles import board, get_out
 
@@ -31,11 +31,11 @@ def _put_in(t: Board, unit: Unit, action: Action) -> Terms:
         t[unit.ops] = spend(t[unit.ops], action.flavor, ops)
     if given := t[unit.next_mod]:
         t[unit.next_mod] = 0
-    return effort(action, ops or 0, given)
+    return effort(action.invest or 0, ops or 0, action.mod + given)
 
 
 def _roll_skill(t: Board, world: World, unit: Unit, action: Action, rule: str, what: str) -> int:
-    degree, mods, _ = level_of(t, world, unit, action.flavor)
+    degree, mods, _ = skill_level(t, world, unit, action.flavor)
     roll = d10(Level(degree, mods + _put_in(t, unit, action)), world.setting)
     with seen_by(t, world, unit, ALL):
         success = t.roll(roll, rule, unit.seat, what, unit=unit)
@@ -56,9 +56,8 @@ def _attack(t: Board, world: World, unit: Unit, action: Action) -> None:
 def _defend(t: Board, world: World, unit: Unit, action: Action) -> None:
     if degree := _roll_skill(t, world, unit, action, "DS-R4", "{unit} defends"):
         points = t[unit.body].defensive_points + degree
-        t[unit.body] = t[unit.body]._replace(defensive_points=points)
-        with seen_by(t, world, unit, OUTSIDE):
-            t.tell("DS-R4", "{unit} has {points}", unit=unit, points=counted(points, "defensive point"))
+        t[unit.body] = replaced(t[unit.body], defensive_points=points)
+        tell_of(t, world, unit, OUTSIDE, "DS-R4", "{unit} has {points}", points=counted(points, "defensive point"))
 
 
 def _recon(t: Board, world: World, unit: Unit, action: Action) -> None:
@@ -78,8 +77,7 @@ def _move(t: Board, world: World, unit: Unit, action: Action) -> None:
     t[unit.location], t[unit.footing] = end, NO_FOOTING
     for mover in unit, *passengers(t, world, unit):
         t[mover.finds] = NO_MODS
-    with seen_by(t, world, unit, ALLY):
-        t.tell("DS-31", "{unit} moves to {spot}", unit=unit, spot=t[world.map].label(end))
+    tell_of(t, world, unit, ALLY, "DS-31", "{unit} moves to {spot}", spot=t[world.map].label(end))
     after_moving(t, world, unit, start, end)
     with t.acting(unit, using=world.setting.sites.get(end)):
         t.happens("enter")
@@ -89,15 +87,13 @@ def _move(t: Board, world: World, unit: Unit, action: Action) -> None:
 
 def _position(t: Board, world: World, unit: Unit, action: Action) -> None:
     mod = getattr(t[unit.footing], action.target) + 1
-    t[unit.footing] = t[unit.footing]._replace(**{action.target: mod})
-    with seen_by(t, world, unit, OUTSIDE):
-        t.tell("DS-33", "{unit} takes a position: {mod:+} {kind}", unit=unit, mod=mod, kind=action.target)
+    t[unit.footing] = replaced(t[unit.footing], **{action.target: mod})
+    tell_of(t, world, unit, OUTSIDE, "DS-33", "{unit} takes a position: {mod:+} {kind}", mod=mod, kind=action.target)
 
 
 def _search(t: Board, world: World, unit: Unit, action: Action) -> None:
     if any(t[unit.footing]):
-        with seen_by(t, world, unit, OUTSIDE):
-            t.tell("DS-33", "{unit} gives up its position", unit=unit)
+        tell_of(t, world, unit, OUTSIDE, "DS-33", "{unit} gives up its position")
     t[unit.footing] = NO_FOOTING
     explore(t, world, unit)
 

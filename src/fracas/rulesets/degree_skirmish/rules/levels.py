@@ -2,11 +2,10 @@
 
 from functools import lru_cache
 
-from fracas.engine import Position, query
-from fracas.rulesets.degree_skirmish.rules.actions import Action
+from fracas.engine import Position, query, remembered
 from fracas.rulesets.degree_skirmish.rules.knowledge import ALL, ALLY, NAME, OUTSIDE
 from fracas.rulesets.degree_skirmish.rules.rolls import Level, Term, Terms, terms
-from fracas.rulesets.degree_skirmish.rules.state import Setting, Unit, Weapon, World
+from fracas.rulesets.degree_skirmish.rules.state import Setting, Unit, Weapon, World, whereabouts
 from fracas.rulesets.degree_skirmish.rules.terms import SENSORS, Flavor, Footing, Mods
 from fracas.rulesets.degree_skirmish.rules.terrain import ground
 from fracas.rulesets.degree_skirmish.scenario.options import Defend, DefenseMods, Precision
@@ -42,15 +41,6 @@ def sensor_mod(points: int | None) -> int:
     return 0 if points is None else points or _BLINDED
 
 
-def skill_level(setting: Setting, unit: Unit, flavor: Flavor, mods: Terms, sensors: int | None) -> Level:
-    """The level of a defense, recon or evasion, before anything is put into it."""
-    if flavor is Flavor.DEFENSE and setting.options.defense_mods is DefenseMods.INCOMING:
-        mods = ()
-    if flavor is Flavor.RECON:
-        mods += terms((sensor_mod(sensors), SENSORS))
-    return Level(getattr(unit.spec, flavor), mods)
-
-
 def against_friends(setting: Setting, weapon: Weapon) -> int:
     """What a precision weapon's degree loses against its own side (DS-50, DS-R21)."""
     if weapon.precision is None:
@@ -60,18 +50,21 @@ def against_friends(setting: Setting, weapon: Weapon) -> int:
     return min(0, weapon.precision - weapon.degree)
 
 
-def effort(action: Action, ops: int, given: int) -> Terms:
+@lru_cache(maxsize=1 << 10)
+def effort(invested: int, ops: int, given: int) -> Terms:
     """Invested APs and OPs add 1 each (DS-5, DS-R2)."""
-    invested = (Term(action.invest, "invested", is_invested=True),) if action.invest else ()
-    return invested + terms((ops, "OPs"), (action.mod + given, "GM"))
+    return (Term(invested, "invested", is_invested=True),) * bool(invested) + terms((ops, "OPs"), (given, "GM"))
 
 
 @query
+@remembered
 def mods_of(p: Position, world: World, unit: Unit, flavor: Flavor) -> Terms:
-    return standing_mods(flavor, p[unit.footing], ground(p, world, p[unit.location]), p[unit.finds], unit.mods)
+    natural = ground(p, world, whereabouts(p, world, unit))
+    return standing_mods(flavor, p[unit.footing], natural, p[unit.finds], unit.mods)
 
 
 @query
+@remembered
 def cover_of(p: Position, world: World, unit: Unit) -> Terms:
     """A passenger has none (DS-R19)."""
     if p[unit.aboard]:
@@ -81,6 +74,12 @@ def cover_of(p: Position, world: World, unit: Unit) -> Terms:
 
 
 @query
-def level_of(p: Position, world: World, unit: Unit, flavor: Flavor) -> Level:
-    sensors = unit.build.system(p[unit.body], SENSORS) if SENSORS in unit.build.systems else None
-    return skill_level(world.setting, unit, flavor, mods_of(p, world, unit, flavor), sensors)
+@remembered
+def skill_level(p: Position, world: World, unit: Unit, flavor: Flavor) -> Level:
+    """The level of a defense, recon or evasion, before anything is put into it."""
+    mods = mods_of(p, world, unit, flavor)
+    if flavor is Flavor.DEFENSE and world.setting.options.defense_mods is DefenseMods.INCOMING:
+        mods = ()
+    if flavor is Flavor.RECON and SENSORS in unit.build.systems:
+        mods += terms((sensor_mod(unit.build.system(p[unit.body], SENSORS)), SENSORS))
+    return Level(getattr(unit.spec, flavor), mods)

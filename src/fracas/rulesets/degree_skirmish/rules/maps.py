@@ -1,6 +1,7 @@
 """The four battlespaces (DS-1): a line, a grid, hexes, and the narrative, which has no locations."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -54,6 +55,10 @@ class Map(NamedTuple):
             rows = abs(one.y - other.y)
             return rows + max(0, (abs(_half_columns(one) - _half_columns(other)) - rows) // 2)
         return self.gap(self.apart) if across else 0
+
+    def count_at(self, spot: Spot, spots: Sequence[Spot]) -> int:
+        """How many of these are Present to a spot. In a narrative that may be all of them."""
+        return len(spots) if self.kind is _NARRATIVE and not self.gap(self.apart) else spots.count(spot)
 
     def gap(self, reach: Reach) -> int:
         """The least distance that goes by this name."""

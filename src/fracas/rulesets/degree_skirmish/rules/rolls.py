@@ -26,6 +26,13 @@ class Term(NamedTuple):
 Terms = tuple[Term, ...]
 
 
+def total_of(mods: Terms) -> int:
+    total = 0
+    for term in mods:
+        total += term.amount
+    return total
+
+
 class Level(NamedTuple):
     degree: int
     #: The roller's own mods, and those that come from the target of an attack.
@@ -34,10 +41,10 @@ class Level(NamedTuple):
 
     @property
     def total(self) -> int:
-        total = self.degree
-        for term in self.own + self.opposed:
-            total += term.amount
-        return total
+        return self.degree + total_of(self.own + self.opposed)
+
+    def with_mod(self, amount: int, reason: str) -> "Level":
+        return Level(self.degree, self.own + terms((amount, reason)), self.opposed)
 
     def plus(self, modifier: Modifier) -> "Level":
         return self._replace(own=(*self.own, Term(*modifier)))
@@ -51,6 +58,7 @@ class Level(NamedTuple):
         return f"level {self.total} ({self.degree}°{mods})" if mods else f"level {self.total}"
 
 
+@lru_cache(maxsize=1 << 10)
 def terms(*mods: tuple[int, str]) -> Terms:
     """Those of these mods that add something. Only allies know of them."""
     return tuple([Term(amount, reason) for amount, reason in mods if amount])

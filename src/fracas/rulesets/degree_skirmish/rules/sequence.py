@@ -8,7 +8,7 @@ from fracas.rulesets.degree_skirmish.rules.environment import environment_attack
 from fracas.rulesets.degree_skirmish.rules.initiative import keep_order, roll_initiative
 from fracas.rulesets.degree_skirmish.rules.state import Orders, Unit, World
 from fracas.rulesets.degree_skirmish.rules.telling import noticing
-from fracas.rulesets.degree_skirmish.rules.turns import act_once
+from fracas.rulesets.degree_skirmish.rules.turns import act_once, call_up
 from fracas.rulesets.degree_skirmish.rules.vehicles import split_spare_points
 from fracas.rulesets.degree_skirmish.scenario.options import Turns
 
@@ -69,6 +69,7 @@ def _take_turns(t: Board, world: World, number: int) -> None:
     waiting = [unit for unit in order if number > 1 or not unit.spec.resume.has_acted]
     while waiting and not is_over(t, world):
         unit = waiting.pop(0)
+        call_up(t, world, unit)
         if take(t, world, unit, unit.orders_for(number)):
             waiting.append(unit)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from fracas.engine import Effects, Part, Position, Tally, query
+from fracas.engine import Effects, Part, Position, Tally, query, remembered
 from fracas.rulesets.degree_skirmish.rules.actions import Action
 from fracas.rulesets.degree_skirmish.rules.maps import Map, Spot
 from fracas.rulesets.degree_skirmish.rules.points import Points
@@ -24,6 +24,11 @@ class Body(NamedTuple):
     front_armor: tuple[int, ...]
     back_armor: tuple[int, ...]
     systems: tuple[int, ...]
+
+    @property
+    def points(self) -> int:
+        hp, defensive_points, front_ops, front_armor, back_armor, systems = self
+        return hp + defensive_points + front_ops + sum(front_armor + back_armor + systems)
 
 
 class OpenTurn(NamedTuple):
@@ -91,9 +96,11 @@ class Build:
         """The points left in a system, or None if there never was one."""
         return body.systems[self.systems.index(name)] if name in self.systems else None
 
-    def working_weapons(self, body: Body) -> list[Weapon]:
+    def working_weapons(self, body: Body) -> tuple[Weapon, ...]:
         """A system works in full until its last point goes, and then its weapons go with it (DS-13, DS-R20)."""
-        return [weapon for weapon in self.weapons.values() if not weapon.system or self.system(body, weapon.system)]
+        if all(body.systems):
+            return tuple(self.weapons.values())
+        return tuple(each for each in self.weapons.values() if not each.system or self.system(body, each.system))
 
 
 @dataclass(frozen=True, eq=False)
@@ -230,6 +237,7 @@ def passengers(p: Position, world: World, unit: Unit) -> tuple[Unit, ...]:
 
 
 @query
+@remembered
 def _riders(p: Position, world: World, vehicle: Unit) -> tuple[Unit, ...]:
     friends = world.sides[vehicle.side].units
     return tuple([unit for unit in friends if p[unit.aboard] == vehicle.name and p[unit.status] is ACTIVE])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from functools import partial
 
-from fracas.engine import Narrator, Position, Teller, narration_around, only, retold_to
+from fracas.engine import Narrator, Position, Teller, narration, narration_around, only, retold_to
 from fracas.rulesets.degree_skirmish.rules.knowledge import ALL, Contact, Insight, contacts_of, insight
 from fracas.rulesets.degree_skirmish.rules.state import Unit, World
 
@@ -21,6 +21,15 @@ def among_allies(t: Teller, world: World, side: str) -> AbstractContextManager[N
 def seen_by(t: Narrator, world: World, unit: Unit, least: Insight) -> AbstractContextManager[None]:
     """Within this, events reach the game master and the seats that know so much of a unit."""
     return t.heard_by(lambda: only(*seats_knowing(t, world, unit, least)))
+
+
+@narration
+def tell_of(
+    t: Narrator, /, world: World, unit: Unit, least: Insight, rule: str, template: str, **fields: object
+) -> None:
+    """To the game master and the seats that know so much of the unit."""
+    with seen_by(t, world, unit, least):
+        t.tell(rule, template, unit=unit, **fields)
 
 
 def glimpsed_by(t: Narrator, world: World, unit: Unit, least: Insight, most: Insight) -> AbstractContextManager[None]:

@@ -1,9 +1,12 @@
 """The game's vocabulary: the small values that every section uses."""
 
 from enum import IntEnum
-from typing import NamedTuple
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from fracas.engine import Keyword
+
+T = TypeVar("T")
 
 
 class Flavor(Keyword):
@@ -71,3 +74,11 @@ class Footing(NamedTuple):
 
 
 NO_MODS, NO_FOOTING = Mods(), Footing()
+
+
+def _replaced(value: T, /, **fields: object) -> T:
+    return cast(T, cast(Any, value)._replace(**fields))
+
+
+#: A NamedTuple's own `_replace` takes six times as long as looking the result up.
+replaced = _replaced if TYPE_CHECKING else lru_cache(maxsize=1 << 14, typed=True)(_replaced)

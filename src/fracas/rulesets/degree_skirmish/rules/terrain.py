@@ -15,6 +15,7 @@ from fracas.rulesets.degree_skirmish.scenario.options import Reading, TerrainSiz
 
 #: The axis's mod, by how many steps a location is from its end of the line.
 _AXIS = {0: 2, 1: 1, 2: 1}
+_AXIS_TERRAIN = Terrain.AXIS
 
 
 class Find(NamedTuple):
@@ -54,18 +55,15 @@ def natural_mods(setting: Setting, space: Map, spot: Spot, subdual: int) -> Mods
 
 
 def ground(p: Position, world: World, spot: Spot | None) -> Mods:
-    if not spot:
+    setting = world.setting
+    if not spot or (spot not in setting.sites and setting.field.terrain is not _AXIS_TERRAIN):
         return NO_MODS
-    site = world.setting.sites.get(spot)
-    if not site and world.setting.field.terrain is not Terrain.AXIS:
-        return NO_MODS
-    return natural_mods(world.setting, p[world.map], spot, p[site.subdual] if site and site.anthropic else 0)
+    site = setting.sites.get(spot)
+    return natural_mods(setting, p[world.map], spot, p[site.subdual] if site and site.anthropic else 0)
 
 
 def known_ground(picture: Picture, spot: Spot) -> Mods:
     """A location that is out of sight is taken to be as it was at the start."""
-    if spot not in picture.setting.sites and picture.setting.field.terrain is not Terrain.AXIS:
-        return NO_MODS
     return natural_mods(picture.setting, picture.space, spot, dict(picture.subdual).get(spot, 0))
 
 

@@ -1,15 +1,17 @@
 """Section 7.2: a unit's turn, and how its actions are paid for, held and carried."""
 
+from functools import lru_cache
+
 from fracas.engine import Board, Narrator, Position, counted, narration, only, query, shortcut, step
-from fracas.rulesets.degree_skirmish.rules.actions import Action, Verb, spell
+from fracas.rulesets.degree_skirmish.rules.actions import END_TURN, Action, Verb, spell
 from fracas.rulesets.degree_skirmish.rules.choices import choose_action, chooses_to_abort
 from fracas.rulesets.degree_skirmish.rules.landing import land
 from fracas.rulesets.degree_skirmish.rules.legality import Obstacle, affordable, cost_of, ready
-from fracas.rulesets.degree_skirmish.rules.points import lands_next_turn, spend
-from fracas.rulesets.degree_skirmish.rules.state import HeldAction, OpenTurn, Orders, Unit, World, whereabouts
+from fracas.rulesets.degree_skirmish.rules.points import Points, lands_next_turn, spend
+from fracas.rulesets.degree_skirmish.rules.state import HeldAction, OpenTurn, Orders, Setting, Unit, World, whereabouts
 from fracas.rulesets.degree_skirmish.rules.statistics import tell_aps, tell_move_cost
 from fracas.rulesets.degree_skirmish.rules.telling import among_allies, noticing
-from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE
+from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, replaced
 from fracas.rulesets.degree_skirmish.rules.vehicles import fresh_aps
 from fracas.rulesets.degree_skirmish.scenario.fields import MAX_APS
 
@@ -20,18 +22,19 @@ _CANNOT = '{unit} cannot "{action}": {cause}'
 def act_once(t: Board, world: World, unit: Unit, orders: Orders | None) -> bool:
     """Begin the unit's turn if need be, and take one action. True if the turn goes on."""
     if _can_act(t, world, unit):
-        _call_up(t, world, unit)
         if not t[unit.turn]:
             _begin_turn(t, world, unit)
-        if t[unit.turn] and _next_action(t, world, unit, orders):
+        if (turn := t[unit.turn]) and _next_action(t, world, unit, turn, orders):
             return True
     t[unit.turn] = None
     return False
 
 
 @shortcut(lambda t, world, unit: None)
-def _call_up(t: Board, world: World, unit: Unit) -> None:
+def call_up(t: Board, world: World, unit: Unit) -> None:
     """No rule asks whose turn it is, so it is noted only for those who watch."""
+    if not _can_act(t, world, unit):
+        return
     if t[world.acting] != unit.name:
         with t.heard_by(only):
             t.subheading("DS-R7", "{unit} ({side})", unit=unit, side=unit.side)
@@ -47,20 +50,21 @@ def _can_act(p: Position, world: World, unit: Unit) -> bool:
 def _begin_turn(t: Board, world: World, unit: Unit) -> None:
     """APs come back, and defensive points lapse."""
     if (body := t[unit.body]).defensive_points:
-        t[unit.body] = body._replace(defensive_points=0)
+        t[unit.body] = replaced(body, defensive_points=0)
+    t[unit.turn] = _turn_under_effects(t, world, unit) if unit.effects.in_force else OpenTurn(fresh_aps(t, world, unit))
+
+
+def _turn_under_effects(t: Board, world: World, unit: Unit) -> OpenTurn | None:
     with noticing(t, world, "DS-R27"), t.acting(unit):
         t.happens("turn")
-    if t[unit.status] is ACTIVE:
-        aps = fresh_aps(t, world, unit)
-        if unit.effects.in_force:
-            tell_aps(t, world, unit, aps.vanilla)
-            aps = aps._replace(vanilla=max(0, min(unit.effects.stat(t, "aps", aps.vanilla), MAX_APS)))
-        t[unit.turn] = OpenTurn(aps)
+    if t[unit.status] is not ACTIVE:
+        return None
+    aps = fresh_aps(t, world, unit)
+    tell_aps(t, world, unit, aps.vanilla)
+    return OpenTurn(aps._replace(vanilla=max(0, min(unit.effects.stat(t, "aps", aps.vanilla), MAX_APS))))
 
 
-def _next_action(t: Board, world: World, unit: Unit, orders: Orders | None) -> bool:
-    turn = t[unit.turn]
-    assert turn
+def _next_action(t: Board, world: World, unit: Unit, turn: OpenTurn, orders: Orders | None) -> bool:
     if held := t[unit.held]:
         aborts = chooses_to_abort(t, world, unit, held) if orders is None else _begins_with_abort(orders)
         t[unit.held] = None
@@ -72,10 +76,9 @@ def _next_action(t: Board, world: World, unit: Unit, orders: Orders | None) -> b
         _tell(t, world, unit, "DS-7", '{unit} gives up "{action}", and the APs paid for it', held.action)
     if orders is not None:
         return _follow(t, world, unit, turn, orders)
-    if not any(turn.aps):
+    if not any(turn.aps) or (action := choose_action(t, world, unit, turn)).verb is END_TURN.verb:
         return False
-    action = choose_action(t, world, unit, turn)
-    return action.verb is not Verb.END and _begin(t, world, unit, turn, action, turn.orders_done)
+    return _begin(t, world, unit, turn, action, turn.orders_done)
 
 
 def _begins_with_abort(orders: Orders) -> bool:
@@ -106,19 +109,28 @@ def _skip_the_rest(t: Board, world: World, unit: Unit, orders: Orders) -> None:
 
 
 def _begin(t: Board, world: World, unit: Unit, turn: OpenTurn, action: Action, orders_done: int) -> bool:
-    """Pay for a new action. It is held if it cannot be paid in full (DS-R9), or if it takes the whole turn (DS-R8)."""
-    cost, flavor = cost_of(t, world, unit, action), action.flavor
     if unit.effects.in_force and action.goal and (here := t[unit.location]):
         tell_move_cost(t, world, unit, t[world.map].move_cost(here, action.goal))
-    if cost > (fitting := turn.aps.fitting(flavor)):
-        # Only one AP is carried over from a turn that was partly spent on something else (DS-9).
-        return _hold(t, world, unit, HeldAction(action, cost - (1 if turn.has_paid else fitting)))
-    left = spend(turn.aps, flavor, cost)
-    if lands_next_turn(world.setting.options, action.invest or 0, left):
-        return _hold(t, world, unit, HeldAction(action, 0))
-    t[unit.turn] = OpenTurn(left, True, orders_done)
+    paid = _pay(world.setting, turn.aps, turn.has_paid, action, cost_of(t, world, unit, action), orders_done)
+    if isinstance(paid, HeldAction):
+        return _hold(t, world, unit, paid)
+    t[unit.turn] = paid
     land(t, world, unit, action)
     return True
+
+
+@lru_cache(maxsize=1 << 12)
+def _pay(
+    setting: Setting, aps: Points, has_paid: bool, action: Action, cost: int, orders_done: int
+) -> OpenTurn | HeldAction:
+    """A new action is held if it cannot be paid in full (DS-R9), or if it takes the whole turn (DS-R8)."""
+    if cost > (fitting := aps.fitting(action.flavor)):
+        # Only one AP is carried over from a turn that was partly spent on something else (DS-9).
+        return HeldAction(action, cost - (1 if has_paid else fitting))
+    left = spend(aps, action.flavor, cost)
+    if lands_next_turn(setting.options, action.invest or 0, left):
+        return HeldAction(action, 0)
+    return OpenTurn(left, True, orders_done)
 
 
 def _go_on(t: Board, world: World, unit: Unit, turn: OpenTurn, held: HeldAction, ordered: bool) -> bool:

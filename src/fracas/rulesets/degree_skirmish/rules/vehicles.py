@@ -7,13 +7,14 @@ from fracas.rulesets.degree_skirmish.rules.awareness import pass_on_sightings, s
 from fracas.rulesets.degree_skirmish.rules.knowledge import ALLY
 from fracas.rulesets.degree_skirmish.rules.points import Points
 from fracas.rulesets.degree_skirmish.rules.state import Unit, World, outermost
-from fracas.rulesets.degree_skirmish.rules.telling import seen_by
+from fracas.rulesets.degree_skirmish.rules.telling import seen_by, tell_of
 from fracas.rulesets.degree_skirmish.rules.terms import (
     DEFAULT_ARMOR,
     LIFE_SUPPORT,
     NO_FOOTING,
     POINTS_PER_AP,
     PROPULSION,
+    replaced,
 )
 from fracas.rulesets.degree_skirmish.scenario.options import Propulsion
 
@@ -24,7 +25,7 @@ def fresh_aps(p: Position, world: World, unit: Unit) -> Points:
     if PROPULSION not in unit.build.systems or not (left := unit.build.system(p[unit.body], PROPULSION)):
         return unit.aps
     points = left if world.setting.options.propulsion is Propulsion.DEGRADES else p[unit.full_propulsion]
-    return unit.aps._replace(movement=unit.aps.movement + points // POINTS_PER_AP)
+    return replaced(unit.aps, movement=unit.aps.movement + points // POINTS_PER_AP)
 
 
 def is_immobile(p: Position, unit: Unit) -> bool:
@@ -39,8 +40,7 @@ def is_sheltered(p: Position, world: World, unit: Unit) -> bool:
 
 
 def board(t: Board, world: World, unit: Unit, vehicle: Unit) -> None:
-    with seen_by(t, world, unit, ALLY):
-        t.tell("DS-R20", "{unit} boards {vehicle}", unit=unit, vehicle=vehicle)
+    tell_of(t, world, unit, ALLY, "DS-R20", "{unit} boards {vehicle}", vehicle=vehicle)
     pass_on_sightings(t, world, unit, [vehicle])
     stop_watching(t, world, unit)
     t[unit.aboard], t[unit.location], t[unit.footing] = vehicle.name, None, NO_FOOTING
@@ -55,8 +55,7 @@ def get_out(t: Board, world: World, unit: Unit, vehicle: Unit) -> None:
     share_place(t, vehicle, unit)
     pass_on_sightings(t, world, vehicle, [unit])
     t[unit.aboard] = None
-    with seen_by(t, world, unit, ALLY):
-        t.tell("DS-R20", "{unit} gets out of {vehicle}", unit=unit, vehicle=vehicle)
+    tell_of(t, world, unit, ALLY, "DS-R20", "{unit} gets out of {vehicle}", vehicle=vehicle)
 
 
 class SplitPoints(Ask[int]):

@@ -10,8 +10,8 @@ from fracas.engine import Position, as_written
 from fracas.errors import BadInput, unknown
 from fracas.rulesets.degree_skirmish.doctrine.estimates import incoming_level
 from fracas.rulesets.degree_skirmish.rules.actions import Action, Verb, spell
-from fracas.rulesets.degree_skirmish.rules.knowledge import Friend, Picture, outlook, picture_for
-from fracas.rulesets.degree_skirmish.rules.prospects import Prospects
+from fracas.rulesets.degree_skirmish.rules.knowledge import Friend, Picture, outlook, picture_for, picture_from
+from fracas.rulesets.degree_skirmish.rules.prospects import prospects_of
 from fracas.rulesets.degree_skirmish.rules.state import Orders, Unit, World
 from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE
 from fracas.rulesets.degree_skirmish.scenario.fields import MAX_POINTS
@@ -28,7 +28,7 @@ def imagine(p: Position, world: World, seat: str, random: Random) -> Data:
     picture, side, now = picture_for(p, world, seat), world.sides[world.viewpoints[seat].side], p[world.round]
     friends = {friend.unit.name: friend for friend in picture.friends if friend.status is ACTIVE}
     acting = friends[name].unit if (name := p[world.acting]) in friends else None
-    in_reach = outlook(p, world, acting) if acting and acting.seat == seat else picture
+    in_reach = picture_from(p, world, outlook(world, acting)) if acting and acting.seat == seat else picture
     enemies = guess_enemies(picture, in_reach, side.name, random, begun=now > 0)
 
     data: Data = setting_data(picture, with_secrets=False) | {"rounds": world.setting.rounds - max(now - 1, 0)}
@@ -36,7 +36,7 @@ def imagine(p: Position, world: World, seat: str, random: Random) -> Data:
     data["units"] = units = {}
     for name, friend in friends.items():
         units[name] = _own_unit(p, picture, friend, now, random)
-        units[name]["resume"] |= _attack_under_way(p, world, picture, friend)
+        units[name]["resume"] |= _attack_under_way(p, world, seat, friend.unit)
         _add_plans(p, picture, friend, units[name], max(now, 1), {*friends, *enemies})
     units |= enemies
     for contact in picture.contacts:
@@ -75,12 +75,12 @@ def _own_unit(p: Position, picture: Picture, friend: Friend, now: int, random: R
     return data
 
 
-def _attack_under_way(p: Position, world: World, picture: Picture, friend: Friend) -> Data:
-    if not (incoming := p[friend.unit.incoming]):
+def _attack_under_way(p: Position, world: World, seat: str, unit: Unit) -> Data:
+    if not (incoming := p[unit.incoming]):
         return {}
     if incoming.damage:
         return {"damage": min(incoming.damage, MAX_POINTS), "penetrated": incoming.penetrates}
-    level = incoming_level(Prospects(p, world, picture, friend.unit), incoming)
+    level = incoming_level(prospects_of(p, world, unit, world.viewpoints[seat]), incoming)
     return {"attacked_at": max(1, min(level, MAX_POINTS))}
 
 
