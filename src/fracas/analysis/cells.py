@@ -2,17 +2,20 @@
 
 from collections.abc import Collection, Sequence
 from functools import cache
+from random import Random
 from typing import Any, TypeVar
 
 import numpy as np
 
-from fracas.analysis.columns import Array, Interner, Ints, joint_groups
+from fracas.analysis.columns import Array, Interner, Ints, joint_groups, sorted_with_rows
 from fracas.engine.state import Part, State, Tally
 
 T = TypeVar("T")
 
 # Rows are a whole number of 64-bit words, so that they are copied and compared a word at a time.
-_CELLS_PER_WORD = 4
+_BYTES_PER_WORD = 8
+# This many rows stay in the processor's cache.
+_HASHED_AT_ONCE = 2048
 
 
 class Layout:
@@ -30,11 +33,11 @@ class Layout:
         self._cell_of = [0] * len(kept)
         self._cells = np.zeros(len(kept), np.int64)
         self._used = 1
-        self._type: type = np.uint16
+        self._type: np.dtype[Any] = np.dtype(np.uint8)
 
     @property
     def width(self) -> int:
-        return -(-self._used // _CELLS_PER_WORD) * _CELLS_PER_WORD
+        return self._used + -self._used % (_BYTES_PER_WORD // self._type.itemsize)
 
     def start(self) -> Array:
         return np.zeros((1, self.width), self._type)
@@ -50,8 +53,8 @@ class Layout:
         if number and not self._cell_of[column]:
             self._cell_of[column] = self._cells[column] = self._used
             self._used += 1
-        if number > 0xFFFF:
-            self._type = np.uint32
+        if number >> 8 * self._type.itemsize:
+            self._type = np.min_scalar_type(number)
         return number
 
     def fitted(self, cells: Array) -> Array:
@@ -59,7 +62,7 @@ class Layout:
         if cells.shape[1] == self.width and cells.dtype == self._type:
             return cells
         wider: Array = np.zeros((len(cells), self.width), self._type)
-        wider[:, : cells.shape[1]] = cells
+        wider[:, : cells.shape[1]] = cells[:, : self.width]
         return wider
 
     def read(self, cells: Array, rows: Ints, columns: Ints) -> Array:
@@ -74,7 +77,7 @@ class Layout:
 
     def write(self, cells: Array, rows: Ints, columns: Ints, numbers: Array) -> None:
         """In place, in rows that are `fitted`."""
-        cells.reshape(-1)[rows * cells.shape[1] + self._cells.take(columns)] = numbers
+        cells.reshape(-1)[rows * cells.shape[1] + self._cells.take(columns)] = numbers.astype(cells.dtype)
 
 
 class Row:
@@ -94,11 +97,11 @@ def first_equals(cells: Array, marks: Ints) -> Ints:
     rows, words = np.arange(len(cells)), cells.view(np.int64)
     weights = _odd_numbers(words.shape[1] + 1)
     # A product forgets a word's high bits, so they are folded into its low ones first.
-    hashes = np.einsum("ij,j->i", words ^ words >> 32, weights[1:]) + marks * weights[0]
-    # With each row's number in the low bits of its hash, a plain sort does the work of a far slower argsort.
+    batches = (words[start : start + _HASHED_AT_ONCE] for start in range(0, len(words), _HASHED_AT_ONCE))
+    hashes = np.concatenate([np.einsum("ij,j->i", some ^ some >> 32, weights[1:]) for some in batches])
+    hashes += marks * weights[0]
     bits = len(cells).bit_length()
-    ranked = np.sort((hashes ^ hashes >> 29) * weights[0] >> bits << bits | rows)
-    hashes, order = ranked >> bits, ranked & (1 << bits) - 1
+    hashes, order = sorted_with_rows((hashes ^ hashes >> 29) * weights[0] >> bits << bits, bits)
     repeats = np.flatnonzero(hashes[1:] == hashes[:-1]) + 1
     run_start = rows.copy()
     run_start[repeats] = 0
@@ -112,4 +115,4 @@ def first_equals(cells: Array, marks: Ints) -> Ints:
 
 @cache
 def _odd_numbers(count: int) -> Ints:
-    return np.random.default_rng(0).integers(-(2**63), 2**63, count) | 1
+    return np.frombuffer(Random(0).randbytes(8 * count), np.int64) | 1

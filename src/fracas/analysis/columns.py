@@ -58,24 +58,29 @@ class Growing:
 
 def groups(keys: Ints) -> tuple[Ints, Ints]:
     """The first row of each group of equal keys, and each row's group."""
-    low = keys.min()
-    span = int(keys.max() - low) + 1
-    if span == 1:
-        return np.zeros(1, np.int64), np.zeros(len(keys), np.int64)
+    keys = keys - keys.min()
+    span, bits = int(keys.max()) + 1, len(keys).bit_length()
     if span <= _DENSE * len(keys) + 1000:
-        keys = keys - low
         first = np.full(span, -1)
         first[keys[::-1]] = np.arange(len(keys) - 1, -1, -1)
         present = np.flatnonzero(first >= 0)
         group = np.empty(span, np.int64)
         group[present] = np.arange(len(present))
         return first[present], group[keys]
-    order = np.argsort(keys)
-    in_order = keys[order]
+    if span >> 63 - bits:
+        _, first, group = np.unique(keys, return_index=True, return_inverse=True)
+        return first, group
+    in_order, order = sorted_with_rows(keys << bits, bits)
     starts = np.concatenate(([True], in_order[1:] != in_order[:-1]))
     group = np.empty(len(keys), np.int64)
     group[order] = np.cumsum(starts) - 1
-    return np.minimum.reduceat(order, np.flatnonzero(starts)), group
+    return order[starts], group
+
+
+def sorted_with_rows(keys: Ints, bits: int) -> tuple[Ints, Ints]:
+    """Keys in order, and their rows. Rows ride in the keys' empty low bits, since sort is far quicker than argsort."""
+    ranked = np.sort(keys | np.arange(len(keys)))
+    return ranked >> bits, ranked & (1 << bits) - 1
 
 
 def joint_groups(columns: Iterable[Array]) -> tuple[Ints, Ints]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fracas.analysis.cells import Layout, first_equals
-from fracas.analysis.columns import Array, Ints, groups, joint_groups, spread
+from fracas.analysis.columns import Array, Ints, groups, joint_groups
 from fracas.analysis.inquiry import Reading, Weights
 from fracas.analysis.tabulation import Tabulator
 from fracas.analysis.tracing import CHANCE, END, QUERY, READ, STRIDE, Forest
@@ -19,8 +19,6 @@ from fracas.engine.table import Call
 OTHER_CELLS_PER_ROW = 40
 # What a pass over the rows costs, in the budget's units.
 _WORK_PER_PASS, _WORK_PER_ROW = 5, 0.004
-# A row may take dozens of writes, and listing them all at once would take more memory than the crowd does.
-_ROWS_WRITTEN_AT_ONCE = 10_000
 _FEWEST_SLOTS, _SLOTS_PER_NODE, _MOST_SLOTS = 1 << 12, 16, 1 << 21
 
 
@@ -55,8 +53,11 @@ class Marcher(ABC):
         self.facts = {name: self.forest.tree(Call(fact)) for name, fact in facts.items()}
 
     @abstractmethod
-    def fork(self, tables: Ints, weight: Array) -> tuple[Ints, Ints, Array]:
-        """Split rows over their tables of chances. For each branch: its row, its place in the table, its weight."""
+    def fork(self, tables: Ints, weight: Array) -> tuple[Ints | None, Ints, Array]:
+        """Split rows over their tables of chances. For each branch: its row, its place in the table, its weight.
+
+        The rows are None if each takes one branch, whole.
+        """
 
     def worth_merging(self, crowd: Crowd) -> bool:
         return True
@@ -149,6 +150,9 @@ class Marcher(ABC):
             if self.give_up(passes := passes + 1, weight[forks]):
                 return rows[still], node[still], weight[still]
             source, outcome, share = self.fork(self.forest.subject.array[node[forks]], weight[forks])
+            if source is None:
+                node[forks] = self._follow(node[forks] * STRIDE + outcome, crowd.cells, rows[forks])
+                continue
             source = forks[source]
             onward = self._follow(node[source] * STRIDE + outcome, crowd.cells, rows[source])
             rows = np.concatenate((rows[still], rows[source]))
@@ -186,12 +190,16 @@ class Marcher(ABC):
         """The nodes that these edges lead to, growing any that are new."""
         self.budget.spend(_WORK_PER_PASS + len(edges) * _WORK_PER_ROW)
         onward = self._shortcuts.take(edges & len(self._shortcuts) - 1)
-        if len(missed := (self.forest.edge.array.take(onward) != edges).nonzero()[0]):
-            first, group = groups(edges[missed])
+        missed = (self.forest.edge.array.take(onward) != edges).nonzero()[0]
+        while len(missed):
+            # Short keys are quick to group. The odd edge that shares its key with another goes round again.
+            sought, low_bits = edges.take(missed), (1 << (len(missed) + 256).bit_length()) - 1
+            first, group = groups(sought & low_bits)
             first = missed[first]
             children = self._children(edges[first].tolist(), cells, first if rows is None else rows[first])
-            onward[missed] = children[group]
+            onward[missed] = found = children.take(group)
             self._remember(children)
+            missed = missed[self.forest.edge.array.take(found) != sought]
         return onward
 
     def _remember(self, nodes: Ints) -> None:
@@ -209,14 +217,14 @@ class Marcher(ABC):
 
     def _written(self, crowd: Crowd, node: Ints) -> Crowd:
         """The crowd, with what its steps have written on the way to these nodes."""
-        forest = self.forest
-        counts = forest.write_count.array.take(node)
-        if not counts.any():
-            return crowd
-        cells, firsts = self.layout.fitted(crowd.cells), forest.first_write.array.take(node)
-        columns, numbers = forest.written_column.array, forest.written_value.array
-        for start in range(0, len(node), _ROWS_WRITTEN_AT_ONCE):
-            some = slice(start, start + _ROWS_WRITTEN_AT_ONCE)
-            rows, writes = spread(firsts[some], counts[some])
-            self.layout.write(cells, rows + start, columns.take(writes), numbers.take(writes))
-        return crowd._replace(cells=cells)
+        forest, cells = self.forest, self.layout.fitted(crowd.cells)
+        writes = forest.last_write.array.take(node)
+        writes = writes.take(rows := (writes != 0).nonzero()[0])
+        while len(rows):
+            self.layout.write(
+                cells, rows, forest.written_column.array.take(writes), forest.written_value.array.take(writes)
+            )
+            if not (writes := forest.earlier_write.array.take(writes)).all():
+                going = (writes != 0).nonzero()[0]
+                rows, writes = rows.take(going), writes.take(going)
+        return Crowd(cells, crowd.weight, crowd.caller)

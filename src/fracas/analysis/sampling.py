@@ -52,21 +52,23 @@ class _SamplingMarcher(Marcher):
     def worth_merging(self, crowd: Crowd) -> bool:
         return bool(crowd.weight.sum() > 2 * len(crowd.weight))
 
-    def fork(self, tables: Ints, weight: Array) -> tuple[Ints, Ints, Array]:
+    def fork(self, tables: Ints, weight: Array) -> tuple[Ints | None, Ints, Array]:
+        if weight.max() == 1:
+            return None, self._draw(tables), weight
         lengths = self.forest.chance_tables.length.array[tables]
         many = weight >= lengths
-        few = np.flatnonzero(~many)
-        branches = [self._draw_singly(np.repeat(few, weight[few]), tables)]
+        singly = np.repeat(np.arange(len(weight)), weight * ~many)
+        branches = [(singly, self._draw(tables[singly]), np.ones(len(singly), np.int64))]
         for length in np.unique(lengths[many]).tolist():
             branches.append(self._deal(np.flatnonzero(many & (lengths == length)), length, tables, weight))
         rows, outcomes, counts = map(np.concatenate, zip(*branches, strict=True))
         return rows, outcomes, counts
 
-    def _draw_singly(self, rows: Ints, tables: Ints) -> tuple[Ints, Ints, Array]:
-        known, table = self.forest.chance_tables, tables[rows]
-        entry = np.searchsorted(known.ladder.array, table + self.random.random(len(rows)), side="right")
-        outcome = np.minimum(entry - known.start.array[table], known.length.array[table] - 1)
-        return rows, outcome, np.ones(len(rows), np.int64)
+    def _draw(self, tables: Ints) -> Ints:
+        known = self.forest.chance_tables
+        entry = np.searchsorted(known.ladder.array, tables + self.random.random(len(tables)), side="right")
+        outcomes: Ints = np.minimum(entry - known.start.array[tables], known.length.array[tables] - 1)
+        return outcomes
 
     def _deal(self, rows: Ints, length: int, tables: Ints, weight: Array) -> tuple[Ints, Ints, Array]:
         known = self.forest.chance_tables
@@ -149,7 +151,7 @@ class BatchSampler:
         except OverBudget:
             return None
         marcher.budget.lift()
-        by_cells = _MOST_CELLS // (len(marcher.layout.values) + OTHER_CELLS_PER_ROW)
+        by_cells = _MOST_CELLS // (marcher.layout.width + OTHER_CELLS_PER_ROW)
         return max(pilots, min(by_cells, 4 * _MOST_NODES * pilots // len(marcher.forest.children)))
 
     def _fresh_marcher(self, budget: Budget) -> _SamplingMarcher:

@@ -29,7 +29,7 @@ READ, QUERY, CHANCE, STEP, END = range(5)
 #: Its low bits are those of the golden ratio, so that an edge's own low bits are a good hash of it.
 STRIDE = 0x1_9E37_79B1
 
-_ROLLED_OUT = object()
+_ROLLED_OUT, _UNREAD = object(), object()
 
 
 class ChanceTables:
@@ -66,8 +66,12 @@ class Forest:
         self.chance_tables = ChanceTables()
         self.children: dict[int, int] = {}
         self.edge, self.kind, self.subject = Growing(), Growing(np.int8), Growing()
-        self.first_write, self.write_count = Growing(), Growing()
+        #: A node's writes are a chain, from its last back to write 0, which is none.
+        self.last_write, self.earlier_write = Growing(), Growing()
         self.written_column, self.written_value = Growing(), Growing(np.int32)
+        for column in self.earlier_write, self.written_column, self.written_value:
+            column.append(0)
+        self._writes = 0
         self._calls: list[Call] = []
         self._trees: dict[object, int] = {}
         #: For each node: its kind and subject, its call, and the answers that lead to it.
@@ -111,11 +115,13 @@ class Forest:
         self.edge.append(edge)
         self.kind.append(kind)
         self.subject.append(subject)
-        self.first_write.append(len(self.written_column) if writes else 0)
-        self.write_count.append(len(writes))
+        last = 0
         for part, value in writes:
+            self.earlier_write.append(last)
             self.written_column.append(column := self.layout.column_of[part])
             self.written_value.append(self.layout.number(column, value))
+            last = self._writes = self._writes + 1
+        self.last_write.append(last)
         return node
 
 
@@ -170,7 +176,7 @@ class _Tracer(Board):
         return value  # type: ignore[no-any-return]
 
     def __setitem__(self, part: Part[T], value: T, /) -> None:
-        if part in self._layout.column_of:
+        if part in self._layout.column_of and self._known.get(part, _UNREAD) is not value:
             self._known[part] = self._writes[part] = value
 
     def keeps(self, tally: Tally[Any]) -> bool:
