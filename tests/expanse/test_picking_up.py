@@ -55,7 +55,7 @@ def test_survivors_of_any_fight_stand_as_they_stood():
     def standing(battle, position, names):
         ships = [battle.fleet.ships[name] for name in names]
         attacks = [[(each.at, each.launched, each.lead, each.arrives) for each in position[s.attacks]] for s in ships]
-        return attacks, [position[one.pair_with(other).range] for one in ships for other in ships if one is not other]
+        return attacks, [position[one.pairs[other.name].range] for one in ships for other in ships if one is not other]
 
     checked = 0
     for seed in range(150):

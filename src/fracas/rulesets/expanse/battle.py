@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from random import Random
-from typing import Any, cast
+from typing import Any
 
 from fracas.engine import (
-    Ask,
     Battle,
     Block,
     Board,
@@ -21,10 +20,10 @@ from fracas.engine import (
 )
 from fracas.rulesets.expanse.doctrine import DOCTRINES, FITTED
 from fracas.rulesets.expanse.doctrine.evaluation import features
-from fracas.rulesets.expanse.rules.asks import ShipAsk
 from fracas.rulesets.expanse.rules.effects import FleetHooks
 from fracas.rulesets.expanse.rules.sequence import fight_round, is_over, join_fight
 from fracas.rulesets.expanse.rules.standing import is_hidden_from
+from fracas.rulesets.expanse.rules.state import Ship
 from fracas.rulesets.expanse.rules.terms import SKILL_OF, Status
 from fracas.rulesets.expanse.scenario.checks import check
 from fracas.rulesets.expanse.scenario.fields import USUAL_FORTUNE, USUAL_ROUNDS, Scenario
@@ -62,9 +61,9 @@ class SpaceBattle(Battle):
         named = {str(name): doctrine for name, doctrine in DOCTRINES.items()}
         return {"standard": named["competent"], **named}
 
-    def doctrine_for(self, ask: Ask[Any]) -> Doctrine:
-        own = cast("ShipAsk[Any]", ask).ship.doctrine
-        return DOCTRINES[own] if own else super().doctrine_for(ask)
+    def doctrine_for(self, ask: Any) -> Doctrine:
+        ship: Ship = ask.ship
+        return DOCTRINES[ship.doctrine] if ship.doctrine else self.chosen_doctrines.get(ship.side, self.doctrine)
 
     def chance_of_winning(self, p: Position, seat: str) -> float:
         return FITTED.chance_of_winning(features(p, self.fleet, seat, self.last_round - p[self.rounds]))

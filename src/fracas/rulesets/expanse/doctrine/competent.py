@@ -28,7 +28,7 @@ from fracas.rulesets.expanse.rules.buy_off import SeriousAt
 from fracas.rulesets.expanse.rules.command import Face
 from fracas.rulesets.expanse.rules.courses import BurnToManeuver, Flee, Release, SeekRange
 from fracas.rulesets.expanse.rules.damage import RollOver
-from fracas.rulesets.expanse.rules.damage_control import Repair, jobs_of
+from fracas.rulesets.expanse.rules.damage_control import Repair
 from fracas.rulesets.expanse.rules.defenses import BurnToEvade
 from fracas.rulesets.expanse.rules.electronic_warfare import DivideBonus
 from fracas.rulesets.expanse.rules.fortune import SpendFortune, TurnedDie
@@ -159,9 +159,7 @@ def maneuver_g(p: Position, asked: BurnToManeuver) -> int:
         otherwise = min(edge[other] for other in BANDS if abs(DISTANCE[other] - DISTANCE[wish]) == 1)
         return gap != 1 and edge[wish] - otherwise >= WORTH_A_BURN
 
-    urgent = asked.flees or any(
-        is_urgent(other, wish) for other, wish in asked.wishes.items() if other.side != ship.side
-    )
+    urgent = asked.flees or any(is_urgent(other, wish) for other, wish in asked.wishes if other.side != ship.side)
     return bearable_burn(p, ship) if urgent else 0
 
 
@@ -296,4 +294,4 @@ def job(p: Position, asked: Repair) -> Job:
             return cost_of_stack(p, ship, job.loss)
         return cost_of_system(p, ship, job.weapon or REACTOR) * 5 / ship.options.serious_repair
 
-    return max(jobs_of(p, ship), key=relief)
+    return max(asked.jobs, key=relief)

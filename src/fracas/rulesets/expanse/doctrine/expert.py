@@ -13,7 +13,7 @@ from fracas.rulesets.expanse.doctrine.triage import cost_of_stack
 from fracas.rulesets.expanse.rules.attacks import AimForLoss, AimForWeapon, Fire
 from fracas.rulesets.expanse.rules.courses import BurnToManeuver, Flee, SeekRange
 from fracas.rulesets.expanse.rules.damage import RollOver
-from fracas.rulesets.expanse.rules.damage_control import THRESHOLD, Repair, jobs_of
+from fracas.rulesets.expanse.rules.damage_control import THRESHOLD, Repair
 from fracas.rulesets.expanse.rules.defenses import BurnToEvade
 from fracas.rulesets.expanse.rules.electronic_warfare import DivideBonus
 from fracas.rulesets.expanse.rules.losses import LoseSystem, TakeLoss
@@ -47,7 +47,7 @@ class Expert:
         ship, costs = asked.ship, burn_costs(p, self.weights, asked.ship)
         if asked.flees or len(costs) == 1:
             return competent.answer(p, asked)
-        look, wishes = self.look(p, ship), asked.wishes.items()
+        look, wishes = self.look(p, ship), asked.wishes
         pairs = [
             (jockeying(look, self.weights, ship, other), wish) for other, wish in wishes if other.side != ship.side
         ]
@@ -102,7 +102,7 @@ class Expert:
                 return look.gain_from(ship, {stacks: p[stacks] - 1}) / THRESHOLD
             return look.gain_from(ship, look.switching(ship, job.weapon or REACTOR)) / ship.options.serious_repair
 
-        return max(jobs_of(p, ship), key=relief)
+        return max(asked.jobs, key=relief)
 
 
 def _flees(p: Position, asked: Flee) -> bool:

@@ -57,7 +57,7 @@ def _creep(t: Board, ship: Ship) -> None:
     t.tell("EX-R26", "{ship} creeps closer, unseen", ship=ship)
     for other in ship.fleet.ships.values():
         if other is not ship:
-            t[ship.pair_with(other).range] = BANDS[max(0, DISTANCE[band_between(t, ship, other)] - 1)]
+            t[ship.pairs[other.name].range] = BANDS[max(0, DISTANCE[band_between(t, ship, other)] - 1)]
 
 
 @step("EX-R26")

@@ -4,17 +4,7 @@ from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
-from fracas.engine import (
-    NO_ORDER,
-    Board,
-    Narrator,
-    NoOrder,
-    Position,
-    narration,
-    ordered,
-    query,
-    step,
-)
+from fracas.engine import NO_ORDER, Board, Narrator, NoOrder, Position, narration, ordered, query, remembered, step
 from fracas.rulesets.expanse.rules.asks import ShipAsk
 from fracas.rulesets.expanse.rules.defenses import aim_of, chance_to_hit
 from fracas.rulesets.expanse.rules.standing import (
@@ -28,22 +18,12 @@ from fracas.rulesets.expanse.rules.standing import (
     working_pdcs,
     working_weapons,
 )
-from fracas.rulesets.expanse.rules.state import Attack, Fleet, Ship, Ships, Shot, Weapon
-from fracas.rulesets.expanse.rules.terms import (
-    DISTANCE,
-    FLIGHT_TIME,
-    REACH,
-    Band,
-    Damage,
-    Loss,
-    Stunt,
-    WeaponType,
-)
+from fracas.rulesets.expanse.rules.state import Attack, Fleet, Salvo, Ship, Ships, Shot, Weapon
+from fracas.rulesets.expanse.rules.terms import DISTANCE, FLIGHT_TIME, REACH, Band, Damage, Loss, Stunt, WeaponType
 from fracas.rulesets.expanse.rules.torpedoes import run_from_torpedoes
 from fracas.rulesets.expanse.scenario.fields import ShotOrder
 
 RULE_OF = {WeaponType.GRAPPLER: "EX-25", WeaponType.TORPEDO: "EX-31", WeaponType.PLASMA_TORPEDO: "EX-31"}
-Salvo = tuple[Attack, ...]
 
 
 class Bar(NamedTuple):
@@ -71,7 +51,7 @@ def _note_shots(t: Board, ship: Ship) -> None:
                 t.happens("fire")
 
 
-def _bar(p: Position, ship: Ship, weapon: Weapon, victim: Ship, salvo: Salvo) -> Bar | None:
+def bar_to(p: Position, ship: Ship, weapon: Weapon, victim: Ship) -> Bar | None:
     """EX-R10: a working, loaded weapon may fire at any active enemy that it reaches and bears on."""
     if DISTANCE[band := band_between(p, ship, victim)] > DISTANCE[REACH[weapon.type]]:
         return Bar("EX-14", f"it does not reach to {band} range")
@@ -85,20 +65,26 @@ def _bar(p: Position, ship: Ship, weapon: Weapon, victim: Ship, salvo: Salvo) ->
         return Bar("EX-R10", "that ship is not active")
     if weapon.type is WeaponType.GRAPPLER and (lock := lock_on(p, ship)) and lock[:2] == (ship.name, weapon.name):
         return Bar("EX-R19", "it is holding a ship")
-    return _arc_bar(p, ship, weapon, victim, salvo) if ship.options.arcs else None
+    return _arc_bar(p, ship, weapon, victim) if ship.options.arcs else None
 
 
-def _arc_bar(p: Position, ship: Ship, weapon: Weapon, victim: Ship, salvo: Salvo) -> Bar | None:
+def _arc_bar(p: Position, ship: Ship, weapon: Weapon, victim: Ship) -> Bar | None:
     """EX-R11: a ship faces its target."""
     if weapon.type is WeaponType.RAIL_GUN:
         if victim.name != p[ship.target]:
             return Bar("EX-29", "a rail gun bears only on the ship's target")
         if victim.name in p[ship.posture].outflown_by:
             return Bar("EX-29", "outflown, the ship cannot bring it to bear")
-    if weapon.type is WeaponType.PDC:
-        if (pdcs := working_pdcs(p, ship)) == 1 and victim.name != p[ship.target]:
-            return Bar("EX-28", "a lone PDC bears only on the ship's target")
-        if sum([attack.at == victim.name and attack.weapon in ship.pdcs for attack in salvo]) >= (pdcs + 1) // 2:
+    if weapon.type is WeaponType.PDC and working_pdcs(p, ship) == 1 and victim.name != p[ship.target]:
+        return Bar("EX-28", "a lone PDC bears only on the ship's target")
+    return None
+
+
+def salvo_bar(p: Position, ship: Ship, weapon: Weapon, victim: Ship, salvo: Salvo) -> Bar | None:
+    """What the ship's earlier shots of this round rule out."""
+    if salvo and weapon.name in ship.pdcs and ship.options.arcs:
+        trained = sum([attack.at == victim.name and attack.weapon in ship.pdcs for attack in salvo])
+        if trained >= (working_pdcs(p, ship) + 1) // 2:
             return Bar("EX-28", "only half the PDCs bear on any one ship")
     return None
 
@@ -111,7 +97,7 @@ class Fire(ShipAsk[Shot | None]):
     salvo: Salvo
 
     def can_fire(self, p: Position, weapon: Weapon, victim: Ship) -> bool:
-        return not _bar(p, self.ship, weapon, victim, self.salvo)
+        return not (bar_to(p, self.ship, weapon, victim) or salvo_bar(p, self.ship, weapon, victim, self.salvo))
 
     def prompt(self, p: Position) -> str:
         return f"{self.ship.name}: what does it fire{' next' if self.salvo else ''}?"
@@ -189,7 +175,7 @@ class AimForWeapon(ShipAsk[str | None]):
 
 def _choose_salvo(t: Board, ship: Ship) -> Salvo:
     salvo: Salvo = ()
-    ready = [weapon for weapon in ship.weapons.values() if is_loaded(t, weapon)] if t[ship.target] else []
+    ready = _loaded(t, ship) if t[ship.target] else []
     while ready and (shot := t.ask(fire := Fire(ship, ready, salvo))):
         attack = _attack(t, ship, shot)
         if shot.targeted:
@@ -201,16 +187,23 @@ def _choose_salvo(t: Board, ship: Ship) -> Salvo:
     return salvo
 
 
+@remembered
+def _loaded(p: Position, ship: Ship) -> list[Weapon]:
+    return [weapon for weapon in ship.weapons.values() if is_loaded(p, weapon)]
+
+
 def _victim(p: Position, ship: Ship, order: ShotOrder) -> Ship:
     return ship.fleet.ships[order.at or p[ship.target] or ship.enemies[0].name]
 
 
+@remembered
 def _attack(p: Position, ship: Ship, shot: Shot) -> Attack:
     launched = band_between(p, ship, shot.at) if shot.weapon.is_torpedo else None
     return Attack(shot.weapon.name, shot.at.name, shot.weapon.damage, launched=launched)
 
 
 @query
+@remembered
 def _set_up(p: Position, ship: Ship) -> Salvo:
     """EX-13: a die for every 2 SP, at any range (EX-R5)."""
     bought = ((stunt.at, stunt.sp) for stunt in p[ship.stunts] if stunt.stunt == Stunt.SET_UP)
@@ -220,16 +213,14 @@ def _set_up(p: Position, ship: Ship) -> Salvo:
 def _fire(t: Board, ship: Ship, salvo: Salvo) -> None:
     salvo += _set_up(t, ship)
     _tell_of(t, ship, salvo)
-    if not salvo:
-        return
-    if ship.options.torpedo_modifiers == "launch":
+    if salvo and ship.options.torpedo_modifiers == "launch":
         salvo = tuple(attack._replace(aim=aim_of(t, ship)) if attack.launched else attack for attack in salvo)
-    t[ship.attacks] += salvo
     for attack in salvo:
+        t[ship.attacks] += (attack,)
         if attack.weapon and (ammo := ship.weapons[attack.weapon].ammo) and (left := t[ammo]):
             t[ammo] = left - 1
-    if any(attack.weapon in ship.pdcs for attack in salvo):
-        t[ship.posture] = t[ship.posture]._replace(pdcs_fired=True)
+        if attack.weapon in ship.pdcs:
+            t[ship.posture] = t[ship.posture]._replace(pdcs_fired=True)
 
 
 @narration
@@ -238,7 +229,8 @@ def _tell_of(t: Narrator, ship: Ship, salvo: Salvo) -> None:
         weapon, victim = ship.weapons[order.weapon], _victim(t, ship, order)
         if is_hidden_from(t, victim, ship.side):
             continue
-        if all(attack.weapon != weapon.name for attack in salvo) and (bar := _bar(t, ship, weapon, victim, salvo)):
+        bar = bar_to(t, ship, weapon, victim) or salvo_bar(t, ship, weapon, victim, salvo)
+        if bar and all(attack.weapon != weapon.name for attack in salvo):
             template = "{ship} cannot fire {weapon} at {victim}: {reason}"
             t.skip_order(ship.side, bar.rule, template, ship=ship, weapon=weapon, victim=victim, reason=bar.reason)
     for attack in salvo:

@@ -15,13 +15,14 @@ from fracas.engine import (
     Total,
     ordered,
     query,
+    remembered,
     rule,
     shortcut,
 )
 from fracas.rulesets.expanse.rules.asks import ShipAsk
 from fracas.rulesets.expanse.rules.exits import leave_fight
 from fracas.rulesets.expanse.rules.losses import take_conditions, take_serious_loss
-from fracas.rulesets.expanse.rules.standing import is_active, room_for_losses, working_systems
+from fracas.rulesets.expanse.rules.standing import is_active, is_armed, room_for_losses
 from fracas.rulesets.expanse.rules.state import Ship
 from fracas.rulesets.expanse.rules.terms import Fate, Status
 
@@ -111,13 +112,10 @@ def reserves_of(t: Board, ship: Ship) -> Reserves:
 
 
 @query
+@remembered
 def _spare(p: Position, ship: Ship) -> tuple[int, bool]:
-    return min(sum(room_for_losses(p, ship).values()), max(4, 2 * ship.options.buy_off_dice)), _has_system(p, ship)
-
-
-@query
-def _has_system(p: Position, ship: Ship) -> bool:
-    return bool(working_systems(p, ship))
+    room = min(sum(room_for_losses(p, ship).values()), max(4, 2 * ship.options.buy_off_dice))
+    return room, not p[ship.reactor_offline] or is_armed(p, ship)
 
 
 def _bargain(t: Table, ship: Ship, owing: Toll, reserves: Reserves, pay: Callable[[BuyOff], bool]) -> Toll:

@@ -1,6 +1,6 @@
 """Step 1: the captain picks a target, makes the command test, and spends its stunt points."""
 
-from fracas.engine import NO_ORDER, Board, Modifier, Narrator, NoOrder, Position, narration, step
+from fracas.engine import NO_ORDER, Board, Modifier, Narrator, NoOrder, Position, narration, remembered, step
 from fracas.engine.dice import Faces
 from fracas.rulesets.expanse.rules.asks import ShipAsk
 from fracas.rulesets.expanse.rules.crew import attempt, skill
@@ -34,7 +34,8 @@ class Face(ShipAsk[Ship]):
         return self.enemies
 
     def order(self, p: Position) -> Ship | NoOrder:
-        return next((enemy for enemy in self.enemies if enemy.name == self.ship.orders.target), NO_ORDER)
+        wanted = self.ship.fleet.ships.get(self.ship.orders.target or "")
+        return wanted if wanted and wanted in self.enemies else NO_ORDER
 
 
 def _pick_targets(t: Board, ships: Ships) -> None:
@@ -67,8 +68,12 @@ def _command_test(t: Board, ship: Ship) -> None:
     if cause := ship.effects.forbidden_by(t, "command"):
         t.tell("EX-3", "{ship} makes no command test, under {cause}", ship=ship, cause=cause)
         return
-    tactics = Modifier(t[ship.outwitted], "enemy Tactics")
-    test = Test(THREE_DICE, stunt_points, skill(t, ship, Role.CAPTAIN), COMMAND_TN, (tactics,))
-    t[ship.sp] = sp = attempt(t, ship, Role.CAPTAIN, test, "EX-3", "Command on {ship}")
+    t[ship.sp] = sp = attempt(t, ship, Role.CAPTAIN, _leadership(t, ship), "EX-3", "Command on {ship}")
     if sp > 1:
         t.tell("EX-3", "Doubles give {ship} {sp} SP", ship=ship, sp=sp)
+
+
+@remembered
+def _leadership(p: Position, ship: Ship) -> Test[int]:
+    tactics = Modifier(p[ship.outwitted], "enemy Tactics")
+    return Test(THREE_DICE, stunt_points, skill(p, ship, Role.CAPTAIN), COMMAND_TN, (tactics,))

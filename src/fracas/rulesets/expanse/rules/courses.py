@@ -1,21 +1,27 @@
 """What each pilot means to do in step 2, chosen at once and in secret."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from fracas.engine import NO_ORDER, Board, NoOrder, Position, YesOrNo, ordered
 from fracas.rulesets.expanse.rules.asks import Burn, ShipAsk
-from fracas.rulesets.expanse.rules.grapples import Body
+from fracas.rulesets.expanse.rules.grapples import Bodies, Body
 from fracas.rulesets.expanse.rules.standing import band_between, lock_on
 from fracas.rulesets.expanse.rules.state import Ship
 from fracas.rulesets.expanse.rules.terms import Band, Wish
 from fracas.rulesets.expanse.scenario.fields import THE_TARGET
 
+#: The band that it wants, toward each helm that it has a wish for.
+Wishes = tuple[tuple[Ship, Band], ...]
+_WISHES = tuple(Wish)
+_BAND_OF = {Wish(band): band for band in Band}
+
 
 class Course(NamedTuple):
+    body: Body
     flees: bool
-    #: Toward other helms.
-    wishes: Mapping[Ship, Band]
+    wishes: Wishes
     g: int
 
 
@@ -46,7 +52,7 @@ class SeekRange(ShipAsk[Wish]):
     other: Body
 
     def options(self, p: Position) -> Sequence[Wish]:
-        return tuple(Wish)
+        return _WISHES
 
     def order(self, p: Position) -> Wish | NoOrder:
         """A wish toward either ship of a lock is toward its helm (EX-R19)."""
@@ -67,7 +73,7 @@ class BurnToManeuver(Burn):
     rule = "EX-17"
     question = "{ship}: how hard a high-G burn, if it moves?"
 
-    wishes: Mapping[Ship, Band]
+    wishes: Wishes
     flees: bool
 
     def order(self, p: Position) -> int | NoOrder:
@@ -77,7 +83,7 @@ class BurnToManeuver(Burn):
 def stays_put(t: Board, ship: Ship) -> bool:
     """Whether it is sure to, so that the step costs odds nothing."""
     everybody = Body(ship, tuple(ship.fleet.ships.values()), ship.size)
-    return t.declines(Release(ship), Flee(ship), SeekRange(ship, everybody))
+    return t.declines(Flee(ship), Release(ship), SeekRange(ship, everybody))
 
 
 def are_hostile(one: Body, other: Body) -> bool:
@@ -85,14 +91,19 @@ def are_hostile(one: Body, other: Body) -> bool:
     return one.helm.side != other.helm.side or len(one.ships) + len(other.ships) > 2
 
 
-def set_course(t: Board, body: Body, bodies: list[Body]) -> Course:
-    ship, others = body.helm, [other for other in bodies if other is not body]
-    may_flee = len(body.ships) == 1 and (ship.orders.flee or any(are_hostile(body, other) for other in others))
+@lru_cache(maxsize=1024)
+def _foes_of(body: Body, bodies: Bodies) -> Bodies:
+    return tuple([other for other in bodies if other != body and are_hostile(body, other)])
+
+
+def set_course(t: Board, bodies: Bodies, body: Body) -> Course:
+    ship, foes = body.helm, _foes_of(body, bodies)
+    may_flee = len(body.ships) == 1 and bool(foes or ship.orders.flee)
     flees = may_flee and not ship.effects.forbidden_by(t, "flee") and t.ask(Flee(ship))
-    wishes = {}
-    for other in () if ship.effects.forbidden_by(t, "maneuver") else others:
+    wishes: Wishes = ()
+    for other in () if ship.effects.forbidden_by(t, "maneuver") else bodies:
         # Range to an ally matters to no attack, so only an order moves it.
-        has_say = not flees if are_hostile(body, other) else ship.orders.range
-        if has_say and (wish := t.ask(SeekRange(ship, other))) is not Wish.ANY:
-            wishes[other.helm] = Band(wish)
-    return Course(flees, wishes, t.ask(BurnToManeuver(ship, wishes, flees)) if flees or wishes else 0)
+        has_say = not flees if other in foes else ship.orders.range and other is not body
+        if has_say and (band := _BAND_OF.get(t.ask(SeekRange(ship, other)))):
+            wishes += ((other.helm, band),)
+    return Course(body, flees, wishes, t.ask(BurnToManeuver(ship, wishes, flees)) if flees or wishes else 0)

@@ -1,17 +1,19 @@
 """Who rolls a ship's tests, how well, and what Fortune can do about it."""
 
 from collections.abc import Sequence
-from functools import partial
-from typing import TypeVar
+from functools import lru_cache, partial
+from typing import Any, TypeVar
 
-from fracas.engine import Board, Modifier, Position, query
+from fracas.engine import Board, Modifier, Position, query, remembered
 from fracas.rulesets.expanse.rules.fortune import turn_a_die
 from fracas.rulesets.expanse.rules.rolls import (
+    THREE_DICE,
     Entrant,
     Test,
     UnreadTest,
     Victory,
     as_rolled,
+    margin_and_drama,
     opposed,
     roll_among,
     victory_of,
@@ -46,6 +48,7 @@ def wounds(condition: Condition) -> Modifier:
     return Modifier(WOUND_PENALTY.get(condition, 0), str(condition))
 
 
+@remembered
 def skill(p: Position, ship: Ship, role: Role) -> Modifiers:
     """What the person in this role adds to its tests (EX-2), or whoever stands in for them (EX-R21)."""
     written, person = Modifier(ship.skills[role], SKILL_OF[role]), ship.officers.get(role)
@@ -62,23 +65,20 @@ def piloting(p: Position, ship: Ship) -> Modifiers:
     return *skill(p, ship, Role.PILOT), Modifier(-p[ship.losses[Loss.MANEUVERABILITY]], "Maneuverability loss")
 
 
-class Guidance(Modifier):
-    """EX-5."""
+def guidance(p: Position, ship: Ship, test: Guided) -> Modifier:
+    """EX-5. It goes last among a test's modifiers."""
+    return Modifier(sp_on(p[ship.stunts], Stunt.GUIDANCE, test), "Guidance")
 
 
-def guidance(p: Position, ship: Ship, test: Guided) -> Guidance:
-    return Guidance(sp_on(p[ship.stunts], Stunt.GUIDANCE, test), "Guidance")
-
-
-def use_guidance(t: Board, ship: Ship, test: Guided, modifiers: Modifiers) -> None:
-    """EX-R4: Guidance that is among these modifiers is spent by rolling."""
-    if ship.options.guidance == "first" and any(isinstance(each, Guidance) and each.amount for each in modifiers):
-        t[ship.stunts] = without(t[ship.stunts], Stunt.GUIDANCE, test)
+def use_guidance(t: Board, ship: Ship, kind: Guided, test: Test[Any]) -> None:
+    """EX-R4: it is spent by rolling."""
+    if test.modifiers[-1].amount and ship.options.guidance == "first":
+        t[ship.stunts] = without(t[ship.stunts], Stunt.GUIDANCE, kind)
 
 
 def _fortunate(p: Position, ship: Ship, role: Role | None) -> Person | None:
     """Whoever could spend Fortune on this role's dice."""
-    person = ship.officers.get(role) if ship.options.fortune_on_dice else None
+    person = ship.officers.get(role)
     return person if person and not is_out(p, person) else None
 
 
@@ -95,8 +95,8 @@ def attempt(
     **fields: object,
 ) -> T:
     """Roll a test against a TN, perhaps against a ship and its weapon. `what` may name the ship as `{ship}`."""
-    person = _fortunate(t, ship, role)
-    with t.acting(ship, on, using=(facing, ship.officers.get(role))):
+    person = _fortunate(t, ship, role) if ship.options.fortune_on_dice else None
+    with t.acting(ship, on, (facing, ship.officers.get(role))):
         if not person:
             return t.roll(test, rule, ship.side, what, ship=ship, **fields)
         throw = t.roll(test.read_as(as_rolled), rule, ship.side, what, ship=ship, **fields)
@@ -104,12 +104,18 @@ def attempt(
     return test.reader(*throw)
 
 
+@lru_cache(maxsize=4096)
+def entrant(ship: Ship, role: Role, modifiers: Modifiers, rival: Ship | None, tn: int | None = None) -> Entrant:
+    test = Test(THREE_DICE, margin_and_drama, modifiers, tn)
+    return Entrant(ship, test, ship.skills[role], ship.officers.get(role), rival)
+
+
 def contend(t: Board, role: Role, entrants: Sequence[Entrant], rule: str, what: str) -> Victory:
     """Roll an opposed test. Once all the dice are down, each ship in turn may spend Fortune to take the lead."""
-    people = [_fortunate(t, entrant.ship, role) for entrant in entrants]
+    people = [_fortunate(t, each.ship, role) for each in entrants] if entrants[0].ship.options.fortune_on_dice else []
     if not any(people):
         return opposed(t, entrants, rule, what)
-    throws = [roll_among(t, entrants, each, each.test.read_as(as_rolled), rule, what) for each in entrants]
+    throws = [roll_among(t, each, each.test.read_as(as_rolled), rule, what) for each in entrants]
 
     def victory(thrown: Sequence[UnreadTest]) -> Victory:
         return victory_of(entrants, [each.test.reader(*throw) for each, throw in zip(entrants, thrown, strict=True)])

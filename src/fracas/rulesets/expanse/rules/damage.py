@@ -13,6 +13,7 @@ from fracas.engine import (
     Total,
     YesOrNo,
     query,
+    remembered,
     rule,
     shortcut,
     step,
@@ -84,10 +85,11 @@ class RollOver(ShipAsk[bool], YesOrNo):
 @query
 def _is_cornered(p: Position, ship: Ship) -> bool:
     """With no hits about to land, a person is asked only where giving up could be in mind."""
-    return bool(lock_on(p, ship) or attacks_on(p, ship) or p[ship.reactor_offline] or p[ship.weapons_offline])
+    return bool(p[ship.reactor_offline] or p[ship.weapons_offline] or attacks_on(p, ship) or lock_on(p, ship))
 
 
 @query
+@remembered
 def _dice_about_to_land(p: Position, ship: Ship) -> int:
     return sum([hit.damage.dice for _, hit in hits_on(p, ship)])
 
@@ -144,6 +146,7 @@ def _use_stunt(t: Board, ship: Ship, stunt: Stunt) -> bool:
 
 
 @query
+@remembered
 def _hull(p: Position, ship: Ship) -> Hull:
     """EX-10, EX-44."""
     return Hull(hull_category(p, ship), sp_on(p[ship.stunts], Stunt.EVASIVE_ACTION) // 3, p[ship.losses[Loss.HULL]])

@@ -2,21 +2,12 @@
 
 from collections.abc import Sequence
 
-from fracas.engine import (
-    NO_ORDER,
-    Board,
-    Narrator,
-    NoOrder,
-    Position,
-    narration,
-    query,
-    step,
-)
+from fracas.engine import NO_ORDER, Board, Narrator, NoOrder, Position, narration, query, remembered, step
 from fracas.rulesets.expanse.rules.asks import ShipAsk, tell_if_forbidden
 from fracas.rulesets.expanse.rules.crew import attempt, guidance, skill
 from fracas.rulesets.expanse.rules.rolls import THREE_DICE, Test, drama_die
 from fracas.rulesets.expanse.rules.standing import is_active
-from fracas.rulesets.expanse.rules.state import Job, Modifiers, Ship, Ships
+from fracas.rulesets.expanse.rules.state import Job, Ship, Ships
 from fracas.rulesets.expanse.rules.terms import REPAIRABLE, SERIOUS_LOSSES, Guided, Loss, Role
 
 REPAIR_TN = 11
@@ -32,10 +23,9 @@ def damage_control(t: Board, ships: Ships) -> None:
 @step("EX-52", "EX-R23")
 def _repair(t: Board, ship: Ship) -> None:
     tell_if_forbidden(t, ship, "repair", "EX-52", ship.orders.repair)
-    if not is_active(t, ship) or ship.effects.forbidden_by(t, "repair") or not (job := t.ask(Repair(ship))):
+    if not is_active(t, ship) or ship.effects.forbidden_by(t, "repair") or not (job := _next_job(t, ship)):
         return
-    test = Test(THREE_DICE, drama_die, _know_how(t, ship), REPAIR_TN)
-    if gained := attempt(t, ship, Role.ENGINEER, test, "EX-52", "Damage control on {ship}"):
+    if gained := attempt(t, ship, Role.ENGINEER, _know_how(t, ship), "EX-52", "Damage control on {ship}"):
         t[ship.repair_progress] += gained
     if t[ship.repair_progress] >= _cost(ship, job):
         _finish(t, ship, job)
@@ -50,8 +40,10 @@ def _tell_of_progress(t: Narrator, ship: Ship) -> None:
 
 
 @query
-def _know_how(p: Position, ship: Ship) -> Modifiers:
-    return *skill(p, ship, Role.ENGINEER), guidance(p, ship, Guided.DAMAGE_CONTROL)
+@remembered
+def _know_how(p: Position, ship: Ship) -> Test[int]:
+    modifiers = *skill(p, ship, Role.ENGINEER), guidance(p, ship, Guided.DAMAGE_CONTROL)
+    return Test(THREE_DICE, drama_die, modifiers, REPAIR_TN)
 
 
 def _cost(ship: Ship, job: Job) -> int:
@@ -62,10 +54,14 @@ def _cost(ship: Ship, job: Job) -> int:
 def _finish(t: Board, ship: Ship, job: Job) -> None:
     """Spend progress on this job, and on the next if there is enough. With no next job, the surplus is lost."""
     _mend(t, ship, job)
-    following = t.ask(Repair(ship))
+    following = _next_job(t, ship)
     t[ship.repair_progress] = left = t[ship.repair_progress] - _cost(ship, job) if following else 0
     if following and left >= _cost(ship, following):
         _finish(t, ship, following)
+
+
+def _next_job(t: Board, ship: Ship) -> Job | None:
+    return t.ask(Repair(ship, jobs)) if (jobs := jobs_of(t, ship)) else None
 
 
 def _mend(t: Board, ship: Ship, job: Job) -> None:
@@ -81,6 +77,7 @@ def _mend(t: Board, ship: Ship, job: Job) -> None:
 
 
 @query
+@remembered
 def jobs_of(p: Position, ship: Ship) -> tuple[Job, ...]:
     """EX-53: never Collateral or Hull."""
     offline = p[ship.weapons_offline]
@@ -93,13 +90,15 @@ class Repair(ShipAsk[Job | None]):
     rule = "EX-52"
     question = "{ship}: what does damage control work on?"
 
+    jobs: tuple[Job, ...]
+
     def options(self, p: Position) -> Sequence[Job | None]:
-        return *jobs_of(p, self.ship), None
+        return *self.jobs, None
 
     def order(self, p: Position) -> Job | NoOrder | None:
         if (wanted := self.ship.orders.repair) is None:
             return NO_ORDER
-        return next((job for kind in wanted for job in jobs_of(p, self.ship) if job.loss is kind), None)
+        return next((job for kind in wanted for job in self.jobs if job.loss is kind), None)
 
     def spell(self, job: Job | None) -> str:
         return "nothing" if not job else f"weapon {job.weapon}" if job.weapon else job.loss

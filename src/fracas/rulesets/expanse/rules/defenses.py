@@ -1,7 +1,7 @@
 """Step 5: point defense, then evasion, against each attack that arrives."""
 
 from collections.abc import Sequence
-from typing import Literal
+from functools import lru_cache
 
 from fracas.engine import (
     Board,
@@ -14,15 +14,16 @@ from fracas.engine import (
     narration,
     ordered,
     query,
+    remembered,
     step,
 )
 from fracas.engine.dice import chances
 from fracas.rulesets.expanse.rules.asks import Burn, ShipAsk, tell_if_forbidden
 from fracas.rulesets.expanse.rules.crew import attempt, guidance, is_out, piloting, short_crew, use_guidance
 from fracas.rulesets.expanse.rules.harm import endure_burns
-from fracas.rulesets.expanse.rules.rolls import THREE_DICE, Test, by_how_much, success
-from fracas.rulesets.expanse.rules.standing import attacks_on, can_evade, can_shoot_down, sensors_of, sp_on
-from fracas.rulesets.expanse.rules.state import Aim, Attack, Fleet, Hit, Modifiers, Posture, Ship, Ships
+from fracas.rulesets.expanse.rules.rolls import Test, by_how_much, pass_or_fail
+from fracas.rulesets.expanse.rules.standing import can_evade, can_shoot_down, sensors_of, sp_on
+from fracas.rulesets.expanse.rules.state import Aim, Attack, Fleet, Hit, Modifiers, Posture, Salvo, Ship, Ships
 from fracas.rulesets.expanse.rules.terms import Band, Guided, Loss, Role, Stunt
 
 EVASION_TN, MEDIUM_TORPEDO_TN = 10, 12
@@ -38,7 +39,13 @@ class Defense(Keyword):
     NONE = "none"
 
 
-_ALL_DEFENSES = tuple(Defense)
+#: By whether a ship can shoot an attack down and whether it can evade it: what it may do, the fullest first.
+_CHOICES = {
+    (True, True): tuple(Defense),
+    (True, False): (Defense.POINT_DEFENSE, Defense.NONE),
+    (False, True): (Defense.EVASION, Defense.NONE),
+    (False, False): (Defense.NONE,),
+}
 _SHOOTING, _EVADING = (Defense.BOTH, Defense.POINT_DEFENSE), (Defense.BOTH, Defense.EVASION)
 _LABELS = {
     Defense.BOTH: "Point defense, then evasion",
@@ -92,20 +99,30 @@ def _tell_of_burns(t: Narrator, ships: Ships, burns: dict[Ship, int]) -> None:
 
 @query
 def _has_something_to_evade(p: Position, ship: Ship) -> bool:
-    return any(attack.arrives and can_evade(p, ship, enemy, attack) for enemy, attack in attacks_on(p, ship))
+    for enemy in ship.enemies:
+        for attack in p[enemy.attacks]:
+            if attack.at == ship.name and attack.arrives and can_evade(p, ship, enemy, attack):
+                return True
+    return False
 
 
 @step("EX-R2")
 def _press_attacks(t: Board, attacker: Ship) -> None:
     if not (attacks := t[attacker.attacks]):
         return
-    landed = [attack for attack in attacks if attack.arrives and _gets_through(t, attacker, attack)]
-    for attack in landed:
-        t.add(attacker.fleet.ships[attack.at].hits_taken, int(attack.damage.dice > 0))
-    t[attacker.hits] = tuple([_hit(t, attacker, attack) for attack in landed])
-    # A chased torpedo has no timetable, so it is enough to know that it is not new.
-    flying = [attack for attack in attacks if not attack.arrives]
-    t[attacker.attacks] = tuple([each._replace(flown=1 if each.lead else each.flown + 1) for each in flying])
+    due, flying = _due_and_flying(attacks)
+    if landed := [attack for attack in due if _gets_through(t, attacker, attack)]:
+        for attack in landed:
+            t.add(attacker.fleet.ships[attack.at].hits_taken, int(attack.damage.dice > 0))
+        t[attacker.hits] = tuple([_hit(t, attacker, attack) for attack in landed])
+    t[attacker.attacks] = flying
+
+
+@lru_cache(maxsize=4096)
+def _due_and_flying(attacks: Salvo) -> tuple[Salvo, Salvo]:
+    """A chased torpedo has no timetable, so it is enough to know that it is not new."""
+    flying = [each._replace(flown=1 if each.lead else each.flown + 1) for each in attacks if not each.arrives]
+    return tuple([each for each in attacks if each.arrives]), tuple(flying)
 
 
 def _hit(p: Position, attacker: Ship, attack: Attack) -> Hit:
@@ -120,20 +137,24 @@ def _hit(p: Position, attacker: Ship, attack: Attack) -> Hit:
 @step("EX-33")
 def _gets_through(t: Board, attacker: Ship, attack: Attack) -> bool:
     ship = attacker.fleet.ships[attack.at]
-    defense = t.ask(Defend(ship, attacker, attack))
-    source = f" from {attack.launched} range" if attack.flown else ""
-    named = {"attacker": attacker, "weapon": (attack.weapon or "Set-Up") + source}
-    if defense in _SHOOTING and _defend(t, ship, attacker, attack, "point_defense", named):
+    shoots = bool(attack.launched) and can_shoot_down(t, ship, attacker)
+    defense = t.ask(Defend(ship, attacker, attack, _CHOICES[shoots, can_evade(t, ship, attacker, attack)]))
+    if defense in _SHOOTING and _defend(t, ship, attacker, attack, Guided.POINT_DEFENSE):
         t.tell("EX-37", "{ship} shoots it down", ship=ship)
         return False
-    if defense in _EVADING and _defend(t, ship, attacker, attack, "evasion", named):
+    if defense in _EVADING and _defend(t, ship, attacker, attack, Guided.EVASION):
         return False
-    _tell_of_hit(t, ship, attacker, attack, named)
+    _tell_of_hit(t, ship, attacker, attack)
     return True
 
 
+def _named(attack: Attack) -> str:
+    return f"{attack.weapon} from {attack.launched} range" if attack.flown else attack.weapon or "Set-Up"
+
+
 @narration
-def _tell_of_hit(t: Narrator, ship: Ship, attacker: Ship, attack: Attack, named: dict[str, object]) -> None:
+def _tell_of_hit(t: Narrator, ship: Ship, attacker: Ship, attack: Attack) -> None:
+    named = {"attacker": attacker, "weapon": _named(attack)}
     if not can_evade(t, ship, attacker, attack):
         cited, why = ("EX-35", "at that range") if attack.launched == Band.LONG else ("EX-25", "while grappled")
         if cause := ship.effects.forbidden_by(t, "evade"):
@@ -143,65 +164,43 @@ def _tell_of_hit(t: Narrator, ship: Ship, attacker: Ship, attack: Attack, named:
         t.tell("EX-34", "{attacker}'s {weapon} hits {ship}", ship=ship, **named)
 
 
-_covers = query(can_shoot_down)
-
-
 class Defend(ShipAsk[Defense]):
     rule = "EX-33"
 
     attacker: Ship
     attack: Attack
+    choices: Sequence[Defense]
 
     def prompt(self, p: Position) -> str:
         return f"{self.ship.name}: defend against {self.attacker.name}'s {self.attack.weapon or 'Set-Up'}?"
 
     def options(self, p: Position) -> Sequence[Defense]:
-        """The fullest first."""
-        shoots = self.attack.launched and _covers(p, self.ship, self.attacker)
-        if can_evade(p, self.ship, self.attacker, self.attack):
-            return _ALL_DEFENSES if shoots else (Defense.EVASION, Defense.NONE)
-        return (Defense.POINT_DEFENSE, Defense.NONE) if shoots else (Defense.NONE,)
+        return self.choices
 
     def label(self, p: Position, defense: Defense) -> str:
         return f"{_LABELS[defense]} ({1 - chance_to_hit(p, self.attacker, self.attack, defense):.0%} to stop it)"
 
 
-_DEFENSES = {
-    "point_defense": (Guided.POINT_DEFENSE, None, "EX-37", "Point defense by {ship} against {attacker}'s {weapon}"),
-    "evasion": (Guided.EVASION, Role.PILOT, "EX-34", "Evasion by {ship} of {attacker}'s {weapon}"),
-}
-
-
-def _defend(
-    t: Board,
-    ship: Ship,
-    attacker: Ship,
-    attack: Attack,
-    kind: Literal["point_defense", "evasion"],
-    named: dict[str, object],
-) -> bool:
+def _defend(t: Board, ship: Ship, attacker: Ship, attack: Attack, kind: Guided) -> bool:
     """Roll a defense, unless this round's one roll of its kind already stands (EX-R14)."""
-    guided, role, rule, what = _DEFENSES[kind]
-    test, weapon = (
-        (_evasion if role else _point_defense)(t, ship, attacker, attack),
-        attacker.weapons.get(attack.weapon or ""),
-    )
+    test_of, role, rule, what = _DEFENSES[kind]
+    test, weapon, name = test_of(t, ship, attacker, attack), attacker.weapons.get(attack.weapon or ""), _named(attack)
     if ship.options.defense_rolls == "per-attack":
-        stopped = attempt(t, ship, role, test, rule, what, attacker, weapon, **named)
-        use_guidance(t, ship, guided, test.modifiers)
+        stopped = attempt(t, ship, role, test, rule, what, attacker, weapon, attacker=attacker, weapon=name)
+        use_guidance(t, ship, kind, test)
         return stopped
-    total: int | None = getattr(t[ship.posture], kind)
+    named = {"attacker": attacker, "weapon": name}
+    total = t[ship.posture].evasion if role else t[ship.posture].point_defense
     if total is None:
         total = test.needs + attempt(t, ship, role, test.read_as(by_how_much), rule, what, attacker, weapon, **named)
         posture = t[ship.posture]
         t[ship.posture] = posture._replace(evasion=total) if role else posture._replace(point_defense=total)
     else:
         template = "{ship}'s {kind} of {total} stands for {attacker}'s {weapon}, {verdict}"
-        t.tell("EX-R14", template, ship=ship, kind=guided, total=total, verdict=test.verdict(total), **named)
+        t.tell("EX-R14", template, ship=ship, kind=kind, total=total, verdict=test.verdict(total), **named)
     return total >= test.needs
 
 
-@query
 def aim_of(p: Position, ship: Ship) -> Aim:
     """EX-8, EX-22. A torpedo takes these from its launcher on arrival, even from a wreck (EX-R12)."""
     posture, on_target = p[ship.posture], sp_on(p[ship.stunts], Stunt.ON_TARGET) // 2
@@ -210,28 +209,32 @@ def aim_of(p: Position, ship: Ship) -> Aim:
     return Aim(sensors_of(p, ship, posture.blinded), p[ship.losses[Loss.WEAPONS]], (*bonuses, *surprise))
 
 
-def _aim_behind(p: Position, attacker: Ship, attack: Attack) -> Aim:
-    return attack.aim if attack.aim and attack.flown else aim_of(p, attacker)
-
-
 @query
+@remembered
 def _gunnery(p: Position, ship: Ship) -> tuple[Modifiers, Modifier]:
     """What the ship adds to a point defense roll, and to its TN (EX-27, EX-7)."""
     posture = p[ship.posture]
     busy = posture.pdcs_fired and not sp_on(p[ship.stunts], Stunt.MULTI_TARGETING)
     sensors, ew = Modifier(sensors_of(p, ship, posture.blinded), "Sensors"), Modifier(posture.ew_defense, "EW")
-    modifiers = sensors, ew, guidance(p, ship, Guided.POINT_DEFENSE), *short_crew(p, ship)
+    modifiers = sensors, ew, *short_crew(p, ship), guidance(p, ship, Guided.POINT_DEFENSE)
     return modifiers, Modifier(2 * busy, "PDCs fired")
+
+
+@query
+@remembered
+def _tracking(p: Position, attacker: Ship, launch: Aim | None) -> Modifier:
+    return Modifier(launch.sensors if launch else sensors_of(p, attacker, p[attacker.posture].blinded), "Sensors")
 
 
 def _point_defense(p: Position, ship: Ship, attacker: Ship, attack: Attack) -> Test[bool]:
     """EX-37."""
     modifiers, busy = _gunnery(p, ship)
-    sensors = Modifier(_aim_behind(p, attacker, attack).sensors, "Sensors")
-    return Test(THREE_DICE, success, modifiers, ship.options.point_defense_tn, (sensors, busy))
+    tracking = _tracking(p, attacker, attack.aim if attack.flown else None)
+    return pass_or_fail(modifiers, ship.options.point_defense_tn, (tracking, busy))
 
 
 @query
+@remembered
 def _agility(p: Position, ship: Ship) -> Modifiers:
     posture = p[ship.posture]
     return (
@@ -244,26 +247,35 @@ def _agility(p: Position, ship: Ship) -> Modifiers:
 
 
 def _evasion(p: Position, ship: Ship, attacker: Ship, attack: Attack) -> Test[bool]:
-    """EX-34, EX-35, EX-47. A Set-Up goes by the captain instead of Sensors and weapons (EX-13, EX-R5)."""
-    aim = _aim_behind(p, attacker, attack)
-    if attack.weapon:
-        skill = Modifier(aim.sensors, "Sensors"), Modifier(-aim.weapons_losses, "Weapons loss")
-    else:
-        skill = Modifier(_set_up_bonus(p, attacker), "captain"), Modifier(attack.damage.dice, "SP")
+    """EX-34, EX-35."""
     tn = MEDIUM_TORPEDO_TN if attack.launched == Band.MEDIUM else EVASION_TN
+    aim = _marksmanship(p, attacker, attack.aim if attack.flown else None, 0 if attack.weapon else attack.damage.dice)
     accuracy = attacker.effects.changes(p, "accuracy", 0, ship, attacker.weapons.get(attack.weapon or ""))
-    return Test(THREE_DICE, success, _agility(p, ship), tn, (*skill, *aim.bonuses, *accuracy, _shaking(p, attacker)))
+    return pass_or_fail(_agility(p, ship), tn, aim + accuracy)
 
 
 @query
-def _shaking(p: Position, attacker: Ship) -> Modifier:
-    """EX-36, EX-R7: a burn helps to evade all the ship's attacks this round, whenever they were launched."""
-    return Modifier(-p[attacker.posture].evasion_g, "attacker's burn")
+@remembered
+def _marksmanship(p: Position, attacker: Ship, launch: Aim | None, set_up_dice: int) -> Modifiers:
+    """What it adds to the TN to evade it (EX-47). A Set-Up goes by the captain instead of Sensors (EX-13, EX-R5)."""
+    aim = launch or aim_of(p, attacker)
+    if set_up_dice:
+        skill = Modifier(_set_up_bonus(p, attacker), "captain"), Modifier(set_up_dice, "SP")
+    else:
+        skill = Modifier(aim.sensors, "Sensors"), Modifier(-aim.weapons_losses, "Weapons loss")
+    # EX-36, EX-R7: a burn helps to evade all the ship's attacks this round, whenever they were launched.
+    return *skill, *aim.bonuses, Modifier(-p[attacker.posture].evasion_g, "attacker's burn")
 
 
 def _set_up_bonus(p: Position, ship: Ship) -> int:
     captain = ship.officers.get(Role.CAPTAIN)
     return min(ship.set_up_bonus, ship.competence) if captain and is_out(p, captain) else ship.set_up_bonus
+
+
+_DEFENSES = {
+    Guided.POINT_DEFENSE: (_point_defense, None, "EX-37", "Point defense by {ship} against {attacker}'s {weapon}"),
+    Guided.EVASION: (_evasion, Role.PILOT, "EX-34", "Evasion by {ship} of {attacker}'s {weapon}"),
+}
 
 
 def chance_to_hit(p: Position, attacker: Ship, attack: Attack, defense: Defense = Defense.BOTH) -> float:

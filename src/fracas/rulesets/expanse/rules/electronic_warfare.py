@@ -1,6 +1,8 @@
 """Step 3: one opposed test among all ships, for a bonus to defense or attack."""
 
 from collections.abc import Sequence
+from functools import partial
+from itertools import compress
 
 from fracas.engine import (
     NO_ORDER,
@@ -8,13 +10,16 @@ from fracas.engine import (
     Modifier,
     NoOrder,
     Position,
+    Teller,
     YesOrNo,
+    narration,
     query,
+    remembered,
     step,
 )
 from fracas.rulesets.expanse.rules.asks import ShipAsk
-from fracas.rulesets.expanse.rules.crew import contend, guidance, skill
-from fracas.rulesets.expanse.rules.rolls import THREE_DICE, Entrant, Test, margin_and_drama
+from fracas.rulesets.expanse.rules.crew import contend, entrant, guidance, skill
+from fracas.rulesets.expanse.rules.rolls import Entrant
 from fracas.rulesets.expanse.rules.standing import sensors_of
 from fracas.rulesets.expanse.rules.state import Ship, Ships
 from fracas.rulesets.expanse.rules.terms import Guided, Role, Warfare
@@ -49,47 +54,46 @@ class DivideBonus(ShipAsk[int]):
 
 @step("EX-21", "EX-R9")
 def electronic_warfare(t: Board, ships: Ships) -> None:
-    joining = t.together(lambda ship: _joins(t, ship, ships), ships)
-    if not (entrants := [_entrant(t, ship) for ship, joins in zip(ships, joining, strict=True) if joins]):
+    if not (joining := tuple(compress(ships, t.together(partial(_joins, t, ships), ships)))):
         return
     t.subheading("EX-21", "Electronic warfare")
+    entrants = [_entrant(t, ship, joining) for ship in joining]
     if victory := contend(t, Role.SENSORS, entrants, "EX-21", "Electronic warfare by {ship}"):
         winner, drama = victory
-        sharing = tuple(
-            ship for ship in ships if ship is winner or (ship.options.ew_shared and ship.side == winner.side)
-        )
-        _divide_bonus(t, winner, (drama + 1) // 2, sharing)
+        allies = [ally for ally in winner.allies if ally in ships] if winner.options.ew_shared else ()
+        _divide_bonus(t, winner, (drama + 1) // 2, (winner, *allies))
     else:
         t.tell("EX-21", "Nobody gains an electronic edge")
 
 
-def _joins(t: Board, ship: Ship, ships: Ships) -> bool:
+def _joins(t: Board, ships: Ships, ship: Ship) -> bool:
     """Staying out can only help an ally to win, so a lone ship is not asked."""
-    is_alone = not any(ally in ships for ally in ship.allies)
     if ship.effects.forbidden_by(t, "electronic-warfare"):
         return False
-    return (is_alone and ship.orders.ew is None) or t.ask(JoinWarfare(ship))
+    return (ship.orders.ew is None and set(ship.allies).isdisjoint(ships)) or t.ask(JoinWarfare(ship))
 
 
 @query
-def _entrant(p: Position, ship: Ship) -> Entrant:
+@remembered
+def _entrant(p: Position, ship: Ship, joining: Ships) -> Entrant:
     sensors = Modifier(sensors_of(p, ship, p[ship.posture].blinded), "Sensors")
     modifiers = *skill(p, ship, Role.SENSORS), sensors, guidance(p, ship, Guided.EW)
-    return Entrant(
-        ship,
-        Test(THREE_DICE, margin_and_drama, modifiers, EW_TN),
-        ship.skills[Role.SENSORS],
-        ship.officers.get(Role.SENSORS),
-    )
+    rivals = [other for other in joining if other.side != ship.side]
+    return entrant(ship, Role.SENSORS, modifiers, rivals[0] if len(rivals) == 1 else None, EW_TN)
 
 
 @step("EX-22")
 def _divide_bonus(t: Board, winner: Ship, bonus: int, sharing: Ships) -> None:
     defense = t.ask(DivideBonus(winner, bonus))
-    whose = " for its whole side" if len(sharing) > 1 else ""
-    t.tell("EX-22", "{ship} wins: {shares}{whose}", ship=winner, shares=_shares(defense, bonus - defense), whose=whose)
+    _tell_of_victory(t, winner, defense, bonus - defense, len(sharing) > 1)
     for ship in sharing:
         t[ship.posture] = t[ship.posture]._replace(ew_defense=defense, ew_attack=bonus - defense)
+
+
+@narration
+def _tell_of_victory(t: Teller, ship: Ship, defense: int, attack: int, is_shared: bool) -> None:
+    whose = " for its whole side" * is_shared
+    t.tell("EX-22", "{ship} wins: {shares}{whose}", ship=ship, shares=_shares(defense, attack), whose=whose)
 
 
 def _shares(defense: int, attack: int) -> str:

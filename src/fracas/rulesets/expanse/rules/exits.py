@@ -12,7 +12,7 @@ def leave_fight(t: Board, ship: Ship, status: Status) -> None:
     t[ship.status], t[ship.target], t[ship.outwitted] = status, None, 0
     break_lock(t, ship)
     for enemy in ship.enemies:
-        t[ship.pair_with(enemy).chase] = None
+        t[ship.pairs[enemy.name].chase] = None
         _turn_away(t, enemy, ship)
 
 

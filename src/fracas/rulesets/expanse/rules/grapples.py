@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fracas.engine import Board, Position, step
+from fracas.engine import Board, Position, remembered, step
 from fracas.rulesets.expanse.rules.standing import is_active, lock_on, locked_to
 from fracas.rulesets.expanse.rules.state import Lock, Ship, Ships
 from fracas.rulesets.expanse.rules.terms import Band
@@ -14,6 +14,14 @@ class Body(NamedTuple):
     helm: Ship
     ships: Ships
     size: int
+
+
+Bodies = tuple[Body, ...]
+
+
+@remembered
+def bodies_of(p: Position, ships: Ships) -> Bodies:
+    return tuple([body for ship in ships if (body := body_of(p, ship)).helm is ship])
 
 
 def body_of(p: Position, ship: Ship) -> Body:
@@ -37,11 +45,11 @@ def lock_together(t: Board, holder: Ship, grappler: str, held: Ship) -> None:
 
 
 def _draw_alongside(t: Board, holder: Ship, held: Ship) -> None:
-    between = holder.pair_with(held)
+    between = holder.pairs[held.name]
     t[between.range], t[between.chase] = Band.CLOSE, None
     for other in holder.fleet.ships.values():
         if other is not holder and other is not held:
-            ours, theirs = holder.pair_with(other), held.pair_with(other)
+            ours, theirs = holder.pairs[other.name], held.pairs[other.name]
             t[theirs.range], t[theirs.chase] = t[ours.range], t[ours.chase]
 
 

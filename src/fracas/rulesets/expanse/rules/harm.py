@@ -1,12 +1,27 @@
 """What high-G burns and Collateral do to the named crew (EX-R20)."""
 
-from fracas.engine import NO_ORDER, Board, Dice, Modifier, NoOrder, Pick, Position, Table, Total, only, rule, step
+from fracas.engine import (
+    NO_ORDER,
+    Board,
+    Dice,
+    Modifier,
+    NoOrder,
+    Pick,
+    Position,
+    Table,
+    Total,
+    only,
+    remembered,
+    rule,
+    step,
+)
 from fracas.rulesets.expanse.rules.asks import ShipAsk
 from fracas.rulesets.expanse.rules.crew import headcount, is_out, wounds
 from fracas.rulesets.expanse.rules.exits import leave_fight
 from fracas.rulesets.expanse.rules.fortune import passes, turn_a_die
-from fracas.rulesets.expanse.rules.rolls import THREE_DICE, Test, as_rolled, success
-from fracas.rulesets.expanse.rules.standing import is_active, locked_to
+from fracas.rulesets.expanse.rules.grapples import body_of
+from fracas.rulesets.expanse.rules.rolls import as_rolled, pass_or_fail
+from fracas.rulesets.expanse.rules.standing import is_active
 from fracas.rulesets.expanse.rules.state import Person, Ship
 from fracas.rulesets.expanse.rules.terms import STAMINA_TN, Condition, Status
 
@@ -23,14 +38,14 @@ Health = tuple[int, Condition]
 
 def endure_burns(t: Board, burns: dict[Ship, int]) -> None:
     """Each burn harms its own crew, and that of a ship locked to it (EX-R7, EX-R19)."""
-    shaken = [(aboard, g) for ship, g in burns.items() for aboard in _moved_by(t, ship) if aboard.crew]
-    for ship, g in shaken:
+    for ship, g in [(aboard, g) for burner, g in burns.items() for aboard in _crewed(t, burner)]:
         _endure_burn(t, ship, g)
 
 
-def _moved_by(t: Board, ship: Ship) -> list[Ship]:
-    partner = locked_to(t, ship)
-    return [other for other in ship.fleet.ships.values() if other is ship or other is partner]
+@remembered
+def _crewed(p: Position, ship: Ship) -> list[Ship]:
+    """It and its partner in a lock, if they have named crew."""
+    return [each for each in ship.fleet.ships.values() if each.crew and each in body_of(p, ship).ships]
 
 
 @step("EX-18")
@@ -52,8 +67,7 @@ def _strain(t: Board, ship: Ship, person: Person, g: int) -> None:
 
 @rule("EX-18", "EX-19")
 def _stamina_test(t: Table, ship: Ship, person: Person, fortune: int, condition: Condition, g: int) -> Health:
-    modifiers = Modifier(person.stamina, "stamina"), wounds(condition)
-    test = Test(THREE_DICE, success, modifiers, STAMINA_TN, (Modifier(g, "burn"),))
+    test = pass_or_fail((Modifier(person.stamina, "stamina"), wounds(condition)), STAMINA_TN, (Modifier(g, "burn"),))
     what = "{who} bears the burn"
     if ship.options.fortune_on_dice:
         throw = t.roll(test.read_as(as_rolled), "EX-18", ship.side, what, who=person, label="stamina")

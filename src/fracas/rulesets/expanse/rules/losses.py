@@ -4,18 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from fracas.engine import (
-    NO_ORDER,
-    Board,
-    Dice,
-    NoOrder,
-    Pick,
-    Position,
-    Roll,
-    Teller,
-    narration,
-    step,
-)
+from fracas.engine import NO_ORDER, Board, Dice, NoOrder, Pick, Position, Roll, Teller, narration, step
 from fracas.engine.dice import Faces
 from fracas.rulesets.expanse.rules.asks import ShipAsk
 from fracas.rulesets.expanse.rules.grapples import break_lock
@@ -135,7 +124,7 @@ def _take_one(t: Board, ship: Ship) -> None:
 
 
 def _take_several(t: Board, ship: Ship, count: int) -> None:
-    room = room_for_losses(t, ship)
+    room = dict(room_for_losses(t, ship))
     for _ in range(min(count, sum(room.values()))):
         kind = _pick_condition(t, ship, tuple([kind for kind, left in room.items() if left]))
         room[kind] -= 1

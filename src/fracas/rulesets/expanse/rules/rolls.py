@@ -106,6 +106,11 @@ class Test(Roll[T]):
         return f"against TN {self.needs}{working}: {'success' if total >= self.needs else 'failure'}"
 
 
+@lru_cache(maxsize=1 << 13)
+def pass_or_fail(modifiers: Modifiers, tn: int, tn_modifiers: Modifiers) -> Test[bool]:
+    return Test(THREE_DICE, success, modifiers, tn, tn_modifiers)
+
+
 @lru_cache(maxsize=256)
 def chance_of_success(edge: int) -> float:
     """For a test whose modifiers less its TN come to this."""
@@ -120,6 +125,8 @@ class Entrant(NamedTuple):
     #: Its skill as the scenario gives it, which breaks ties.
     skill: int
     person: Person | None = None
+    #: The one enemy that it rolls against, if there is just one.
+    rival: Ship | None = None
 
     def score(self, reading: tuple[int, int]) -> tuple[int, int, int] | None:
         """What it is ranked by: total, Drama Die, skill (EX-R1). None if it missed its TN."""
@@ -131,7 +138,7 @@ Victory = tuple[Ship, int] | None
 
 
 def victory_of(entrants: Sequence[Entrant], readings: Iterable[tuple[int, int]]) -> Victory:
-    scores = [entrant.score(reading) for entrant, reading in zip(entrants, readings, strict=True)]
+    scores = list(map(Entrant.score, entrants, readings))
     best = max(filter(None, scores), default=None)
     return (entrants[scores.index(best)].ship, best[1]) if best and scores.count(best) == 1 else None
 
@@ -178,13 +185,12 @@ def _as_one_contest(t: Table, entrants: Sequence[Entrant], rule: str, what: str)
 @shortcut(_as_one_contest, without=("EX-16", "EX-21"), only_when_tabulating=True)
 def opposed(t: Table, entrants: Sequence[Entrant], rule: str, what: str) -> Victory:
     """Each ship rolls in turn. `what` may name it as `{ship}`."""
-    return victory_of(entrants, [roll_among(t, entrants, each, each.test, rule, what) for each in entrants])
+    return victory_of(entrants, [roll_among(t, each, each.test, rule, what) for each in entrants])
 
 
-def roll_among(t: Table, entrants: Sequence[Entrant], entrant: Entrant, test: Test[T], rule: str, what: str) -> T:
-    ship, rivals = entrant.ship, [each.ship for each in entrants if each.ship.side != entrant.ship.side]
-    with t.acting(ship, on=rivals[0] if len(rivals) == 1 else None, using=entrant.person):
-        return t.roll(test, rule, ship.side, what, ship=ship)
+def roll_among(t: Table, entrant: Entrant, test: Test[T], rule: str, what: str) -> T:
+    with t.acting(entrant.ship, entrant.rival, entrant.person):
+        return t.roll(test, rule, entrant.ship.side, what, ship=entrant.ship)
 
 
 @dataclass(frozen=True)

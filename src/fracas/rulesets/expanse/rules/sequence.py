@@ -12,9 +12,7 @@ from fracas.rulesets.expanse.rules.maneuvers import maneuvers
 from fracas.rulesets.expanse.rules.standing import active_ships, audience_of
 from fracas.rulesets.expanse.rules.state import Fleet, Ship
 from fracas.rulesets.expanse.rules.stunts import forget_stunts, spend_held_sp
-from fracas.rulesets.expanse.rules.terms import Status
-
-_STILL_TO_BEAT = Status.ACTIVE, Status.NOT_ARRIVED, Status.UNDETECTED
+from fracas.rulesets.expanse.rules.terms import STILL_TO_BEAT, Status
 
 
 @step("EX-1", "EX-R2")
@@ -59,5 +57,5 @@ def arrive(t: Board, ship: Ship) -> None:
 @query
 def is_over(p: Position, fleet: Fleet) -> bool:
     """EX-R3: at most one side is left, counting ships yet to show, and no torpedo is flying."""
-    sides = {ship.side for ship in fleet.ships.values() if p[ship.status] in _STILL_TO_BEAT}
+    sides = {ship.side for ship in fleet.ships.values() if p[ship.status] in STILL_TO_BEAT}
     return len(sides) < 2 and not any(p[ship.attacks] for ship in fleet.ships.values())

@@ -1,9 +1,9 @@
 """How things stand: what the rules, doctrine and views all read off a position."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar, cast
 
-from fracas.engine import EVERYONE, Audience, Part, Position, only, query
+from fracas.engine import EVERYONE, Audience, Part, Position, only, query, remembered
 from fracas.rulesets.expanse.rules.state import Attack, Fleet, Hit, Lock, Ship, Ships, Stunts, Weapon
 from fracas.rulesets.expanse.rules.terms import MOST_STACKS, NORMAL_LOSSES, REACTOR, Band, Guided, Loss, Status, Stunt
 from fracas.rulesets.expanse.scenario.fields import USUAL_FORTUNE
@@ -20,11 +20,13 @@ def is_active(p: Position, ship: Ship) -> bool:
 
 
 @query
+@remembered
 def active_ships(p: Position, fleet: Fleet) -> Ships:
     return tuple([ship for ship in fleet.ships.values() if is_active(p, ship)])
 
 
 @query
+@remembered
 def active_enemies(p: Position, ship: Ship) -> Ships:
     return tuple([enemy for enemy in ship.enemies if is_active(p, enemy)])
 
@@ -56,7 +58,7 @@ class AsKnownTo:
 
 
 def band_between(p: Position, one: Ship, other: Ship) -> Band:
-    return p[one.pair_with(other).range]
+    return p[one.pairs[other.name].range]
 
 
 def sensors_of(p: Position, ship: Ship, blinded: int = 0) -> int:
@@ -85,11 +87,6 @@ def working_pdcs(p: Position, ship: Ship) -> int:
     return len(ship.pdcs - p[ship.weapons_offline]) if ship.pdcs else 0
 
 
-@query
-def is_armed(p: Position, ship: Ship) -> bool:
-    return bool(working_weapons(p, ship))
-
-
 def working_systems(p: Position, ship: Ship) -> list[str]:
     """What a serious loss could still put offline: each only once (EX-R17)."""
     return working_weapons(p, ship) + [REACTOR] * (not p[ship.reactor_offline])
@@ -99,11 +96,17 @@ def is_loaded(p: Position, weapon: Weapon) -> bool:
     return weapon.ammo is None or p[weapon.ammo] != 0
 
 
-def room_for_losses(p: Position, ship: Ship) -> dict[Loss, int]:
+@remembered
+def room_for_losses(p: Position, ship: Ship) -> Mapping[Loss, int]:
     """How many more stacks of each normal loss can be taken, if any (EX-40, EX-R17)."""
     kinds = NORMAL_LOSSES if is_armed(p, ship) else NORMAL_LOSSES[:-1]
     repaired = p[ship.repaired] if ship.options.loss_cap == "ever" else ()
     return {kind: room for kind in kinds if (room := MOST_STACKS - p[ship.losses[kind]] - repaired.count(kind)) > 0}
+
+
+@query
+def is_armed(p: Position, ship: Ship) -> bool:
+    return bool(working_weapons(p, ship))
 
 
 def hull_category(p: Position, ship: Ship) -> int:
@@ -111,9 +114,10 @@ def hull_category(p: Position, ship: Ship) -> int:
 
 
 def lock_on(p: Position, ship: Ship) -> Lock | None:
-    if not ship.fleet.has_grapplers:
-        return None
-    return next((lock for lock in p[ship.fleet.locks] if ship.name in (lock.holder, lock.held)), None)
+    for lock in p[ship.fleet.locks] if ship.fleet.has_grapplers else ():
+        if ship.name in (lock.holder, lock.held):
+            return lock
+    return None
 
 
 def locked_to(p: Position, ship: Ship) -> Ship | None:
@@ -134,6 +138,8 @@ def can_evade(p: Position, ship: Ship, attacker: Ship, attack: Attack) -> bool:
     )
 
 
+@query
+@remembered
 def can_shoot_down(p: Position, ship: Ship, attacker: Ship) -> bool:
     """Whether a PDC bears on this ship's torpedoes. One alone covers only the way it faces (EX-28, EX-R11)."""
     pdcs = 0 if ship.effects.forbidden_by(p, "point-defense") else working_pdcs(p, ship)

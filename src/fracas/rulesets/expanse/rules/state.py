@@ -89,6 +89,9 @@ class Attack(NamedTuple):
         return self.launched is None or self.flown >= FLIGHT_TIME[self.launched]
 
 
+Salvo = tuple[Attack, ...]
+
+
 class Hit(NamedTuple):
     """An attack that got past step 5."""
 
@@ -194,7 +197,7 @@ class Ship:
     stunts: Part[Stunts]
     posture: Part[Posture]
     #: Its own attacks, oldest first, and then its own hits.
-    attacks: Part[tuple[Attack, ...]]
+    attacks: Part[Salvo]
     hits: Part[tuple[Hit, ...]]
     hits_taken: Tally[int]
 
@@ -219,6 +222,10 @@ class Ship:
         return frozenset(name for name, weapon in self.weapons.items() if weapon.type is WeaponType.PDC)
 
     @cached_property
+    def has_rail_gun(self) -> bool:
+        return any(weapon.type is WeaponType.RAIL_GUN for weapon in self.weapons.values())
+
+    @cached_property
     def magazines(self) -> tuple[tuple[str, Part[int | None]], ...]:
         return tuple((name, weapon.ammo) for name, weapon in self.weapons.items() if weapon.ammo)
 
@@ -227,8 +234,10 @@ class Ship:
         """The reactor, the scorching, and the losses that impair it, in table order."""
         return self.reactor_offline, self.scorched, *[self.losses[kind] for kind in NORMAL_LOSSES[1:]]
 
-    def pair_with(self, other: "Ship") -> Pair:
-        return self.fleet.pairs[self.name, other.name]
+    @cached_property
+    def pairs(self) -> Mapping[str, Pair]:
+        """By the other ship's name."""
+        return {other: self.fleet.pairs[self.name, other] for other in self.fleet.ships if other != self.name}
 
 
 Ships = tuple[Ship, ...]

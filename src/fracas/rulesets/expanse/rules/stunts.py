@@ -2,17 +2,8 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
-from typing import NamedTuple
 
-from fracas.engine import (
-    NO_ORDER,
-    Board,
-    Narrator,
-    NoOrder,
-    Position,
-    narration,
-    step,
-)
+from fracas.engine import NO_ORDER, Board, Narrator, NoOrder, Position, narration, step
 from fracas.rulesets.expanse.rules.asks import ShipAsk
 from fracas.rulesets.expanse.rules.standing import active_enemies, active_ships, is_active, sp_on
 from fracas.rulesets.expanse.rules.state import Fleet, Purchase, Ship, Ships, Stunts
@@ -22,11 +13,8 @@ LAST_STEP = 7
 STEP_NAMES = {2: "maneuvers", 3: "electronic warfare", 4: "attacks", 5: "defenses", 6: "damage", 7: "damage control"}
 
 
-class Basket(NamedTuple):
-    stunts: Stunts
-    held: int
-
-
+#: What a ship has bought, and the SP that it holds back.
+Basket = tuple[Stunts, int]
 HOLD, DONE = "hold", "done"
 
 
@@ -73,7 +61,7 @@ class BuyStunt(ShipAsk[Purchase | str]):
 class PayForStunt(ShipAsk[int]):
     offer: Purchase
     sp: int
-    written: Purchase | None
+    buying: BuyStunt
 
     def cites(self) -> str:
         return STUNTS[self.offer.stunt].rule
@@ -85,7 +73,8 @@ class PayForStunt(ShipAsk[int]):
         return STUNTS[self.offer.stunt].prices(self.sp)
 
     def order(self, p: Position) -> int | NoOrder:
-        return self.written.sp if self.written and self.written._replace(sp=0) == self.offer else NO_ORDER
+        written = self.buying.written(p)
+        return written.sp if written and written._replace(sp=0) == self.offer else NO_ORDER
 
 
 def spend_sp(t: Board, ships: Iterable[Ship], before_step: int) -> None:
@@ -107,15 +96,16 @@ def forget_stunts(t: Board, ships: Ships) -> None:
 @cache
 def _shopper(step_number: int) -> Callable[[Board, Ship], Basket]:
     def shop(t: Board, ship: Ship) -> Basket:
-        sp, bought = t[ship.sp], list[Purchase]()
-        while sp and (offers := _offers(ship, active_enemies(t, ship), sp, (*t[ship.stunts], *bought), step_number)):
+        sp = t[ship.sp]
+        bought: Stunts = ()
+        while sp and (offers := _offers(ship, active_enemies(t, ship), sp, t[ship.stunts] + bought, step_number)):
             choice = t.ask(buying := BuyStunt(ship, offers, sp, step_number))
             if isinstance(choice, str):
-                return Basket(tuple(bought), sp if choice == HOLD else 0)
-            price = t.ask(PayForStunt(ship, choice, sp, buying.written(t)))
-            bought.append(choice._replace(sp=price))
+                return bought, sp if choice == HOLD else 0
+            price = t.ask(PayForStunt(ship, choice, sp, buying))
+            bought += (Purchase(choice.stunt, price, choice.at, choice.test),)
             sp -= price
-        return Basket(tuple(bought), 0)
+        return bought, 0
 
     return shop
 
@@ -142,11 +132,11 @@ def _spelt(offer: Purchase) -> str:
 
 
 def _buy(t: Board, ship: Ship, basket: Basket) -> None:
-    _tell_of(t, ship, basket.stunts)
-    t[ship.sp] = basket.held
-    if basket.stunts:
-        t[ship.stunts] += basket.stunts
-    for purchase in basket.stunts:
+    bought, held = basket
+    _tell_of(t, ship, bought)
+    t[ship.sp] = held
+    for purchase in bought:
+        t[ship.stunts] += (purchase,)
         if purchase.at and purchase.stunt is not Stunt.SET_UP:
             _hamper(t, ship.fleet.ships[purchase.at], purchase.stunt, purchase.sp)
 

@@ -1,6 +1,7 @@
 """The game's words, and the tables that go with them."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from fracas.engine import Keyword
@@ -45,6 +46,7 @@ FLIGHT_TIME = {Band.CLOSE: 0, Band.MEDIUM: 1, Band.LONG: 2}
 HEAD_START = {Band.CLOSE: 2, Band.MEDIUM: 5, Band.LONG: 10}
 
 
+@lru_cache(maxsize=64)
 def band_of_lead(lead: int) -> Band:
     """EX-R8."""
     return next((band for band in BANDS if lead <= HEAD_START[band]), Band.LONG)
@@ -216,6 +218,7 @@ class Status(Keyword):
 
 
 TAKEN_OUT = Status.CRIPPLED, Status.HELPLESS, Status.DESTROYED
+STILL_TO_BEAT = Status.ACTIVE, Status.NOT_ARRIVED, Status.UNDETECTED
 
 
 class Lurk(Keyword):

@@ -30,9 +30,15 @@ def run_from_torpedoes(t: Board, fleet: Fleet, ships: Ships) -> None:
 
 @step("EX-32")
 def _run(t: Board, fleet: Fleet, ships: Ships) -> None:
-    runners = tuple(outrun.ship.name for outrun, _ in t.offer(map(Outrun, ships)))
+    runners = tuple([outrun.ship.name for outrun, _ in t.offer(map(Outrun, ships))])
     for launcher in fleet.ships.values():
-        _chase_with_torpedoes(t, launcher, runners)
+        if runners or _is_chasing(t, launcher):
+            _chase_with_torpedoes(t, launcher, runners)
+
+
+@query
+def _is_chasing(p: Position, launcher: Ship) -> bool:
+    return any(attack.lead is not None for attack in p[launcher.attacks])
 
 
 @query

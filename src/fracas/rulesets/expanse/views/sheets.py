@@ -3,16 +3,7 @@
 from functools import partial
 from itertools import combinations
 
-from fracas.engine import (
-    Block,
-    Narrator,
-    Note,
-    Position,
-    Sheet,
-    counted,
-    narration,
-    words,
-)
+from fracas.engine import Block, Narrator, Note, Position, Sheet, counted, narration, words
 from fracas.rulesets.expanse.rules.crew import headcount
 from fracas.rulesets.expanse.rules.standing import (
     ANYBODY,
@@ -165,7 +156,7 @@ def _range_rows(p: Position, ships: list[Ship]) -> list[Row]:
     rows: list[Row] = []
     for one, other in combinations([ship for ship in ships if p[ship.status] in (Status.ACTIVE, Status.UNDETECTED)], 2):
         if one.side != other.side:
-            chase = p[one.pair_with(other).chase]
+            chase = p[one.pairs[other.name].chase]
             lead = f" ({words(chase.fleeing)} fleeing, with a lead of {chase.lead})" if chase else ""
             rows.append((f"{one.name} and {other.name}", f"{band_between(p, one, other)}{lead}"))
     return rows

@@ -8,10 +8,9 @@ from fracas.engine.events import Event, Kind
 from fracas.engine.expressions import NOBODY
 from fracas.engine.stakes import DRAWN, UNFINISHED, Values
 from fracas.rulesets.expanse.rules.state import Fleet, Ship
-from fracas.rulesets.expanse.rules.terms import TAKEN_OUT, Status
+from fracas.rulesets.expanse.rules.terms import STILL_TO_BEAT, TAKEN_OUT, Status
 
 _SHIP, _PERSON = 10, 5
-_STILL_IN = Status.ACTIVE, Status.NOT_ARRIVED, Status.UNDETECTED
 _FATES = {
     Status.ROLLED_OVER: "gave up",
     Status.ESCAPED: "fled",
@@ -39,7 +38,9 @@ class FleetStakes(Stakes):
 
     def no_winner(self) -> Formula:
         statuses = tuple(_of(ship, "status") for ship in self._ships)
-        return Formula(statuses, lambda v: UNFINISHED if any(v.get(name) in _STILL_IN for name in statuses) else DRAWN)
+        return Formula(
+            statuses, lambda v: UNFINISHED if any(v.get(name) in STILL_TO_BEAT for name in statuses) else DRAWN
+        )
 
     def defeat(self, side: str) -> Formula:
         ours = self._of_side(side)

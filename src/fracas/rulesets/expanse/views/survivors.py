@@ -61,7 +61,7 @@ def _ship(p: Position, ship: Ship, spec: ShipSpec, rounds: int) -> dict[str, Any
 
 
 def _leads(p: Position, ship: Ship) -> dict[str, int]:
-    chases = {enemy.name: p[ship.pair_with(enemy).chase] for enemy in active_enemies(p, ship)}
+    chases = {enemy.name: p[ship.pairs[enemy.name].chase] for enemy in active_enemies(p, ship)}
     return {name: chase.lead for name, chase in chases.items() if chase and ship.name in chase.fleeing}
 
 
