@@ -15,7 +15,7 @@ from statistics import fmean, stdev
 from unittest.mock import patch
 
 import fracas
-from fracas.advice.outlook import Outlook
+from fracas.advice.situation import Situation
 from fracas.games.game import bookmark_of
 from fracas.scenarios.loading import battle_of
 
@@ -30,10 +30,10 @@ def decisions(scenario, seat):
 
 
 def checked_gain(game, seat, side, answers, seconds):
-    truth = Outlook(replace(bookmark_of(game, None), pending=bookmark_of(game, seat).pending), None)
+    truth = Situation(replace(bookmark_of(game, None), pending=bookmark_of(game, seat).pending), None)
     gaps, ends = [], time.process_time() + seconds
     while time.process_time() < ends or len(gaps) < 2:
-        futures = (truth.sample((answer,), f"check {len(gaps)}") for answer in answers)
+        futures = (truth.play_out((answer,), f"check {len(gaps)}") for answer in answers)
         advised, usual = (facts["winner"](ending) == side for facts, ending in futures)
         gaps.append(100 * (advised - usual))
     return f"{fmean(gaps):+.1f} ± {1.96 * stdev(gaps) / len(gaps) ** 0.5:.1f} points in {len(gaps):,} pairs of battles"

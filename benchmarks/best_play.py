@@ -13,8 +13,8 @@ from random import Random
 from statistics import fmean, stdev
 
 import fracas
-from fracas.advice.solving import Solver
-from fracas.advice.tree import Tree
+from fracas.advice.best_play.minimax import Solver
+from fracas.advice.best_play.tree import Tree
 from fracas.analysis.budget import Budget, OverBudget
 from fracas.analysis.measures import Vocabulary
 from fracas.engine.moments import Moment

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 from fracas.errors import BadInput, Fault, IllegalAnswer, TooLarge
 
 if TYPE_CHECKING:
-    from fracas.advice.advisor import Advice, Choice, advise, advisor
+    from fracas.advice.advisor import advise, advisor
     from fracas.advice.environment import Environment as Environment
+    from fracas.advice.game_odds import odds_by_round
     from fracas.advice.odds import odds
-    from fracas.advice.prospects import odds_by_round
+    from fracas.advice.report import Advice, Choice
     from fracas.analysis.battles import battles
     from fracas.analysis.causes import Cause, Why, why
     from fracas.analysis.intervals import Difference, Estimate
@@ -36,10 +37,11 @@ if TYPE_CHECKING:
 
 # Imported when first used, so that a command pays only for what it needs.
 _LAZY = {
-    "advice.advisor": ("Advice", "Choice", "advise", "advisor"),
+    "advice.advisor": ("advise", "advisor"),
     "advice.environment": ("Environment",),  # It needs an extra, so `import *` leaves it out.
+    "advice.game_odds": ("odds_by_round",),
     "advice.odds": ("odds",),
-    "advice.prospects": ("odds_by_round",),
+    "advice.report": ("Advice", "Choice"),
     "analysis.battles": ("battles",),
     "analysis.causes": ("Cause", "Why", "why"),
     "analysis.intervals": ("Difference", "Estimate"),

@@ -3,8 +3,9 @@ from random import Random
 import pytest
 
 import fracas
-from fracas.advice import ranking, verdict
-from fracas.advice.goals import Ending, Goal, Scores
+from fracas.advice import search
+from fracas.advice.goals import Ending
+from fracas.advice.scores import Scores, verdict_on
 
 # Red may fire its one laser at a soft hull or a hard plate. Green has nothing to answer with.
 STANDOFF = {
@@ -46,7 +47,7 @@ def test_least_turns_the_ranking_round():
 
 
 def test_a_fight_that_is_not_solved_may_still_have_exact_odds_by_doctrine(monkeypatch):
-    monkeypatch.setattr("fracas.advice.ranking.MOST_BRANCHES", 0.1)
+    monkeypatch.setattr("fracas.advice.search.MOST_BRANCHES", 0.1)
     advice = fracas.advise(at_the_beams(), goal=KILL)
     assert (advice.method, advice.play) == ("exact", "doctrine")
     assert aimed_at(advice, "hull").estimate.value == pytest.approx(4 / 6)
@@ -54,7 +55,7 @@ def test_a_fight_that_is_not_solved_may_still_have_exact_odds_by_doctrine(monkey
 
 @pytest.fixture
 def never_exact(monkeypatch):
-    monkeypatch.setattr("fracas.advice.ranking._in_time", lambda *arguments: None)
+    monkeypatch.setattr("fracas.advice.search._in_time", lambda *arguments: None)
 
 
 def test_rollouts_agree_with_the_exact_figures_and_drop_clear_losers(never_exact):
@@ -63,7 +64,7 @@ def test_rollouts_agree_with_the_exact_figures_and_drop_clear_losers(never_exact
     assert (advice.method, best, best.trials) == ("simulated", aimed_at(advice, "hull"), 400)
     assert best.estimate.low < 4 / 6 < best.estimate.high
     assert not any(choice.too_close_to_call for choice in advice.choices)
-    assert advice.choices[-1].trials < 100
+    assert aimed_at(advice, "plate").trials < 100
     assert fracas.advise(at_the_beams(), goal=KILL, trials=400, seed=1, jobs=2) == advice
 
 
@@ -80,8 +81,8 @@ def test_with_no_time_the_advice_is_doctrines_and_says_so(never_exact):
 
 
 def test_a_long_fight_is_judged_by_the_experts_estimate_only_against_the_clock(monkeypatch):
-    monkeypatch.setattr(ranking, "_QUESTIONS_PER_SECOND", 1)
-    monkeypatch.setattr(ranking, "_LONG_BATTLE", 10)
+    monkeypatch.setattr(search, "_QUESTIONS_PER_SECOND", 1)
+    monkeypatch.setattr(search, "_SHORT_BATTLE", 10)
     seat = fracas.load("taking-a-prize").seats[0]
     asked = {"seat": seat, "goal": f"winner={seat}", "trials": 2, "seed": 1}
     judged = fracas.advise("taking-a-prize", seconds=600, **asked)
@@ -93,16 +94,14 @@ def test_a_long_fight_is_judged_by_the_experts_estimate_only_against_the_clock(m
 def race(chances, trials, random):
     """The verdict and the intervals, for choices with these true chances. The first is the default."""
     true = {str(place): chance for place, chance in enumerate(chances)}
-    field = {answer: Scores([], True) for answer in true}
-    goal = Goal("winner=red", "red")
+    field = {answer: Scores([]) for answer in true}
 
     def run(task):
         return [[Ending(random.random() < true[answer], False) for answer in task[1]] for _ in task[0]]
 
-    ranking._race(run, field, "0", goal, trials, 1)
-    question = fracas.Question(id=1, seat="red", kind="decision", rule="", prompt="", default="0")
-    intervals = {answer: found.estimate(len(field), ()) for answer, found in field.items()}
-    return verdict.verdict_on(field, question, goal), all(e.low <= true[a] <= e.high for a, e in intervals.items())
+    search.race(run, field, "0", 1, trials, 1)
+    intervals = {answer: found.estimate(True, len(field)) for answer, found in field.items()}
+    return verdict_on(field, "0"), all(e.low <= true[a] <= e.high for a, e in intervals.items())
 
 
 @pytest.mark.parametrize(("choices", "trials"), [(2, 60), (12, 15), (12, 60)])
@@ -131,17 +130,17 @@ def test_an_attack_that_cannot_win_is_not_advised(exactly, request):
 
 
 def test_between_equal_chances_the_one_that_risks_less_is_advised():
-    scored = {"a": Scores([Ending(0.2, defeat=0.7)], True, True), "b": Scores([Ending(0.2, defeat=0.1)], True, True)}
-    question = fracas.Question(id=1, seat="red", kind="decision", rule="", prompt="", default="a")
-    found = verdict.verdict_on(scored, question, Goal("winner=red", "red"))
+    scored = {"a": Scores([Ending(0.2, defeat=0.7)], exact=True), "b": Scores([Ending(0.2, defeat=0.1)], exact=True)}
+    found = verdict_on(scored, "a")
     assert (found.answer, found.grounds) == ("b", "safer")
 
 
 def test_a_seat_that_is_not_a_side_is_shown_its_sides_chance():
     advice = fracas.advise("hold-the-plaza", seat="sniper", trials=2, seed=1)
     assert advice.goal == "winner=militia"
-    assert "2 battles, advised, the default" in " ".join(advice.report("markdown").split())
-    assert advice.reason == advice.to_dict()["reason"] == verdict.REASONS[advice.grounds]
+    assert "2 battles, advised, the expert's choice" in " ".join(advice.report("markdown").split())
+    assert advice.reason == advice.to_dict()["reason"]
+    assert advice.reason.startswith("It is the expert's choice")
     assert fracas.sweep("hold-the-plaza", {"rounds": [1]}, trials=1).measures.count("winner=sniper") == 0
 
 
@@ -205,3 +204,18 @@ def test_a_seat_cannot_ask_about_what_it_does_not_know():
     with pytest.raises(fracas.BadInput, match="unknown fact") as refusal:
         fracas.odds(game, hidden, seat=seat)
     assert str(refusal.value).count(f'"{hidden}"') == 1
+
+
+def test_a_choice_that_rolls_no_dice_has_no_interval(never_exact):
+    advice = fracas.advise("raid-over-ceres", attack=True, trials=20, seed=1)
+    ahead, held = (next(each for each in advice.choices if each.answer == answer) for answer in ("yes", "no"))
+    assert (held.estimate.low, held.estimate.high, held.trials) == (0, 0, None)
+    assert ahead.estimate.low < ahead.estimate.high
+
+
+def test_advice_on_attacking_does_not_foresee_a_recorded_megamek_game():
+    def going_ahead(lost):
+        trial = fracas.load("fan-council-trial", set={"games": [{"lost": lost}]})
+        return fracas.advise(trial, attack=True, trials=20, seed=1).to_records()
+
+    assert going_ahead({"wolf": 0, "falcon": 90}) == going_ahead({"wolf": 90, "falcon": 0})

@@ -4,8 +4,9 @@ import pytest
 
 import fracas
 from fracas import engine as e
-from fracas.advice.solving import Solver, maximin
-from fracas.advice.tree import Tree, Wanted, open_choices
+from fracas.advice.best_play.minimax import Solver, maximin
+from fracas.advice.best_play.tree import Tree, Wanted
+from fracas.advice.playouts import open_choices
 from fracas.analysis.budget import Budget
 from fracas.analysis.measures import Vocabulary
 from fracas.engine.dice import chances
@@ -199,7 +200,7 @@ DRILL = {
 @pytest.mark.parametrize("play", ["best", "doctrine"])
 def test_advice_finds_a_plan_of_several_steps(play, monkeypatch):
     if play == "doctrine":
-        monkeypatch.setattr("fracas.advice.ranking.solved_scores", lambda *arguments: None)
+        monkeypatch.setattr("fracas.advice.search.solved_scores", lambda *arguments: None)
     assert fracas.odds(DRILL, "winner").p("winner", "red") == 0
     advice = fracas.advise(DRILL, goal="winner=red", trials=100, seed=1)
     assert (advice.play, advice.answer) == (play, "split drill fuel 3")

@@ -8,12 +8,14 @@ import pytest
 
 import fracas
 from fracas import BadInput, Game
-from fracas.advice.outlook import Outlook
-from fracas.analysis.budget import Budget
+from fracas.advice.game_odds import rest_of_game
+from fracas.advice.situation import Situation
+from fracas.analysis.budget import Budget, OverBudget
+from fracas.analysis.exact import exact_weights
 from fracas.engine import NO_ORDER
 from fracas.engine.referee import Referee
 from fracas.games.entries import Answer
-from fracas.games.game import bookmark_of, recorded_run
+from fracas.games.game import recorded_run
 from fracas.scenarios.loading import battle_of
 from tests.conformance.specimens import RULESETS, random_scenarios, specimens_of
 from tests.games.playing import move
@@ -109,7 +111,8 @@ def test_every_part_reads_back_as_it_is_listed(ruleset):
 
 def test_odds_of_one_fact_go_on_from_a_game_that_has_kept_every_tally(ruleset):
     for game in games_in_play(ruleset, 3):
-        outlook = Outlook(bookmark_of(game, None), None)
-        futures = outlook.exactly(lambda facts, p: facts["winner"](p), Budget(3_000))
-        assert futures is None or sum(chance for _, chance in futures) == pytest.approx(1)
+        rest = battle_of(rest_of_game(Situation.of(game, None)))
+        with suppress(OverBudget):
+            weights, _ = exact_weights(rest, {"winner": rest.facts()["winner"]}, Budget(3_000))
+            assert sum(weights["winner"].values()) == pytest.approx(1)
         assert fracas.odds(game, ["winner"], seat=game.seats[0], trials=2).trials == 2

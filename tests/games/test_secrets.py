@@ -9,9 +9,9 @@ import pytest
 
 import fracas
 from fracas import BadInput, Game
-from fracas.advice.outlook import Outlook
+from fracas.advice.decisions import opening_of
+from fracas.advice.situation import Situation
 from fracas.engine import Decision, step
-from fracas.games.bookmark import opening_of
 from fracas.games.game import bookmark_of, round_bookmarks
 from tests.games import bluff
 from tests.games.bluff import DUEL
@@ -74,9 +74,9 @@ def test_games_that_differ_only_in_a_secret_look_alike():
 
 def purses(bookmark, seat, answer=None):
     """How the first future ends, by doctrine."""
-    outlook = pickle.loads(pickle.dumps(Outlook(bookmark, seat)))
-    _, ending = outlook.sample((answer,) if answer else (), "0/0")
-    return tuple(ending[one.purse] for one in outlook.battle.players)
+    situation = pickle.loads(pickle.dumps(Situation(bookmark, seat)))
+    _, ending = situation.play_out((answer,) if answer else (), "0/0")
+    return tuple(ending[one.purse] for one in situation.battle.players)
 
 
 def test_odds_go_on_from_the_present_without_the_others_secret_choice():
@@ -96,9 +96,9 @@ def test_each_round_has_a_bookmark():
 def test_a_scenario_opens_at_its_first_open_choice_or_else_its_first_ordered_one():
     ordered = fracas.load(DUEL, set={"sides.red.stake": 2, "sides.blue.stake": 1, "rounds": 1})
     assert opening_of(ordered, None, 1)[1].prompt == "Which stance?"
-    bookmark, question = opening_of(ordered, "blue", 1)
+    situation, question = opening_of(ordered, "blue", 1)
     assert (question.prompt, question.default) == ("How many chips, sapphire?", "1")
-    assert purses(bookmark, "blue", "5") == (4, 1)
+    assert purses(situation.bookmark, "blue", "5") == (4, 1)
     assert opening_of(fracas.load(ordered, set={"sides.blue.purse": 0}), "blue", 1) is None
 
 

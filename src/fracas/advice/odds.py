@@ -41,15 +41,16 @@ def odds(
     `jobs` is a number of processes or an executor, and never changes the answer. `progress` is told the share done.
     """
     method = replace(Method.of(exact, trials, precision, seed), stops_when_precise=True)
-    if best_play:
-        from fracas.advice.best_play import best_play_odds
-        from fracas.advice.prospects import outlook_on
-
-        if trials or precision:
-            raise BadInput("best play is worked out exactly: leave out the trials and the precision")
-        return best_play_odds(outlook_on(scenario, seat), facts, given, progress)
-    if seat is None and isinstance(scenario, Scenario | str | os.PathLike | Mapping):
+    if best_play and (trials or precision):
+        raise BadInput("best play is worked out exactly: leave out the trials and the precision")
+    if not best_play and seat is None and isinstance(scenario, Scenario | str | os.PathLike | Mapping):
         return scenario_odds(load(scenario), facts, method, given=given, jobs=jobs, progress=progress, answers=True)
-    from fracas.advice.prospects import outlook_on, prospects  # A scenario's odds need not load saved games' code.
+    # A scenario's odds need not load saved games' code.
+    from fracas.advice.best_play import best_play_odds
+    from fracas.advice.game_odds import odds_from
+    from fracas.advice.situation import Situation
 
-    return prospects(outlook_on(scenario, seat), facts, method, given=given, jobs=jobs, progress=progress)
+    situation = Situation.of(scenario, seat)
+    if best_play:
+        return best_play_odds(situation, facts, given, progress)
+    return odds_from(situation, facts, method, given=given, jobs=jobs, progress=progress)

@@ -152,7 +152,7 @@ def _replayable(
 def _headlines(source: "Scenario | Game", seat: str | None) -> Sequence[str]:
     if isinstance(source, Scenario) and seat is None:
         return [headline.fact for headline in battle_of(source).headlines()]
-    from fracas.advice.prospects import outlook_on
+    from fracas.advice.situation import Situation
 
-    outlook = outlook_on(source, seat)
-    return [headline.fact for headline in outlook.battle.headlines() if headline.fact in outlook.facts]
+    situation = Situation.of(source, seat)
+    return [headline.fact for headline in situation.battle.headlines() if headline.fact in situation.facts]

@@ -132,6 +132,10 @@ class Battle(ABC):
         """
         return {}
 
+    def without_hindsight(self, p: Position) -> Mapping[Part[Any], object]:
+        """Stand-ins that keep advice from foreseeing a result that the scenario records and that still lies ahead."""
+        return {}
+
     def imagine(self, p: Position, seat: str, random: Random) -> dict[str, Any] | None:
         """Where even who fights is secret: scenario data that picks up from here, as a seat might suppose it."""
         return None

@@ -1,21 +1,18 @@
 """Where a game stands as one seat knows it, for odds and advice to fight on from."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Any, TypeVar
 
 from fracas.engine import NO_ORDER, Decision, registry
 from fracas.engine.events import Kind
 from fracas.engine.fitting import fit
 from fracas.engine.moments import UNREAD, Mark, Moment
-from fracas.engine.pausing import DoctrinePlay, Pending
+from fracas.engine.pausing import Pending
 from fracas.engine.referee import Throw
 from fracas.engine.storing import Codec, Data, Unstorable
 from fracas.engine.throws import Thrown
 from fracas.errors import BadInput
 from fracas.games import entries as e
-from fracas.games.questions import Question, decision_question
 from fracas.games.replay import Replay
 from fracas.games.session import Session
 from fracas.scenarios.loading import Scenario, battle_of
@@ -108,47 +105,3 @@ def bookmarks_by_round(session: Session, seat: str | None) -> list[tuple[str, Bo
             then = session.as_it_stood(number)
             marks += [] if then.unfit else [(entry.text, Bookmark(session.scenario, Moment(then.moment.trail)))]
     return marks
-
-
-class _Opening(DoctrinePlay):
-    """Plays by orders, doctrine and a seed, up to a seat's first real choice."""
-
-    def __init__(
-        self, scenario: Scenario, seat: str | None, seed: int, past_orders: bool, premises: Collection[str]
-    ) -> None:
-        super().__init__(battle_of(scenario), None, seed)
-        self._seat, self._past_orders, self._premises = seat, past_orders, premises
-
-    def _is_wanted(self, decision: Decision[Any]) -> bool:
-        is_of_the_kind = (
-            decision.is_premise and decision.rule in self._premises if self._premises else not decision.is_premise
-        )
-        if not is_of_the_kind or self._seat not in (None, decision.seat):
-            return False
-        return len(list(islice(decision.options(), 2))) > 1
-
-    def reply(self, pending: Pending) -> str | Thrown | None:
-        is_wanted = isinstance(pending.wanted, Decision) and self._is_wanted(pending.wanted)
-        return None if is_wanted else super().reply(pending)
-
-    def decide(self, decision: Decision[T]) -> T:
-        order = decision.order
-        if not self._past_orders and order is not NO_ORDER and self._is_wanted(decision):
-            decision = replace(decision, order=NO_ORDER, doctrine=lambda: order)
-        return super().decide(decision)
-
-
-def opening_of(
-    scenario: Scenario, seat: str | None, seed: int, premises: Collection[str] = ()
-) -> tuple[Bookmark, Question] | None:
-    """A seat's first open choice (with None, anybody's) or, if orders leave none, its first ordered one.
-
-    With `premises`, it is the first choice under those rules of whether to go ahead at all, ordered or not.
-    """
-    for past_orders in (False,) if premises else (True, False):
-        table = _Opening(scenario, seat, seed, past_orders, premises).play()
-        for pending in table.waiting:
-            if isinstance(decision := pending.wanted, Decision):
-                moment = table.moment.chosen_by(decision.seat)
-                return Bookmark(scenario, moment, _named(pending)), decision_question(1, decision)
-    return None

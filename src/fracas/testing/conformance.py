@@ -15,7 +15,7 @@ from random import Random
 from typing import Any, ClassVar
 
 import fracas
-from fracas.advice.continuation import Continuation
+from fracas.advice.rest_of_battle import RestOfBattle
 from fracas.analysis.budget import Budget, OverBudget
 from fracas.analysis.exact import exact_weights
 from fracas.analysis.inquiry import Weights, count_ending
@@ -263,7 +263,7 @@ def _assert_odds_agree_midway(battle: Battle, seed: int) -> None:
     for trial in range(30):
         resume(battle.fight, table := Referee(battle, SeededDice(trial), moment.snapshot), moment)
         count_ending(refereed, facts, table)
-    rest = Continuation(battle, moment, None, facts)
+    rest = RestOfBattle(battle, moment, None, facts)
     with suppress(OverBudget):
         _assert_drawn_from(exact_weights(rest, rest.facts(), Budget(5_000))[0], refereed)
 

@@ -75,7 +75,8 @@ class Arrange(PlayerAsk[Move | str]):
             return "Keep the stacks as they are" if choice == DONE else "Move one card, or some fuel"
         if self.scene.stack(choice.target).at:
             return f"Merge {choice.source} into {choice.target}"
-        return f"Split off from {choice.source}: {_cargo(choice)} (mass {moved(self.scene, choice)[1].mass})"
+        mass = moved(self.scene, choice)[1].mass
+        return f"Split off {_cargo(choice)} from {choice.source} as {choice.target} (mass {mass})"
 
     def pieces(self, choice: Move | str) -> tuple[str, ...]:
         if isinstance(choice, str):

@@ -118,7 +118,7 @@ class ChooseThruster(StackAsk[Burn]):
         return self.stack.name, burn.thruster
 
     def label(self, p: Position, burn: Burn) -> str:
-        return f"{thruster_name(burn.thruster)}, for {counted(burn.steps, 'fuel step')}"
+        return f"Burn {counted(burn.steps, 'fuel step')} on {thruster_name(burn.thruster)}"
 
 
 def jettison(t: Board, stack: Stack, tanks: Fraction) -> Stack:

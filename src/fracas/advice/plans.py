@@ -4,23 +4,26 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import takewhile
 from random import Random
 from typing import Any
 
-from fracas.advice.futures import Plan
 from fracas.advice.goals import Goal
-from fracas.advice.outlook import Outlook
+from fracas.advice.playouts import Plan
+from fracas.advice.situation import Situation
 from fracas.engine import NO_ORDER, Decision
 from fracas.engine.deadline import OutOfTime, check_deadline
 
 # How keen it is on what it has seldom tried, as a share of the range of results.
 _CURIOSITY = 0.5
+_WIDENING = 4
 _FEWEST_VISITS = 5
 _MOST_PLANS = 3
 _MOST_STEPS = 6
+_WORLDS_THAT_AGREE = 4
 
 
-class _Search:
+class _TreeSearch:
     """Monte Carlo tree search over one seat's answers."""
 
     def __init__(self, seed: int) -> None:
@@ -32,11 +35,15 @@ class _Search:
         self.path: Plan = ()
 
     def steer(self, answers: Sequence[str]) -> str:
+        """After the first answer it trusts doctrine at first, and tries more others the more often it comes by."""
         self.next[self.path] = answers
-        if untried := [answer for answer in answers if not self.visits[*self.path, answer]]:
-            answer = self._random.choice(untried)
+        tried = [answer for answer in answers if self.visits[*self.path, answer]]
+        if not tried:
+            answer = answers[0]
+        elif len(tried) < len(answers) and (not self.path or len(tried) ** 2 <= _WIDENING * self.visits[self.path]):
+            answer = self._random.choice([answer for answer in answers if answer not in tried])
         else:
-            answer = max(answers, key=lambda answer: self._promise((*self.path, answer)))
+            answer = max(tried, key=lambda answer: self._promise((*self.path, answer)))
         self.path += (answer,)
         return answer
 
@@ -66,38 +73,41 @@ class _Search:
         return plan
 
 
-def promising_plans(outlook: Outlook, answers: Sequence[str], goal: Goal, seed: int, futures: float) -> list[Plan]:
+def promising_plans(situation: Situation, answers: Sequence[str], goal: Goal, seed: int, battles: float) -> list[Plan]:
     """The few that did best in so many battles, or in the time. They may only have been lucky."""
-    search, read = _Search(seed), goal.reader(outlook)
+    search = _TreeSearch(seed)
     with suppress(OutOfTime):
-        for trial in range(int(futures)):
+        for trial in range(int(battles)):
             check_deadline()
             if trial == len(answers) and len(search.next) == 1:
                 break  # The dice come next, whatever the answer.
-            ending = read(
-                *outlook.sample(
-                    (search.steer(answers),), f"{seed}/plan/{trial}", steer=lambda _, choices: search.steer([*choices])
-                )
-            )
-            search.learn(goal.direction * ending.result)
+            first, luck = search.steer(answers), f"{seed}/plan/{trial}"
+            end = situation.play_out((first,), luck, steer=lambda _, choices: search.steer([*choices]))
+            search.learn(goal.direction * goal.ending(*end).result)
     plans = [plan for plan in map(search.favourite, answers) if plan[1:]]
     return sorted(plans, key=search.mean, reverse=True)[:_MOST_PLANS]
 
 
-def steps_of(outlook: Outlook, plan: Plan) -> tuple[str, ...]:
-    """What the seat does after its first answer. Where it rests on guessing who is there, nothing is promised."""
-    steps, later = [], iter(plan[1:])
+def steps_of(situation: Situation, plan: Plan) -> tuple[str, ...]:
+    """What the seat does after its first answer, as far as that does not depend on guessing who is there."""
 
-    def follow(decision: Decision[Any], choices: dict[str, Any]) -> str:
-        usual = next(iter(choices))
-        answer = answer if (answer := next(later, usual)) in choices else usual
-        steps.append(step_in_words(decision, choices[answer], answer == usual))
-        return answer
+    def steps_in(world: int) -> list[str]:
+        steps, later = [], iter(plan[1:])
 
-    if plan and outlook.certain and outlook.bookmark.pending:
+        def follow(decision: Decision[Any], choices: dict[str, Any]) -> str:
+            usual = next(iter(choices))
+            answer = answer if (answer := next(later, usual)) in choices else usual
+            steps.append(step_in_words(decision, choices[answer], answer == usual))
+            return answer
+
         with suppress(OutOfTime):
-            outlook.sample(plan[:1], "", steer=follow, most_rolls=0)
-    return first_few(steps)
+            situation.play_out(plan[:1], str(world), steer=follow, stops_at_dice=True)
+        return steps
+
+    if not situation.bookmark.pending:
+        return ()
+    each_step = zip(*map(steps_in, range(1 if situation.certain else _WORLDS_THAT_AGREE)), strict=False)
+    return first_few(step for step, *_ in takewhile(lambda versions: len(set(versions)) == 1, each_step))
 
 
 def first_few(steps: Iterable[str]) -> tuple[str, ...]:

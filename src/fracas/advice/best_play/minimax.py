@@ -7,7 +7,7 @@ from graphlib import TopologicalSorter
 from operator import mul
 from typing import NamedTuple
 
-from fracas.advice.tree import Node, Tree
+from fracas.advice.best_play.tree import Node, Tree
 from fracas.analysis.budget import NEGLIGIBLE
 from fracas.engine import Position
 from fracas.engine.deadline import check_deadline

@@ -9,8 +9,9 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any, NamedTuple, TypeVar, cast
 
+from fracas.advice.playouts import open_choices
 from fracas.analysis.budget import Budget, OverBudget
-from fracas.engine import NO_ORDER, Ask, Battle, Decision, Part, Roll, Table, Tally
+from fracas.engine import Battle, Decision, Part, Roll, Table, Tally
 from fracas.engine.dice import chances
 from fracas.engine.moments import Moment, meaning
 from fracas.engine.referee import SingleBoard
@@ -243,28 +244,12 @@ class _Explorer(SingleBoard):
             choices, is_wanted = {text: meaning(text, decision) for text in wanted.answers}, True
         else:
             choices, is_wanted = open_choices(decision, tree.seat), False
-            if len(choices) == 1:
-                return self._hear(self._here(), *choices.popitem())
+            # While a recorded result lies ahead, the decision was taken without knowing it.
+            if len(choices) == 1 or tree.battle.without_hindsight(Snapshot(self.values)):
+                return self._hear(self._here(), *next(iter(choices.items())))
         node = Node(tuple(self.values), self._here(), tuple(choices.values()), (), decision.seat, tuple(choices))
         node.secret, node.is_wanted, node.is_early = self._secret, is_wanted, tree.is_early
         raise _Forked(node, decision)
-
-
-def open_choices(decision: Decision[T], viewer: str | None) -> dict[str, T]:
-    """The answers that a search may give, by their spelling, with doctrine's first. It knows the viewer's orders."""
-    is_known, ask = viewer in (None, decision.seat), decision.ask
-    if is_known and decision.order is not NO_ORDER:
-        choices = [decision.order]
-    elif (
-        decision.is_premise
-        or decision.is_game_masters
-        or (isinstance(ask, Ask) and ask.betrays_orders and not is_known)
-    ):
-        choices = [decision.doctrine()]
-    else:
-        options = decision.options()
-        choices = [decision.doctrine(), *(filter(ask.is_searched, options) if isinstance(ask, Ask) else options)]
-    return {str(decision.spell(choice)): choice for choice in choices}
 
 
 def _each(t: Table, rule: Callable[[Table, T, Item], T], state: T, items: tuple[Item, ...]) -> object:

@@ -42,7 +42,7 @@ class _StateAt(State):
         return self._moment.snapshot
 
 
-class Continuation(Battle):
+class RestOfBattle(Battle):
     """Fights on from a moment. With a seat, the other seats' orders are left to doctrine."""
 
     def __init__(self, battle: Battle, moment: Moment, seat: str | None, facts: Mapping[str, Fact]) -> None:

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from fracas.advice.goals import Ending, Goal, Scores
-from fracas.advice.outlook import Outlook
-from fracas.advice.planning import first_few, step_in_words
-from fracas.advice.prospects import vocabulary_of
-from fracas.advice.solving import Figures, Play, Solver, likeliest
-from fracas.advice.tree import Tree, Wanted
+from fracas.advice.best_play.minimax import Figures, Play, Solver, likeliest
+from fracas.advice.best_play.tree import Tree, Wanted
+from fracas.advice.game_odds import rest_of_game
+from fracas.advice.goals import Ending, Goal
+from fracas.advice.plans import first_few, step_in_words
+from fracas.advice.scores import Scores
+from fracas.advice.situation import Situation
 from fracas.analysis.budget import NEGLIGIBLE, Budget, OverBudget, Progress
 from fracas.analysis.inquiry import Reading, Weights, inquire
 from fracas.analysis.results import Odds, kept_weight, weighed
@@ -28,24 +29,24 @@ _TOO_MANY = "best play needs two sides; with more, --as SEAT gives that seat's o
 
 
 def best_play_odds(
-    outlook: Outlook, facts: Iterable[str] | None, given: Iterable[str], progress: Progress | None
+    situation: Situation, facts: Iterable[str] | None, given: Iterable[str], progress: Progress | None
 ) -> Odds:
-    battle, seat = outlook.battle, outlook.seat
-    if not all(Outlook(outlook.bookmark, viewer).certain for viewer in (battle.seats if seat is None else [seat])):
+    battle, seat = situation.battle, situation.seat
+    if not all(Situation(situation.bookmark, viewer).certain for viewer in (battle.seats if seat is None else [seat])):
         raise BadInput(_TOO_SECRET)
-    aim = _aims(outlook)
+    aim = _aims(situation)
     side = next(iter(aim))
-    inquiry = inquire(outlook.scenario, facts, given)._replace(answers=True)
+    inquiry = inquire(rest_of_game(situation), facts, given)._replace(answers=True)
     readings, weights = inquiry.readings(), Weights()
-    aims = [(vocabulary_of(outlook).formula(text), 1 if whose == side else -1) for whose, text in aim.items()]
+    aims = [(situation.vocabulary.formula(text), 1 if whose == side else -1) for whose, text in aim.items()]
 
     def figures(p: Position) -> Figures:
-        return [sum(sign * float(formula.read(outlook.facts, p)) for formula, sign in aims)]
+        return [sum(sign * float(formula.read(situation.facts, p)) for formula, sign in aims)]
 
-    solver = _solver(outlook, side, figures, Budget(MOST_BRANCHES, progress=progress), readings.values())
+    solver = _solver(situation, side, figures, Budget(MOST_BRANCHES, progress=progress), readings.values())
     try:
-        assert outlook.certain
-        endings = solver.endings(solver.tree.root(outlook.certain))
+        assert situation.certain
+        endings = solver.endings(solver.tree.root(situation.certain))
     except (OverBudget, RecursionError):
         raise TooLarge(_TOO_LARGE) from None
     for name, reading in readings.items():
@@ -66,17 +67,17 @@ def best_play_odds(
     )
 
 
-def _aims(outlook: Outlook) -> dict[str, str]:
+def _aims(situation: Situation) -> dict[str, str]:
     """The goal of each of two sides, with the seat's first. Among more, only the seat's counts."""
-    stakes, seat = outlook.battle.stakes(), outlook.seat
-    sides = sorted(stakes.sides, key=lambda side: not (seat and side == outlook.battle.side_of(seat)))
+    stakes, seat = situation.battle.stakes(), situation.seat
+    sides = sorted(stakes.sides, key=lambda side: not (seat and side == situation.battle.side_of(seat)))
     if len(sides) > 2 and not seat:
         raise BadInput(_TOO_MANY)
     return {side: stakes.goal_of(side) for side in sides[: 1 if sides[2:] else 2]}
 
 
 def _solver(
-    outlook: Outlook,
+    situation: Situation,
     side: str,
     figures: Callable[[Position], Figures],
     budget: Budget,
@@ -84,30 +85,27 @@ def _solver(
     wanted: Wanted | None = None,
 ) -> Solver:
     tallies = {tally for reading in (figures, *readings) for tally in tallies_read_by(reading)}
-    return Solver(Tree(outlook.battle, outlook.seat, tallies, budget, wanted), side, figures)
+    return Solver(Tree(situation.battle, situation.seat, tallies, budget, wanted), side, figures)
 
 
-def solved_scores(
-    outlook: Outlook, answers: Sequence[str], goal: Goal, work: float, is_chance: bool
-) -> Mapping[str, Scores] | None:
+def solved_scores(situation: Situation, answers: Sequence[str], goal: Goal, work: float) -> Mapping[str, Scores] | None:
     """What each answer is sure of, however well the others play against the goal."""
-    if not (outlook.certain and (pending := outlook.bookmark.pending)):
+    if not (situation.certain and (pending := situation.bookmark.pending)):
         return None
-    read = goal.reader(outlook)
 
     def figures(p: Position) -> Figures:
-        ending = read(outlook.facts, p)
+        ending = goal.ending(situation.facts, p)
         return goal.direction * ending.result, *ending
 
-    solver = _solver(outlook, goal.side, figures, Budget(work), wanted=Wanted(*pending, answers))
-    if is_chance:
+    solver = _solver(situation, goal.side, figures, Budget(work), wanted=Wanted(*pending, answers))
+    if goal.is_chance:
         solver.limits = min(0, goal.direction), max(0, goal.direction)
     try:
-        solved = solver.by_answer(solver.tree.root(outlook.certain))
+        solved = solver.by_answer(solver.tree.root(situation.certain))
     except (OverBudget, RecursionError):
         return None
     return {
-        answer: Scores([Ending(*found[1:-1])], is_chance, True, steps=first_few(_steps(solver, play)), share=share)
+        answer: Scores([Ending(*found[1:-1])], exact=True, steps=first_few(_steps(solver, play)), share=share)
         for answer, (found, share, play) in solved.items()
     }
 

@@ -1,18 +1,17 @@
-"""The table on which advice imagines one battle: its seat follows a plan, and doctrine does the rest."""
+"""A playout is one imagined battle: a seat follows a plan, and doctrine does the rest."""
 
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
-from fracas.advice.tree import open_choices
+from fracas.advice.paired_dice import PairedDice
 from fracas.engine import NO_ORDER, Ask, Battle, Decision, Roll
 from fracas.engine.moments import Moment
 from fracas.engine.referee import SingleBoard
 from fracas.errors import IllegalAnswer
 
 T = TypeVar("T")
-Roller = Callable[[Roll[Any], str, str | None], Any]
 #: A seat's answers, as they are typed: to the pending decision, and to its next open ones before any dice are rolled.
 Plan = tuple[str, ...]
 #: Takes those later decisions in a plan's place, given their choices by their spelling.
@@ -23,37 +22,41 @@ class Stopped(BaseException):
     """The battle has gone as far as was wanted."""
 
 
-class Future(SingleBoard):
+class Playout(SingleBoard):
     def __init__(
         self,
         battle: Battle,
         moment: Moment | None,
         seat: str | None,
-        roller: Roller,
+        dice: PairedDice,
         plan: Plan,
         *,
         steer: Steer | None = None,
+        stops_at_dice: bool = False,
         most_questions: float = math.inf,
-        most_rolls: float = math.inf,
         most_rounds: float = math.inf,
     ) -> None:
         super().__init__(battle, moment.snapshot if moment else None)
-        self._battle, self._seat, self._roller, self._plan, self._steer = battle, seat, roller, plan, steer
-        self._most_questions, self._rolls_left, self._rounds_left = most_questions, most_rolls, most_rounds
-        #: How many rolls and decisions there have been.
-        self.questions = 0
+        self._battle, self._seat, self._dice, self._plan, self._steer = battle, seat, dice, plan, steer
+        self._stops_at_dice, self._most_questions, self._most_rounds = stops_at_dice, most_questions, most_rounds
+        #: How many rolls and decisions there have been, and how many there had been as each round began.
+        self.questions, self.round_starts = 0, list[int]()
         #: The seat's chance of winning, by the rule set's estimate, if it stopped after `most_rounds`.
         self.judgement: float | None = None
+        self.came_to_dice = False
 
     def _count(self) -> None:
         self.questions += 1
-        if self.questions >= self._most_questions or self._rolls_left < 0:
+        if self.questions >= self._most_questions:
             raise Stopped
 
     def roll(self, roll: Roll[T], rule: str, seat: str | None, what: str, /, **fields: object) -> T:
-        self._plan, self._steer, self._rolls_left = (), None, self._rolls_left - 1
+        self.came_to_dice = True
+        if self._stops_at_dice:
+            raise Stopped
+        self._plan, self._steer = (), None
         self._count()
-        return cast(T, self._roller(roll, rule, seat))
+        return self._dice.read(roll, rule, seat, fields)
 
     def ask(self, ask: Ask[T]) -> T:
         """As any table would, but without the prompt and the menu, where no plan needs them."""
@@ -77,13 +80,14 @@ class Future(SingleBoard):
 
     def heading(self, rule: str, template: str, /, **fields: object) -> None:
         """A round begins. All choices are judged at the same point, or whose turn it is would count for too much."""
-        self._rounds_left -= 1
-        if self._seat and not self._rounds_left:
+        self.round_starts.append(self.questions)
+        self._dice.round += 1
+        if self._seat and len(self.round_starts) >= self._most_rounds:
             self.judgement = self._battle.chance_of_winning(self, self._seat)
             raise Stopped
 
 
-class Imagined(Future):
+class ImaginedPlayout(Playout):
     """A battle that picks up where the game stands. The seat's first real choice in it takes the answer, if it can."""
 
     _is_answered = False
@@ -93,7 +97,9 @@ class Imagined(Future):
         return bool(self._plan) and not self._is_answered
 
     def roll(self, roll: Roll[T], rule: str, seat: str | None, what: str, /, **fields: object) -> T:
-        return cast(T, self._roller(roll, rule, seat)) if self._is_early else super().roll(roll, rule, seat, what)
+        if self._is_early:
+            return self._dice.read(roll, rule, seat, fields)
+        return super().roll(roll, rule, seat, what, **fields)
 
     def decide(self, decision: Decision[T]) -> T:
         if not self._is_early:
@@ -107,3 +113,20 @@ class Imagined(Future):
     def heading(self, rule: str, template: str, /, **fields: object) -> None:
         if not self._is_early:
             super().heading(rule, template)
+
+
+def open_choices(decision: Decision[T], viewer: str | None) -> dict[str, T]:
+    """The answers that a search may give, by their spelling, with doctrine's first. It knows the viewer's orders."""
+    is_known, ask = viewer in (None, decision.seat), decision.ask
+    if is_known and decision.order is not NO_ORDER:
+        choices = [decision.order]
+    elif (
+        decision.is_premise
+        or decision.is_game_masters
+        or (isinstance(ask, Ask) and ask.betrays_orders and not is_known)
+    ):
+        choices = [decision.doctrine()]
+    else:
+        options = decision.options()
+        choices = [decision.doctrine(), *(filter(ask.is_searched, options) if isinstance(ask, Ask) else options)]
+    return {str(decision.spell(choice)): choice for choice in choices}
