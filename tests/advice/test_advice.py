@@ -58,13 +58,14 @@ def never_exact(monkeypatch):
     monkeypatch.setattr("fracas.advice.search._in_time", lambda *arguments: None)
 
 
-def test_rollouts_agree_with_the_exact_figures_and_drop_clear_losers(never_exact):
+def test_rollouts_agree_with_the_exact_figures_and_drop_clear_losers(never_exact, monkeypatch):
+    monkeypatch.setattr(search, "_takes_no_luck", lambda *arguments: False)  # So that passing is sampled too.
     advice = fracas.advise(at_the_beams(), goal=KILL, trials=400, seed=1)
     best = advice.choices[0]
     assert (advice.method, best, best.trials) == ("simulated", aimed_at(advice, "hull"), 400)
     assert best.estimate.low < 4 / 6 < best.estimate.high
     assert not any(choice.too_close_to_call for choice in advice.choices)
-    assert aimed_at(advice, "plate").trials < 100
+    assert advice.choices[-1].trials < 100
     assert fracas.advise(at_the_beams(), goal=KILL, trials=400, seed=1, jobs=2) == advice
 
 
