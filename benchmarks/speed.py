@@ -42,10 +42,10 @@ class Race(NamedTuple):
 
 RACES = (
     Race("duel", None, 6),
-    Race("battle", None, 4),
+    Race("battle", None, 8),
     Race("duel", 1_000_000, 15),
     Race("battle", 1_000_000, 10),
-    Race("squadrons", 100_000, 2),
+    Race("squadrons", 100_000, 5),
 )
 
 

@@ -9,7 +9,7 @@ from fracas.advice.goals import Goal
 from fracas.advice.scores import Grounds, Scores
 from fracas.advice.situation import Situation
 from fracas.analysis.intervals import Estimate
-from fracas.engine import Note, Sheet, Stake, words
+from fracas.engine import Note, Sheet, Stake, counted, words
 from fracas.reports import Bar, Bars, Document, Reportable
 from fracas.reports.document import percent
 
@@ -153,7 +153,7 @@ def basis_of(advised: Scores, situation: Situation, seed: int, choices: int) -> 
 
 
 def _horizon(rounds: int) -> str:
-    return "at the end of this round" if rounds == 1 else f"at the end of {'next' if rounds == 2 else 'a later'} round"
+    return "at the end of this round" if rounds == 1 else f"{counted(rounds - 1, 'round')} after this one"
 
 
 def prospect_of(found: Scores, goal: Goal) -> str:
@@ -165,7 +165,7 @@ def prospect_of(found: Scores, goal: Goal) -> str:
 
     if found.rounds:
         enemy = f", and the enemy {share(mean.harm)}" * bool(goal.theirs)
-        losses = f" It has lost {share(mean.loss)} of its forces' worth {_horizon(found.rounds)}{enemy}"
+        losses = f" It will have lost {share(mean.loss)} of its forces' worth {_horizon(found.rounds)}{enemy}"
         return f"wins {share(mean.result)}" + f".{losses}" * bool(goal.ours)
     said = []
     if not goal.is_to_win:
