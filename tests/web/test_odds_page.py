@@ -93,6 +93,14 @@ def test_a_draft_outlasts_a_reload_back_and_leaving(visit):
     expect(page.locator('[name="title"]')).to_have_value("Half typ")
 
 
+def test_a_draft_outlasts_a_reload_that_loses_the_historys_state(visit):
+    page = visit(RAID)
+    page.locator('[name="title"]').fill("Half typ")
+    page.evaluate("history.replaceState(null, '', '?example=raid-over-ceres')")
+    page.reload()
+    expect(page.locator('[name="title"]')).to_have_value("Half typ")
+
+
 def test_a_double_click_removes_one_entry_and_that_can_be_undone(visit):
     page = visit(RAID)
     before = text_of(page)

@@ -36,7 +36,7 @@ export class Work {
   /** After a reload or Back, this page's own draft. Otherwise what the address asks for, or the latest draft. */
   async open() {
     const drafts = Draft.under(DRAFTS);
-    const own = history.state?.draft && new Draft(history.state.draft).get();
+    const own = ownDraft()?.get();
     const { files = {}, texts, ...more } = await linked();
     await this.#library.load(files, { keep: !own });
     const asked = !own && (texts ? fresh(texts, more) : await askedExample());
@@ -48,8 +48,10 @@ export class Work {
     for (const old of drafts.slice(MOST_DRAFTS)) old.clear();
     this.keep();
     history.replaceState({ draft: this.#name }, "");
+    sessionStorage.setItem(DRAFTS, this.#name);
     addEventListener("hashchange", () => {
       clearTimeout(this.#addressing);
+      sessionStorage.removeItem(DRAFTS);
       location.reload();
     });
   }
@@ -68,6 +70,13 @@ export class Work {
     const files = this.#library.namedIn([...state.texts, JSON.stringify(state.study?.forces)].join("\n"));
     return `${page}#${await pack({ ...state, editing: undefined, edits: undefined, files })}`;
   }
+}
+
+/** Chromium drops the history's state if the address changes during a reload, so the tab keeps the name too. */
+function ownDraft() {
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  const name = history.state?.draft ?? (arrival?.type === "reload" && sessionStorage.getItem(DRAFTS));
+  return name ? new Draft(name) : null;
 }
 
 async function linked() {
