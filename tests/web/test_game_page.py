@@ -144,10 +144,19 @@ def test_handing_a_seat_to_the_computer_is_asked_about_and_can_be_undone(visit, 
     page.get_by_label("Who plays red").press("ArrowDown")
     expect(page.locator("[data-assign] output")).to_have_text("Not changed yet")
     assert not red.state["over"]
+    renewals = []
+    page.route("**/more", lambda route: renewals.append(route))
     press(page, "Change")
-    agree(page)
+    with page.expect_request("**/more"):
+        agree(page)
     expect(page.locator(".ask")).to_contain_text("The battle is over")
     page.keyboard.press("Escape")
+    expect(page.locator("#sheet")).to_be_hidden()
+    while not renewals:
+        page.wait_for_timeout(10)
+    renewals[0].continue_()
+    expect(page.locator("#toast")).to_have_text("Changed.")
+    expect(page.locator("#sheet")).to_be_hidden()
     press(page, "Undo")
     expect(page.locator(".question .title")).to_have_text("How many chips, ruby?")
 

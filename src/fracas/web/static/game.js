@@ -117,7 +117,7 @@ act("submit", "[data-assign]", (form) =>
     if (isHandedOver && !(await confirmed(question, "Hand it over"))) return;
     const body = { seat: name || null, player: player.value, typed_dice: typed_dice.checked };
     await statusOf(form).during(seat.api("/assign", { tag, body }));
-    await seat.open("/more");
+    await seat.open("/more", { renewing: true });
     toast("Changed.");
   }),
 );

@@ -43,10 +43,12 @@ export async function asSeen(control, work) {
   }
 }
 
-/** Show a dialog that the server draws. */
-export async function open(path) {
+/** Show a dialog that the server draws. One that is only being renewed stays closed if it is closed meanwhile. */
+export async function open(path, { renewing = false } = {}) {
   reopen = () => open(path);
-  showSheet((await fragment(path)).html);
+  const { html } = await fragment(path);
+  if (renewing && !one("#sheet").open) return;
+  showSheet(html);
   keepDrafts(one("#sheet"));
 }
 
