@@ -3,7 +3,7 @@
 from fracas.engine.asks import Ask, Doctrine, YesOrNo
 from fracas.engine.blocks import Block, Circle, Drawing, Label, Line, Note, Polygon, Shape, Sheet
 from fracas.engine.decisions import NO_ORDER, Decision, NoOrder, ordered
-from fracas.engine.dice import Check, Dice, Lookup, Modifier, Pick, Roll, Successes, SumRoll, Total, itemised
+from fracas.engine.dice import Check, Dice, Lookup, Modifier, Pick, Roll, Successes, SumRoll, Total, itemised, total_of
 from fracas.engine.effects.carriers import Carrier, EffectHooks, Effects, foresee
 from fracas.engine.effects.fields import HasStatuses, HasTraits
 from fracas.engine.events import EVERYONE, Audience, only, retold_to
@@ -130,5 +130,6 @@ __all__ = [
     "shortcut",
     "step",
     "too_few_sides",
+    "total_of",
     "words",
 ]

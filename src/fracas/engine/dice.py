@@ -39,6 +39,14 @@ class Modifier(NamedTuple):
     reason: str
 
 
+def total_of(modifiers: Iterable[tuple[int, *tuple[object, ...]]]) -> int:
+    """What they add. A game's own kind of modifier will do, if its amount comes first."""
+    total = 0
+    for modifier in modifiers:
+        total += modifier[0]
+    return total
+
+
 def itemised(modifiers: Iterable[Modifier]) -> str:
     """` +2 piloting -1 wounded`, leaving out those that add nothing."""
     return "".join(f" {amount:+} {reason}".rstrip() for amount, reason in modifiers if amount)
@@ -127,7 +135,7 @@ class SumRoll(Roll[T]):
 
     @property
     def bonus(self) -> int:
-        return sum(amount for amount, _ in self.modifiers)
+        return total_of(self.modifiers)
 
     def read(self, faces: Faces) -> T:
         return self.reading(sum(faces) + self.bonus)

@@ -17,6 +17,7 @@ from fracas.engine import (
     rule,
     shortcut,
     step,
+    total_of,
 )
 from fracas.rulesets.degree_skirmish.rules.actions import Action
 from fracas.rulesets.degree_skirmish.rules.awareness import after_attacking, awareness_of
@@ -28,7 +29,7 @@ from fracas.rulesets.degree_skirmish.rules.lines import Hit, VictimAsk, ask_vict
 from fracas.rulesets.degree_skirmish.rules.maps import Spot
 from fracas.rulesets.degree_skirmish.rules.points import spend
 from fracas.rulesets.degree_skirmish.rules.prospects import Prospects, prospects_of
-from fracas.rulesets.degree_skirmish.rules.rolls import D10, HIT, Level, Terms, d10, plain_level, terms, total_of
+from fracas.rulesets.degree_skirmish.rules.rolls import D10, HIT, Level, Terms, d10, plain_level, terms
 from fracas.rulesets.degree_skirmish.rules.state import Incoming, Site, Unit, Weapon, World, standing_at
 from fracas.rulesets.degree_skirmish.rules.statistics import damage_of, tell_damage, tell_range
 from fracas.rulesets.degree_skirmish.rules.telling import seen_by, tell_of

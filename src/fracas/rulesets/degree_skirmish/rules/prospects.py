@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from fracas.engine import Position, Roll, foresee, query, remembered
+from fracas.engine import Position, Roll, foresee, query, remembered, total_of
 from fracas.rulesets.degree_skirmish.rules.actions import Action, Verb
 from fracas.rulesets.degree_skirmish.rules.awareness import awareness_among
 from fracas.rulesets.degree_skirmish.rules.knowledge import Friend, contacts_of, friends_of, outlook, overlooks, visible
 from fracas.rulesets.degree_skirmish.rules.levels import cover, cover_of, mods_of, skill_level, standing_mods
 from fracas.rulesets.degree_skirmish.rules.maps import Spot
 from fracas.rulesets.degree_skirmish.rules.points import Points
-from fracas.rulesets.degree_skirmish.rules.rolls import Level, chance_of, d10, plain_level, total_of
+from fracas.rulesets.degree_skirmish.rules.rolls import Level, chance_of, d10, plain_level
 from fracas.rulesets.degree_skirmish.rules.state import (
     Body,
     Build,

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import fsum
 from typing import ClassVar, NamedTuple
 
-from fracas.engine import Dice, Modifier, Roll, itemised
+from fracas.engine import Dice, Modifier, Roll, itemised, total_of
 from fracas.engine.dice import Faces, chances
 from fracas.rulesets.degree_skirmish.rules.knowledge import ALL, ALLY, Insight
 from fracas.rulesets.degree_skirmish.rules.state import Setting
@@ -24,13 +24,6 @@ class Term(NamedTuple):
 
 
 Terms = tuple[Term, ...]
-
-
-def total_of(mods: Terms) -> int:
-    total = 0
-    for term in mods:
-        total += term.amount
-    return total
 
 
 class Level(NamedTuple):

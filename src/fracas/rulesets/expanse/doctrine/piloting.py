@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from fracas.engine import Dice, Position
+from fracas.engine import Dice, Position, total_of
 from fracas.engine.dice import sums
 from fracas.engine.weights import Weights
 from fracas.rulesets.expanse.doctrine.appraisal import Appraisal, fire_by_band, lacking
@@ -11,7 +11,7 @@ from fracas.rulesets.expanse.doctrine.estimates import Profile
 from fracas.rulesets.expanse.doctrine.outlook import ELSEWHERE
 from fracas.rulesets.expanse.doctrine.triage import standing_crew
 from fracas.rulesets.expanse.rules.crew import guidance, piloting
-from fracas.rulesets.expanse.rules.rolls import chance_of_success, total_of
+from fracas.rulesets.expanse.rules.rolls import chance_of_success
 from fracas.rulesets.expanse.rules.standing import band_between
 from fracas.rulesets.expanse.rules.state import Ship
 from fracas.rulesets.expanse.rules.terms import (

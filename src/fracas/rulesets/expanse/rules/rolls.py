@@ -8,7 +8,7 @@ from itertools import product
 from math import prod
 from typing import Any, NamedTuple, TypeVar
 
-from fracas.engine import Dice, Modifier, Roll, Table, Total, itemised, shortcut
+from fracas.engine import Dice, Modifier, Roll, Table, Total, itemised, shortcut, total_of
 from fracas.engine.dice import Faces, as_total, chances, sums
 from fracas.rulesets.expanse.rules.state import Modifiers, Person, Ship
 from fracas.rulesets.expanse.rules.terms import SMALL, TINY
@@ -24,10 +24,6 @@ Reader = Callable[[Faces, int], T]
 def drama_place(faces: Faces) -> int:
     """EX-R1: the third die, or the last where an effect leaves fewer."""
     return min(2, len(faces) - 1)
-
-
-def total_of(modifiers: Modifiers) -> int:
-    return sum([amount for amount, _ in modifiers])
 
 
 def success(faces: Faces, margin: int) -> bool:
