@@ -16,7 +16,6 @@ from unittest.mock import patch
 
 import fracas
 from fracas.advice.situation import Situation
-from fracas.games.game import bookmark_of
 from fracas.scenarios.loading import battle_of
 
 
@@ -30,7 +29,7 @@ def decisions(scenario, seat):
 
 
 def checked_gain(game, seat, side, answers, seconds):
-    truth = Situation(replace(bookmark_of(game, None), pending=bookmark_of(game, seat).pending), None)
+    truth = Situation(replace(game.standpoint(None), pending=game.standpoint(seat).pending), None)
     gaps, ends = [], time.process_time() + seconds
     while time.process_time() < ends or len(gaps) < 2:
         futures = (truth.play_out((answer,), f"check {len(gaps)}") for answer in answers)

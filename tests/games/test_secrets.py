@@ -12,7 +12,6 @@ from fracas import BadInput, Game
 from fracas.advice.decisions import opening_of
 from fracas.advice.situation import Situation
 from fracas.engine import Decision, step
-from fracas.games.game import bookmark_of, round_bookmarks
 from tests.games import bluff
 from tests.games.bluff import DUEL
 from tests.games.playing import finish, move, play
@@ -72,9 +71,9 @@ def test_games_that_differ_only_in_a_secret_look_alike():
             game.act(question.seat, question.id, question.options[0].answer)
 
 
-def purses(bookmark, seat, answer=None):
+def purses(standpoint, seat, answer=None):
     """How the first future ends, by doctrine."""
-    situation = pickle.loads(pickle.dumps(Situation(bookmark, seat)))
+    situation = pickle.loads(pickle.dumps(Situation(standpoint, seat)))
     _, ending = situation.play_out((answer,) if answer else (), "0/0")
     return tuple(ending[one.purse] for one in situation.battle.players)
 
@@ -82,13 +81,13 @@ def purses(bookmark, seat, answer=None):
 def test_odds_go_on_from_the_present_without_the_others_secret_choice():
     game = play(play(play(Game.create(DUEL), red="1", blue="0"), red="open"), red="no")
     before = play(game, blue="6").export(None)
-    assert purses(bookmark_of(game, "red"), "red", "0") == (3, 2)
-    assert purses(bookmark_of(game, None), None) == (1, 0)
+    assert purses(game.standpoint("red"), "red", "0") == (3, 2)
+    assert purses(game.standpoint(None), None) == (1, 0)
     assert game.export(None) == before
 
 
-def test_each_round_has_a_bookmark():
-    marks = round_bookmarks(finish(Game.create(DUEL, seed=1)), "red")
+def test_each_round_has_a_standpoint():
+    marks = finish(Game.create(DUEL, seed=1)).standpoints_by_round("red")
     purses_then = [(text, mark.moment.snapshot.values[1]) for text, mark in marks]
     assert purses_then == [("Round 1", 6), ("Round 2", 4), ("Round 3", 2)]
 
@@ -98,7 +97,7 @@ def test_a_scenario_opens_at_its_first_open_choice_or_else_its_first_ordered_one
     assert opening_of(ordered, None, 1)[1].prompt == "Which stance?"
     situation, question = opening_of(ordered, "blue", 1)
     assert (question.prompt, question.default) == ("How many chips, sapphire?", "1")
-    assert purses(situation.bookmark, "blue", "5") == (4, 1)
+    assert purses(situation.standpoint, "blue", "5") == (4, 1)
     assert opening_of(fracas.load(ordered, set={"sides.blue.purse": 0}), "blue", 1) is None
 
 

@@ -2,7 +2,7 @@ import pytest
 
 import fracas
 from fracas.errors import BadInput
-from fracas.games.game import Game, bookmark_of
+from fracas.games.game import Game
 from fracas.scenarios.loading import battle_of
 from fracas.scenarios.sequels import sequel_of
 
@@ -47,7 +47,7 @@ def test_a_wrong_entry_is_refused_at_its_field(table, key, word):
 def test_a_games_level_is_saved_with_it(tmp_path):
     Game.create(DUEL, tmp_path / "duel.fracas", players={"b": "computer"}, level=BOOK).close()
     with Game.open(tmp_path / "duel.fracas") as game:
-        assert bookmark_of(game, None).scenario.data["doctrines"] == {"Red Fleet": BOOK, "b": BOOK}
+        assert game.standpoint(None).scenario.data["doctrines"] == {"Red Fleet": BOOK, "b": BOOK}
     with pytest.raises(BadInput, match="level"):
         Game.create(DUEL, level="grandmaster")
 

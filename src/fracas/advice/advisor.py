@@ -62,7 +62,7 @@ def advise(
             expert = experts_choice(situation)
         except OutOfTime:
             raise BadInput("the time ran out before the battle reached this decision; allow more seconds") from None
-        battle, pending = situation.battle, situation.bookmark.pending
+        battle, pending = situation.battle, situation.standpoint.pending
         seat = pending[1] if pending else str(question.seat)
         side, default = battle.side_of(seat), expert.answer if expert else question.default
         aim = Goal(situation, goal or (f"advantage.{side}" if attack else battle.stakes().goal_of(side)), side, least)
@@ -77,8 +77,8 @@ def advise(
         later = steps_of(situation, advised.plan or (verdict.answer,)) if advised.steps is None else advised.steps
     steps = in_words(question.prompt, verdict.answer, labels[verdict.answer]), *later
     return Advice(
-        ruleset=situation.bookmark.scenario.ruleset,
-        title=situation.bookmark.scenario.title,
+        ruleset=situation.standpoint.scenario.ruleset,
+        title=situation.standpoint.scenario.title,
         seat=seat,
         rule=question.rule,
         prompt=question.prompt,
@@ -110,7 +110,7 @@ def advisor(game: Game, question: Question) -> str:
 
 def _peace(situation: Situation, goal: Goal, fight: Scores) -> Scores:
     """Without a fight, everything stays as it starts."""
-    peace = goal.ending(situation.facts, situation.bookmark.moment)._replace(defeat=0)
+    peace = goal.ending(situation.facts, situation.standpoint.moment)._replace(defeat=0)
     return fight._replace(endings=[peace] * len(fight.endings), is_fixed=True, rounds=None)
 
 

@@ -14,9 +14,9 @@ from fracas.engine.referee import SingleBoard
 from fracas.engine.resuming import resume
 from fracas.engine.throws import Thrown
 from fracas.errors import BadInput
-from fracas.games.bookmark import Bookmark
-from fracas.games.game import Game, bookmark_of
+from fracas.games.game import Game
 from fracas.games.questions import Option, Question, decision_question, option_of
+from fracas.games.standpoint import Standpoint
 from fracas.names import named
 from fracas.scenarios import Scenario, Source, load
 from fracas.scenarios.loading import battle_of
@@ -35,7 +35,7 @@ def decision_in(source: Game | Source, seat: str | None, seed: int, attack: bool
     rules = battle_of(scenario).stakes().attack_rules if attack else ()
     if attack and not rules:
         # With no seat named, the question is the game master's, who sees both sides.
-        start = Situation(Situation.of(scenario, seat).bookmark, seat, for_advice=True)
+        start = Situation(Situation.of(scenario, seat).standpoint, seat, for_advice=True)
         return start, _whether_to_fight(seat or scenario.seats[0])
     if opening := opening_of(scenario, seat, seed, rules):
         return opening
@@ -56,7 +56,7 @@ def _whether_to_fight(seat: str) -> Question:
 def _pending(game: Game, seat: str | None) -> tuple[Situation, Question]:
     for asked in game.seats if seat is None else [seat]:
         if (question := game.pending(asked)) and question.kind == "decision":
-            return Situation(bookmark_of(game, asked), question.seat, for_advice=True), question
+            return Situation(game.standpoint(asked), question.seat, for_advice=True), question
     waiting = words([waiter or "the game master" for waiter in game.waiting_for])
     why = "the battle is over" if game.over else f"the game is waiting for {waiting}"
     raise BadInput(f"{'nobody has a' if seat is None else f'{seat} has no'} decision to take: {why}")
@@ -73,9 +73,9 @@ def opening_of(
         table = _Opening(scenario, seat, seed, past_orders, premises).play()
         for pending in table.waiting:
             if isinstance(decision := pending.wanted, Decision):
-                bookmark = Bookmark(scenario, table.moment.chosen_by(decision.seat), (decision.rule, decision.seat))
+                standpoint = Standpoint(scenario, table.moment.chosen_by(decision.seat), (decision.rule, decision.seat))
                 question = decision_question(1, decision)
-                return Situation(bookmark, question.seat, for_advice=True), question
+                return Situation(standpoint, question.seat, for_advice=True), question
     return None
 
 
@@ -111,16 +111,16 @@ class _Opening(DoctrinePlay):
 def experts_choice(situation: Situation) -> Option | None:
     """None if the rule set has no expert, or the scenario has an order for this or takes its answer for granted."""
     table = _UpToTheDecision(situation)
-    if situation.bookmark.pending and "expert" in situation.battle.doctrines():
+    if situation.standpoint.pending and "expert" in situation.battle.doctrines():
         with suppress(Stopped):
-            resume(situation.battle.fight, table, situation.bookmark.moment)
+            resume(situation.battle.fight, table, situation.standpoint.moment)
     return table.choice
 
 
 class _UpToTheDecision(SingleBoard):
     def __init__(self, situation: Situation) -> None:
-        super().__init__(situation.battle, situation.bookmark.moment.snapshot)
-        self._pending = situation.bookmark.pending
+        super().__init__(situation.battle, situation.standpoint.moment.snapshot)
+        self._pending = situation.standpoint.pending
         self.choice: Option | None = None
 
     def roll(self, roll: Roll[T], rule: str, seat: str | None, what: str, /, **fields: object) -> T:

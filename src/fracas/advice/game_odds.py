@@ -15,7 +15,7 @@ from fracas.analysis.workers import Jobs
 from fracas.engine import Board, Dice, Fact, Position, State, Total, Value
 from fracas.engine.referee import SingleBoard
 from fracas.errors import BadInput, TooLarge
-from fracas.games.game import Game, bookmark_of, round_bookmarks
+from fracas.games.game import Game
 from fracas.names import respelt
 from fracas.scenarios import Scenario
 from fracas.sweeps.results import Point, Sweep
@@ -28,7 +28,7 @@ _SEED_DIE = Total(Dice(1, 256))
 @lru_cache(maxsize=1)
 def rest_of_game(situation: Situation) -> Scenario:
     """As a scenario to work out the odds of."""
-    whole, moment = situation.bookmark.scenario, situation.certain
+    whole, moment = situation.standpoint.scenario, situation.certain
     rest = RestOfBattle(situation.battle, moment, situation.seat, situation.facts) if moment else _Guesswork(situation)
     return _RestOfGame(whole.ruleset, whole.title, whole.data, whole.files, (), rest, situation)
 
@@ -47,7 +47,7 @@ class _Guesswork(RestOfBattle):
     def __init__(self, situation: Situation) -> None:
         self._situation, self.battle, self.state = situation, situation.battle, State()
         self.seats = self.battle.seats
-        self._ending = self.state.part("ending", _values(situation.facts, situation.bookmark.moment))
+        self._ending = self.state.part("ending", _values(situation.facts, situation.standpoint.moment))
 
     @cached_property
     def usual_trials(self) -> int:  # type: ignore[override]
@@ -104,14 +104,14 @@ def odds_by_round(
     """How the odds stood as each round began, and now, as `seat` knew them then. `facts` are as for `sweep`."""
     method = Method.of(False, trials, None, seed)
     seat = seat and respelt(seat, game.seats)
-    moments = [*round_bookmarks(game, seat), ("The end" if game.over else "Now", bookmark_of(game, seat))]
+    moments = [*game.standpoints_by_round(seat), ("The end" if game.over else "Now", game.standpoint(seat))]
     now = Situation(moments[-1][1], seat)
     names = tuple(listed(facts or wins_of(now.battle)))
     for name in names:
         now.vocabulary.measure(name)
     points = []
-    for when, bookmark in moments:
-        situation = Situation(bookmark, seat)
+    for when, standpoint in moments:
+        situation = Situation(standpoint, seat)
         if knowable := [name for name in names if _is_known(name, situation.vocabulary)]:
             found = odds_from(situation, knowable, method, jobs=jobs)
             points.append(Point({"when": when}, {name: found.estimate(name) for name in knowable}, found.trials))

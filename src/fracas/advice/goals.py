@@ -34,7 +34,7 @@ class Goal:
         #: 1 if more is better, -1 if less is.
         self.direction = -1 if least else 1
         self.is_to_win = text == f"winner={side}" and not least
-        self._formula, facts, now = situation.vocabulary.measure(text), situation.facts, situation.bookmark.moment
+        self._formula, facts, now = situation.vocabulary.measure(text), situation.facts, situation.standpoint.moment
         self.is_chance = isinstance(self._formula.read(facts, now), bool)
         self.stakes = counted_stakes(situation.battle.stakes(), facts)
         pieces = {stake: stake.lost(facts[stake.fact](now)) for stake in self.stakes if stake.is_piece}

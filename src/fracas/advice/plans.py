@@ -104,7 +104,7 @@ def steps_of(situation: Situation, plan: Plan) -> tuple[str, ...]:
             situation.play_out(plan[:1], str(world), steer=follow, stops_at_dice=True)
         return steps
 
-    if not situation.bookmark.pending:
+    if not situation.standpoint.pending:
         return ()
     each_step = zip(*map(steps_in, range(1 if situation.certain else _WORLDS_THAT_AGREE)), strict=False)
     return first_few(step for step, *_ in takewhile(lambda versions: len(set(versions)) == 1, each_step))

@@ -48,7 +48,7 @@ def scores(
             solved := _in_time(_TIME_TO_SOLVE, solved_scores, situation, answers, goal, min(work, MOST_BRANCHES))
         ):
             return solved
-        if is_affordable and situation.bookmark.pending and situation.seat:
+        if is_affordable and situation.standpoint.pending and situation.seat:
             with within(seconds_left() * _TIME_TO_PLAN):
                 plans += promising_plans(situation, answers, goal, seed, (trials or _MOST_TRIALS) * len(answers) / 2)
         is_simple = length < _SHORT_BATTLE and len(plans) == len(answers)
@@ -73,7 +73,7 @@ def _size_up(situation: Situation, default: str, goal: Goal, choices: int) -> tu
     has_clock = seconds_left() < math.inf
     affordable = seconds_left() * _QUESTIONS_PER_SECOND / _ENOUGH_BATTLES / choices if has_clock else 0
     _, pilot = situation.play_out((default,), "", most_questions=(longest := max(_SHORT_BATTLE, affordable)))
-    is_affordable, seat, now = pilot.questions < longest, situation.seat, situation.bookmark.moment
+    is_affordable, seat, now = pilot.questions < longest, situation.seat, situation.standpoint.moment
     can_judge = goal.is_to_win and seat is not None and situation.battle.chance_of_winning(now, seat) is not None
     rounds = 1 + sum(start < max(_LEAST_FORESIGHT, affordable) for start in pilot.round_starts)
     return pilot.questions, is_affordable, rounds if can_judge and has_clock and not is_affordable else None

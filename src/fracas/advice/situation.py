@@ -18,8 +18,8 @@ from fracas.engine.fitting import changed, fit
 from fracas.engine.moments import Mark, Moment
 from fracas.engine.resuming import Misfit, resume
 from fracas.errors import BadInput
-from fracas.games.bookmark import Bookmark
-from fracas.games.game import Game, bookmark_of
+from fracas.games.game import Game
+from fracas.games.standpoint import Standpoint
 from fracas.names import named, respelt
 from fracas.scenarios import Source, load
 from fracas.scenarios.loading import battle_of, from_data
@@ -45,12 +45,12 @@ class Situation:
     For advice, results that the scenario records are not foreseen, and the deciding side plays on as the expert does.
     """
 
-    def __init__(self, bookmark: Bookmark, seat: str | None, for_advice: bool = False) -> None:
-        self.bookmark, self.seat, self._for_advice = bookmark, seat, for_advice
-        self.battle = battle = battle_of(bookmark.scenario)
-        if for_advice and bookmark.pending and (expert := battle.doctrines().get("expert")):
+    def __init__(self, standpoint: Standpoint, seat: str | None, for_advice: bool = False) -> None:
+        self.standpoint, self.seat, self._for_advice = standpoint, seat, for_advice
+        self.battle = battle = battle_of(standpoint.scenario)
+        if for_advice and standpoint.pending and (expert := battle.doctrines().get("expert")):
             self.battle = copy(battle)
-            self.battle.chosen_doctrines = {**battle.chosen_doctrines, battle.side_of(bookmark.pending[1]): expert}
+            self.battle.chosen_doctrines = {**battle.chosen_doctrines, battle.side_of(standpoint.pending[1]): expert}
         self.world = lru_cache(maxsize=4)(self._world)
         self._chosen = lru_cache(maxsize=None)(self._chosen_with)
 
@@ -59,34 +59,34 @@ class Situation:
         """A scenario stands at its start."""
         if isinstance(source, Game):
             seat = seat and respelt(seat, source.seats)
-            return cls(bookmark_of(source, seat), seat)
+            return cls(source.standpoint(seat), seat)
         scenario = load(source)
         if seat is not None and seat != Game.SPECTATOR:
             seat = named("seat", seat, scenario.seats)
-        return cls(Bookmark(scenario, Moment.start(battle_of(scenario).state)), seat)
+        return cls(Standpoint(scenario, Moment.start(battle_of(scenario).state)), seat)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _revived, (self._pickled,)
 
     @cached_property
     def _pickled(self) -> bytes:
-        return pickle.dumps((self.bookmark, self.seat, self._for_advice))
+        return pickle.dumps((self.standpoint, self.seat, self._for_advice))
 
     @cached_property
     def facts(self) -> dict[str, Fact]:
         """Those that the seat may ask about. Even the names of the others could be secrets."""
         facts = self.battle.facts()
-        known = facts if self.seat is None else {"winner", *self.battle.known_facts(self.bookmark.moment, self.seat)}
+        known = facts if self.seat is None else {"winner", *self.battle.known_facts(self.standpoint.moment, self.seat)}
         return {name: fact for name, fact in facts.items() if name in known}
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary.of(self.battle, self.facts, self.bookmark.moment)
+        return Vocabulary.of(self.battle, self.facts, self.standpoint.moment)
 
     @cached_property
     def certain(self) -> Moment | None:
         """The moment that the seat supposes, unless its guesses take luck."""
-        here = self.bookmark.moment
+        here = self.standpoint.moment
         if here.is_over:
             return here
         with suppress(_NeedsLuck):
@@ -95,7 +95,7 @@ class Situation:
         return None
 
     def _guessed(self, random: Random) -> Moment:
-        here = self.bookmark.moment
+        here = self.standpoint.moment
         guesses = {} if self.seat is None else dict(self.battle.guess(here, self.seat, random))
         guesses |= self.battle.without_hindsight(here) if self._for_advice else {}
         try:
@@ -105,20 +105,20 @@ class Situation:
 
     def _world(self, seed: str) -> tuple[Battle, Moment | None, dict[str, Fact]]:
         """One way that things may stand: this battle at some moment, or an imagined one from its start."""
-        here, random = self.bookmark.moment, Random(seed)
+        here, random = self.standpoint.moment, Random(seed)
         if self.certain or self.seat is None:
             return self.battle, self.certain, self.facts
         if (data := self.battle.imagine(here, self.seat, random)) is None:
             return self.battle, self._guessed(random), self.facts
-        battle = _imagined_battle(data, self.bookmark.scenario.files)
+        battle = _imagined_battle(data, self.standpoint.scenario.files)
         imagined = battle.facts()
         return battle, None, {name: imagined.get(name) or _always(fact(here)) for name, fact in self.facts.items()}
 
     def _chosen_with(self, answer: str | None) -> tuple[Mark, ...]:
-        here = self.bookmark.moment
-        if answer is None or self.bookmark.pending is None:
+        here = self.standpoint.moment
+        if answer is None or self.standpoint.pending is None:
             return here.chosen
-        return fit(self.battle, here.answered(*self.bookmark.pending, answer), doubts=False).moment.chosen
+        return fit(self.battle, here.answered(*self.standpoint.pending, answer), doubts=False).moment.chosen
 
     def answered(self, moment: Moment, answer: str | None) -> Moment:
         return replace(moment, chosen=self._chosen(answer))

@@ -79,7 +79,7 @@ class Database:
         with drafted(path, private=True) as draft, _explained(path):
             database = cls(path, kind)
             database._file = draft.resolve()
-            with database._using(_connect(draft)) as connection, database.transaction():
+            with database._using(_connect(database._file)) as connection, database.transaction():
                 database.execute(f"PRAGMA application_id = {kind.application_id}")
                 kind.migrate(connection, 0, kind.version)
                 fill(database)
@@ -110,13 +110,16 @@ class Database:
                 yield
                 if writing and self._stamp() != before:
                     raise _fault(self.path, "was replaced while it was being changed, so the change was not made")
-                if writing and self._size() > MAX_FILE_BYTES:
+                if writing and (size := self._size()) > MAX_FILE_BYTES:
                     raise _fault(self.path, f"would grow past {_limit()}; nothing has changed")
                 self._insist("COMMIT", patience)
             except BaseException:
                 with suppress(sqlite3.Error):  # Failing that, the next to open the file rolls it back.
                     connection.rollback()
                 raise
+            with suppress(BadInput):  # It may have been moved since.
+                if writing and before == self._checked and (after := self._stamp())[:2] == (before[0], size):
+                    self._checked = after  # Our own change needs no checking.
 
     def contents(self) -> bytes:
         """A whole copy, whatever another program is writing or a killed one has left half done."""
@@ -249,7 +252,7 @@ def _application_id(path: Path) -> int | None:
 
 
 def _connect(path: Path) -> sqlite3.Connection:
-    uri = f"{address(path.resolve())}?mode=rw"
+    uri = f"{address(path)}?mode=rw"
     connection = sqlite3.connect(uri, timeout=_SECONDS_TO_WAIT, isolation_level=None, uri=True)
     try:
         connection.execute("PRAGMA trusted_schema = OFF")

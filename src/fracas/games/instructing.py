@@ -1,6 +1,6 @@
 """Giving and withdrawing standing answers, and listing the questions that they could be given for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import get_args
 
@@ -12,6 +12,7 @@ from fracas.engine.topics import Topic
 from fracas.errors import BadInput, IllegalAnswer, unknown
 from fracas.games import entries as e
 from fracas.games import moves
+from fracas.games.base import BaseGame
 from fracas.games.questions import Stale, checked_text, decision_entry
 from fracas.games.session import Session
 from fracas.games.standing import ASK, DOCTRINE, Lasting, StandingAnswer, first_legal, holds, listed, reply_to
@@ -22,7 +23,46 @@ MAX_ALTERNATIVES = 30
 _ROUNDS_RECALLED = 3
 
 
-def topics(session: Session, seat: str | None, rounds: int | None = _ROUNDS_RECALLED) -> tuple[Topic, ...]:
+class StandingAnswers(BaseGame):
+    def topics(self, seat: str | None) -> tuple[Topic, ...]:
+        """The questions that a round is likely to bring a seat."""
+        with self._reading_as(seat) as seat:
+            return _topics(self._session, seat, _ROUNDS_RECALLED)
+
+    def standing_answers(self, seat: str | None) -> tuple[StandingAnswer, ...]:
+        """A seat's own. The game master's are those to the game master's questions."""
+        with self._reading_as(seat) as seat:
+            return listed(self._session.journal, seat)
+
+    def check_standing(self, seat: str | None, *answers: StandingAnswer) -> None:
+        """Raise whatever `stand` would of these answers, without giving them."""
+        with self._reading_as(seat, may_watch=False) as seat:
+            _checked(self._session, seat, answers)
+
+    def stand(self, seat: str | None, *answers: StandingAnswer, withdraw: Iterable[int] = ()) -> str:
+        """Give standing answers and withdraw others by id, at any time and all at once. Gives a receipt.
+
+        If a new one answers the seat's question, play goes on.
+        """
+        session, withdrawn = self._session, tuple(withdraw)
+        with self._moving_as(seat) as seat:
+            session.settle()
+            journal, held = session.journal, {each.id for each in listed(session.journal, seat)}
+            if journal.ending:
+                raise Stale("the battle is over")
+            if missing := [id for id in withdrawn if id not in held]:
+                raise Stale(f"there is no standing answer {missing[0]}")
+            if not (answers or withdrawn):
+                raise BadInput("give a standing answer, or withdraw one")
+            _record(session, seat, given := _checked(session, seat, answers), withdrawn)
+            if pending := session.pending(seat):
+                reply = reply_to(pending, journal.in_force(seat), session.battle, session.present())
+                if reply.by in given and reply.by and reply.answer is not None:
+                    return moves.answer(session, seat, session.question_id(seat), reply.answer, standing=reply.by.id)
+            return journal.seal[: moves.RECEIPT_LENGTH]
+
+
+def _topics(session: Session, seat: str | None, rounds: int | None) -> tuple[Topic, ...]:
     """Those that the rule set foresees, and any other that the seat has been asked in the last few rounds."""
     if session.journal.ending or seat == e.SPECTATOR:
         return ()
@@ -50,33 +90,13 @@ def _asked_lately(session: Session, seat: str | None, rounds: int | None) -> Ite
             yield entry
 
 
-def checked(session: Session, seat: str | None, answers: Sequence[StandingAnswer]) -> list[e.Standing]:
+def _checked(session: Session, seat: str | None, answers: Sequence[StandingAnswer]) -> list[e.Standing]:
     """As they would be stored."""
-    session.check_seat(seat)
     known = _Known(session, seat)
     given = [_stored(session, seat, known.respelt(each), place) for place, each in enumerate(answers)]
     if len(set(map(_scope, given))) < len(given):
         raise BadInput("two of those are for the same question; give one, with both answers in the order you prefer")
     return given
-
-
-def change(session: Session, seat: str | None, answers: Sequence[StandingAnswer], withdrawn: Sequence[int]) -> str:
-    """Gives a receipt."""
-    session.check_seat(seat)
-    session.settle()
-    journal, held = session.journal, {each.id for each in listed(session.journal, seat)}
-    if journal.ending:
-        raise Stale("the battle is over")
-    if missing := [id for id in withdrawn if id not in held]:
-        raise Stale(f"there is no standing answer {missing[0]}")
-    if not (answers or withdrawn):
-        raise BadInput("give a standing answer, or withdraw one")
-    _record(session, seat, given := checked(session, seat, answers), withdrawn)
-    if pending := session.pending(seat):
-        reply = reply_to(pending, journal.in_force(seat), session.battle, session.present())
-        if reply.by in given and reply.by and reply.answer is not None:
-            return moves.answer(session, seat, session.question_id(seat), reply.answer, standing=reply.by.id)
-    return journal.seal[: moves.RECEIPT_LENGTH]
 
 
 def keep(session: Session, seat: str | None, question: int, text: str, lasts: Lasting, condition: str) -> int:
@@ -129,7 +149,7 @@ class _Known:
     """The words that a seat can use in a standing answer. They come only from what it has been shown."""
 
     def __init__(self, session: Session, seat: str | None) -> None:
-        self._topics = topics(session, seat, rounds=None)
+        self._topics = _topics(session, seat, rounds=None)
         self._rules = registry.ruleset(session.terms.ruleset).catalogue.entries
         facts = facts_known_to(seat, session.battle, session.present())
         texts = [*(name.split(".") for name in facts), *(each.subjects for each in self._topics)]

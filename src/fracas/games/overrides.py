@@ -1,12 +1,12 @@
 """The game master steps in, to change a part or a roll."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any, TypeGuard
 
-from fracas.analysis.story import facts_known_to
+from fracas.analysis.story import Event, facts_known_to
 from fracas.engine import Battle, Part, Position, counted, words
 from fracas.engine.deadline import OutOfTime, within
 from fracas.engine.events import Kind
@@ -22,10 +22,12 @@ from fracas.engine.table import Call
 from fracas.errors import BadInput
 from fracas.games import entries as e
 from fracas.games import parts
+from fracas.games.base import BaseGame
 from fracas.games.journal import Journal, RollTold
-from fracas.games.questions import checked_text, typed_faces
+from fracas.games.questions import Stale, checked_text, typed_faces
 from fracas.games.replay import is_answer_to, overridden
 from fracas.games.session import Session
+from fracas.games.telling import event_of
 from fracas.games.writer import Spare, scenes, viewers
 
 _REHEARSALS, _SECONDS_TO_REHEARSE = 4, 2.0
@@ -47,6 +49,54 @@ class Rewind:
     def __str__(self) -> str:
         moves = f"{counted(self.moves, 'move')} by {words(self.seats)}" if self.moves else "no moves"
         return f"That takes back {counted(self.events, 'event')}, {counted(self.rolls, 'roll')} and {moves}."
+
+
+class Overriding(BaseGame):
+    def parts(self) -> dict[str, str]:
+        """For the game master: every path that `override` takes, with its value."""
+        with self._session.reading():
+            return parts.listing(self._session.battle.state, self._session.present())
+
+    def override(self, path: str, value: str, reason: str = "", *, version: int | None = None) -> None:
+        """Set a part to a value written as in TOML. Every seat whose view changes is told, and given the reason.
+
+        With `version`, it raises `Stale` if the game has moved on since.
+        """
+        with self._overriding(version):
+            override_part(self._session, path, value, reason)
+
+    def rolls(self) -> dict[int, Event]:
+        """For the game master: every roll, by the number that `override_roll` takes."""
+        with self._session.reading() as journal:
+            self._session.settle()
+            return {number: event_of(roll.tellings[0]) for number, roll in enumerate(journal.rolls(), start=1)}
+
+    def takes_back(self, roll: int | None = None) -> Rewind:
+        """For the game master: how much play an override of this roll would take back."""
+        with self._session.reading() as journal:
+            self._session.settle()
+            return rewind_from(self._session, _roll_numbered(journal, roll).number, None)
+
+    def override_roll(
+        self,
+        roll: int | None = None,
+        *,
+        faces: Sequence[int] | None = None,
+        modifier: int = 0,
+        reason: str = "",
+        version: int | None = None,
+    ) -> None:
+        """Give a roll (by default the last) other faces or one more modifier, and play on from it."""
+        with self._overriding(version):
+            _override_roll(self._session, roll, faces, modifier, reason)
+
+    @contextmanager
+    def _overriding(self, version: int | None) -> Iterator[None]:
+        with self._moving_as(None):
+            self._session.settle()
+            if version not in (None, len(self._session.journal.lines)):
+                raise Stale("the game has moved on since that override was written; look again")
+            yield
 
 
 def rewind_from(session: Session, start: int, viewer: str | None) -> Rewind:
@@ -122,7 +172,7 @@ def remark_to(seat: str | None, text: str) -> e.Remarked:
     return e.Remarked(text=text, audience=() if seat is None else (seat,), game_master=seat is None)
 
 
-def roll_numbered(journal: Journal, roll: int | None) -> RollTold:
+def _roll_numbered(journal: Journal, roll: int | None) -> RollTold:
     """None is the last."""
     rolls = journal.rolls()
     if not rolls or (roll is not None and roll not in range(1, len(rolls) + 1)):
@@ -130,12 +180,11 @@ def roll_numbered(journal: Journal, roll: int | None) -> RollTold:
     return rolls[int(roll or 0) - 1]
 
 
-def override_roll(session: Session, roll: int | None, faces: Sequence[int] | None, modifier: int, reason: str) -> None:
-    session.settle()
+def _override_roll(session: Session, roll: int | None, faces: Sequence[int] | None, modifier: int, reason: str) -> None:
     journal, why = session.journal, _because(reason)
     if not (modifier := whole_number(modifier, "a modifier", -MAX_NUMBER, MAX_NUMBER)) and faces is None:
         raise BadInput("give the roll new faces, or a modifier")
-    number, old, _ = made = roll_numbered(journal, roll)
+    number, old, _ = made = _roll_numbered(journal, roll)
     then = session.as_it_stood(number)
     throw = then.waiting[0].wanted if then.waiting and is_answer_to(then.waiting[0], old) else None
     if then.unfit or not isinstance(throw, Throw):

@@ -15,7 +15,7 @@ from fracas.engine.pausing import Pending
 from fracas.engine.referee import DiceSource, Throw
 from fracas.engine.resuming import Misfit
 from fracas.engine.storing import Unstorable
-from fracas.errors import BadInput, Fault, unknown
+from fracas.errors import BadInput, Fault
 from fracas.games import entries as e
 from fracas.games import store
 from fracas.games.database import Database
@@ -112,18 +112,12 @@ class Session:
         self._pauses = self._pauses or Pauses(self.battle, self.journal)
         return self._pauses
 
-    def check_seat(self, seat: str | None, *, may_watch: bool = False) -> None:
-        if seat == e.SPECTATOR and not may_watch:
-            raise BadInput("a spectator can only watch")
-        if seat not in (None, e.SPECTATOR, *self.terms.seats):
-            raise BadInput(unknown("seat", str(seat), self.terms.seats))
-
     @contextmanager
     def reading(self) -> Iterator[Journal]:
         with self._lock:
-            if not self._is_held:
-                with self.database.transaction(writing=False) if self.database else nullcontext():
-                    self._catch_up()
+            if not self._is_held and self.database and self._is_behind(self.database):
+                with self.database.transaction(writing=False):
+                    self._catch_up(self.database)
             with self._all_or_nothing():
                 yield self.journal
 
@@ -142,7 +136,8 @@ class Session:
         with self._lock:
             try:
                 with self.database.transaction() if self.database else nullcontext():
-                    self._catch_up()
+                    if self.database and self._is_behind(self.database):
+                        self._catch_up(self.database)
                     with self._all_or_nothing(), within(seconds):
                         yield self.journal
                     if self.database:
@@ -169,14 +164,15 @@ class Session:
                 raise BadInput(STUCK) from error
             raise
 
-    def _catch_up(self) -> None:
+    def _is_behind(self, database: Database) -> bool:
+        return store.last_seal(database) != self.journal.lines[self.stored - 1].seal
+
+    def _catch_up(self, database: Database) -> None:
         """Take in what another process has written, or the backup that has been put in the file's place."""
-        if not self.database or store.last_seal(self.database) == self.journal.lines[self.stored - 1].seal:
-            return
         if len(self.journal.lines) > self.stored:
             self._turn_to(self.journal.up_to(self.stored))
-        if not store.catch_up(self.database, self.journal):
-            journal = store.read(self.database)
+        if not store.catch_up(database, self.journal):
+            journal = store.read(database)
             self._scenario = self._scenario if journal.header == self.journal.header else None
             self._turn_to(journal)
         self.stored = len(self.journal.lines)

@@ -11,6 +11,7 @@ from fracas.engine import events as engine
 from fracas.engine.state import Snapshot
 from fracas.errors import BadInput
 from fracas.games import entries as e
+from fracas.games.base import BaseGame
 from fracas.games.journal import Journal
 from fracas.games.questions import named
 from fracas.games.replay import Replay, Stretch, replayed
@@ -39,7 +40,74 @@ class View(Reportable):
         return Document(self.title, f"As {named(self.seat)} sees it.", self.blocks)
 
 
-def view(session: Session, seat: str | None, at: int | None = None) -> View:
+class Telling(BaseGame):
+    def view(self, seat: str | None, at: int | None = None) -> View:
+        """What a seat sees now, or saw after the first `at` events of its story."""
+        with self._reading_as(seat) as seat:
+            return _view(self._session, seat, at)
+
+    def story(self, seat: str | None) -> Story:
+        with self._reading_as(seat) as seat:
+            session = self._session
+            journal = session.journal
+            end = scene_of(journal.ending.scenes, seat) if journal.ending else _so_far(session, seat)
+            seed = session.terms.seed if journal.ending or seat is None else None
+            return Story(
+                ruleset=session.terms.ruleset,
+                title=session.terms.title,
+                seed=seed,
+                seat=seat,
+                facts=end.facts,
+                events=tuple(event_of(entry) for entry in _heard(session, seat).values()),
+                opening=scene_of(journal.opening.scenes, seat).figures,
+                closing=end.figures,
+                _dice_note=_dice_note(journal, seed),
+            )
+
+    def result(self, seat: str | None) -> str:
+        """Who won, in words, as far as a seat may know. Empty until the battle is over."""
+        with self._reading_as(seat) as seat:
+            if not (ending := self._session.journal.ending):
+                return ""
+        if (winner := scene_of(ending.scenes, seat).facts.get("winner")) is None:
+            return "The result is hidden from you"
+        return "Nobody wins" if winner == "none" else f"{winner} wins"
+
+    def export(self, seat: str | None) -> dict[str, Any]:
+        """The game as plain data: all of it for the game master, and for a seat what it knows."""
+        with self.held_still(), self._reading_as(seat) as seat:
+            journal, header = self._session.journal, self._session.journal.header
+            data = {
+                "format": GAME.version,
+                "ruleset": header.terms.ruleset,
+                "title": header.terms.title,
+                "rules": journal.rules,
+                "seat": seat,
+                "players": {name: journal.seated[name].player for name in header.terms.seats},
+                "over": bool(journal.ending),
+                "commitment": header.commitment,
+                "secret": header.secret if journal.ending else None,
+                "reopenings": [
+                    {"commitment": promise, "secret": secret if journal.ending else None}
+                    for promise, secret in list(journal.commitments().items())[1:]
+                ],
+                **self.story(seat).to_dict(),
+                "decisions": [
+                    _decision_data(entry, seat)
+                    for entry in journal.live.values()
+                    if isinstance(entry, e.Decided) and seat in (None, entry.seat)
+                ],
+                "standing_answers": [asdict(each) for each in listed(journal, seat)],
+            }
+            if seat is None:
+                data["scenario"] = header.terms.scenario
+                data["files"] = {name: base64.b64encode(content).decode() for name, content in header.files.items()}
+                data["terms"] = header.text
+                data["journal"] = [line._asdict() for line in journal.lines]
+            return data
+
+
+def _view(session: Session, seat: str | None, at: int | None = None) -> View:
     position: Position
     heard = [] if at is None else list(_heard(session, seat))
     if at is not None and at not in range(len(heard) + 1):
@@ -116,23 +184,6 @@ def event_of(entry: e.Told | e.Remarked) -> Event:
     )
 
 
-def story(session: Session, seat: str | None) -> Story:
-    journal = session.journal
-    end = scene_of(journal.ending.scenes, seat) if journal.ending else _so_far(session, seat)
-    seed = session.terms.seed if journal.ending or seat is None else None
-    return Story(
-        ruleset=session.terms.ruleset,
-        title=session.terms.title,
-        seed=seed,
-        seat=seat,
-        facts=end.facts,
-        events=tuple(event_of(entry) for entry in _heard(session, seat).values()),
-        opening=scene_of(journal.opening.scenes, seat).figures,
-        closing=end.figures,
-        _dice_note=_dice_note(journal, seed),
-    )
-
-
 def scene_of(scenes: tuple[e.Scene, ...], seat: str | None) -> e.Scene:
     return next((scene for scene in scenes if scene.seat == seat), e.Scene(seat=seat, figures=(), facts={}))
 
@@ -141,19 +192,10 @@ def waited_for(seats: Sequence[str | None]) -> str:
     return words([named(seat) for seat in seats]) if seats else "others"
 
 
-def result(session: Session, seat: str | None) -> str:
-    if not session.journal.ending:
-        return ""
-    winner = scene_of(session.journal.ending.scenes, seat).facts.get("winner")
-    if winner is None:
-        return "The result is hidden from you"
-    return "Nobody wins" if winner == "none" else f"{winner} wins"
-
-
 def _so_far(session: Session, seat: str | None) -> e.Scene:
     notice = [Note(text) for text in [session.notice()] if text]
     try:
-        now, waiting = view(session, seat), waited_for(session.waiting_for(seat))
+        now, waiting = _view(session, seat), waited_for(session.waiting_for(seat))
     except Outdated:
         return e.Scene(seat=seat, figures=(Note("The battle is not over."), *notice), facts={})
     figures = (Note(f"The battle is not over: it is waiting for {waiting}."), *notice, *now.blocks)
@@ -176,36 +218,3 @@ def _dice_note(journal: Journal, seed: int | None) -> str:
 def _decision_data(entry: e.Decided, viewer: str | None) -> dict[str, Any]:
     by = "person" if entry.is_choice and viewer not in (None, entry.answerer) else entry.by
     return {"seat": entry.seat, "rule": entry.rule, "prompt": entry.prompt, "answer": entry.answer, "by": by}
-
-
-def export(session: Session, seat: str | None) -> dict[str, Any]:
-    journal, header = session.journal, session.journal.header
-    told = story(session, seat).to_dict()
-    data = {
-        "format": GAME.version,
-        "ruleset": header.terms.ruleset,
-        "title": header.terms.title,
-        "rules": journal.rules,
-        "seat": seat,
-        "players": {name: journal.seated[name].player for name in header.terms.seats},
-        "over": bool(journal.ending),
-        "commitment": header.commitment,
-        "secret": header.secret if journal.ending else None,
-        "reopenings": [
-            {"commitment": promise, "secret": secret if journal.ending else None}
-            for promise, secret in list(journal.commitments().items())[1:]
-        ],
-        **told,
-        "decisions": [
-            _decision_data(entry, seat)
-            for entry in journal.live.values()
-            if isinstance(entry, e.Decided) and seat in (None, entry.seat)
-        ],
-        "standing_answers": [asdict(each) for each in listed(journal, seat)],
-    }
-    if seat is None:
-        data["scenario"] = header.terms.scenario
-        data["files"] = {name: base64.b64encode(content).decode() for name, content in header.files.items()}
-        data["terms"] = header.text
-        data["journal"] = [line._asdict() for line in journal.lines]
-    return data

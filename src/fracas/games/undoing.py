@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from fracas.engine.events import Kind
 from fracas.errors import BadInput
 from fracas.games import entries as e
+from fracas.games.base import BaseGame
 from fracas.games.journal import Journal
 from fracas.games.overrides import Rewind, override_part, remark_to, rewind_from
 from fracas.games.questions import Stale, named
 from fracas.games.replay import replayed
 from fracas.games.session import Session
+from fracas.names import respelt
 
 
 @dataclass(frozen=True)
@@ -21,57 +23,81 @@ class UndoRequest:
     waiting_for: tuple[str, ...]
 
 
-def request_in(journal: Journal) -> UndoRequest | None:
+class Undoing(BaseGame):
+    def undo(self, seat: str | None, revision: int | None = None) -> bool:
+        """Take back a seat's last move or, for the game master, anybody's. False if it now waits for consent.
+
+        With `revision`, it is refused if the seat has acted or undone since.
+        """
+        seat, session = self._seat(seat), self._session
+        with self._writing() as journal:
+            if revision is not None and revision != session.question_id(seat):
+                raise Stale("the game has moved on since that undo was asked for")
+            start = _last_move(session, seat)
+            if seat is None:
+                what = "override" if _is_override(journal.entries[start - 1]) else "move"
+                _take_back(session, start, None, f"The game master takes back the last {what}")
+            elif any(_is_override(entry) and _is_told(journal, n, seat) for n, entry in journal.between(start)):
+                raise BadInput("the game master has stepped in since then, so only the game master can undo")
+            elif _is_still_secret(session, start):
+                change = _made_with(journal, start)
+                journal.add(e.Undone(start=start, only=seat, standing_change=change, closes=(seat,)))
+                session.present()
+            elif _is_free(session, seat, start):
+                _take_back(session, start, seat, "")
+            else:
+                if journal.undo_backers[:1] != [seat]:
+                    journal.add(e.Requested(seat=seat))
+                return _settle(session)
+            return True
+
+    def consent(self, seat: str | None, agrees: bool = True, *, to: str | None = None) -> bool:
+        """Answer a request for an undo, from seat `to` if given. True if the move has now been taken back."""
+        seat = self._seat(seat)
+        with self._writing() as journal:
+            self._session.settle()
+            if not (request := _request_in(journal)):
+                raise Stale("nobody is asking for an undo")
+            if to is not None and respelt(to, self.seats) != request.seat:
+                raise Stale(f"it is {request.seat} who asks now")
+            journal.add(e.Consented(seat=seat, agrees=agrees))
+            if not agrees and seat != request.seat:
+                journal.add(remark_to(request.seat, f"The undo is refused by {named(seat)}"))
+            return _settle(self._session)
+
+    @property
+    def undo_request(self) -> UndoRequest | None:
+        with self._session.reading() as journal:
+            return _request_in(journal)
+
+    def undo_takes_back(self, seat: str | None) -> Rewind:
+        """How much play `undo(seat)` would take back, as far as that seat knows."""
+        with self._reading_as(seat, may_watch=False) as seat:
+            return _rewind(self._session, seat, seat)
+
+    def request_takes_back(self, seat: str | None) -> Rewind | None:
+        """The same for the undo that is being asked for, if one is."""
+        with self._reading_as(seat) as seat:
+            request = _request_in(self._session.journal)
+            return _rewind(self._session, request.seat, seat) if request else None
+
+
+def _request_in(journal: Journal) -> UndoRequest | None:
     if not journal.undo_backers:
         return None
     others = tuple(seat for seat in journal.people() if seat not in journal.undo_backers)
     return UndoRequest(str(journal.undo_backers[0]), others)
 
 
-def takes_back(session: Session, seat: str | None, viewer: str | None) -> Rewind:
-    session.check_seat(seat)
+def _rewind(session: Session, seat: str | None, viewer: str | None) -> Rewind:
     start = _last_move(session, seat)
     if seat is not None and _is_still_secret(session, start):
         return Rewind(0, 0, 1, (seat,))
     return rewind_from(session, start, viewer)
 
 
-def undo(session: Session, seat: str | None, revision: int | None) -> bool:
-    session.check_seat(seat)
-    if revision is not None and revision != session.question_id(seat):
-        raise Stale("the game has moved on since that undo was asked for")
-    start, journal = _last_move(session, seat), session.journal
-    if seat is None:
-        what = "override" if _is_override(journal.entries[start - 1]) else "move"
-        _take_back(session, start, None, f"The game master takes back the last {what}")
-    elif any(_is_override(entry) and _is_told(journal, n, seat) for n, entry in journal.between(start)):
-        raise BadInput("the game master has stepped in since then, so only the game master can undo")
-    elif _is_still_secret(session, start):
-        journal.add(e.Undone(start=start, only=seat, standing_change=_made_with(journal, start), closes=(seat,)))
-        session.present()
-    elif _is_free(session, seat, start):
-        _take_back(session, start, seat, "")
-    else:
-        if journal.undo_backers[:1] != [seat]:
-            journal.add(e.Requested(seat=seat))
-        return _settle(session)
-    return True
-
-
-def consent(session: Session, seat: str | None, agrees: bool, to: str | None) -> bool:
-    session.check_seat(seat)
-    session.settle()
-    request = request_in(session.journal)
-    if request is None or to not in (None, request.seat):
-        raise Stale("nobody is asking for an undo" if request is None else f"it is {request.seat} who asks now")
-    session.journal.add(e.Consented(seat=seat, agrees=agrees))
-    if not agrees and seat != request.seat:
-        session.journal.add(remark_to(request.seat, f"The undo is refused by {named(seat)}"))
-    return _settle(session)
-
-
 def _settle(session: Session) -> bool:
-    request, by_decree = request_in(session.journal), None in session.journal.undo_backers
+    request, by_decree = _request_in(session.journal), None in session.journal.undo_backers
     if request is None or (request.waiting_for and not by_decree):
         return False
     leave = "the game master's leave" if by_decree else "every player's consent"

@@ -32,7 +32,9 @@ def best_play_odds(
     situation: Situation, facts: Iterable[str] | None, given: Iterable[str], progress: Progress | None
 ) -> Odds:
     battle, seat = situation.battle, situation.seat
-    if not all(Situation(situation.bookmark, viewer).certain for viewer in (battle.seats if seat is None else [seat])):
+    if not all(
+        Situation(situation.standpoint, viewer).certain for viewer in (battle.seats if seat is None else [seat])
+    ):
         raise BadInput(_TOO_SECRET)
     aim = _aims(situation)
     side = next(iter(aim))
@@ -90,7 +92,7 @@ def _solver(
 
 def solved_scores(situation: Situation, answers: Sequence[str], goal: Goal, work: float) -> Mapping[str, Scores] | None:
     """What each answer is sure of, however well the others play against the goal."""
-    if not (situation.certain and (pending := situation.bookmark.pending)):
+    if not (situation.certain and (pending := situation.standpoint.pending)):
         return None
 
     def figures(p: Position) -> Figures:

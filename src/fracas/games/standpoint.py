@@ -13,6 +13,7 @@ from fracas.engine.storing import Codec, Data, Unstorable
 from fracas.engine.throws import Thrown
 from fracas.errors import BadInput
 from fracas.games import entries as e
+from fracas.games.base import BaseGame
 from fracas.games.replay import Replay
 from fracas.games.session import Session
 from fracas.scenarios.loading import Scenario, battle_of
@@ -21,8 +22,8 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Bookmark:
-    """A moment with its scenario. It can be pickled, for another process."""
+class Standpoint:
+    """A moment with its scenario, less any choices that its seat has not seen. It can be sent to another process."""
 
     scenario: Scenario
     moment: Moment
@@ -41,20 +42,35 @@ def _codec(scenario: Scenario) -> Codec:
     return Codec(battle_of(scenario), registry.ruleset(scenario.ruleset).package)
 
 
-def _read(scenario: Scenario, trail: list[Data], chosen: tuple[Mark, ...], pending: tuple[str, str] | None) -> Bookmark:
+def _read(
+    scenario: Scenario, trail: list[Data], chosen: tuple[Mark, ...], pending: tuple[str, str] | None
+) -> Standpoint:
     moment = Moment(_codec(scenario).read(trail), chosen)
-    return Bookmark(scenario, fit(battle_of(scenario), moment, doubts=False).moment, pending)
+    return Standpoint(scenario, fit(battle_of(scenario), moment, doubts=False).moment, pending)
 
 
-def bookmark_in(session: Session, seat: str | None) -> Bookmark:
-    moment, pending = session.present().moment, session.pending(seat)
-    if seat is not None:
-        moment = (_supposed(session, seat, pending) or moment).chosen_by(seat)
-    return Bookmark(session.scenario, moment, _named(pending))
+class Standpoints(BaseGame):
+    def standpoint(self, seat: str | None) -> Standpoint:
+        """The present, for odds and advice. It is no part of the public library."""
+        with self._reading_as(seat) as seat:
+            session = self._session
+            moment, pending = session.present().moment, session.pending(seat)
+            if seat is not None:
+                moment = (_supposed(session, seat, pending) or moment).chosen_by(seat)
+            asked = pending.wanted if pending and isinstance(pending.wanted, Decision) else None
+            return Standpoint(session.scenario, moment, (asked.rule, asked.seat) if asked else None)
 
-
-def _named(pending: Pending | None) -> tuple[str, str] | None:
-    return (pending.wanted.rule, pending.wanted.seat) if pending and isinstance(pending.wanted, Decision) else None
+    def standpoints_by_round(self, seat: str | None) -> list[tuple[str, Standpoint]]:
+        """The heading of each round that a seat has heard of, and the battle at its first roll or open decision."""
+        with self._reading_as(seat) as seat:
+            session, rounds = self._session, []
+            for number, entry in list(session.journal.live.items()):
+                if isinstance(entry, e.Told) and entry.kind == Kind.HEADING and entry.reaches(seat):
+                    then = session.as_it_stood(number)
+                    rounds += (
+                        [] if then.unfit else [(entry.text, Standpoint(session.scenario, Moment(then.moment.trail)))]
+                    )
+            return rounds
 
 
 def _supposed(session: Session, seat: str, pending: Pending | None) -> Moment | None:
@@ -95,13 +111,3 @@ class _Supposing(Replay):
         if isinstance(wanted, Throw) or not (self._goes_on or self.script):
             return None
         return wanted.spell(wanted.doctrine())
-
-
-def bookmarks_by_round(session: Session, seat: str | None) -> list[tuple[str, Bookmark]]:
-    """Each is at the first roll or open decision of its round."""
-    marks = []
-    for number, entry in list(session.journal.live.items()):
-        if isinstance(entry, e.Told) and entry.kind == Kind.HEADING and entry.reaches(seat):
-            then = session.as_it_stood(number)
-            marks += [] if then.unfit else [(entry.text, Bookmark(session.scenario, Moment(then.moment.trail)))]
-    return marks
