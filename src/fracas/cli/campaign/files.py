@@ -5,10 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from fracas.cli.campaign.common import (
-    CampaignFile,
-    app,
-)
+from fracas.cli.campaign.common import CampaignFile, app
 from fracas.cli.output import complain, say, warn
 from fracas.engine import counted, words
 from fracas.fan_council_campaign.campaign import Campaign

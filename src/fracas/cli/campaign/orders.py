@@ -5,14 +5,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from fracas.cli.arguments import AsJson, Force, ReportFormat
-from fracas.cli.campaign.common import (
-    CampaignFile,
-    FactionName,
-    MeantTurn,
-    Output,
-    app,
-    refuse_if_overtaken,
-)
+from fracas.cli.campaign.common import CampaignFile, FactionName, MeantTurn, Output, app, refuse_if_overtaken
 from fracas.cli.output import print_document, print_json, say, show, warn
 from fracas.engine import Note, Sheet, counted
 from fracas.errors import BadInput, Fault

@@ -5,13 +5,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from fracas.cli.arguments import AsJson, Force, ReportFormat
-from fracas.cli.campaign.common import (
-    CampaignFile,
-    Output,
-    Viewer,
-    app,
-    seat_of,
-)
+from fracas.cli.campaign.common import CampaignFile, Output, Viewer, app, seat_of
 from fracas.cli.output import print_json, say, show
 from fracas.fan_council_campaign.campaign import Campaign
 from fracas.files.writing import write_picture

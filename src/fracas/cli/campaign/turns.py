@@ -7,14 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from fracas.cli.arguments import AsJson, Seed
-from fracas.cli.campaign.common import (
-    CampaignFile,
-    MeantTurn,
-    Viewer,
-    app,
-    refuse_if_overtaken,
-    seat_of,
-)
+from fracas.cli.campaign.common import CampaignFile, MeantTurn, Viewer, app, refuse_if_overtaken, seat_of
 from fracas.cli.output import print_document, print_json, say, warn
 from fracas.engine import Note, Sheet, counted
 from fracas.fan_council_campaign.campaign import Campaign

@@ -3,9 +3,7 @@
 from typing import ClassVar, NamedTuple
 
 from fracas.engine import Board, Check, Lookup, Modifier, NoOrder, Position, ordered, query, step
-from fracas.rulesets.fan_council.rules.acting import (
-    side_roll,
-)
+from fracas.rulesets.fan_council.rules.acting import side_roll
 from fracas.rulesets.fan_council.rules.arithmetic import fp
 from fracas.rulesets.fan_council.rules.asks import Menu
 from fracas.rulesets.fan_council.rules.endings import is_decided

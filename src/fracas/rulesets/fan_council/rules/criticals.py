@@ -9,9 +9,7 @@ from itertools import product
 from typing import ClassVar, NamedTuple
 
 from fracas.engine import Board, NoOrder, Pick, Position, Table, ordered, query, rule, shortcut, step
-from fracas.rulesets.fan_council.rules.acting import (
-    as_side,
-)
+from fracas.rulesets.fan_council.rules.acting import as_side
 from fracas.rulesets.fan_council.rules.arithmetic import fp
 from fracas.rulesets.fan_council.rules.asks import Menu
 from fracas.rulesets.fan_council.rules.boarding import may_board

@@ -5,9 +5,7 @@ from fractions import Fraction
 from typing import ClassVar, Literal
 
 from fracas.engine import NO_ORDER, Board, Narrator, NoOrder, Position, narration, query, step
-from fracas.rulesets.fan_council.rules.acting import (
-    forbidden_to,
-)
+from fracas.rulesets.fan_council.rules.acting import forbidden_to
 from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS
 from fracas.rulesets.fan_council.rules.asks import Menu
 from fracas.rulesets.fan_council.rules.forces import present_fp

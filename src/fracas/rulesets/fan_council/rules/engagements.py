@@ -1,16 +1,7 @@
 """Battles, trials, naval engagements and invasions (FC-3, FC-4, FC-26 to FC-28)."""
 
-from fracas.engine import (
-    Board,
-    Narrator,
-    Position,
-    narration,
-    query,
-    step,
-)
-from fracas.rulesets.fan_council.rules.acting import (
-    happens_to,
-)
+from fracas.engine import Board, Narrator, Position, narration, query, step
+from fracas.rulesets.fan_council.rules.acting import happens_to
 from fracas.rulesets.fan_council.rules.arithmetic import fp
 from fracas.rulesets.fan_council.rules.endings import conclude, put_to_flight
 from fracas.rulesets.fan_council.rules.exchange import Clash, Verdict, exchange

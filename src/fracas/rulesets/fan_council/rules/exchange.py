@@ -2,23 +2,8 @@
 
 from typing import NamedTuple
 
-from fracas.engine import (
-    Board,
-    Modifier,
-    Narrator,
-    Position,
-    itemised,
-    narration,
-    query,
-    step,
-)
-from fracas.rulesets.fan_council.rules.acting import (
-    as_side,
-    dealing_hits,
-    happens_to,
-    side_percentage,
-    taking_part,
-)
+from fracas.engine import Board, Modifier, Narrator, Position, itemised, narration, query, step
+from fracas.rulesets.fan_council.rules.acting import as_side, dealing_hits, happens_to, side_percentage, taking_part
 from fracas.rulesets.fan_council.rules.arithmetic import Share, fp
 from fracas.rulesets.fan_council.rules.boarding import seize_opportunity
 from fracas.rulesets.fan_council.rules.criticals import make_checks

@@ -3,17 +3,7 @@
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 
-from fracas.engine import (
-    EVERYONE,
-    Audience,
-    Board,
-    NoOrder,
-    Position,
-    only,
-    ordered,
-    query,
-    step,
-)
+from fracas.engine import EVERYONE, Audience, Board, NoOrder, Position, only, ordered, query, step
 from fracas.rulesets.fan_council.rules.asks import Percentage
 from fracas.rulesets.fan_council.rules.state import Condition, Operation, Post, Ship, Side, Unit
 from fracas.rulesets.fan_council.rules.tables import ELEMENTS_IN_SPACE

@@ -1,10 +1,7 @@
 """Guerillas and Castles Brian (FC-32, FC-R21)."""
 
 from fracas.engine import Board, Check, step
-from fracas.rulesets.fan_council.rules.acting import (
-    as_side,
-    side_roll,
-)
+from fracas.rulesets.fan_council.rules.acting import as_side, side_roll
 from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS
 from fracas.rulesets.fan_council.rules.endings import conclude, is_decided
 from fracas.rulesets.fan_council.rules.exchange import combat_roll

@@ -3,9 +3,7 @@
 from typing import ClassVar
 
 from fracas.engine import Board, Check, Modifier, NoOrder, Position, only, ordered, query, step
-from fracas.rulesets.fan_council.rules.acting import (
-    side_roll,
-)
+from fracas.rulesets.fan_council.rules.acting import side_roll
 from fracas.rulesets.fan_council.rules.arithmetic import fp
 from fracas.rulesets.fan_council.rules.asks import Premise
 from fracas.rulesets.fan_council.rules.exchange import Clash, exchange

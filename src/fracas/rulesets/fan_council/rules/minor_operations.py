@@ -3,9 +3,7 @@
 from fractions import Fraction
 
 from fracas.engine import Board, Check, Dice, Lookup, step
-from fracas.rulesets.fan_council.rules.acting import (
-    side_roll,
-)
+from fracas.rulesets.fan_council.rules.acting import side_roll
 from fracas.rulesets.fan_council.rules.arithmetic import decimal
 from fracas.rulesets.fan_council.rules.boarding import board, is_free_to_board, marines_of, take_prize
 from fracas.rulesets.fan_council.rules.endings import conclude, is_decided

@@ -4,18 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import ClassVar
 
-from fracas.engine import (
-    Board,
-    Modifier,
-    NoOrder,
-    Position,
-    Teller,
-    narration,
-    only,
-    ordered,
-    retold_to,
-    step,
-)
+from fracas.engine import Board, Modifier, NoOrder, Position, Teller, narration, only, ordered, retold_to, step
 from fracas.rulesets.fan_council.rules.arithmetic import decimal
 from fracas.rulesets.fan_council.rules.asks import Menu, SideAsk
 from fracas.rulesets.fan_council.rules.attempts import Bonuses, first_attempt, operate, success_row

@@ -2,9 +2,7 @@
 
 from fracas.engine import Board, only, step
 from fracas.rulesets.fan_council.rules import tables
-from fracas.rulesets.fan_council.rules.acting import (
-    as_side,
-)
+from fracas.rulesets.fan_council.rules.acting import as_side
 from fracas.rulesets.fan_council.rules.arithmetic import fp, quarters
 from fracas.rulesets.fan_council.rules.endings import conclude
 from fracas.rulesets.fan_council.rules.raids import raid

@@ -3,20 +3,8 @@
 from fractions import Fraction
 from typing import ClassVar
 
-from fracas.engine import (
-    Board,
-    Modifier,
-    Narrator,
-    NoOrder,
-    Position,
-    narration,
-    only,
-    ordered,
-    step,
-)
-from fracas.rulesets.fan_council.rules.acting import (
-    side_roll,
-)
+from fracas.engine import Board, Modifier, Narrator, NoOrder, Position, narration, only, ordered, step
+from fracas.rulesets.fan_council.rules.acting import side_roll
 from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS, decimal
 from fracas.rulesets.fan_council.rules.asks import Menu
 from fracas.rulesets.fan_council.rules.endings import conclude, is_decided

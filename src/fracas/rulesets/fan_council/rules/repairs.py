@@ -1,9 +1,7 @@
 """The end of an exchange: damage control (FC-14), and the events that wait for it (FC-R6)."""
 
 from fracas.engine import Board, Narrator, narration, step
-from fracas.rulesets.fan_council.rules.acting import (
-    side_percentage,
-)
+from fracas.rulesets.fan_council.rules.acting import side_percentage
 from fracas.rulesets.fan_council.rules.arithmetic import fp
 from fracas.rulesets.fan_council.rules.criticals import feel_aftereffects
 from fracas.rulesets.fan_council.rules.forces import units_in_the_fight

@@ -4,10 +4,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from fracas.engine import Board, Check, Position, only, query, step
-from fracas.rulesets.fan_council.rules.acting import (
-    forbidden_to,
-    happens_to,
-)
+from fracas.rulesets.fan_council.rules.acting import forbidden_to, happens_to
 from fracas.rulesets.fan_council.rules.arithmetic import fp
 from fracas.rulesets.fan_council.rules.asks import Menu, Percentage
 from fracas.rulesets.fan_council.rules.forces import declare, filled, present_fp

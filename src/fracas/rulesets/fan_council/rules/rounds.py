@@ -3,18 +3,8 @@
 from collections.abc import Callable
 from typing import ClassVar
 
-from fracas.engine import (
-    NO_ORDER,
-    Board,
-    Modifier,
-    NoOrder,
-    Position,
-    Total,
-    step,
-)
-from fracas.rulesets.fan_council.rules.acting import (
-    side_roll,
-)
+from fracas.engine import NO_ORDER, Board, Modifier, NoOrder, Position, Total, step
+from fracas.rulesets.fan_council.rules.acting import side_roll
 from fracas.rulesets.fan_council.rules.arithmetic import fp
 from fracas.rulesets.fan_council.rules.asks import Menu, Premise
 from fracas.rulesets.fan_council.rules.endings import is_decided, result_of, take_stock
@@ -22,15 +12,7 @@ from fracas.rulesets.fan_council.rules.forces import declare, ships_afloat, who_
 from fracas.rulesets.fan_council.rules.horrors import count_the_dead
 from fracas.rulesets.fan_council.rules.missions import launch, try_again
 from fracas.rulesets.fan_council.rules.reserves import call_reserves, land_reserves
-from fracas.rulesets.fan_council.rules.state import (
-    Absent,
-    Initiative,
-    Operation,
-    Post,
-    Ship,
-    Side,
-    Unit,
-)
+from fracas.rulesets.fan_council.rules.state import Absent, Initiative, Operation, Post, Ship, Side, Unit
 from fracas.rulesets.fan_council.rules.strikes import make_strikes
 from fracas.rulesets.fan_council.rules.tables import TWO_D6
 from fracas.rulesets.fan_council.rules.terms import SHIPS, Order

@@ -17,10 +17,7 @@ from fracas.engine import (
     rule,
     step,
 )
-from fracas.rulesets.fan_council.rules.acting import (
-    forbidden_to,
-    side_roll,
-)
+from fracas.rulesets.fan_council.rules.acting import forbidden_to, side_roll
 from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS, Share
 from fracas.rulesets.fan_council.rules.asks import Menu
 from fracas.rulesets.fan_council.rules.findings import roll_plain

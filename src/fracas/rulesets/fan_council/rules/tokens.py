@@ -3,11 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import ClassVar, TypeVar
 
-from fracas.engine import (
-    Board,
-    Position,
-    step,
-)
+from fracas.engine import Board, Position, step
 from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS
 from fracas.rulesets.fan_council.rules.asks import Menu, SideAsk
 from fracas.rulesets.fan_council.rules.state import Operation, Post, Ship, Side, Strike, Unit

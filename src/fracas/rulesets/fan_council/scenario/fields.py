@@ -5,19 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from fracas.engine import (
-    Amount,
-    Count,
-    Exact,
-    HasStatuses,
-    HasTraits,
-    Model,
-    Name,
-    ScenarioModel,
-    Whole,
-    about,
-    common,
-)
+from fracas.engine import Amount, Count, Exact, HasStatuses, HasTraits, Model, Name, ScenarioModel, Whole, about, common
 from fracas.engine.schema import Defines, Introduces, RefersTo
 from fracas.files.text import squashed
 from fracas.rulesets.fan_council.rules.terms import (
