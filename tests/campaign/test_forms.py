@@ -8,10 +8,11 @@ import pytest
 
 from fracas.fan_council_campaign.orders.cells import OPTIONS
 from fracas.fan_council_campaign.orders.forms import FORMS, STANDING_ORDERS
-from fracas.fan_council_campaign.orders.order import KINDS, RESERVES, caption
+from fracas.fan_council_campaign.orders.order import KINDS, RESERVES
 from fracas.fan_council_campaign.rules import operations
 from fracas.fan_council_campaign.world.terms import Feature, RecipeRule
 from fracas.games.stream import DiceStream
+from fracas.rulesets.fan_council.rules.terms import caption
 from tests.campaign.staging import War, row, team, unit
 
 LABORATORY = {

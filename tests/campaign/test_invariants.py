@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 from fracas.fan_council_campaign.orders.forms import FORMS, Target
-from fracas.fan_council_campaign.orders.order import ATTACKS, KINDS, REGROUPING, RESERVES, Command, caption
+from fracas.fan_council_campaign.orders.order import ATTACKS, KINDS, REGROUPING, RESERVES, Command
 from fracas.fan_council_campaign.rules.war import fights
 from fracas.fan_council_campaign.world.ledger import Books
 from fracas.fan_council_campaign.world.loading import load_world
@@ -15,7 +15,7 @@ from fracas.fan_council_campaign.world.state import World
 from fracas.files.documents import parse_document
 from fracas.rulesets.fan_council.rules.state import Post
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
-from fracas.rulesets.fan_council.rules.terms import UnitOrder
+from fracas.rulesets.fan_council.rules.terms import UnitOrder, caption
 from tests.campaign.staging import War, row, team, unit
 
 FACTIONS = ("red", "blue", "green")

@@ -18,7 +18,7 @@ from fracas.fan_council_campaign.commands.undoing import UndoPlan
 from fracas.fan_council_campaign.commands.verifying import Audit, audit, dice_list
 from fracas.fan_council_campaign.orders.choices import Choice, choices
 from fracas.fan_council_campaign.orders.computer import computer_orders
-from fracas.fan_council_campaign.orders.order import COLUMNS, KINDS, caption
+from fracas.fan_council_campaign.orders.order import COLUMNS, KINDS
 from fracas.fan_council_campaign.orders.sheets import read_sheet, rows_of
 from fracas.fan_council_campaign.rules.operations import posted_method
 from fracas.fan_council_campaign.storage.migration import FORMAT
@@ -34,6 +34,7 @@ from fracas.files.text import MAX_FILE_BYTES, read_bytes
 from fracas.games.database import refuse_existing
 from fracas.games.questions import Question, Stale, checked_text, named
 from fracas.reports import svg
+from fracas.rulesets.fan_council.rules.terms import caption
 
 #: How long `resolve` waits for another program. Told to try again, its caller might resolve the next turn.
 _SECONDS_OF_PATIENCE = 600

@@ -16,10 +16,10 @@ from fracas.fan_council_campaign.world.hexes import hex_code
 from fracas.fan_council_campaign.world.ledger import Posting
 from fracas.fan_council_campaign.world.loading import load_world
 from fracas.fan_council_campaign.world.state import World
-from fracas.fan_council_campaign.world.values import plain
 from fracas.files.documents import Document, check_nesting
 from fracas.files.paths import holder_of, parse_path, parse_value
 from fracas.names import meant
+from fracas.rulesets.fan_council.rules.arithmetic import plain
 
 #: The value that takes a field or an entry out.
 NOTHING = "none"

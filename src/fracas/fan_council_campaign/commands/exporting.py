@@ -8,15 +8,17 @@ from importlib.resources.abc import Traversable
 
 import tomli_w
 
-from fracas.fan_council_campaign.orders.order import COLUMNS, KINDS, Mode, caption
+from fracas.fan_council_campaign.orders.order import COLUMNS, KINDS, Mode
 from fracas.fan_council_campaign.orders.sheets import REMINDERS
 from fracas.fan_council_campaign.storage.store import Store
 from fracas.fan_council_campaign.world.ledger import Posting
 from fracas.fan_council_campaign.world.loading import cells_of
 from fracas.fan_council_campaign.world.pieces import Unit
 from fracas.fan_council_campaign.world.state import World
-from fracas.fan_council_campaign.world.values import plain, shown
+from fracas.fan_council_campaign.world.values import shown
 from fracas.files.export import csv_text, inert
+from fracas.rulesets.fan_council.rules.arithmetic import plain
+from fracas.rulesets.fan_council.rules.terms import caption
 
 _HEX_COLUMNS = ("owner", "world", "name", "rp", "elements", "hidden", "hpg_destroyed", "terror", "blockade", "banked")
 _SPARE_ROWS = 200

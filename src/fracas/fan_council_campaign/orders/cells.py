@@ -18,7 +18,6 @@ from fracas.fan_council_campaign.orders.order import (
     Command,
     Mode,
     Order,
-    caption,
 )
 from fracas.fan_council_campaign.orders.sheets import MAX_CELL_LENGTH
 from fracas.fan_council_campaign.world.hexes import hex_code, is_hex
@@ -29,7 +28,7 @@ from fracas.files.text import squashed
 from fracas.names import tidy
 from fracas.reports.document import printable
 from fracas.rulesets.fan_council.rules.missions import MOST_BONUS
-from fracas.rulesets.fan_council.rules.terms import OnIntercept, OnTwelve, Prisoners, Quality, Use
+from fracas.rulesets.fan_council.rules.terms import OnIntercept, OnTwelve, Prisoners, Quality, Use, caption
 from fracas.rulesets.fan_council.scenario.checks import USUAL_ROUNDS
 
 MAX_PATH = 100

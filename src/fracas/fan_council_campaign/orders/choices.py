@@ -23,7 +23,6 @@ from fracas.fan_council_campaign.orders.order import (
     Command,
     Kind,
     Mode,
-    caption,
 )
 from fracas.fan_council_campaign.orders.review import Review, review_sheet
 from fracas.fan_council_campaign.world import knowledge
@@ -33,7 +32,7 @@ from fracas.fan_council_campaign.world.values import shown
 from fracas.files.sheets import Record
 from fracas.files.text import squashed
 from fracas.rulesets.fan_council.rules.missions import MOST_BONUS
-from fracas.rulesets.fan_council.rules.terms import Element, Token
+from fracas.rulesets.fan_council.rules.terms import Element, Token, caption
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 Cells = Mapping[str, str]

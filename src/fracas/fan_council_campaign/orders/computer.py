@@ -6,7 +6,6 @@ from random import Random
 from typing import TypeVar
 
 from fracas.fan_council_campaign.orders.checks.marches import reach
-from fracas.fan_council_campaign.orders.order import caption
 from fracas.fan_council_campaign.orders.review import review_sheet
 from fracas.fan_council_campaign.orders.sheets import rows_of
 from fracas.fan_council_campaign.world.knowledge import sightings
@@ -15,7 +14,7 @@ from fracas.fan_council_campaign.world.routes import Routes
 from fracas.fan_council_campaign.world.state import World
 from fracas.fan_council_campaign.world.terms import Facility, Stance
 from fracas.fan_council_campaign.world.values import ZERO, shown
-from fracas.rulesets.fan_council.rules.terms import NAVAL_TYPES, Movement, Token, UnitType
+from fracas.rulesets.fan_council.rules.terms import NAVAL_TYPES, Movement, Token, UnitType, caption
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.scenario.checks import RAID_LIMIT
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from fracas.errors import unknown
 from fracas.fan_council_campaign.orders.forms import FIELDS
-from fracas.fan_council_campaign.orders.order import Order, caption
+from fracas.fan_council_campaign.orders.order import Order
 from fracas.fan_council_campaign.world.knowledge import factions_known
 from fracas.fan_council_campaign.world.names import signed
 from fracas.fan_council_campaign.world.pieces import Hex, Unit
@@ -16,6 +16,7 @@ from fracas.fan_council_campaign.world.state import World
 from fracas.fan_council_campaign.world.terms import Facility
 from fracas.fan_council_campaign.world.values import ZERO
 from fracas.names import folded, meant
+from fracas.rulesets.fan_council.rules.terms import caption
 
 
 class Refusal(Exception):

@@ -7,10 +7,9 @@ from typing import Any
 from fracas.engine import Keyword
 from fracas.fan_council_campaign.world.values import ZERO
 from fracas.files.text import squashed
-from fracas.rulesets.fan_council.rules import terms
 from fracas.rulesets.fan_council.rules.tables import INTELLIGENCE, SPECIAL_OPERATIONS
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
-from fracas.rulesets.fan_council.rules.terms import UnitOrder
+from fracas.rulesets.fan_council.rules.terms import UnitOrder, caption
 
 COLUMNS = (
     "unit", "order", "target", "path", "bonus", "item", "name", "fp", "rp", "movement", "against", "options", "notes",
@@ -100,8 +99,6 @@ SPYING = tuple(INTELLIGENCE)
 MISSIONS = tuple(SPECIAL_OPERATIONS)
 #: The orders that start an operation in the combat step.
 ATTACKS = tuple(kind for kind in Operation if kind not in (*SPYING, *MISSIONS, Operation.BLOCKADE_RUNNING))
-RAIDS = terms.RAIDS
-OF_INVASION_TYPE = (Operation.INVASION, Operation.BLOCKADE, Operation.COMMERCE_DISRUPTION)
 #: The attacks on a hex's own wealth and secrets, which its owner always defends.
 ON_THE_HEX = (
     Operation.RECON_RAID, Operation.NAVAL_RECON, Operation.RESOURCE_RAID, Operation.DESTROY_RESOURCES_RAID,
@@ -144,12 +141,6 @@ KINDS_BY_NAME: dict[str, Kind] = {
     **{squashed(name): kind for name, kind in _ALSO_CALLED.items()},
     **dict.fromkeys(MOVES_BY_NAME, Command.MOVE),
 }
-
-
-def caption(kind: Kind) -> str:
-    """As the rulebook writes it."""
-    capitals = {"Vip": "VIP", "Sf": "SF", "Bw": "BW", "Hpg": "HPG"}
-    return " ".join(capitals.get(word, word) for word in kind.replace("-", " ").title().split())
 
 
 @dataclass(eq=False)

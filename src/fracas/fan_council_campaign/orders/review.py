@@ -20,7 +20,6 @@ from fracas.fan_council_campaign.orders.order import (
     Command,
     Kind,
     Order,
-    caption,
 )
 from fracas.fan_council_campaign.orders.sheets import Rows
 from fracas.fan_council_campaign.world.pieces import Unit
@@ -29,6 +28,7 @@ from fracas.fan_council_campaign.world.values import ZERO, shown
 from fracas.files.sheets import Record
 from fracas.files.text import squashed
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
+from fracas.rulesets.fan_council.rules.terms import caption
 
 _CHECKS = {
     kind: check

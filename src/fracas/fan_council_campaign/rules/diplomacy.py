@@ -1,12 +1,12 @@
 """Spending, and what factions settle between themselves (FC-127, FC-R116, FC-R117)."""
 
 from fracas.fan_council_campaign.orders.checks.diplomacy import BY_HPG
-from fracas.fan_council_campaign.orders.order import Command, Order, caption
+from fracas.fan_council_campaign.orders.order import Command, Order
 from fracas.fan_council_campaign.rules.turn import GAME_MASTER, Turn, choice
 from fracas.fan_council_campaign.world.pieces import Offer, Trade
 from fracas.fan_council_campaign.world.terms import Fate, Passage
 from fracas.fan_council_campaign.world.values import shown
-from fracas.rulesets.fan_council.rules.terms import Token
+from fracas.rulesets.fan_council.rules.terms import Token, caption
 
 
 def spend(t: Turn) -> None:

@@ -112,7 +112,7 @@ class FinishedFight(NamedTuple):
 
     @property
     def continues(self) -> bool:
-        return self.of(self.op.result).outcome == terms.Outcome.CONTINUES
+        return self.of(self.op.result).outcome == terms.Conclusion.CONTINUES
 
 
 @dataclass

@@ -1,6 +1,5 @@
 """The end of the turn: what wears off, what is remembered, and what becomes public (FC-127)."""
 
-from fracas.fan_council_campaign.orders.order import caption
 from fracas.fan_council_campaign.rules.covert.dossiers import TURNS_REMEMBERED
 from fracas.fan_council_campaign.rules.covert.secrecy import expose
 from fracas.fan_council_campaign.rules.turn import Turn
@@ -9,7 +8,7 @@ from fracas.fan_council_campaign.world.pieces import Activity, Hex, Unit
 from fracas.fan_council_campaign.world.state import World
 from fracas.fan_council_campaign.world.terms import INDUSTRIAL, PUBLIC, Facility, Fate
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
-from fracas.rulesets.fan_council.rules.terms import Quality, UnitType
+from fracas.rulesets.fan_council.rules.terms import Quality, UnitType, caption
 
 
 def close(t: Turn) -> None:

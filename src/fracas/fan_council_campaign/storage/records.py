@@ -12,7 +12,8 @@ from fracas.engine.events import Kind, fill
 from fracas.fan_council_campaign.rules.dice import THREAD, Origin
 from fracas.fan_council_campaign.rules.turn import Turn
 from fracas.fan_council_campaign.world.ledger import Posting
-from fracas.fan_council_campaign.world.values import ZERO, plain
+from fracas.fan_council_campaign.world.values import ZERO
+from fracas.rulesets.fan_council.rules.arithmetic import plain
 
 
 class StoredEvent(NamedTuple):

@@ -11,7 +11,8 @@ from fracas.fan_council_campaign.world.pieces import Hex, Sighting, Unit
 from fracas.fan_council_campaign.world.routes import Network
 from fracas.fan_council_campaign.world.state import World
 from fracas.fan_council_campaign.world.terms import REBELS
-from fracas.fan_council_campaign.world.values import plain, shown
+from fracas.fan_council_campaign.world.values import shown
+from fracas.rulesets.fan_council.rules.arithmetic import plain
 
 
 def sighting(turn: int, unit: Unit, where: str, *, disguised: bool = False) -> Sighting:

@@ -4,7 +4,7 @@ from typing import Any
 
 from fracas.fan_council_campaign.world.pieces import Hex, Unit
 from fracas.fan_council_campaign.world.terms import Facility
-from fracas.fan_council_campaign.world.values import plain
+from fracas.rulesets.fan_council.rules.arithmetic import plain
 from fracas.rulesets.fan_council.rules.terms import SHIPS, Element, UnitType
 
 

@@ -15,11 +15,11 @@ from fracas.fan_council_campaign.world.hexes import hex_code
 from fracas.fan_council_campaign.world.pieces import Faction, Hex, Unit
 from fracas.fan_council_campaign.world.state import World
 from fracas.fan_council_campaign.world.terms import PUBLIC, Stance
-from fracas.fan_council_campaign.world.values import plain
 from fracas.files.documents import Document
 from fracas.files.paths import assign
 from fracas.files.sheets import Record, Row, Tab, heading_key, number_text, read_tabs, records_of, tabs_headed, truth
 from fracas.names import folded
+from fracas.rulesets.fan_council.rules.arithmetic import plain
 from fracas.rulesets.fan_council.rules.terms import ORBITAL_TOKENS, SHIPS, Quality, Token, UnitType
 from fracas.rulesets.fan_council.scenario.checks import RAID_LIMIT
 from fracas.rulesets.fan_council.scenario.fields import MAX_MARINES

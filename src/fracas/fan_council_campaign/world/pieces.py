@@ -1,7 +1,6 @@
 """The tables of a campaign file. The same records are the state that a turn changes, so any turn can be exported."""
 
 from fractions import Fraction
-from functools import cache
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -22,7 +21,7 @@ from fracas.fan_council_campaign.world.terms import (
 from fracas.fan_council_campaign.world.values import FP, RP, ZERO, Balance, HexCode, WorldModel
 from fracas.rulesets.fan_council.rules.tables import TOKEN_MARKS
 from fracas.rulesets.fan_council.rules.terms import SHIPS, BaseKind, Movement, Quality, Token, UnitType
-from fracas.rulesets.fan_council.scenario.fields import MAX_TOKENS, UnitModel
+from fracas.rulesets.fan_council.scenario.fields import MAX_TOKENS
 from fracas.rulesets.fan_council.scenario.roster import movement_of
 
 TOKEN_BURDEN = 5
@@ -32,11 +31,6 @@ Bonus = Annotated[Whole, Field(ge=-3, le=3)]
 FactionName = Annotated[Name, RefersTo("faction")]
 RecipeName = Annotated[Name, RefersTo("recipe")]
 Pair = Annotated[list[FactionName], Field(min_length=2, max_length=2)]
-
-
-@cache
-def _usual_movement(kind: UnitType) -> Movement:
-    return movement_of(UnitModel(side="any", fp=ZERO, type=kind))
 
 
 def _duration(text: str) -> str:
@@ -243,7 +237,7 @@ class Unit(WorldModel):
 
     @property
     def moves(self) -> Movement:
-        return self.movement or _usual_movement(self.type)
+        return movement_of(self.movement, self.type)
 
     @property
     def is_team(self) -> bool:

@@ -10,6 +10,7 @@ from pydantic import ConfigDict, PlainSerializer, PlainValidator
 from fracas.engine import Model
 from fracas.engine.schema import exact_number
 from fracas.fan_council_campaign.world.hexes import hex_code
+from fracas.rulesets.fan_council.rules.arithmetic import plain
 
 ZERO = Fraction(0)
 _LARGEST = 10**12
@@ -19,11 +20,6 @@ class WorldModel(Model):
     """A table of the campaign file, which a turn then changes."""
 
     model_config = ConfigDict(frozen=False)
-
-
-def plain(number: Fraction | int) -> int | float:
-    """As JSON and TOML write it. Quarters and hundredths read back exactly."""
-    return number.numerator if number.denominator == 1 else float(number)
 
 
 def shown(number: Fraction | int) -> str:

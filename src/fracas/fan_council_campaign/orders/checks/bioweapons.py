@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from fracas.fan_council_campaign.orders.draft import Draft, Refusal, one_of, refuse_if_barred
-from fracas.fan_council_campaign.orders.order import BioProject, Kind, Order, caption
+from fracas.fan_council_campaign.orders.order import BioProject, Kind, Order
 from fracas.fan_council_campaign.orders.prices import PREREQUISITES, PROJECT_TERMS
 from fracas.fan_council_campaign.world.names import signed
 from fracas.fan_council_campaign.world.pieces import Recipe
@@ -12,6 +12,7 @@ from fracas.fan_council_campaign.world.terms import DURATIONS, Facility, Feature
 from fracas.fan_council_campaign.world.values import amount
 from fracas.files.sheets import heading_key
 from fracas.names import meant
+from fracas.rulesets.fan_council.rules.terms import caption
 
 TOP_OF_A_TRACK = 3
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator, Mapping
 
 from fracas.fan_council_campaign.orders.checks.marches import march
 from fracas.fan_council_campaign.orders.draft import Draft, Refusal, one_of
-from fracas.fan_council_campaign.orders.order import MISSIONS, SPYING, Command, Kind, Order, caption
+from fracas.fan_council_campaign.orders.order import MISSIONS, SPYING, Command, Kind, Order
 from fracas.fan_council_campaign.world.knowledge import known_as, sightings
 from fracas.fan_council_campaign.world.names import bare, same_target
 from fracas.fan_council_campaign.world.terms import Facility, Fate
 from fracas.names import meant
-from fracas.rulesets.fan_council.rules import tables
-from fracas.rulesets.fan_council.rules.terms import Element, Token
+from fracas.rulesets.fan_council.rules.missions import cost_of
+from fracas.rulesets.fan_council.rules.terms import Element, Token, caption
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 #: How near another faction's worlds must be for it to be a neighbour (FC-R115).
@@ -20,11 +20,6 @@ _STRIKES_AT: Mapping[Kind, str] = {
     Operation.DISRUPT_COMMUNICATIONS_STRATEGIC: Facility.HPG,
     Operation.DISRUPT_RESEARCH: Facility.PF,
 }
-
-
-def price(order: Order) -> None:
-    """Each point of bonus doubles the cost (FC-53)."""
-    order.cost = tables.MISSIONS[Operation(order.kind)].cost * (1 << order.bonus)
 
 
 def _once(draft: Draft, order: Order) -> None:
@@ -38,8 +33,7 @@ def _once(draft: Draft, order: Order) -> None:
 
 
 def _spy(draft: Draft, order: Order) -> None:
-    order.rule = "FC-118"
-    price(order)
+    order.cost, order.rule = cost_of(Operation(order.kind), order.bonus), "FC-118"
     if "previous" in order.options and draft.world.turn == 1:
         raise Refusal("options", "there is no turn before this one", "FC-118")
     match order.kind:
@@ -137,8 +131,7 @@ def _mission(draft: Draft, order: Order) -> None:
         _check_others_vip(draft, order)
     if "chemical" in order.options and not draft.units[order.unit].tokens.get(Token.CHEMICAL):
         raise Refusal("options", f"{order.unit} carries no chemical token", "FC-50")
-    price(order)
-    order.rule = "FC-120"
+    order.cost, order.rule = cost_of(Operation(order.kind), order.bonus), "FC-120"
     _once(draft, order)
 
 
@@ -195,7 +188,7 @@ def searches_for_hunters(draft: Draft) -> list[Order]:
         if search is None:
             search = Order(draft.name, hunt.row, Operation.FORMATION_LOCATION, target=hunt.target, bonus=hunt.bonus)
             search.rule, search.remarks = "FC-109", ["for the hunt"]
-            price(search)
+            search.cost = cost_of(Operation.FORMATION_LOCATION, hunt.bonus)
             searches.append(search)
         elif hunt.bonus != search.bonus:
             draft.discard(hunt, "bonus", f"there is one search for the quarry, and row {search.row} buys it", "FC-109")

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping
 
 from fracas.fan_council_campaign.orders.draft import Draft, Refusal, one_of, refuse_if_barred
-from fracas.fan_council_campaign.orders.order import Command, Kind, Order, caption
+from fracas.fan_council_campaign.orders.order import Command, Kind, Order
 from fracas.fan_council_campaign.world.knowledge import chart
 from fracas.fan_council_campaign.world.routes import Network
 from fracas.fan_council_campaign.world.terms import Passage
 from fracas.names import meant
+from fracas.rulesets.fan_council.rules.terms import caption
 
 #: What one nation sends another, and so needs a link (FC-103).
 BY_HPG = (Command.ALLY, Command.TRADE, Command.PAY, Command.MESSAGE)

@@ -4,9 +4,9 @@ from fracas.engine import words
 from fracas.fan_council_campaign.orders.checks.marches import settle_hex
 from fracas.fan_council_campaign.orders.draft import Draft
 from fracas.fan_council_campaign.orders.forms import FIELDS, FORMS, STANDING_ORDERS, Target
-from fracas.fan_council_campaign.orders.order import ATTACKS, Command, Mode, Order, caption
+from fracas.fan_council_campaign.orders.order import ATTACKS, Command, Mode, Order
 from fracas.names import meant
-from fracas.rulesets.fan_council.rules.terms import GROUND_TYPES
+from fracas.rulesets.fan_council.rules.terms import GROUND_TYPES, caption
 
 #: The options of which an operation, or a hex's defence, has one value.
 _SHARED = (*STANDING_ORDERS, "on_intercept", "exchanges", "commander")

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from fracas.fan_council_campaign.orders.draft import Draft, Refusal, one_of, refuse_if_barred
 from fracas.fan_council_campaign.orders.forms import BUILD_FIELDS, FIELDS
-from fracas.fan_council_campaign.orders.order import Command, Kind, Order, caption
+from fracas.fan_council_campaign.orders.order import Command, Kind, Order
 from fracas.fan_council_campaign.orders.prices import (
     HPG_PRICES,
     IC_PRICE,
@@ -22,7 +22,7 @@ from fracas.fan_council_campaign.world.terms import Facility, Rank
 from fracas.fan_council_campaign.world.values import ZERO, shown, to_hundredths
 from fracas.files.text import squashed
 from fracas.names import meant
-from fracas.rulesets.fan_council.rules.terms import SHIPS, Quality, Token, UnitType
+from fracas.rulesets.fan_council.rules.terms import SHIPS, Quality, Token, UnitType, caption
 from fracas.rulesets.fan_council.scenario.fields import MAX_MARINES, MAX_TOKENS
 
 _FORCES = (UnitType.GROUND, UnitType.MILITIA, UnitType.AERO, UnitType.MARINES, *SHIPS)

@@ -8,20 +8,18 @@ from fracas.fan_council_campaign.orders.draft import Draft, Refusal
 from fracas.fan_council_campaign.orders.order import (
     AGAINST_A_BLOCKADE,
     ATTACKS,
-    OF_INVASION_TYPE,
     RESERVES,
     SUPPORT,
     Command,
     Mode,
     Order,
-    caption,
 )
 from fracas.fan_council_campaign.world.pieces import Unit
 from fracas.fan_council_campaign.world.routes import Routes
 from fracas.fan_council_campaign.world.state import World
 from fracas.fan_council_campaign.world.values import to_hundredths
 from fracas.names import folded, meant
-from fracas.rulesets.fan_council.rules.terms import Movement
+from fracas.rulesets.fan_council.rules.terms import OF_INVASION_TYPE, Movement, caption
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 TEAM_REACH = 6

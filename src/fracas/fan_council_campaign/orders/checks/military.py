@@ -19,7 +19,6 @@ from fracas.fan_council_campaign.orders.draft import Draft, Refusal, one_of, ref
 from fracas.fan_council_campaign.orders.order import (
     ATTACKS,
     ON_THE_HEX,
-    RAIDS,
     RESERVES,
     SUPPORT,
     SUPPORTED,
@@ -27,7 +26,6 @@ from fracas.fan_council_campaign.orders.order import (
     Command,
     Kind,
     Order,
-    caption,
 )
 from fracas.fan_council_campaign.world.listing import hex_listing, unit_listing
 from fracas.fan_council_campaign.world.state import RULESET
@@ -38,6 +36,7 @@ from fracas.rulesets.fan_council.rules.tables import STRIKE_DICE, TOKENS_FOR
 from fracas.rulesets.fan_council.rules.terms import (
     GROUND_TYPES,
     NAVAL_TYPES,
+    RAIDS,
     SHIPS,
     Element,
     Movement,
@@ -45,6 +44,7 @@ from fracas.rulesets.fan_council.rules.terms import (
     UnitOrder,
     UnitType,
     Use,
+    caption,
 )
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.scenario.checks import GUERILLA_LIMIT

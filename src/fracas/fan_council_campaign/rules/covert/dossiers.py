@@ -9,7 +9,7 @@ from fractions import Fraction
 from operator import attrgetter
 from typing import NamedTuple
 
-from fracas.fan_council_campaign.orders.order import RESERVES, Order, caption
+from fracas.fan_council_campaign.orders.order import RESERVES, Order
 from fracas.fan_council_campaign.rules.turn import Turn
 from fracas.fan_council_campaign.rules.war.vips import whereabouts
 from fracas.fan_council_campaign.world.names import bare, same_target
@@ -18,7 +18,7 @@ from fracas.fan_council_campaign.world.terms import Fate
 from fracas.fan_council_campaign.world.values import shown
 from fracas.names import folded
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
-from fracas.rulesets.fan_council.rules.terms import Quality
+from fracas.rulesets.fan_council.rules.terms import Quality, caption
 
 NO_ORDERS = "no orders"
 #: How far back the best Formation Location can look.

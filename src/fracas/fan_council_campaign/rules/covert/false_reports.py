@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import product
 from typing import TypeVar
 
-from fracas.fan_council_campaign.orders.order import Command, Kind, Order, caption
+from fracas.fan_council_campaign.orders.order import Command, Kind, Order
 from fracas.fan_council_campaign.rules.covert.dossiers import TURNS_REMEMBERED, Dossier, Subject, team_at, turn_asked
 from fracas.fan_council_campaign.rules.covert.secrecy import handicap_on
 from fracas.fan_council_campaign.rules.turn import Turn
@@ -21,7 +21,7 @@ from fracas.rulesets.fan_council.rules.attempts import PROTECTION, interdiction_
 from fracas.rulesets.fan_council.rules.findings import HIGHEST_LOW_ROLL
 from fracas.rulesets.fan_council.rules.tables import TOKEN_MARKS
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
-from fracas.rulesets.fan_council.rules.terms import Quality, Token, UnitOrder, UnitType
+from fracas.rulesets.fan_council.rules.terms import Quality, Token, UnitOrder, UnitType, caption
 
 T = TypeVar("T")
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from fracas.fan_council_campaign.orders.checks.marches import reach
-from fracas.fan_council_campaign.orders.order import SPYING, Command, Order, caption
+from fracas.fan_council_campaign.orders.order import SPYING, Command, Order
 from fracas.fan_council_campaign.rules.covert import dossiers, secrecy
 from fracas.fan_council_campaign.rules.covert.dossiers import REPORTS, SpyReport
 from fracas.fan_council_campaign.rules.covert.false_reports import Forger
@@ -27,8 +27,8 @@ from fracas.fan_council_campaign.world.pieces import Activity
 from fracas.files.text import squashed
 from fracas.names import meant
 from fracas.rulesets.fan_council.rules.state import Report
+from fracas.rulesets.fan_council.rules.terms import Conclusion, caption
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
-from fracas.rulesets.fan_council.rules.terms import Outcome
 
 NOTHING = "no intelligence is gathered"
 USUAL_DIFFICULTY = 8
@@ -71,13 +71,13 @@ class SpyRoll(NamedTuple):
 
     @property
     def is_false(self) -> bool:
-        return self.report.outcome == Outcome.FALSE_INTEL
+        return self.report.outcome == Conclusion.FALSE_INTEL
 
     def seeming_total(self, forger: Forger, margin: int = 0) -> int | None:
         """The total by which the spy is answered, or None if it comes no nearer than `margin` to what it needs."""
         if self.is_false:
             return forger.total(self.needs - margin)
-        near_enough = self.report.outcome != Outcome.COMPROMISED and self.total >= self.needs - margin
+        near_enough = self.report.outcome != Conclusion.COMPROMISED and self.total >= self.needs - margin
         return self.total if near_enough else None
 
 
@@ -175,14 +175,14 @@ def _brief(t: Turn, attempt: Attempt, text: str) -> None:
 
 def _give_away(t: Turn, attempt: Attempt, report: Report) -> None:
     order, victim = attempt.order, attempt.victim
-    if report.outcome == Outcome.COMPROMISED and victim not in (None, order.faction):
+    if report.outcome == Conclusion.COMPROMISED and victim not in (None, order.faction):
         usual = f"Agents of {blamed(t, order.faction, victim)} are caught at {caption(order.kind)} {order.aim}"
         decision = proposal("FC-R108", f"It is compromised. What does {victim} learn?", usual)
         t.inform(victim, "FC-118", t.put(attempt.scope + "/compromise", decision, attempt.title))
         if blamed(t, order.faction, victim) != order.faction:
             act, exposed = f"{caption(order.kind)} against {order.aim}", is_thinly_framed(t, order.faction, victim)
             leave_mystery(t, victim, act, order.faction, order.hex, exposed=exposed)
-    elif report.outcome != Outcome.SUCCESS:
+    elif report.outcome != Conclusion.SUCCESS:
         leave_clue(t, order, victim)
 
 

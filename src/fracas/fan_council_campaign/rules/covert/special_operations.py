@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from fracas.engine import counted
-from fracas.fan_council_campaign.orders.order import MISSIONS, Order, caption
+from fracas.fan_council_campaign.orders.order import MISSIONS, Order
 from fracas.fan_council_campaign.rules.communications import overload
 from fracas.fan_council_campaign.rules.covert import dossiers
 from fracas.fan_council_campaign.rules.covert.secrecy import (
@@ -28,7 +28,7 @@ from fracas.fan_council_campaign.world.terms import REBELS, Facility, RebuildSit
 from fracas.names import meant
 from fracas.rulesets.fan_council.rules.missions import account_of
 from fracas.rulesets.fan_council.rules.state import Mission, Report
-from fracas.rulesets.fan_council.rules.terms import MISSIONS_IN_FIGHTS, Movement, Outcome, Team, Token
+from fracas.rulesets.fan_council.rules.terms import MISSIONS_IN_FIGHTS, Conclusion, Movement, Team, Token, caption
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.scenario.checks import GUERILLA_LIMIT
 
@@ -163,10 +163,10 @@ def _attempt(t: Turn, order: Order, victim: str) -> None:
 def _debrief(t: Turn, order: Order, victim: str, mission: Mission, report: Report) -> None:
     team, act = t.world.units[order.unit], f"{caption(order.kind)} at {order.hex}"
     team.fought_in = t.number
-    team.successes += report.outcome == Outcome.SUCCESS
+    team.successes += report.outcome == Conclusion.SUCCESS
     t.void.add(order)
     t.confide(order.faction, "FC-120", f"{order.unit}: {act} {account_of(mission, report, true=False)}")
-    if report.outcome == Outcome.SUCCESS and report.team == Team.SAFE:
+    if report.outcome == Conclusion.SUCCESS and report.team == Team.SAFE:
         leave_mystery(t, victim, act, order.faction, order.hex)
     suffer(t, order.unit, report.team, report.team_out_turns, victim, f"attempting {act}")
 
@@ -203,7 +203,7 @@ def suffer(t: Turn, name: str, state: Team, turns: int, enemy: str, doing: str) 
 
 def _take_effect(t: Turn, order: Order, victim: str, report: Report) -> None:
     """FC-121."""
-    succeeded = report.outcome == Outcome.SUCCESS
+    succeeded = report.outcome == Conclusion.SUCCESS
     if order.kind in _AT_A_VIP and (name := dossiers.vip_named(t, order)):
         if succeeded:
             vips.remove(t, name, order.faction if order.kind == Operation.KIDNAPPING else None)
@@ -250,7 +250,7 @@ def in_the_fight(t: Turn, where: str, parties: tuple[Party, Party]) -> list[tupl
 
 def debrief_fight(t: Turn, outcome: FinishedFight, orders: list[Order], parties: tuple[Party, Party]) -> None:
     for order, mission in zip(orders, outcome.op.missions, strict=True):
-        if (report := outcome.of(mission.report)).outcome != Outcome.NONE:
+        if (report := outcome.of(mission.report)).outcome != Conclusion.NONE:
             _debrief(t, order, parties[mission.enemy.index].faction, mission, report)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from fracas.engine import Modifier, Total, words
 from fracas.fan_council_campaign.orders.checks.bioweapons import barrier_to_samples, recipe_of, track_of
-from fracas.fan_council_campaign.orders.order import BioProject, Order, caption
+from fracas.fan_council_campaign.orders.order import BioProject, Order
 from fracas.fan_council_campaign.orders.prices import PROJECT_TERMS
 from fracas.fan_council_campaign.rules.economy.construction import deliver_token
 from fracas.fan_council_campaign.rules.economy.research import is_barred, still_works
@@ -14,7 +14,7 @@ from fracas.fan_council_campaign.world.names import signed, signer, unused
 from fracas.fan_council_campaign.world.pieces import Recipe
 from fracas.fan_council_campaign.world.terms import DURATIONS, Facility, Feature, RecipeRule
 from fracas.rulesets.fan_council.rules.tables import TWO_D6, Chart
-from fracas.rulesets.fan_council.rules.terms import Token
+from fracas.rulesets.fan_council.rules.terms import Token, caption
 
 CRITICAL_FAILURE = 2
 #: The total that a cure needs, by the Develop Cure roll, and by the feature that is built in.

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from fracas.fan_council_campaign.orders.order import RAIDS, WORLD, Order
+from fracas.fan_council_campaign.orders.order import WORLD, Order
 from fracas.fan_council_campaign.rules.covert.secrecy import leave_mystery
 from fracas.fan_council_campaign.rules.operations import FinishedFight
 from fracas.fan_council_campaign.rules.turn import Turn, Withdrawal
@@ -22,6 +22,7 @@ from fracas.rulesets.fan_council.rules.state import Post
 from fracas.rulesets.fan_council.rules.terms import (
     GROUND_TYPES,
     NAVAL_TYPES,
+    RAIDS,
     SHIPS,
     Movement,
     Quality,

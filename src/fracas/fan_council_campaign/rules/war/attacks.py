@@ -7,21 +7,30 @@ from typing import Any
 
 from fracas.engine import counted
 from fracas.errors import BadInput
-from fracas.fan_council_campaign.orders.order import ON_THE_HEX, RAIDS, SUPPORT, SUPPORTED, Order
+from fracas.fan_council_campaign.orders.order import ON_THE_HEX, SUPPORT, SUPPORTED, Order
 from fracas.fan_council_campaign.rules.covert import special_operations
 from fracas.fan_council_campaign.rules.turn import Momentum, Turn
 from fracas.fan_council_campaign.rules.war import guerillas, pirate_bases, reserves
 from fracas.fan_council_campaign.rules.war.aftermath import conclude
-from fracas.fan_council_campaign.rules.war.fights import TAKE_ROUNDS, fight, rounds_left, tokens_held
+from fracas.fan_council_campaign.rules.war.fights import fight, rounds_left, tokens_held
 from fracas.fan_council_campaign.rules.war.forces import NOBODY, Party, fleet_of, garrison, is_exposed, lapse_blockade
 from fracas.fan_council_campaign.rules.war.spoils import salvage_unfinished
 from fracas.fan_council_campaign.rules.war.withdrawals import fall_back
 from fracas.fan_council_campaign.world.pieces import Invasion
 from fracas.fan_council_campaign.world.terms import Stance
-from fracas.fan_council_campaign.world.values import plain
 from fracas.names import meant
+from fracas.rulesets.fan_council.rules.arithmetic import plain
 from fracas.rulesets.fan_council.rules.tables import STRIKE_DICE
-from fracas.rulesets.fan_council.rules.terms import FIGHTS, NAVAL_TYPES, Token, UnitOrder, UnitType, Use
+from fracas.rulesets.fan_council.rules.terms import (
+    FIGHTS,
+    NAVAL_TYPES,
+    RAIDS,
+    TAKE_ROUNDS,
+    Token,
+    UnitOrder,
+    UnitType,
+    Use,
+)
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.scenario.checks import USUAL_ROUNDS
 

@@ -24,7 +24,8 @@ from fracas.rulesets.fan_council.rules.terms import (
     NAVAL_TYPES,
     ORBITAL_TOKENS,
     RAIDS,
-    Outcome,
+    TAKE_ROUNDS,
+    Conclusion,
     Quality,
     Token,
     UnitOrder,
@@ -35,7 +36,6 @@ from fracas.rulesets.fan_council.scenario.checks import USUAL_ROUNDS
 from fracas.rulesets.fan_council.scenario.fields import MAX_UNITS, UnitModel
 from fracas.rulesets.fan_council.scenario.roster import orbital_allowance, tokens_of
 
-TAKE_ROUNDS = (*FIGHTS, Operation.TOKEN_STRIKE, Operation.CASTLE_ASSAULT)
 _IN_SPACE = (Operation.NAVAL_ENGAGEMENT, Operation.PLANNED_NAVAL_ENGAGEMENT, Operation.BLOCKADE)
 _SALVAGED_BY_THE_WINNER = (Operation.TRIAL, Operation.NAVAL_ENGAGEMENT)
 
@@ -214,7 +214,7 @@ def _carry_on(momentum: Momentum, outcome: FinishedFight, side: Side) -> None:
         report = outcome.of(mission.report)
         if mission.order == Operation.DESTROY_SUPPLIES:
             momentum.absent = Absent(this_turn=min(100, momentum.absent.this_turn + report.disabled_percent))
-        momentum.leaderless |= mission.order == Operation.HEADHUNTING and report.outcome == Outcome.SUCCESS
+        momentum.leaderless |= mission.order == Operation.HEADHUNTING and report.outcome == Conclusion.SUCCESS
 
 
 def _wear_down_interdiction(momentum: Momentum, outcome: FinishedFight, side: Side) -> None:

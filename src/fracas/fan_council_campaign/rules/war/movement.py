@@ -10,7 +10,6 @@ from fracas.fan_council_campaign.orders.checks.marches import crossed, hostile_l
 from fracas.fan_council_campaign.orders.order import (
     AGAINST_A_BLOCKADE,
     ATTACKS,
-    RAIDS,
     RESERVES,
     SUPPORT,
     Command,
@@ -29,7 +28,7 @@ from fracas.fan_council_campaign.world.values import shown
 from fracas.rulesets.fan_council.rules.endings import conclude
 from fracas.rulesets.fan_council.rules.interdiction import pirate_transit
 from fracas.rulesets.fan_council.rules.tables import TWO_D6
-from fracas.rulesets.fan_council.rules.terms import GROUND_TYPES, NAVAL_TYPES, Movement, UnitOrder, UnitType
+from fracas.rulesets.fan_council.rules.terms import GROUND_TYPES, NAVAL_TYPES, RAIDS, Movement, UnitOrder, UnitType
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 DISCOVERY_NEEDS, WATCHFUL = 11, 2

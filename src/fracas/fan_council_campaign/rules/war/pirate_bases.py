@@ -11,8 +11,7 @@ from fracas.fan_council_campaign.rules.war.fights import fight
 from fracas.fan_council_campaign.rules.war.forces import Party
 from fracas.fan_council_campaign.rules.war.withdrawals import fall_back
 from fracas.fan_council_campaign.world.pieces import Lead, PirateBase, Reputation
-from fracas.fan_council_campaign.world.values import plain
-from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS
+from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS, plain
 from fracas.rulesets.fan_council.rules.forces import TYPES_IN, Force, raiding_forces
 from fracas.rulesets.fan_council.rules.pirates import GARRISON, WINGS
 from fracas.rulesets.fan_council.rules.tables import D6, TWO_D6

@@ -41,9 +41,8 @@ def side_percentage(t: Board, op: Operation, side: Side, stat: str, usual: int, 
     if not side.effects.in_force or not (changes := _side_changes(t, op, side, stat, usual)):
         return usual
     percent = max(0, usual + sum(amount for amount, _ in changes))
-    t.tell(
-        rule, "{side}'s {stat}: {working}", side=side, stat=stat, working=f"{usual}%{itemised(changes)} = {percent}%"
-    )
+    working = f"{usual}%{itemised(changes)} = {percent}%"
+    t.tell(rule, "{side}'s {stat}: {working}", side=side, stat=stat, working=working)
     return percent
 
 
@@ -78,15 +77,11 @@ def dealing_hits(t: Board, op: Operation) -> Iterator[None]:
     if not t.changes("hit", "damaged"):
         yield
         return
-    before = [t[side.fighting.line] for side in op.sides]
+    before = {unit: amount for side in op.sides for unit, amount in zip(side.units, t[side.fighting.line], strict=True)}
     yield
-    fielded = [[unit for unit in side.units if before[side.index][unit.place]] for side in op.sides]
-    struck = [
-        [unit for unit in fielded[side.index] if t[side.fighting.line][unit.place] < before[side.index][unit.place]]
-        for side in op.sides
-    ]
+    struck = [unit for unit in before if t[op.side_of(unit).fighting.line][unit.place] < before[unit]]
     for side, enemy in op.pairs:
-        strikers, victims = fielded[side.index], struck[enemy.index]
+        strikers, victims = [u for u in side.units if before[u]], [u for u in enemy.units if u in struck]
         for event, units, others in ("hit", strikers, victims), ("damaged", victims, strikers):
             for unit in units if others else ():
                 with t.acting(unit, others[0]):

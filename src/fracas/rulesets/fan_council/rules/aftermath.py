@@ -11,11 +11,9 @@ from fracas.rulesets.fan_council.rules.forces import who_knows
 from fracas.rulesets.fan_council.rules.losses import surrender
 from fracas.rulesets.fan_council.rules.state import Absent, Operation, Post, Ship, Side, Unit
 from fracas.rulesets.fan_council.rules.tables import RAID_SALVAGE, TWO_D6, as_percentage
-from fracas.rulesets.fan_council.rules.terms import RAIDS, Order, Outcome, Prisoners, UnitType
+from fracas.rulesets.fan_council.rules.terms import OF_INVASION_TYPE, RAIDS, Conclusion, Order, Prisoners, UnitType
 
 ZELLBRIGEN_PERCENT = 50
-_PERCENT = "{}%".format
-_OF_INVASION_TYPE = (Order.INVASION, Order.BLOCKADE, Order.COMMERCE_DISRUPTION)
 _SALVAGED_BY_THE_WINNER = (Order.INVASION, Order.TRIAL, Order.NAVAL_ENGAGEMENT)
 
 
@@ -60,13 +58,8 @@ class JudgePrisoners(Menu[Prisoners]):
 def judge_prisoners(t: Board, side: Side) -> None:
     if t[side.ransom]:
         t[side.prisoners] = fate = t.ask(JudgePrisoners(side))
-        t.tell(
-            "FC-17",
-            "{side} chooses to {fate} prisoners worth {worth} RP",
-            side=side,
-            fate=fate,
-            worth=fp(t[side.ransom]),
-        )
+        template = "{side} chooses to {fate} prisoners worth {worth} RP"
+        t.tell("FC-17", template, side=side, fate=fate, worth=fp(t[side.ransom]))
         if fate != Prisoners.RANSOM:
             t[side.ransom] = 0
 
@@ -74,12 +67,7 @@ def judge_prisoners(t: Board, side: Side) -> None:
 def salvage_bonus(order: Order) -> Modifier:
     if order in RAIDS:
         return Modifier(5, "raid")
-    return Modifier(15, "invasion") if order in _OF_INVASION_TYPE else Modifier(10, "battle")
-
-
-def _salvage_modifiers(p: Position, op: Operation, order: Order) -> tuple[Modifier, ...]:
-    all_played = bool(op.games) and 0 < p[op.games_played] <= len(op.games)
-    return salvage_bonus(order), Modifier(10 * all_played, "MegaMek")
+    return Modifier(15, "invasion") if order in OF_INVASION_TYPE else Modifier(10, "battle")
 
 
 class Claim(NamedTuple):
@@ -97,8 +85,9 @@ def _claim(p: Position, op: Operation) -> Claim | None:
     order, result = Order.NAVAL_ENGAGEMENT if p[op.plan_failed] else op.scenario.order, p[op.result]
     to_winner = order in _SALVAGED_BY_THE_WINNER or (op.options.salvage_to == "winner" and order not in RAIDS)
     claimant = op.attacker if to_winner and result.winner == op.attacker.name else op.defender
-    raider_bonus = 2 * (result.outcome == Outcome.SUCCESS) if p[op.raider_at_target] else None
-    return Claim(claimant, _salvage_modifiers(p, op, order), raider_bonus)
+    raider_bonus = 2 * (result.outcome == Conclusion.SUCCESS) if p[op.raider_at_target] else None
+    all_played = bool(op.games) and 0 < p[op.games_played] <= len(op.games)
+    return Claim(claimant, (salvage_bonus(order), Modifier(10 * all_played, "MegaMek")), raider_bonus)
 
 
 @step("FC-15")
@@ -111,7 +100,7 @@ def claim_salvage(t: Board, op: Operation) -> None:
         t.tell("FC-15", "Zellbrigen was upheld, so salvage is 50%")
         percent = ZELLBRIGEN_PERCENT
     else:
-        roll = Lookup(TWO_D6, claim.modifiers, row=as_percentage, caption=_PERCENT)
+        roll = Lookup(TWO_D6, claim.modifiers, row=as_percentage, caption="{}%".format)
         percent = side_roll(t, op, claim.side, roll, "FC-15", "Salvage")
     _salvage(t, op, claim, percent)
 

@@ -15,6 +15,15 @@ def fp(amount: int) -> float:
     return amount / QUARTERS
 
 
+def exact_fp(amount: int) -> Fraction:
+    return Fraction(amount, QUARTERS)
+
+
+def plain(number: Fraction | int) -> int | float:
+    """As facts, JSON and TOML write it. Quarters and hundredths read back exactly."""
+    return number.numerator if number.denominator == 1 else float(number)
+
+
 def nearest(numerator: int, denominator: int, halves: str) -> int:
     return (2 * numerator + denominator - (halves == "down")) // (2 * denominator)
 

@@ -38,6 +38,15 @@ class Premise(Menu[T]):
         return True
 
 
+class Ordered(Menu[bool]):
+    """Put only for what the scenario orders, since advice may not know of that order."""
+
+    labels: ClassVar = {False: "No", True: "Yes"}
+
+    def order(self, p: Position) -> bool:
+        return True
+
+
 class Percentage(SideAsk[int]):
     least: ClassVar[int]
 

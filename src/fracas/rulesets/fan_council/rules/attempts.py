@@ -16,7 +16,7 @@ from fracas.rulesets.fan_council.rules.tables import (
     TWO_D6,
     roll_amount,
 )
-from fracas.rulesets.fan_council.rules.terms import Interdicted, Order, Outcome, Quality, Team
+from fracas.rulesets.fan_council.rules.terms import Conclusion, Interdicted, Order, Quality, Team
 
 #: What has been bought for a mission, and what effects add to it.
 Bonuses = tuple[Modifier, ...]
@@ -43,9 +43,9 @@ def interdiction_penalties(interdicted: Interdicted) -> tuple[Modifier, Modifier
     )
 
 
-def _modifiers(mission: Mission, guard: Guard, bonuses: Bonuses) -> tuple[Modifier, ...]:
+def _roll_on_table(t: Table, mission: Mission, guard: Guard, bonuses: Bonuses, *, low_rolls_fail: bool) -> int:
     plan, spying = mission.plan, mission.order in INTELLIGENCE
-    return (
+    modifiers = (
         Modifier(0, "") if spying else _skill(plan.team),
         *bonuses,
         Modifier(plan.modifier, "modifier"),
@@ -56,6 +56,9 @@ def _modifiers(mission: Mission, guard: Guard, bonuses: Bonuses) -> tuple[Modifi
         Modifier(-guard.counterintelligence * spying, "counterintelligence"),
         *interdiction_penalties(plan.interdicted),
     )
+    rows = captions(mission.order) or ((success_row(mission), "success"),)
+    roll = MissionRoll(TWO_D6, tuple(Modifier(int(by), why) for by, why in modifiers if by), rows, low_rolls_fail)
+    return t.roll(roll, mission.table.rule, None, mission.order.caption)
 
 
 def success_row(mission: Mission) -> int:
@@ -63,19 +66,12 @@ def success_row(mission: Mission) -> int:
     return mission.plan.difficulty if mission.table.success is None else mission.table.success
 
 
-def _roll_on_table(t: Table, mission: Mission, guard: Guard, bonuses: Bonuses, *, low_rolls_fail: bool) -> int:
-    rows = captions(mission.order) or ((success_row(mission), "success"),)
-    modifiers = tuple(Modifier(int(amount), why) for amount, why in _modifiers(mission, guard, bonuses) if amount)
-    roll = MissionRoll(TWO_D6, modifiers, rows, low_rolls_fail)
-    return t.roll(roll, mission.table.rule, None, mission.order.caption)
-
-
 @rule("FC-54")
 def _spy(t: Table, mission: Mission, guard: Guard, bonuses: Bonuses) -> Report:
     row = _roll_on_table(t, mission, guard, bonuses, low_rolls_fail=True)
     if row <= 0:
-        return Report({BLOWN: Outcome.COMPROMISED, BUNGLED: Outcome.FALSE_INTEL, 0: Outcome.FAILURE}[row])
-    report, finding = Report(Outcome.SUCCESS, row=row), mission.table.rows.get(row)
+        return Report({BLOWN: Conclusion.COMPROMISED, BUNGLED: Conclusion.FALSE_INTEL, 0: Conclusion.FAILURE}[row])
+    report, finding = Report(Conclusion.SUCCESS, row=row), mission.table.rows.get(row)
     return collect(t, report, mission.table.rule, finding, None) if finding else report
 
 
@@ -112,7 +108,7 @@ def _team_fight(t: Table, op: Operation, mission: Mission, enemy: Quality, *more
     taken = _team_blow(t, op, mission, mission.enemy, enemy)
     own = Team.DESTROYED if taken >= team_fp(op, mission.plan.team) else Team.SAFE
     theirs = Team.DESTROYED if dealt >= team_fp(op, enemy) else Team.SAFE
-    return Report(Outcome.FAILURE, team=own, enemy_team=theirs), dealt, taken
+    return Report(Conclusion.FAILURE, team=own, enemy_team=theirs), dealt, taken
 
 
 @rule("FC-71")
@@ -125,7 +121,7 @@ def _attack_team(t: Table, op: Operation, mission: Mission, enemy: Quality, bonu
     if dealt > taken and report.enemy_team == Team.SAFE:
         state, turns = _escape(t, mission, mission.enemy, enemy)
         report = report._replace(enemy_team=state, enemy_team_out_turns=turns)
-    return report._replace(outcome=Outcome.SUCCESS) if dealt > taken and report.team != Team.DESTROYED else report
+    return report._replace(outcome=Conclusion.SUCCESS) if dealt > taken and report.team != Team.DESTROYED else report
 
 
 @rule("FC-66")
@@ -149,26 +145,25 @@ def operate(t: Table, op: Operation, mission: Mission, guard: Guard, bonuses: Bo
         return _escaping(t, mission, report)
     finding = mission.table.rows[row]
     report = collect(t, report, mission.table.rule, finding, None)._replace(
-        outcome=Outcome.SUCCESS if row >= success_row(mission) else Outcome.FAILURE,
+        outcome=Conclusion.SUCCESS if row >= success_row(mission) else Conclusion.FAILURE,
         row=0 if finding.empty else row,
         team=Team.IDENTIFIED if finding.identified else Team.SAFE,
     )
     if mission.order == Order.DISRUPT_RESEARCH and row == STOLEN_RESEARCH_ROW:
-        return report._replace(
-            technology_stolen=not t.roll(_KEEPS_ONLY_SP, "FC-68", None, "The team brings home", label="yield")
-        )
+        only_sp = t.roll(_KEEPS_ONLY_SP, "FC-68", None, "The team brings home", label="yield")
+        return report._replace(technology_stolen=not only_sp)
     return report
 
 
 def first_attempt(t: Table, op: Operation, mission: Mission, guard: Guard, bonuses: Bonuses) -> Report:
     spying = mission.order in INTELLIGENCE
     if mission.table.success == 0:
-        return Report(Outcome.SUCCESS, team=Team.NONE if spying else Team.SAFE)
+        return Report(Conclusion.SUCCESS, team=Team.NONE if spying else Team.SAFE)
     if spying:
         return _spy(t, mission, guard, bonuses)
     if mission.order == Order.ATTACK_ENEMY_SF_TEAM:
         return _attack_team(t, op, mission, guard.team, bonuses)
-    report, through = Report(Outcome.FAILURE, team=Team.SAFE), True
+    report, through = Report(Conclusion.FAILURE, team=Team.SAFE), True
     if guard.protection is not None:
         report, through = _pass_the_guards(t, op, mission, guard.team)
     return operate(t, op, mission, guard, bonuses, report) if through else report

@@ -82,10 +82,8 @@ def _fight_on_board(t: Table, melee: Melee) -> Melee:
         row = _boarding_roll(t, op.side_of(party), melee.posted[0], melee.chemical)
     with t.acting(ship, party):
         reply = _boarding_roll(t, op.side_of(ship), melee.posted[1], 0)
-    blow, answer = (
-        op.share(melee.boarders + melee.taxis, row.percent),
-        op.share(melee.marines + melee.militia, reply.percent),
-    )
+    blow = op.share(melee.boarders + melee.taxis, row.percent)
+    answer = op.share(melee.marines + melee.militia, reply.percent)
     dealt, taken = max(1, blow.quarters), max(1, answer.quarters)
     boarders = max(0, melee.boarders - taken)
     marines = max(0, melee.marines - dealt)
@@ -151,9 +149,8 @@ def take_prize(t: Board, op: Operation, ship: Unit) -> int:
     after = reduced(condition, condition.hull, hull_first=True)._replace(ship=Ship.CAPTURED)
     t[ship.condition] = after if after.quarters else after._replace(quality=Quality.GREEN)
     t[ship.prize] = prize.quarters
-    t.tell(
-        "FC-47", "{ship} is taken. Under a green prize crew it is {prize} FP, and can only move", ship=ship, prize=prize
-    )
+    template = "{ship} is taken. Under a green prize crew it is {prize} FP, and can only move"
+    t.tell("FC-47", template, ship=ship, prize=prize)
     if after.quarters:
         t.tell("FC-47", "{amount} FP of its fighters escape", amount=fp(after.quarters))
     return condition.hull

@@ -139,17 +139,14 @@ def _draw(t: Board, op: Operation, side: Side, checks: int, *, lasting: bool) ->
     with as_side(t, op, side, "FC-10", "FC-11"):
         drawn = _roll_checks(t, Checker(side, op.options.critical_events, bool(boardings), moot), checks, can_wait)
     op.rely_on(t, "FC-R5", *["FC-R6"] * bool(drawn.events))
-    captives = _encircle(t, op, side, drawn.encircled_percent) if drawn.encircled_percent else 0
+    captives = 0
+    if drawn.encircled_percent:
+        captives = (encircled := op.share(strength(t, enemy), drawn.encircled_percent)).quarters
+        t.tell("FC-11", "{side} captures {captives} FP", side=side, captives=encircled)
     t[own.captures] = Captures(captives, len(drawn.events.intersection(boardings)))
     later = drawn.events.intersection(heeded)
     t[own.aftereffects] = Aftereffects(later, drawn.vip_captured, drawn.unread, can_wait if drawn.unread else ())
     return drawn
-
-
-def _encircle(t: Board, op: Operation, side: Side, percent: int) -> int:
-    captives = op.share(strength(t, op.enemy_of(side)), percent)
-    t.tell("FC-11", "{side} captures {captives} FP", side=side, captives=captives)
-    return captives.quarters
 
 
 @step("FC-10", "FC-11")
@@ -205,17 +202,12 @@ def feel_aftereffects(t: Board, op: Operation, side: Side, *, lasting: bool) -> 
         drawn = t.each(_read_event, drawn, [Checker(side, put_off=among)] * unread)
     t[own.loots] = CriticalEvent.SUPPLIES_LOOTED in drawn.events and bool(t[own.survivors])
     t[enemy.fighting.demoted] = CriticalEvent.MAJOR_DAMAGE in drawn.events
-    if CriticalEvent.REPAIR_BAY_HEROICS in drawn.events:
-        _double_repairs(t, side)
+    if CriticalEvent.REPAIR_BAY_HEROICS in drawn.events and (repair := t[own.repair]):
+        t[own.repair] = 2 * repair
+        t.tell("FC-11", "Heroics double {side}'s repairs to {total} FP", side=side, total=fp(2 * repair))
     if CriticalEvent.LUCKY_SHOTS in drawn.events:
         _double_salvage(t, op)
     _apply_lasting_events(t, side, enemy, drawn, lasting=lasting)
-
-
-def _double_repairs(t: Board, side: Side) -> None:
-    if repair := t[side.fighting.repair]:
-        t[side.fighting.repair] = 2 * repair
-        t.tell("FC-11", "Heroics double {side}'s repairs to {total} FP", side=side, total=fp(2 * repair))
 
 
 @step("FC-11")
@@ -238,9 +230,8 @@ def _apply_lasting_events(t: Board, side: Side, enemy: Side, drawn: Drawn, *, la
     t.add(enemy.vips_captured, int(drawn.vip_captured))
     if events and t.keeps(side.initiative):
         own, theirs = t[side.initiative], t[enemy.initiative]
-        t[side.initiative] = own._replace(
-            bonus=own.bonus + gain, holds_prisoner=CriticalEvent.HIGH_VALUE_PRISONER in events
-        )
+        holds_prisoner = CriticalEvent.HIGH_VALUE_PRISONER in events
+        t[side.initiative] = own._replace(bonus=own.bonus + gain, holds_prisoner=holds_prisoner)
         t[enemy.initiative] = theirs._replace(bonus=theirs.bonus - loss - (CriticalEvent.COMMAND_BREAKDOWN in events))
 
 

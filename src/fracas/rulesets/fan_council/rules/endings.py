@@ -9,18 +9,17 @@ from fracas.rulesets.fan_council.rules.acting import forbidden_to
 from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS
 from fracas.rulesets.fan_council.rules.asks import Menu
 from fracas.rulesets.fan_council.rules.forces import present_fp
-from fracas.rulesets.fan_council.rules.losses import surrender, surrender_militia
+from fracas.rulesets.fan_council.rules.losses import surrender
 from fracas.rulesets.fan_council.rules.state import NOBODY, Operation, Result, Side
-from fracas.rulesets.fan_council.rules.terms import Order, Outcome, Terms
+from fracas.rulesets.fan_council.rules.terms import FOR_THE_GROUND, Conclusion, Terms, UnitType
 
 Resolve = Literal["stay", "retreat", "surrender"]
 
 _GIVING_WAY: tuple[Resolve, ...] = "surrender", "retreat"
-_FOR_THE_GROUND = (Order.BATTLE, Order.TRIAL, Order.INVASION)
 
 
 def is_decided(p: Position, op: Operation) -> bool:
-    return p[op.result].outcome != Outcome.CONTINUES
+    return p[op.result].outcome != Conclusion.CONTINUES
 
 
 def result_of(p: Position, op: Operation) -> Result:
@@ -28,11 +27,11 @@ def result_of(p: Position, op: Operation) -> Result:
     result, winner = p[op.result], op.terrain.effects.decreed_winner(p)
     if winner in (None, result.winner):
         return result
-    return Result(Outcome.SUCCESS if winner == op.attacker.name else Outcome.FAILURE, str(winner))
+    return Result(Conclusion.SUCCESS if winner == op.attacker.name else Conclusion.FAILURE, str(winner))
 
 
-def conclude(t: Board, op: Operation, winner: Side | None, outcome: Outcome | None = None) -> None:
-    usual = Outcome.SUCCESS if winner is op.attacker else Outcome.FAILURE
+def conclude(t: Board, op: Operation, winner: Side | None, outcome: Conclusion | None = None) -> None:
+    usual = Conclusion.SUCCESS if winner is op.attacker else Conclusion.FAILURE
     t[op.result] = Result(outcome or usual, winner.name if winner else NOBODY)
 
 
@@ -40,8 +39,9 @@ def put_to_flight(t: Board, op: Operation, loser: Side, *, on_the_ground: bool) 
     """A side that is driven off loses (FC-R8), and leaves its militia to surrender (FC-R17)."""
     conclude(t, op, op.enemy_of(loser))
     t[op.fleeing] = True
-    if on_the_ground:
-        surrender_militia(t, op, loser)
+    for unit in loser.units:
+        if on_the_ground and unit.type == UnitType.MILITIA:
+            surrender(t, op, unit)
 
 
 @query
@@ -63,12 +63,8 @@ class FightOn(Menu[Resolve]):
 
     def called_for(self, p: Position) -> list[Resolve]:
         """What its orders ask for now, the graver first."""
-        orders = self.side.orders
-        thresholds: dict[Resolve, Fraction | None] = {
-            "surrender": orders.surrender_below,
-            "retreat": orders.retreat_below,
-        }
-        return [resolve for resolve, least in thresholds.items() if least and _is_below(p, self.side, least)]
+        thresholds = zip(_GIVING_WAY, (self.side.orders.surrender_below, self.side.orders.retreat_below), strict=True)
+        return [resolve for resolve, least in thresholds if least and _is_below(p, self.side, least)]
 
     def order(self, p: Position) -> Resolve | NoOrder:
         if self.side.orders.retreat_below is None and self.side.orders.surrender_below is None:
@@ -126,7 +122,7 @@ def take_stock(t: Board, op: Operation) -> None:
             return _capitulate(t, op, sides[0])
         elif sides:
             t.tell("FC-17", "{side} retreats", side=sides[0])
-            return put_to_flight(t, op, sides[0], on_the_ground=op.scenario.order in _FOR_THE_GROUND)
+            return put_to_flight(t, op, sides[0], on_the_ground=op.scenario.order in FOR_THE_GROUND)
     return None
 
 

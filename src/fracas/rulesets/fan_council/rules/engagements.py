@@ -32,7 +32,7 @@ def battle(t: Board, op: Operation) -> None:
     if not slipped_in:
         caught = op.scenario.hex.blockade and bool(op.scenario.pirate_transit)
         _meet_interdiction(t, op, is_usual=caught or not trial)
-    _pursue(t, op, fight_rounds(t, op, _trial_round if trial else _battle_round))
+    _pursue(t, op, fight_rounds(t, op, _battle_round))
 
 
 def invasion(t: Board, op: Operation) -> None:
@@ -103,12 +103,8 @@ def _breaking_round(t: Board, op: Operation, rounds_left: bool) -> None:
 
 def _battle_round(t: Board, op: Operation, rounds_left: bool) -> None:
     if not _is_held_off(t, op, rounds_left):
-        fight_on(t, op, ON_THE_GROUND, op.scenario.exchanges, rounds_left)
-
-
-def _trial_round(t: Board, op: Operation, rounds_left: bool) -> None:
-    if not _is_held_off(t, op, rounds_left):
-        fight_on(t, op, (Force.ALL_ARMS, Force.ALL_ARMS), op.scenario.exchanges, rounds_left)
+        forces = (Force.ALL_ARMS, Force.ALL_ARMS) if op.scenario.order == Order.TRIAL else ON_THE_GROUND
+        fight_on(t, op, forces, op.scenario.exchanges, rounds_left)
 
 
 def _naval_round(t: Board, op: Operation, rounds_left: bool) -> None:
@@ -208,9 +204,8 @@ def _lose_invasion(t: Board, op: Operation, loser: Side, why: str) -> None:
 
 def _may_pursue(t: Board, op: Operation) -> bool:
     orders = {unit.listed.order for unit in op.attacker.units if unit.type in (*SHIPS, UnitType.AERO)}
-    return UnitOrder.OFFENSIVE_INTERDICTION in orders or (
-        None in orders and not t.declines(InterdictUnusually(op.attacker))
-    )
+    may_choose_to = None in orders and not t.declines(InterdictUnusually(op.attacker))
+    return may_choose_to or UnitOrder.OFFENSIVE_INTERDICTION in orders
 
 
 def _pursue(t: Board, op: Operation, last_round: int) -> None:

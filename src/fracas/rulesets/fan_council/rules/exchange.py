@@ -9,9 +9,16 @@ from fracas.rulesets.fan_council.rules.boarding import seize_opportunity
 from fracas.rulesets.fan_council.rules.criticals import make_checks
 from fracas.rulesets.fan_council.rules.fighting import Captures, Threat
 from fracas.rulesets.fan_council.rules.forces import Force, Forces, draw_up, stands, strength
-from fracas.rulesets.fan_council.rules.losses import allocate, fails_survival, give_up, hurt, withdraw_from_line
-from fracas.rulesets.fan_council.rules.repairs import assess_damage, note_damaged, recover
-from fracas.rulesets.fan_council.rules.state import Game, Operation, Ship, Side
+from fracas.rulesets.fan_council.rules.losses import (
+    allocate,
+    fails_survival,
+    give_up,
+    hurt,
+    reduced,
+    withdraw_from_line,
+)
+from fracas.rulesets.fan_council.rules.repairs import assess_damage, recover
+from fracas.rulesets.fan_council.rules.state import Game, Operation, Ship, Side, Unit
 from fracas.rulesets.fan_council.rules.tables import INTERDICTION, SIMPLE_RESOLUTION, Chart, Row
 
 LAST_STAND_PERCENT = 10
@@ -179,8 +186,13 @@ def _take_damage(t: Board, op: Operation, side: Side) -> None:
     t[own.damage] = damage = min(t[own.damage], most)
     t[own.lost] += damage
     for unit, amount in allocate(t, side, damage):
-        note_damaged(t, side, unit)
+        _note_damaged(t, side, unit)
         hurt(t, unit, amount, "FC-9", hull_first=fails_survival(t, side, unit, amount))
+
+
+def _note_damaged(t: Board, side: Side, unit: Unit) -> None:
+    if t.keeps(side.fighting.damaged):
+        t[side.fighting.damaged] += (unit.place,)
 
 
 def _next_game(t: Board, op: Operation) -> Game | None:
@@ -204,12 +216,10 @@ def _lose_battle_value(t: Board, op: Operation, side: Side, game: Game) -> None:
             t.skip("FC-8", "{ship} was not in this game", ship=ship)
             continue
         left -= (taken := withdraw_from_line(t, side, ship, min(left, condition.hull)))
-        t[ship.condition] = condition._replace(
-            quarters=condition.quarters - taken, hull=0, ship=Ship.WRECKED_IN_MEGAMEK
-        )
+        t[ship.condition] = reduced(condition, taken)._replace(hull=0, ship=Ship.WRECKED_IN_MEGAMEK)
         t.tell("FC-8", "The ship {ship} is destroyed, for {amount} FP of that", ship=ship, amount=fp(taken))
     for unit, amount in allocate(t, side, left):
-        note_damaged(t, side, unit)
+        _note_damaged(t, side, unit)
         hurt(t, unit, amount, "FC-8", Ship.WRECKED_IN_MEGAMEK)
 
 
@@ -236,10 +246,8 @@ def _judge(t: Board, op: Operation, agreed_winner: str | None) -> Verdict:
     for side, enemy in op.pairs:
         t[enemy.disrupted] = threats[side.index].disrupts
         t[side.fighting.threat] = Threat()
-    disrupted = (enemy for side, enemy in op.pairs if threats[side.index].disrupts)
-    op.rely_on(
-        t, *["FC-R8"] * bool(driven), *("FC-R9" for side in disrupted if side in standing and side is not driven_off)
-    )
+    disrupted = (enemy for side, enemy in op.pairs if threats[side.index].disrupts and enemy is not driven_off)
+    op.rely_on(t, *["FC-R8"] * bool(driven), *("FC-R9" for side in disrupted if side in standing))
     return Verdict(winner, driven_off, tuple(side for side in op.sides if side not in standing))
 
 

@@ -7,7 +7,7 @@ from fracas.engine import Dice, Roll, Table, itemised
 from fracas.engine.dice import Faces, Modifier, as_total
 from fracas.rulesets.fan_council.rules.state import Report
 from fracas.rulesets.fan_council.rules.tables import MISSIONS, TWO_D6, Finding, roll_amount
-from fracas.rulesets.fan_council.rules.terms import Order, Outcome
+from fracas.rulesets.fan_council.rules.terms import Conclusion, Order
 
 HIGHEST_LOW_ROLL = 4
 #: The readings of a natural 2, and of a natural 3 or 4, where those override the table (FC-54, FC-R27).
@@ -35,9 +35,8 @@ class MissionRoll(Roll[int]):
 
     def show(self, faces: Faces) -> str:
         reading = self.read(faces)
-        result = (
-            f"a natural {sum(faces)}, which no bonus saves" if reading < 0 else dict(self.rows).get(reading, "failure")
-        )
+        row = dict(self.rows).get(reading, "failure")
+        result = f"a natural {sum(faces)}, which no bonus saves" if reading < 0 else row
         return f"{'+'.join(map(str, faces))}{itemised(self.modifiers)} = {self._total(faces)}: {result}"
 
 
@@ -55,10 +54,9 @@ def collect(t: Table, report: Report, rule: str, finding: Finding, seat: str | N
     return report._replace(terror=finding.terror, **yields)
 
 
-def roll_plain(t: Table, order: Order, seat: str | None, what: str) -> Report:
-    """A token's mission: a plain 2d6, with no team to lose (FC-R24)."""
-    table = MISSIONS[order]
-    row = t.roll(MissionRoll(TWO_D6, (), captions(order), low_rolls_fail=False), table.rule, seat, "{what}", what=what)
-    if not row:
-        return Report(Outcome.FAILURE)
-    return collect(t, Report(Outcome.SUCCESS, row=row), table.rule, table.rows[row], seat)
+def roll_plain(t: Table, order: Order, seat: str | None, what: str, *modifiers: Modifier, rule: str = "") -> Report:
+    """The mission of a token or a plague, which has no team to lose (FC-R24)."""
+    table, roll = MISSIONS[order], MissionRoll(TWO_D6, modifiers, captions(order), low_rolls_fail=False)
+    if not (row := t.roll(roll, rule or table.rule, seat, "{what}", what=what)):
+        return Report(Conclusion.FAILURE)
+    return collect(t, Report(Conclusion.SUCCESS, row=row), table.rule, table.rows[row], seat)

@@ -161,9 +161,3 @@ def surrender(t: Board, op: Operation, unit: Unit, *, ransom: bool = True) -> No
         give_up(t, op, unit, condition.present, ransom=ransom)
     if t[unit.condition].ship == Ship.AFLOAT:
         t[unit.condition] = t[unit.condition]._replace(ship=Ship.CAPTURED, hull=0)
-
-
-def surrender_militia(t: Board, op: Operation, side: Side) -> None:
-    for unit in side.units:
-        if unit.type == UnitType.MILITIA:
-            surrender(t, op, unit)

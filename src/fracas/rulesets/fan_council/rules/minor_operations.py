@@ -24,7 +24,7 @@ from fracas.rulesets.fan_council.rules.tables import (
     TWO_D6,
     times_five,
 )
-from fracas.rulesets.fan_council.rules.terms import Order, Outcome
+from fracas.rulesets.fan_council.rules.terms import Conclusion, Order
 
 EXCHANGES_WHEN_CAUGHT = 2
 SCUTTLING = Check(TWO_D6, needs=9, passes="it is gone for good")
@@ -34,8 +34,8 @@ def run_blockade(t: Board, op: Operation) -> None:
     """FC-29. The fire has damage control and survival rolls, but no checks (FC-R22)."""
     op.rely_on(t, "FC-R22")
     outcome = side_roll(t, op, op.attacker, BLOCKADE_RUNNING.roll(), "FC-29", "{side} runs the blockade", label="run")
-    conclude(t, op, op.attacker if outcome == Outcome.SUCCESS else op.defender, outcome)
-    if outcome != Outcome.CAUGHT:
+    conclude(t, op, op.attacker if outcome == Conclusion.SUCCESS else op.defender, outcome)
+    if outcome != Conclusion.CAUGHT:
         return
     form_line(t, op, op.attacker, Force.CONVOY)
     form_line(t, op, op.defender, Force.FLEET)
@@ -60,15 +60,15 @@ def disrupt_commerce(t: Board, op: Operation) -> None:
     op.rely_on(t, "FC-R22")
     raider, output = op.attacker, op.scenario.hex.output
     row = side_roll(t, op, raider, COMMERCE_DISRUPTION.roll(), "FC-30", "Commerce Disruption", label="disruption")
-    if row.outcome == Outcome.CAUGHT:
+    if row.outcome == Conclusion.CAUGHT:
         return _catch_the_fleet(t, op)
-    if row.outcome == Outcome.SUCCESS:
+    if row.outcome == Conclusion.SUCCESS:
         lost = output if row.rp is None else min(output, Fraction(row.rp))
         template = "The hex loses {lost} RP now, and {later} a cycle for {cycles} cycles"
         t.tell("FC-30", template, lost=decimal(lost), later=decimal(row.rp_a_cycle), cycles=row.cycles)
         caught = side_roll(t, op, raider, COMMERCE_RAIDER_CAUGHT.roll(), "FC-30", "The getaway", label="getaway")
         t[op.plunder] = Plunder(lost, row.rp_a_cycle, row.cycles, caught)
-    return conclude(t, op, raider if row.outcome == Outcome.SUCCESS else op.defender)
+    return conclude(t, op, raider if row.outcome == Conclusion.SUCCESS else op.defender)
 
 
 def _catch_the_fleet(t: Board, op: Operation) -> None:
@@ -90,7 +90,7 @@ def _catch_the_fleet(t: Board, op: Operation) -> None:
         t[op.pool] = 0
         count_the_dead(t, op)
     t[op.fleeing] = False
-    conclude(t, op, op.defender, Outcome.CAUGHT)
+    conclude(t, op, op.defender, Conclusion.CAUGHT)
 
 
 @step("FC-30")

@@ -12,15 +12,15 @@ from fracas.rulesets.fan_council.rules.horrors import ANY_ELEMENT, spend_chemica
 from fracas.rulesets.fan_council.rules.losses import regrade
 from fracas.rulesets.fan_council.rules.state import Havoc, Mission, Operation, Report, Shaken, Side
 from fracas.rulesets.fan_council.rules.strikes import ravage
-from fracas.rulesets.fan_council.rules.tables import INTELLIGENCE
-from fracas.rulesets.fan_council.rules.terms import Element, Order, Outcome, Quality, Team
+from fracas.rulesets.fan_council.rules.tables import INTELLIGENCE, MISSIONS
+from fracas.rulesets.fan_council.rules.terms import Conclusion, Element, Order, Quality, Team
 
 MOST_BONUS = 3
 
 
-def cost_of(mission: Mission, bonus: int) -> Fraction:
+def cost_of(order: Order, bonus: int) -> Fraction:
     """Each point of bonus doubles the cost (FC-53)."""
-    return mission.table.cost * (1 << bonus)
+    return MISSIONS[order].cost * (1 << bonus)
 
 
 class BuyBonus(SideAsk[int]):
@@ -32,7 +32,7 @@ class BuyBonus(SideAsk[int]):
         return range(MOST_BONUS + 1)
 
     def label(self, p: Position, bonus: int) -> str:
-        return f"+{bonus} for {decimal(cost_of(self.mission, bonus))} RP"
+        return f"+{bonus} for {decimal(cost_of(self.mission.order, bonus))} RP"
 
     def order(self, p: Position) -> int | NoOrder:
         return ordered(self.mission.plan.bonus)
@@ -54,20 +54,13 @@ def launch(t: Board, op: Operation, mission: Mission) -> bool:
     """Pay for a mission and make its first attempt. Says whether it succeeded."""
     with t.heard_by(lambda: only(mission.side.name)):
         bonus = t.ask(BuyBonus(mission.side, mission))
-        cost = cost_of(mission, bonus)
-        t.tell(
-            "FC-53",
-            "{side} pays {cost} RP for {what} at +{bonus}",
-            side=mission.side,
-            cost=decimal(cost),
-            what=mission.order.caption,
-            bonus=bonus,
-        )
+        cost, template = cost_of(mission.order, bonus), "{side} pays {cost} RP for {what} at +{bonus}"
+        t.tell("FC-53", template, side=mission.side, cost=decimal(cost), what=mission.order.caption, bonus=bonus)
     if mission.plan.chemical:
         spend_chemical(t, op)
     with t.heard_by(only), t.acting(mission, mission.enemy):
         report = first_attempt(t, op, mission, t[mission.guard], _bonuses(t, mission, bonus))._replace(cost=cost)
-    succeeded = report.outcome == Outcome.SUCCESS
+    succeeded = report.outcome == Conclusion.SUCCESS
     t[mission.tries] = max(0, t[mission.tries] - 1) if succeeded else 0
     t[mission.bonus] = bonus if t[mission.tries] else 0
     t[mission.report] = report
@@ -81,18 +74,16 @@ def try_again(t: Board, op: Operation, mission: Mission) -> None:
     """Destroy Supplies is paid for once, and may roll on until it fails."""
     if not t[mission.tries]:
         return
-    report = Report(Outcome.FAILURE, team=Team.SAFE)
+    report = Report(Conclusion.FAILURE, team=Team.SAFE)
     if t.ask(StrikeAgain(mission.side)):
         with t.heard_by(only), t.acting(mission, mission.enemy):
             report = operate(t, op, mission, t[mission.guard], _bonuses(t, mission, t[mission.bonus]), report)
         _debrief(t, mission, report)
-    t[mission.tries] = t[mission.tries] - 1 if report.outcome == Outcome.SUCCESS else 0
+    t[mission.tries] = t[mission.tries] - 1 if report.outcome == Conclusion.SUCCESS else 0
     if t.keeps(mission.report):
-        so_far = t[mission.report]
+        so_far = t[mission.report]._replace(team=report.team, team_out_turns=report.team_out_turns)
         disabled = min(100, so_far.disabled_percent + report.disabled_percent)
-        t[mission.report] = so_far._replace(
-            team=report.team, team_out_turns=report.team_out_turns, disabled_percent=disabled
-        )
+        t[mission.report] = so_far._replace(disabled_percent=disabled)
     _take_effect(t, op, mission, report)
 
 
@@ -100,21 +91,17 @@ def is_revealed(report: Report) -> bool:
     return report.team not in (Team.NONE, Team.SAFE)
 
 
-def is_known_to_target(report: Report) -> bool:
-    return is_revealed(report) or report.outcome == Outcome.COMPROMISED
-
-
 def account_of(mission: Mission, report: Report, *, true: bool) -> str:
     """How it went. To the spy, a false report is a plain success and a compromised one a plain failure."""
     outcome, row = report.outcome, report.row
-    if outcome == Outcome.FALSE_INTEL and not true:
-        outcome, row = Outcome.SUCCESS, success_row(mission)
-    if outcome == Outcome.FALSE_INTEL:
+    if outcome == Conclusion.FALSE_INTEL and not true:
+        outcome, row = Conclusion.SUCCESS, success_row(mission)
+    if outcome == Conclusion.FALSE_INTEL:
         return "fails, and brings back a false report"
-    if outcome == Outcome.COMPROMISED and true:
+    if outcome == Conclusion.COMPROMISED and true:
         return "is compromised"
     finding = mission.table.rows.get(row)
-    return ("succeeds" if outcome == Outcome.SUCCESS else "fails") + (f": {finding.text}" if finding else "")
+    return ("succeeds" if outcome == Conclusion.SUCCESS else "fails") + (f": {finding.text}" if finding else "")
 
 
 @narration
@@ -126,14 +113,9 @@ def _debrief(t: Teller, mission: Mission, report: Report) -> None:
         t.tell(rule_id, "{what} {result}", what=what, result=account_of(mission, report, true=False))
     if is_revealed(report):
         with t.heard_by(lambda: only(mission.side.name, mission.enemy.name)):
-            t.tell(
-                "FC-65",
-                "{side}'s team, on {what}, is revealed: {state}",
-                side=mission.side,
-                what=what,
-                state=report.team,
-            )
-    elif report.outcome == Outcome.COMPROMISED:
+            template = "{side}'s team, on {what}, is revealed: {state}"
+            t.tell("FC-65", template, side=mission.side, what=what, state=report.team)
+    elif report.outcome == Conclusion.COMPROMISED:
         with t.heard_by(lambda: retold_to(mission.enemy.name)):
             t.tell("FC-54", "{side} is caught at {what}", side=mission.side, what=what)
 
@@ -146,20 +128,13 @@ def _take_effect(t: Board, op: Operation, mission: Mission, report: Report) -> N
     t.add(enemy.vips_captured, report.vips_lost * (mission.order == Order.KIDNAPPING))
     if percent := report.disabled_percent:
         absent = t[enemy.absent]
-        for_the_turn = mission.order == Order.DESTROY_SUPPLIES
-        t[enemy.absent] = absent._replace(
-            this_turn=min(100, absent.this_turn + percent * for_the_turn),
-            this_round=absent.this_round + percent * (not for_the_turn),
-        )
-        spell = "the turn" if for_the_turn else "this round"
-        t.tell(
-            mission.table.rule,
-            "{percent}% of {side} is out of action for {spell}",
-            percent=percent,
-            side=enemy,
-            spell=spell,
-        )
-    if mission.order == Order.HEADHUNTING and report.outcome == Outcome.SUCCESS:
+        if mission.order == Order.DESTROY_SUPPLIES:
+            spell, t[enemy.absent] = "the turn", absent._replace(this_turn=min(100, absent.this_turn + percent))
+        else:
+            spell, t[enemy.absent] = "this round", absent._replace(this_round=absent.this_round + percent)
+        template = "{percent}% of {side} is out of action for {spell}"
+        t.tell(mission.table.rule, template, percent=percent, side=enemy, spell=spell)
+    if mission.order == Order.HEADHUNTING and report.outcome == Conclusion.SUCCESS:
         shake(t, op, enemy)
 
 

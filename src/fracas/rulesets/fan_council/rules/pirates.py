@@ -8,7 +8,7 @@ from fracas.rulesets.fan_council.rules.endings import conclude
 from fracas.rulesets.fan_council.rules.raids import raid
 from fracas.rulesets.fan_council.rules.state import Defences, Operation, Ship
 from fracas.rulesets.fan_council.rules.tables import Chart, Muster
-from fracas.rulesets.fan_council.rules.terms import BaseKind, Order, Outcome, UnitType
+from fracas.rulesets.fan_council.rules.terms import BaseKind, Conclusion, Order, UnitType
 from fracas.rulesets.fan_council.scenario.fields import Scenario
 
 WINGS, GARRISON, WARSHIPS = "pirate wings", "pirate garrison", ("pirate warship 1", "pirate warship 2")
@@ -38,7 +38,7 @@ def assault_base(t: Board, op: Operation) -> None:
     if op.attacker.units:
         raid(t, op)
     else:
-        conclude(t, op, None, Outcome.NONE)
+        conclude(t, op, None, Conclusion.NONE)
 
 
 @step("FC-77")
@@ -49,12 +49,8 @@ def _roll_defences(t: Board, op: Operation) -> None:
         air = t.roll(aloft.roll(), "FC-77", None, "Air defences", label="air")
         ground = t.roll(within.roll(), "FC-77", None, "Defenders", label="defenders")
         t[op.defences] = defences = Defences(_worth(op, air), _worth(op, ground))
-        t.tell(
-            "FC-R30",
-            "The base has {aero} FP aloft and {ground} FP within",
-            aero=fp(defences.aero),
-            ground=fp(defences.ground),
-        )
+        template = "The base has {aero} FP aloft and {ground} FP within"
+        t.tell("FC-R30", template, aero=fp(defences.aero), ground=fp(defences.ground))
     strengths = {GARRISON: defences.ground}
     if "light_warship" in dict(air):
         strengths |= dict.fromkeys(WARSHIPS, quarters(op.options.pirate_fp.light_warship))

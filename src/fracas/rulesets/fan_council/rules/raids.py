@@ -1,11 +1,10 @@
 """Raids (FC-2, FC-22 to FC-25, FC-31, FC-39, FC-76), as FC-R15 reads them."""
 
-from fractions import Fraction
 from typing import ClassVar
 
 from fracas.engine import Board, Modifier, Narrator, NoOrder, Position, narration, only, ordered, step
 from fracas.rulesets.fan_council.rules.acting import side_roll
-from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS, decimal
+from fracas.rulesets.fan_council.rules.arithmetic import decimal, exact_fp
 from fracas.rulesets.fan_council.rules.asks import Menu
 from fracas.rulesets.fan_council.rules.endings import conclude, is_decided
 from fracas.rulesets.fan_council.rules.engagements import IN_SPACE, is_unopposed, naval_engagement, set_down, settle
@@ -31,7 +30,7 @@ from fracas.rulesets.fan_council.rules.rounds import lift_disruption, play_round
 from fracas.rulesets.fan_council.rules.state import Operation, Plunder, Post
 from fracas.rulesets.fan_council.rules.strikes import ravage
 from fracas.rulesets.fan_council.rules.tables import RAID_DEFENSE, RAID_EFFECT
-from fracas.rulesets.fan_council.rules.terms import NAVAL_TYPES, OnIntercept, Order, Outcome, UnitOrder, UnitType
+from fracas.rulesets.fan_council.rules.terms import NAVAL_TYPES, Conclusion, OnIntercept, Order, UnitOrder, UnitType
 
 PIRATE_POINT_SURPRISE = 2
 
@@ -174,7 +173,7 @@ def _draw_fire(t: Board, op: Operation, rounds_left: bool) -> None:
 @step("FC-22", "FC-23", "FC-24", "FC-25")
 def reap(t: Board, op: Operation) -> None:
     """What a successful raid gains."""
-    if t[op.result].outcome != Outcome.SUCCESS:
+    if t[op.result].outcome != Conclusion.SUCCESS:
         return
     match op.scenario.order:
         case Order.RECON_RAID:
@@ -182,17 +181,11 @@ def reap(t: Board, op: Operation) -> None:
         case Order.NAVAL_RECON:
             _scout(t, op, "FC-23", (*NAVAL_TYPES, UnitType.JUMPSHIP))
         case Order.RESOURCE_RAID:
-            carried = Fraction(eligible_fp(t, op, op.attacker, Force.GROUND_AND_AIR), QUARTERS)
-            t[op.plunder] = Plunder(loot := min(op.scenario.hex.output, carried))
+            output, carried = op.scenario.hex.output, exact_fp(eligible_fp(t, op, op.attacker, Force.GROUND_AND_AIR))
+            t[op.plunder] = Plunder(loot := min(output, carried))
+            amounts = {"loot": decimal(loot), "output": decimal(output), "carried": decimal(carried)}
             template = "{side} steals {loot} RP: the lesser of the hex's {output} and its own {carried} FP"
-            t.tell(
-                "FC-24",
-                template,
-                side=op.attacker,
-                loot=decimal(loot),
-                output=decimal(op.scenario.hex.output),
-                carried=decimal(carried),
-            )
+            t.tell("FC-24", template, side=op.attacker, **amounts)
         case Order.DESTROY_RESOURCES_RAID:
             element = str(op.scenario.element)
             turns = side_roll(t, op, op.attacker, RAID_EFFECT.roll(), "FC-25", "The {element}", element=element)

@@ -11,11 +11,6 @@ from fracas.rulesets.fan_council.rules.state import Operation, Side, Unit
 REPAIR_PERCENT = 10
 
 
-def note_damaged(t: Board, side: Side, unit: Unit) -> None:
-    if t.keeps(side.fighting.damaged):
-        t[side.fighting.damaged] += (unit.place,)
-
-
 def assess_damage(t: Board, op: Operation) -> None:
     for side in op.sides:
         _assess(t, op, side)
@@ -83,9 +78,8 @@ def _tell_repair(t: Narrator, side: Side, unit: Unit, amount: int) -> None:
     total = fp(t[unit.condition].quarters)
     t.tell("FC-14", "{unit} regains {amount} FP and has {total}", unit=unit, amount=fp(amount), total=total)
     if others := [side.units[place] for place in t[side.fighting.damaged] if place != unit.place]:
-        t.tell(
-            "FC-R10", "This includes what is saved of {others}, whose survivors join {unit}", others=others, unit=unit
-        )
+        template = "This includes what is saved of {others}, whose survivors join {unit}"
+        t.tell("FC-R10", template, others=others, unit=unit)
 
 
 @step("FC-11")

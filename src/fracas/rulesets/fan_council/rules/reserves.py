@@ -70,14 +70,8 @@ def _call_ready(t: Board, side: Side, total: int, due: int) -> None:
         if amount:
             t[side.called_ready], t[unit.called] = True, amount
             t[side.inbound] += (Arrival(due, unit.place, amount),)
-            t.tell(
-                "FC-37",
-                "{side} calls {amount} FP of {unit} for round {due}",
-                side=side,
-                amount=fp(amount),
-                unit=unit,
-                due=due,
-            )
+            template = "{side} calls {amount} FP of {unit} for round {due}"
+            t.tell("FC-37", template, side=side, amount=fp(amount), unit=unit, due=due)
 
 
 def _call_unplanned(t: Board, side: Side, due: int) -> None:
@@ -100,14 +94,8 @@ def land_reserves(t: Board, op: Operation, side: Side, number: int) -> None:
             t[unit.condition] = condition._replace(post=Post.HERE, behind=condition.quarters - amount)
             declare(t, side, [unit])
             rule = "FC-37" if unit.listed.reserve == Reserve.READY else "FC-38"
-            t.tell(
-                rule,
-                "{amount} FP of {unit} ({quality}) arrive for {side}",
-                amount=fp(amount),
-                unit=unit,
-                quality=condition.quality,
-                side=side,
-            )
+            template = "{amount} FP of {unit} ({quality}) arrive for {side}"
+            t.tell(rule, template, amount=fp(amount), unit=unit, quality=condition.quality, side=side)
             op.rely_on(t, "FC-R18")
             t.add(side.reinforced, amount)
             happens_to(t, op, "enter", [unit])

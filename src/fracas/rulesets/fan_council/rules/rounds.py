@@ -6,7 +6,7 @@ from typing import ClassVar
 from fracas.engine import NO_ORDER, Board, Modifier, NoOrder, Position, Total, step
 from fracas.rulesets.fan_council.rules.acting import side_roll
 from fracas.rulesets.fan_council.rules.arithmetic import fp
-from fracas.rulesets.fan_council.rules.asks import Menu, Premise
+from fracas.rulesets.fan_council.rules.asks import Ordered, Premise
 from fracas.rulesets.fan_council.rules.endings import is_decided, result_of, take_stock
 from fracas.rulesets.fan_council.rules.forces import declare, ships_afloat, who_knows
 from fracas.rulesets.fan_council.rules.horrors import count_the_dead
@@ -28,15 +28,9 @@ class Attack(Premise[str]):
     labels: ClassVar = {"attack": "Attack", "hold": "Hold, and fight only if attacked"}
 
 
-class QuitAlliance(Menu[bool]):
-    """Put only for an ally that the scenario orders out, since advice may not know of that order."""
-
+class QuitAlliance(Ordered):
     rule = "FC-5"
     question = "Does the ally leave?"
-    labels: ClassVar = {False: "No", True: "Yes"}
-
-    def order(self, p: Position) -> bool:
-        return True
 
 
 class Scuttle(Premise[bool]):
@@ -69,7 +63,8 @@ def play_round(t: Board, op: Operation, number: int, contest: Contest, *, raid: 
     begin_round(t, op, number)
     declaring = op.sides if op.scenario.order == Order.NAVAL_RECON else _roll_initiative(t, op)
     for side in declaring:
-        _scuttle_ships(t, side, number)
+        if any(unit.type in SHIPS for unit in side.units):
+            _scuttle(t, side, number)
     attacked = raid or any(not t[side.disrupted] and t.ask(Attack(side)) == "attack" for side in declaring)
     special_scenarios(t, op, number, declaring)
     if attacked:
@@ -142,11 +137,6 @@ def _declares_last(t: Board, op: Operation, standings: tuple[Initiative, Initiat
     return op.attacker if totals[0] > totals[1] else op.defender
 
 
-def _scuttle_ships(t: Board, side: Side, number: int) -> None:
-    if any(unit.type in SHIPS for unit in side.units):
-        _scuttle(t, side, number)
-
-
 @step("FC-46")
 def _scuttle(t: Board, side: Side, number: int) -> None:
     """A scuttled ship leaves the fight with all its FP, and can be salvaged."""
@@ -156,12 +146,11 @@ def _scuttle(t: Board, side: Side, number: int) -> None:
             if ship.listed.scuttle_in == number:
                 t.skip_order(side.name, "FC-46", "{effect} forbids scuttling {ship}", effect=effect, ship=ship)
         elif ship in afloat and t.ask(Scuttle(side, ship, number)):
-            condition = t[ship.condition]
-            t[ship.condition] = condition._replace(quarters=0, hull=0, behind=0, ship=Ship.SALVAGEABLE)
+            before = t[ship.condition]
+            t[ship.condition] = before._replace(quarters=0, hull=0, behind=0, ship=Ship.SALVAGEABLE)
             declare(t, side, [ship])
-            t.tell(
-                "FC-46", "{ship} is scuttled, and {amount} FP leave the fight", ship=ship, amount=fp(condition.quarters)
-            )
+            template = "{ship} is scuttled, and {amount} FP leave the fight"
+            t.tell("FC-46", template, ship=ship, amount=fp(before.quarters))
         elif ship.listed.scuttle_in == number:
             t.skip_order(side.name, "FC-46", "{ship} is not there to be scuttled", ship=ship)
 

@@ -9,7 +9,7 @@ from fracas.engine import Board, Effects, Part, State, Tally
 from fracas.rulesets.fan_council.rules.arithmetic import Scaled, Share, scaled, share
 from fracas.rulesets.fan_council.rules.fighting import Fighting
 from fracas.rulesets.fan_council.rules.tables import MissionTable
-from fracas.rulesets.fan_council.rules.terms import Order, Outcome, Prisoners, Quality, Team, Token, UnitType, Use
+from fracas.rulesets.fan_council.rules.terms import Conclusion, Order, Prisoners, Quality, Team, Token, UnitType, Use
 from fracas.rulesets.fan_council.scenario.fields import (
     MAX_LISTED,
     MissionModel,
@@ -187,7 +187,7 @@ class Game(NamedTuple):
 class Report(NamedTuple):
     """How a mission went. Its last fields are the yields that the tables name."""
 
-    outcome: Outcome = Outcome.NONE
+    outcome: Conclusion = Conclusion.NONE
     cost: Fraction = Fraction(0)
     row: int = 0
     team: Team = Team.NONE
@@ -239,7 +239,7 @@ class Terrain:
 
 
 class Result(NamedTuple):
-    outcome: Outcome = Outcome.CONTINUES
+    outcome: Conclusion = Conclusion.CONTINUES
     winner: str = NOBODY
 
 

@@ -7,7 +7,16 @@ from fractions import Fraction
 from typing import Generic, NamedTuple, TypeVar
 
 from fracas.engine import Dice, Lookup, Modifier, Table, Total, words
-from fracas.rulesets.fan_council.rules.terms import ORBITAL_TOKENS, Element, Order, Outcome, Quality, Team, Token, Use
+from fracas.rulesets.fan_council.rules.terms import (
+    ORBITAL_TOKENS,
+    Conclusion,
+    Element,
+    Order,
+    Quality,
+    Team,
+    Token,
+    Use,
+)
 
 T = TypeVar("T")
 
@@ -131,11 +140,11 @@ RAID_EFFECT: Chart[int | None] = Chart(
 )
 
 #: FC-29
-BLOCKADE_RUNNING = Chart({2: Outcome.CAUGHT, 8: Outcome.TURNED_BACK, 11: Outcome.SUCCESS})
+BLOCKADE_RUNNING = Chart({2: Conclusion.CAUGHT, 8: Conclusion.TURNED_BACK, 11: Conclusion.SUCCESS})
 
 
 class Disruption(NamedTuple):
-    outcome: Outcome
+    outcome: Conclusion
     #: RP lost at once; None is all of the hex's output.
     rp: int | None = 0
     rp_a_cycle: Fraction = Fraction(0)
@@ -145,11 +154,11 @@ class Disruption(NamedTuple):
 #: FC-30
 COMMERCE_DISRUPTION = Chart(
     {
-        2: Disruption(Outcome.CAUGHT),
-        3: Disruption(Outcome.FAILURE),
-        10: Disruption(Outcome.SUCCESS, 1, Fraction(1, 2), 3),
-        11: Disruption(Outcome.SUCCESS, 2, Fraction(1, 2), 6),
-        12: Disruption(Outcome.SUCCESS, None, Fraction(1), 6),
+        2: Disruption(Conclusion.CAUGHT),
+        3: Disruption(Conclusion.FAILURE),
+        10: Disruption(Conclusion.SUCCESS, 1, Fraction(1, 2), 3),
+        11: Disruption(Conclusion.SUCCESS, 2, Fraction(1, 2), 6),
+        12: Disruption(Conclusion.SUCCESS, None, Fraction(1), 6),
     },
     lambda row: row.outcome.value,
 )
@@ -168,6 +177,7 @@ TOKENS_FOR = {
     Use.INFECT: (Token.BIOLOGICAL,),
 }
 STRIKE_DICE = {Use.DAMAGE_1D6: D6, Use.DAMAGE_2D6: TWO_D6}
+USES_ON_A_UNIT = (*STRIKE_DICE, Use.SHIP)
 TOKEN_MARKS = dict(zip(Token, "☢#ß◆◇⊽", strict=True))
 #: Turns of terror, by the successes in one turn.
 TERROR_TURNS = Chart({0: 0, 1: 3, 2: 5, 3: 7, 4: 8, 5: 9, 6: 10})

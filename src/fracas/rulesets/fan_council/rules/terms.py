@@ -51,8 +51,12 @@ class Order(Keyword):
 
     @property
     def caption(self) -> str:
-        title = self.replace("-", " ").title().replace("Vip", "VIP").replace("Sf", "SF")
-        return title.replace("Tactical", "(Tactical)").replace("Strategic", "(Strategic)")
+        return caption(self).replace("Tactical", "(Tactical)").replace("Strategic", "(Strategic)")
+
+
+def caption(order: str) -> str:
+    """As the rulebook writes it."""
+    return " ".join(word.upper() if word in ("vip", "sf", "bw", "hpg") else word.title() for word in order.split("-"))
 
 
 #: The raids that meet the Raid Defense Force table.
@@ -63,6 +67,9 @@ FIGHTS = (
     *RAIDS, Order.BATTLE, Order.TRIAL, Order.INVASION, Order.NAVAL_ENGAGEMENT, Order.BREAK_INTERDICTION,
     Order.BLOCKADE, Order.COMMERCE_DISRUPTION,
 )  # fmt: skip
+TAKE_ROUNDS = (*FIGHTS, Order.TOKEN_STRIKE, Order.CASTLE_ASSAULT)
+FOR_THE_GROUND = (Order.BATTLE, Order.TRIAL, Order.INVASION)
+OF_INVASION_TYPE = (Order.INVASION, Order.BLOCKADE, Order.COMMERCE_DISRUPTION)
 #: The missions that take effect inside a fight.
 MISSIONS_IN_FIGHTS = (Order.DISRUPT_COMMUNICATIONS_TACTICAL, Order.DESTROY_SUPPLIES, Order.HEADHUNTING)
 
@@ -103,6 +110,9 @@ class Movement(Keyword):
     MOBILE = "mobile"
     LFB_MOBILE = "lfb-mobile"
     WARSHIP = "warship"
+
+
+UNDER_THEIR_OWN_POWER = (Movement.MOBILE, Movement.LFB_MOBILE, Movement.WARSHIP)
 
 
 class UnitOrder(Keyword):
@@ -190,7 +200,9 @@ class BaseKind(Keyword):
     GROUND = "ground"
 
 
-class Outcome(Keyword):
+class Conclusion(Keyword):
+    """How an operation or a mission comes out, for the side that ordered it."""
+
     NONE = "none"
     SUCCESS = "success"
     FAILURE = "failure"

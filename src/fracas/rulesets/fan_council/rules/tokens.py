@@ -1,13 +1,13 @@
 """Tokens: who has them, what they can be spent on, and choosing to spend them (FC-48 to FC-50)."""
 
 from collections.abc import Callable, Sequence
-from typing import ClassVar, TypeVar
+from typing import TypeVar
 
 from fracas.engine import Board, Position, step
 from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS
-from fracas.rulesets.fan_council.rules.asks import Menu, SideAsk
+from fracas.rulesets.fan_council.rules.asks import Ordered, SideAsk
 from fracas.rulesets.fan_council.rules.state import Operation, Post, Ship, Side, Strike, Unit
-from fracas.rulesets.fan_council.rules.tables import STRIKE_DICE, TOKENS_FOR
+from fracas.rulesets.fan_council.rules.tables import TOKENS_FOR, USES_ON_A_UNIT
 from fracas.rulesets.fan_council.rules.terms import ORBITAL_TOKENS, SHIPS, Order, Token, UnitType, Use
 
 GROUND_USES = (Use.SABOTAGE, Use.TERRORISM, Use.BIOSPHERE, Use.INFECT)
@@ -59,7 +59,7 @@ def _uses(p: Position, op: Operation, enemy: Side, token: Token) -> list[Use]:
         Use.STATION: op.scenario.hex.station and op.scenario.order != Order.PIRATE_BASE,
         Use.MEGAMEK: bool(op.games),
     }
-    possible |= {use: bool(_targets(p, enemy, use)) for use in (*STRIKE_DICE, Use.SHIP)}
+    possible |= {use: bool(_targets(p, enemy, use)) for use in USES_ON_A_UNIT}
     return [use for use, tokens in TOKENS_FOR.items() if token in tokens and possible.get(use, True)]
 
 
@@ -84,15 +84,9 @@ class SpendToken(PlanStrike[Unit | None]):
     declined, is_costly, betrays_orders = None, True, True
 
 
-class MakeStrike(Menu[bool]):
-    """Put only for a strike that the scenario orders, since advice may not know of that order."""
-
+class MakeStrike(Ordered):
     rule, betrays_orders = "FC-50", True
     question = "Make the strike?"
-    labels: ClassVar = {False: "No", True: "Yes"}
-
-    def order(self, p: Position) -> bool:
-        return True
 
 
 def _choose_strike(t: Board, op: Operation, side: Side, chosen: list[Strike]) -> Strike | None:
@@ -110,7 +104,7 @@ def _choose_strike(t: Board, op: Operation, side: Side, chosen: list[Strike]) ->
         return None
     token = t.ask(PlanStrike(side, "Which token?", lambda: tokens(by)))
     use = t.ask(PlanStrike(side, "For what?", lambda: _uses(t, op, enemy, token)))
-    if use in GROUND_USES or use in (Use.STATION, Use.MEGAMEK):
+    if use not in USES_ON_A_UNIT:
         return Strike(by, token, use, element=op.scenario.element)
     return Strike(by, token, use, t.ask(PlanStrike(side, "On whom?", lambda: _targets(t, enemy, use))))
 

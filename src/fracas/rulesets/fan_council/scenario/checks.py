@@ -10,7 +10,7 @@ from fracas.rulesets.fan_council.rules.arithmetic import decimal
 from fracas.rulesets.fan_council.rules.forces import TYPES_IN, Force, raiding_forces
 from fracas.rulesets.fan_council.rules.missions import MOST_BONUS
 from fracas.rulesets.fan_council.rules.state import NOBODY
-from fracas.rulesets.fan_council.rules.tables import MISSIONS, RAID_MINIMUM, STRIKE_DICE, TOKENS_FOR
+from fracas.rulesets.fan_council.rules.tables import MISSIONS, RAID_MINIMUM, TOKENS_FOR, USES_ON_A_UNIT
 from fracas.rulesets.fan_council.rules.terms import (
     FIGHTS,
     GROUND_TYPES,
@@ -20,6 +20,8 @@ from fracas.rulesets.fan_council.rules.terms import (
     ORBITAL_TOKENS,
     RAIDS,
     SHIPS,
+    TAKE_ROUNDS,
+    UNDER_THEIR_OWN_POWER,
     Element,
     Movement,
     Order,
@@ -30,14 +32,19 @@ from fracas.rulesets.fan_council.rules.terms import (
     Use,
 )
 from fracas.rulesets.fan_council.scenario.fields import MAX_MARINES, MissionModel, Scenario, StrikeModel, UnitModel
-from fracas.rulesets.fan_council.scenario.roster import movement_of, orbital_allowance, roster_of, tokens_of, type_of
+from fracas.rulesets.fan_council.scenario.roster import (
+    Roster,
+    movement_of,
+    orbital_allowance,
+    roster_of,
+    tokens_of,
+    type_of,
+)
 
 RAID_LIMIT = GUERILLA_LIMIT = 10
 USUAL_ROUNDS = 6
 
-_UNDER_THEIR_OWN_POWER = (Movement.MOBILE, Movement.LFB_MOBILE, Movement.WARSHIP)
 _BY_PIRATE_POINT = {Order.NAVAL_RECON: "FC-23", Order.PLANNED_NAVAL_ENGAGEMENT: "FC-31"}
-_WITH_ROUNDS = (*FIGHTS, Order.TOKEN_STRIKE, Order.CASTLE_ASSAULT)
 _HELPED_BY_CHEMICALS = (*FIGHTS, Order.BOARDING, Order.ATTACK_ENEMY_SF_TEAM, Order.ASSASSINATION, Order.KIDNAPPING)
 _FORCE_NEEDED = {
     Force.GROUND_AND_AIR: "ground or aerospace forces",
@@ -57,7 +64,7 @@ def check(scenario: Scenario, context: Context) -> None:
     _check_missions(scenario, context)
 
 
-def _acting(scenario: Scenario, side: str, types: Iterable[UnitType]) -> dict[str, UnitModel]:
+def _acting(scenario: Scenario, side: str, types: Iterable[UnitType]) -> Roster:
     """A side's units of these types that are there and take part."""
     units = {name: unit for name, unit in roster_of(scenario).items() if unit.side == side and type_of(unit) in types}
     return {name: unit for name, unit in units.items() if unit.order != UnitOrder.HOLD and not unit.reserve}
@@ -68,7 +75,7 @@ def _fp(scenario: Scenario, side: str, types: Iterable[UnitType]) -> Fraction:
 
 
 def _check_sides(scenario: Scenario, context: Context) -> None:
-    sides = scenario.attacker, scenario.defender
+    sides = scenario.side_names
     if scenario.attacker == scenario.defender:
         context.fault(("defender",), "should differ from the attacker", "FC-1")
     for field, name in zip(("attacker", "defender"), sides, strict=True):
@@ -86,16 +93,15 @@ def _check_sides(scenario: Scenario, context: Context) -> None:
         elif orders.going_to_ground and (scenario.order, name) != (Order.GUERILLA_HUNT, scenario.defender):
             context.fault(("sides", name, "going_to_ground"), "is for the defender in a guerilla-hunt", "FC-32")
         if orders.commander:
-            factions = {name: 0} | {
-                unit.faction: 0 for unit in scenario.units.values() if unit.side == name and unit.faction
-            }
+            allies = (unit.faction for unit in scenario.units.values() if unit.side == name and unit.faction)
+            factions = dict.fromkeys((name, *allies))
             context.known(("sides", name, "commander"), "faction", orders.commander, factions, "FC-5")
     for place, winner in enumerate(scenario.battles):
         context.known(("battles", place), "side", winner, (*sides, NOBODY), "FC-4")
 
 
 def _check_unit(scenario: Scenario, context: Context, field: FieldPath, unit: UnitModel) -> None:
-    context.known((*field, "side"), "side", unit.side, (scenario.attacker, scenario.defender), "FC-1")
+    context.known((*field, "side"), "side", unit.side, scenario.side_names, "FC-1")
     naval = unit.type in (*SHIPS, UnitType.AERO)
     misplaced = (
         ("hull", unit.hull is not None and unit.type not in SHIPS, "a warship or a jumpship", "FC-43"),
@@ -119,28 +125,26 @@ def _check_unit(scenario: Scenario, context: Context, field: FieldPath, unit: Un
     if unit.side == scenario.attacker and unit.type in (UnitType.MILITIA, UnitType.STOCKPILE):
         rule = "FC-48" if unit.type == UnitType.STOCKPILE else "FC-R17"
         context.fault((*field, "type"), f"a {unit.type} unit cannot attack", rule)
-    if unit.reserve and movement_of(unit) == Movement.STATIC:
+    if unit.reserve and movement_of(unit.movement, unit.type) == Movement.STATIC:
         context.fault((*field, "reserve"), "a static unit cannot come as a reserve", "FC-37")
 
 
 def _check_unit_order(scenario: Scenario, context: Context, field: FieldPath, unit: UnitModel) -> None:
-    attacking, kind, movement = unit.side == scenario.attacker, type_of(unit), movement_of(unit)
+    attacking, kind, movement = unit.side == scenario.attacker, type_of(unit), movement_of(unit.movement, unit.type)
     craft = kind in NAVAL_TYPES
     demands = {
         UnitOrder.PATROL: (
-            not attacking and movement in _UNDER_THEIR_OWN_POWER, "a defender with mobile or warship movement", "FC-20"
+            not attacking and movement in UNDER_THEIR_OWN_POWER, "a defender with mobile or warship movement", "FC-20"
         ),
         UnitOrder.DEFENSIVE_INTERDICTION: (craft and not attacking, "the defender's aero and WarShips", "FC-33"),
         UnitOrder.OFFENSIVE_INTERDICTION: (craft and attacking, "the attacker's aero and WarShips", "FC-34"),
         UnitOrder.GROUND_SUPPORT: (kind == UnitType.AERO, "aero, never a WarShip", "FC-21"),
     }  # fmt: skip
     if unit.order in demands and not (demand := demands[unit.order])[0]:
-        context.fault(
-            (*field, "order"), f"{unit.order} is for {demand[1]}; this is {unit.side}'s {movement} {kind}", demand[2]
-        )
-    if not attacking or unit.order == UnitOrder.HOLD:
-        return
-    if scenario.order in _BY_PIRATE_POINT and movement not in _UNDER_THEIR_OWN_POWER:
+        cause = f"{unit.order} is for {demand[1]}; this is {unit.side}'s {movement} {kind}"
+        context.fault((*field, "order"), cause, demand[2])
+    jumps_in = attacking and unit.order != UnitOrder.HOLD and scenario.order in _BY_PIRATE_POINT
+    if jumps_in and movement not in UNDER_THEIR_OWN_POWER:
         cause = f"{scenario.order} needs mobile or warship movement, not {movement}"
         context.fault((*field, "movement"), cause, _BY_PIRATE_POINT[scenario.order])
 
@@ -174,9 +178,8 @@ def _check_forces(scenario: Scenario, context: Context) -> None:
     if order == Order.BOARDING:
         _check_boarding(scenario, context)
     if order == Order.PLANNED_NAVAL_ENGAGEMENT:
-        _check_target(
-            scenario, context, _acting(scenario, scenario.defender, (*SHIPS, UnitType.AERO)), "naval unit", "FC-31"
-        )
+        craft = _acting(scenario, scenario.defender, (*SHIPS, UnitType.AERO))
+        _check_target(scenario, context, craft, "naval unit", "FC-31")
     if order == Order.SCUTTLE_WRECK:
         _check_scuttling(scenario, context)
 
@@ -193,9 +196,8 @@ def _check_raid(scenario: Scenario, context: Context) -> None:
     size = _fp(scenario, scenario.attacker, TYPES_IN[force])
     whole = _fp(scenario, scenario.attacker, {*TYPES_IN[force], *TYPES_IN[Force.GROUND_AND_AIR]})
     if whole > RAID_LIMIT:
-        context.fault(
-            ("units",), f"{scenario.attacker} has {decimal(whole)} FP; a raid may have {RAID_LIMIT} at most", "FC-2"
-        )
+        cause = f"{scenario.attacker} has {decimal(whole)} FP; a raid may have {RAID_LIMIT} at most"
+        context.fault(("units",), cause, "FC-2")
     element = scenario.element if scenario.order == Order.DESTROY_RESOURCES_RAID else None
     if scenario.order == Order.DESTROY_RESOURCES_RAID and element is None:
         return _check_target(scenario, context, list(Element), "hex element", "FC-25")
@@ -226,15 +228,14 @@ def _check_scuttling(scenario: Scenario, context: Context) -> None:
     others = {name: unit for name, unit in scenario.units.items() if name != scenario.target}
     scuttlers = [unit for unit in others.values() if unit.side == scenario.attacker]
     if scuttlers and not any(type_of(unit) in NAVAL_TYPES and unit.fp for unit in scuttlers):
-        context.fault(
-            ("units",), f"scuttling a wreck needs aero or a WarShip, and {scenario.attacker} has none", "FC-46"
-        )
+        cause = f"scuttling a wreck needs aero or a WarShip, and {scenario.attacker} has none"
+        context.fault(("units",), cause, "FC-46")
     if scenario.target in scenario.units and scenario.units[scenario.target].type not in SHIPS:
         context.fault(("target",), f"{scenario.target} is not a ship", "FC-46")
 
 
 def _check_strikes(scenario: Scenario, context: Context) -> None:
-    if scenario.strikes and scenario.order not in _WITH_ROUNDS:
+    if scenario.strikes and scenario.order not in TAKE_ROUNDS:
         return context.fault(("strikes",), f"{scenario.order} has no round for a strike; use token-strike", "FC-50")
     spent: Counter[tuple[str, Token, int]] = Counter()
     for place, strike in enumerate(scenario.strikes):
@@ -251,18 +252,14 @@ def _check_strikes(scenario: Scenario, context: Context) -> None:
         # Full orbital tokens come back every round (FC-49).
         spent[key := (strike.by, strike.token, strike.round * (strike.token == Token.ORBITAL))] += 1
         if spent[key] > (held := tokens_of(scenario.units[strike.by]).of(strike.token)):
-            context.fault(
-                (*field, "token"),
-                f"{strike.by} carries {f'only {held}' if held else 'no'} {strike.token} token",
-                "FC-48",
-            )
-        _check_strike_target(scenario, context, (*field, "target"), strike)
+            cause = f"{strike.by} carries {f'only {held}' if held else 'no'} {strike.token} token"
+            context.fault((*field, "token"), cause, "FC-48")
+        if strike.use in USES_ON_A_UNIT:
+            _check_strike_target(scenario, context, (*field, "target"), strike)
     return None
 
 
 def _check_strike_target(scenario: Scenario, context: Context, field: FieldPath, strike: StrikeModel) -> None:
-    if strike.use not in (*STRIKE_DICE, Use.SHIP):
-        return
     side = scenario.units[strike.by].side
     types = (UnitType.WARSHIP,) if strike.use == Use.SHIP else tuple(UnitType)
     enemies = [name for name, unit in roster_of(scenario).items() if unit.side != side and unit.type in types]
@@ -282,15 +279,14 @@ def _check_missions(scenario: Scenario, context: Context) -> None:
     _check_mission(context, ("operation",), scenario.operation, chemicals=scenario.order in _HELPED_BY_CHEMICALS)
     if scenario.order not in MISSIONS and scenario.operation.model_fields_set - {"chemical"}:
         context.warn(("operation",), f"is not used: {scenario.order} is no mission; see [[operations]]", "FC-53")
-    if scenario.operations and scenario.order not in _WITH_ROUNDS:
+    if scenario.operations and scenario.order not in TAKE_ROUNDS:
         context.fault(("operations",), f"go inside a fight, which {scenario.order} is not", "FC-67")
     for place, mission in enumerate(scenario.operations):
         field = "operations", place
         _check_mission(context, field, mission, chemicals=False)
         _check_round(scenario, context, field, mission.round)
-        context.known(
-            (*field, "side"), "side", mission.side or scenario.attacker, (scenario.attacker, scenario.defender)
-        )
+        if mission.side:
+            context.known((*field, "side"), "side", mission.side, scenario.side_names)
         if mission.order not in MISSIONS_IN_FIGHTS:
             context.fault((*field, "order"), f"only {', '.join(MISSIONS_IN_FIGHTS)} take effect in a fight", "FC-67")
 

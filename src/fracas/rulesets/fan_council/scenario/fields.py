@@ -236,6 +236,10 @@ class Scenario(ScenarioModel):
     operations: Annotated[list[MissionInFight], Field(max_length=20)] = about("Missions in a fight", [])
 
     @property
+    def side_names(self) -> tuple[str, str]:
+        return self.attacker, self.defender
+
+    @property
     def element(self) -> Element | None:
         """The target, if it is a hex element."""
         return _ELEMENTS.get(squashed(self.target)) if self.target else None

@@ -10,7 +10,7 @@ from fracas.files.markup import unescaped
 from fracas.files.text import decode
 from fracas.names import respelt
 from fracas.rulesets.fan_council.rules.state import Game
-from fracas.rulesets.fan_council.rules.terms import UnitType
+from fracas.rulesets.fan_council.rules.terms import SHIPS
 from fracas.rulesets.fan_council.scenario.fields import GameModel, Scenario
 
 _LONGEST_LINE = 500
@@ -57,16 +57,14 @@ def read_log(content: bytes, file: str) -> Log:
             if not found or not (name := found["name"] or heading):
                 unread.append(f'has a line that is not understood: "{line[:80]}"')
             elif not victories or name not in figures:
-                figures[name] = BattleValue(
-                    *(int(re.sub("[,.]", "", found[key] or "0")) for key in BattleValue._fields)
-                )
+                digits = (re.sub("[,.]", "", found[key] or "0") for key in BattleValue._fields)
+                figures[name] = BattleValue(*map(int, digits))
         heading = line.removesuffix(":").strip() if line.endswith(":") else ""
     if not figures and re.search(r"<(entity|unit|record|salvage)\b", raw):
         raise BadInput("is a unit list such as salvage.mul, which names only wrecks; give the game's log, gamelog.html")
     if not figures:
-        raise BadInput(
-            *unread[:1] or ['has no "BV remaining" figures' + ' after its last "Victory!"' * bool(victories)]
-        )
+        missing = 'has no "BV remaining" figures' + ' after its last "Victory!"' * bool(victories)
+        raise BadInput(unread[0] if unread else missing)
     doubts = ['has no "Victory!", so its last figures are used'] * (not victories)
     doubts += [f"holds {len(victories)} games, and only the last is used"] * (len(victories) > 1)
     return Log(figures, doubts + unread[:_MOST_UNREAD])
@@ -85,8 +83,8 @@ def percent_lost(players: list[BattleValue], *, fled_is_lost: bool) -> Fraction:
 
 def read_game(scenario: Scenario, context: Context, place: int) -> Game:
     """A game as the scenario gives it, with its faults told to the context."""
-    game, field, sides = scenario.games[place], ("games", place), (scenario.attacker, scenario.defender)
-    ships = [name for name, unit in scenario.units.items() if unit.type in (UnitType.WARSHIP, UnitType.JUMPSHIP)]
+    game, field, sides = scenario.games[place], ("games", place), scenario.side_names
+    ships = [name for name, unit in scenario.units.items() if unit.type in SHIPS]
     for number, ship in enumerate(game.ships_destroyed):
         context.known((*field, "ships_destroyed", number), "ship", ship, ships, "FC-8")
     if game.winner is not None:
@@ -95,7 +93,11 @@ def read_game(scenario: Scenario, context: Context, place: int) -> Game:
     if (game.lost is None) == (game.log is None):
         context.fault(field, "give either `lost` or `log`", "FC-8")
     elif game.lost is not None:
-        lost = _typed_losses(game.lost, sides, context, (*field, "lost"))
+        _has_both_sides(list(lost := game.lost), sides, context, (*field, "lost"))
+        for side, percent in lost.items():
+            if not 0 <= percent <= 100:
+                cause = f"should be a percentage from 0 to 100, not {float(percent):g}"
+                context.fault((*field, "lost", side), cause, "FC-8")
     else:
         lost = _logged_losses(game, scenario, context, field)
     first, second = (lost.get(side, Fraction(0)) for side in sides)
@@ -108,16 +110,6 @@ def _has_both_sides(given: list[str], sides: tuple[str, str], context: Context, 
     if missing and all(known):
         context.fault(field, f"needs an entry for {' and '.join(missing)}", "FC-8")
     return all(known) and not missing
-
-
-def _typed_losses(
-    lost: dict[str, Fraction], sides: tuple[str, str], context: Context, field: FieldPath
-) -> dict[str, Fraction]:
-    _has_both_sides(list(lost), sides, context, field)
-    for side, percent in lost.items():
-        if not 0 <= percent <= 100:
-            context.fault((*field, side), f"should be a percentage from 0 to 100, not {float(percent):g}", "FC-8")
-    return lost
 
 
 def _open_log(name: str, context: Context, field: FieldPath) -> Log | None:
@@ -135,7 +127,7 @@ def _open_log(name: str, context: Context, field: FieldPath) -> Log | None:
 
 def _logged_losses(game: GameModel, scenario: Scenario, context: Context, field: FieldPath) -> dict[str, Fraction]:
     log = _open_log(game.log or "", context, (*field, "log"))
-    field, sides = (*field, "players"), (scenario.attacker, scenario.defender)
+    field, sides = (*field, "players"), scenario.side_names
     if log is None:
         return {}
     found = ", ".join(f'"{name}"' for name in log.figures)
@@ -153,7 +145,6 @@ def _logged_losses(game: GameModel, scenario: Scenario, context: Context, field:
         elif not any(log.figures[name].initial for name in names):
             context.fault((*field, side), "should name players who began with some Battle Value", "FC-8")
         else:
-            lost[side] = percent_lost(
-                [log.figures[name] for name in names], fled_is_lost=scenario.options.fled == "lost"
-            )
+            played = [log.figures[name] for name in names]
+            lost[side] = percent_lost(played, fled_is_lost=scenario.options.fled == "lost")
     return lost

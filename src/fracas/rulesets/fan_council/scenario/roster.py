@@ -9,6 +9,8 @@ from fracas.rulesets.fan_council.rules.terms import SHIPS, BaseKind, Movement, O
 from fracas.rulesets.fan_council.rules.tokens import orbital_tokens
 from fracas.rulesets.fan_council.scenario.fields import Scenario, UnitModel
 
+Roster = dict[str, UnitModel]
+
 _USUAL_MOVEMENT = {
     UnitType.WARSHIP: Movement.WARSHIP,
     UnitType.MILITIA: Movement.STATIC,
@@ -17,7 +19,7 @@ _USUAL_MOVEMENT = {
 }
 
 
-def roster_of(scenario: Scenario) -> dict[str, UnitModel]:
+def roster_of(scenario: Scenario) -> Roster:
     """The listed units and, at a pirate base, its defenders and the marines who leave their ships to storm it."""
     units = dict(scenario.units)
     if scenario.order == Order.PIRATE_BASE and scenario.base.kind == BaseKind.STATION:
@@ -37,8 +39,8 @@ def type_of(unit: UnitModel) -> UnitType:
     return UnitType.AERO if unit.in_air else unit.type
 
 
-def movement_of(unit: UnitModel) -> Movement:
-    return unit.movement or _USUAL_MOVEMENT.get(unit.type, Movement.TRANSPORTED)
+def movement_of(movement: Movement | None, kind: UnitType) -> Movement:
+    return movement or _USUAL_MOVEMENT.get(kind, Movement.TRANSPORTED)
 
 
 def hull_of(unit: UnitModel) -> int:

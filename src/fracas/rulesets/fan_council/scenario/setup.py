@@ -14,7 +14,6 @@ from fracas.rulesets.fan_council.rules.state import (
     Atrocities,
     Condition,
     Defences,
-    Game,
     Guard,
     Havoc,
     Initiative,
@@ -30,7 +29,7 @@ from fracas.rulesets.fan_council.rules.state import (
     Terrain,
     Unit,
 )
-from fracas.rulesets.fan_council.rules.tables import MISSIONS, STRIKE_DICE
+from fracas.rulesets.fan_council.rules.tables import MISSIONS, USES_ON_A_UNIT
 from fracas.rulesets.fan_council.rules.terms import (
     GROUND_TYPES,
     MUSTERING_RAIDS,
@@ -45,8 +44,9 @@ from fracas.rulesets.fan_council.rules.terms import (
 from fracas.rulesets.fan_council.scenario.checks import USUAL_ROUNDS, check
 from fracas.rulesets.fan_council.scenario.fields import MissionModel, Scenario, SideOrders, UnitModel
 from fracas.rulesets.fan_council.scenario.megamek import read_game
-from fracas.rulesets.fan_council.scenario.roster import hull_of, roster_of, tokens_of, type_of
+from fracas.rulesets.fan_council.scenario.roster import Roster, hull_of, roster_of, tokens_of, type_of
 
+_NO_ORDERS = SideOrders()
 _IN_SPACE = (Order.NAVAL_ENGAGEMENT, Order.BLOCKADE, Order.BOARDING)
 
 
@@ -54,14 +54,11 @@ def set_up(scenario: Scenario, context: Context) -> Operation:
     check(scenario, context)
     games = tuple(read_game(scenario, context, place) for place in range(len(scenario.games)))
     context.stop_if_faulty()
-    return _operation(scenario, context, games)
-
-
-def _operation(scenario: Scenario, context: Context, games: tuple[Game, ...]) -> Operation:
     state = State()
     toll = state.tally("toll", 0)
     pool = state.tally("pool_quarters", quarters(scenario.pool), needs=[toll])
-    sides = _side(state, scenario, context, 0, pool), _side(state, scenario, context, 1, pool)
+    roster = roster_of(scenario)
+    sides = _side(state, scenario, context, roster, 0, pool), _side(state, scenario, context, roster, 1, pool)
     round_damage = state.tally("round_damage", 0, needs=[toll])
     bloodbath = state.tally("bloodbath", False, needs=[round_damage])
     atrocities = state.tally("atrocities", Atrocities())
@@ -104,10 +101,10 @@ def _operation(scenario: Scenario, context: Context, games: tuple[Game, ...]) ->
     return op
 
 
-def _side(state: State, scenario: Scenario, context: Context, index: int, pool: Tally[int]) -> Side:
-    name = (scenario.attacker, scenario.defender)[index]
-    orders, key = scenario.sides.get(name) or SideOrders(), f"sides.{name}"
-    listed = {unit_name: unit for unit_name, unit in roster_of(scenario).items() if unit.side == name}
+def _side(state: State, scenario: Scenario, context: Context, roster: Roster, index: int, pool: Tally[int]) -> Side:
+    name = scenario.side_names[index]
+    orders, key = scenario.sides.get(name) or _NO_ORDERS, f"sides.{name}"
+    listed = {unit_name: unit for unit_name, unit in roster.items() if unit.side == name}
     units = [
         _unit(state, scenario, unit_name, place, unit, context.effects_of(state, ("units", unit_name), unit, name))
         for place, (unit_name, unit) in enumerate(listed.items())
@@ -201,14 +198,15 @@ def _strikes(scenario: Scenario, sides: tuple[Side, Side]) -> tuple[tuple[int, S
     units = {unit.name: unit for side in sides for unit in side.roster}
     strikes = []
     for place, strike in enumerate(scenario.strikes):
-        target = units[strike.target] if strike.target and strike.use in (*STRIKE_DICE, Use.SHIP) else None
+        target = units[strike.target] if strike.target and strike.use in USES_ON_A_UNIT else None
         element = (strike.target or scenario.element) if strike.use == Use.SABOTAGE else None
         strikes.append((strike.round, Strike(units[strike.by], strike.token, strike.use, target, element, place)))
     return tuple(strikes)
 
 
 def _missions(state: State, scenario: Scenario, context: Context, sides: tuple[Side, Side]) -> tuple[Mission, ...]:
-    def mission(key: str, path: FieldPath, order: Order, plan: MissionModel, index: int, number: int) -> Mission:
+    def mission(key: str, path: FieldPath, order: Order, plan: MissionModel, number: int, side: str | None) -> Mission:
+        index = side == scenario.defender
         effects = context.effects_of(state, path, plan, sides[index].name)
         effects.name = f"{sides[index].name}'s {order.caption}"
         return Mission(
@@ -227,15 +225,8 @@ def _missions(state: State, scenario: Scenario, context: Context, sides: tuple[S
         )
 
     if scenario.order in MISSIONS:
-        return (mission("operation", ("operation",), scenario.order, scenario.operation, 0, 1),)
+        return (mission("operation", ("operation",), scenario.order, scenario.operation, 1, None),)
     return tuple(
-        mission(
-            f"operations.{place + 1}",
-            ("operations", place),
-            plan.order,
-            plan,
-            plan.side == scenario.defender,
-            plan.round,
-        )
+        mission(f"operations.{place + 1}", ("operations", place), plan.order, plan, plan.round, plan.side)
         for place, plan in enumerate(scenario.operations)
     )

@@ -15,7 +15,7 @@ def bonus_table(op: Operation, odds_of: OddsOf) -> Sheet:
     has_team = mission.order not in INTELLIGENCE
     rows = []
     for bonus in range(MOST_BONUS + 1):
-        odds, cost = odds_of({"operation.bonus": bonus}, ("success", "team")), cost_of(mission, bonus)
+        odds, cost = odds_of({"operation.bonus": bonus}, ("success", "team")), cost_of(mission.order, bonus)
         success, lost = odds["success"].get(True, 0.0), sum(odds["team"].get(state, 0.0) for state in _LOST)
         price = f"{float(cost) / success:.2f}" if success else "never"
         rows.append((f"+{bonus}", decimal(cost), f"{success:.1%}", price, f"{lost:.1%}" if has_team else "no team"))

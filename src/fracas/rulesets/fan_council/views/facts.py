@@ -4,16 +4,12 @@ from fractions import Fraction
 from functools import partial
 
 from fracas.engine import Fact, Headline, Position, Value, fact_of, words
-from fracas.rulesets.fan_council.rules.arithmetic import fp
+from fracas.rulesets.fan_council.rules.arithmetic import fp, plain
 from fracas.rulesets.fan_council.rules.endings import result_of
 from fracas.rulesets.fan_council.rules.missions import is_revealed
 from fracas.rulesets.fan_council.rules.state import NOBODY, Havoc, Mission, Operation, Ship, Side, Tokens, Unit
 from fracas.rulesets.fan_council.rules.tables import INTELLIGENCE, MISSIONS, TERROR_TURNS
-from fracas.rulesets.fan_council.rules.terms import FIGHTS, Element, Order, Outcome, Token
-
-
-def number(amount: Fraction) -> int | float:
-    return int(amount) if amount.denominator == 1 else float(amount)
+from fracas.rulesets.fan_council.rules.terms import FIGHTS, Conclusion, Element, Order, Token
 
 
 def facts_of(op: Operation) -> dict[str, Fact]:
@@ -79,8 +75,8 @@ def _fight_facts(op: Operation) -> dict[str, Fact]:
         "salvage_pool": fact_of(op.pool, fp),
         "rounds_fought": fact_of(op.rounds_fought, int),
         "landed": fact_of(op.landed, bool),
-        "rp": fact_of(op.plunder, lambda plunder: number(plunder.rp)),
-        "rp_later": fact_of(op.plunder, lambda plunder: number(plunder.rp_a_cycle * plunder.cycles)),
+        "rp": fact_of(op.plunder, lambda plunder: plain(plunder.rp)),
+        "rp_later": fact_of(op.plunder, lambda plunder: plain(plunder.rp_a_cycle * plunder.cycles)),
         "rp_cycles": fact_of(op.plunder, lambda plunder: plunder.cycles),
         "base.aero_fp": fact_of(op.defences, lambda defences: fp(defences.aero)),
         "base.ground_fp": fact_of(op.defences, lambda defences: fp(defences.ground)),
@@ -133,16 +129,12 @@ def _mission_facts(op: Operation) -> dict[str, Fact]:
     def first(field: str, otherwise: Value = 0) -> Fact:
         return lambda p: getattr(p[missions[0].report], field) if missions else otherwise
 
-    def revealed(p: Position) -> bool:
-        reports, plunder = [p[mission.report] for mission in missions], p[op.plunder]
-        return plunder.caught or any(map(is_revealed, reports))
-
     counts = "row", "team_out_turns", "enemy_team_out_turns", "rebel_fp", "vip_out_turns", "operations_turned"
     return {
-        "cost_rp": lambda p: number(sum((p[mission.report].cost for mission in missions), Fraction(0))),
+        "cost_rp": lambda p: plain(sum((p[mission.report].cost for mission in missions), Fraction(0))),
         "team": first("team", NOBODY),
         "enemy_team": first("enemy_team", NOBODY),
-        "revealed": revealed,
+        "revealed": lambda p: any([p[op.plunder].caught, *(is_revealed(p[mission.report]) for mission in missions)]),
         "disabled_percent": lambda p: min(100, sum(p[mission.report].disabled_percent for mission in missions)),
         "technology_stolen": first("technology_stolen", False),
         **{name: first(name) for name in counts},
@@ -151,8 +143,8 @@ def _mission_facts(op: Operation) -> dict[str, Fact]:
 
 def _facts_within_a_fight(mission: Mission) -> dict[str, Fact]:
     return {
-        "success": fact_of(mission.report, lambda report: report.outcome == Outcome.SUCCESS),
-        "cost_rp": fact_of(mission.report, lambda report: number(report.cost)),
+        "success": fact_of(mission.report, lambda report: report.outcome == Conclusion.SUCCESS),
+        "cost_rp": fact_of(mission.report, lambda report: plain(report.cost)),
         "row": fact_of(mission.report, lambda report: report.row),
         "team": fact_of(mission.report, lambda report: report.team),
         "team_out_turns": fact_of(mission.report, lambda report: report.team_out_turns),

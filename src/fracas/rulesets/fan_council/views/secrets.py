@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from fracas.engine import Part, Position
-from fracas.rulesets.fan_council.rules.missions import is_known_to_target
+from fracas.rulesets.fan_council.rules.missions import is_revealed
 from fracas.rulesets.fan_council.rules.state import Condition, Guard, Mission, Operation, Post, Side, Tokens, Unit
 from fracas.rulesets.fan_council.rules.tables import INTELLIGENCE, MISSIONS, RAID_DEFENSE
-from fracas.rulesets.fan_council.rules.terms import Order, Quality, Token
+from fracas.rulesets.fan_council.rules.terms import Conclusion, Order, Quality, Token
 from fracas.rulesets.fan_council.views.facts import leading_missions
 
 _RESULT = ("winner", "success", "outcome")
@@ -37,7 +37,9 @@ def known_units(p: Position, op: Operation, side: Side, seat: str | None) -> lis
 
 
 def knows_of(p: Position, mission: Mission, seat: str | None) -> bool:
-    return seat in (None, mission.side.name) or (seat == mission.enemy.name and is_known_to_target(p[mission.report]))
+    if seat == mission.enemy.name:
+        return is_revealed(report := p[mission.report]) or report.outcome == Conclusion.COMPROMISED
+    return seat in (None, mission.side.name)
 
 
 def knows_the_base(p: Position, op: Operation, seat: str | None) -> bool:
@@ -80,9 +82,7 @@ def guess(p: Position, op: Operation, seat: str) -> dict[Part[Any], object]:
     """What a seat has not seen is taken to be absent, except that a raid expects a full muster."""
     parts: dict[Part[Any], object] = {}
     for mission in op.missions:
-        parts[mission.guard if mission.side.name == seat else mission.tries] = (
-            Guard() if mission.side.name == seat else 0
-        )
+        parts |= {mission.guard: Guard()} if mission.side.name == seat else {mission.tries: 0}
     for side in (side for side in op.sides if side.name != seat):
         seen = known_units(p, op, side, seat)
         parts |= {side.inbound: (), side.called_ready: True, side.called_unplanned: True}
@@ -90,11 +90,8 @@ def guess(p: Position, op: Operation, seat: str) -> dict[Part[Any], object]:
             parts[op.invaders] = sum(unit.condition.initial.present for unit in seen)
         for unit in side.roster:
             if unit not in seen:
-                parts |= {
-                    unit.condition: Condition(0, 0, Quality.REGULAR, post=Post.GONE),
-                    unit.marines: 0,
-                    unit.tokens: Tokens(),
-                }
+                parts[unit.condition] = Condition(0, 0, Quality.REGULAR, post=Post.GONE)
+                parts[unit.marines], parts[unit.tokens] = 0, Tokens()
         if side.stand_in and not p[side.fighting.line]:
             raiders = sum(p[unit.condition].present for unit in op.attacker.units)
             parts[side.stand_in.condition] = Condition(op.share(raiders, RAID_DEFENSE(12)).quarters, 0, Quality.REGULAR)

@@ -2,18 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
-from importlib.resources import files
 
-from fracas.engine import Block, Note, Position, Sheet, counted, words
-from fracas.engine.catalogue import Catalogue, read_catalogue
+from fracas.engine import Block, Note, Position, Sheet, counted, registry, words
 from fracas.rulesets.fan_council.rules.arithmetic import decimal, fp
 from fracas.rulesets.fan_council.rules.forces import kind_of
 from fracas.rulesets.fan_council.rules.missions import account_of, is_revealed
 from fracas.rulesets.fan_council.rules.pirates import pirate_units
 from fracas.rulesets.fan_council.rules.state import NOBODY, Mission, Operation, Post, Report, Ship, Side, Unit
 from fracas.rulesets.fan_council.rules.tables import MISSIONS, TERROR_TURNS, TOKEN_MARKS
-from fracas.rulesets.fan_council.rules.terms import Order, Outcome, Team, Token
+from fracas.rulesets.fan_council.rules.terms import Conclusion, Order, Team, Token
 from fracas.rulesets.fan_council.views.drawing import draw_forces
 from fracas.rulesets.fan_council.views.facts import ship_of
 from fracas.rulesets.fan_council.views.secrets import known_units, knows_of, knows_the_base
@@ -94,7 +91,7 @@ def _notes(p: Position, unit: Unit) -> str:
 def _state_of_play(p: Position, op: Operation, seat: str | None) -> Iterator[str]:
     if battles := p[op.battles]:
         yield f"Battles so far went to {words(battles)}."
-    if p[op.pool] and p[op.result].outcome == Outcome.CONTINUES:
+    if p[op.pool] and p[op.result].outcome == Conclusion.CONTINUES:
         yield f"The salvage pool stands at {_fp(p[op.pool])} FP."
     if interdiction := p[op.interdiction]:
         yield f"{op.sides[interdiction.side].name}'s interdiction fails after {fp(interdiction.margin) / 4:g} FP more."
@@ -108,25 +105,18 @@ def _state_of_play(p: Position, op: Operation, seat: str | None) -> Iterator[str
 
 
 def after_action(p: Position, op: Operation, seat: str | None) -> list[Block]:
+    def before(unit: Unit) -> str:
+        return "as rolled" if unit.name in pirate_units(op.scenario) else _fp(unit.condition.initial.quarters)
+
     blocks: list[Block] = [] if op.scenario.order in MISSIONS else [Note(_verdict(p, op))]
     for mission in op.missions:
-        if knows_of(p, mission, seat) and p[mission.report].outcome != Outcome.NONE:
+        if knows_of(p, mission, seat) and p[mission.report].outcome != Conclusion.NONE:
             blocks.append(Note(" ".join(_debriefing(mission, p[mission.report], seat))))
     for side in op.sides:
         if units := known_units(p, op, side, seat):
-            rows = tuple(
-                (
-                    *_identity(p, unit),
-                    "as rolled" if unit.name in pirate_units(op.scenario) else _fp(unit.condition.initial.quarters),
-                    _fp(p[unit.condition].quarters),
-                    _notes(p, unit),
-                )
-                for unit in units
-            )
-            left = _fp(sum(p[unit.condition].quarters for unit in units))
-            blocks.append(
-                Sheet(f"{side.name}: {left} FP survive", ("Unit", "Type", "Quality", "Before", "After", "Notes"), rows)
-            )
+            rows = tuple((*_identity(p, u), before(u), _fp(p[u.condition].quarters), _notes(p, u)) for u in units)
+            title = f"{side.name}: {_fp(sum(p[unit.condition].quarters for unit in units))} FP survive"
+            blocks.append(Sheet(title, ("Unit", "Type", "Quality", "Before", "After", "Notes"), rows))
     blocks += map(Note, (*_gains(p, op), *_lasting_effects(p, op, seat)))
     if op.scenario.order not in MISSIONS or seat in (None, op.attacker.name):
         blocks += map(Note, _authorities(p, op))
@@ -135,11 +125,11 @@ def after_action(p: Position, op: Operation, seat: str | None) -> list[Block]:
 
 def _verdict(p: Position, op: Operation) -> str:
     (outcome, winner), what = p[op.result], _CALLED.get(op.scenario.order) or op.scenario.order.replace("-", " ")
-    if outcome == Outcome.CONTINUES:
+    if outcome == Conclusion.CONTINUES:
         return f"Undecided: the {what} continues."
-    if outcome == Outcome.NONE:
+    if outcome == Conclusion.NONE:
         return "The defences are rolled, and nobody attacks yet."
-    how = {Outcome.SUCCESS: "succeeds", Outcome.CAUGHT: "is caught", Outcome.TURNED_BACK: "is turned back"}
+    how = {Conclusion.SUCCESS: "succeeds", Conclusion.CAUGHT: "is caught", Conclusion.TURNED_BACK: "is turned back"}
     retreats = "".join(f" {side.name} retreats." for side in op.sides if p[side.retreated] and _has_survivors(p, side))
     result = "" if op.scenario.order in _CONTESTS else f" The {what} {how.get(outcome, 'fails')}."
     return f"Winner: {'nobody' if winner == NOBODY else winner}.{result}{retreats}"
@@ -197,11 +187,10 @@ def _lasting_effects(p: Position, op: Operation, seat: str | None) -> Iterator[s
         "The space station is destroyed.": havoc.station_destroyed,
         "The world drops a level of development.": havoc.biosphere_damaged,
         "The hex is infected.": havoc.infected,
-        f"The base had {_fp(defences.aero)} FP aloft and {_fp(defences.ground)} FP within.": knows_the_base(
-            p, op, seat
-        ),
     }
     yield from (text for text, holds in effects.items() if holds)
+    if knows_the_base(p, op, seat):
+        yield f"The base had {_fp(defences.aero)} FP aloft and {_fp(defences.ground)} FP within."
     for side in op.sides:
         if lost := p[side.vips_lost]:
             yield f"{side.name} loses {counted(lost, 'VIP')}, {p[side.vips_captured]} of them alive."
@@ -209,16 +198,9 @@ def _lasting_effects(p: Position, op: Operation, seat: str | None) -> Iterator[s
             yield f"{side.name} rolls at {p[side.modifier]:+} for the rest of the turn."
 
 
-@cache
-def _catalogue() -> Catalogue:
-    return read_catalogue(files("fracas.rulesets.fan_council"))
-
-
 def _authorities(p: Position, op: Operation) -> Iterator[str]:
-    rulings = [
-        f"{ruling.id} ({ruling.title})" for ruling in _catalogue().rulings.values() if ruling.id in p[op.relied_on]
-    ]
-    if rulings:
+    known = registry.ruleset("fan-council").catalogue.rulings.values()
+    if rulings := [f"{ruling.id} ({ruling.title})" for ruling in known if ruling.id in p[op.relied_on]]:
         yield f"Rulings relied on: {', '.join(rulings)}."
     changed = op.options.model_dump(exclude_unset=True, exclude_defaults=True, warnings=False)
     yield f"Options: {', '.join(_settings(changed))}." if changed else "Options: all at their defaults."

@@ -10,10 +10,10 @@ from fracas.engine.stakes import DRAWN, NO_WINNER, UNFINISHED, Values
 from fracas.rulesets.fan_council.rules.engagements import BATTLES_IN_AN_INVASION
 from fracas.rulesets.fan_council.rules.state import Operation, Side, Unit
 from fracas.rulesets.fan_council.rules.tables import MISSIONS
-from fracas.rulesets.fan_council.rules.terms import FIGHTS, GROUND_TYPES, RAIDS, Order, Outcome
+from fracas.rulesets.fan_council.rules.terms import FIGHTS, FOR_THE_GROUND, GROUND_TYPES, RAIDS, Conclusion, Order
 
-_WITH_A_LANDING = Order.BATTLE, Order.TRIAL, Order.INVASION, Order.BREAK_INTERDICTION
-_ENDINGS = {Outcome.CONTINUES: UNFINISHED, Outcome.FAILURE: DRAWN}
+_WITH_A_LANDING = *FOR_THE_GROUND, Order.BREAK_INTERDICTION
+_ENDINGS = {Conclusion.CONTINUES: UNFINISHED, Conclusion.FAILURE: DRAWN}
 
 
 class OperationStakes(Stakes):
@@ -32,7 +32,7 @@ class OperationStakes(Stakes):
                     yield Stake(unit.name, side.name, whole, _fp(unit), partial(_share_lost, whole))
 
     def no_winner(self) -> Formula:
-        return Formula(("outcome",), lambda values: _ENDINGS.get(values.get("outcome", Outcome.NONE), NO_WINNER))
+        return Formula(("outcome",), lambda values: _ENDINGS.get(values.get("outcome", Conclusion.NONE), NO_WINNER))
 
     def defeat(self, side: str) -> Formula:
         op = self._op
@@ -48,14 +48,11 @@ class OperationStakes(Stakes):
     def _cause(self, loser: Side, values: Values) -> str:
         op, outcome = self._op, values["outcome"]
         if loser is op.attacker and op.scenario.order in _WITH_A_LANDING and not values["landed"]:
-            return (
-                "unfinished, and still held off before landing"
-                if outcome == Outcome.CONTINUES
-                else "beaten before landing"
-            )
+            is_over = outcome != Conclusion.CONTINUES
+            return "beaten before landing" if is_over else "unfinished, and still held off before landing"
         if values["winner"] == NOBODY:
             return ""
-        if outcome in (Outcome.CAUGHT, Outcome.TURNED_BACK):
+        if outcome in (Conclusion.CAUGHT, Conclusion.TURNED_BACK):
             return str(outcome).replace("-", " ")
         troops = [unit for unit in loser.roster if unit.type in GROUND_TYPES]
         if troops and all(values[f"units.{unit.name}.surrendered"] for unit in troops):
@@ -78,7 +75,7 @@ class OperationStakes(Stakes):
         if op.scenario.order == Order.PIRATE_BASE and not op.attacker.units:
             return ()
         name = op.attacker.name
-        clauses = [Clause(f"{name} succeeds", Formula.of("outcome", lambda end: end == Outcome.SUCCESS))]
+        clauses = [Clause(f"{name} succeeds", Formula.of("outcome", lambda end: end == Conclusion.SUCCESS))]
         if op.attacker.roster and op.scenario.order not in MISSIONS:
             whole = self.at_start(left := f"sides.{name}.fp")
             clauses.append(Clause("keeps", Formula.of(left), f" of its {words(whole)} FP on average"))
