@@ -45,10 +45,26 @@ def _amount(parts: int, text: str) -> Fraction:
     return amount(number_text(text), parts)
 
 
+def _path(text: str) -> tuple[str, ...]:
+    steps = re.findall(r"[^\s,;>|/\[\]\"'\u2192\u2013\u2014-]+", text)
+    if len(steps) > MAX_PATH:
+        raise ValueError(f"has more than the limit of {MAX_PATH} hexes")
+    return tuple(map(hex_code, steps))
+
+
 def _among(names: Any, text: str) -> str:
     return one_of("options", "value", text, names, "FC-R112")
 
 
+#: The columns whose meaning depends on nothing else.
+_READ_ALONE: Mapping[str, Callable[[str], object]] = {
+    "path": _path,
+    "bonus": partial(_whole, 0, MOST_BONUS),
+    "item": lambda text: text[:MAX_NAME_LENGTH],
+    "fp": partial(_amount, 4),
+    "rp": partial(_amount, 100),
+    "notes": str,
+}
 #: The options whose value is one of some words.
 OPTION_WORDS: Mapping[str, Iterable[str]] = {
     "on_twelve": OnTwelve,
@@ -84,7 +100,9 @@ def read_row(draft: Draft, record: Record) -> tuple[Order | None, list[Refusal]]
         refusals.append(Refusal("order", "is required", "FC-R112"))
     for column in sorted(record.fields, key=lambda column: column != "order"):
         try:
-            _read_cell(draft, order, column, tidy(record.fields[column]))
+            if len(text := tidy(record.fields[column])) > MAX_CELL_LENGTH or printable(text) != text:
+                raise ValueError(f"should be plain text of at most {MAX_CELL_LENGTH:,} characters")
+            _read_cell(draft, order, column, text)
         except Refusal as refusal:
             refusals.append(refusal)
         except ValueError as error:
@@ -94,24 +112,34 @@ def read_row(draft: Draft, record: Record) -> tuple[Order | None, list[Refusal]]
 
 
 def _read_cell(draft: Draft, order: Order, column: str, text: str) -> None:
-    if len(text) > MAX_CELL_LENGTH or printable(text) != text:
-        raise ValueError(f"should be plain text of at most {MAX_CELL_LENGTH:,} characters")
-    if column not in _READERS:
-        raise ValueError(unknown("column", column, COLUMNS))
-    _READERS[column](draft, order, text)
-
-
-def _kind(draft: Draft, order: Order, text: str) -> None:
-    if (key := squashed(text)) not in KINDS_BY_NAME:
-        raise ValueError(unknown("order", text[:60], map(caption, KINDS)))
-    order.kind, order.mode = KINDS_BY_NAME[key], MOVES_BY_NAME.get(key)
+    match column:
+        case "order" if (key := squashed(text)) in KINDS_BY_NAME:
+            order.kind, order.mode = KINDS_BY_NAME[key], MOVES_BY_NAME.get(key)
+        case "order":
+            raise ValueError(unknown("order", text[:60], map(caption, KINDS)))
+        case "movement":
+            order.mode = MOVES_BY_NAME.get(squashed(text)) or Mode(one_of(column, "movement", text, Mode, "FC-110"))
+        case "against":
+            order.against = one_of(column, "faction", text, draft.others, "FC-114")
+        case "unit":
+            _unit(draft, order, text)
+        case "target":
+            _target(draft, order, text)
+        case "name":
+            _name(order, text)
+        case "options":
+            _options(order, text)
+        case _ if column in _READ_ALONE:
+            setattr(order, column, _READ_ALONE[column](text))
+        case _:
+            raise ValueError(unknown("column", column, COLUMNS))
 
 
 def _unit(draft: Draft, order: Order, text: str) -> None:
     if name := draft.own_unit(text):
         order.unit = name
     elif order.kind == Command.BUILD:
-        _name(draft, order, text)
+        _name(order, text)
     else:
         # The same words whether or not somebody else has such a unit.
         raise ValueError(unknown("unit", text[:MAX_NAME_LENGTH], draft.units))
@@ -132,14 +160,7 @@ def _target(draft: Draft, order: Order, text: str) -> None:
         raise ValueError(f"should have at most {MAX_NAME_LENGTH} characters")
 
 
-def _path(draft: Draft, order: Order, text: str) -> None:
-    steps = re.findall(r"[^\s,;>|/\[\]\"'\u2192\u2013\u2014-]+", text)
-    if len(steps) > MAX_PATH:
-        raise ValueError(f"has more than the limit of {MAX_PATH} hexes")
-    order.path = tuple(map(hex_code, steps))
-
-
-def _name(draft: Draft, order: Order, text: str) -> None:
+def _name(order: Order, text: str) -> None:
     if len(text) > MAX_NAME_LENGTH:
         raise ValueError(f"should have at most {MAX_NAME_LENGTH} characters")
     if order.name not in ("", text):
@@ -147,15 +168,7 @@ def _name(draft: Draft, order: Order, text: str) -> None:
     order.name = text
 
 
-def _movement(draft: Draft, order: Order, text: str) -> None:
-    order.mode = MOVES_BY_NAME.get(squashed(text)) or Mode(one_of("movement", "movement", text, Mode, "FC-110"))
-
-
-def _against(draft: Draft, order: Order, text: str) -> None:
-    order.against = one_of("against", "faction", text, draft.others, "FC-114")
-
-
-def _options(draft: Draft, order: Order, text: str) -> None:
+def _options(order: Order, text: str) -> None:
     for part in filter(str.strip, re.split(r";|,(?!\d)", text)):
         word, _, value = (piece.strip() for piece in part.partition("="))
         key = one_of("options", "option", word, (*OPTIONS, REPEAT), "FC-R112")
@@ -169,24 +182,3 @@ def _options(draft: Draft, order: Order, text: str) -> None:
             order.options[key] = read(value) if read else True
         except ValueError as error:
             raise ValueError(f"{word} {error}") from None
-
-
-def _plain(column: str, read: Callable[[str], object]) -> Callable[[Draft, Order, str], None]:
-    return lambda draft, order, text: setattr(order, column, read(text))
-
-
-_READERS: Mapping[str, Callable[[Draft, Order, str], None]] = {
-    "unit": _unit,
-    "order": _kind,
-    "target": _target,
-    "path": _path,
-    "bonus": _plain("bonus", partial(_whole, 0, MOST_BONUS)),
-    "item": _plain("item", lambda text: text[:MAX_NAME_LENGTH]),
-    "name": _name,
-    "fp": _plain("fp", partial(_amount, 4)),
-    "rp": _plain("rp", partial(_amount, 100)),
-    "movement": _movement,
-    "against": _against,
-    "options": _options,
-    "notes": _plain("notes", str),
-}

@@ -5,11 +5,11 @@ an offer tells the faction no more than a refusal would.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from fracas.fan_council_campaign.orders.cells import OPTION_WORDS, OPTIONS
+from fracas.fan_council_campaign.orders.checks.marches import FARTHEST_SUGGESTED
 from fracas.fan_council_campaign.orders.draft import Draft
 from fracas.fan_council_campaign.orders.forms import BUILD_FIELDS, FIELDS, FORMS, Target
 from fracas.fan_council_campaign.orders.order import (
@@ -23,11 +23,13 @@ from fracas.fan_council_campaign.orders.order import (
     Command,
     Kind,
     Mode,
+    kind_in,
+    spoken,
 )
 from fracas.fan_council_campaign.orders.review import Review, review_sheet
 from fracas.fan_council_campaign.world import knowledge
 from fracas.fan_council_campaign.world.state import World
-from fracas.fan_council_campaign.world.terms import Facility, Feature, Passage, RecipeRule
+from fracas.fan_council_campaign.world.terms import HPGS, Feature, Passage, RecipeRule
 from fracas.fan_council_campaign.world.values import shown
 from fracas.files.sheets import Record
 from fracas.files.text import squashed
@@ -40,7 +42,7 @@ Cells = Mapping[str, str]
 MOST_CHOICES = 100
 #: When so many rows have been tried for one value, or for all, a value is given the benefit of the doubt.
 _TRIES_FOR_ONE, _TRIES_FOR_ALL = 200, 4_000
-_FARTHEST_ROUTE, _MOST_ROWS_BESIDE = 12, 12
+_MOST_ROWS_BESIDE = 12
 #: It stands for an enemy whose name is taken on trust.
 _ANYBODY = "some enemy"
 
@@ -52,7 +54,7 @@ _ITEMS: Mapping[Kind, Iterable[str]] = {
     Command.BUILD: BUILD_FIELDS,
     **dict.fromkeys((Operation.DESTROY_RESOURCES_RAID, Operation.SABOTAGE_HEX_ELEMENT), Element),
     Operation.TRIAL: (WORLD, "rp"),
-    Command.REQUEST_HPG: (Facility.HPG, Facility.IC),
+    Command.REQUEST_HPG: HPGS,
     Command.PASSAGE: Passage,
     **dict.fromkeys((BioProject.ENHANCED_SPREAD, BioProject.ENHANCED_STRENGTH), ("bonus", "penalty")),
     BioProject.DEVELOP_RULE: RecipeRule,
@@ -102,13 +104,9 @@ def choices(world: World, faction: str, rows: Sequence[Record], cells: Cells, co
     return list(islice(filter(None, (chooser.offer(settled, column, each) for each in candidates)), MOST_CHOICES))
 
 
-def _kind_of(cells: Cells) -> Kind | None:
-    return KINDS_BY_NAME.get(squashed(cells.get("order", "")))
-
-
 class _Chooser:
     def __init__(self, world: World, faction: str, rows: Sequence[Record]) -> None:
-        self._world, self._faction, self._rows = world, faction, [(row, _kind_of(row.fields)) for row in rows]
+        self._world, self._faction, self._rows = world, faction, [(row, kind_in(row.fields)) for row in rows]
         self._units = world.units_of(faction)
         self._draft = Draft(world, faction, self._units)
         self._chart = knowledge.chart(world, faction)
@@ -129,7 +127,7 @@ class _Chooser:
 
     def _review(self, cells: Cells, *, rehearse: bool = False) -> Review:
         """With the rows that bear on this one: those that regroup, and those with its unit or its order."""
-        kind, unit = _kind_of(cells), cells.get("unit")
+        kind, unit = kind_in(cells), cells.get("unit")
         near = [row for row, its in self._rows if its in REGROUPING or (unit and row.fields.get("unit") == unit)]
         alike = [row for row, its in self._rows if its == kind and row not in near][-_MOST_ROWS_BESIDE:]
         row = Record(self._number, {key: text for key, text in cells.items() if text})
@@ -140,7 +138,7 @@ class _Chooser:
         return next((str(fault.field[0]) for fault in review.faults if fault.line == self._number), "")
 
     def _can_stand(self, cells: Cells, review: Review) -> bool:
-        if not (kind := _kind_of(cells)) or self._tries > self._most_tries:
+        if not (kind := kind_in(cells)) or self._tries > self._most_tries:
             return True
         may_go_elsewhere = FORMS[kind].takes("hex") and "target" not in cells
         if column := self._faulty_column(review):
@@ -156,7 +154,7 @@ class _Chooser:
         return any(self._can_stand(row, self._review(row)) for row in rows)
 
     def candidates(self, cells: Cells, column: str) -> Iterator[Choice]:
-        kind, unit = _kind_of(cells), self._draft.own_unit(cells.get("unit", ""))
+        kind, unit = kind_in(cells), self._draft.own_unit(cells.get("unit", ""))
         if column == "order":
             yield from (Choice(caption(each)) for each in KINDS if "unit" not in cells or FORMS[each].takes("unit"))
         elif column == "unit" and (not kind or FORMS[kind].takes("unit")):
@@ -174,7 +172,8 @@ class _Chooser:
     def _own_units(self) -> Iterator[Choice]:
         for name, unit in self._units.items():
             yield Choice(name, f"{shown(unit.fp)} FP {unit.type} at {unit.hex}")
-        yield from (Choice(row.fields["name"], "split off") for row, its in self._rows if _is_split(row, its))
+        splits = (row.fields for row, kind in self._rows if kind == Command.SPLIT)
+        yield from (Choice(cells["name"], "split off") for cells in splits if "name" in cells)
 
     def _targets(self, kind: Kind, unit: str | None) -> Iterator[Choice]:
         form, world = FORMS[kind], self._world
@@ -200,7 +199,7 @@ class _Chooser:
         return self._places[start]
 
     def _hexes_from(self, start: str) -> Iterator[Choice]:
-        grid, barred = self._world.grid, partial(self._draft.routes.is_barred, self._faction)
+        grid, routes = self._world.grid, self._draft.routes
 
         def described(name: str) -> str:
             place = self._chart.get(name)
@@ -210,11 +209,9 @@ class _Chooser:
             names = sorted(self._chart, key=lambda name: self._chart[name].owner != self._faction)
             yield from (Choice(name, described(name)) for name in names)
             return
-        for gap, name in sorted(
-            (grid.distance(start, name), name) for name in {*self._chart, *grid.ring(start), start}
-        ):
-            if gap <= _FARTHEST_ROUTE:
-                yield Choice(name, described(name), " ".join(grid.route(start, name, barred)))
+        gaps = ((grid.distance(start, name), name) for name in {*self._chart, *grid.ring(start), start})
+        for _, name in sorted(pair for pair in gaps if pair[0] <= FARTHEST_SUGGESTED):
+            yield Choice(name, described(name), " ".join(routes.flight_plan(self._faction, start, name)))
 
     def _words(self, kind: Kind, unit: str | None, column: str) -> Iterable[object]:
         if column == "item":
@@ -228,14 +225,10 @@ class _Chooser:
         if kind in (Operation.TOKEN_STRIKE, Command.TRANSFER_TOKEN):
             return [token for token, number in self._units[unit].tokens.items() if number] if unit else Token
         if kind in (BioProject.DEVELOP_CURE, BioProject.MANUFACTURE_BW_TOKEN):
-            return [name for name, recipe in self._world.recipes.items() if self._faction in recipe.known_by]
+            return self._world.recipes_of(self._faction)
         if kind == Command.WAIVE_PENALTY:
             return [self._faction, *self._draft.others]
         return self._draft.faction.research if kind == Command.RESEARCH else _ITEMS.get(kind, ())
-
-
-def _is_split(row: Record, kind: Kind | None) -> bool:
-    return kind == Command.SPLIT and "name" in row.fields
 
 
 def _has_a_list(kind: Kind, column: str) -> bool:
@@ -248,7 +241,6 @@ def _has_a_list(kind: Kind, column: str) -> bool:
 
 def _spellings(option: str) -> list[str]:
     """One that ends in `=` is for the author to finish."""
-    spoken = option.replace("_", " ")
     if option in OPTION_WORDS:
-        return [f"{spoken}={word}" for word in OPTION_WORDS[option]]
-    return [f"{spoken}=" if OPTIONS.get(option) else spoken]
+        return [f"{spoken(option)}={word}" for word in OPTION_WORDS[option]]
+    return [spoken(option) + "=" * bool(OPTIONS.get(option))]

@@ -1,9 +1,8 @@
 """Orders for a faction whose player is away. They are written from what that faction knows, and are always legal."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 from fractions import Fraction
-from random import Random
-from typing import TypeVar
 
 from fracas.fan_council_campaign.orders.checks.marches import reach
 from fracas.fan_council_campaign.orders.review import review_sheet
@@ -12,13 +11,12 @@ from fracas.fan_council_campaign.world.knowledge import sightings
 from fracas.fan_council_campaign.world.pieces import Unit
 from fracas.fan_council_campaign.world.routes import Routes
 from fracas.fan_council_campaign.world.state import World
-from fracas.fan_council_campaign.world.terms import Facility, Stance
-from fracas.fan_council_campaign.world.values import ZERO, shown
+from fracas.fan_council_campaign.world.terms import Facility
+from fracas.fan_council_campaign.world.values import Chance, shown
 from fracas.rulesets.fan_council.rules.terms import NAVAL_TYPES, Movement, Token, UnitType, caption
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.scenario.checks import RAID_LIMIT
 
-T = TypeVar("T")
 Row = dict[str, str]
 
 #: What it takes a world to be held by, until it has seen better.
@@ -38,24 +36,16 @@ def computer_orders(world: World, faction: str, units: dict[str, Unit] | None = 
 class _Planner:
     def __init__(self, world: World, name: str, units: dict[str, Unit]) -> None:
         self.world, self.name, self.units, self.faction = world, name, units, world.factions[name]
-        self._chance = Random(f"{world.turn} {name}").random
-        self.home = [key for key, place in world.hexes.items() if place.owner == name]
-        self.enemy_fp: dict[str, Fraction] = {}
+        self._chance = Chance(f"{world.turn} {name}")
+        self.home = list(world.territory(name))
+        self.enemy_fp: dict[str, Fraction] = defaultdict(Fraction)
         for seen in sightings(world, name).values():
             if seen.hex and seen.turn >= world.turn - 3 and seen.faction not in self.faction.allies:
-                self.enemy_fp[seen.hex] = self.enemy_fp.get(seen.hex, ZERO) + (
-                    _UNSEEN_GARRISON if seen.fp is None else seen.fp
-                )
+                self.enemy_fp[seen.hex] += _UNSEEN_GARRISON if seen.fp is None else seen.fp
         self._taken: set[str] = set()
         self._routes = Routes(world, name)
         #: The units that leave their hexes, and so are not there to be built up.
         self._away: set[str] = set()
-
-    def _sometimes(self, chance: float) -> bool:
-        return self._chance() < chance
-
-    def _any_of(self, among: Sequence[T]) -> T:
-        return among[int(self._chance() * len(among))]
 
     def _is_prey(self, name: str) -> bool:
         place = self.world.seen_by(self.name, name)
@@ -89,7 +79,7 @@ class _Planner:
         for name, unit in self.units.items():
             if unit.restore_to is not None:
                 yield {"unit": name, "order": "Salvage"}
-            elif unit.hex in invading or unit.stance in (Stance.GUERILLA, Stance.CASTLE):
+            elif unit.hex in invading or unit.is_hiding:
                 continue
             elif unit.prize or unit.rebuilding:
                 yield from self._go_home(name, Facility.PF)
@@ -103,71 +93,65 @@ class _Planner:
         havens = [key for key in self.home if not facility or self.world.hexes[key].working(facility)]
         if havens and unit.hex not in havens:
             to = min(havens, key=lambda key: grid.distance(unit.hex, key))
-            yield {
-                "unit": name,
-                "order": "Move",
-                "path": " ".join(grid.route(unit.hex, to, self._is_prey)[: reach(self.world, unit)]),
-            }
+            path = grid.route(unit.hex, to, self._is_prey)[: reach(self.world, unit)]
+            yield {"unit": name, "order": "Move", "path": " ".join(path)}
 
     def _mission(self, name: str, team: Unit) -> Iterator[Row]:
-        if (targets := self._prey(team, 3)) and self._sometimes(0.5):
-            yield self._march(name, caption(self._any_of(_MISSIONS)), self._any_of(targets), bonus=self._any_of("001"))
+        if (targets := self._prey(team, 3)) and self._chance.below(0.5):
+            mission, target, bonus = map(self._chance.any_of, (_MISSIONS, targets, "001"))
+            yield self._march(name, caption(mission), target, bonus=bonus)
 
     def _campaign(self, name: str, unit: Unit) -> Iterator[Row]:
         targets = [key for key in self._prey(unit, 2) if key not in self._taken]
-        if not targets or not self._sometimes(0.5):
+        if not targets or not self._chance.below(0.5):
             yield from self._stand_by(name, unit)
             return
-        target = self._any_of(targets)
+        target = self._chance.any_of(targets)
         odds = unit.fp / (self.enemy_fp.get(target) or _UNSEEN_GARRISON)
         if self.world.is_pirate(self.name):
             order = "Resource Raid"
         elif unit.type == UnitType.GROUND and odds >= 1.5:
             order = "Invasion"
         elif unit.type == UnitType.GROUND and unit.fp <= RAID_LIMIT:
-            order = self._any_of(("Resource Raid", "Resource Raid", "Recon Raid"))
+            order = self._chance.any_of(("Resource Raid", "Resource Raid", "Recon Raid"))
         elif unit.type in NAVAL_TYPES:
-            order = self._any_of(("Naval Engagement", "Blockade", "Commerce Disruption", "Naval Recon"))
+            order = self._chance.any_of(("Naval Engagement", "Blockade", "Commerce Disruption", "Naval Recon"))
         else:
             order = "Battle"
         self._taken.add(target)
         yield self._march(name, order, target)
-        if order == "Invasion" and unit.tokens.get(Token.CHEMICAL) and self._sometimes(0.3):
+        if order == "Invasion" and unit.tokens.get(Token.CHEMICAL) and self._chance.below(0.3):
             yield {"unit": name, "order": "Token Strike", "item": "chemical", "options": "use=sabotage"}
 
     def _stand_by(self, name: str, unit: Unit) -> Iterator[Row]:
         place = self.world.seen_by(self.name, unit.hex)
-        nearby = [
-            key for key in self.world.grid.ring(unit.hex) if self.world.seen_by(self.name, key).owner == self.name
-        ]
+        nearby = [key for key in self.world.grid.ring(unit.hex) if key in self.home]
         if place.owner != self.name and place.blockade != self.name:
             yield from self._go_home(name)
         elif nearby and unit.type == UnitType.WARSHIP and place.owner == self.name:
-            yield {"unit": name, "order": "Patrol", "target": self._any_of(nearby)}
-        elif nearby and not self._prey(unit, 1) and place.owner == self.name and self._sometimes(0.6):
-            order = self._any_of(("Move", "Move", "Defensive Ready Reserve"))
-            yield self._march(name, order, self._any_of(nearby))
+            yield {"unit": name, "order": "Patrol", "target": self._chance.any_of(nearby)}
+        elif nearby and not self._prey(unit, 1) and place.owner == self.name and self._chance.below(0.6):
+            order = self._chance.any_of(("Move", "Move", "Defensive Ready Reserve"))
+            yield self._march(name, order, self._chance.any_of(nearby))
 
     def spending(self) -> Iterator[Row]:
-        if self.faction.provider:
-            yield from self._keep_the_network()
+        for key in self.world.hexes if self.faction.provider else ():
+            if self.world.seen_by(self.name, key).hpg_destroyed:
+                yield {"order": "Build", "target": key, "item": "hpg"}
         if not self.home:
             return
         border = sorted({near for key in self.home for near in self.world.grid.ring(key) if self._is_prey(near)})
         if border:
-            yield {"order": "Planetary Garrison Posting", "target": self._any_of(border), "bonus": self._any_of("012")}
+            target, bonus = map(self._chance.any_of, (border, "012"))
+            yield {"order": "Planetary Garrison Posting", "target": target, "bonus": bonus}
         if any(lead.stage in ("prisoners", "cluster") for lead in self.faction.leads):
             yield {"order": "Investigation", "target": "pirates"}
         yield from self._build()
         if self.faction.rp > 40:
             yield {"order": "Research", "item": next(iter(self.faction.research), f"Programme {self.world.turn}")}
-        if self.faction.rp > 60 and self._sometimes(0.3):
-            yield {"order": "Build", "target": self._any_of(self.home), "item": "team", "options": "quality=veteran"}
-
-    def _keep_the_network(self) -> Iterator[Row]:
-        for key in self.world.hexes:
-            if self.world.seen_by(self.name, key).hpg_destroyed:
-                yield {"order": "Build", "target": key, "item": "hpg"}
+        if self.faction.rp > 60 and self._chance.below(0.3):
+            target = self._chance.any_of(self.home)
+            yield {"order": "Build", "target": target, "item": "team", "options": "quality=veteran"}
 
     def _build(self) -> Iterator[Row]:
         """It builds up what it has before it raises more."""
@@ -175,14 +159,10 @@ class _Planner:
         troops = [name for name, unit in staying.items() if unit.type == UnitType.GROUND and unit.hex in self.home]
         budget = int(self.faction.rp // 2 + self.faction.salvage)
         for _ in range(min(3, budget // 4)):
-            if troops and (len(self.units) > 2 * len(self.home) or self._sometimes(0.6)):
-                yield {"unit": self._any_of(troops), "order": "Build", "fp": "4"}
+            if troops and (len(self.units) > 2 * len(self.home) or self._chance.below(0.6)):
+                yield {"unit": self._chance.any_of(troops), "order": "Build", "fp": "4"}
             else:
-                yield {
-                    "order": "Build",
-                    "target": self._any_of(self.home),
-                    "item": self._any_of(("ground", "ground", "aero")),
-                    "fp": "4",
-                }
-        if troops and self.faction.rp > 50 and self._sometimes(0.3):
-            yield {"unit": self._any_of(troops), "order": "Build", "item": "chemical"}
+                target, item = map(self._chance.any_of, (self.home, ("ground", "ground", "aero")))
+                yield {"order": "Build", "target": target, "item": item, "fp": "4"}
+        if troops and self.faction.rp > 50 and self._chance.below(0.3):
+            yield {"unit": self._chance.any_of(troops), "order": "Build", "item": "chemical"}

@@ -1,20 +1,20 @@
 """One faction's sheet under review: what the faction knows, and what its earlier rows have used up."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cached_property
 
 from fracas.errors import unknown
 from fracas.fan_council_campaign.orders.forms import FIELDS
-from fracas.fan_council_campaign.orders.order import Order
+from fracas.fan_council_campaign.orders.order import Kind, Order
 from fracas.fan_council_campaign.world.knowledge import factions_known
 from fracas.fan_council_campaign.world.names import signed
 from fracas.fan_council_campaign.world.pieces import Hex, Unit
 from fracas.fan_council_campaign.world.routes import Barrier, Production, Routes
 from fracas.fan_council_campaign.world.state import World
 from fracas.fan_council_campaign.world.terms import Facility
-from fracas.fan_council_campaign.world.values import ZERO
+from fracas.fan_council_campaign.world.values import to_hundredths
 from fracas.names import folded, meant
 from fracas.rulesets.fan_council.rules.terms import caption
 
@@ -41,6 +41,10 @@ def one_of(column: str, kind: str, text: str, names: Iterable[str], rule: str) -
     return name
 
 
+#: For each kind of order, what settles and prices a row, or raises `Refusal`.
+Checks = dict[Kind, Callable[["Draft", Order], None]]
+
+
 class Draft:
     def __init__(self, world: World, faction: str, units: dict[str, Unit]) -> None:
         self.world, self.name, self.units = world, faction, dict(units)
@@ -63,7 +67,7 @@ class Draft:
 
     @cached_property
     def territory(self) -> dict[str, Hex]:
-        return {name: place for name, place in self.world.hexes.items() if place.owner == self.name}
+        return self.world.territory(self.name)
 
     @cached_property
     def others(self) -> list[str]:
@@ -71,7 +75,7 @@ class Draft:
 
     @cached_property
     def production(self) -> Production:
-        return Production(self.world, self.routes, self.name, self.territory)
+        return Production(self.routes, self.name)
 
     @cached_property
     def _units_by_spelling(self) -> dict[str, list[str]]:
@@ -108,13 +112,17 @@ class Draft:
     def map(self, name: str) -> Hex:
         return self.world.seen_by(self.name, name)
 
-    def is_foreign(self, name: str) -> bool:
-        return self.map(name).owner not in (None, self.name)
-
     def unit_of(self, order: Order, rule: str) -> Unit:
         if not order.unit:
             raise Refusal("unit", f"{caption(order.kind)} needs a unit", rule)
         return self.units[order.unit]
+
+    def unit_beside(self, order: Order, rule: str) -> Unit:
+        """Settle the target as another of the faction's units in the same hex."""
+        where = self.units[order.unit].hex
+        beside = (name for name, unit in self.units.items() if unit.hex == where and name != order.unit)
+        order.target = one_of("target", "unit in that hex", self.own_unit(order.target) or order.target, beside, rule)
+        return self.units[order.target]
 
     def other_faction(self, order: Order, rule: str) -> str:
         """Settle the target as a faction."""
@@ -171,4 +179,4 @@ class Draft:
         """Banked salvage pays for FP one for one, and is used first (FC-R111)."""
         order.salvage = min(fp, self.salvage_left)
         self.salvage_left -= order.salvage
-        order.cost = max(ZERO, (fp - order.salvage) * price)
+        order.cost = to_hundredths((fp - order.salvage) * price)

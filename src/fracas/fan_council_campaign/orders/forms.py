@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from fracas.engine import Keyword
 from fracas.fan_council_campaign.orders.order import RESERVES, BioProject, Command, Kind
-from fracas.fan_council_campaign.world.terms import Facility, Feature, RecipeRule
+from fracas.fan_council_campaign.world.terms import HPGS, Facility, Feature, RecipeRule
 from fracas.files.sheets import heading_key
 from fracas.rulesets.fan_council.rules.terms import MISSIONS_IN_FIGHTS, MUSTERING_RAIDS, Token, UnitOrder, UnitType
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
@@ -155,5 +155,5 @@ BUILD_FIELDS: Mapping[str, tuple[str, ...]] = {
     UnitType.SPECIAL_FORCES: ("name", "quality"),
     **dict.fromkeys(Token, ("unit",)),
     **dict.fromkeys(Facility, ()),
-    **dict.fromkeys((Facility.HPG, Facility.IC), ("rp",)),
+    **dict.fromkeys(HPGS, ("rp",)),
 }

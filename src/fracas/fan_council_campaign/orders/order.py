@@ -1,5 +1,6 @@
 """Every order that a sheet may give, and one row of a sheet once it is understood."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -85,16 +86,13 @@ class Mode(Keyword):
 Kind = Command | BioProject | Operation | UnitOrder
 
 KINDS: tuple[Kind, ...] = (Command.MOVE, *UnitOrder, *Operation, *list(Command)[1:], *BioProject)
-RESERVES = (Command.OFFENSIVE_READY_RESERVE, Command.DEFENSIVE_READY_RESERVE, Command.UNPLANNED_REINFORCEMENT)
+READY_RESERVES = (Command.OFFENSIVE_READY_RESERVE, Command.DEFENSIVE_READY_RESERVE)
+RESERVES = (*READY_RESERVES, Command.UNPLANNED_REINFORCEMENT)
 REGROUPING = (Command.SPLIT, Command.MERGE)
 #: What a unit may be named in besides its one order of the turn.
 TAKE_NO_TIME = (
-    *REGROUPING,
-    Command.BUILD,
-    Command.TRANSFER_TOKEN,
-    Command.LIFT_BLOCKADE,
-    BioProject.MANUFACTURE_BW_TOKEN,
-)
+    *REGROUPING, Command.BUILD, Command.TRANSFER_TOKEN, Command.LIFT_BLOCKADE, BioProject.MANUFACTURE_BW_TOKEN,
+)  # fmt: skip
 SPYING = tuple(INTELLIGENCE)
 MISSIONS = tuple(SPECIAL_OPERATIONS)
 #: The orders that start an operation in the combat step.
@@ -133,14 +131,16 @@ _ALSO_CALLED: dict[str, Kind] = {
     "Explore": Command.EXPLORATION,
 }
 #: The rulebook's names for a move that says how it crosses others' space.
-MOVES_BY_NAME = {
-    squashed(f"{mode} {territory} movement"): mode for mode in Mode for territory in ("", "territory")
-}  # fmt: skip
+MOVES_BY_NAME = {squashed(f"{mode} {territory} movement"): mode for mode in Mode for territory in ("", "territory")}
 KINDS_BY_NAME: dict[str, Kind] = {
     **{squashed(kind): kind for kind in KINDS},
     **{squashed(name): kind for name, kind in _ALSO_CALLED.items()},
     **dict.fromkeys(MOVES_BY_NAME, Command.MOVE),
 }
+
+
+def kind_in(cells: Mapping[str, str]) -> Kind | None:
+    return KINDS_BY_NAME.get(squashed(cells.get("order", "")))
 
 
 @dataclass(eq=False)
@@ -197,9 +197,7 @@ class Order:
 
     def __str__(self) -> str:
         """The order as it was understood."""
-        terms = (
-            key.replace("_", " ") + ("" if value is True else f" {_told(value)}") for key, value in self.options.items()
-        )
+        terms = (spoken(key) + ("" if value is True else f" {_told(value)}") for key, value in self.options.items())
         parts = (
             f"{self.unit}: " * bool(self.unit) + caption(self.kind),
             self.bonus and f"+{self.bonus}",
@@ -216,6 +214,10 @@ class Order:
             self.repeats and "repeating",
         )
         return ", ".join(str(part) for part in parts if part)
+
+
+def spoken(option: str) -> str:
+    return option.replace("_", " ")
 
 
 def _told(value: object) -> str:

@@ -21,13 +21,6 @@ HPG_REVENUE = {
 }
 IC_REVENUE = Fraction(2)
 
-#: FC-104: class B on a control world, and class A on a capital.
-HPG_PRICES = {
-    Rank.CONTROL: Price(Fraction("2.5"), 1),
-    Rank.REGIONAL_CAPITAL: Price(Fraction(5), 1),
-    Rank.NATIONAL_CAPITAL: Price(Fraction(5), 1),
-}
-IC_PRICE = Price(Fraction(24), 2)
 
 #: FC-115, each with where it is made.
 TOKEN_PRICES = {Token.NUCLEAR: (Fraction(25), Facility.PF), Token.CHEMICAL: (Fraction(5), Facility.MF)}
@@ -41,6 +34,13 @@ TEAM_PRICES = {
 LEAST_TEAM_LIMIT = 3
 TEAM_BASE_FP = 12
 SUCCESSES_TO_TRAIN = {Quality.HEROIC: 1, Quality.LEGENDARY: 3}
+
+
+def hpg_price(item: str, world: Rank | None) -> Price:
+    """FC-104: an IC, or else class A on a capital and class B on a control world."""
+    if item == Facility.IC:
+        return Price(Fraction(24), 2)
+    return Price(Fraction(5 if world in (Rank.REGIONAL_CAPITAL, Rank.NATIONAL_CAPITAL) else "2.5"), 1)
 
 
 class ProjectTerms(NamedTuple):

@@ -11,30 +11,24 @@ from fracas.fan_council_campaign.orders.checks.fields import check_settled, fit_
 from fracas.fan_council_campaign.orders.draft import Draft, Refusal
 from fracas.fan_council_campaign.orders.order import (
     ATTACKS,
-    KINDS_BY_NAME,
     MISSIONS,
     PIRATE_RAIDS,
     REGROUPING,
+    RESERVES,
     SPYING,
     TAKE_NO_TIME,
     Command,
-    Kind,
     Order,
+    kind_in,
 )
 from fracas.fan_council_campaign.orders.sheets import Rows
 from fracas.fan_council_campaign.world.pieces import Unit
 from fracas.fan_council_campaign.world.state import World
 from fracas.fan_council_campaign.world.values import ZERO, shown
-from fracas.files.sheets import Record
-from fracas.files.text import squashed
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.rules.terms import caption
 
-_CHECKS = {
-    kind: check
-    for part in (military, regrouping, covert, industry, bioweapons, diplomacy)
-    for kind, check in part.CHECKS.items()
-}
+_CHECKS = military.CHECKS | regrouping.CHECKS | covert.CHECKS | industry.CHECKS | bioweapons.CHECKS | diplomacy.CHECKS
 #: What a unit may do beside its one main order. These rows are read last, once it is known where the unit goes.
 _ON_THE_SIDE = (Operation.TOKEN_STRIKE, *MISSIONS)
 
@@ -56,31 +50,21 @@ def review_sheet(
     """
     draft = Draft(world, faction, world.units_of(faction) if units is None else units)
     refused: list[tuple[int, Refusal]] = []
-    regroupings = {row.number: row for row in rows if _kind_of(row) in REGROUPING}
+    regroupings = {row.number: row for row in rows if kind_in(row.fields) in REGROUPING}
     for row in regroupings.values():
         refused += _take_rows(draft, [row], rehearse=rehearse)
     refused += _take_rows(draft, [row for row in rows if row.number not in regroupings], rehearse=rehearse)
     draft.orders = sorted((*draft.orders, *covert.searches_for_hunters(draft)), key=lambda order: order.row)
     pool = world.mp_pool(faction, draft.units.values())
-    refused += [
-        (order.row, refusal)
-        for order, refusal in (
-            *military.check_operations(draft, rehearse=rehearse),
-            *covert.check_delays(draft),
-            *diplomacy.check_waivers(draft),
-            *_overspent(draft, pool),
-        )
-    ]
+    operations = military.check_operations(draft, rehearse=rehearse)
+    of_the_whole = *operations, *covert.check_delays(draft), *diplomacy.check_waivers(draft), *_overspent(draft, pool)
+    refused += [(order.row, refusal) for order, refusal in of_the_whole]
     diplomacy.check_links(draft)
     military.board_by_fighting(draft)
     refused += draft.idle if rehearse else []
     faults = [Fault(r.cause, (r.column,), r.rule, line=row) for row, r in sorted(refused, key=lambda pair: pair[0])]
     faulty = {row for row, _ in refused}
     return Review([order for order in draft.orders if order.row not in faulty], list(dict.fromkeys(faults)), pool)
-
-
-def _kind_of(row: Record) -> Kind | None:
-    return KINDS_BY_NAME.get(squashed(row.fields.get("order", "")))
 
 
 def _take_rows(draft: Draft, rows: Rows, *, rehearse: bool) -> Iterator[tuple[int, Refusal]]:
@@ -106,16 +90,13 @@ def _check(draft: Draft, order: Order) -> None:
     kind = order.kind
     if draft.world.is_pirate(draft.name) and kind in (*ATTACKS, Command.HUNTING) and kind not in PIRATE_RAIDS:
         raise Refusal("order", f"pirates make only these attacks: {', '.join(map(caption, PIRATE_RAIDS))}", "FC-125")
-    beside_another = kind in _ON_THE_SIDE and (kind == Operation.TOKEN_STRIKE or _is_moved(draft, order))
+    moves = (other for other in draft.orders if other.unit == order.unit and other.kind == Command.MOVE)
+    beside_another = kind == Operation.TOKEN_STRIKE or (kind in MISSIONS and any(moves))
     if order.unit and kind not in (*TAKE_NO_TIME, *SPYING) and not beside_another:
         draft.claim_unit(order)
     _CHECKS[kind](draft, order)
     if kind == Operation.TOKEN_STRIKE and order.path:
         draft.claim_unit(order)
-
-
-def _is_moved(draft: Draft, order: Order) -> bool:
-    return any(other.unit == order.unit and other.kind == Command.MOVE for other in draft.orders)
 
 
 def _overspent(draft: Draft, pool: Fraction) -> Iterator[tuple[Order, Refusal]]:
@@ -124,10 +105,7 @@ def _overspent(draft: Draft, pool: Fraction) -> Iterator[tuple[Order, Refusal]]:
     for order in draft.orders:
         if order.mp and mp + order.mp > pool:
             cause = f"this takes {shown(order.mp)} MP, and {shown(pool - mp)} of your {shown(pool)} are left"
-            yield (
-                order,
-                Refusal("path", cause, order.rule if order.rule in ("FC-107", "FC-108", "FC-109") else "FC-R103"),
-            )
+            yield order, Refusal("path", cause, order.rule if order.kind in (*RESERVES, Command.HUNTING) else "FC-R103")
         elif order.cost and rp + order.cost > draft.faction.rp:
             cause = f"this costs {shown(order.cost)} RP, and {shown(draft.faction.rp - rp)} of your"
             yield order, Refusal("order", f"{cause} {shown(draft.faction.rp)} are left", order.rule)

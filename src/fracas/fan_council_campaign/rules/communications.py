@@ -1,7 +1,5 @@
 """Outages of the HPG network: interdiction (FC-105) and overloads (FC-106)."""
 
-from typing import NamedTuple
-
 from fracas.engine import Dice, Total
 from fracas.fan_council_campaign.orders.order import Command
 from fracas.fan_council_campaign.rules.turn import Turn
@@ -31,23 +29,10 @@ def interdict(t: Turn) -> None:
     t.routes.network = Network(t.world)
 
 
-class Overload(NamedTuple):
-    text: str
-    turns: Dice | None = None
-
-
-UNHARMED, DAMAGED, DESTROYED = Overload("no effect"), Overload("range 1 for 1d6 turns", D6), Overload("destroyed")
+DAMAGED, DESTROYED = "range 1 for 1d6 turns", "destroyed"
 #: FC-106. Rolls of 2-4, which the table omits, have no effect (FC-R106).
-OVERLOAD = Chart(
-    {
-        2: UNHARMED,
-        9: DAMAGED,
-        10: Overload("offline 1d3 turns", Dice(1, 3)),
-        11: Overload("offline 1d6 turns", D6),
-        12: DESTROYED,
-    },
-    lambda row: row.text,
-)
+OVERLOAD = Chart({2: "no effect", 9: DAMAGED, 10: "offline 1d3 turns", 11: "offline 1d6 turns", 12: DESTROYED})
+_TURNS = {DAMAGED: D6, OVERLOAD(10): Dice(1, 3), OVERLOAD(11): D6}
 
 
 def overload(t: Turn, centre: str) -> None:
@@ -56,7 +41,7 @@ def overload(t: Turn, centre: str) -> None:
         if (hex := t.world.at(name)).working(Facility.HPG):
             with t.among(hex.owner):
                 row = t.roll(OVERLOAD.roll(), "FC-106", None, f"Overload at {t.world.label(name)}")
-                turns = t.roll(Total(row.turns), "FC-106", None, "Turns") if row.turns else 0
+                turns = t.roll(Total(_TURNS[row]), "FC-106", None, "Turns") if row in _TURNS else 0
             if row == DESTROYED:
                 hex.hpg_destroyed, hex.interdicted_since = True, t.number
             elif row == DAMAGED:

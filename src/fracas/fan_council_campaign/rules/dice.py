@@ -5,13 +5,13 @@ Each roll is drawn from a secret that can be shown to exactly those who hear the
 
 import hashlib
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterable, Sequence
-from random import Random
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from fracas.engine import Audience
 from fracas.engine.dice import Faces
 from fracas.engine.referee import Throw
+from fracas.fan_council_campaign.world.values import Chance
 from fracas.games.stream import DiceStream, commitment, keyed
 
 #: In an audience, this makes an event part of a thread, which turns public at the end of the next turn (FC-127).
@@ -85,23 +85,10 @@ class TurnDice:
         drawn = self._drawn.get((rule, what, faces))
         return drawn.popleft() if drawn else None
 
-    def source(self, scope: str, audience: Callable[[], Audience]) -> "_Source":
-        """For a table whose audience changes as it goes."""
-        return _Source(lambda throw: self.faces(scope, throw, audience()))
-
     def stream(self, scope: str, *, in_the_open: bool = False) -> DiceStream:
         if (key := (scope, in_the_open)) not in self._streams:
             self._streams[key] = DiceStream(self.open if in_the_open else self.sealed, f"{self._turn}/{scope}")
         return self._streams[key]
 
-    def invention(self, scope: str) -> Random:
-        """For what is made up and not rolled. Use only `random()`, which is the same in every Python."""
-        return Random(keyed(self.sealed, f"invention\n{self._turn}/{scope}"))
-
-
-class _Source:
-    def __init__(self, draw: Callable[[Throw], Faces]) -> None:
-        self._draw = draw
-
-    def faces(self, throw: Throw) -> Faces:
-        return self._draw(throw)
+    def invention(self, scope: str) -> Chance:
+        return Chance(keyed(self.sealed, f"invention\n{self._turn}/{scope}"))

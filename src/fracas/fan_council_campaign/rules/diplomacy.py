@@ -28,9 +28,8 @@ def deal(t: Turn) -> None:
             t.cancel(order, barrier.rule, f"{barrier.cause}, so it is not delivered", refund=True)
     for order in t.given(Command.PAY):
         t.books.pay(order.target, order.cost, "FC-R116", f"Paid by {order.faction}")
-        t.inform(
-            (order.faction, order.target), "FC-R116", f"{order.faction} pays {order.target} {shown(order.cost)} RP"
-        )
+        text = f"{order.faction} pays {order.target} {shown(order.cost)} RP"
+        t.inform((order.faction, order.target), "FC-R116", text)
     for order in t.given(Command.PASSAGE):
         t.world.factions[order.faction].passage[order.target] = Passage(order.item)
     for order in t.given(Command.RELEASE):
@@ -45,8 +44,7 @@ def deal(t: Turn) -> None:
 
 def _release(t: Turn, order: Order) -> None:
     vip = t.world.vips[order.target]
-    owned = (name for name, place in t.world.hexes.items() if place.owner == vip.faction)
-    homes = (name for name in owned if not t.routes.blockade_on(vip.faction, [name]))
+    homes = (name for name in t.world.territory(vip.faction) if not t.routes.blockade_on(vip.faction, [name]))
     vip.hex = min(homes, key=lambda name: (t.world.grid.distance(vip.hex, name), name), default=vip.hex)
     vip.fate, vip.held_by = Fate.FREE, None
     t.inform((order.faction, vip.faction), "FC-121", f"{order.faction} releases {order.target}")
@@ -101,7 +99,5 @@ def _archive(t: Turn, offer: Offer) -> None:
         for name, other in pair, pair[::-1]:
             world.factions[name].allies = sorted({*world.factions[name].allies, other})
     else:
-        world.trade = [
-            *(deal for deal in world.trade if set(deal.between) != set(pair)),
-            Trade(between=pair, rp=offer.rp),
-        ]
+        others = (deal for deal in world.trade if set(deal.between) != set(pair))
+        world.trade = [*others, Trade(between=pair, rp=offer.rp)]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import Any, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter
@@ -25,7 +26,8 @@ from fracas.files.text import decode
 from fracas.games.entries import SPECTATOR
 from fracas.rulesets.fan_council.battle import FanCouncil
 from fracas.rulesets.fan_council.rules import terms
-from fracas.rulesets.fan_council.rules.state import Operation
+from fracas.rulesets.fan_council.rules.arithmetic import exact_fp
+from fracas.rulesets.fan_council.rules.state import Operation, Report
 from fracas.rulesets.fan_council.scenario.megamek import read_log
 from fracas.scenarios.loading import battle_of, from_data
 
@@ -62,15 +64,12 @@ def read_method(sides: tuple[str, str], text: str) -> FightMethod:
             return TypeAdapter(FightMethod).validate_python(json.loads(text))
     numbers = [number.replace(",", ".") for number in re.findall(r"[0-9]+(?:[.,][0-9]+)?", text)]
     if not re.fullmatch(r"lost[\s\d.,%;]+", text.casefold()) or not numbers or len(numbers) % 2:
-        cause = (
-            f'answer {DOCTRINE}, {PLAYERS}, or "lost 35 74.6": the percent of BV lost by {sides[0]}, then {sides[1]}'
-        )
-        raise IllegalAnswer(cause, "FC-8")
+        lost = f'"lost 35 74.6": the percent of BV lost by {sides[0]}, then {sides[1]}'
+        raise IllegalAnswer(f"answer {DOCTRINE}, {PLAYERS}, or {lost}", "FC-8")
     if any(float(number) > 100 for number in numbers):
         raise IllegalAnswer("a side loses from 0 to 100 percent of its BV", "FC-8")
-    return FightMethod(
-        games=[{"lost": dict(zip(sides, numbers[at : at + 2], strict=True))} for at in range(0, len(numbers), 2)]
-    )
+    pairs = (numbers[at : at + 2] for at in range(0, len(numbers), 2))
+    return FightMethod(games=[{"lost": dict(zip(sides, pair, strict=True))} for pair in pairs])
 
 
 def posted_method(
@@ -78,9 +77,8 @@ def posted_method(
 ) -> tuple[str, list[str]]:
     """The answer that stands for MegaMek logs and forum rolls, and what is suspect in those."""
     if text not in ("", DOCTRINE, PLAYERS):
-        raise IllegalAnswer(
-            f"beside logs or rolls, answer {DOCTRINE} or {PLAYERS}, for who takes the decisions", "FC-7"
-        )
+        cause = f"beside logs or rolls, answer {DOCTRINE} or {PLAYERS}, for who takes the decisions"
+        raise IllegalAnswer(cause, "FC-7")
     posted, warnings = ([], []) if rolls is None else read_forum_rolls(rolls, "the rolls")
     texts = {f"log {number}": decode(log, f"log {number}") for number, log in enumerate(logs, start=1)}
     games = [{"log": name, "players": {side: list(names) for side, names in players.items()}} for name in texts]
@@ -101,6 +99,18 @@ class FinishedFight(NamedTuple):
     def of(self, part: Part[T]) -> T:
         return self.board[part]
 
+    def fp(self, part: Part[int]) -> Fraction:
+        return exact_fp(self.board[part])
+
+    @property
+    def kind(self) -> terms.Order:
+        return self.op.scenario.order
+
+    @property
+    def report(self) -> Report:
+        """Of an operation that is a mission."""
+        return self.of(self.op.missions[0].report)
+
     @property
     def succeeded(self) -> bool:
         return self.of(self.op.result).winner == self.op.attacker.name
@@ -108,7 +118,7 @@ class FinishedFight(NamedTuple):
     @property
     def is_unseen(self) -> bool:
         """Commerce raiders have a thread only if they are caught (FC-30)."""
-        return self.op.scenario.order == terms.Order.COMMERCE_DISRUPTION and not self.of(self.op.plunder).caught
+        return self.kind == terms.Order.COMMERCE_DISRUPTION and not self.of(self.op.plunder).caught
 
     @property
     def continues(self) -> bool:
@@ -139,9 +149,8 @@ class Engagement:
 
 def conduct(t: Turn, engagement: Engagement) -> FinishedFight:
     """Raises `Waiting`, having told nothing, if a person must first decide."""
-    method = (
-        _method(t, engagement) if engagement.negotiable else FightMethod(DOCTRINE if engagement.walkover else PLAYERS)
-    )
+    usual = FightMethod(DOCTRINE if engagement.walkover else PLAYERS)
+    method = _method(t, engagement) if engagement.negotiable else usual
     battle = _battle(t, engagement, method)
     answers = _Answers(t, engagement, method)
     table: Referee
@@ -158,6 +167,14 @@ def conduct(t: Turn, engagement: Engagement) -> FinishedFight:
     _tell(t, engagement, battle, outcome)
     answers.account_for_posted_dice()
     return outcome
+
+
+def undertake(
+    t: Turn, scope: str, kind: str, sides: tuple[str, str], plan: Mapping[str, object], faces: Faces = (), **more: str
+) -> FinishedFight:
+    """Run a mission, of which the game master alone hears. `more` goes into its scenario."""
+    data = {"order": str(kind), "attacker": sides[0], "defender": sides[1], "operation": plan, **more}
+    return conduct(t, Engagement(scope, data, faces=faces))
 
 
 def _battle(t: Turn, engagement: Engagement, method: FightMethod) -> FanCouncil:
@@ -291,7 +308,7 @@ def _tell(t: Turn, engagement: Engagement, battle: FanCouncil, outcome: Finished
     """Copy its story into the turn's. What all may hear of an operation is its thread."""
     if not engagement.title:
         heard = (event for event in outcome.events if event.audience.game_master and event.kind != Kind.HEADING)
-        t.events += (_retold(event, only(), event.kind) for event in heard)
+        t.events += (replace(event, audience=only()) for event in heard)
         return
     thread = only(THREAD, *(faction for factions in engagement.seats.values() for faction in factions))
     if outcome.is_unseen:
@@ -301,17 +318,11 @@ def _tell(t: Turn, engagement: Engagement, battle: FanCouncil, outcome: Finished
         for event in outcome.events:
             audience = thread if event.audience.seats is None else _hearers(engagement, event.audience, event.rule)
             kind = Kind.NOTE if event.kind in (Kind.HEADING, Kind.SUBHEADING) else event.kind
-            t.events.append(_retold(event, audience, kind))
+            t.events.append(replace(event, audience=audience, kind=kind))
         for block in battle.summary(outcome.board, SPECTATOR):
             title = getattr(block, "title", None) or getattr(block, "text", "")
             if not title.startswith("Options:"):  # They are the same for every fight of the campaign.
                 t.events.append(Event(Kind.FIGURE, "FC-18", title, audience=thread, block=block))
-
-
-def _retold(event: Event, audience: Audience, kind: Kind) -> Event:
-    return Event(
-        kind, event.rule, event.template, event.fields, audience, event.seat, event.roll, event.dice, event.block
-    )
 
 
 def _hearers(engagement: Engagement, audience: Audience, rule: str) -> Audience:

@@ -1,6 +1,6 @@
 """The end of the turn: what wears off, what is remembered, and what becomes public (FC-127)."""
 
-from fracas.fan_council_campaign.rules.covert.dossiers import TURNS_REMEMBERED
+from fracas.fan_council_campaign.rules.covert.dossiers import TURNS_REMEMBERED, activity
 from fracas.fan_council_campaign.rules.covert.secrecy import expose
 from fracas.fan_council_campaign.rules.turn import Turn
 from fracas.fan_council_campaign.world.knowledge import troubles
@@ -8,7 +8,7 @@ from fracas.fan_council_campaign.world.pieces import Activity, Hex, Unit
 from fracas.fan_council_campaign.world.state import World
 from fracas.fan_council_campaign.world.terms import INDUSTRIAL, PUBLIC, Facility, Fate
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
-from fracas.rulesets.fan_council.rules.terms import Quality, UnitType, caption
+from fracas.rulesets.fan_council.rules.terms import Quality, UnitType
 
 
 def close(t: Turn) -> None:
@@ -70,10 +70,7 @@ def _remember(t: Turn, name: str, unit: Unit) -> None:
     traces = [trace for trace in t.world.traces.pop(name, ()) if trace.turn > t.number - TURNS_REMEMBERED]
     order, start = t.order_of.get(name), t.origins.get(name, unit.hex)
     if order or start != unit.hex:
-        trace = Activity(turn=t.number, start=start, end=unit.hex)
-        if order:
-            trace.order, trace.target, trace.path = caption(order.kind), order.aim, list(order.path)
-        traces.insert(0, trace)
+        traces.insert(0, activity(t, order, start, unit.hex))
     if traces:
         t.world.traces[name] = traces
 
@@ -118,9 +115,8 @@ def keep_copies(t: Turn) -> dict[str, Hex]:
 def publish(t: Turn, before: Survey, copies: dict[str, Hex]) -> None:
     """A faction can delay the news of a hex that it held as the turn opened, or holds now, for one turn."""
     world, empty = t.world, dict[str | None, str]({None: _reading(Hex(), 0)})
-    world.stale = {
-        name: copies[name] for name, faction in t.delayed if faction in (copies[name].owner, world.at(name).owner)
-    }
+    delayed = (name for name, faction in t.delayed if faction in (copies[name].owner, world.at(name).owner))
+    world.stale = {name: copies[name] for name in delayed}
     for name in sorted(name for name, faction in t.delayed if (faction, name) in t.flimsy and name in world.stale):
         if not world.at(name).hidden:
             t.announce("FC-R133", f"The news of {world.label(name)} is a turn old")

@@ -4,18 +4,19 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from fracas.engine import EVERYONE, Audience, Decision, Pick, only, retold_to
-from fracas.engine.referee import Recorder
+from fracas.engine.dice import Faces
+from fracas.engine.referee import Recorder, Throw
 from fracas.errors import BadInput
 from fracas.fan_council_campaign.orders.order import Kind, Order
 from fracas.fan_council_campaign.rules.dice import THREAD, TurnDice
 from fracas.fan_council_campaign.world.ledger import Books
 from fracas.fan_council_campaign.world.pieces import Sighting, Unit
-from fracas.fan_council_campaign.world.routes import Network, Routes
+from fracas.fan_council_campaign.world.routes import Barrier, Routes
 from fracas.fan_council_campaign.world.state import World
+from fracas.fan_council_campaign.world.terms import Facility
 from fracas.rulesets.fan_council.rules.state import Absent, Atrocities
 
 T = TypeVar("T")
@@ -110,8 +111,8 @@ class Turn(Recorder):
     """What it is told reaches the game master alone, unless an audience is named."""
 
     def __init__(self, world: World, dice: TurnDice, answers: Mapping[tuple[str, str], str], *, auto: bool) -> None:
-        super().__init__(dice.source("turn", lambda: self.audience))
-        self.audience = only()
+        super().__init__(dice=self)
+        self.audience, self._scope = only(), "turn"
         self.world, self.number, self.turn_dice, self.auto = world, world.turn, dice, auto
         self.books, self.routes = Books(world), Routes(world)
         #: Recorded answers by scope and key, those of them that the rules refuse, and what is still wanted.
@@ -181,18 +182,6 @@ class Turn(Recorder):
         standing = (order for order in orders if not order.unit or self.is_own(order.unit, order.faction))
         return sorted(standing, key=lambda order: (order.faction, order.row))
 
-    @property
-    def network(self) -> Network:
-        return self.routes.network
-
-    @cached_property
-    def territories(self) -> dict[str | None, list[str]]:
-        """Each owner's hexes, when first asked for."""
-        territories: dict[str | None, list[str]] = {}
-        for name, place in self.world.hexes.items():
-            territories.setdefault(place.owner, []).append(name)
-        return territories
-
     def is_own(self, name: str, faction: str) -> bool:
         unit = self.world.units.get(name)
         return unit is not None and unit.exists and unit.faction == faction
@@ -215,7 +204,10 @@ class Turn(Recorder):
 
     def roll_for(self, scope: str) -> None:
         """Take the next rolls from this matter's own stream."""
-        self.dice = self.turn_dice.source(scope, lambda: self.audience)
+        self._scope = scope
+
+    def faces(self, throw: Throw) -> Faces:
+        return self.turn_dice.faces(self._scope, throw, self.audience)
 
     def pick(self, among: Iterable[T], rule: str, what: str) -> T:
         entries = tuple(among)
@@ -252,8 +244,25 @@ class Turn(Recorder):
         with self.among(order.faction):
             self.skip(rule, f"{order.faction}, row {order.row} ({replace(order, remarks=[])}): {why}")
         if refund:
-            self.books.pay(order.faction, order.cost, rule, f"Refund for row {order.row}")
-            self.books.bank(order.faction, order.salvage, rule, f"Refund for row {order.row}")
+            self.refund(order, rule, order.cost, order.salvage)
+
+    def refund(self, order: Order, rule: str, rp: Fraction, salvage: Fraction) -> None:
+        self.books.pay(order.faction, rp, rule, f"Refund for row {order.row}")
+        self.books.bank(order.faction, salvage, rule, f"Refund for row {order.row}")
+
+    def is_barred(self, order: Order, barrier: Barrier | None) -> bool:
+        """What cannot get through is never begun, and so is refunded (FC-R130)."""
+        if barrier:
+            self.cancel(order, *barrier, refund=True)
+        return barrier is not None
+
+    def still_works(self, order: Order, where: str, facility: Facility | None) -> bool:
+        """What the turn has taken or wrecked does no work, and what was paid for that work is lost."""
+        place = self.world.at(where)
+        if place.owner != order.faction or (facility and not place.working(facility)):
+            self.cancel(order, "FC-R113", f"{where} is lost, or its works are out of service")
+            return False
+        return True
 
     def is_unattended(self, seat: str | None) -> bool:
         """Whether doctrine answers for a seat."""
@@ -292,14 +301,6 @@ def choice(rule: str, seat: str, prompt: str, labels: Mapping[str, str], usual: 
 
 def proposal(rule: str, prompt: str, text: str) -> Decision[str]:
     """Words that Fracas proposes, and that the game master may replace (FC-R108)."""
-    return Decision(
-        rule,
-        GAME_MASTER,
-        prompt,
-        options=lambda: [text],
-        doctrine=lambda: text,
-        spell=lambda words: "accept" if words == text else words,
-        label=str,
-        parse=str,
-        hint="your own words instead",
-    )
+    accepting = choice(rule, GAME_MASTER, prompt, {text: text})
+    hint = "your own words instead"
+    return replace(accepting, spell=lambda words: "accept" if words == text else words, label=str, parse=str, hint=hint)

@@ -1,6 +1,6 @@
 """The hex map as a seat knows it (FC-122)."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from math import cos, pi, sin, sqrt
 from typing import NamedTuple
@@ -47,13 +47,10 @@ def drawing(world: World, seat: str | None) -> Drawing:
         names |= {code(column, row) for column in columns for row in rows}
     for name in sorted(names):
         column, row = position(name)
-        centre = (
-            1 + 1.5 * (column - columns[0]),
-            height - _HEIGHT * (row - rows[0] + 0.5 + world.grid.is_low(column) / 2),
-        )
-        shapes += _hex(
-            world, name, hexes.get(name), centre, sides, "Terra" if name == world.terra else bases.get(name, "")
-        )
+        down = row - rows[0] + 0.5 + world.grid.is_low(column) / 2
+        centre = 1 + 1.5 * (column - columns[0]), height - _HEIGHT * down
+        landmark = "Terra" if name == world.terra else bases.get(name, "")
+        shapes += _hex(world, name, hexes.get(name), centre, sides, landmark)
         shapes += _counters(forces.get(name, []), centre, sides)
     for faction, side in sides.items():
         x, y = 0.5 + room * (side % across), footer - _KEY_HEIGHT * (side // across + 0.6)
@@ -69,19 +66,16 @@ def _hex(
     x, y = centre
     corners = tuple((x + 0.985 * cos(pi * k / 3), y + 0.985 * sin(pi * k / 3)) for k in range(6))
     side = sides.get(hex.owner or "") if hex else None
-    troubles = knowledge.troubles(hex, world.turn) if hex else []
-    facts = (
-        [hex.name, hex.owner, hex.world, f"{shown(hex.rp)} RP", hpg_range(hex) and f"HPG range {hpg_range(hex)}"]
-        if hex
-        else []
-    )
+    troubles, facts = [], []
+    if hex:
+        troubles, reach = knowledge.troubles(hex, world.turn), hpg_range(hex)
+        facts = [hex.name, hex.owner, hex.world, f"{shown(hex.rp)} RP", reach and f"HPG range {reach}"]
     title = ", ".join(str(fact) for fact in (name, *facts, *troubles, landmark) if fact)
     yield Polygon(corners, "grid" if side is None else "zone", side=side, title=title, name=name)
     yield Label((x, y + 0.66), name + " !" * bool(troubles), 0.29)
     if hex and hex.world:
-        yield Circle(
-            (x, y + 0.28), _WORLD_RADIUS[hex.world], "solid" if side is None else "piece", side=side, title=title
-        )
+        radius = _WORLD_RADIUS[hex.world]
+        yield Circle((x, y + 0.28), radius, "solid" if side is None else "piece", side=side, title=title)
     if hex and hex.blockade:
         yield Circle((x, y + 0.28), 0.31, "ring", side=sides.get(hex.blockade), title=f"blockaded by {hex.blockade}")
     if caption := (hex and hex.name) or landmark:
@@ -106,17 +100,13 @@ def _counters(forces: list[_Force], centre: Point, sides: dict[str, int]) -> Ite
 
 
 def _forces(world: World, seat: str | None) -> dict[str, list[_Force]]:
-    forces: dict[str, list[_Force]] = {}
+    forces: dict[str, list[_Force]] = defaultdict(list)
     for name, unit in world.units.items():
         if unit.exists and seat in (None, unit.faction):
-            forces.setdefault(unit.hex, []).append(
-                _Force(unit.faction, True, float(unit.fp), knowledge.identity(name, unit))
-            )
+            forces[unit.hex].append(_Force(unit.faction, True, float(unit.fp), knowledge.identity(name, unit)))
     for name, seen in knowledge.sightings(world, seat).items() if seat else ():
         if seen.hex and seen.fp != 0:
-            forces.setdefault(seen.hex, []).append(
-                _Force(seen.faction, False, float(seen.fp or 0), f"{name}, in turn {seen.turn}")
-            )
+            forces[seen.hex].append(_Force(seen.faction, False, float(seen.fp or 0), f"{name}, in turn {seen.turn}"))
     return forces
 
 
@@ -124,5 +114,4 @@ def _bases(world: World, seat: str | None) -> dict[str, str]:
     """A pirate base is on no map but that of a faction that has found it (FC-126)."""
     leads = world.factions[seat].leads if seat in world.factions and seat else []
     found = {lead.base for lead in leads if lead.stage == "found"}
-    bases = world.pirates.bases if world.pirates else {}
-    return {base.hex: name for name, base in bases.items() if seat is None or world.is_pirate(seat) or name in found}
+    return {base.hex: n for n, base in world.bases.items() if seat is None or world.is_pirate(seat) or n in found}

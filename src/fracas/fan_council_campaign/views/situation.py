@@ -8,12 +8,14 @@ from fracas.fan_council_campaign.rules.economy.laboratories import described
 from fracas.fan_council_campaign.views.hex_map import drawing
 from fracas.fan_council_campaign.views.report import tabulated
 from fracas.fan_council_campaign.world import knowledge
-from fracas.fan_council_campaign.world.pieces import Unit
+from fracas.fan_council_campaign.world.pieces import Sighting, Unit
 from fracas.fan_council_campaign.world.routes import Routes
 from fracas.fan_council_campaign.world.state import World
 from fracas.fan_council_campaign.world.terms import Stance
 from fracas.fan_council_campaign.world.values import shown
 from fracas.reports import Item
+
+_UNIT_COLUMNS = ("Unit", "FP", "Hex", "Faction", "Type", "Quality")
 
 
 def affairs(world: World, seat: str | None) -> Iterator[Item]:
@@ -26,27 +28,18 @@ def affairs(world: World, seat: str | None) -> Iterator[Item]:
         (name, f.rp, f.mp, f.salvage, ", ".join(f.allies), ", ".join(f.technologies)) for name, f in own.items()
     )
     yield from tabulated("Treasury", ("Faction", "RP", "MP", "Salvage", "Allies", "Technologies"), treasuries)
-    units = sorted(
-        ((n, u) for n, u in world.units.items() if u.faction in own and u.exists), key=lambda pair: pair[1].faction
-    )
-    forces = (
-        (f"{n} {u.marks}".rstrip(), u.fp, u.hex, u.faction, u.type, u.quality, _state_of(world, u, seat))
-        for n, u in units
-    )
-    yield from tabulated("Forces", ("Unit", "FP", "Hex", "Faction", "Type", "Quality", "Notes"), forces)
+    units = sorted(world.units.items(), key=lambda pair: pair[1].faction)
+    forces = ((*_listed(n, u.marks, u), _state_of(world, u, seat)) for n, u in units if u.faction in own and u.exists)
+    yield from tabulated("Forces", (*_UNIT_COLUMNS, "Notes"), forces)
     if seat:
-        seen = knowledge.sightings(world, seat).items()
-        rows = (
-            (f"{n} {s.tokens}".rstrip(), s.fp, s.hex, s.faction, s.type, s.quality, s.turn)
-            for n, s in seen
-            if s.fp != 0
-        )
-        yield from tabulated(
-            "Others' forces, as last seen", ("Unit", "FP", "Hex", "Faction", "Type", "Quality", "Turn"), rows
-        )
-    yield from tabulated(
-        "In hand", ("Faction", "What"), (row for row in (*_dealings(world), *_holdings(world)) if row[0] in own)
-    )
+        seen = ((*_listed(n, s.tokens, s), s.turn) for n, s in knowledge.sightings(world, seat).items() if s.fp != 0)
+        yield from tabulated("Others' forces, as last seen", (*_UNIT_COLUMNS, "Turn"), seen)
+    in_hand = (row for row in (*_dealings(world), *_holdings(world)) if row[0] in own)
+    yield from tabulated("In hand", ("Faction", "What"), in_hand)
+
+
+def _listed(name: str, marks: str, unit: Unit | Sighting) -> tuple[object, ...]:
+    return f"{name} {marks}".rstrip(), unit.fp, unit.hex, unit.faction, unit.type, unit.quality
 
 
 def _state_of(world: World, unit: Unit, seat: str | None) -> str:
@@ -67,7 +60,7 @@ def _dealings(world: World) -> Iterator[tuple[str, str]]:
     routes = Routes(world)
     for deal in world.trade:
         for name, other in deal.between, deal.between[::-1]:
-            yield name, f"Trade with {other}: {describe_trade(world, routes, deal, name)}"
+            yield name, f"Trade with {other}: {describe_trade(routes, deal, name)}"
     for offer in world.offers:
         yield offer.to, f"{offer.by} offers " + (f"trade at {shown(offer.rp)} RP" if offer.rp else "an alliance")
     for invasion in world.invasions:
@@ -77,10 +70,8 @@ def _dealings(world: World) -> Iterator[tuple[str, str]]:
 
 def _holdings(world: World) -> Iterator[tuple[str, str]]:
     for work in world.works:
-        yield (
-            work.faction,
-            f"{work.team or str(work.element).upper()} at {work.hex}: {counted(work.turns, 'turn')} to go",
-        )
+        what = work.team or str(work.element).upper()
+        yield work.faction, f"{what} at {work.hex}: {counted(work.turns, 'turn')} to go"
     for name, vip in world.vips.items():
         out = f", out of action until the end of turn {vip.out_until}" * (vip.out_until >= world.turn)
         for holder in filter(None, (vip.faction, vip.held_by)):
@@ -90,9 +81,7 @@ def _holdings(world: World) -> Iterator[tuple[str, str]]:
             yield knower, f"Recipe {name}: {described(recipe)}" + ", with a cure" * (knower in recipe.cures)
     for name, faction in world.factions.items():
         for title, project in faction.research.items():
-            yield (
-                name,
-                f"Research into {title}: {project.sp} of {project.needs or world.options.industry.project_sp} SP",
-            )
+            needs = project.needs or world.options.industry.project_sp
+            yield name, f"Research into {title}: {project.sp} of {needs} SP"
         if any(lead.stage == "prisoners" for lead in faction.leads):
             yield name, "Pirate prisoners await an Investigation"

@@ -18,9 +18,8 @@ from fracas.rulesets.fan_council.rules.arithmetic import plain
 def sighting(turn: int, unit: Unit, where: str, *, disguised: bool = False) -> Sighting:
     """A unit's full identity (FC-1)."""
     faction = None if disguised else unit.faction
-    return Sighting(
-        turn=turn, faction=faction, hex=where, type=unit.type, quality=unit.quality, fp=unit.fp, tokens=unit.marks
-    )
+    seen = {key: getattr(unit, key) for key in ("type", "quality", "fp")}
+    return Sighting(turn=turn, faction=faction, hex=where, tokens=unit.marks, **seen)
 
 
 def identity(name: str, unit: Unit) -> str:
@@ -81,9 +80,8 @@ def sightings(world: World, seat: str) -> dict[str, Sighting]:
 
     def is_its_own(name: str) -> bool:
         unit = world.units.get(world.covers.get(name, name))
-        return known[name].faction == seat or bool(
-            unit and unit.faction == seat and (unit.exists or name in world.covers)
-        )
+        is_behind_it = unit is not None and unit.faction == seat and (unit.exists or name in world.covers)
+        return known[name].faction == seat or is_behind_it
 
     return {name: known[name] for name in sorted(known) if not is_its_own(name)}
 
@@ -91,6 +89,12 @@ def sightings(world: World, seat: str) -> dict[str, Sighting]:
 def known_as(text: str, known: Collection[str]) -> str | None:
     """Which of the units that a seat has seen it means."""
     return text if text in known else next((name for name in known if same_target(text, name)), None)
+
+
+def base_found_at(world: World, faction: str, where: str) -> str | None:
+    """The name of the pirate base that a faction has uncovered there (FC-126)."""
+    found = (lead.base for lead in world.factions[faction].leads if lead.stage == "found")
+    return next((name for name in found if name in world.bases and world.bases[str(name)].hex == where), None)
 
 
 def factions_known(world: World, seat: str | None) -> list[str]:
@@ -105,12 +109,8 @@ def factions_known(world: World, seat: str | None) -> list[str]:
 def facts(world: World, seat: str | None) -> dict[str, Value]:
     known: dict[str, Value] = {"turn": world.turn}
     hexes = world.hexes if seat is None else chart(world, seat)
-    for prefix, values in (
-        *_factions(world, seat),
-        *_hexes(world, seat, hexes),
-        *_units(world, seat),
-        *_others(world, seat),
-    ):
+    entries = *_factions(world, seat), *_hexes(seat, hexes), *_units(world, seat), *_vips(world, seat)
+    for prefix, values in entries:
         known |= {f"{prefix}.{key}": _value(value) for key, value in values.items() if value is not None}
     return known | _links(world, seat, hexes)
 
@@ -135,7 +135,7 @@ def _factions(world: World, seat: str | None) -> _Entries:
             yield f"factions.{name}.research", {key: project.sp for key, project in faction.research.items()}
 
 
-def _hexes(world: World, seat: str | None, hexes: dict[str, Hex]) -> _Entries:
+def _hexes(seat: str | None, hexes: dict[str, Hex]) -> _Entries:
     for name, place in hexes.items():
         yield f"hexes.{name}", {
             "owner": place.owner or "none",
@@ -150,25 +150,20 @@ def _hexes(world: World, seat: str | None, hexes: dict[str, Hex]) -> _Entries:
 
 
 def _units(world: World, seat: str | None) -> _Entries:
+    plain_to_see = "faction", "hex", "fp", "type", "quality"
     for name, seen in sightings(world, seat).items() if seat else ():
-        yield f"units.{name}", {key: getattr(seen, key) for key in ("faction", "hex", "fp", "type", "quality")}
-        yield f"units.{name}", {"seen": seen.turn}
+        yield f"units.{name}", {key: getattr(seen, key) for key in plain_to_see} | {"seen": seen.turn}
     for name, unit in world.units.items():
         if seat in (None, unit.faction):
-            yield (
-                f"units.{name}",
-                {key: getattr(unit, key) for key in ("faction", "hex", "fp", "type", "quality", "stance")},
-            )
+            yield f"units.{name}", {key: getattr(unit, key) for key in (*plain_to_see, "stance")}
             yield f"units.{name}.tokens", {token.value: number for token, number in unit.tokens.items()}
 
 
-def _others(world: World, seat: str | None) -> _Entries:
+def _vips(world: World, seat: str | None) -> _Entries:
     for name, vip in world.vips.items():
         if seat is None or seat in (vip.faction, vip.held_by):
-            yield (
-                f"vips.{name}",
-                {"hex": vip.hex, "fate": vip.fate, "out_turns": max(0, vip.out_until - world.turn + 1)},
-            )
+            out_turns = max(0, vip.out_until - world.turn + 1)
+            yield f"vips.{name}", {"hex": vip.hex, "fate": vip.fate, "out_turns": out_turns}
 
 
 def _links(world: World, seat: str | None, hexes: dict[str, Hex]) -> dict[str, Value]:

@@ -48,10 +48,8 @@ class Books:
 
     def units_at(self, name: str) -> dict[str, Unit]:
         """In the file's order, which is their loss order."""
-        units = self._world.units
-        return {
-            key: units[key] for key in sorted(self._at.get(name, ()), key=self._rank.__getitem__) if units[key].exists
-        }
+        units, names = self._world.units, sorted(self._at.get(name, ()), key=self._rank.__getitem__)
+        return {key: units[key] for key in names if units[key].exists}
 
     def move(self, name: str, to: str) -> None:
         unit = self._world.units[name]

@@ -9,12 +9,7 @@ from fracas.rulesets.fan_council.rules.terms import SHIPS, Element, UnitType
 
 
 def unit_listing(unit: Unit, side: str) -> dict[str, Any]:
-    listing: dict[str, Any] = {
-        "side": side,
-        "fp": plain(unit.fp),
-        "type": unit.type.value,
-        "quality": unit.quality.value,
-    }
+    listing: dict[str, Any] = {"side": side, "fp": plain(unit.fp), "type": unit.type, "quality": unit.quality}
     if unit.movement:
         listing["movement"] = unit.movement.value
     if unit.tokens:

@@ -195,9 +195,8 @@ def _value(model: type[Hex | Unit], column: str, cell: str) -> object:
     if column not in model.model_fields:
         raise ValueError(unknown("column", column, model.model_fields))
     if column in _LISTS:
-        return [
-            part.strip() for part in re.split(r"[,;|]" if column != "elements" else r"[,;|\s]", cell) if part.strip()
-        ]
+        parts = re.split(r"[,;|\s]" if column == "elements" else r"[,;|]", cell)
+        return list(filter(None, map(str.strip, parts)))
     if column == "tokens":
         return _tokens(cell)
     if model.model_fields[column].annotation is bool:

@@ -191,17 +191,17 @@ class Hex(WorldModel):
 
     def working(self, element: Facility) -> int:
         """How many of these are in service."""
-        if element == Facility.HPG:
-            built = int(self.world not in (None, Rank.MEMBER) and not self.hpg_destroyed)
-        else:
-            built = self.elements.count(element)
+        built = int(self.has_hpg) if element == Facility.HPG else self.elements.count(element)
         return built and max(0, built - sum(outage.element == element for outage in self.offline))
+
+    @property
+    def has_hpg(self) -> bool:
+        return self.world not in (None, Rank.MEMBER) and not self.hpg_destroyed
 
     @property
     def facilities(self) -> list[Facility]:
         """Its elements, with the HPG that its rank implies."""
-        has_hpg = self.world not in (None, Rank.MEMBER) and not self.hpg_destroyed
-        return [Facility.HPG] * has_hpg + [element for element in self.elements if element != Facility.HPG]
+        return [Facility.HPG] * self.has_hpg + [element for element in self.elements if element != Facility.HPG]
 
 
 class Unit(WorldModel):
@@ -242,6 +242,10 @@ class Unit(WorldModel):
     @property
     def is_team(self) -> bool:
         return self.type == UnitType.SPECIAL_FORCES
+
+    @property
+    def is_hiding(self) -> bool:
+        return self.stance in (Stance.GUERILLA, Stance.CASTLE)
 
     @property
     def exists(self) -> bool:

@@ -123,9 +123,10 @@ class Routes:
         """A patrol comes and goes between its two hexes undeclared, so both must be open to it (FC-R121)."""
         return self.hostile_space_on(faction, (start, end)) or self.blockade_on(faction, (start, end))
 
-    def is_barred(self, faction: str, name: str) -> bool:
-        """Whether a flight plan had better go round the hex."""
-        return bool(self.blockader(faction, name) or self.foreign_owner(faction, name))
+    def flight_plan(self, faction: str, start: str, end: str) -> tuple[str, ...]:
+        """A shortest way, by choice round blockades and others' space."""
+        grid, barred_by = self.world.grid, (self.blockader, self.foreign_owner)
+        return grid.route(start, end, lambda name: any(bars(faction, name) for bars in barred_by))
 
     def for_signal(self, *hexes: str) -> Barrier | None:
         """Worlds work together only while each has HPG service (FC-102, FC-105)."""
@@ -153,8 +154,8 @@ class Routes:
 class Production:
     """Worlds pool their output. One that is isolated has only its own."""
 
-    def __init__(self, world: World, routes: Routes, faction: str, territory: Mapping[str, Hex]) -> None:
-        industry = world.options.industry
+    def __init__(self, routes: Routes, faction: str) -> None:
+        industry, territory = routes.world.options.industry, routes.world.territory(faction)
         self._source = {name: name if routes.isolation(faction, name) else "pool" for name in territory}
         self._left = dict.fromkeys(self._source.values(), ZERO)
         for name, place in territory.items():

@@ -17,6 +17,7 @@ from fracas.fan_council_campaign.world.pieces import (
     Invasion,
     Merchant,
     Offer,
+    PirateBase,
     Pirates,
     Recipe,
     Recon,
@@ -26,15 +27,18 @@ from fracas.fan_council_campaign.world.pieces import (
     Vip,
     Work,
 )
-from fracas.fan_council_campaign.world.terms import REBELS, Facility
+from fracas.fan_council_campaign.world.terms import HPGS, REBELS
 from fracas.fan_council_campaign.world.values import ZERO, HexCode, WorldModel
-from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS, quarters, scaled
+from fracas.rulesets.fan_council.rules.arithmetic import exact_fp, quarters, scaled, share
 from fracas.rulesets.fan_council.rules.terms import Quality
 from fracas.rulesets.fan_council.scenario.fields import Options as OperationOptions
 
 RULESET = "fan-council"
 MAX_FACTIONS = 500
 MAX_HEXES = MAX_UNITS = 100_000
+
+NewFaction = Annotated[Name, Defines("faction")]
+NewUnit = Annotated[Name, Defines("unit")]
 
 _SPACE = Hex()
 _GRIDS = {"even": HexGrid(), "odd": HexGrid(odd_columns_low=True)}
@@ -48,13 +52,9 @@ class World(WorldModel):
     #: Shown, and never enforced (FC-R108).
     deadline: str = ""
     options: Options = Field(default_factory=Options)
-    factions: Annotated[
-        dict[Annotated[Name, Defines("faction")], Faction], Field(min_length=1, max_length=MAX_FACTIONS)
-    ]
+    factions: Annotated[dict[NewFaction, Faction], Field(min_length=1, max_length=MAX_FACTIONS)]
     hexes: Annotated[dict[HexCode, Hex], Field(max_length=MAX_HEXES)] = Field(default_factory=dict)
-    units: Annotated[dict[Annotated[Name, Defines("unit")], Unit], Field(max_length=MAX_UNITS)] = Field(
-        default_factory=dict
-    )
+    units: Annotated[dict[NewUnit, Unit], Field(max_length=MAX_UNITS)] = Field(default_factory=dict)
     vips: dict[Name, Vip] = Field(default_factory=dict)
     merchants: dict[Name, Merchant] = Field(default_factory=dict)
     recipes: dict[Annotated[Name, Defines("recipe")], Recipe] = Field(default_factory=dict)
@@ -91,7 +91,11 @@ class World(WorldModel):
         """What these FP would be at another quality (FC-R3)."""
         options = OperationOptions.model_validate(self.options.operations)
         times, over = (getattr(options.multipliers, quality) for quality in (new, old))
-        return Fraction(scaled(quarters(fp), times, over, options.halves).quarters, QUARTERS)
+        return exact_fp(scaled(quarters(fp), times, over, options.halves).quarters)
+
+    def share(self, fp: Fraction, percent: int) -> Fraction:
+        """FC-R1."""
+        return exact_fp(share(quarters(fp), percent, self.options.operations.get("halves", "up")).quarters)
 
     def team_fp(self, quality: Quality) -> Fraction:
         return self.regraded(Fraction(1), Quality.REGULAR, quality)
@@ -135,13 +139,22 @@ class World(WorldModel):
     def is_connected(self, name: str) -> bool:
         """Whether a world has a working HPG. One that has none suffers FC-102, as all do under FC-105."""
         place = self.at(name)
-        has_hpg = place.working(Facility.HPG) or place.working(Facility.IC)
-        return bool(has_hpg) and not self.is_interdicted(place.owner)
+        return any(map(place.working, HPGS)) and not self.is_interdicted(place.owner)
 
     def strain(self, recipe: str | None) -> str:
         """Which agent a recipe makes. Copies make the same one, and so do all outbreaks that have no recipe."""
         known = self.recipes.get(recipe or "")
         return (known and known.copy_of) or recipe or "wild strain"
+
+    @property
+    def bases(self) -> dict[str, PirateBase]:
+        return self.pirates.bases if self.pirates else {}
+
+    def territory(self, faction: str) -> dict[str, Hex]:
+        return {name: place for name, place in self.hexes.items() if place.owner == faction}
+
+    def recipes_of(self, faction: str) -> list[str]:
+        return [name for name, recipe in self.recipes.items() if faction in recipe.known_by]
 
     def units_of(self, faction: str) -> dict[str, Unit]:
         return {name: unit for name, unit in self.units.items() if unit.faction == faction and unit.exists}

@@ -36,6 +36,7 @@ class Facility(Keyword):
     HWZ = "hwz"
 
 
+HPGS = (Facility.HPG, Facility.IC)
 #: Where a prize takes on a crew (FC-117).
 INDUSTRIAL = (Facility.MF, Facility.SY, Facility.PF)
 

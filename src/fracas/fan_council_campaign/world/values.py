@@ -1,9 +1,11 @@
 """The field types of a campaign file. FP are exact quarters (FC-R1), and RP exact hundredths (FC-R102)."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import floor
-from typing import Annotated
+from random import Random
+from typing import Annotated, TypeVar
 
 from pydantic import ConfigDict, PlainSerializer, PlainValidator
 
@@ -12,6 +14,7 @@ from fracas.engine.schema import exact_number
 from fracas.fan_council_campaign.world.hexes import hex_code
 from fracas.rulesets.fan_council.rules.arithmetic import plain
 
+T = TypeVar("T")
 ZERO = Fraction(0)
 _LARGEST = 10**12
 
@@ -20,6 +23,16 @@ class WorldModel(Model):
     """A table of the campaign file, which a turn then changes."""
 
     model_config = ConfigDict(frozen=False)
+
+
+class Chance(Random):
+    """For what is made up and not rolled. It uses only `random()`, which is the same in every Python."""
+
+    def below(self, share: float) -> bool:
+        return self.random() < share
+
+    def any_of(self, among: Sequence[T]) -> T:
+        return among[int(self.random() * len(among))]
 
 
 def shown(number: Fraction | int) -> str:

@@ -1,9 +1,7 @@
 """The biological weapons path (FC-124)."""
 
-from collections.abc import Callable, Mapping
-
-from fracas.fan_council_campaign.orders.draft import Draft, Refusal, one_of, refuse_if_barred
-from fracas.fan_council_campaign.orders.order import BioProject, Kind, Order
+from fracas.fan_council_campaign.orders.draft import Checks, Draft, Refusal, one_of, refuse_if_barred
+from fracas.fan_council_campaign.orders.order import BioProject, Order
 from fracas.fan_council_campaign.orders.prices import PREREQUISITES, PROJECT_TERMS
 from fracas.fan_council_campaign.world.names import signed
 from fracas.fan_council_campaign.world.pieces import Recipe
@@ -36,7 +34,7 @@ def _project(draft: Draft, order: Order) -> None:
         raise Refusal("order", f"{caption(kind)} needs a successful Launch BW Program first", "FC-124")
     if kind == BioProject.LAUNCH_BW_PROGRAM and laboratory.launched:
         raise Refusal("order", "your program is launched", "FC-124")
-    _DETAILS.get(kind, lambda draft, order: None)(draft, order)
+    _settle_subject(draft, order)
     if kind not in (BioProject.MANUFACTURE_BW_TOKEN, BioProject.CREATE_NEW_RECIPE):
         subject = order.hex if kind in _AT_AN_OUTBREAK else order.item
         draft.claim(order, kind, subject, cause="a project is tried once a turn", rule="FC-124")
@@ -72,8 +70,7 @@ def _outbreak(draft: Draft, order: Order) -> None:
 
 
 def _known_recipe(draft: Draft, order: Order) -> None:
-    known = [name for name, recipe in draft.world.recipes.items() if draft.name in recipe.known_by]
-    if not known:
+    if not (known := draft.world.recipes_of(draft.name)):
         raise Refusal("item", "you know no recipe", "FC-124")
     named = meant(signed(order.item, draft.name), known) or order.item or ("" if known[1:] else known[0])
     order.item = one_of("item", "recipe", named, known, "FC-124")
@@ -93,11 +90,6 @@ def _new_recipe(draft: Draft, order: Order) -> None:
         draft.discard(order, "item", "the name is the recipe's name")
     order.name = signed(order.name or order.item or f"Agent {draft.world.turn}-{order.row}", draft.name)
     order.item = ""
-
-
-def _duration(draft: Draft, order: Order) -> None:
-    if draft.faction.laboratory.duration == len(DURATIONS) - 1:
-        raise Refusal("order", "you have the whole Duration track", "FC-124")
 
 
 def _track(draft: Draft, order: Order) -> None:
@@ -124,18 +116,22 @@ def _trait(draft: Draft, order: Order) -> None:
         raise Refusal("order", "a faction completes no more advanced projects than intermediate ones", "FC-124")
 
 
-_DETAILS: Mapping[BioProject, Callable[[Draft, Order], None]] = {
-    **dict.fromkeys(_AT_AN_OUTBREAK, _outbreak),
-    BioProject.DEVELOP_CURE: _known_recipe,
-    BioProject.MANUFACTURE_BW_TOKEN: _known_recipe,
-    BioProject.CREATE_NEW_RECIPE: _new_recipe,
-    BioProject.ENHANCED_DURATION: _duration,
-    BioProject.ENHANCED_SPREAD: _track,
-    BioProject.ENHANCED_STRENGTH: _track,
-    BioProject.DEVELOP_RULE: _trait,
-    BioProject.DEVELOP_FEATURE: _trait,
-}
-CHECKS: Mapping[Kind, Callable[[Draft, Order], None]] = dict.fromkeys(BioProject, _project)
+def _settle_subject(draft: Draft, order: Order) -> None:
+    if order.kind in _AT_AN_OUTBREAK:
+        _outbreak(draft, order)
+    elif order.kind in (BioProject.DEVELOP_CURE, BioProject.MANUFACTURE_BW_TOKEN):
+        _known_recipe(draft, order)
+    elif order.kind == BioProject.CREATE_NEW_RECIPE:
+        _new_recipe(draft, order)
+    elif order.kind in (BioProject.ENHANCED_SPREAD, BioProject.ENHANCED_STRENGTH):
+        _track(draft, order)
+    elif order.kind in (BioProject.DEVELOP_RULE, BioProject.DEVELOP_FEATURE):
+        _trait(draft, order)
+    elif order.kind == BioProject.ENHANCED_DURATION and draft.faction.laboratory.duration == len(DURATIONS) - 1:
+        raise Refusal("order", "you have the whole Duration track", "FC-124")
+
+
+CHECKS: Checks = dict.fromkeys(BioProject, _project)
 
 
 def barrier_to_samples(routes: Routes, order: Order) -> Barrier | None:

@@ -1,9 +1,9 @@
 """Intelligence (FC-118, FC-119) and Special Forces (FC-120). A name that they target is taken on trust."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from fracas.fan_council_campaign.orders.checks.marches import march
-from fracas.fan_council_campaign.orders.draft import Draft, Refusal, one_of
+from fracas.fan_council_campaign.orders.draft import Checks, Draft, Refusal, one_of
 from fracas.fan_council_campaign.orders.order import MISSIONS, SPYING, Command, Kind, Order
 from fracas.fan_council_campaign.world.knowledge import known_as, sightings
 from fracas.fan_council_campaign.world.names import bare, same_target
@@ -58,9 +58,8 @@ def _check_quarry(draft: Draft, order: Order) -> None:
     if order.target:
         draft.discard(order, "hex", "a unit is found by its name alone; give either that or a hex", "FC-118")
     if draft.own_unit(order.target) and not known_as(order.target, sightings(draft.world, draft.name)):
-        raise Refusal(
-            "target", "that is your own unit; for another's of that name, add its faction in brackets", "FC-118"
-        )
+        cause = "that is your own unit; for another's of that name, add its faction in brackets"
+        raise Refusal("target", cause, "FC-118")
 
 
 def _check_others_vip(draft: Draft, order: Order) -> None:
@@ -149,30 +148,25 @@ def _assign_team(draft: Draft, order: Order) -> None:
     if not order.unit:
         busy = {other.unit for other in draft.orders if other.kind != Command.MOVE}
         idle = (name for name, unit in draft.units.items() if unit.is_team and not unit.rebuilding and name not in busy)
-        order.unit = next(
-            (name for name in idle if draft.destinations.get(name, draft.units[name].hex) == order.hex), ""
-        )
+        there = (name for name in idle if draft.destinations.get(name, draft.units[name].hex) == order.hex)
+        order.unit = next(there, "")
     if not order.unit or not draft.units[order.unit].is_team:
         raise Refusal("unit", f"{caption(order.kind)} needs a Special Forces team in the target hex", "FC-120")
     if draft.units[order.unit].rebuilding:
         raise Refusal("unit", f"{order.unit} is still rebuilding", "FC-120")
     draft.claim(order, "mission", order.unit, cause="a team has one mission a turn", rule="FC-120", column="unit")
-    if order.unit not in draft.destinations:
-        return _march_to_target(draft, order)
-    if order.path or order.hex not in ("", draft.destinations[order.unit]):
-        raise Refusal("target", f"another row moves {order.unit} to {draft.destinations[order.unit]}", "FC-120")
-    order.hex = draft.destinations[order.unit]
-    return None
-
-
-def _march_to_target(draft: Draft, order: Order) -> None:
+    if end := draft.destinations.get(order.unit):
+        if order.path or order.hex not in ("", end):
+            raise Refusal("target", f"another row moves {order.unit} to {end}", "FC-120")
+        order.hex = end
+        return
     here = draft.units[order.unit].hex
     if not order.path and order.hex and draft.world.grid.distance(here, order.hex) > 1:
         raise Refusal("path", f"{order.unit} must be at {order.hex}, and is at {here}; give its path", "FC-120")
     march(draft, order, order.hex)
 
 
-CHECKS: Mapping[Kind, Callable[[Draft, Order], None]] = {
+CHECKS: Checks = {
     **dict.fromkeys(SPYING, _spy),
     **dict.fromkeys(MISSIONS, _mission),
     Command.EXPLORATION: _explore,

@@ -1,9 +1,9 @@
 """Orders between factions: interdiction (FC-105), and deals and messages (FC-127, FC-R116)."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 
-from fracas.fan_council_campaign.orders.draft import Draft, Refusal, one_of, refuse_if_barred
-from fracas.fan_council_campaign.orders.order import Command, Kind, Order
+from fracas.fan_council_campaign.orders.draft import Checks, Draft, Refusal, one_of, refuse_if_barred
+from fracas.fan_council_campaign.orders.order import Command, Order
 from fracas.fan_council_campaign.world.knowledge import chart
 from fracas.fan_council_campaign.world.routes import Network
 from fracas.fan_council_campaign.world.terms import Passage
@@ -76,20 +76,16 @@ def _may_be_linked(draft: Draft, other: str) -> bool:
 def _deal(draft: Draft, order: Order) -> None:
     order.rule = "FC-R116"
     other = draft.other_faction(order, order.rule)
-    allied = other in draft.faction.allies
-    trading = any(set(deal.between) == {draft.name, other} for deal in draft.world.trade)
     if order.kind in (Command.TRADE, Command.PAY) and not order.rp:
         raise Refusal("rp", "say how many RP", order.rule)
     if order.kind == Command.MESSAGE and not order.notes:
         raise Refusal("notes", "write the message here", "FC-127")
-    needs = {
-        Command.ALLY: (not allied, "is your ally already"),
-        Command.BREAK_ALLIANCE: (allied, "is not your ally"),
-        Command.CANCEL_TRADE: (trading, "has no deal with you"),
-    }
-    holds, cause = needs.get(Command(order.kind), (True, ""))
-    if not holds:
-        raise Refusal("target", f"{other} {cause}", order.rule)
+    if order.kind == Command.ALLY and other in draft.faction.allies:
+        raise Refusal("target", f"{other} is your ally already", order.rule)
+    if order.kind == Command.BREAK_ALLIANCE and other not in draft.faction.allies:
+        raise Refusal("target", f"{other} is not your ally", order.rule)
+    if order.kind == Command.CANCEL_TRADE and all({*deal.between} != {draft.name, other} for deal in draft.world.trade):
+        raise Refusal("target", f"{other} has no deal with you", order.rule)
     if order.kind == Command.TRADE and order.rp and order.rp > draft.world.options.largest_trade:
         order.remarks.append("a deal this large needs the game master's consent")
     if order.kind == Command.PAY and order.rp:
@@ -114,10 +110,9 @@ def _release(draft: Draft, order: Order) -> None:
     _once(draft, order, order.kind)
 
 
-CHECKS: Mapping[Kind, Callable[[Draft, Order], None]] = {
+CHECKS: Checks = {
     **dict.fromkeys((Command.INTERDICT, Command.LIFT_INTERDICTION, Command.WAIVE_PENALTY), _interdict),
-    **dict.fromkeys((Command.ALLY, Command.BREAK_ALLIANCE, Command.TRADE, Command.CANCEL_TRADE), _deal),
-    **dict.fromkeys((Command.PAY, Command.MESSAGE), _deal),
+    **dict.fromkeys((*BY_HPG, Command.BREAK_ALLIANCE, Command.CANCEL_TRADE), _deal),
     Command.PASSAGE: _passage,
     Command.RELEASE: _release,
 }

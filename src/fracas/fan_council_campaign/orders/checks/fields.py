@@ -4,7 +4,7 @@ from fracas.engine import words
 from fracas.fan_council_campaign.orders.checks.marches import settle_hex
 from fracas.fan_council_campaign.orders.draft import Draft
 from fracas.fan_council_campaign.orders.forms import FIELDS, FORMS, STANDING_ORDERS, Target
-from fracas.fan_council_campaign.orders.order import ATTACKS, Command, Mode, Order
+from fracas.fan_council_campaign.orders.order import ATTACKS, Command, Mode, Order, spoken
 from fracas.names import meant
 from fracas.rulesets.fan_council.rules.terms import GROUND_TYPES, caption
 
@@ -29,14 +29,10 @@ def fit_to_form(draft: Draft, order: Order) -> None:
         else:
             draft.discard(order, field, f"{title} takes no {column}: {reads}", "FC-53" if field == "bonus" else "")
     for option in [option for option in order.options if option not in form.options]:
-        its_own = f"its options are {_spoken(words(form.options))}" if form.options else "it has no options"
-        draft.discard(order, option, f'{title} has no use for "{_spoken(option)}": {its_own}')
+        its_own = f"its options are {spoken(words(form.options))}" if form.options else "it has no options"
+        draft.discard(order, option, f'{title} has no use for "{spoken(option)}": {its_own}')
     if order.unit:
         _fit_to_unit(draft, order)
-
-
-def _spoken(option: str) -> str:
-    return option.replace("_", " ")
 
 
 def _sort_out_target(draft: Draft, order: Order) -> None:
@@ -74,10 +70,10 @@ def check_settled(draft: Draft, order: Order) -> None:
     if order.kind not in ATTACKS and (order.path or not order.hex):
         return
     side = order.hex, order.kind if order.kind in ATTACKS else None
-    terms = {key: order.options[key] for key in _SHARED if key in order.options} | {"against": order.against}
+    terms = {key: order.options.get(key) for key in _SHARED} | {"against": order.against}
     for key, value in terms.items():
         if value:
             row, settled = draft.side_terms.setdefault((*side, key), (order.row, value))
             if settled != value:
-                cause = f'a side has one "{_spoken(key)}" in a fight, and row {row} gives another'
+                cause = f'a side has one "{spoken(key)}" in a fight, and row {row} gives another'
                 draft.discard(order, key, cause, "FC-114")

@@ -1,24 +1,23 @@
 """Building, training and salvage (FC-102, FC-104, FC-115, FC-117, FC-120, FC-R113)."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 
-from fracas.fan_council_campaign.orders.draft import Draft, Refusal, one_of, refuse_if_barred
+from fracas.fan_council_campaign.orders.draft import Checks, Draft, Refusal, one_of, refuse_if_barred
 from fracas.fan_council_campaign.orders.forms import BUILD_FIELDS, FIELDS
-from fracas.fan_council_campaign.orders.order import Command, Kind, Order
+from fracas.fan_council_campaign.orders.order import Command, Order
 from fracas.fan_council_campaign.orders.prices import (
-    HPG_PRICES,
-    IC_PRICE,
     LEAST_TEAM_LIMIT,
     SUCCESSES_TO_TRAIN,
     TEAM_BASE_FP,
     TEAM_PRICES,
     TOKEN_PRICES,
+    hpg_price,
 )
 from fracas.fan_council_campaign.world.names import serial, signed
 from fracas.fan_council_campaign.world.pieces import MAX_ELEMENTS, Hex
 from fracas.fan_council_campaign.world.routes import Barrier, Routes
-from fracas.fan_council_campaign.world.terms import Facility, Rank
+from fracas.fan_council_campaign.world.terms import HPGS, Facility, Rank
 from fracas.fan_council_campaign.world.values import ZERO, shown, to_hundredths
 from fracas.files.text import squashed
 from fracas.names import meant
@@ -42,7 +41,7 @@ def _build(draft: Draft, order: Order) -> None:
         if field not in BUILD_FIELDS[order.item]:
             hint = "; forces are built regular, and then trained" * (field == "quality" and order.item in _FORCES)
             draft.discard(order, field, f"building {order.item} takes no {FIELDS.get(field, field)}{hint}")
-    if order.item in (Facility.HPG, Facility.IC):
+    if order.item in HPGS:
         _build_hpg(draft, order)
     elif order.item in _FORCES:
         _build_force(draft, order)
@@ -67,7 +66,7 @@ def _as_provider(draft: Draft, order: Order, does: str) -> Hex:
 def _check_hpg_site(order: Order, place: Hex) -> None:
     if place.world in (None, Rank.MEMBER):
         raise Refusal("target", "an HPG is built only on a control world or a capital", "FC-101")
-    if order.item == Facility.HPG and Facility.HPG in place.facilities:
+    if order.item == Facility.HPG and place.has_hpg:
         raise Refusal("target", f"{order.hex} has its HPG", "FC-104")
 
 
@@ -79,13 +78,13 @@ def _build_hpg(draft: Draft, order: Order) -> None:
     if place.owner in (None, draft.name):
         draft.discard(order, "rp", f"no other faction holds {order.hex}, to pay a fee", "FC-104")
     draft.claim(order, order.item, order.hex, cause="one is built in a hex at a time", rule="FC-104")
-    order.cost = (IC_PRICE if order.item == Facility.IC else HPG_PRICES[place.world or Rank.CONTROL]).rp
+    order.cost = hpg_price(order.item, place.world).rp
     order.remarks += ["if its owner's Request HPG offers that fee"] * bool(order.rp)
 
 
 def _repair(draft: Draft, order: Order) -> None:
     place = _as_provider(draft, order, "repairs")
-    if not place.hpg_damaged and not any(outage.element in (Facility.HPG, Facility.IC) for outage in place.offline):
+    if not place.hpg_damaged and not any(outage.element in HPGS for outage in place.offline):
         raise Refusal("target", f"no HPG at {order.hex} is damaged or offline", "FC-104")
     draft.claim(order, order.kind, order.hex, cause="a hex is repaired once", rule="FC-104")
     order.cost = draft.costs.repair
@@ -93,7 +92,7 @@ def _repair(draft: Draft, order: Order) -> None:
 
 def _request_hpg(draft: Draft, order: Order) -> None:
     place = draft.own_hex(order, "FC-104")
-    order.item = one_of("item", "item", order.item or "hpg", (Facility.HPG, Facility.IC), "FC-104")
+    order.item = one_of("item", "item", order.item or "hpg", HPGS, "FC-104")
     _check_hpg_site(order, place)
     draft.claim(order, order.kind, order.item, order.hex, cause="one request is enough", rule="FC-104")
     order.cost, order.rule = order.rp or ZERO, "FC-104"
@@ -126,7 +125,6 @@ def _build_force(draft: Draft, order: Order) -> None:
         raise Refusal("fp", f"your worlds together {more}", "FC-R113")
     draft.production.use(order.hex, order.fp)
     draft.pay_for_fp(order, order.fp, draft.costs.fp)
-    order.cost = to_hundredths(order.cost)
     if unit:
         draft.discard(order, "name", f"the FP join {order.unit}, which keeps its name")
     else:
@@ -182,8 +180,7 @@ def _train(draft: Draft, order: Order) -> None:
     fp = world.regraded(Fraction(TEAM_BASE_FP), Quality.REGULAR, unit.quality) if unit.is_team else unit.fp
     if unit.type == UnitType.MARINES and world.regraded(fp, unit.quality, better) > MAX_MARINES:
         raise Refusal("unit", f"a unit has {MAX_MARINES} FP of marines at most", "FC-40")
-    order.cost = to_hundredths((world.regraded(fp, unit.quality, better) - fp) * draft.costs.training)
-    order.cost = max(ZERO, order.cost)
+    order.cost = max(ZERO, to_hundredths((world.regraded(fp, unit.quality, better) - fp) * draft.costs.training))
     order.remarks.append(f"to {better}")
 
 
@@ -208,9 +205,8 @@ def _salvage(draft: Draft, order: Order) -> None:
     missing = wreck.restore_to - wreck.fp
     order.fp = order.fp or order.rp or missing
     if order.fp > missing or (order.fp * 4).denominator != 1:
-        raise Refusal(
-            "fp", f"{order.unit} lacks {shown(missing)} FP, and is restored in quarters where it lies", "FC-117"
-        )
+        cause = f"{order.unit} lacks {shown(missing)} FP, and is restored in quarters where it lies"
+        raise Refusal("fp", cause, "FC-117")
     order.rp = None
     draft.pay_for_fp(order, order.fp, Fraction(1))
 
@@ -222,13 +218,8 @@ def _transfer_token(draft: Draft, order: Order) -> None:
     given = sum((o.kind, o.unit, o.item) == (order.kind, order.unit, order.item) for o in draft.orders)
     if given >= giver.tokens[Token(order.item)]:
         raise Refusal("item", f"{order.unit} has no more of them", "FC-115")
-    if order.target:
-        beside = (name for name, unit in draft.units.items() if unit.hex == giver.hex and name != order.unit)
-        order.target = one_of(
-            "target", "unit in that hex", draft.own_unit(order.target) or order.target, beside, "FC-115"
-        )
-        if sum(draft.units[order.target].tokens.values()) >= MAX_TOKENS // 2:
-            raise Refusal("target", f"{order.target} can carry no more", "FC-115")
+    if order.target and sum(draft.unit_beside(order, "FC-115").tokens.values()) >= MAX_TOKENS // 2:
+        raise Refusal("target", f"{order.target} can carry no more", "FC-115")
     order.hex = giver.hex
 
 
@@ -245,12 +236,12 @@ def _research(draft: Draft, order: Order) -> None:
         raise Refusal("item", "you have that technology", "FC-R113")
     order.hex = order.facility = draft.book(order.hex, Facility.PF, "FC-R113")
     partners = [other.hex for other in rows if other.item == order.item]
-    barrier = barrier_to_research(draft.routes, draft.territory, order, partners)
+    barrier = barrier_to_research(draft.routes, order, partners)
     refuse_if_barred(barrier, "its PF cannot share a project with another")
     order.cost, order.rule = draft.costs.research, "FC-R113"
 
 
-CHECKS: Mapping[Kind, Callable[[Draft, Order], None]] = {
+CHECKS: Checks = {
     Command.BUILD: _build,
     Command.REPAIR: _repair,
     Command.REQUEST_HPG: _request_hpg,
@@ -261,11 +252,9 @@ CHECKS: Mapping[Kind, Callable[[Draft, Order], None]] = {
 }
 
 
-def barrier_to_research(
-    routes: Routes, territory: Mapping[str, Hex], order: Order, partners: Sequence[str]
-) -> Barrier | None:
+def barrier_to_research(routes: Routes, order: Order, partners: Sequence[str]) -> Barrier | None:
     """An isolated PF works with none of this turn's `partners`, and takes over no project from another PF."""
-    begun_at = [name for name, place in territory.items() if place.project == order.item]
+    begun_at = [name for name, place in routes.world.territory(order.faction).items() if place.project == order.item]
     if partners or (begun_at and order.facility not in begun_at):
         sites = (order.facility, *partners)
         return next(filter(None, (routes.isolation(order.faction, name) for name in sites)), None)

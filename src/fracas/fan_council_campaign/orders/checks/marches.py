@@ -1,7 +1,6 @@
 """A unit's path: where it may go, and what that costs (FC-R103, FC-107 to FC-112)."""
 
 from fractions import Fraction
-from functools import partial
 
 from fracas.fan_council_campaign.orders.cells import MAX_PATH
 from fracas.fan_council_campaign.orders.draft import Draft, Refusal
@@ -23,6 +22,7 @@ from fracas.rulesets.fan_council.rules.terms import OF_INVASION_TYPE, Movement, 
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 TEAM_REACH = 6
+FARTHEST_SUGGESTED = 12
 
 
 def free_hexes(world: World, unit: Unit) -> int:
@@ -65,13 +65,14 @@ def check_mobility(draft: Draft, order: Order, hexes: int) -> None:
 
 def trace(draft: Draft, order: Order, end: str) -> None:
     """Settle the path as the hexes entered, up to `end` if there is one."""
-    grid, start, barred = draft.world.grid, draft.units[order.unit].hex, partial(draft.routes.is_barred, draft.name)
+    grid, start = draft.world.grid, draft.units[order.unit].hex
     path = order.path[1:] if order.path[:1] == (start,) else order.path
     last = path[-1] if path else start
     if end and end != last:
         if (gap := grid.distance(last, end)) > 1:
-            way = f", such as {' '.join(grid.route(start, end, barred))}" if gap <= 12 and not path else ""
-            cause = f"{end} is {gap} hexes from {last}; a move must be declared, so list every hex entered{way}"
+            cause = f"{end} is {gap} hexes from {last}; a move must be declared, so list every hex entered"
+            if gap <= FARTHEST_SUGGESTED and not path:
+                cause += f", such as {' '.join(draft.routes.flight_plan(draft.name, start, end))}"
             raise Refusal("path", cause, "FC-111")
         path = (*path, end)
     for before, after in zip((start, *path), path, strict=False):
@@ -82,12 +83,12 @@ def trace(draft: Draft, order: Order, end: str) -> None:
 
 def plot(draft: Draft, order: Order, end: str) -> None:
     """The same, for a reserve, whose way need not be spelt out."""
-    grid, start, barred = draft.world.grid, draft.units[order.unit].hex, partial(draft.routes.is_barred, draft.name)
+    start = draft.units[order.unit].hex
     if not order.path:
-        check_mobility(draft, order, grid.distance(start, end))
-        if grid.distance(start, end) > MAX_PATH:
+        check_mobility(draft, order, gap := draft.world.grid.distance(start, end))
+        if gap > MAX_PATH:
             raise Refusal("target", f"is more than {MAX_PATH} hexes away", "FC-R103")
-        order.path = grid.route(start, end, barred)
+        order.path = draft.routes.flight_plan(draft.name, start, end)
     trace(draft, order, end)
     check_mobility(draft, order, len(order.path))
 
@@ -130,7 +131,7 @@ def declare(draft: Draft, order: Order) -> None:
 
 
 def _check_open_movement(draft: Draft, order: Order, start: str) -> None:
-    foreign = [name for name in crossed(draft.routes, order, start) if draft.is_foreign(name)]
+    foreign = [name for name in crossed(draft.routes, order, start) if draft.routes.foreign_owner(draft.name, name)]
     allied = [name for name in foreign if order.mode != Mode.HOSTILE and draft.map(name).owner in draft.faction.allies]
     hostile = [name for name in foreign if name not in allied]
     if hostile and order.mode == Mode.ALLIED:

@@ -1,6 +1,6 @@
 """Orders that move or fight (FC-107 to FC-114)."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from fracas.errors import BadInput
@@ -15,7 +15,7 @@ from fracas.fan_council_campaign.orders.checks.marches import (
     settle_hex,
     settle_mode,
 )
-from fracas.fan_council_campaign.orders.draft import Draft, Refusal, one_of, refuse_if_barred
+from fracas.fan_council_campaign.orders.draft import Checks, Draft, Refusal, one_of, refuse_if_barred
 from fracas.fan_council_campaign.orders.order import (
     ATTACKS,
     ON_THE_HEX,
@@ -27,19 +27,21 @@ from fracas.fan_council_campaign.orders.order import (
     Kind,
     Order,
 )
+from fracas.fan_council_campaign.world.knowledge import base_found_at
 from fracas.fan_council_campaign.world.listing import hex_listing, unit_listing
+from fracas.fan_council_campaign.world.pieces import Unit
 from fracas.fan_council_campaign.world.state import RULESET
-from fracas.fan_council_campaign.world.terms import Facility, Stance
+from fracas.fan_council_campaign.world.terms import Facility
 from fracas.fan_council_campaign.world.values import shown
 from fracas.names import meant
-from fracas.rulesets.fan_council.rules.tables import STRIKE_DICE, TOKENS_FOR
+from fracas.rulesets.fan_council.rules.tables import TOKENS_FOR, USES_ON_A_UNIT
 from fracas.rulesets.fan_council.rules.terms import (
     GROUND_TYPES,
     NAVAL_TYPES,
     RAIDS,
     SHIPS,
+    UNDER_THEIR_OWN_POWER,
     Element,
-    Movement,
     Token,
     UnitOrder,
     UnitType,
@@ -57,7 +59,7 @@ _ON_THE_GROUND = (Operation.GUERILLA_HUNT, Operation.CASTLE_ASSAULT)
 _NAVAL_PAIR = {Operation.NAVAL_RECON, Operation.PLANNED_NAVAL_ENGAGEMENT}
 
 
-def _fit_to_fight(draft: Draft, order: Order, rule: str) -> None:
+def _fit_to_fight(draft: Draft, order: Order, rule: str) -> Unit:
     unit = draft.unit_of(order, rule)
     if unit.is_hulk:
         raise Refusal("unit", f"{order.unit} is a wreck, and cannot fight until the ship is whole", "FC-117")
@@ -67,6 +69,7 @@ def _fit_to_fight(draft: Draft, order: Order, rule: str) -> None:
         raise Refusal("unit", f"{order.unit} is still rebuilding", "FC-120")
     if unit.type == UnitType.STOCKPILE and order.kind != Operation.TOKEN_STRIKE:
         raise Refusal("unit", "a stockpile cannot fight", "FC-48")
+    return unit
 
 
 def _move(draft: Draft, order: Order) -> None:
@@ -96,8 +99,7 @@ def _stand(draft: Draft, order: Order) -> None:
 
 def _patrol(draft: Draft, order: Order) -> None:
     """The target is the second hex (FC-113)."""
-    _fit_to_fight(draft, order, "FC-20")
-    if (unit := draft.units[order.unit]).moves in (Movement.STATIC, Movement.TRANSPORTED):
+    if (unit := _fit_to_fight(draft, order, "FC-20")).moves not in UNDER_THEIR_OWN_POWER:
         raise Refusal("unit", f"a patrol needs mobile or warship movement, not {unit.moves}", "FC-20")
     settle_hex(draft, order)
     hexes = [order.hex, *order.target.split()] if order.hex else order.target.split()
@@ -117,8 +119,7 @@ def _patrol(draft: Draft, order: Order) -> None:
 def _reserve(draft: Draft, order: Order) -> None:
     unplanned = order.kind == Command.UNPLANNED_REINFORCEMENT
     order.rule = "FC-108" if unplanned else "FC-107"
-    _fit_to_fight(draft, order, order.rule)
-    unit, order.hex = draft.units[order.unit], order.hex or "".join(order.path[-1:])
+    unit, order.hex = _fit_to_fight(draft, order, order.rule), order.hex or "".join(order.path[-1:])
     if order.hex in ("", unit.hex):
         raise Refusal("target", "name the other hex that the unit is to reinforce", order.rule)
     plot(draft, order, order.hex)
@@ -134,10 +135,9 @@ def _reserve(draft: Draft, order: Order) -> None:
 
 def _hunt(draft: Draft, order: Order) -> None:
     """It pays for its whole travel, wherever the quarry proves to be (FC-109)."""
-    _fit_to_fight(draft, order, "FC-109")
+    unit = _fit_to_fight(draft, order, "FC-109")
     if not order.target or draft.own_unit(order.target):
         raise Refusal("target", "name the enemy unit to be hunted", "FC-109")
-    unit = draft.units[order.unit]
     check_mobility(draft, order, 0)
     settle_mode(order, unit)
     order.rule = "FC-109"
@@ -145,12 +145,11 @@ def _hunt(draft: Draft, order: Order) -> None:
 
 
 def _go_to_ground(draft: Draft, order: Order) -> None:
-    _fit_to_fight(draft, order, "FC-32")
-    unit = draft.units[order.unit]
+    unit = _fit_to_fight(draft, order, "FC-32")
     order.hex = unit.hex
     if unit.type not in GROUND_TYPES:
         raise Refusal("unit", "guerillas are ground forces", "FC-32")
-    if unit.stance in (Stance.GUERILLA, Stance.CASTLE):
+    if unit.is_hiding:
         return
     if not unit.fought_in or unit.fought_in < draft.world.turn - 1:
         raise Refusal("unit", f"{order.unit} has not just come through a round of combat", "FC-113")
@@ -175,13 +174,13 @@ def _strike(draft: Draft, order: Order) -> None:
     if "use" not in order.options:
         uses = [use for use, tokens in TOKENS_FOR.items() if order.item in tokens]
         raise Refusal("options", f"say what it is spent on, as use=...: {', '.join(uses)}", "FC-50")
-    if order.options["use"] in (*STRIKE_DICE, Use.SHIP):
+    if order.options["use"] in USES_ON_A_UNIT:
         if not order.target:
             raise Refusal("target", "name the enemy unit", "FC-50")
         draft.discard(order, "against", f"the strike falls on {order.target}, whoever's it is", "FC-50")
-    if order.options["use"] == Use.SABOTAGE and order.target:
+    elif order.options["use"] == Use.SABOTAGE and order.target:
         order.target = one_of("target", "hex element", order.target, Element, "FC-50")
-    elif order.options["use"] not in (*STRIKE_DICE, Use.SHIP):
+    else:
         draft.discard(order, "target", f"{order.options['use']} strikes the hex itself, and has no other target")
     if end := draft.destinations.get(order.unit):
         cause = f"another row takes {order.unit} to {end}, and the strike lands there"
@@ -214,11 +213,10 @@ def _attack(draft: Draft, order: Order) -> None:
 
 
 def _check_the_prize(draft: Draft, order: Order) -> None:
-    place, pirates = draft.map(order.hex), draft.world.pirates
-    bases = [pirates.bases.get(lead.base or "") for lead in draft.faction.leads if lead.stage == "found" and pirates]
-    if any(base and base.hex == order.hex for base in bases) and order.kind in RAIDS and not place.world:
+    place, has_a_base = draft.map(order.hex), base_found_at(draft.world, draft.name, order.hex)
+    if has_a_base and order.kind in RAIDS and not place.world:
         order.kind, order.item = Operation.PIRATE_BASE, ""
-    if order.kind == Operation.PIRATE_BASE and not any(base and base.hex == order.hex for base in bases):
+    if order.kind == Operation.PIRATE_BASE and not has_a_base:
         raise Refusal("target", f"you have found no pirate base at {order.hex}", "FC-126")
     takes_from_owner = order.kind in (Operation.RESOURCE_RAID, Operation.DESTROY_RESOURCES_RAID, Operation.BLOCKADE)
     if place.owner == draft.name and (takes_from_owner or order.kind == Operation.COMMERCE_DISRUPTION):
@@ -249,7 +247,7 @@ def _settle_the_stake(draft: Draft, order: Order) -> None:
         raise Refusal("rp", f"say how many RP: at most the {shown(place.rp)} that {order.hex} yields", "FC-R123")
 
 
-CHECKS: Mapping[Kind, Callable[[Draft, Order], None]] = {
+CHECKS: Checks = {
     **dict.fromkeys(ATTACKS, _attack),
     **dict.fromkeys((*UnitOrder, Command.SCATTER, Command.SCUTTLE), _stand),
     **dict.fromkeys(RESERVES, _reserve),
@@ -290,12 +288,8 @@ def board_by_fighting(draft: Draft) -> None:
         order.remarks.append("boarding if a critical event allows it")
 
 
-def _fights_as(draft: Draft, order: Order) -> UnitType:
-    return UnitType.AERO if "in_air" in order.options else draft.units[order.unit].type
-
-
 def _disagreements(draft: Draft, rows: list[Order], operations: Mapping[tuple[str, Kind], object]) -> Iterator[Refusal]:
-    first, types = rows[0], {_fights_as(draft, order) for order in rows}
+    first, types = rows[0], {UnitType.AERO if "in_air" in o.options else draft.units[o.unit].type for o in rows}
     if first.kind != Operation.TOKEN_STRIKE and len({(o.item, o.target.casefold(), o.rp) for o in rows}) > 1:
         cause = f"the rows that order {caption(first.kind)} at {first.hex} are one operation, with one target"
         yield Refusal("target", cause, "FC-114")
@@ -309,6 +303,11 @@ def _disagreements(draft: Draft, rows: list[Order], operations: Mapping[tuple[st
         recons = (recon for recon in draft.world.recons if recon.hex == first.hex and recon.faction == draft.name)
         if not draft.faction.allies and not any(force.isdisjoint(recon.by) for recon in recons):
             yield Refusal("order", f"another force must first make a Naval Recon of {first.hex}", "FC-113")
+
+
+def strike_listing(order: Order) -> dict[str, Any]:
+    """As a scenario lists it, but for its target."""
+    return {"by": order.unit, "token": order.item, "use": order.options["use"], "round": order.options.get("round", 1)}
 
 
 def _judged(draft: Draft, rows: list[Order], escorts: list[Order]) -> Iterator[Refusal]:
@@ -328,20 +327,11 @@ def _judged(draft: Draft, rows: list[Order], escorts: list[Order]) -> Iterator[R
         **{key: True for key in ("pirate_transit", "zellbrigen") if any(key in order.options for order in rows)},
     }
     if first.kind == Operation.TOKEN_STRIKE:
-        data["strikes"] = [
-            {
-                "by": o.unit,
-                "token": o.item,
-                "use": o.options["use"],
-                "target": straw,
-                "round": o.options.get("round", 1),
-            }
-            for o in rows
-        ]
+        data["strikes"] = [strike_listing(order) | {"target": straw} for order in rows]
     elif first.kind in _AT_A_UNIT or first.kind == Operation.DESTROY_RESOURCES_RAID:
         data["target"] = straw if first.kind in _AT_A_UNIT else first.item
-    if first.kind == Operation.PIRATE_BASE and draft.world.pirates:
-        data["base"] = next({"kind": base.kind} for base in draft.world.pirates.bases.values() if base.hex == first.hex)
+    if first.kind == Operation.PIRATE_BASE:
+        data["base"] = next({"kind": base.kind} for base in draft.world.bases.values() if base.hex == first.hex)
     try:
         from_data(data, {})
     except BadInput as error:

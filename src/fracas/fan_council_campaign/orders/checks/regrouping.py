@@ -1,11 +1,10 @@
 """Splitting and merging units (FC-R125). These rows are read first, so that the others can name what they make."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
 from fractions import Fraction
 
-from fracas.fan_council_campaign.orders.draft import Draft, Refusal, one_of
-from fracas.fan_council_campaign.orders.order import Command, Kind, Order
+from fracas.fan_council_campaign.orders.draft import Checks, Draft, Refusal
+from fracas.fan_council_campaign.orders.order import Command, Order
 from fracas.fan_council_campaign.world.names import signed
 from fracas.fan_council_campaign.world.pieces import Unit
 from fracas.fan_council_campaign.world.state import World
@@ -38,14 +37,11 @@ def _split(draft: Draft, order: Order) -> None:
 
 def _merge(draft: Draft, order: Order) -> None:
     guest = _divisible(draft, order)
-    beside = (name for name, unit in draft.units.items() if unit.hex == guest.hex and name != order.unit)
-    order.target = one_of("target", "unit in that hex", draft.own_unit(order.target) or order.target, beside, "FC-R125")
-    host = draft.units[order.target]
+    host = draft.unit_beside(order, "FC-R125")
     for what in "type", "moves", "stance":
         if (own := getattr(guest, what)) != (other := getattr(host, what)):
-            raise Refusal(
-                "target", f"only like units merge: {order.unit} is {own}, and {order.target} {other}", "FC-R125"
-            )
+            cause = f"only like units merge: {order.unit} is {own}, and {order.target} {other}"
+            raise Refusal("target", cause, "FC-R125")
     whole = merged(draft.world, host, guest)
     marines = whole.fp if whole.type == UnitType.MARINES else whole.marines
     if marines > MAX_MARINES or any(number > MAX_TOKENS for number in whole.tokens.values()):
@@ -56,7 +52,7 @@ def _merge(draft: Draft, order: Order) -> None:
     draft.set_unit(order.unit, None)
 
 
-CHECKS: Mapping[Kind, Callable[[Draft, Order], None]] = {Command.SPLIT: _split, Command.MERGE: _merge}
+CHECKS: Checks = {Command.SPLIT: _split, Command.MERGE: _merge}
 
 
 DIVISIBLE = (UnitType.GROUND, UnitType.MILITIA, UnitType.AERO, UnitType.MARINES)

@@ -68,11 +68,8 @@ def unit_named(t: Turn, order: Order) -> str | None:
     """The unit that an order names. A nameless team is found by the hex where it acted last turn (FC-59)."""
     if order.target:
         alike = t.spellings.get(bare(order.target), {})
-        named = (
-            alike[called]
-            for called in sorted(alike, key=lambda called: (called != order.target, called))
-            if same_target(called, order.target)
-        )
+        best_first = sorted(alike, key=lambda called: (called != order.target, called))
+        named = (alike[called] for called in best_first if same_target(called, order.target))
         covers = {t.world.covers[cover]: cover for cover in t.disguised if cover in t.world.covers}
         units = ((name, t.world.units.get(name)) for name in (covers.get(name, name) for name in named))
         return next((name for name, unit in units if unit and unit.exists and unit.faction != order.faction), None)
@@ -80,19 +77,15 @@ def unit_named(t: Turn, order: Order) -> str | None:
         return None
     for name, unit in t.world.units.items():
         acted = unit.is_team and unit.exists and unit.fought_in == t.number - 1 > 0 and unit.faction != order.faction
-        if acted and any(
-            trace.turn == unit.fought_in and order.hex in (trace.end, *trace.path[-1:])
-            for trace in t.world.traces.get(name, ())
-        ):
+        traces = (trace for trace in t.world.traces.get(name, ()) if trace.turn == unit.fought_in)
+        if acted and any(order.hex in (trace.end, *trace.path[-1:]) for trace in traces):
             return name
     return None
 
 
 def vip_named(t: Turn, order: Order) -> str | None:
-    alike = (
-        name for name, vip in t.world.vips.items() if folded(name) == folded(order.target) and vip.fate != Fate.DEAD
-    )
-    return next(alike, None)
+    living = (name for name, vip in t.world.vips.items() if vip.fate != Fate.DEAD)
+    return next((name for name in living if folded(name) == folded(order.target)), None)
 
 
 def guard_of(t: Turn, order: Order) -> Order | None:
@@ -109,13 +102,17 @@ def _bound_for(t: Turn, vip: Vip) -> str:
     return _doings(t, str(vip.unit), t.number)[0].end if travels else vip.hex
 
 
+def activity(t: Turn, order: Order | None, start: str, end: str) -> Activity:
+    doing = Activity(turn=t.number, start=start, end=end)
+    if order:
+        doing.order, doing.target, doing.path = caption(order.kind), order.aim, list(order.path)
+    return doing
+
+
 def _doings(t: Turn, name: str, turn: int) -> list[Activity]:
     """That turn's, and then each earlier one's."""
     here, order = t.origins.get(name, t.world.units[name].hex), t.order_of.get(name)
-    now = Activity(turn=t.number, start=here, end=here)
-    if order:
-        now.order, now.target, now.path = caption(order.kind), order.aim, list(order.path)
-        now.end = order.path[-1] if order.path and order.kind not in RESERVES else here
+    now = activity(t, order, here, order.path[-1] if order and order.path and order.kind not in RESERVES else here)
     doings, past = [now], {trace.turn: trace for trace in t.world.traces.get(name, ())}
     for earlier in range(t.number - 1, max(0, t.number - TURNS_REMEMBERED - 1), -1):
         doings.append(past.get(earlier) or Activity(turn=earlier, start=doings[-1].start, end=doings[-1].start))
@@ -170,13 +167,8 @@ def garrison_report(t: Turn, order: Order, dossier: Dossier, total: int) -> SpyR
     def listed(subjects: list[Subject], detail: int, where: str | None) -> str:
         lines = []
         for name, marks, quality, fp, _ in subjects:
-            seen = Sighting(
-                turn=t.number,
-                hex=where,
-                tokens=marks,
-                quality=quality if detail else None,
-                fp=fp if detail > 1 else None,
-            )
+            seen = Sighting(turn=t.number, hex=where, tokens=marks)
+            seen.quality, seen.fp = quality if detail else None, fp if detail > 1 else None
             finding.sightings.setdefault(name, seen)
             details = (quality.value, f"{shown(fp)} FP")[:detail]
             lines.append(f"{name} {marks}".rstrip() + f" ({', '.join(details)})" * bool(details))
@@ -206,9 +198,8 @@ def vip_report(t: Turn, order: Order, dossier: Dossier, total: int) -> SpyReport
     assert dossier.vip
     guard = dossier.vip.guard
     detail = f"guarded by {guard}" if guard and total >= 12 else "guarded" if guard else "unguarded"
-    return SpyReport(
-        f"in turn {dossier.vip.turn}, {order.target} is at {dossier.vip.end}" + f", {detail}" * (total >= 10)
-    )
+    place = f"in turn {dossier.vip.turn}, {order.target} is at {dossier.vip.end}"
+    return SpyReport(place + f", {detail}" * (total >= 10))
 
 
 def formation_report(t: Turn, order: Order, dossier: Dossier, total: int) -> SpyReport:

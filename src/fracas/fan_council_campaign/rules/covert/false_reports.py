@@ -3,11 +3,10 @@
 It is a report that a success could have brought back, in some campaign that agrees with all that the spy knows.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
-from typing import TypeVar
 
 from fracas.fan_council_campaign.orders.order import Command, Kind, Order
 from fracas.fan_council_campaign.rules.covert.dossiers import TURNS_REMEMBERED, Dossier, Subject, team_at, turn_asked
@@ -23,8 +22,6 @@ from fracas.rulesets.fan_council.rules.tables import TOKEN_MARKS
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.rules.terms import Quality, Token, UnitOrder, UnitType, caption
 
-T = TypeVar("T")
-
 _NATURALS = [sum(faces) for faces in product(range(1, 7), repeat=2) if sum(faces) > HIGHEST_LOW_ROLL]
 _FORMATIONS = ("Guards", "Lancers", "Hussars", "Rangers", "Fusiliers", "Dragoons", "Militia", "Regulars", "Cavalry")
 _QUALITIES = (Quality.GREEN, Quality.REGULAR, Quality.REGULAR, Quality.VETERAN, Quality.ELITE)
@@ -38,11 +35,9 @@ class Forger:
 
     def __init__(self, t: Turn, order: Order, scope: str, modifier: int) -> None:
         self._t, self._world, self._order, self._modifier = t, t.world, order, modifier
-        self._chance = t.turn_dice.invention(scope).random
+        self._chance = t.turn_dice.invention(scope)
+        self.any_of = self._chance.any_of
         self._names: set[str] = set()
-
-    def any_of(self, among: Sequence[T]) -> T:
-        return among[int(self._chance() * len(among))]
 
     def total(self, needs: int) -> int | None:
         """A total that the roll could have come to. With None it could not have succeeded, and so seems to fail."""
@@ -101,7 +96,7 @@ class Forger:
     def _of_a_vip(self) -> Dossier:
         owner, guard = self._suppose_owner(None), ""
         where = self.any_of(self._haunts(owner, None))
-        if self._chance() < 0.4:
+        if self._chance.below(0.4):
             bought = self.any_of((0, 0, 0, 1, 2))
             guard = f"{self._new_name(owner, 'Team')} at +{bought}"
             self._limit(owner, PROTECTION + bought)
@@ -130,15 +125,15 @@ class Forger:
                 if name not in self._names and name not in self._world.covers and seen.fp != 0 and seen.hex
                 and seen.faction in (None, owner) and self._world.grid.distance(seen.hex, where) <= self._reach(seen)
             ]  # fmt: skip
-            name = self.any_of(nearby) if nearby and self._chance() < 0.7 else self._new_name(owner, "Ground")
+            name = self.any_of(nearby) if nearby and self._chance.below(0.7) else self._new_name(owner, "Ground")
             self._names.add(name)
-            yield self._subject(name, owner, where, self._known.get(name), stays=stays)
+            yield self._subject(name, owner, where, self._known.get(name), moves=not stays)
 
     def _new_name(self, owner: str | None, kind: str) -> str:
         """In the style of a campaign file, or of a unit that has since been built."""
         while True:
-            if owner and self._t.number > 1 and self._chance() < 0.25:
-                name = signed(next(serial(kind, str(self._chance()))), owner)
+            if owner and self._t.number > 1 and self._chance.below(0.25):
+                name = signed(next(serial(kind, str(self._chance.random()))), owner)
             else:
                 number = self.any_of(("1st", "2nd", "3rd", *(f"{number}th" for number in range(4, 20))))
                 nation = self.any_of(("", (owner or "").title()))
@@ -146,11 +141,9 @@ class Forger:
             if name not in self._names and name not in self._known and not self._t.is_own(name, self._order.faction):
                 return name
 
-    def _subject(
-        self, name: str, owner: str | None, start: str, seen: Sighting | None, *, stays: bool = False
-    ) -> Subject:
+    def _subject(self, name: str, owner: str | None, start: str, seen: Sighting | None, moves: bool = True) -> Subject:
         turn = turn_asked(self._t, self._order)
-        moves = not stays and not (seen and seen.type == UnitType.MILITIA)
+        moves = moves and not (seen and seen.type == UnitType.MILITIA)
         doings = [self._doing(turn, owner, start) if moves else Activity(turn=turn, start=start, end=start)]
         for earlier in range(turn - 1, max(0, self._t.number - TURNS_REMEMBERED - 1), -1):
             end = doings[-1].start
@@ -158,7 +151,7 @@ class Forger:
             doings.append(Activity(turn=earlier, start=came_from, end=end))
         if seen and seen.quality and seen.fp:
             return Subject(name, seen.tokens, seen.quality, seen.fp + self.any_of((0, 0, 0, 1, 2)), doings)
-        token = TOKEN_MARKS[self.any_of((Token.CHEMICAL, Token.NUCLEAR))] * (self._chance() < 0.1)
+        token = TOKEN_MARKS[self.any_of((Token.CHEMICAL, Token.NUCLEAR))] * (self._chance.below(0.1))
         fp = self.any_of(range(1, 31)) - Fraction(self.any_of((0, 0, 0, 1, 2, 3)), 4)
         quality = (seen and seen.quality) or self.any_of(_QUALITIES)
         return Subject(name, seen.tokens if seen else token, quality, fp, doings)
@@ -177,7 +170,7 @@ class Forger:
         foreign = self._next_door(path[-1], owner, own=False)
         prey = [name for name in foreign if self._owner_of(name) != self._order.faction]
         kind: Kind | None = Command.MOVE if path[1:] else self.any_of((None, None, UnitOrder.DEFENSE))
-        if prey and self._chance() < 0.3:
+        if prey and self._chance.below(0.3):
             kind = self.any_of(_ATTACKS)
             path.append(self.any_of(prey))
         has_withdrawn = kind in _ATTACKS and turn < self._t.number

@@ -18,12 +18,13 @@ from fracas.fan_council_campaign.rules.covert.secrecy import (
     leave_mystery,
     vigilance,
 )
-from fracas.fan_council_campaign.rules.operations import Engagement, conduct
+from fracas.fan_council_campaign.rules.operations import undertake
 from fracas.fan_council_campaign.rules.turn import GAME_MASTER, Turn, choice, proposal
 from fracas.fan_council_campaign.rules.war import pirate_bases
 from fracas.fan_council_campaign.world.knowledge import known_as
 from fracas.fan_council_campaign.world.names import bare, same_target
 from fracas.fan_council_campaign.world.pieces import Activity
+from fracas.fan_council_campaign.world.routes import Routes
 from fracas.files.text import squashed
 from fracas.names import meant
 from fracas.rulesets.fan_council.rules.state import Report
@@ -121,13 +122,12 @@ def _roll(t: Turn, attempt: Attempt) -> SpyRoll:
     }
     if order.kind == Operation.VIP_LOCATION and (guard := dossiers.guard_of(t, order)):
         plan["protection"] = guard.bonus
-    data = {"order": order.kind.value, "attacker": order.faction, "defender": victim or "nobody", "operation": plan}
     t.tell("FC-118", attempt.title + ", which an agent has turned" * bool(attempt.turned))
-    outcome = conduct(t, Engagement(attempt.scope, data, faces=attempt.turned))
+    outcome = undertake(t, attempt.scope, order.kind, (order.faction, victim or "nobody"), plan, attempt.turned)
     roll = next(event for event in outcome.events if event.roll)
     t.roll_for(attempt.scope + "/findings")
     modifier = sum(amount for amount, _ in roll.modifiers)
-    return SpyRoll(outcome.of(outcome.op.missions[0].report), sum(roll.dice) + modifier, modifier, needs)
+    return SpyRoll(outcome.report, sum(roll.dice) + modifier, modifier, needs)
 
 
 def _difficulty(t: Turn, attempt: Attempt) -> int:
@@ -270,12 +270,11 @@ def _places_found(t: Turn, attempt: Attempt, doing: Activity, total: int, *, fal
 def _loose_the_hunters(t: Turn, search: Order, places: dict[str, str]) -> None:
     """They make for the place that their row names, or else the best that the report gives, true or not (FC-109)."""
     quarry, world = dossiers.unit_named(t, search), t.world
+    routes = Routes(world, search.faction)
     for hunt in t.given(Command.HUNTING):
         if hunt.faction == search.faction and same_target(hunt.target, search.target):
             unit, where = world.units[hunt.unit], places.get(hunt.options.get("at", ""), [*places.values()][-1])
-            route = world.grid.route(
-                unit.hex, where, lambda name: world.seen_by(search.faction, name).owner not in (None, search.faction)
-            )
+            route = world.grid.route(unit.hex, where, lambda name: bool(routes.foreign_owner(search.faction, name)))
             hunt.path, hunt.hex, hunt.quarry = route[: reach(world, unit)], where, quarry or ""
             if quarry and hunt.path == route and where == places.get("ambush") != places.get("end"):
                 t.ambushes[quarry] = where

@@ -38,8 +38,7 @@ def _suspects(t: Turn, order: Order, mystery: Mystery, forger: Forger, number: i
 
 
 def _base_hex(t: Turn, lead: Lead) -> str | None:
-    base = t.world.pirates.bases.get(lead.base or "") if t.world.pirates else None
-    return base.hex if base else None
+    return base.hex if (base := t.world.bases.get(lead.base or "")) else None
 
 
 def _follow(t: Turn, order: Order, lead: Lead, forger: Forger, *, false: bool) -> str:

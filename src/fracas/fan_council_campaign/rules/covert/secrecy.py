@@ -35,9 +35,7 @@ def handicap_on(t: Turn, order: Order, victim: str | None) -> Interdicted:
 
 def vigilance(t: Turn, faction: str | None) -> Order | None:
     """Its Counterintelligence order, if it has one."""
-    return next(
-        (order for order in t.given(Operation.COUNTERINTELLIGENCE_OPERATIONS) if order.faction == faction), None
-    )
+    return next((o for o in t.given(Operation.COUNTERINTELLIGENCE_OPERATIONS) if o.faction == faction), None)
 
 
 def blamed(t: Turn, culprit: str, victim: str | None) -> str:
@@ -65,35 +63,23 @@ def expose(t: Turn) -> None:
     for name, faction in t.world.factions.items():
         for mystery in [mystery for mystery in faction.mysteries if mystery.exposed_in == t.number]:
             faction.mysteries.remove(mystery)
-            t.inform(
-                name,
-                "FC-R133",
-                f"It comes out that {mystery.culprit} was behind {mystery.deed}, in turn {mystery.turn}",
-            )
+            text = f"It comes out that {mystery.culprit} was behind {mystery.deed}, in turn {mystery.turn}"
+            t.inform(name, "FC-R133", text)
 
 
 def leave_clue(t: Turn, order: Order, victim: str | None) -> None:
     """Passive intelligence may notice a failed attempt. Counterintelligence notices more, and names who tried."""
-    if victim is None or victim == order.faction or victim not in t.world.factions:
+    if victim == order.faction or victim not in t.world.factions:
         return
     watchful = vigilance(t, victim) is not None
-    roll = Check(
-        TWO_D6,
-        (Modifier(VIGILANCE * watchful, "counterintelligence"),),
-        needs=CLUE_NEEDS,
-        passes="a clue",
-        fails="none",
-    )
+    modifiers = (Modifier(VIGILANCE * watchful, "counterintelligence"),)
+    roll = Check(TWO_D6, modifiers, needs=CLUE_NEEDS, passes="a clue", fails="none")
     if t.roll(roll, "FC-119", None, f"Passive intelligence for {victim}"):
         act = f"{caption(order.kind)} against {order.target or order.hex}"
-        t.inform(
-            victim,
-            "FC-119",
-            f"{victim} finds that {blamed(t, order.faction, victim) if watchful else 'somebody'} has tried {act}",
-        )
-        leave_mystery(
-            t, victim, act, order.faction, order.hex, exposed=watchful and is_thinly_framed(t, order.faction, victim)
-        )
+        suspect = blamed(t, order.faction, victim) if watchful else "somebody"
+        t.inform(victim, "FC-119", f"{victim} finds that {suspect} has tried {act}")
+        exposed = watchful and is_thinly_framed(t, order.faction, victim)
+        leave_mystery(t, victim, act, order.faction, order.hex, exposed=exposed)
 
 
 def deceive(t: Turn, order: Order, *, partial: bool) -> None:
@@ -130,8 +116,8 @@ def put_on(t: Turn) -> None:
     covers = {}
     flimsy = {name for _, name in t.flimsy}
     for name in sorted(t.disguised):
-        chance = t.turn_dice.invention(f"cover/{t.order_of[name].hex if name in t.order_of else ''}").random
-        numbers = (1000 + attempt + int(chance() * 9000) for attempt in count())
+        chance = t.turn_dice.invention(f"cover/{t.order_of[name].hex if name in t.order_of else ''}")
+        numbers = (chance.any_of(range(1000, 10_000)) + attempt for attempt in count())
         unused = (f"Unmarked {number}" for number in numbers)
         covers[name] = cover = next(n for n in unused if n not in t.world.covers and n not in t.world.units)
         t.world.covers[cover] = name
@@ -153,9 +139,8 @@ def take_off(t: Turn) -> None:
             seeming = blamed(t, owner, witness)
             if seeming != owner and not is_thinly_framed(t, owner, witness):
                 t.inform(witness, "FC-119", f"The unmarked force at {where} leaves signs that point to {seeming}")
-            leave_mystery(
-                t, witness, f"the unmarked force at {where}", owner, where, exposed=(owner, cover) in t.flimsy
-            )
+            exposed = (owner, cover) in t.flimsy
+            leave_mystery(t, witness, f"the unmarked force at {where}", owner, where, exposed=exposed)
     _rename(t, covers)
     t.disguised.clear()
 

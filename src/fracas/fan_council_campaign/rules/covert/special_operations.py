@@ -15,11 +15,11 @@ from fracas.fan_council_campaign.rules.covert.secrecy import (
     leave_mystery,
 )
 from fracas.fan_council_campaign.rules.economy.research import disrupt_research
-from fracas.fan_council_campaign.rules.operations import Engagement, FinishedFight, conduct
+from fracas.fan_council_campaign.rules.operations import FinishedFight, undertake
 from fracas.fan_council_campaign.rules.turn import Turn, choice
 from fracas.fan_council_campaign.rules.war import vips
 from fracas.fan_council_campaign.rules.war.fights import count_toll
-from fracas.fan_council_campaign.rules.war.forces import NOBODY, Party
+from fracas.fan_council_campaign.rules.war.forces import NOBODY, Parties
 from fracas.fan_council_campaign.rules.war.havoc import ravage, targets_in
 from fracas.fan_council_campaign.world.knowledge import sighting
 from fracas.fan_council_campaign.world.names import same_target
@@ -34,11 +34,7 @@ from fracas.rulesets.fan_council.scenario.checks import GUERILLA_LIMIT
 
 _GUARDS = (Operation.PROTECT_VIP, Operation.PROTECT_HEX_ELEMENT)
 _AT_A_VIP = (Operation.ASSASSINATION, Operation.KIDNAPPING)
-_AT_AN_ELEMENT = (
-    Operation.SABOTAGE_HEX_ELEMENT,
-    Operation.DISRUPT_COMMUNICATIONS_STRATEGIC,
-    Operation.DISRUPT_RESEARCH,
-)
+_AT_AN_ELEMENT = Operation.SABOTAGE_HEX_ELEMENT, Operation.DISRUPT_COMMUNICATIONS_STRATEGIC, Operation.DISRUPT_RESEARCH
 _REBUILDS_AT = {
     Team.LIGHT_DAMAGE: RebuildSite.ANYWHERE,
     Team.MODERATE_DAMAGE: RebuildSite.FRIENDLY_HEX,
@@ -82,7 +78,7 @@ def _victim(t: Turn, order: Order) -> str | None:
         return t.world.units[name].faction if (name := _enemy_team(t, order)) else None
     needs = {
         Operation.SABOTAGE_HEX_ELEMENT: order.item in place.facilities if order.item else targets_in(place),
-        Operation.DISRUPT_COMMUNICATIONS_STRATEGIC: Facility.HPG in place.facilities,
+        Operation.DISRUPT_COMMUNICATIONS_STRATEGIC: place.has_hpg,
         Operation.DISRUPT_RESEARCH: Facility.PF in place.elements,
     }
     there = needs.get(Operation(order.kind), order.hex in t.world.hexes)
@@ -90,15 +86,11 @@ def _victim(t: Turn, order: Order) -> str | None:
 
 
 def _enemy_team(t: Turn, order: Order) -> str | None:
-    teams = {
-        n: u
-        for n, u in t.units_at(order.hex).items()
-        if u.is_team and not t.world.are_friends(order.faction, u.faction)
-    }
-    for name, team in teams.items():
-        true_name = t.world.covers.get(name, name)
-        if not order.target or same_target(order.target, true_name) or meant(order.target, [team.faction]):
-            return name
+    for name, unit in t.units_at(order.hex).items():
+        if unit.is_team and not t.world.are_friends(order.faction, unit.faction):
+            true_name = t.world.covers.get(name, name)
+            if not order.target or same_target(order.target, true_name) or meant(order.target, [unit.faction]):
+                return name
     return None
 
 
@@ -115,11 +107,8 @@ def _guard(t: Turn, order: Order) -> Order | None:
 
 
 def _plan(t: Turn, order: Order, victim: str) -> dict[str, Any]:
-    return {
-        "bonus": order.bonus,
-        "team": t.world.units[order.unit].quality.value,
-        "interdicted": handicap_on(t, order, victim).value,
-    }
+    team = t.world.units[order.unit]
+    return {"bonus": order.bonus, "team": team.quality.value, "interdicted": handicap_on(t, order, victim).value}
 
 
 def _attempt(t: Turn, order: Order, victim: str) -> None:
@@ -131,28 +120,15 @@ def _attempt(t: Turn, order: Order, victim: str) -> None:
         plan["chemical"] = True
         t.books.add_tokens(order.unit, Token.CHEMICAL, -1, "FC-115", f"spent on {caption(order.kind)}")
     scope = f"{order.hex}/{order.kind}/{order.faction}/{order.unit}"
-    data = {"order": order.kind.value, "attacker": order.faction, "defender": victim, "operation": plan}
+    element = {"target": order.item} if order.kind == Operation.SABOTAGE_HEX_ELEMENT and order.item else {}
     t.tell("FC-120", f"{order.faction}: {order}")
-    outcome = conduct(
-        t,
-        Engagement(
-            scope,
-            data | ({"target": order.item} if order.kind == Operation.SABOTAGE_HEX_ELEMENT and order.item else {}),
-        ),
-    )
+    outcome = undertake(t, scope, order.kind, (order.faction, victim), plan, (), **element)
     t.roll_for(scope + "/aftermath")
-    report = outcome.of((mission := outcome.op.missions[0]).report)
-    _debrief(t, order, victim, mission, report)
+    _debrief(t, order, victim, outcome.op.missions[0], report := outcome.report)
     if opponent and report.enemy_team != Team.NONE:
         t.inform(victim, "FC-120", f"{opponent} is attacked by another team at {order.hex}")
-        suffer(
-            t,
-            opponent,
-            report.enemy_team,
-            report.enemy_team_out_turns,
-            order.faction,
-            f"defending itself at {order.hex}",
-        )
+        doing = f"defending itself at {order.hex}"
+        suffer(t, opponent, report.enemy_team, report.enemy_team_out_turns, order.faction, doing)
     count_toll(t, order.hex, outcome, [])
     if order.kind == Operation.TERRORISM:
         t.toll(order.hex).atrocities = t.toll(order.hex).atrocities._replace(terrorism=True)
@@ -179,17 +155,15 @@ def suffer(t: Turn, name: str, state: Team, turns: int, enemy: str, doing: str) 
     if state == Team.SURROUNDED:
         labels = {"surrender": "Surrender, which reveals whose team it is", "suicide": "It is not taken alive"}
         decision = choice("FC-65", team.faction, f"{name} is surrounded. What does it do?", labels)
-        state = (
-            Team.CAPTURED if t.put(f"{team.hex}/surrounded/{name}", decision, doing) == "surrender" else Team.SURROUNDED
-        )
+        if t.put(f"{team.hex}/surrounded/{name}", decision, doing) == "surrender":
+            state = Team.CAPTURED
     # Disinformation hides a team's nationality, but never a prisoner's (FC-119).
     hidden = name in t.disguised and state != Team.CAPTURED
     seeming = team.faction if state == Team.CAPTURED else blamed(t, team.faction, enemy)
     fate = {Team.CAPTURED: "is captured", Team.SURROUNDED: "dies surrounded", Team.DESTROYED: "is destroyed"}.get(state)
     if enemy in t.world.factions:
-        t.confide(
-            enemy, "FC-120", f"A team of {'unknown nationality' if hidden else seeming}, {doing}, {fate or 'gets away'}"
-        )
+        whose = "unknown nationality" if hidden else seeming
+        t.confide(enemy, "FC-120", f"A team of {whose}, {doing}, {fate or 'gets away'}")
     if hidden or seeming != team.faction:
         exposed = (team.faction, name) in t.flimsy if hidden else is_thinly_framed(t, team.faction, enemy)
         leave_mystery(t, enemy, f"the team {doing}", team.faction, team.hex, exposed=exposed)
@@ -231,15 +205,14 @@ def _raise_rebels(t: Turn, where: str, ruler: str, fp: Fraction) -> None:
     t.post([ruler], "FC-121", f"{name}: {fp} FP of rebels appear at {t.world.label(where)}")
 
 
-def in_the_fight(t: Turn, where: str, parties: tuple[Party, Party]) -> list[tuple[Order, dict[str, Any]]]:
+def in_the_fight(t: Turn, where: str, parties: Parties) -> list[tuple[Order, dict[str, Any]]]:
     """The missions that go inside the first fight in their hex in which their side, or an ally, stands."""
     missions = []
     for order in t.at_hand.get(where, ()):
         if order.kind in MISSIONS_IN_FIGHTS and _is_ready(t, order):
             for own, enemy in parties, parties[::-1]:
-                helps = (
-                    order.against == enemy.faction if order.against else t.world.are_friends(order.faction, own.faction)
-                )
+                is_a_friend = t.world.are_friends(order.faction, own.faction)
+                helps = order.against == enemy.faction if order.against else is_a_friend
                 if helps and order.faction not in enemy.factions(t):
                     side = own.side(t) if own is parties[0] else own.faction
                     listing = {"order": order.kind.value, "side": side, "round": order.options.get("round", 1)}
@@ -248,7 +221,7 @@ def in_the_fight(t: Turn, where: str, parties: tuple[Party, Party]) -> list[tupl
     return missions[:20]
 
 
-def debrief_fight(t: Turn, outcome: FinishedFight, orders: list[Order], parties: tuple[Party, Party]) -> None:
+def debrief_fight(t: Turn, outcome: FinishedFight, orders: list[Order], parties: Parties) -> None:
     for order, mission in zip(orders, outcome.op.missions, strict=True):
         if (report := outcome.of(mission.report)).outcome != Conclusion.NONE:
             _debrief(t, order, parties[mission.enemy.index].faction, mission, report)

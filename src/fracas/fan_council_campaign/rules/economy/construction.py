@@ -1,22 +1,16 @@
 """Building, training and repair (FC-104, FC-115, FC-120, FC-R113)."""
 
 from fractions import Fraction
+from typing import Any
 
 from fracas.fan_council_campaign.orders.order import Command, Order
-from fracas.fan_council_campaign.orders.prices import (
-    HPG_PRICES,
-    IC_PRICE,
-    SUCCESSES_TO_TRAIN,
-    TEAM_PRICES,
-    TOKEN_PRICES,
-)
-from fracas.fan_council_campaign.rules.economy.research import is_barred, still_works, territory
+from fracas.fan_council_campaign.orders.prices import SUCCESSES_TO_TRAIN, TEAM_PRICES, TOKEN_PRICES, hpg_price
 from fracas.fan_council_campaign.rules.turn import Turn
-from fracas.fan_council_campaign.rules.war import wrecks
+from fracas.fan_council_campaign.rules.war.forces import is_contested
 from fracas.fan_council_campaign.world.names import unsigned
 from fracas.fan_council_campaign.world.pieces import MAX_ELEMENTS, Unit, Work
 from fracas.fan_council_campaign.world.routes import Production
-from fracas.fan_council_campaign.world.terms import Facility, Rank
+from fracas.fan_council_campaign.world.terms import HPGS, Facility
 from fracas.fan_council_campaign.world.values import ZERO, shown, to_hundredths
 from fracas.rulesets.fan_council.rules.terms import SHIPS, Quality, Token, UnitType
 
@@ -25,62 +19,75 @@ def construct(t: Turn) -> None:
     """Each order was legal as the turn opened. A blockade or an outage may have come since."""
     # Training goes first, since it was priced on the FP that the unit had.
     for order in t.given(Command.TRAIN):
-        if not is_barred(t, order, t.routes.blockade_on(order.faction, [t.world.units[order.unit].hex])):
+        if not t.is_barred(order, t.routes.blockade_on(order.faction, [t.world.units[order.unit].hex])):
             _train(t, order)
     _build(t)
     for order in t.given(Command.REQUEST_HPG):
         t.cancel(order, "FC-104", "the provider does not build on those terms", refund=True)
     for order in t.given(Command.REPAIR):
-        if not is_barred(t, order, t.routes.blockade_on(order.faction, [order.hex])):
+        if not t.is_barred(order, t.routes.blockade_on(order.faction, [order.hex])):
             _repair(t, order)
     for order in t.given(Command.SALVAGE):
-        wrecks.restore(t, order)
+        _restore(t, order)
     t.world.works = [work for work in t.world.works if _goes_on(t, work)]
 
 
 def _build(t: Turn) -> None:
     output: dict[str, Production] = {}
     for order in t.given(Command.BUILD):
-        if order.item in (Facility.HPG, Facility.IC):
+        if order.item in HPGS:
             _start_hpg(t, order)
         elif order.item in TOKEN_PRICES:
-            _make_token(t, order)
-        elif not still_works(t, order, order.hex, Facility.SY if order.item in SHIPS else None):
+            if t.still_works(order, order.hex, TOKEN_PRICES[Token(order.item)][1]):
+                deliver_token(t, order, order.hex, Token(order.item))
+        elif not t.still_works(order, order.hex, Facility.SY if order.item in SHIPS else None):
             continue
-        elif order.item == UnitType.SPECIAL_FORCES or order.item in tuple(Facility):
-            _start_work(t, order)
+        elif order.item == UnitType.SPECIAL_FORCES:
+            quality = Quality(order.options["quality"])
+            _begin(t, order, TEAM_PRICES[quality].turns, team=order.name, quality=quality)
+        elif order.item in tuple(Facility):
+            if not t.is_barred(order, t.routes.isolation(order.faction, order.hex)):
+                _begin(t, order, t.world.options.industry.element_turns, element=Facility(order.item))
         else:
             if order.faction not in output:
-                output[order.faction] = Production(t.world, t.routes, order.faction, territory(t, order.faction))
+                output[order.faction] = Production(t.routes, order.faction)
             _raise_force(t, order, output[order.faction])
 
 
 def _repair(t: Turn, order: Order) -> None:
     place = t.world.charted(order.hex)
-    place.hpg_damaged, place.offline = 0, [o for o in place.offline if o.element not in (Facility.HPG, Facility.IC)]
+    place.hpg_damaged, place.offline = 0, [o for o in place.offline if o.element not in HPGS]
     t.inform((order.faction, place.owner), "FC-104", f"{order.faction} repairs the HPGs at {t.world.label(order.hex)}")
+
+
+def _restore(t: Turn, order: Order) -> None:
+    """FC-117."""
+    wreck = t.world.units[order.unit]
+    if (whole := wreck.restore_to) is None or not t.world.are_friends(order.faction, t.world.at(wreck.hex).owner):
+        t.cancel(order, "FC-117", "it is no longer a wreck in a friendly hex", refund=True)
+    elif is_contested(t, wreck.hex, order.faction):
+        t.cancel(order, "FC-117", "the hex is contested", refund=True)
+    elif not t.is_barred(order, t.routes.blockade_on(order.faction, [wreck.hex])):
+        t.books.set_fp(order.unit, min(whole, wreck.fp + (order.fp or ZERO)), "FC-117", "restored")
+        t.inform(order.faction, "FC-117", f"{order.unit} is restored to {shown(wreck.fp)} of {shown(whole)} FP")
+        wreck.restore_to = None if wreck.fp == whole else whole
 
 
 def _start_hpg(t: Turn, order: Order) -> None:
     """The provider pays the whole cost, and collects any fee that the owner has agreed to (FC-104)."""
     place, fee = t.world.at(order.hex), order.rp or ZERO
     silence = t.routes.for_signal(order.hex) if order.item == Facility.IC else None
-    if is_barred(t, order, t.routes.blockade_on(order.faction, [order.hex]) or silence):
+    if t.is_barred(order, t.routes.blockade_on(order.faction, [order.hex]) or silence):
         return None
-    requests = (
-        o for o in t.given(Command.REQUEST_HPG) if (o.hex, o.item, o.faction) == (order.hex, order.item, place.owner)
-    )
-    request = next(requests, None)
+    wanted = order.hex, order.item, place.owner
+    request = next((o for o in t.given(Command.REQUEST_HPG) if (o.hex, o.item, o.faction) == wanted), None)
     if fee and place.owner != order.faction and (request is None or request.cost < fee):
         return t.cancel(order, "FC-104", "the owner has not offered that fee", refund=True)
     if request:
         t.void.add(request)
         t.books.pay(order.faction, fee, "FC-104", f"Construction fee for {order.hex}")
         t.books.pay(request.faction, request.cost - fee, "FC-104", f"Row {request.row}: offered beyond the fee")
-    price = (
-        IC_PRICE if order.item == Facility.IC else HPG_PRICES.get(place.world or Rank.CONTROL, HPG_PRICES[Rank.CONTROL])
-    )
-    t.world.works.append(Work(faction=order.faction, hex=order.hex, turns=price.turns, element=Facility(order.item)))
+    _begin(t, order, hpg_price(order.item, place.world).turns, element=Facility(order.item))
     return None
 
 
@@ -92,19 +99,8 @@ def deliver_token(t: Turn, order: Order, where: str, token: Token) -> str:
     return name
 
 
-def _make_token(t: Turn, order: Order) -> None:
-    if still_works(t, order, order.hex, TOKEN_PRICES[Token(order.item)][1]):
-        deliver_token(t, order, order.hex, Token(order.item))
-
-
-def _start_work(t: Turn, order: Order) -> None:
-    if order.item == UnitType.SPECIAL_FORCES:
-        quality = Quality(order.options["quality"])
-        turns = TEAM_PRICES[quality].turns
-        t.world.works.append(Work(faction=order.faction, hex=order.hex, turns=turns, team=order.name, quality=quality))
-    elif not is_barred(t, order, t.routes.isolation(order.faction, order.hex)):
-        turns = t.world.options.industry.element_turns
-        t.world.works.append(Work(faction=order.faction, hex=order.hex, turns=turns, element=Facility(order.item)))
+def _begin(t: Turn, order: Order, turns: int, **what: Any) -> None:
+    t.world.works.append(Work(faction=order.faction, hex=order.hex, turns=turns, **what))
 
 
 def _raise_force(t: Turn, order: Order, production: Production) -> None:
@@ -133,8 +129,7 @@ def _refund_the_rest(t: Turn, order: Order, built: Fraction) -> None:
     t.inform(order.faction, rule, f"Row {order.row}: {cause}, so only {shown(built)} FP can be built at {order.hex}")
     salvage = min(built, order.salvage)
     cost = to_hundredths((built - salvage) * t.world.options.costs.fp)
-    t.books.pay(order.faction, order.cost - cost, rule, f"Refund for row {order.row}")
-    t.books.bank(order.faction, order.salvage - salvage, rule, f"Refund for row {order.row}")
+    t.refund(order, rule, order.cost - cost, order.salvage - salvage)
 
 
 def _train(t: Turn, order: Order) -> None:
@@ -155,7 +150,7 @@ def _goes_on(t: Turn, work: Work) -> bool:
     """The turn that orders a work is its first."""
     place, label = t.world.charted(work.hex), t.world.label(work.hex)
     what = work.team or f"The {str(work.element).upper()}"
-    if place.owner != work.faction and work.element not in (Facility.HPG, Facility.IC):
+    if place.owner != work.faction and work.element not in HPGS:
         t.inform(work.faction, "FC-R113", f"{what} is lost unfinished, with {label}")
         return False
     if work.element and (barrier := t.routes.blockade_on(work.faction, [work.hex])):
@@ -166,21 +161,13 @@ def _goes_on(t: Turn, work: Work) -> bool:
         t.inform(work.faction, "FC-R113", f"{what} at {label} is under way; turns to go: {work.turns}")
         return True
     if work.team:
-        team = Unit(
-            faction=work.faction,
-            hex=work.hex,
-            fp=t.world.team_fp(work.quality),
-            type=UnitType.SPECIAL_FORCES,
-            quality=work.quality,
-        )
+        fp = t.world.team_fp(work.quality)
+        team = Unit(faction=work.faction, hex=work.hex, fp=fp, type=UnitType.SPECIAL_FORCES, quality=work.quality)
         t.books.enlist(work.team, team, "FC-120", "built")
     elif work.element == Facility.HPG:
         place.hpg_destroyed, place.interdicted_since = False, None
     elif work.element and len(place.elements) < MAX_ELEMENTS:
         place.elements.append(work.element)
-    t.inform(
-        work.faction,
-        "FC-120" if work.team else "FC-104" if work.element in (Facility.HPG, Facility.IC) else "FC-R113",
-        f"{what} at {label} is finished",
-    )
+    rule = "FC-120" if work.team else "FC-104" if work.element in HPGS else "FC-R113"
+    t.inform(work.faction, rule, f"{what} at {label} is finished")
     return False

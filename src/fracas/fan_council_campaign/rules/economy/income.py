@@ -74,9 +74,8 @@ def _yield(t: Turn, name: str, place: Hex) -> tuple[Fraction, Fraction]:
         place.banked, earned = ZERO, earned + place.banked
     for (rule, cause), holds in causes.items():
         if holds and place.owner:
-            t.inform(
-                place.owner, rule, f"{t.world.label(name)} yields {float(earned):g} of {shown(place.rp)} RP: {cause}"
-            )
+            yields = f"{t.world.label(name)} yields {float(earned):g} of {shown(place.rp)} RP"
+            t.inform(place.owner, rule, f"{yields}: {cause}")
     return earned, ZERO if place.blockade else left / place.rp if place.rp else Fraction(1)
 
 
@@ -84,7 +83,7 @@ def _trade(t: Turn) -> dict[str, Fraction]:
     totals: dict[str, Fraction] = defaultdict(Fraction)
     routes = Routes(t.world)
     for deal in t.world.trade:
-        if barrier := hindrance(t.world, routes, deal):
+        if barrier := hindrance(routes, deal):
             pair = " and ".join(deal.between)
             t.inform(deal.between, barrier.rule, f"Trade between {pair} is suspended: {barrier.cause}")
         else:
@@ -93,14 +92,14 @@ def _trade(t: Turn) -> dict[str, Fraction]:
     return totals
 
 
-def hindrance(world: World, routes: Routes, deal: Trade) -> Barrier | None:
+def hindrance(routes: Routes, deal: Trade) -> Barrier | None:
     """Why a deal pays nothing. Both partners know it, so `routes` are the true ones."""
     if not deal.archived:
         return Barrier("FC-127", "the deal is not archived")
     for partner in deal.between:
         if barrier := routes.blockade_on(partner, deal.hexes):
             return barrier
-    if any(map(world.is_interdicted, deal.between)):
+    if any(map(routes.world.is_interdicted, deal.between)):
         return None  # The schedule takes the place of the link (FC-R104).
     return routes.for_message(*deal.between) or routes.for_signal(*deal.hexes)
 
@@ -123,9 +122,9 @@ def _serve(t: Turn) -> None:
             t.books.pay(provider, rate * number, "FC-101", f"Service of {what} at {float(rate):.2f}")
 
 
-def describe_trade(world: World, routes: Routes, deal: Trade, partner: str) -> str:
+def describe_trade(routes: Routes, deal: Trade, partner: str) -> str:
     """What a deal will pay one partner, as things stand."""
-    if barrier := hindrance(world, routes, deal):
+    if barrier := hindrance(routes, deal):
         return f"suspended, since {barrier.cause}; it is worth {shown(deal.rp)} RP a turn"
-    loss, _ = losses(world, world.factions[partner].interdicted_since)
+    loss, _ = losses(routes.world, routes.world.factions[partner].interdicted_since)
     return f"{shown(deal.rp)} RP a turn" + f", less {loss}% under interdiction" * bool(loss)

@@ -5,19 +5,16 @@ from fractions import Fraction
 from fracas.engine import Check, Modifier, Total
 from fracas.fan_council_campaign.orders.order import BioProject
 from fracas.fan_council_campaign.rules.covert.special_operations import suffer
-from fracas.fan_council_campaign.rules.economy.research import still_works
-from fracas.fan_council_campaign.rules.operations import Engagement, conduct
+from fracas.fan_council_campaign.rules.operations import undertake
 from fracas.fan_council_campaign.rules.turn import Turn
 from fracas.fan_council_campaign.rules.war import vips
 from fracas.fan_council_campaign.rules.war.havoc import disable, targets_in
 from fracas.fan_council_campaign.world.pieces import Infection, Recipe, Unit
 from fracas.fan_council_campaign.world.terms import Facility, Feature, Rank, RecipeRule
 from fracas.fan_council_campaign.world.values import shown
-from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS, quarters, share
-from fracas.rulesets.fan_council.rules.findings import MissionRoll, captions, collect
+from fracas.rulesets.fan_council.rules.findings import roll_plain
 from fracas.rulesets.fan_council.rules.horrors import damages_biosphere
-from fracas.rulesets.fan_council.rules.state import Report
-from fracas.rulesets.fan_council.rules.tables import D6, INTERDICTION, SPECIAL_OPERATIONS, TERROR_TURNS, TWO_D6
+from fracas.rulesets.fan_council.rules.tables import D6, INTERDICTION, TERROR_TURNS, TWO_D6
 from fracas.rulesets.fan_council.rules.terms import NAVAL_TYPES, SHIPS, UnitType
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
@@ -81,7 +78,7 @@ def _quarantines(t: Turn) -> set[str]:
     for order in t.given(BioProject.QUARANTINE):
         if not order.facility and not t.world.at(order.hex).blockade:
             t.cancel(order, "FC-124", "the blockade is gone, and no PF keeps the quarantine")
-        elif order.facility and not still_works(t, order, order.facility, Facility.PF):
+        elif order.facility and not t.still_works(order, order.facility, Facility.PF):
             continue
         elif not (leavers := _leavers(t, order.hex)):
             sealed.add(order.hex)
@@ -105,11 +102,8 @@ def _leavers(t: Turn, where: str) -> list[Unit]:
 def _spread(t: Turn, source: str, infection: Infection, *, sealed: bool) -> None:
     agent = _agent(t, infection)
     start = infection.since if Feature.DELAYED_SYMPTOMS in agent.features else max(infection.since, infection.shows)
-    every = (
-        3
-        if RecipeRule.SPREAD_EVERY_THREE_TURNS in agent.rules
-        else 1 + (RecipeRule.SPREAD_EVERY_OTHER_TURN in agent.rules)
-    )
+    slowed = {RecipeRule.SPREAD_EVERY_OTHER_TURN: 2, RecipeRule.SPREAD_EVERY_THREE_TURNS: 3}
+    every = max((slowed.get(rule, 1) for rule in agent.rules), default=1)
     if t.number < start or (t.number - start) % every:
         return
     t.roll_for(f"{source}/spread/{infection.recipe}")
@@ -169,13 +163,12 @@ def _effect(t: Turn, agent: Recipe, rerolls: set[int]) -> int | None:
 
 def _sicken(t: Turn, where: str, agent: Recipe, attack: str) -> None:
     sign = 1 if t.world.options.bio_strength == "adds" else -1
-    halves = t.world.options.operations.get("halves", "up")
     for name, unit in t.units_at(where).items():
         if unit.is_team:
             _infect_team(t, name, agent, f"{where}/agent/{attack}/{name}")
         elif unit.fp and not unit.is_hulk and _is_exposed(t, where, unit):
             row = t.roll(INTERDICTION.roll(Modifier(sign * agent.strength, "strength")), "FC-123", None, name)
-            loss = Fraction(share(quarters(unit.fp), row.percent, halves).quarters, QUARTERS)
+            loss = t.world.share(unit.fp, row.percent)
             t.inform(unit.faction, "FC-123", f"{name} loses {shown(loss)} FP to sickness")
             t.books.set_fp(name, unit.fp - loss, "FC-123", "sickness")
             if not unit.fp and unit.type != UnitType.STOCKPILE:
@@ -190,14 +183,7 @@ def _infect_team(t: Turn, name: str, agent: Recipe, scope: str) -> None:
     """The agent attacks as an elite team would (FC-71)."""
     team = t.world.units[name]
     plan = {"bonus": 0, "modifier": _potency(agent), "enemy_team": team.quality.value}
-    data = {
-        "order": Operation.ATTACK_ENEMY_SF_TEAM.value,
-        "attacker": "nobody",
-        "defender": team.faction,
-        "operation": plan,
-    }
-    outcome = conduct(t, Engagement(scope, data))
-    report = outcome.of(outcome.op.missions[0].report)
+    report = undertake(t, scope, Operation.ATTACK_ENEMY_SF_TEAM, ("nobody", team.faction), plan).report
     suffer(t, name, report.enemy_team, report.enemy_team_out_turns, "nobody", f"fleeing the agent at {team.hex}")
 
 
@@ -209,15 +195,13 @@ def _shut_down(t: Turn, where: str, agent: Recipe) -> None:
 
 
 def _poison(t: Turn, where: str, agent: Recipe) -> None:
-    place, table = t.world.hexes[where], SPECIAL_OPERATIONS[Operation.ASSASSINATION]
+    place, potency = t.world.hexes[where], Modifier(_potency(agent), "strength")
     spared = RecipeRule.SPARE_BIOSPHERE in agent.rules
     if place.world and not spared and damages_biosphere(t, None, Modifier(agent.strength, "strength")):
         place.world = place.world.downgraded
     for name in () if RecipeRule.SPARE_VIPS in agent.rules else vips.vips_at(t, where):
-        roll = MissionRoll(TWO_D6, (Modifier(_potency(agent), "strength"),), captions(Operation.ASSASSINATION), False)
-        if row := t.roll(roll, "FC-123", None, f"The agent attacks {name}"):
-            report = collect(t, Report(), table.rule, table.rows[row], None)
-            if report.vips_lost:
-                vips.remove(t, name, None)
-            elif report.vip_out_turns:
-                vips.injure(t, name, report.vip_out_turns)
+        report = roll_plain(t, Operation.ASSASSINATION, None, f"The agent attacks {name}", potency, rule="FC-123")
+        if report.vips_lost:
+            vips.remove(t, name, None)
+        elif report.vip_out_turns:
+            vips.injure(t, name, report.vip_out_turns)

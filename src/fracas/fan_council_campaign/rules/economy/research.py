@@ -3,33 +3,12 @@
 from fracas.fan_council_campaign.orders.checks.industry import barrier_to_research
 from fracas.fan_council_campaign.orders.order import Command, Order
 from fracas.fan_council_campaign.rules.turn import Turn
-from fracas.fan_council_campaign.world.pieces import Hex, Project
-from fracas.fan_council_campaign.world.routes import Barrier
+from fracas.fan_council_campaign.world.pieces import Project
 from fracas.fan_council_campaign.world.terms import Facility
 from fracas.rulesets.fan_council.rules.attempts import STOLEN_RESEARCH_ROW
 from fracas.rulesets.fan_council.rules.state import Report
 
 TAPPED_ROW = 13
-
-
-def still_works(t: Turn, order: Order, where: str, facility: Facility | None) -> bool:
-    """What the turn has taken or wrecked does no work, and what was paid for that work is lost."""
-    place = t.world.at(where)
-    if place.owner != order.faction or (facility and not place.working(facility)):
-        t.cancel(order, "FC-R113", f"{where} is lost, or its works are out of service")
-        return False
-    return True
-
-
-def is_barred(t: Turn, order: Order, barrier: Barrier | None) -> bool:
-    """What cannot get through is never begun, and so is refunded (FC-R130)."""
-    if barrier:
-        t.cancel(order, *barrier, refund=True)
-    return barrier is not None
-
-
-def territory(t: Turn, faction: str) -> dict[str, Hex]:
-    return {name: place for name, place in t.world.hexes.items() if place.owner == faction}
 
 
 def disrupt_research(t: Turn, order: Order, report: Report) -> None:
@@ -62,19 +41,16 @@ def research(t: Turn) -> None:
         faction, place = t.world.factions[order.faction], t.world.at(order.facility)
         if order.item in faction.technologies:
             t.cancel(order, "FC-R113", "the project is finished", refund=True)
-        elif still_works(t, order, order.facility, Facility.PF):
-            if is_barred(t, order, barrier_to_research(t.routes, territory(t, order.faction), order, partners)):
+        elif t.still_works(order, order.facility, Facility.PF):
+            if t.is_barred(order, barrier_to_research(t.routes, order, partners)):
                 continue
             partners.append(order.facility)
             place.project = order.item
             project = faction.research.setdefault(order.item, Project())
             project.sp, faction.sp = project.sp + faction.sp + _output(t, order), 0
             needs = project.needs or industry.project_sp
-            t.inform(
-                order.faction,
-                "FC-R113",
-                f"{order.item}: {min(needs, project.sp)} of {needs} SP" + ", and finished" * (project.sp >= needs),
-            )
+            progress = f"{order.item}: {min(needs, project.sp)} of {needs} SP"
+            t.inform(order.faction, "FC-R113", progress + ", and finished" * (project.sp >= needs))
             if project.sp >= needs:
                 faction.technologies.append(order.item)
                 del faction.research[order.item]

@@ -1,13 +1,11 @@
 """What an attack leaves behind it: loot, news, blockades, conquest and retreat (FC-113)."""
 
-from fractions import Fraction
-
 from fracas.fan_council_campaign.orders.order import WORLD, Order
 from fracas.fan_council_campaign.rules.covert.secrecy import leave_mystery
 from fracas.fan_council_campaign.rules.operations import FinishedFight
 from fracas.fan_council_campaign.rules.turn import Turn, Withdrawal
 from fracas.fan_council_campaign.rules.war import guerillas, vips
-from fracas.fan_council_campaign.rules.war.forces import Party, fleet_of, standing_order
+from fracas.fan_council_campaign.rules.war.forces import Parties, Party, fleet_of, standing_order
 from fracas.fan_council_campaign.rules.war.pirate_bases import judge_raid
 from fracas.fan_council_campaign.rules.war.spoils import salvage_unfinished
 from fracas.fan_council_campaign.rules.war.withdrawals import FURTHEST_RETREAT, fall_back, take_to_orbit, withdraw
@@ -17,9 +15,9 @@ from fracas.fan_council_campaign.world.pieces import Invasion, Recon, Slump, Uni
 from fracas.fan_council_campaign.world.terms import Facility, Fate, Stance
 from fracas.fan_council_campaign.world.values import ZERO, shown
 from fracas.names import meant
-from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS
 from fracas.rulesets.fan_council.rules.state import Post
 from fracas.rulesets.fan_council.rules.terms import (
+    FOR_THE_GROUND,
     GROUND_TYPES,
     NAVAL_TYPES,
     RAIDS,
@@ -30,15 +28,15 @@ from fracas.rulesets.fan_council.rules.terms import (
     UnitOrder,
 )
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
+from fracas.rulesets.fan_council.scenario.checks import GUERILLA_LIMIT
 
 _ALOFT = (*NAVAL_TYPES, *SHIPS)
-_FOR_THE_GROUND = (Operation.BATTLE, Operation.TRIAL, Operation.INVASION)
 
 
-def conclude(t: Turn, where: str, parties: tuple[Party, Party], outcome: FinishedFight, claim: Order | None) -> None:
+def conclude(t: Turn, where: str, parties: Parties, outcome: FinishedFight, claim: Order | None) -> None:
     """`claim` is the row that names the prize of a Trial."""
     attackers, defenders = parties
-    op, kind = outcome.op, outcome.op.scenario.order
+    op, kind = outcome.op, outcome.kind
     _take_plunder(t, where, parties, outcome)
     _report_recon(t, where, attackers, outcome)
     if t.world.is_pirate(attackers.faction) and kind in RAIDS:
@@ -50,7 +48,7 @@ def conclude(t: Turn, where: str, parties: tuple[Party, Party], outcome: Finishe
         return _spill_over(t, where, parties, outcome)
     if outcome.continues:
         t.post((*attackers.factions(t), *defenders.factions(t)), "FC-R120", "The turn's last round ends the fight")
-        salvage_unfinished(t, where, kind, parties[1].faction, Fraction(outcome.of(op.pool), QUARTERS))
+        salvage_unfinished(t, where, kind, parties[1].faction, outcome.fp(op.pool))
     prize = claim.item if claim and outcome.succeeded else ""
     wins_the_world = prize == WORLD or (outcome.succeeded and kind == Operation.INVASION)
     if claim and prize and not wins_the_world:
@@ -58,7 +56,7 @@ def conclude(t: Turn, where: str, parties: tuple[Party, Party], outcome: Finishe
     # A beaten invasion's defender always flees, so one that has not is held by an offensive interdiction (FC-34).
     trapped = wins_the_world and kind == Operation.INVASION and not outcome.of(op.defender.retreated)
     if wins_the_world or (outcome.of(op.defender.retreated) and kind not in RAIDS):
-        _retreat(t, where, defenders, attackers, everything=kind in _FOR_THE_GROUND, trapped=trapped)
+        _retreat(t, where, defenders, attackers, everything=kind in FOR_THE_GROUND, trapped=trapped)
     if wins_the_world:
         _conquer(t, where, attackers.faction, defenders.faction, trapped=trapped)
     if kind == Operation.BLOCKADE and outcome.succeeded:
@@ -82,14 +80,14 @@ def _scatter_the_routed(t: Turn, where: str, outcome: FinishedFight) -> None:
     routed = outcome.of(defender.declared) if outcome.of(defender.retreated) else frozenset()
     for piece in defender.roster:
         dispersed = outcome.of(piece.condition).post == Post.GONE and piece.listed.order != UnitOrder.PATROL
-        leaves = dispersed or (outcome.op.scenario.order in RAIDS and piece.name in routed)
+        leaves = dispersed or (outcome.kind in RAIDS and piece.name in routed)
         if leaves and piece.name in here:
             withdraw(t, piece.name, Withdrawal("is driven back to", 1))
 
 
-def _take_plunder(t: Turn, where: str, parties: tuple[Party, Party], outcome: FinishedFight) -> None:
+def _take_plunder(t: Turn, where: str, parties: Parties, outcome: FinishedFight) -> None:
     plunder, place, label = outcome.of(outcome.op.plunder), t.world.at(where), t.world.label(where)
-    if outcome.op.scenario.order == Operation.RESOURCE_RAID:
+    if outcome.kind == Operation.RESOURCE_RAID:
         t.books.pay(parties[0].faction, plunder.rp, "FC-113", f"Stolen from {label}")
         t.books.pay(place.owner, -plunder.rp, "FC-113", f"Lost to raiders at {label}")
     elif plunder.cycles:
@@ -102,7 +100,7 @@ def _take_plunder(t: Turn, where: str, parties: tuple[Party, Party], outcome: Fi
 
 def _report_recon(t: Turn, where: str, scouts: Party, outcome: FinishedFight) -> None:
     """A raid finds every force in the hex, and a naval recon all that is aloft. Teams are never found."""
-    kind = outcome.op.scenario.order
+    kind = outcome.kind
     if not outcome.succeeded or kind not in (Operation.RECON_RAID, Operation.NAVAL_RECON):
         return
     found = {
@@ -120,7 +118,7 @@ def _report_recon(t: Turn, where: str, scouts: Party, outcome: FinishedFight) ->
         t.world.recons.append(recon)
 
 
-def _spill_over(t: Turn, where: str, parties: tuple[Party, Party], outcome: FinishedFight) -> None:
+def _spill_over(t: Turn, where: str, parties: Parties, outcome: FinishedFight) -> None:
     """FC-114, FC-R111."""
     op, (attackers, defenders) = outcome.op, parties
     invasion = Invasion(
@@ -128,7 +126,7 @@ def _spill_over(t: Turn, where: str, parties: tuple[Party, Party], outcome: Fini
         attacker=attackers.faction,
         defender=defenders.faction,
         battles=[attackers.faction if name == op.attacker.name else name for name in outcome.of(op.battles)],
-        pool=Fraction(outcome.of(op.pool), QUARTERS),
+        pool=outcome.fp(op.pool),
         landed=outcome.of(op.landed),
         units=[name for name in attackers.units if t.world.units[name].exists],
     )
@@ -138,7 +136,7 @@ def _spill_over(t: Turn, where: str, parties: tuple[Party, Party], outcome: Fini
 
 def _flush_out(t: Turn, defenders: Party, outcome: FinishedFight) -> None:
     for name in defenders.units:
-        if outcome.op.scenario.order == Operation.GUERILLA_HUNT:
+        if outcome.kind == Operation.GUERILLA_HUNT:
             t.tried.add(name)
         if outcome.succeeded and (unit := t.world.units[name]).exists:
             unit.stance = Stance.OPEN
@@ -149,21 +147,17 @@ def _retreat(t: Turn, where: str, losers: Party, winners: Party, *, everything: 
     here = t.units_at(where)
     leaving = (name for name in (*losers.units, *losers.prizes) if name in here)
     names = [name for name in leaving if everything or here[name].type in _ALOFT]
-    stubborn = [
-        n for n in names if here[n].type in GROUND_TYPES and "guerilla" in getattr(standing_order(t, n), "options", ())
-    ]
-    if stubborn and _go_to_ground(t, where, losers.faction, stubborn):
+    troops = (name for name in names if here[name].type in GROUND_TYPES)
+    stubborn = [name for name in troops if "guerilla" in getattr(standing_order(t, name), "options", ())]
+    have_fought = all(here[name].fought_in == t.number for name in stubborn)
+    if stubborn and have_fought and guerillas.hide(t, where, losers.faction, stubborn):
         names = [name for name in names if name not in stubborn]
+    elif stubborn:
+        why = f"that takes a round fought, and {GUERILLA_LIMIT} FP at most"
+        t.inform(losers.faction, "FC-32", f"{', '.join(stubborn)} cannot turn guerilla: {why}")
     furthest = 1 if fleet_of(t, losers) > fleet_of(t, winners) else FURTHEST_RETREAT
     for name in names:
         _flee(t, name, here[name], furthest, trapped=trapped)
-
-
-def _go_to_ground(t: Turn, where: str, faction: str, names: list[str]) -> bool:
-    if all(t.world.units[name].fought_in == t.number for name in names) and guerillas.hide(t, where, faction, names):
-        return True
-    t.inform(faction, "FC-32", f"{', '.join(names)} cannot turn guerilla: that takes a round fought, and 10 FP at most")
-    return False
 
 
 def _flee(t: Turn, name: str, unit: Unit, furthest: int, *, trapped: bool) -> None:
@@ -261,7 +255,7 @@ def _knowledge(t: Turn, claim: Order, winners: Party, loser: str) -> str | None:
     if name := meant(claim.item, factions[loser].technologies):
         known = factions[winners.faction].technologies
         known += [name] * (name not in known)
-    elif name := meant(claim.item, (key for key, recipe in t.world.recipes.items() if loser in recipe.known_by)):
+    elif name := meant(claim.item, t.world.recipes_of(loser)):
         recipe = t.world.recipes[name]
         recipe.known_by = sorted({*recipe.known_by, winners.faction})
     return name

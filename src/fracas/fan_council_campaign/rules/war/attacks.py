@@ -7,22 +7,32 @@ from typing import Any
 
 from fracas.engine import counted
 from fracas.errors import BadInput
+from fracas.fan_council_campaign.orders.checks.military import strike_listing
 from fracas.fan_council_campaign.orders.order import ON_THE_HEX, SUPPORT, SUPPORTED, Order
 from fracas.fan_council_campaign.rules.covert import special_operations
 from fracas.fan_council_campaign.rules.turn import Momentum, Turn
 from fracas.fan_council_campaign.rules.war import guerillas, pirate_bases, reserves
 from fracas.fan_council_campaign.rules.war.aftermath import conclude
 from fracas.fan_council_campaign.rules.war.fights import fight, rounds_left, tokens_held
-from fracas.fan_council_campaign.rules.war.forces import NOBODY, Party, fleet_of, garrison, is_exposed, lapse_blockade
+from fracas.fan_council_campaign.rules.war.forces import (
+    NOBODY,
+    Parties,
+    Party,
+    fleet_of,
+    garrison,
+    is_exposed,
+    lapse_blockade,
+)
 from fracas.fan_council_campaign.rules.war.spoils import salvage_unfinished
 from fracas.fan_council_campaign.rules.war.withdrawals import fall_back
 from fracas.fan_council_campaign.world.pieces import Invasion
 from fracas.fan_council_campaign.world.terms import Stance
 from fracas.names import meant
 from fracas.rulesets.fan_council.rules.arithmetic import plain
-from fracas.rulesets.fan_council.rules.tables import STRIKE_DICE
+from fracas.rulesets.fan_council.rules.tables import USES_ON_A_UNIT
 from fracas.rulesets.fan_council.rules.terms import (
     FIGHTS,
+    FOR_THE_GROUND,
     NAVAL_TYPES,
     RAIDS,
     TAKE_ROUNDS,
@@ -35,7 +45,6 @@ from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.scenario.checks import USUAL_ROUNDS
 
 _IN_SPACE = (Operation.NAVAL_ENGAGEMENT, Operation.BREAK_INTERDICTION, Operation.BLOCKADE)
-_LANDINGS = (Operation.INVASION, Operation.BATTLE, Operation.TRIAL)
 _OUT_OF_SIGHT = (UnitOrder.HOLD, UnitOrder.PATROL)
 _AT_THE_HIDDEN = {Operation.GUERILLA_HUNT: Stance.GUERILLA, Operation.CASTLE_ASSAULT: Stance.CASTLE}
 
@@ -83,11 +92,8 @@ def launch(t: Turn, attack: Attack) -> None:
         if not attack.orders:
             return
     here = t.units_at(attack.hex)
-    able = [
-        n
-        for n in attack.units
-        if n in here and n not in t.under_way and t.world.are_friends(attack.faction, here[n].faction)
-    ]
+    there = (name for name in attack.units if name in here and name not in t.under_way)
+    able = [name for name in there if t.world.are_friends(attack.faction, here[name].faction)]
     try:
         if not able:
             raise Impossible("FC-113", "its force is not there")
@@ -150,7 +156,7 @@ def _fight(t: Turn, attack: Attack, attackers: Party) -> None:
     return conclude(t, attack.hex, parties, outcome, next(claims, None))
 
 
-def _check_the_time(t: Turn, attack: Attack, parties: tuple[Party, Party]) -> None:
+def _check_the_time(t: Turn, attack: Attack, parties: Parties) -> None:
     if attack.kind in TAKE_ROUNDS and not rounds_left(t, attack.hex, parties):
         raise Impossible("FC-R120", f"earlier fights have used all of the turn's {counted(USUAL_ROUNDS, 'round')}")
 
@@ -215,9 +221,8 @@ def _add_support(t: Turn, attack: Attack, attackers: Party, defenders: Party) ->
             continue
         if order.kind in SUPPORT:
             # Offensive interdiction is void where the enemy blockades (FC-34).
-            sealed = (
-                order.kind == UnitOrder.OFFENSIVE_INTERDICTION and t.world.at(attack.hex).blockade == defenders.faction
-            )
+            blockader = t.world.at(attack.hex).blockade
+            sealed = order.kind == UnitOrder.OFFENSIVE_INTERDICTION and blockader == defenders.faction
             attackers.units[order.unit] = {} if sealed else {"order": order.kind.value}
             attackers.orders.append(order)
         elif order.kind == Operation.NAVAL_ENGAGEMENT and _needs_an_escort(t, attack, defenders):
@@ -255,7 +260,7 @@ def _terms(t: Turn, attack: Attack, defenders: Party) -> dict[str, Any]:
         names = {earlier.attacker: attack.side(t)}
         battles = [names.get(winner, winner if winner == earlier.defender else "none") for winner in earlier.battles]
         fields |= {"battles": battles, "pool": plain(earlier.pool), "landed": earlier.landed}
-    if attack.kind in (*_LANDINGS, Operation.BREAK_INTERDICTION) and _interdiction_is_broken(t, attack, defenders):
+    if attack.kind in (*FOR_THE_GROUND, Operation.BREAK_INTERDICTION) and _interdiction_is_broken(t, attack, defenders):
         fields["landed"] = True
     return fields
 
@@ -280,9 +285,7 @@ def _reconnoitred(t: Turn, attack: Attack, defenders: Party) -> str:
     raise Impossible("FC-113", "no other force's Naval Recon has found that target")
 
 
-def in_the_fight(
-    t: Turn, where: str, parties: tuple[Party, Party], alone: list[Order]
-) -> Iterator[tuple[Order, dict[str, Any]]]:
+def in_the_fight(t: Turn, where: str, parties: Parties, alone: list[Order]) -> Iterator[tuple[Order, dict[str, Any]]]:
     """A unit's strikes land in the first fight that it is in and that holds their targets.
 
     `alone` are the rows of a strike that is made with no fight.
@@ -292,13 +295,8 @@ def in_the_fight(
         own, enemy = parties if order.unit in parties[0].units else parties[::-1]
         if order.kind != Operation.TOKEN_STRIKE or order in t.void or order.unit not in own.units:
             continue
-        listing = {
-            "by": order.unit,
-            "token": order.item,
-            "use": order.options["use"],
-            "round": order.options.get("round", 1),
-        }
-        if listing["use"] in (*STRIKE_DICE, Use.SHIP):
+        listing = strike_listing(order)
+        if listing["use"] in USES_ON_A_UNIT:
             fit = (n for n in enemy.units if listing["use"] != Use.SHIP or t.world.units[n].type == UnitType.WARSHIP)
             listing["target"] = meant(order.target, fit)
         elif listing["use"] == Use.SABOTAGE and order.target:

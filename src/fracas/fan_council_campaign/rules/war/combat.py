@@ -101,7 +101,7 @@ def _hunts(t: Turn) -> Iterator[Attack]:
     for (faction, name), orders in packs.items():
         quarry = t.world.units.get(name)
         there = [order for order in orders if quarry and t.world.units[order.unit].hex == quarry.hex]
-        if not quarry or not quarry.exists or quarry.stance in (Stance.GUERILLA, Stance.CASTLE) or quarry.is_hulk:
+        if not quarry or not quarry.exists or quarry.is_hiding or quarry.is_hulk:
             there = []
         for order in orders:
             if order not in there:
@@ -124,9 +124,7 @@ def _miss_the_quarry(t: Turn, order: Order) -> None:
 def _resume(t: Turn, invasion: Invasion, attacks: list[Attack]) -> None:
     """It goes on by itself, with those who have no other orders (FC-114)."""
     here = t.units_at(invasion.hex)
-    names = invasion.units or [
-        name for name, unit in here.items() if unit.faction == invasion.attacker and not unit.is_team
-    ]
+    names = invasion.units or [n for n, unit in here.items() if unit.faction == invasion.attacker and not unit.is_team]
     orders = {name: standing_order(t, name) for name in names if name in here and is_exposed(t, name, here[name])}
     staying = {name: order for name, order in orders.items() if not order or order.kind in _FIGHTS_ON}
     same = (attack for attack in attacks if (attack.kind, attack.faction) == (Operation.INVASION, invasion.attacker))
@@ -162,9 +160,8 @@ def _under_one_command(t: Turn, group: list[Attack]) -> Attack:
     """FC-114."""
     named = {attack.option("commander") for attack in group} - {None}
     agreed = [attack for attack in group if named == {attack.faction}]
-    leader = next((attack for attack in group if attack.resumed), None) or max(
-        agreed or group, key=lambda attack: strength(t.world.units[name] for name in attack.units)
-    )
+    largest = max(agreed or group, key=lambda attack: strength(t.world.units[name] for name in attack.units))
+    leader = next((attack for attack in group if attack.resumed), largest)
     for attack in group:
         if attack is not leader:
             leader.orders += attack.orders

@@ -1,13 +1,12 @@
 """Any operation between units on the map: who is listed for it, and what it leaves of them (FC-R111)."""
 
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
 from fracas.engine import Board, counted
 from fracas.fan_council_campaign.rules.operations import Engagement, FinishedFight, conduct
 from fracas.fan_council_campaign.rules.turn import Momentum, Salvage, Turn, Waiting
-from fracas.fan_council_campaign.rules.war.forces import NOBODY, UNMARKED, Party
+from fracas.fan_council_campaign.rules.war.forces import NOBODY, UNMARKED, Parties, Party
 from fracas.fan_council_campaign.rules.war.havoc import ravage
 from fracas.fan_council_campaign.rules.war.vips import lose_vips
 from fracas.fan_council_campaign.rules.war.wrecks import settle_ship
@@ -16,7 +15,7 @@ from fracas.fan_council_campaign.world.listing import hex_listing, unit_listing
 from fracas.fan_council_campaign.world.pieces import Unit
 from fracas.rulesets.fan_council.battle import FanCouncil
 from fracas.rulesets.fan_council.rules import state
-from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS
+from fracas.rulesets.fan_council.rules.arithmetic import exact_fp
 from fracas.rulesets.fan_council.rules.missions import rally, shake
 from fracas.rulesets.fan_council.rules.state import Absent, Atrocities, Initiative, Post, Ship, Side
 from fracas.rulesets.fan_council.rules.terms import (
@@ -40,20 +39,18 @@ _IN_SPACE = (Operation.NAVAL_ENGAGEMENT, Operation.PLANNED_NAVAL_ENGAGEMENT, Ope
 _SALVAGED_BY_THE_WINNER = (Operation.TRIAL, Operation.NAVAL_ENGAGEMENT)
 
 
-def rounds_left(t: Turn, where: str, parties: tuple[Party, Party]) -> int:
+def rounds_left(t: Turn, where: str, parties: Parties) -> int:
     """A fight starts when the hex, and all who are in it, have done with their earlier ones (FC-R120)."""
     present = (name for party in parties for name, fields in party.units.items() if "reserve" not in fields)
     return USUAL_ROUNDS - max((t.hex_rounds.get(where, 0), *(t.unit_rounds.get(name, 0) for name in present)))
 
 
 def fight(
-    t: Turn, scope: str, order: Operation, where: str, parties: tuple[Party, Party], caption: str = "", **fields: Any
+    t: Turn, scope: str, order: Operation, where: str, parties: Parties, caption: str = "", **fields: Any
 ) -> FinishedFight:
     """Fight it, and write its losses, spoils and havoc into the world. `fields` go into its scenario."""
-    named = {
-        fields.get("target"),
-        *(strike.get(key) for strike in fields.get("strikes", ()) for key in ("by", "target")),
-    }
+    striking = (strike.get(key) for strike in fields.get("strikes", ()) for key in ("by", "target"))
+    named = {fields.get("target"), *striking}
     parties = _fielded(t, where, parties[0], parties[1], named), _fielded(t, where, parties[1], parties[0], named)
     left = rounds_left(t, where, parties)
     time = ""
@@ -94,7 +91,7 @@ def _fielded(t: Turn, where: str, party: Party, enemy: Party, named: set[str | N
     return replace(party, units={name: fields for name, fields in party.units.items() if name not in idle})
 
 
-def _keep_time(t: Turn, where: str, parties: tuple[Party, Party], outcome: FinishedFight, start: int) -> None:
+def _keep_time(t: Turn, where: str, parties: Parties, outcome: FinishedFight, start: int) -> None:
     if not (fought := outcome.of(outcome.op.rounds_fought)):
         return
     t.hex_rounds[where] = start + fought
@@ -106,9 +103,7 @@ def _keep_time(t: Turn, where: str, parties: tuple[Party, Party], outcome: Finis
                 t.unit_rounds[piece.name] = start + fought
 
 
-def _scenario(
-    t: Turn, order: Operation, where: str, parties: tuple[Party, Party], sides: tuple[str, str]
-) -> dict[str, Any]:
+def _scenario(t: Turn, order: Operation, where: str, parties: Parties, sides: tuple[str, str]) -> dict[str, Any]:
     units: dict[str, Any] = {}
     for side, party in zip(sides, parties, strict=True):
         for name, more in party.units.items():
@@ -140,7 +135,7 @@ def tokens_held(t: Turn, name: str, token: Token) -> int:
     return tokens_of(UnitModel(**_listing(t, name, NOBODY))).of(token)
 
 
-def _with_momentum(t: Turn, where: str, parties: tuple[Party, Party], board: Board, battle: FanCouncil) -> None:
+def _with_momentum(t: Turn, where: str, parties: Parties, board: Board, battle: FanCouncil) -> None:
     """What an earlier fight in the hex did for the rest of the turn holds in this one (FC-114)."""
     op = battle.op
     for side, party in zip(op.sides, parties, strict=True):
@@ -154,12 +149,13 @@ def _with_momentum(t: Turn, where: str, parties: tuple[Party, Party], board: Boa
         rally(board, op, side)
 
 
-def _settle(t: Turn, scope: str, where: str, parties: tuple[Party, Party], outcome: FinishedFight) -> None:
-    op, world = outcome.op, t.world
+def _settle(t: Turn, scope: str, where: str, parties: Parties, outcome: FinishedFight) -> None:
+    op = outcome.op
     t.roll_for(scope + "/aftermath")
     what = f"{op.scenario.order.caption} at {where}"
-    agents = [world.units[name].recipes for party in parties for name in party.units if _spent_an_agent(outcome, name)]
-    recipe = next((recipes[0] for recipes in agents if recipes), None)
+    spent = {piece.name for piece in op.units if outcome.of(piece.tokens).biological < piece.tokens.initial.biological}
+    carriers = (t.world.units[name] for party in parties for name in party.units if name in spent)
+    recipe = next((unit.recipes[0] for unit in carriers if unit.recipes), None)
     witnesses = [faction for party in parties for faction in party.factions(t)]
     for side, party, enemy in zip(op.sides, parties, parties[::-1], strict=True):
         for piece in side.roster:
@@ -167,12 +163,10 @@ def _settle(t: Turn, scope: str, where: str, parties: tuple[Party, Party], outco
                 _settle_unit(t, outcome, piece, enemy, where, what)
                 if piece.name in outcome.of(side.declared) and not outcome.is_unseen:
                     _disclose(t, piece.name, where, witnesses, outcome.of(op.rounds_fought) > 0)
-        equipment = Fraction(outcome.of(side.equipment), QUARTERS)
-        t.books.bank(party.faction, equipment, "FC-17", f"Captured equipment: {what}")
+        t.books.bank(party.faction, outcome.fp(side.equipment), "FC-17", f"Captured equipment: {what}")
         _gather_salvage(t, where, party.faction, outcome, side, what)
-        lose_vips(
-            t, scope, where, party.faction, enemy.faction, outcome.of(side.vips_lost), outcome.of(side.vips_captured)
-        )
+        lost, captured = outcome.of(side.vips_lost), outcome.of(side.vips_captured)
+        lose_vips(t, scope, where, party.faction, enemy.faction, lost, captured)
         _carry_on(t.momentum.setdefault((where, party.faction), Momentum()), outcome, side)
     count_toll(t, where, outcome, witnesses)
     ravage(t, where, outcome.of(op.havoc), recipe)
@@ -180,7 +174,7 @@ def _settle(t: Turn, scope: str, where: str, parties: tuple[Party, Party], outco
 
 def _gather_salvage(t: Turn, where: str, faction: str, outcome: FinishedFight, side: Side, what: str) -> None:
     """A raider's share is its own, and so is what a visitor wins by FC-R16. The rest goes with the hex (FC-R122)."""
-    op, fp = outcome.op, Fraction(outcome.of(side.salvage), QUARTERS)
+    op, fp = outcome.op, outcome.fp(side.salvage)
     kind = Operation.NAVAL_ENGAGEMENT if outcome.of(op.plan_failed) else op.scenario.order
     by_winning = kind in _SALVAGED_BY_THE_WINNER or op.options.salvage_to == "winner"
     won = by_winning and outcome.of(op.result).winner == side.name and faction != t.world.at(where).owner
@@ -190,19 +184,13 @@ def _gather_salvage(t: Turn, where: str, faction: str, outcome: FinishedFight, s
         t.salvage.append(Salvage(where, fp, faction, what))
 
 
-def _spent_an_agent(outcome: FinishedFight, name: str) -> bool:
-    pieces = (piece for side in outcome.op.sides for piece in side.roster if piece.name == name)
-    return any(outcome.of(piece.tokens).biological < piece.tokens.initial.biological for piece in pieces)
-
-
 def count_toll(t: Turn, where: str, outcome: FinishedFight, witnesses: list[str]) -> None:
     op, toll = outcome.op, t.toll(where)
     before, now = toll.atrocities, outcome.of(op.atrocities)
     toll.damage += sum(outcome.of(side.damage) for side in op.sides)
     toll.bloodbath |= outcome.of(op.bloodbath)
-    toll.atrocities = Atrocities(
-        before.tokens + now.tokens, before.on_ground + now.on_ground, before.terrorism or now.terrorism
-    )
+    terrorism = before.terrorism or now.terrorism
+    toll.atrocities = Atrocities(before.tokens + now.tokens, before.on_ground + now.on_ground, terrorism)
     toll.factions.update(witnesses)
 
 
@@ -219,7 +207,7 @@ def _carry_on(momentum: Momentum, outcome: FinishedFight, side: Side) -> None:
 
 def _wear_down_interdiction(momentum: Momentum, outcome: FinishedFight, side: Side) -> None:
     """Once a quarter of a fleet is lost, it keeps nobody from landing for the rest of the turn (FC-35)."""
-    if outcome.op.scenario.order in _IN_SPACE:
+    if outcome.kind in _IN_SPACE:
         craft = (piece for piece in side.roster if piece.type in NAVAL_TYPES and piece.listed.order != UnitOrder.HOLD)
         momentum.fleet = momentum.fleet or sum(piece.condition.initial.present for piece in craft)
         momentum.fleet_lost += outcome.of(side.damage)
@@ -242,10 +230,10 @@ def _settle_unit(t: Turn, outcome: FinishedFight, piece: state.Unit, enemy: Part
     name, unit, condition = piece.name, t.world.units[piece.name], outcome.of(piece.condition)
     before = unit.model_copy()
     _spend_tokens(t, outcome, piece, unit, what)
-    t.books.set_fp(name, Fraction(condition.quarters, QUARTERS), "FC-R111", what)
+    t.books.set_fp(name, exact_fp(condition.quarters), "FC-R111", what)
     unit.quality = Quality.REGULAR if unit.is_team and condition.quality == Quality.GREEN else condition.quality
     if piece.listed.marines:
-        unit.marines = Fraction(outcome.of(piece.marines), QUARTERS)
+        unit.marines = outcome.fp(piece.marines)
     if outcome.of(piece.surrendered) and enemy.faction in t.world.factions:
         for token, number in list(unit.tokens.items()):
             for _ in range(number):

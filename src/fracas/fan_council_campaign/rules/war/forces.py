@@ -5,26 +5,27 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from fracas.fan_council_campaign.orders.order import ATTACKS, RESERVES, Command, Order
+from fracas.fan_council_campaign.orders.forms import STANDING_ORDERS
+from fracas.fan_council_campaign.orders.order import ATTACKS, READY_RESERVES, RESERVES, Command, Order
 from fracas.fan_council_campaign.rules.turn import Turn
 from fracas.fan_council_campaign.world.pieces import Unit
 from fracas.fan_council_campaign.world.terms import Stance
 from fracas.fan_council_campaign.world.values import ZERO, shown
-from fracas.rulesets.fan_council.rules.terms import GROUND_TYPES, NAVAL_TYPES, Movement, UnitOrder, UnitType
+from fracas.rulesets.fan_council.rules.terms import (
+    GROUND_TYPES,
+    NAVAL_TYPES,
+    UNDER_THEIR_OWN_POWER,
+    UnitOrder,
+    UnitType,
+)
 from fracas.rulesets.fan_council.scenario.checks import USUAL_ROUNDS
 
-_READY = (Command.OFFENSIVE_READY_RESERVE, Command.DEFENSIVE_READY_RESERVE)
 _DEFENDING = (UnitOrder.DEFENSE, UnitOrder.PATROL, UnitOrder.DEFENSIVE_INTERDICTION, UnitOrder.GROUND_SUPPORT)
 
 
 #: The defender of a hex that no faction holds.
 NOBODY = "local resistance"
 UNMARKED = "unmarked force"
-
-_SIDE_ORDERS = (
-    "commit", "retreat_below", "surrender_below", "on_twelve", "on_intercept", "prisoners", "scatter",
-    "target_jumpships",
-)  # fmt: skip
 
 
 @dataclass
@@ -49,11 +50,12 @@ class Party:
 
     def standing_orders(self) -> dict[str, Any]:
         options = {key: value for order in reversed(self.orders) for key, value in order.options.items()}
-        return {
-            key: shown(value) if isinstance(value, Fraction) else value
-            for key, value in options.items()
-            if key in _SIDE_ORDERS
-        }
+        given = {key: value for key, value in options.items() if key in (*STANDING_ORDERS, "on_intercept")}
+        return {key: shown(value) if isinstance(value, Fraction) else value for key, value in given.items()}
+
+
+#: The attackers, and then the defenders.
+Parties = tuple[Party, Party]
 
 
 def strength(units: Iterable[Unit], types: Iterable[UnitType] = UnitType) -> Fraction:
@@ -72,14 +74,14 @@ def is_exposed(t: Turn, name: str, unit: Unit) -> bool:
     Not guerillas (FC-32), wrecks (FC-117), ready reserves (FC-107), those who have left, or a team lying low (FC-120).
     """
     order = standing_order(t, name)
-    if unit.stance in (Stance.GUERILLA, Stance.CASTLE) or unit.is_hulk or name in t.under_way:
+    if unit.is_hiding or unit.is_hulk or name in t.under_way:
         return False
     if unit.stance == Stance.ORBIT and unit.type in GROUND_TYPES:
         return False
     if unit.is_team:
         return order is not None and order.kind in (UnitOrder.DEFENSE, *ATTACKS) and not unit.rebuilding
     # A reserve whose way is barred has still spent the turn standing by.
-    return getattr(t.order_of.get(name), "kind", None) not in _READY or name in t.reserves.arrived
+    return getattr(t.order_of.get(name), "kind", None) not in READY_RESERVES or name in t.reserves.arrived
 
 
 def garrison(t: Turn, where: str, faction: str, attackers: Iterable[str] = ()) -> Party:
@@ -104,7 +106,7 @@ def _defending(unit: Unit, order: Order | None) -> dict[str, Any]:
         return {}
     if order.kind == Command.SCUTTLE and unit.ship_fp:
         return {"scuttle_in": order.options.get("round", 1)}
-    able = order.kind != UnitOrder.PATROL or unit.moves not in (Movement.STATIC, Movement.TRANSPORTED)
+    able = order.kind != UnitOrder.PATROL or unit.moves in UNDER_THEIR_OWN_POWER
     return {"order": order.kind.value} if order.kind in (*_DEFENDING, UnitOrder.HOLD) and able else {}
 
 

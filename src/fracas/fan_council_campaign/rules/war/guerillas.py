@@ -14,7 +14,7 @@ from fracas.rulesets.fan_council.scenario.checks import GUERILLA_LIMIT
 def go_to_ground(t: Turn) -> None:
     bands: dict[tuple[str, str], list[str]] = {}
     for order in t.given(Command.GUERILLA_WARFARE):
-        if t.world.units[order.unit].stance not in (Stance.GUERILLA, Stance.CASTLE):
+        if not t.world.units[order.unit].is_hiding:
             bands.setdefault((order.hex, order.faction), []).append(order.unit)
     for (where, faction), names in bands.items():
         if not hide(t, where, faction, names):
@@ -29,11 +29,8 @@ def hide(t: Turn, where: str, faction: str, names: list[str]) -> bool:
     band = [*names, *(n for n, u in t.units_at(where).items() if (u.faction, u.stance) == (faction, Stance.GUERILLA))]
     if not castle and strength(units[name] for name in band) > GUERILLA_LIMIT:
         return False
-    t.post(
-        (faction, place.owner),
-        "FC-113",
-        f"Forces of {faction} take to the {'castle' if castle else 'hills'} at {where}",
-    )
+    refuge = "castle" if castle else "hills"
+    t.post((faction, place.owner), "FC-113", f"Forces of {faction} take to the {refuge} at {where}")
     t.roll_for(f"{where}/guerillas/{faction}")
     with t.among(faction):
         loss = Fraction(0 if castle else t.roll(Total(D6), "FC-32", faction, "Equipment left behind, in FP"))

@@ -28,7 +28,14 @@ from fracas.fan_council_campaign.world.values import shown
 from fracas.rulesets.fan_council.rules.endings import conclude
 from fracas.rulesets.fan_council.rules.interdiction import pirate_transit
 from fracas.rulesets.fan_council.rules.tables import TWO_D6
-from fracas.rulesets.fan_council.rules.terms import GROUND_TYPES, NAVAL_TYPES, RAIDS, Movement, UnitOrder, UnitType
+from fracas.rulesets.fan_council.rules.terms import (
+    GROUND_TYPES,
+    NAVAL_TYPES,
+    RAIDS,
+    UNDER_THEIR_OWN_POWER,
+    UnitOrder,
+    UnitType,
+)
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 DISCOVERY_NEEDS, WATCHFUL = 11, 2
@@ -161,11 +168,9 @@ def _crossing(t: Turn, convoy: Convoy, scope: str, name: str, *, leaving: bool) 
 def _is_discovered(t: Turn, convoy: Convoy, name: str, owner: str) -> bool:
     """FC-112."""
     watchers = (unit for key, unit in t.units_at(name).items() if unit.faction == owner and key not in t.under_way)
-    mobile = any(unit.moves not in (Movement.STATIC, Movement.TRANSPORTED) and not unit.is_team for unit in watchers)
-    modifiers = (
-        Modifier(WATCHFUL * mobile, "mobile unit"),
-        Modifier(WATCHFUL * bool(t.world.at(name).blockade), "blockade"),
-    )
+    mobile = any(unit.moves in UNDER_THEIR_OWN_POWER and not unit.is_team for unit in watchers)
+    blockaded = bool(t.world.at(name).blockade)
+    modifiers = Modifier(WATCHFUL * mobile, "mobile unit"), Modifier(WATCHFUL * blockaded, "blockade")
     roll = Check(TWO_D6, modifiers, needs=DISCOVERY_NEEDS, passes="discovered", fails="unseen")
     found = t.roll(roll, "FC-112", None, f"{owner} watches {name} for {convoy.lead.unit}")
     t.confide(convoy.faction, "FC-112", f"{convoy.lead.unit} {'is discovered at' if found else 'slips through'} {name}")
@@ -246,9 +251,8 @@ def move(t: Turn) -> None:
             t.inform(convoy.faction, "FC-R103", f"{name} {verb} {t.world.label(convoy.end)}")
     t.under_way.clear()
     t.ambushes.clear()
-    t.patrols = {
-        where: [name for name in names if t.order_of[name] not in t.void] for where, names in t.patrols.items()
-    }
+    for names in t.patrols.values():
+        names[:] = [name for name in names if t.order_of[name] not in t.void]
 
 
 def _set_out(t: Turn, convoy: Convoy) -> None:

@@ -10,8 +10,9 @@ from fracas.fan_council_campaign.rules.turn import Turn
 from fracas.fan_council_campaign.rules.war.fights import fight
 from fracas.fan_council_campaign.rules.war.forces import Party
 from fracas.fan_council_campaign.rules.war.withdrawals import fall_back
+from fracas.fan_council_campaign.world.knowledge import base_found_at
 from fracas.fan_council_campaign.world.pieces import Lead, PirateBase, Reputation
-from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS, plain
+from fracas.rulesets.fan_council.rules.arithmetic import exact_fp, plain
 from fracas.rulesets.fan_council.rules.forces import TYPES_IN, Force, raiding_forces
 from fracas.rulesets.fan_council.rules.pirates import GARRISON, WINGS
 from fracas.rulesets.fan_council.rules.tables import D6, TWO_D6
@@ -24,39 +25,29 @@ TURNS_COUNTED = 10
 def explore(t: Turn, order: Order, known_hexes: set[tuple[str, str]]) -> None:
     """It finds nothing unless the faction knew, as the turn opened, to look there (FC-R109)."""
     t.roll_for(f"{order.hex}/exploration/{order.faction}")
-    found = t.roll(
-        Check(TWO_D6, needs=t.world.options.exploration), "FC-126", None, f"{order.faction} explores {order.hex}"
-    )
-    bases = t.world.pirates.bases if t.world.pirates else {}
-    for lead in t.world.factions[order.faction].leads:
-        base = bases.get(lead.base or "")
-        if found and base and base.hex == order.hex and (order.faction, order.hex) in known_hexes:
-            lead.stage = "found"
-            return t.inform(
-                order.faction, "FC-126", f"Exploration uncovers {lead.base}, a {base.kind} base, at {order.hex}"
-            )
-    return t.inform(order.faction, "FC-126", f"Exploration of {order.hex} finds nothing")
+    roll, news = Check(TWO_D6, needs=t.world.options.exploration), f"of {order.hex} finds nothing"
+    found = t.roll(roll, "FC-126", None, f"{order.faction} explores {order.hex}")
+    if found and (order.faction, order.hex) in known_hexes:
+        for lead in t.world.factions[order.faction].leads:
+            if (base := t.world.bases.get(lead.base or "")) and base.hex == order.hex:
+                lead.stage, news = "found", f"uncovers {lead.base}, a {base.kind} base, at {order.hex}"
+                break
+    t.inform(order.faction, "FC-126", f"Exploration {news}")
 
 
 def pinpointed(t: Turn) -> set[tuple[str, str]]:
     """Each faction with each hex in which it knows to look."""
-    bases = t.world.pirates.bases if t.world.pirates else {}
+    bases = t.world.bases
     leads = ((name, lead) for name, faction in t.world.factions.items() for lead in faction.leads)
     return {(name, bases[str(lead.base)].hex) for name, lead in leads if lead.stage == "hex" and lead.base in bases}
 
 
 def assault(t: Turn, scope: str, where: str, attackers: Party, pirate_transit: bool | None) -> None:
     """Its defences are rolled at the first assault, and what survives meets the next."""
-    pirates = t.world.pirates
-    found = (lead.base for lead in t.world.factions[attackers.faction].leads if lead.stage == "found")
-    name = next((key for key in found if pirates and key in pirates.bases and pirates.bases[key].hex == where), None)
-    if pirates and name:
+    if (pirates := t.world.pirates) and (name := base_found_at(t.world, attackers.faction, where)):
         base = pirates.bases[name]
         defenders = Party(pirates.faction, extras=_what_is_left(base))
-        fields: dict[str, Any] = {
-            "base": {"kind": base.kind.value, "heavy": base.heavy},
-            "pirate_transit": pirate_transit,
-        }
+        fields: dict[str, Any] = {"base": {"kind": base.kind, "heavy": base.heavy}, "pirate_transit": pirate_transit}
         outcome = fight(t, scope, Operation.PIRATE_BASE, where, (attackers, defenders), **fields)
         _count_survivors(t, base, attackers, outcome)
         if outcome.succeeded and not base.ground_fp:
@@ -73,11 +64,7 @@ def _what_is_left(base: PirateBase) -> dict[str, dict[str, Any]]:
 
 
 def _count_survivors(t: Turn, base: PirateBase, attackers: Party, outcome: FinishedFight) -> None:
-    left = {
-        piece: Fraction(outcome.of(piece.condition).quarters, QUARTERS)
-        for side in outcome.op.sides
-        for piece in side.roster
-    }
+    left = {piece: exact_fp(outcome.of(piece.condition).quarters) for piece in outcome.op.units}
     pirates = outcome.op.defender.roster
     base.aero_fp = sum((left[piece] for piece in pirates if piece.type in NAVAL_TYPES), Fraction(0))
     base.ground_fp = sum((left[piece] for piece in pirates if piece.type not in NAVAL_TYPES), Fraction(0))
@@ -88,17 +75,15 @@ def _count_survivors(t: Turn, base: PirateBase, attackers: Party, outcome: Finis
 
 
 def _destroy(t: Turn, name: str, victor: str) -> None:
-    assert t.world.pirates
-    del t.world.pirates.bases[name]
+    del t.world.bases[name]
     for other in t.world.factions.values():
         other.leads = [lead for lead in other.leads if lead.base != name]
     faction = t.world.factions[victor]
     faction.bases_destroyed = [*(turn for turn in faction.bases_destroyed if turn > t.number - TURNS_COUNTED), t.number]
     with t.among(victor):
         roll = Total(D6, (Modifier(len(faction.bases_destroyed), "bases destroyed"),))
-        faction.quiet_until = max(
-            faction.quiet_until, t.number + t.roll(roll, "FC-126", victor, f"{name} is destroyed. Turns free of piracy")
-        )
+        turns = t.roll(roll, "FC-126", victor, f"{name} is destroyed. Turns free of piracy")
+    faction.quiet_until = max(faction.quiet_until, t.number + turns)
 
 
 #: Each as its modifier on the incursion roll, and the turns that it lasts.
@@ -124,15 +109,9 @@ def judge_raid(t: Turn, where: str, defenders: Party, outcome: FinishedFight) ->
         verdict = UNDEFENDED
     else:
         return
-    amount, turns = verdict
-    t.world.factions[defenders.faction].reputation.append(
-        Reputation(amount=amount, until=t.number + turns, since=t.number)
-    )
-    t.inform(
-        defenders.faction,
-        "FC-125",
-        f"{defenders.faction}'s incursion roll is at {amount:+} for {counted(turns, 'turn')}",
-    )
+    (amount, turns), name = verdict, defenders.faction
+    t.world.factions[name].reputation.append(Reputation(amount=amount, until=t.number + turns, since=t.number))
+    t.inform(name, "FC-125", f"{name}'s incursion roll is at {amount:+} for {counted(turns, 'turn')}")
 
 
 def _question_prisoners(t: Turn, where: str, name: str) -> None:
@@ -143,10 +122,6 @@ def _question_prisoners(t: Turn, where: str, name: str) -> None:
         return
     unsought = [key for key in pirates.bases if all(lead.base != key for lead in faction.leads)]
     nearest = min(unsought, key=lambda key: t.world.grid.distance(where, pirates.bases[key].hex), default=None)
-    knows = t.roll(
-        Check(TWO_D6, needs=pirates.lead_on, passes="yes", fails="no"),
-        "FC-126",
-        None,
-        "Do the prisoners know of a base?",
-    )
+    roll = Check(TWO_D6, needs=pirates.lead_on, passes="yes", fails="no")
+    knows = t.roll(roll, "FC-126", None, "Do the prisoners know of a base?")
     faction.leads = [*(lead for lead in faction.leads if lead.base), Lead(base=nearest if knows else None)]

@@ -30,9 +30,7 @@ def plunder(t: Turn) -> None:
     for name, place in t.world.hexes.items():
         if place.owner and place.world and not place.hidden and name not in raided:
             worlds.setdefault(place.owner, []).append(name)
-    victims = (
-        name for name in sorted(worlds) if name != pirates.faction and t.world.factions[name].quiet_until < t.number
-    )
+    victims = (n for n in sorted(worlds) if n != pirates.faction and t.world.factions[n].quiet_until < t.number)
     t.at_once([raid for name in victims for raid in _bands(t, pirates, name, worlds[name])], _raid)
     end_the_fighting(t)
 
@@ -44,13 +42,11 @@ def _bands(t: Turn, pirates: Pirates, victim: str, worlds: list[str]) -> list[tu
     earned = (modifier for modifier in t.world.factions[victim].reputation if modifier.since < t.number)
     modifiers = tuple(Modifier(modifier.amount, "past raids") for modifier in earned)
     roll = Check(TWO_D6, modifiers, needs=INCURSION_NEEDS, passes="a Major Incursion", fails="none")
-    sizes = []
+    sizes, raid = [], Check(TWO_D6, needs=pirates.raid_on, passes="a raid", fails="none")
     if t.roll(roll, "FC-125", None, f"Incursion against {victim}"):
         t.post([victim], "FC-125", f"A Major Pirate Incursion strikes {victim}")
         sizes = [pirates.incursion_fp] * pirates.incursion_bands
-    elif t.roll(
-        Check(TWO_D6, needs=pirates.raid_on, passes="a raid", fails="none"), "FC-R110", None, f"Raid on {victim}"
-    ):
+    elif t.roll(raid, "FC-R110", None, f"Raid on {victim}"):
         sizes = [pirates.bands[t.pick(range(1, len(pirates.bands) + 1), "FC-R110", "Which size of band") - 1]]
     raids = []
     if sizes:
@@ -75,9 +71,8 @@ def _raid(t: Turn, raid: tuple[str, Fraction]) -> None:
         order.kind = kind = Operation.RESOURCE_RAID
     aloft = kind == Operation.NAVAL_RECON or order.item in ELEMENTS_IN_SPACE
     aloft |= bool(order.item) and "station" in facilities
-    band = Unit(
-        faction=faction, hex=where, fp=fp, type=UnitType.AERO if aloft else UnitType.GROUND, movement=Movement.MOBILE
-    )
+    arm = UnitType.AERO if aloft else UnitType.GROUND
+    band = Unit(faction=faction, hex=where, fp=fp, type=arm, movement=Movement.MOBILE)
     order.unit = name = t.books.enlist(f"Band {t.number}-{where}", band, "FC-125", "gathers")
     if t.routes.blockader(faction, where):
         order.options["pirate_transit"] = True

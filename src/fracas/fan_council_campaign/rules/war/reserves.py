@@ -1,23 +1,20 @@
 """Ready reserves (FC-107) and unplanned reinforcement (FC-108): who may be called, and where they end."""
 
-from fractions import Fraction
-
 from fracas.fan_council_campaign.orders.checks.regrouping import DIVISIBLE, detachment
-from fracas.fan_council_campaign.orders.order import RESERVES, Command, Order
+from fracas.fan_council_campaign.orders.order import READY_RESERVES, RESERVES, Command, Order
 from fracas.fan_council_campaign.rules.operations import FinishedFight
 from fracas.fan_council_campaign.rules.turn import Momentum, Turn
-from fracas.fan_council_campaign.rules.war.forces import Party
+from fracas.fan_council_campaign.rules.war.forces import Parties, Party
 from fracas.fan_council_campaign.rules.war.movement import convoys_of, fly
 from fracas.fan_council_campaign.rules.war.withdrawals import haven
 from fracas.fan_council_campaign.world.names import serial, unsigned
 from fracas.fan_council_campaign.world.values import shown
 from fracas.rulesets.fan_council.rules import state
-from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS
+from fracas.rulesets.fan_council.rules.arithmetic import exact_fp
 from fracas.rulesets.fan_council.rules.state import Post
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.rules.terms import Reserve
 
-_READY = Command.OFFENSIVE_READY_RESERVE, Command.DEFENSIVE_READY_RESERVE
 _NO_FIGHT = {
     Command.OFFENSIVE_READY_RESERVE: "its side began no battle or invasion there",
     Command.DEFENSIVE_READY_RESERVE: "no battle or invasion came against its side there",
@@ -25,9 +22,9 @@ _NO_FIGHT = {
 }
 
 
-def stand_by(t: Turn, kind: Operation, where: str, parties: tuple[Party, Party]) -> None:
+def stand_by(t: Turn, kind: Operation, where: str, parties: Parties) -> None:
     """List each side's reserves for this hex, if their way to it is open (FC-R121)."""
-    for party, enemy, ready in zip(parties, parties[::-1], _READY, strict=True):
+    for party, enemy, ready in zip(parties, parties[::-1], READY_RESERVES, strict=True):
         orders = [order for order in t.at_hand.get(where, ()) if _is_on_call(t, order, party, enemy, ready)]
         _clear_the_way(t, orders, invading=kind == Operation.INVASION and party is parties[0])
         for order in orders:
@@ -65,7 +62,7 @@ def _clear_the_way(t: Turn, orders: list[Order], *, invading: bool) -> None:
                 t.cancel(order, barrier.rule, f"it cannot come: {barrier.cause}")
 
 
-def settle(t: Turn, where: str, parties: tuple[Party, Party], outcome: FinishedFight) -> None:
+def settle(t: Turn, where: str, parties: Parties, outcome: FinishedFight) -> None:
     for side, party in zip(outcome.op.sides, parties, strict=True):
         for piece in side.roster:
             if not piece.listed.reserve or (name := piece.name) not in party.units:
@@ -96,24 +93,19 @@ def _part_company(t: Turn, piece: state.Unit, sent: int, behind: int) -> bool:
             t.inform(order.faction, "FC-R119", f"{name} sent only its lesser part, which goes home")
         return sent >= behind
     # What befell the part that fought did not befall the rest.
-    rest = detachment(unit, t.world.regraded(Fraction(behind, QUARTERS), unit.quality, piece.listed.quality))
+    rest = detachment(unit, t.world.regraded(exact_fp(behind), unit.quality, piece.listed.quality))
     rest.quality = piece.listed.quality
     if not sent:
         t.books.set_fp(name, rest.fp, "FC-R119", "the part that was not called")
         unit.quality = rest.quality
         return False
-    t.books.set_fp(name, Fraction(sent, QUARTERS), "FC-R119", "leaves behind the part that was not called")
+    t.books.set_fp(name, exact_fp(sent), "FC-R119", "leaves behind the part that was not called")
     # A name that is made from a cover name would give the disguise away.
-    label = (
-        next(serial("Reserve", f"{t.number}/{name}"))
-        if name in t.disguised
-        else f"{unsigned(name, unit.faction)} reserve"
-    )
-    label = t.books.enlist(label, rest, "FC-R119", "not called")
+    usual, numbered = f"{unsigned(name, unit.faction)} reserve", next(serial("Reserve", f"{t.number}/{name}"))
+    label = t.books.enlist(numbered if name in t.disguised else usual, rest, "FC-R119", "not called")
     t.origins[label], t.order_of[label] = rest.hex, order
-    t.inform(
-        order.faction, "FC-R119", f"{shown(rest.fp)} FP of {name} are not called, and stay at {rest.hex} as {label}"
-    )
+    text = f"{shown(rest.fp)} FP of {name} are not called, and stay at {rest.hex} as {label}"
+    t.inform(order.faction, "FC-R119", text)
     return True
 
 
@@ -136,9 +128,8 @@ def _pay_for_the_call(t: Turn, where: str, party: Party, name: str, *, set_out: 
         origin = t.origins[name]
         t.books.enter(order.faction, "mp", -order.mp, "FC-108", f"Row {order.row}: {name} is called")
         t.drained.add(origin)
-        t.inform(
-            (order.faction, t.world.at(origin).owner), "FC-108", f"{t.world.label(origin)} will yield nothing next turn"
-        )
+        told = order.faction, t.world.at(origin).owner
+        t.inform(told, "FC-108", f"{t.world.label(origin)} will yield nothing next turn")
 
 
 def stand_down(t: Turn) -> None:

@@ -4,13 +4,12 @@ from fractions import Fraction
 
 from fracas.engine import Total
 from fracas.fan_council_campaign.rules.dice import THREAD
-from fracas.fan_council_campaign.rules.turn import Salvage, Turn, Wreck
+from fracas.fan_council_campaign.rules.turn import Salvage, Turn
 from fracas.fan_council_campaign.rules.war.vips import vips_at
 from fracas.fan_council_campaign.rules.war.withdrawals import haven, land
 from fracas.fan_council_campaign.world.terms import Fate
 from fracas.fan_council_campaign.world.values import shown
 from fracas.rulesets.fan_council.rules.aftermath import salvage_bonus
-from fracas.rulesets.fan_council.rules.arithmetic import QUARTERS, quarters, share
 from fracas.rulesets.fan_council.rules.tables import TWO_D6
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
@@ -23,8 +22,7 @@ def salvage_unfinished(t: Turn, where: str, kind: Operation, defender: str, pool
     with t.among(THREAD, defender, t.world.at(where).owner):
         roll = Total(TWO_D6, (salvage_bonus(kind),))
         percent = t.roll(roll, "FC-15", None, f"Percent salvaged of the {shown(pool)} FP lost at {where}")
-    fp = Fraction(share(quarters(pool), percent, t.world.options.operations.get("halves", "up")).quarters, QUARTERS)
-    t.salvage.append(Salvage(where, fp, defender, f"{kind.caption} at {where}"))
+    t.salvage.append(Salvage(where, t.world.share(pool, percent), defender, f"{kind.caption} at {where}"))
 
 
 def end_the_fighting(t: Turn) -> None:
@@ -48,19 +46,15 @@ def _claim_salvage(t: Turn, salvage: Salvage) -> None:
 
 
 def claim_wrecks(t: Turn) -> None:
+    """Each stays its owner's unless it lies in a hex that is no friend's."""
     while t.wrecks:
-        _claim_wreck(t, t.wrecks.pop(0))
-
-
-def _claim_wreck(t: Turn, wreck: Wreck) -> None:
-    """It stays its owner's unless it lies in a hex that is no friend's."""
-    unit, owner = wreck.unit, wreck.unit.faction
-    holder = t.world.at(unit.hex).owner
-    if holder and not t.world.are_friends(owner, holder):
-        unit.faction = holder
-    name = t.books.enlist(f"Wreck of {wreck.ship}", unit, "FC-117", "wrecked")
-    t.post((holder, owner, wreck.enemy), "FC-117", f"The wreck of {wreck.ship} lies at {t.world.label(unit.hex)}")
-    t.inform(unit.faction, "FC-117", f"{name} is {unit.faction}'s to salvage")
+        ship, unit, enemy = t.wrecks.pop(0)
+        owner, holder = unit.faction, t.world.at(unit.hex).owner
+        if holder and not t.world.are_friends(owner, holder):
+            unit.faction = holder
+        name = t.books.enlist(f"Wreck of {ship}", unit, "FC-117", "wrecked")
+        t.post((holder, owner, enemy), "FC-117", f"The wreck of {ship} lies at {t.world.label(unit.hex)}")
+        t.inform(unit.faction, "FC-117", f"{name} is {unit.faction}'s to salvage")
 
 
 def _take_over(t: Turn, where: str, loser: str) -> None:

@@ -19,9 +19,7 @@ def lose_vips(t: Turn, scope: str, where: str, faction: str, enemy: str, lost: i
     for number in range(lost):
         if present := {name: name for name, vip in vips_at(t, where).items() if vip.faction == faction}:
             decision = choice("FC-121", faction, "Which of your VIPs is lost?", present)
-            name = (
-                t.put(f"{scope}/vip/{faction}/{number}", decision, where) if len(present) > 1 else decision.doctrine()
-            )
+            name = t.put(f"{scope}/vip/{faction}/{number}", decision, where) if len(present) > 1 else min(present)
             remove(t, name, enemy if number < captured else None)
             t.inform(enemy, "FC-121", f"{name} is {'captured' if number < captured else 'killed'}")
 

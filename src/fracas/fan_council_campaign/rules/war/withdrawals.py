@@ -41,9 +41,9 @@ def fall_back(t: Turn, where: str, names: Iterable[str], *, driven_off: bool = F
     """After a raid or a battle, those who are not at home leave for a friendly hex next door, or the way they came."""
     here, place = t.units_at(where), t.world.at(where)
     for name in (name for name in names if name in here):
-        faction, order = here[name].faction, t.order_of.get(name)
+        faction = here[name].faction
         at_home = t.world.are_friends(faction, place.owner) or place.blockade == faction
-        if driven_off or not at_home or (order and comes_to_fight_the_blockade(t, order)):
+        if driven_off or not at_home or _is_outside(t, name):
             withdraw(t, name, Withdrawal("withdraws to", FURTHEST_RETREAT if driven_off else 1, retraces=True))
 
 
@@ -91,7 +91,7 @@ def _way_out(t: Turn, name: str, withdrawal: Withdrawal) -> tuple[str, ...]:
     if retraces and not lost and not t.routes.blockade_on(unit.faction, came_by):
         return came_by[::-1]
     if to := haven(t, unit.hex, unit.faction, FURTHEST_RETREAT if retraces else withdrawal.furthest):
-        return t.world.grid.route(unit.hex, to, lambda step: t.routes.is_barred(unit.faction, step))
+        return t.routes.flight_plan(unit.faction, unit.hex, to)
     return came_by[::-1] if retraces else ()
 
 
