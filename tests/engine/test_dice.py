@@ -4,8 +4,9 @@ from fractions import Fraction
 import icepool
 import pytest
 
-from fracas.engine import Check, Dice, Lookup, Modifier, Pick, Roll, Successes, Total, counted, words
+from fracas.engine import Check, Dice, Lookup, Modifier, Pick, Roll, Successes, Total, counted, possessive, words
 from fracas.engine.dice import chances
+from fracas.engine.events import fill
 
 ROLLS = [
     Total(Dice(3), (Modifier(2, "skill"),)),
@@ -55,3 +56,8 @@ def test_dice_are_read_as_people_write_them():
 def test_values_are_put_in_words():
     assert words([Fraction(13, 6), True, None, 2.50]) == "2 1/6, yes, none and 2.5"
     assert (counted(1, "die", "dice"), counted(3, "tank")) == ("1 die", "3 tanks")
+
+
+def test_a_name_that_ends_in_s_takes_only_an_apostrophe():
+    for name, whose in ("red", "red's"), ("wardens", "wardens'"):
+        assert fill("It is {side}'s turn", {"side": name}) == f"It is {possessive(name)} turn" == f"It is {whose} turn"

@@ -36,7 +36,7 @@ from fracas.engine.state import Part, Position, State, Tally
 from fracas.engine.survivors import carried_over, too_few_sides
 from fracas.engine.table import Board, Table, query, rule, shortcut, step
 from fracas.engine.topics import Topic
-from fracas.engine.wording import counted, words
+from fracas.engine.wording import counted, possessive, words
 
 __all__ = [
     "EVERYONE",
@@ -122,6 +122,7 @@ __all__ = [
     "narration_around",
     "only",
     "ordered",
+    "possessive",
     "query",
     "remembered",
     "retold_to",

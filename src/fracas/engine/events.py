@@ -60,7 +60,8 @@ def fill(template: str, fields: Mapping[str, object]) -> str:
         return template
     text = ""
     for literal, name, format_spec, _ in _pieces(template):
-        text += literal
+        # A name that ends in s takes only the apostrophe, as in `possessive`.
+        text += f"'{literal[2:]}" if literal[:2] == "'s" and text[-1:] == "s" else literal
         if name:
             value = fields[name] if name in fields else Formatter().get_field(name, (), fields)[0]
             text += format(value, format_spec) if format_spec else words(value)

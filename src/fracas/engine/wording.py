@@ -32,6 +32,12 @@ def counted(number: float | Fraction, noun: str, plural: str = "") -> str:
     return f"{words(number)} {noun if number == 1 else plural or noun + 's'}"
 
 
+def possessive(owner: object) -> str:
+    """`red's`, `wardens'`."""
+    name = words(owner)
+    return name + ("'" if name.endswith("s") else "'s")
+
+
 def _listed(items: list[str]) -> str:
     if len(items) < 2:
         return items[0] if items else "nothing"
