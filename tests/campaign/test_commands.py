@@ -284,7 +284,7 @@ def test_a_correction_is_checked_and_logged(campaign):
     for slip in "factions.lyrn.rp=1", "units.=Scouts.fp=1.1", "hexes.203.owner=nobody", "turn=9":
         assert campaign("edit", slip).status == 2
     assert campaign("edit", "hexes.303.owner=lyran", "units.1st Guärds.hex=0909", "--reason", "a slip").status == 0
-    campaign("resolve", "--auto")
+    assert "row 2 can no longer stand" in campaign("resolve", "--auto").err
     report = campaign("report").out
     assert 'hexes.0303.owner: from "kurita" to "lyran" (a slip)' in report
     assert "row 2 can no longer stand" in report

@@ -2,12 +2,13 @@
 
 import os
 import time
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal, Self
 
+from fracas import names
 from fracas.engine import Drawing, Value
 from fracas.engine.numbers import plain
 from fracas.engine.seeds import checked_seed
@@ -22,12 +23,12 @@ from fracas.fan_council_campaign.orders.order import COLUMNS, KINDS
 from fracas.fan_council_campaign.orders.sheets import read_sheet, rows_of
 from fracas.fan_council_campaign.rules.operations import posted_method
 from fracas.fan_council_campaign.storage.migration import FORMAT
-from fracas.fan_council_campaign.storage.open_file import File, StoredCampaign, faction_named, seat_named
 from fracas.fan_council_campaign.storage.store import Due, Store
 from fracas.fan_council_campaign.views import hex_map
 from fracas.fan_council_campaign.views.report import CampaignReport
 from fracas.fan_council_campaign.world import knowledge
 from fracas.fan_council_campaign.world.loading import load_world
+from fracas.fan_council_campaign.world.state import World
 from fracas.fan_council_campaign.world.terms import PUBLIC
 from fracas.files.documents import Document, check_nesting, parse_document
 from fracas.files.text import MAX_FILE_BYTES, read_bytes
@@ -39,8 +40,10 @@ from fracas.rulesets.fan_council.rules.terms import caption
 #: How long `resolve` waits for another program. Told to try again, its caller might resolve the next turn.
 _SECONDS_OF_PATIENCE = 600
 
+File = str | os.PathLike[str]
 
-class Campaign(StoredCampaign):
+
+class Campaign:
     """A seat is a faction's name, `Campaign.PUBLIC`, or None for the game master.
 
     Whatever is refused raises `BadInput`, and changes nothing. Threads may share one, and processes its file.
@@ -52,6 +55,15 @@ class Campaign(StoredCampaign):
     COLUMNS = COLUMNS
     ORDERS = tuple(map(caption, KINDS))
 
+    def __init__(self, store: Store, warnings: Iterable[Fault] = ()) -> None:
+        self._store = store
+        #: What `create` passed over in the files that it read, or the last `resolve` in the sheets.
+        self.warnings = tuple(warnings)
+        #: The turn as of the last call, and whether it had begun. That is the one that `resolve` and `undo` mean.
+        self._seen = 0, False
+        with self._transaction():
+            pass
+
     @classmethod
     def create(
         cls, source: File | bytes | Mapping[str, Any], path: File, *, files: Mapping[str, bytes] = {}, name: str = ""
@@ -61,35 +73,61 @@ class Campaign(StoredCampaign):
         Given as bytes or data, it may read the sheets in `files` and nothing on disk. `name` is for its faults.
         """
 
-        def among_files(sheet: str) -> bytes:
+        def read_named(sheet: str) -> bytes:
+            if not isinstance(source, Mapping | bytes):
+                return read_bytes(Path(source).parent / sheet)
             if sheet not in files:
                 raise BadInput("was not given with the campaign file")
             return files[sheet]
 
         refuse_existing(Path(path), FORMAT)
-        warnings: list[Fault] = []
         if isinstance(source, Mapping):
             check_nesting(dict(source), name)
-            world = load_world(Document(name, "", plain(source)), among_files, warnings)
+            document = Document(name, "", plain(source))
         elif isinstance(source, bytes):
-            world = load_world(parse_document(source, name, MAX_FILE_BYTES), among_files, warnings)
+            document = parse_document(source, name, MAX_FILE_BYTES)
         else:
-            file = Path(source)
-            world = load_world(
-                parse_document(read_bytes(file), os.fspath(source), MAX_FILE_BYTES),
-                lambda sheet: read_bytes(file.parent / sheet),
-                warnings,
-            )
+            document = parse_document(read_bytes(Path(source)), os.fspath(source), MAX_FILE_BYTES)
+        world = load_world(document, read_named, warnings := list[Fault]())
         return cls(Store.create(Path(path), world), warnings)
 
     @classmethod
     def open(cls, path: File) -> Self:
         return cls(Store.open(Path(path)))
 
+    def close(self) -> None:
+        self._store.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
     @staticmethod
     def example_files() -> dict[str, bytes]:
         """The bundled campaign: `campaign.toml`, its sheets, and `orders/turn-N/FACTION.csv`."""
-        return exporting.example_files()
+        folder = Path(__file__).with_name("example")
+        paths = (path for path in sorted(folder.rglob("*")) if path.is_file())
+        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+    @property
+    def turn(self) -> int:
+        """The next to be resolved."""
+        with self._transaction() as store:
+            return store.current.number
+
+    @property
+    def resolved(self) -> tuple[int, ...]:
+        """The turns that have reports."""
+        with self._transaction() as store:
+            return tuple(turn.number for turn in store.turns()[:-1])
+
+    @property
+    def begun(self) -> bool:
+        """Whether the turn has stopped part-way. Its sheets are then locked."""
+        with self._transaction() as store:
+            return store.current.begun
 
     @property
     def title(self) -> str:
@@ -109,7 +147,7 @@ class Campaign(StoredCampaign):
     def factions_known(self, seat: str | None) -> tuple[str, ...]:
         """Rebels are a secret until they are seen."""
         with self._world() as world:
-            return tuple(knowledge.factions_known(world, seat_named(world, seat)))
+            return tuple(knowledge.factions_known(world, self._seat(seat)))
 
     @property
     def commitment(self) -> str:
@@ -119,12 +157,12 @@ class Campaign(StoredCampaign):
 
     def commitment_for(self, faction: str) -> str | None:
         """To be sent to the faction before the turn. It binds the dice that it is shown outside the threads."""
-        with self._world() as world:
-            return self._store.current.committed_dice.commitment_for(faction_named(world, faction))
+        with self._transaction() as store:
+            return store.current.committed_dice.commitment_for(self._faction(faction))
 
     def facts(self, seat: str | None = None) -> dict[str, Value]:
         with self._world() as world:
-            return knowledge.facts(world, seat_named(world, seat))
+            return knowledge.facts(world, self._seat(seat))
 
     def entries(self, table: Literal["hexes", "units", "factions"]) -> dict[str, dict[str, Any]]:
         """A table of the campaign file as it stands, with its defaults. It holds every secret."""
@@ -134,7 +172,7 @@ class Campaign(StoredCampaign):
     def drawing(self, seat: str | None = None) -> Drawing:
         """The hex map, before it has a format."""
         with self._world() as world:
-            return hex_map.drawing(world, seat_named(world, seat))
+            return hex_map.drawing(world, self._seat(seat))
 
     def map(self, seat: str | None = None) -> str:
         """The hex map, as an SVG file."""
@@ -142,29 +180,29 @@ class Campaign(StoredCampaign):
 
     def situation(self, seat: str | None = None) -> CampaignReport:
         """How things stand, as a seat knows them."""
-        with self._world() as world:
-            return reporting.situation(self._store, seat_named(world, seat))
+        with self._transaction() as store:
+            return reporting.situation(store, self._seat(seat))
 
     def notices(self, seat: str | None = None) -> list[str]:
         """What the seat should know of this turn: undos, corrections, and orders that have become void."""
-        with self._world() as world:
-            return reporting.notices(self._store, seat_named(world, seat))
+        with self._transaction() as store:
+            return reporting.notices(store, self._seat(seat))
 
     def report(self, seat: str | None = None, turn: int | None = None) -> CampaignReport:
         """A resolved turn, by default the last, as a seat knows it. Before there is one, the situation."""
-        with self._world() as world:
-            seat, resolved = seat_named(world, seat), [row.number for row in self._store.turns()[:-1]]
+        with self._transaction() as store:
+            seat, resolved = self._seat(seat), [row.number for row in store.turns()[:-1]]
             if turn is not None and turn not in resolved:
                 span = f"turns {resolved[0]} to {resolved[-1]} have reports" if resolved else "none has yet"
                 raise BadInput(f"turn {turn} has not been resolved here; {span}")
             if not resolved:
-                return reporting.situation(self._store, seat)
-            return reporting.turn_report(self._store, int(turn or resolved[-1]), seat)
+                return reporting.situation(store, seat)
+            return reporting.turn_report(store, int(turn or resolved[-1]), seat)
 
     def dice(self, seat: str | None = None, turn: int | None = None) -> dict[str, Any]:
         """The rolls that a seat has heard, with what checks them. By default, of the last turn that can be checked."""
-        with self._world() as world:
-            return dice_list(self._store, turn, seat_named(world, seat))
+        with self._transaction() as store:
+            return dice_list(store, turn, self._seat(seat))
 
     @property
     def submitted(self) -> tuple[str, ...]:
@@ -190,8 +228,8 @@ class Campaign(StoredCampaign):
         if format not in ("xlsx", "csv"):
             raise BadInput(unknown("format", format, ("xlsx", "csv")))
         with self._world() as world:
-            table = exporting.template_rows(world, faction_named(world, faction), orders)
-        return exporting.template_csv(table) if format == "csv" else exporting.template_xlsx(table)
+            table = exporting.template_rows(world, self._faction(faction), orders)
+        return exporting.as_csv(table) if format == "csv" else exporting.template_xlsx(table)
 
     def submit(
         self,
@@ -212,15 +250,15 @@ class Campaign(StoredCampaign):
             name, sheet = name or os.fspath(sheet), read_bytes(Path(sheet))
         rows, warnings = read_sheet(sheet, name) if isinstance(sheet, bytes) else rows_of(sheet, name)
         with self._changing(turn, locked="its sheets are locked") as store:
-            faction = faction_named(world := store.present(), faction)
-            if replaces not in (None, store.versions(world.turn).get(faction, 0)):
+            faction = self._faction(faction)
+            if replaces not in (None, store.versions(store.current.number).get(faction, 0)):
                 raise Stale(f"another sheet has come from {faction} meanwhile, so this one was not stored")
             return submitting.take(store, faction, rows, name, warnings, empty=empty)
 
     def preview(self, faction: str, rows: Iterable[Mapping[str, object]]) -> dict[str, Any]:
         """Check rows without storing them: their `rows` as read, their `faults`, and the `mp` and `rp` left."""
         with self._world() as world:
-            return submitting.preview(world, faction_named(world, faction), rows_of(rows, "")[0])
+            return submitting.preview(world, self._faction(faction), rows_of(rows, "")[0])
 
     def choices(self, faction: str, rows: Sequence[Mapping[str, str]], place: int, column: str) -> list[Choice]:
         """What could legally stand in one cell, as far as the faction knows. `place` counts the rows from 0."""
@@ -229,36 +267,38 @@ class Campaign(StoredCampaign):
         others = [row for row in rows_of(rows, "")[0] if row.number != place + 1]
         cells = {key: text.strip() for key, text in rows[place].items()}
         with self._world() as world:
-            return choices(world, faction_named(world, faction), others, cells, column)
+            return choices(world, self._faction(faction), others, cells, column)
 
     def receipt(self, faction: str) -> CampaignReport | None:
         """How the faction's sheet stands today, if it has sent one."""
-        with self._world() as world:
-            return submitting.standing_receipt(self._store, faction_named(world, faction))
+        with self._transaction() as store:
+            return submitting.standing_receipt(store, self._faction(faction))
 
     def void_orders(self, seat: str | None = None) -> list[VoidOrder]:
-        with self._world() as world:
-            return submitting.void_orders(self._store, seat_named(world, seat))
+        with self._transaction() as store:
+            return submitting.void_orders(store, self._seat(seat))
 
     def sheets(self, faction: str) -> list[SheetVersion]:
         """Every sheet that the faction has sent for this turn. The last counts."""
-        with self._world() as world:
-            return submitting.history(self._store, faction_named(world, faction))
+        with self._transaction() as store:
+            faction, turn = self._faction(faction), store.current.number
+            versions = range(1, store.versions(turn).get(faction, 0) + 1)
+            return [SheetVersion(n, [row.fields for row in store.sheet(turn, faction, n)]) for n in versions]
 
     def orders(self, faction: str) -> list[dict[str, str]]:
         """The rows that the faction has submitted for this turn or, until it does, those that repeat."""
-        with self._world() as world:
-            return [row.fields for row in submitting.standing(self._store, faction_named(world, faction))[1]]
+        with self._transaction() as store:
+            return [row.fields for row in submitting.standing(store, self._faction(faction))[1]]
 
     def restore(self, faction: str, version: int, *, turn: int | None = None) -> CampaignReport:
         """Submit one of the faction's earlier `sheets` again."""
         with self._changing(turn, locked="its sheets are locked") as store:
-            return submitting.restore(store, faction_named(store.present(), faction), plain(version))
+            return submitting.restore(store, self._faction(faction), plain(version))
 
     def computer_orders(self, faction: str) -> list[dict[str, str]]:
         """Legal orders, written from what the faction knows. They are not submitted."""
         with self._world() as world:
-            return computer_orders(world, faction_named(world, faction))
+            return computer_orders(world, self._faction(faction))
 
     @property
     def waiting_for(self) -> tuple[str | None, ...]:
@@ -278,7 +318,7 @@ class Campaign(StoredCampaign):
         seed = None if seed is None else checked_seed(seed)
         with self._changing(self._seen[0] if turn is None else turn, patience=_SECONDS_OF_PATIENCE) as store:
             is_retry = turn is None and store.current.confirmed is None
-            is_closed = is_retry or resolving.resolve(store, seed, auto=auto)
+            is_closed, self.warnings = (True, ()) if is_retry else resolving.resolve(store, seed, auto=auto)
         if is_retry and self.submitted:  # Then it may as well be meant for the next turn.
             self.confirm()
             raise Stale(f"turn {self.turn - 1} was resolved by a command that was cut short; resolve again to go on")
@@ -302,7 +342,7 @@ class Campaign(StoredCampaign):
         with self._transaction(writing=True) as store:
             if not (due := resolving.standing(store)) or time.time() < due.time.timestamp():
                 return False
-            is_closed = resolving.resolve(store, None, auto=True)
+            is_closed, _ = resolving.resolve(store, None, auto=True)
             store.confirm(store.current.number, time.time())
         return is_closed
 
@@ -319,15 +359,15 @@ class Campaign(StoredCampaign):
 
     def pending(self, seat: str | None = None) -> list[Question]:
         """The questions that the turn has for this seat."""
-        with self._world() as world:
-            seat = seat_named(world, seat)
-            return [resolving.question_of(stored) for stored in self._store.open_questions() if stored.seat == seat]
+        with self._transaction() as store:
+            seat = self._seat(seat)
+            return [resolving.question_of(stored) for stored in store.open_questions() if stored.seat == seat]
 
     def watched(self, seat: str | None) -> list[Question]:
         """The game master's questions about this seat's fights, with their rosters. It cannot answer them."""
-        with self._world() as world:
-            seat = seat_named(world, seat)
-            return list(filter(None, (resolving.watched(stored, seat) for stored in self._store.open_questions())))
+        with self._transaction() as store:
+            seat = self._seat(seat)
+            return list(filter(None, (resolving.watched(stored, seat) for stored in store.open_questions())))
 
     def answer(
         self,
@@ -344,7 +384,7 @@ class Campaign(StoredCampaign):
         How a fight is fought may be answered with MegaMek `logs` and each side's `players`, or with forum `rolls`.
         """
         with self._transaction(writing=True) as store:
-            seat, warnings = seat_named(store.present(), seat), list[str]()
+            seat, warnings = self._seat(seat), list[str]()
             stored = next((q for q in store.open_questions() if (q.seat, q.id) == (seat, id)), None)
             if stored is None:
                 raise Stale(f"{named(seat)} is not being asked a question {id}")
@@ -376,10 +416,8 @@ class Campaign(StoredCampaign):
             if dry_run:
                 world, lines = editing.corrected(store.present(), changes)
                 already = set(submitting.void_orders(store, None))
-                return [
-                    *lines,
-                    *(str(void) for void in submitting.void_orders(store, None, world) if void not in already),
-                ]
+                newly = (void for void in submitting.void_orders(store, None, world) if void not in already)
+                return [*lines, *map(str, newly)]
             return editing.correct(store, changes, reason)
 
     def undo_plan(self, *, afresh: bool = False) -> UndoPlan:
@@ -412,3 +450,37 @@ class Campaign(StoredCampaign):
     def verify(self) -> list[str]:
         """What the audit finds wrong, which should be nothing."""
         return self.audit().problems
+
+    @contextmanager
+    def _transaction(self, *, writing: bool = False, patience: float = 0) -> Iterator[Store]:
+        with self._store.database.transaction(writing=writing, patience=patience):
+            yield self._store
+            current = self._store.current
+        self._seen = current.number, current.begun
+
+    @contextmanager
+    def _world(self) -> Iterator[World]:
+        """The world as the next turn opens, which is only to be read."""
+        with self._transaction() as store:
+            yield store.present()
+
+    @contextmanager
+    def _changing(self, turn: int | None, *, locked: str = "", patience: float = 0) -> Iterator[Store]:
+        """By default, the turn that is open before any wait. `locked` says what a turn that has begun forbids."""
+        meant = self.turn if turn is None else turn
+        with self._transaction(writing=True, patience=patience) as store:
+            now = store.current
+            if meant != now.number:
+                self._seen = now.number, now.begun
+                state = "has been resolved already" if meant < now.number else "is not open"
+                raise Stale(f"turn {meant} {state}, so nothing was done; the campaign is at turn {now.number}")
+            if locked and now.begun:
+                advice = "the game master can finish it, or undo it"
+                raise BadInput(f"turn {meant} is being resolved, so {locked}; {advice}")
+            yield store
+
+    def _faction(self, name: str) -> str:
+        return names.named("faction", name, self._store.present().factions)
+
+    def _seat(self, seat: str | None) -> str | None:
+        return None if seat is None else PUBLIC if seat.casefold() == PUBLIC else self._faction(seat)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -29,19 +29,14 @@ _SIGNED = re.compile(r"[-+]\s*\d{1,12}(\.\d{1,12})?")
 _MODIFIERS = ("options", "spread", "strength", "amount", "tracks")
 
 
-class Corrected(NamedTuple):
-    world: World
-    #: For the game master's log, one for each field.
-    lines: list[str]
-
-
 def typed_value(text: str) -> object:
     """As TOML reads it, but that `+10` keeps its sign."""
     text = text.strip().replace("\u2212", "-")
     return text if _SIGNED.fullmatch(text) else parse_value(text)
 
 
-def corrected(world: World, changes: Mapping[str, object]) -> Corrected:
+def corrected(world: World, changes: Mapping[str, object]) -> tuple[World, list[str]]:
+    """The world as it would be, and a line of the game master's log for each field."""
     if not changes:
         raise BadInput("give at least one PATH=VALUE, such as factions.ardent.rp=40")
     check_nesting(list(changes.values()), "")
@@ -61,7 +56,7 @@ def corrected(world: World, changes: Mapping[str, object]) -> Corrected:
             del holder[key]
     _end_alliances(world, data)
     changed = load_world(Document("", "", data), _no_files)
-    return Corrected(changed, [_line(path, world, changed) for path in paths])
+    return changed, [_line(path, world, changed) for path in paths]
 
 
 def _line(path: FieldPath, before: World, after: World) -> str:
@@ -156,12 +151,8 @@ def _shifted(world: World, path: FieldPath, text: str) -> object:
 
 def _end_alliances(world: World, data: dict[str, Any]) -> None:
     """An ally need be named on one side only, so one that is struck out on one side would come back."""
-    factions = data.get("factions")
-    tables = (
-        {name: table for name, table in factions.items() if isinstance(table, dict)}
-        if isinstance(factions, dict)
-        else {}
-    )
+    factions = data["factions"] if isinstance(data.get("factions"), dict) else {}
+    tables = {name: table for name, table in factions.items() if isinstance(table, dict)}
     allies = {name: table["allies"] for name, table in tables.items() if isinstance(table.get("allies"), list)}
     for name, faction in world.factions.items():
         kept = {meant(str(ally), world.factions) for ally in allies.get(name, ())}

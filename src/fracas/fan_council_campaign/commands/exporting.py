@@ -3,13 +3,12 @@
 import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from importlib.resources import files
-from importlib.resources.abc import Traversable
 
 import tomli_w
 
 from fracas.fan_council_campaign.orders.order import COLUMNS, KINDS, Mode
 from fracas.fan_council_campaign.orders.sheets import REMINDERS
+from fracas.fan_council_campaign.storage.records import written_ledger
 from fracas.fan_council_campaign.storage.store import Store
 from fracas.fan_council_campaign.world.ledger import Posting
 from fracas.fan_council_campaign.world.loading import cells_of
@@ -26,13 +25,9 @@ _DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 _WIDTHS = {"unit": 32, "order": 32, "target": 18, "path": 26, "options": 26, "notes": 30, "strength": 20}
 
 
-def _csv(rows: Iterable[Iterable[object]]) -> bytes:
+def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
     """With the mark by which Excel knows UTF-8."""
     return csv_text(rows).encode("utf-8-sig")
-
-
-def sheet_csv(rows: Iterable[Mapping[str, str]]) -> bytes:
-    return _csv([COLUMNS, *([row.get(column, "") for column in COLUMNS] for row in rows)])
 
 
 def template_rows(world: World, faction: str, orders: Sequence[Mapping[str, str]]) -> list[list[str]]:
@@ -41,18 +36,11 @@ def template_rows(world: World, faction: str, orders: Sequence[Mapping[str, str]
     ordered = {row.get("unit") for row in orders}
     table = [[*COLUMNS, *REMINDERS]]
     for row in (*orders, *({"unit": name} for name in units if name not in ordered)):
-        unit = units.get(row.get("unit", ""))
-        reminders = (
-            [unit.hex, unit.type.value, f"{shown(unit.fp)} FP {unit.quality} {unit.marks}".rstrip()]
-            if unit
-            else [""] * 3
-        )
+        reminders = [""] * len(REMINDERS)
+        if unit := units.get(row.get("unit", "")):
+            reminders = [unit.hex, unit.type.value, f"{shown(unit.fp)} FP {unit.quality} {unit.marks}".rstrip()]
         table.append([*(row.get(column, "") for column in COLUMNS), *reminders])
     return table
-
-
-def template_csv(table: list[list[str]]) -> bytes:
-    return _csv(table)
 
 
 def template_xlsx(table: list[list[str]]) -> bytes:
@@ -73,11 +61,7 @@ def template_xlsx(table: list[list[str]]) -> bytes:
         # As text, so that a hex keeps its zero.
         dimension = sheet.column_dimensions[get_column_letter(place)]
         dimension.width, dimension.number_format = _WIDTHS.get(column, 12), "@"
-    menus = {
-        "order": [caption(kind) for kind in KINDS],
-        "bonus": list("0123"),
-        "movement": [mode.value for mode in Mode],
-    }
+    menus = {"order": list(map(caption, KINDS)), "bonus": list("0123"), "movement": list(map(str, Mode))}
     for place, (column, entries) in enumerate(menus.items(), start=1):
         source, letter = get_column_letter(place), get_column_letter(COLUMNS.index(column) + 1)
         for number, entry in enumerate(entries, start=1):
@@ -91,43 +75,30 @@ def template_xlsx(table: list[list[str]]) -> bytes:
 
 def everything(store: Store) -> dict[str, bytes]:
     """`campaign.toml` alone starts the campaign again from here. The sheets are for reading."""
-    turns = store.turns()
-    world = store.present()
-    unit_columns = tuple(Unit.model_fields)
-    ledger = (
-        (turn.number, faction, book, plain(amount), rule, reason)
-        for turn in turns
-        for faction, book, amount, rule, reason in _ledger(store, turn.number, is_resolved=turn is not turns[-1])
-    )
+    turns, world, unit_columns = store.turns(), store.present(), tuple(Unit.model_fields)
+    hexes = ((name, *cells_of(place, _HEX_COLUMNS)) for name, place in world.hexes.items())
+    units = ((name, *cells_of(unit, unit_columns)) for name, unit in world.units.items())
+    factions = ((name, *map(plain, (f.rp, f.mp, f.salvage))) for name, f in world.factions.items())
+    log = ((turn.number, line) for turn in turns for line in store.notices(turn.number, None))
+    ledger: list[Iterable[object]] = []
+    for turn in turns:
+        postings = [posting for correction in store.corrections(turn.number) for posting in correction.ledger]
+        postings += store.record(turn.number).ledger if turn is not turns[-1] else ()
+        ledger += ((turn.number, *row) for row in written_ledger(postings))
     exported = {
         "campaign.toml": tomli_w.dumps(_without_nulls(world.data())).encode(),
-        "hexes.csv": _csv([("hex", *_HEX_COLUMNS), *((n, *cells_of(h, _HEX_COLUMNS)) for n, h in world.hexes.items())]),
-        "units.csv": _csv(
-            [("unit", *unit_columns), *((n, *cells_of(u, unit_columns)) for n, u in world.units.items())]
-        ),
-        "factions.csv": _csv(
-            [
-                ("faction", "rp", "mp", "salvage"),
-                *((n, *map(plain, (f.rp, f.mp, f.salvage))) for n, f in world.factions.items()),
-            ]
-        ),
-        "ledger.csv": _csv([("turn", "faction", "book", "amount", "rule", "reason"), *ledger]),
-        "log.csv": _csv(
-            [("turn", "entry"), *((t.number, line) for t in turns for line in store.notices(t.number, None))]
-        ),
+        "hexes.csv": as_csv([("hex", *_HEX_COLUMNS), *hexes]),
+        "units.csv": as_csv([("unit", *unit_columns), *units]),
+        "factions.csv": as_csv([("faction", "rp", "mp", "salvage"), *factions]),
+        "ledger.csv": as_csv([("turn", *Posting._fields), *ledger]),
+        "log.csv": as_csv([("turn", "entry"), *log]),
     }
     for number in store.turns_with_sheets():
         sheets = store.sheets(number)
         for name, rows in zip(_file_names(sheets), sheets.values(), strict=True):
-            exported[f"orders/turn-{number}/{name}.csv"] = sheet_csv(row.fields for row in rows)
+            cells = ([row.fields.get(column, "") for column in COLUMNS] for row in rows)
+            exported[f"orders/turn-{number}/{name}.csv"] = as_csv([COLUMNS, *cells])
     return exported
-
-
-def _ledger(store: Store, turn: int, *, is_resolved: bool) -> Iterator[Posting]:
-    for correction in store.corrections(turn):
-        yield from correction.ledger
-    if is_resolved:
-        yield from store.record(turn).ledger
 
 
 def _file_names(factions: Iterable[str]) -> Iterator[str]:
@@ -142,18 +113,5 @@ def _file_names(factions: Iterable[str]) -> Iterator[str]:
 
 
 def _without_nulls(data: dict[str, object]) -> dict[str, object]:
-    return {
-        key: _without_nulls(value) if isinstance(value, dict) else value
-        for key, value in data.items()
-        if value is not None
-    }
-
-
-def example_files() -> dict[str, bytes]:
-    def walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]]:
-        for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
-            yield from (
-                walk(entry, f"{prefix}{entry.name}/") if entry.is_dir() else [(prefix + entry.name, entry.read_bytes())]
-            )
-
-    return dict(walk(files("fracas.fan_council_campaign") / "example", ""))
+    given = ((key, value) for key, value in data.items() if value is not None)
+    return {key: _without_nulls(value) if isinstance(value, dict) else value for key, value in given}

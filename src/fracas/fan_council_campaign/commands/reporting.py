@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import zip_longest
 
 from fracas.analysis.story import items_of
-from fracas.engine import Note, Sheet, Value
+from fracas.engine import Note, Sheet
 from fracas.engine.events import Kind
 from fracas.fan_council_campaign.commands.submitting import void_orders
 from fracas.fan_council_campaign.storage.records import StoredEvent, TurnRecord
@@ -110,23 +110,15 @@ def situation(store: Store, seat: str | None) -> CampaignReport:
     world, notes = store.present(), notices(store, seat)
     if seat is None:
         notes.append(f"Sheets are in from: {', '.join(store.versions(world.turn)) or 'nobody'}.")
-    facts: dict[str, Value] = knowledge.facts(world, seat)
-    hexes = (
-        (
-            name,
-            place.name,
-            place.owner,
-            place.world,
-            place.rp,
-            " ".join(place.elements).upper(),
-            ", ".join(knowledge.troubles(place, world.turn)),
-        )
-        for name, place in sorted(knowledge.chart(world, seat).items())
-    )
+    hexes = []
+    for name, place in knowledge.chart(world, seat).items():
+        elements, troubles = " ".join(place.elements).upper(), ", ".join(knowledge.troubles(place, world.turn))
+        hexes.append((name, place.name, place.owner, place.world, place.rp, elements, troubles))
     items = [
         *map(Note, notes),
         *affairs(world, seat),
         *tabulated("The map", ("Hex", "Name", "Owner", "World", "RP", "Elements", "State"), hexes),
         *map(Note, _commitments(store.current, seat)),
     ]
-    return CampaignReport(f"{world.title}: before turn {world.turn}", seat, items, {"facts": facts})
+    title = f"{world.title}: before turn {world.turn}"
+    return CampaignReport(title, seat, items, {"facts": knowledge.facts(world, seat)})

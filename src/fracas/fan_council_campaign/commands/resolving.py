@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 from pydantic import TypeAdapter
 
 from fracas.engine import counted
-from fracas.errors import BadInput
+from fracas.errors import BadInput, Fault
 from fracas.fan_council_campaign.commands import editing, submitting
 from fracas.fan_council_campaign.rules.operations import DOCTRINE
 from fracas.fan_council_campaign.rules.sequence import play
@@ -73,8 +73,8 @@ def replay(store: Store, turn: StoredTurn, answers: Mapping[Place, str], *, auto
     return t
 
 
-def resolve(store: Store, seed: int | None, *, auto: bool) -> bool:
-    """Says whether the turn has closed."""
+def resolve(store: Store, seed: int | None, *, auto: bool) -> tuple[bool, tuple[Fault, ...]]:
+    """Says whether the turn has closed, and which rows it passed over."""
     _refit(store, turn := store.current)
     answers = store.answers(turn.number)
     if seed is not None and seed != turn.seed:
@@ -96,7 +96,7 @@ def resolve(store: Store, seed: int | None, *, auto: bool) -> bool:
         submitting.repeat_orders(store, t.number)
         renew(store, t.number)
         editing.correct_again(store)
-    return not t.waiting
+    return not t.waiting, tuple(t.passed_over)
 
 
 def answer(store: Store, stored: StoredQuestion, text: str) -> None:

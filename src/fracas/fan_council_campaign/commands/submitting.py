@@ -1,11 +1,11 @@
 """Taking in a faction's sheet, and telling it how the sheet stands."""
 
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from fracas.engine import Note, counted
+from fracas.engine import Note, counted, possessive
 from fracas.errors import BadInput, Fault
 from fracas.fan_council_campaign.orders.order import REPEAT
 from fracas.fan_council_campaign.orders.review import Review, review_sheet
@@ -13,7 +13,7 @@ from fracas.fan_council_campaign.orders.sheets import Rows
 from fracas.fan_council_campaign.storage.store import Store
 from fracas.fan_council_campaign.views.report import ORDER_COLUMNS, CampaignReport, tabulated
 from fracas.fan_council_campaign.world.state import World
-from fracas.fan_council_campaign.world.values import ZERO, shown
+from fracas.fan_council_campaign.world.values import shown
 from fracas.files.text import squashed
 from fracas.reports import Item
 
@@ -39,7 +39,8 @@ class VoidOrder(NamedTuple):
 
     def __str__(self) -> str:
         cause = Fault(self.cause, rule=self.rule)
-        return f"Row {self.row} of {self.faction}'s sheet can no longer stand, so send the sheet again: {cause}"
+        sheet = f"{possessive(self.faction)} sheet"
+        return f"Row {self.row} of {sheet} can no longer stand, so send the sheet again: {cause}"
 
 
 def take(
@@ -57,7 +58,7 @@ def take(
     notes = [f"It replaces sheet {last}, of {counted(len(replaced), 'order')}, which can be restored."] * bool(last)
     if replaced and not last:
         notes.append(f"It replaces the {counted(len(replaced), 'order')} that would have repeated from last turn.")
-    return _receipt(world, faction, last + 1, rows, review, notes, warnings)
+    return replace(_receipt(world, faction, last + 1, rows, review, notes), warnings=tuple(warnings))
 
 
 def standing(store: Store, faction: str) -> tuple[int, Rows]:
@@ -72,9 +73,8 @@ def repeat_orders(store: Store, turn: int) -> None:
     sheets, world = store.sheets(turn), cache(partial(store.world, turn))
     for faction, rows in sheets.items():
         if any(REPEAT in squashed(row.fields.get("options", "")) for row in rows) and faction in world().factions:
-            repeated = {
-                order.row for order in review_sheet(world(), faction, rows, rehearse=False).orders if order.repeats
-            }
+            orders = review_sheet(world(), faction, rows, rehearse=False).orders
+            repeated = {order.row for order in orders if order.repeats}
             kept = (row for row in rows if row.number in repeated)
             if renumbered := [row._replace(number=number) for number, row in enumerate(kept, 1)]:
                 store.put_sheet(turn + 1, faction, 0, renumbered)
@@ -83,23 +83,13 @@ def repeat_orders(store: Store, turn: int) -> None:
 def preview(world: World, faction: str, rows: Rows) -> dict[str, Any]:
     """How a sheet would be read, and what its legal rows would leave."""
     review, treasury = review_sheet(world, faction, rows), world.factions[faction].rp
-    mp, rp = _spent(review)
+    mp, rp = review.spent
     return {
         "rows": _by_row(rows, review),
         "faults": review.faults,
         "mp": {"pool": float(review.mp_pool), "left": float(review.mp_pool - mp)},
         "rp": {"pool": float(treasury), "left": float(treasury - rp)},
     }
-
-
-def _spent(review: Review) -> tuple[Fraction, Fraction]:
-    return sum((order.mp for order in review.orders), ZERO), sum((order.cost for order in review.orders), ZERO)
-
-
-def history(store: Store, faction: str) -> list[SheetVersion]:
-    turn = store.current.number
-    versions = range(1, store.versions(turn).get(faction, 0) + 1)
-    return [SheetVersion(version, [row.fields for row in store.sheet(turn, faction, version)]) for version in versions]
 
 
 def restore(store: Store, faction: str, version: int) -> CampaignReport:
@@ -115,20 +105,16 @@ def standing_receipt(store: Store, faction: str) -> CampaignReport | None:
     if not (version or rows):
         return None
     review = review_sheet(world, faction, rows, rehearse=False)
-    return _receipt(world, faction, version, rows, review, map(str, _void(faction, review)), ())
+    return _receipt(world, faction, version, rows, review, map(str, _void(faction, review)))
 
 
 def void_orders(store: Store, seat: str | None, world: World | None = None) -> list[VoidOrder]:
     """A faction's own, or for the game master everybody's. By default, in the world as it is."""
-    world = world or store.present()
-    return [
-        void
-        for faction, version in store.versions(world.turn, or_repeated=True).items()
-        if seat in (None, faction) and faction in world.factions
-        for void in _void(
-            faction, review_sheet(world, faction, store.sheet(world.turn, faction, version), rehearse=False)
-        )
-    ]
+    voids: list[VoidOrder] = []
+    for faction, version in store.versions(turn := store.current.number, or_repeated=True).items():
+        if seat in (None, faction) and faction in (world := world or store.present()).factions:
+            voids += _void(faction, review_sheet(world, faction, store.sheet(turn, faction, version), rehearse=False))
+    return voids
 
 
 def _void(faction: str, review: Review) -> Iterator[VoidOrder]:
@@ -136,16 +122,9 @@ def _void(faction: str, review: Review) -> Iterator[VoidOrder]:
 
 
 def _receipt(
-    world: World,
-    faction: str,
-    version: int,
-    rows: Rows,
-    review: Review,
-    notes: Iterable[str],
-    warnings: Iterable[Fault],
+    world: World, faction: str, version: int, rows: Rows, review: Review, notes: Iterable[str]
 ) -> CampaignReport:
-    orders = review.orders
-    mp, rp = _spent(review)
+    orders, (mp, rp) = review.orders, review.spent
     total = f"{shown(mp)} of {shown(review.mp_pool)} MP, and {shown(rp)} of {shown(world.factions[faction].rp)} RP"
     items: list[Item] = [
         *tabulated("As understood", ORDER_COLUMNS, (order.echo() for order in orders)),
@@ -161,9 +140,7 @@ def _receipt(
         "mp": float(mp),
         "rp": float(rp),
     }
-    return CampaignReport(
-        f"{world.title}: orders of {faction} for turn {world.turn}", faction, items, data, tuple(warnings)
-    )
+    return CampaignReport(f"{world.title}: orders of {faction} for turn {world.turn}", faction, items, data)
 
 
 def _by_row(rows: Rows, review: Review) -> list[dict[str, Any]]:

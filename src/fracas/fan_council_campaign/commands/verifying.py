@@ -35,9 +35,8 @@ def audit(store: Store) -> Audit:
                 found.not_replayed.append(turn.number)
                 found.problems.extend(_false_dice(turn, stored.lines))
         if digest(following) != stored.closing and not was_corrected:
-            found.problems.append(
-                f"turn {turn.number + 1} does not open as turn {turn.number} closed, and no correction is logged"
-            )
+            problem = f"turn {turn.number + 1} does not open as turn {turn.number} closed, and no correction is logged"
+            found.problems.append(problem)
     return found
 
 

@@ -40,6 +40,11 @@ class Review(NamedTuple):
     faults: list[Fault]
     mp_pool: Fraction
 
+    @property
+    def spent(self) -> tuple[Fraction, Fraction]:
+        """MP and RP."""
+        return sum((order.mp for order in self.orders), ZERO), sum((order.cost for order in self.orders), ZERO)
+
 
 def review_sheet(
     world: World, faction: str, rows: Rows, units: dict[str, Unit] | None = None, *, rehearse: bool = True

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from fracas.errors import Fault
 from fracas.fan_council_campaign.orders.computer import computer_orders
 from fracas.fan_council_campaign.orders.order import MISSIONS, RESERVES, TAKE_NO_TIME
 from fracas.fan_council_campaign.orders.review import review_sheet
@@ -82,7 +83,8 @@ def validate(t: Turn, sheets: Mapping[str, Rows]) -> None:
         t.take(review.orders)
         with t.among(name):
             for fault in review.faults:
-                t.skip(fault.rule or "FC-R107", f"{name}, row {fault.line} can no longer stand: {fault.cause}")
+                t.skip(fault.rule or "FC-R107", text := f"{name}, row {fault.line} can no longer stand: {fault.cause}")
+                t.passed_over.append(Fault(text, rule=fault.rule))
     for order in t.orders:
         on_the_side = order.kind in (Operation.TOKEN_STRIKE, *MISSIONS) and order.unit in t.order_of
         if order.unit and order.kind not in TAKE_NO_TIME and (order.path or not on_the_side):

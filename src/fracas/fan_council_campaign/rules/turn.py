@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from fracas.engine import EVERYONE, Audience, Decision, Pick, only, retold_to
 from fracas.engine.dice import Faces
 from fracas.engine.referee import Recorder, Throw
-from fracas.errors import BadInput
+from fracas.errors import BadInput, Fault
 from fracas.fan_council_campaign.orders.order import Kind, Order
 from fracas.fan_council_campaign.rules.dice import THREAD, TurnDice
 from fracas.fan_council_campaign.world.ledger import Books
@@ -125,6 +125,8 @@ class Turn(Recorder):
         self.orders: list[Order] = []
         #: Each faction's orders as they were understood, before events changed any.
         self.echoes: dict[str, list[list[str]]] = {}
+        #: The rows that were legal when they came, and are so no longer.
+        self.passed_over: list[Fault] = []
         self._by_kind: dict[Kind, list[Order]] = {}
         #: Each unit's main order, and its hex as the turn opened.
         self.order_of: dict[str, Order] = {}

@@ -67,13 +67,9 @@ class TurnRecord(NamedTuple):
     @classmethod
     def read(cls, text: str) -> "TurnRecord":
         data: dict[str, Any] = json.loads(text)
-        return cls(
-            [StoredEvent(*line) for line in data["lines"]],
-            data["orders"],
-            read_ledger(data["ledger"]),
-            {faction: Fraction(str(rp)) for faction, rp in data["opening"].items()},
-            data["closing"],
-        )
+        lines, ledger = [StoredEvent(*line) for line in data["lines"]], read_ledger(data["ledger"])
+        opening = {faction: Fraction(str(rp)) for faction, rp in data["opening"].items()}
+        return cls(lines, data["orders"], ledger, opening, data["closing"])
 
 
 def written_ledger(ledger: Iterable[Posting]) -> list[tuple[object, ...]]:

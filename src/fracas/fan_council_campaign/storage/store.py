@@ -2,10 +2,11 @@
 
 import json
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 from fracas.errors import BadInput
 from fracas.fan_council_campaign.orders.sheets import Rows
@@ -18,8 +19,6 @@ from fracas.fan_council_campaign.world.terms import REBELS
 from fracas.files.sheets import Record
 from fracas.games.database import MAX_FILE_BYTES, Database
 from fracas.games.stream import new_secret
-
-T = TypeVar("T")
 
 #: Names a question within its turn: the scope of its matter, and its key there.
 Place = tuple[str, str]
@@ -109,9 +108,10 @@ class Store:
     def open(cls, path: Path) -> Self:
         return cls(Database.open(path, FORMAT))
 
-    def _read(self, what: str, read: Callable[[], T]) -> T:
+    @contextmanager
+    def _reading(self, what: str) -> Iterator[None]:
         try:
-            return read()
+            yield
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError, zlib.error):
             raise self.database.damaged(f"{what} cannot be read") from None
 
@@ -127,15 +127,17 @@ class Store:
         columns = "number, begun, seed, confirmed, rules, CAST(secret AS TEXT), shown, coalesce(factions, 'null')"
         if not (rows := self._run(f"SELECT {columns} FROM states JOIN secrets ON turn = number {order}")):
             raise self.database.damaged("it has no turn")
-        return self._read("a turn", lambda: [StoredTurn._make((*row[:-1], json.loads(row[-1]))) for row in rows])
+        with self._reading("a turn"):
+            return [StoredTurn._make((*row[:-1], json.loads(row[-1]))) for row in rows]
 
     def state(self, turn: int) -> str:
-        rows = self._run("SELECT state FROM states WHERE number = ?", turn)
-        return self._read(f"turn {turn}", lambda: _unpacked(rows[0][0]))
+        with self._reading(f"turn {turn}"):
+            return _unpacked(self._run("SELECT state FROM states WHERE number = ?", turn)[0][0])
 
     def world(self, turn: int) -> World:
         """A copy of the caller's own."""
-        return self._read(f"turn {turn}", lambda: World.model_validate(json.loads(self.state(turn))))
+        with self._reading(f"turn {turn}"):
+            return World.model_validate(json.loads(self.state(turn)))
 
     def present(self) -> World:
         """The world as the next turn opens, which is only to be read."""
@@ -146,8 +148,8 @@ class Store:
         return cached[1]
 
     def record(self, turn: int) -> TurnRecord:
-        rows = self._run("SELECT record FROM states WHERE number = ?", turn)
-        return self._read(f"the record of turn {turn}", lambda: TurnRecord.read(_unpacked(rows[0][0])))
+        with self._reading(f"the record of turn {turn}"):
+            return TurnRecord.read(_unpacked(self._run("SELECT record FROM states WHERE number = ?", turn)[0][0]))
 
     def open_turn(self, world: World, state: str) -> None:
         """One that has been open before keeps its secret, since its commitment has gone out."""
@@ -186,9 +188,8 @@ class Store:
 
     def due(self, turn: int) -> Due | None:
         rows = self._run("SELECT time, every_days FROM deadlines WHERE turn = ?", turn)
-        return (
-            self._read("a deadline", lambda: Due(datetime.fromtimestamp(rows[0][0], UTC), rows[0][1])) if rows else None
-        )
+        with self._reading("a deadline"):
+            return Due(datetime.fromtimestamp(rows[0][0], UTC), rows[0][1]) if rows else None
 
     def set_due(self, turn: int, due: Due | None) -> None:
         """Any of a later turn goes."""
@@ -203,13 +204,9 @@ class Store:
 
     def sheet(self, turn: int, faction: str, version: int) -> Rows:
         rows = self._run("SELECT rows FROM orders WHERE (turn, faction, version) = (?, ?, ?)", turn, faction, version)
-        return self._read(
-            "a sheet",
-            lambda: [
-                Record(int(number), {str(column): str(cell) for column, cell in cells.items()})
-                for number, cells in json.loads(_unpacked(rows[0][0]))
-            ],
-        )
+        with self._reading("a sheet"):
+            records = json.loads(_unpacked(rows[0][0]))
+            return [Record(int(n), {str(key): str(cell) for key, cell in cells.items()}) for n, cells in records]
 
     def sheets(self, turn: int) -> dict[str, Rows]:
         versions = self.versions(turn, or_repeated=True)
@@ -228,9 +225,8 @@ class Store:
         return {(scope, key): str(answer) for scope, key, answer in rows}
 
     def reinstate(self, turn: int, place: Place, answer: str) -> None:
-        self._run(
-            "UPDATE questions SET withdrawn = 0 WHERE (turn, scope, key, answer) = (?, ?, ?, ?)", turn, *place, answer
-        )
+        which = "(turn, scope, key, answer) = (?, ?, ?, ?)"
+        self._run(f"UPDATE questions SET withdrawn = 0 WHERE {which}", turn, *place, answer)
 
     def open_questions(self) -> list[StoredQuestion]:
         return self._questions("answer IS NULL ORDER BY seat, id")
@@ -241,13 +237,11 @@ class Store:
     def _questions(self, which: str, *values: object) -> list[StoredQuestion]:
         columns = "seat, id, scope, key, question, answer"
         rows = self._run(f"SELECT {columns} FROM questions WHERE NOT withdrawn AND {which}", *values)
-        return self._read(
-            "a question",
-            lambda: [
+        with self._reading("a question"):
+            return [
                 StoredQuestion(seat or None, number, (scope, key), dict(json.loads(text)), answer)
                 for seat, number, scope, key, text, answer in rows
-            ],
-        )
+            ]
 
     def ask(self, turn: int, seat: str | None, place: Place, question: dict[str, Any]) -> None:
         """Ids are counted for each seat apart, so that they tell nothing of another's questions."""
@@ -258,9 +252,8 @@ class Store:
     def update(self, question: StoredQuestion, *, withdrawn: bool = False) -> None:
         """Write its answer and its place."""
         values = question.answer, *question.place, withdrawn, question.seat or "", question.id
-        self._run(
-            "UPDATE questions SET (answer, scope, key, withdrawn) = (?, ?, ?, ?) WHERE (seat, id) = (?, ?)", *values
-        )
+        changes = "(answer, scope, key, withdrawn) = (?, ?, ?, ?)"
+        self._run(f"UPDATE questions SET {changes} WHERE (seat, id) = (?, ?)", *values)
 
     def add_correction(self, turn: int, changes: Mapping[str, object], reason: str) -> int:
         """Gives its number. It waits until it is applied."""
@@ -276,21 +269,18 @@ class Store:
     def corrections(self, turn: int, *, applied: bool = True) -> list[Correction]:
         columns = "number, coalesce(changes, 'null'), reason, lines, ledger"
         rows = self._run(f"SELECT {columns} FROM edits WHERE turn = ? AND applied = ? ORDER BY 1", turn, applied)
-        return self._read(
-            "a correction",
-            lambda: [
+        with self._reading("a correction"):
+            return [
                 Correction(number, json.loads(changes), reason, lines.split("\n"), read_ledger(json.loads(ledger)))
                 for number, changes, reason, lines, ledger in rows
-            ],
-        )
+            ]
 
     def give_notice(self, turn: int, text: str, *, public: bool) -> None:
         self._run("INSERT INTO notices VALUES (NULL, ?, ?, ?)", turn, text, public)
 
     def notices(self, turn: int, seat: str | None) -> list[str]:
         """The game master reads the log of corrections too."""
-        rows = self._run(
-            "SELECT text FROM notices WHERE turn = ? AND (public OR ?) ORDER BY number", turn, seat is None
-        )
+        query = "SELECT text FROM notices WHERE turn = ? AND (public OR ?) ORDER BY number"
+        rows = self._run(query, turn, seat is None)
         logged = [line for correction in self.corrections(turn) for line in correction.lines] if seat is None else []
         return [*(str(text) for (text,) in rows), *logged]

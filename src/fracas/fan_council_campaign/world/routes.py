@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
+from fracas.engine import possessive
 from fracas.fan_council_campaign.world.hexes import HexGrid, position
 from fracas.fan_council_campaign.world.pieces import Hex
 from fracas.fan_council_campaign.world.state import World
@@ -116,7 +117,7 @@ class Routes:
         """For a force that may make no hostile movement (FC-110)."""
         for name in hexes:
             if (owner := self.foreign_owner(faction, name)) and not self.world.are_friends(faction, owner):
-                return Barrier("FC-110", f"{name} is {owner}'s, and this order allows no hostile movement")
+                return Barrier("FC-110", f"{name} is {possessive(owner)}, and this order allows no hostile movement")
         return None
 
     def for_patrol(self, faction: str, start: str, end: str) -> Barrier | None:

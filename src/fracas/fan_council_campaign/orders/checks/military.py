@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from fracas.engine import possessive
 from fracas.errors import BadInput
 from fracas.fan_council_campaign.orders.checks.marches import (
     check_mobility,
@@ -227,7 +228,7 @@ def _check_the_prize(draft: Draft, order: Order) -> None:
         _settle_the_stake(draft, order)
     owners_own = order.kind in ON_THE_HEX or (order.kind == Operation.TRIAL and order.item in (WORLD, "rp"))
     if owners_own and place.owner and order.against not in (place.owner, place.blockade):
-        draft.discard(order, "against", f"what it is after is {place.owner}'s, who defends it", "FC-114")
+        draft.discard(order, "against", f"what it is after is {possessive(place.owner)}, who defends it", "FC-114")
 
 
 def _settle_the_stake(draft: Draft, order: Order) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from fracas.engine import possessive
 from fracas.fan_council_campaign.orders.checks.marches import reach
 from fracas.fan_council_campaign.orders.order import SPYING, Command, Order
 from fracas.fan_council_campaign.rules.covert import dossiers, secrecy
@@ -61,7 +62,7 @@ class Attempt:
 
     @property
     def title(self) -> str:
-        return f"{self.order.faction}'s {caption(self.order.kind)} {self.order.aim}".rstrip()
+        return f"{possessive(self.order.faction)} {caption(self.order.kind)} {self.order.aim}".rstrip()
 
 
 class SpyRoll(NamedTuple):

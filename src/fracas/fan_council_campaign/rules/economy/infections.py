@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from fracas.engine import Check, Modifier, Total
+from fracas.engine import Check, Modifier, Total, possessive
 from fracas.fan_council_campaign.orders.order import BioProject
 from fracas.fan_council_campaign.rules.covert.special_operations import suffer
 from fracas.fan_council_campaign.rules.operations import undertake
@@ -86,7 +86,7 @@ def _quarantines(t: Turn) -> set[str]:
             t.cancel(order, "FC-124", "a unit of yours has left the hex, so the quarantine fails")
         else:
             # To tell the faction would tell it of another's movements.
-            t.tell("FC-124", f"Somebody has left {order.hex}, so {order.faction}'s quarantine fails")
+            t.tell("FC-124", f"Somebody has left {order.hex}, so {possessive(order.faction)} quarantine fails")
     return sealed
 
 

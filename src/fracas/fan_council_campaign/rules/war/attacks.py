@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from fracas.engine import counted
+from fracas.engine import counted, possessive
 from fracas.errors import BadInput
 from fracas.fan_council_campaign.orders.checks.military import strike_listing
 from fracas.fan_council_campaign.orders.order import ON_THE_HEX, SUPPORT, SUPPORTED, Order
@@ -165,7 +165,7 @@ def _wait_for_next_turn(t: Turn, attack: Attack, attackers: Party, defenders: Pa
     """FC-114."""
     fresh = Invasion(hex=attack.hex, attacker=attack.faction, defender=defenders.faction)
     t.world.invasions.append((attack.resumed or fresh).model_copy(update={"units": list(attackers.units)}))
-    text = f"No round is left for {attackers.side(t)}'s invasion of {t.world.label(attack.hex)}"
+    text = f"No round is left for {possessive(attackers.side(t))} invasion of {t.world.label(attack.hex)}"
     t.post((*attackers.factions(t), defenders.faction), "FC-R120", f"{text}, so it spills over into the next turn")
 
 

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from fracas.engine import Check, Modifier, Total, counted
+from fracas.engine import Check, Modifier, Total, counted, possessive
 from fracas.fan_council_campaign.orders.order import Order
 from fracas.fan_council_campaign.rules.operations import FinishedFight
 from fracas.fan_council_campaign.rules.turn import Turn
@@ -111,7 +111,7 @@ def judge_raid(t: Turn, where: str, defenders: Party, outcome: FinishedFight) ->
         return
     (amount, turns), name = verdict, defenders.faction
     t.world.factions[name].reputation.append(Reputation(amount=amount, until=t.number + turns, since=t.number))
-    t.inform(name, "FC-125", f"{name}'s incursion roll is at {amount:+} for {counted(turns, 'turn')}")
+    t.inform(name, "FC-125", f"{possessive(name)} incursion roll is at {amount:+} for {counted(turns, 'turn')}")
 
 
 def _question_prisoners(t: Turn, where: str, name: str) -> None:

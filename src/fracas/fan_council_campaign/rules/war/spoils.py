@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from fracas.engine import Total
+from fracas.engine import Total, possessive
 from fracas.fan_council_campaign.rules.dice import THREAD
 from fracas.fan_council_campaign.rules.turn import Salvage, Turn
 from fracas.fan_council_campaign.rules.war.vips import vips_at
@@ -54,7 +54,7 @@ def claim_wrecks(t: Turn) -> None:
             unit.faction = holder
         name = t.books.enlist(f"Wreck of {ship}", unit, "FC-117", "wrecked")
         t.post((holder, owner, enemy), "FC-117", f"The wreck of {ship} lies at {t.world.label(unit.hex)}")
-        t.inform(unit.faction, "FC-117", f"{name} is {unit.faction}'s to salvage")
+        t.inform(unit.faction, "FC-117", f"{name} is {possessive(unit.faction)} to salvage")
 
 
 def _take_over(t: Turn, where: str, loser: str) -> None:
@@ -71,7 +71,7 @@ def _take_over(t: Turn, where: str, loser: str) -> None:
         if (vip.fate, vip.hex, vip.held_by) == (Fate.CAPTIVE, where, loser) and victor != loser:
             freed = t.world.are_friends(victor, vip.faction)
             vip.fate, vip.held_by = (Fate.FREE, None) if freed else (Fate.CAPTIVE, victor)
-            fate = "is set free" if freed else f"is now {victor}'s captive"
+            fate = "is set free" if freed else f"is now {possessive(victor)} captive"
             t.inform((victor, loser, vip.faction), "FC-R122", f"{name} {fate}, with the fall of {t.world.label(where)}")
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 
-from fracas.engine import Context
+from fracas.engine import Context, possessive
 from fracas.errors import FieldPath, unknown
 from fracas.rulesets.fan_council.rules.arithmetic import decimal
 from fracas.rulesets.fan_council.rules.forces import TYPES_IN, Force, raiding_forces
@@ -141,7 +141,7 @@ def _check_unit_order(scenario: Scenario, context: Context, field: FieldPath, un
         UnitOrder.GROUND_SUPPORT: (kind == UnitType.AERO, "aero, never a WarShip", "FC-21"),
     }  # fmt: skip
     if unit.order in demands and not (demand := demands[unit.order])[0]:
-        cause = f"{unit.order} is for {demand[1]}; this is {unit.side}'s {movement} {kind}"
+        cause = f"{unit.order} is for {demand[1]}; this is {possessive(unit.side)} {movement} {kind}"
         context.fault((*field, "order"), cause, demand[2])
     jumps_in = attacking and unit.order != UnitOrder.HOLD and scenario.order in _BY_PIRATE_POINT
     if jumps_in and movement not in UNDER_THEIR_OWN_POWER:

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from fracas.engine import Context, Effects, HasTraits, State, Tally
+from fracas.engine import Context, Effects, HasTraits, State, Tally, possessive
 from fracas.errors import FieldPath
 from fracas.rulesets.fan_council.rules.arithmetic import quarters
 from fracas.rulesets.fan_council.rules.fighting import Fighting
@@ -208,7 +208,7 @@ def _missions(state: State, scenario: Scenario, context: Context, sides: tuple[S
     def mission(key: str, path: FieldPath, order: Order, plan: MissionModel, number: int, side: str | None) -> Mission:
         index = side == scenario.defender
         effects = context.effects_of(state, path, plan, sides[index].name)
-        effects.name = f"{sides[index].name}'s {order.caption}"
+        effects.name = f"{possessive(sides[index].name)} {order.caption}"
         return Mission(
             order=order,
             table=MISSIONS[order],

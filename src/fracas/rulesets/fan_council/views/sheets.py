@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from fracas.engine import Block, Note, Position, Sheet, counted, registry, words
+from fracas.engine import Block, Note, Position, Sheet, counted, possessive, registry, words
 from fracas.rulesets.fan_council.rules.arithmetic import decimal, fp
 from fracas.rulesets.fan_council.rules.forces import kind_of
 from fracas.rulesets.fan_council.rules.missions import account_of, is_revealed
@@ -94,7 +94,8 @@ def _state_of_play(p: Position, op: Operation, seat: str | None) -> Iterator[str
     if p[op.pool] and p[op.result].outcome == Conclusion.CONTINUES:
         yield f"The salvage pool stands at {_fp(p[op.pool])} FP."
     if interdiction := p[op.interdiction]:
-        yield f"{op.sides[interdiction.side].name}'s interdiction fails after {fp(interdiction.margin) / 4:g} FP more."
+        whose = possessive(op.sides[interdiction.side])
+        yield f"{whose} interdiction fails after {fp(interdiction.margin) / 4:g} FP more."
     for side in op.sides:
         if p[side.disrupted]:
             yield f"{side.name} is disrupted."
@@ -142,14 +143,14 @@ def _has_survivors(p: Position, side: Side) -> bool:
 def _debriefing(mission: Mission, report: Report, seat: str | None) -> Iterator[str]:
     own = seat in (None, mission.side.name)
     account = account_of(mission, report, true=seat != mission.side.name)
-    yield f"{mission.side.name}'s {mission.order.caption} {account}."
+    yield f"{possessive(mission.side.name)} {mission.order.caption} {account}."
     if own:
         yield f"It cost {decimal(report.cost)} RP."
     if report.team != Team.NONE:
         out = f", out for {counted(report.team_out_turns, 'turn')}" if report.team_out_turns and own else ""
         yield f"Team: {report.team}{out}{', nationality revealed' * is_revealed(report)}."
     if report.enemy_team != Team.NONE and (seat != mission.side.name or mission.order == Order.ATTACK_ENEMY_SF_TEAM):
-        yield f"{mission.enemy.name}'s team: {report.enemy_team}."
+        yield f"{possessive(mission.enemy.name)} team: {report.enemy_team}."
     yields = {
         f"{report.rebel_fp} FP of rebels appear.": report.rebel_fp,
         f"The VIP is out for {counted(report.vip_out_turns, 'turn')}.": report.vip_out_turns,
