@@ -179,8 +179,13 @@ class PausingReferee(Referee):
     def retell(self, roll: Roll[Any], rule: str, seat: str | None, what: str, /, **fields: object) -> None:
         self.events.append(Event(Kind.ROLL, rule, what, fields, self.audience, seat, roll, roll.counted(self._faces)))
 
+    @property
+    def key(self) -> str:
+        """That of the question that is due."""
+        return ".".join(map(str, (self._asked, *self._within)))
+
     def _reply_to(self, wanted: Decision[Any] | Throw) -> str | Thrown:
-        pending = Pending(".".join(map(str, (self._asked, *self._within))), wanted, self.audience)
+        pending = Pending(self.key, wanted, self.audience)
         if (reply := self.reply(pending)) is None:
             self.waiting.append(pending)
             raise _Paused

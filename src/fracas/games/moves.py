@@ -22,7 +22,6 @@ from fracas.games.questions import (
     typed_faces,
 )
 from fracas.games.session import Session
-from fracas.games.writer import shown_in
 
 RECEIPT_LENGTH = 20
 
@@ -113,7 +112,7 @@ def answer(
     journal.add(entry.model_copy(update={"closes": (seat,)} | ({"standing": standing} if standing else {})))
     receipt = journal.seal[:RECEIPT_LENGTH]
     if pending:
-        session.advance(now.moment, shown=shown_in(now))
+        session.advance(now.moment, waiting=now.waiting)
     session.present()
     return receipt
 

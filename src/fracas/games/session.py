@@ -1,7 +1,7 @@
 """A game while it is open: its journal, kept in step with its file, and the moment at which its battle stands."""
 
 import threading
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from typing import Any
@@ -26,7 +26,7 @@ from fracas.games.pointing import clickable
 from fracas.games.questions import Question, decision_question, roll_question, words_question
 from fracas.games.replay import Replay, Stretch, overridden, replayed
 from fracas.games.standing import reply_to
-from fracas.games.writer import Spare, Writer, needs_a_person, scenes, shown_in
+from fracas.games.writer import Spare, Writer, needs_a_person, scenes
 from fracas.scenarios.loading import Scenario, battle_of, from_data
 
 UNLOADABLE = (
@@ -225,7 +225,7 @@ class Session:
             return self._start_again(table.moment, table.unfit, 0)
         if table.waiting and all(needs_a_person(journal, pending) for pending in table.waiting):
             return self._arrive(table)
-        return self.advance(table.moment, shown=shown_in(table))
+        return self.advance(table.moment, waiting=table.waiting)
 
     def _start_again(self, moment: Moment, start: int, depth: int) -> None:
         journal = self.journal
@@ -236,16 +236,20 @@ class Session:
         self.advance(moment, spare)
 
     def advance(
-        self, moment: Moment, spare: Spare | None = None, dice: DiceSource | None = None, shown: Collection[str] = ()
+        self,
+        moment: Moment,
+        spare: Spare | None = None,
+        dice: DiceSource | None = None,
+        waiting: Sequence[Pending] = (),
     ) -> None:
         """Play on from a moment, with the answers that have been added since, until a person is needed."""
         journal, battle = self.journal, self.battle
         journal.renew_secret()
         spare = spare or Spare(*journal.spare or ({}, 0))
         while True:
-            table = Writer(battle, journal, moment, spare, dice, shown).play()
+            table = Writer(battle, journal, moment, spare, dice, waiting).play()
             table.stamp()
-            moment = table.moment
+            moment, waiting = table.moment, ()
             if moment.is_over or not spare.has_change_due:
                 break
             change = spare.entries.pop(next(iter(spare.entries)))

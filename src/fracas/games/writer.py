@@ -1,11 +1,12 @@
 """Carries a battle on: rolls the dice, plays the computer's seats, and writes it all in the journal."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from fracas.analysis.story import facts_known_to
-from fracas.engine import Battle, Position
+from fracas.engine import Battle, Decision, Position
 from fracas.engine.events import Kind
 from fracas.engine.moments import Moment
 from fracas.engine.pausing import Pending
@@ -17,6 +18,8 @@ from fracas.games.journal import Journal
 from fracas.games.questions import decision_entry, roll_entry
 from fracas.games.replay import Replay, Stretch, is_answer_to, refusal_of
 from fracas.games.standing import reply_to
+
+T = TypeVar("T")
 
 #: So that answers which cost nothing cannot go round for ever, a person is asked after this many.
 MOST_REPEATS_IN_A_ROUND = 50
@@ -72,7 +75,8 @@ def _is_heading(entry: e.Entry) -> bool:
 class Writer(Replay):
     """Plays on from the present until a person is needed. `dice` takes the place of the journal's own.
 
-    `shown` has the keys of the questions that people are looking at. No standing answer takes those from them.
+    `waiting` has the questions that were put at this very moment. No standing answer takes one from a person who is
+    looking at it.
     """
 
     def __init__(
@@ -82,11 +86,17 @@ class Writer(Replay):
         moment: Moment,
         spare: Spare,
         dice: DiceSource | None,
-        shown: Collection[str],
+        waiting: Sequence[Pending],
     ) -> None:
         super().__init__(battle, journal, Stretch(moment, len(journal.lines), len(journal.lines) + 1))
-        self._spare, self._dice, self._shown = spare, dice, shown
+        self._spare, self._dice = spare, dice
+        self._shown = set({pending.answerer: pending.key for pending in reversed(waiting)}.values())
+        self._put = {pending.key: pending.wanted for pending in waiting}
         self._repeats: Counter[object] = Counter()
+
+    def decide(self, decision: Decision[T]) -> T:
+        put = self._put.pop(self.key, None)  # It has listed its options already, which may have been slow.
+        return super().decide(put if isinstance(put, Decision) else decision)
 
     def stamp(self) -> int:
         super().stamp()
@@ -141,11 +151,6 @@ class Writer(Replay):
 def _is_ahead_of(pending: Pending, other: Pending) -> bool:
     is_alike = (other.wanted.rule, other.wanted.seat) == (pending.wanted.rule, pending.wanted.seat)
     return is_alike or other.answerer == pending.answerer
-
-
-def shown_in(table: Replay) -> set[str]:
-    """The key of each seat's question. Any other that waits has yet to be put."""
-    return set({pending.answerer: pending.key for pending in reversed(table.waiting)}.values())
 
 
 def needs_a_person(journal: Journal, pending: Pending, dice: DiceSource | None = None) -> bool:
