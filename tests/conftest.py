@@ -10,7 +10,7 @@ settings.register_profile("fracas", derandomize=True, database=None, deadline=No
 settings.load_profile("fracas")
 
 
-class Outcome(NamedTuple):
+class CommandResult(NamedTuple):
     status: int
     out: str
     err: str
@@ -30,6 +30,6 @@ def cli(capsys):
     """Runs the `fracas` command in this process."""
 
     def run(*arguments):
-        return Outcome(main([str(argument) for argument in arguments]), *capsys.readouterr())
+        return CommandResult(main([str(argument) for argument in arguments]), *capsys.readouterr())
 
     return run

@@ -9,7 +9,8 @@ import pytest
 import fracas
 from fracas import BadInput, Game
 from fracas.engine import Check, Decision, Dice, Keyword, step
-from fracas.games import pauses, session, verification
+from fracas.files import digests
+from fracas.games import session, stored_moments, verification
 from tests.games import bluff
 from tests.games.bluff import DUEL
 from tests.games.playing import COMPUTERS, finish, play, texts
@@ -19,7 +20,7 @@ from tests.games.playing import COMPUTERS, finish, play, texts
 def new_rules(monkeypatch):
     def release(**changes):
         monkeypatch.setattr(bluff, "RULES", bluff.RULES | changes)
-        for module in pauses, session, verification:
+        for module in stored_moments, session, verification:
             monkeypatch.setattr(module, "rules_version", lambda ruleset: "later")
 
     return release
@@ -188,3 +189,14 @@ def test_a_read_only_game_is_seen_as_it_would_go_on(path, new_rules, monkeypatch
     monkeypatch.setattr(os, "access", lambda *asked: False)
     with Game.open(path) as game:
         assert texts(game, None) == expected
+
+
+def test_a_rule_that_is_mended_in_a_data_file_makes_another_version(tmp_path, monkeypatch):
+    """Or `verify` would call a game that was played before it a forgery."""
+    monkeypatch.setattr(digests, "files", lambda package: tmp_path)
+    monkeypatch.setattr(stored_moments, "source_digest", digests.source_digest.__wrapped__)
+    versions = set()
+    for text in "add = 1", "add = 2":
+        (tmp_path / "rules-effects.toml").write_text(text)
+        versions.add(stored_moments.rules_version.__wrapped__("bluff"))
+    assert len(versions) == 2

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import fracas
-from fracas.sweeps import checkpoint, survey, worklist
+from fracas.files import digests
+from fracas.sweeps import checkpoint, survey
 from fracas.sweeps.axes import parse_axis
 
 RAID = "raid-over-ceres"
@@ -178,8 +179,8 @@ def test_a_side_may_have_signs_in_its_name(side):
 def test_a_checkpoint_does_not_outlive_a_change_of_rules(tmp_path, monkeypatch):
     (rules := tmp_path / "rules").mkdir()
     (rules / "ramming.py").write_text("DIE = 8")
-    monkeypatch.setattr(checkpoint, "files", lambda package: rules)
-    monkeypatch.setattr(worklist, "rules_digest", checkpoint.rules_digest.__wrapped__)
+    monkeypatch.setattr(digests, "files", lambda package: rules)
+    monkeypatch.setattr(checkpoint, "source_digest", digests.source_digest.__wrapped__)
     fracas.sweep(RAM, {HARDNESS: [3]}, checkpoint=tmp_path / "kept")
     fracas.sweep(RAM, {HARDNESS: [3]}, checkpoint=tmp_path / "kept")
     (rules / "ramming.py").write_text("DIE = 6")

@@ -16,7 +16,7 @@ import pytest
 import fracas
 from fracas.errors import BadInput
 from fracas.web.links import Room
-from fracas.web.workers import Haste, Workers, only
+from fracas.web.workers import Priority, Workers, only
 from tests.web.serving import ROOMY, Guest, eventually, ok, refused, serving, start, start_campaign
 
 DYING_WRITER = """
@@ -60,10 +60,10 @@ def test_a_rush_of_short_jobs_starts_no_more_workers_than_are_resident(monkeypat
 
 def test_a_move_goes_ahead_of_pages_and_chores_and_a_job_that_is_given_up_frees_its_place():
     async def use(workers):
-        def start_job(haste):
-            return asyncio.create_task(only(workers.results(Room("games", str(haste)), time.monotonic, haste)))
+        def start_job(priority):
+            return asyncio.create_task(only(workers.results(Room("games", str(priority)), time.monotonic, priority)))
 
-        first, given_up, chore, page, move = map(start_job, (Haste.PAGE, Haste.MOVE, *reversed(Haste)))
+        first, given_up, chore, page, move = map(start_job, (Priority.PAGE, Priority.MOVE, *reversed(Priority)))
         await asyncio.sleep(0)
         given_up.cancel()
         assert await first < await move < await page < await chore
@@ -79,7 +79,7 @@ def test_an_idle_rooms_page_needs_no_worker_but_sees_what_another_program_does(t
         page = ok(red.request("GET", prefix="/fragments"))
         waiting = partial(red.request, "GET", prefix="/fragments", params={"after": page["state"]["tag"]})
         with monkeypatch.context() as patch:
-            patch.setattr(client.site, "referees", None)
+            patch.setattr(client.site, "room_workers", None)
             assert ok(waiting()) == page | {"html": ""}
             assert ok(red.request("GET", prefix="/fragments")) == page
         with fracas.Game.open(client.site.path(room_of(red))) as game:
@@ -94,9 +94,9 @@ def test_a_game_that_is_stuck_with_many_waiting_delays_no_other(client):
         writer = sqlite3.connect(client.site.path(room), isolation_level=None)
         writer.execute("BEGIN IMMEDIATE")
         waiting = [pool.submit(stuck["red"].post, "/answer", question=question, answer="1")]
-        eventually(lambda: client.site.referees.jobs[room])
+        eventually(lambda: client.site.room_workers.jobs[room])
         waiting += [pool.submit(stuck["spectator"].get) for _ in range(45)]
-        eventually(lambda: client.site.referees.jobs[room] > 45)
+        eventually(lambda: client.site.room_workers.jobs[room] > 45)
         ok(other["red"].answer())
         start(client)
         assert not any(request.done() for request in waiting)

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
 import fracas
 from fracas.cli.output import warn
 from fracas.errors import BadInput
-from fracas.files.paths import parse_assignment
+from fracas.files.paths import parse_assignments
 from fracas.files.text import is_saved_game
 from fracas.reports import Format
 from fracas.scenarios import Scenario, load
@@ -28,24 +29,37 @@ Seat = Annotated[str | None, Parameter(name="--as", metavar="SEAT", help="Show o
 ReportFormat = Annotated[Format, Parameter(name="--format", help="How to write the report.")]
 AsJson = Annotated[bool, Parameter(name="--json", help="Print one JSON document instead of a report.")]
 Force = Annotated[bool, Parameter(name="--force", help="Replace the file if it exists.")]
-Exactly = Annotated[bool, Parameter(name="--exact", help="Insist on exact odds.")]
-Trials = Annotated[int | None, Parameter(help="Sample this many battles.")]
-Precision = Annotated[
-    float | None, Parameter(help="If sampling, do enough for chances within this: 0.01 is one point.")
-]
 Cores = Annotated[int | None, Parameter(name="--jobs", help="Processes for long work. By default, one for each core.")]
-Cluster = Annotated[str | None, Parameter(metavar="ADDRESS", help="Run on this Dask scheduler.")]
 
 
-@contextmanager
-def workers(jobs: int | None, cluster: str | None) -> Iterator["Jobs"]:
-    if not cluster:
-        yield cores(jobs)
-        return
-    from fracas.sweeps.cluster import cluster as dask_cluster
+@Parameter(name="*")
+@dataclass(frozen=True, kw_only=True)
+class Effort:
+    """The flags of every command that works out odds."""
 
-    with dask_cluster(cluster) as executor:
-        yield executor
+    exact: Annotated[bool, Parameter(help="Insist on exact odds.")] = False
+    trials: Annotated[int | None, Parameter(help="Sample this many battles.")] = None
+    precision: Annotated[
+        float | None, Parameter(help="If sampling, do enough for chances within this: 0.01 is one point.")
+    ] = None
+    seed: Seed = None
+    changes: Changes = None
+    jobs: Cores = None
+    cluster: Annotated[str | None, Parameter(metavar="ADDRESS", help="Run on this Dask scheduler.")] = None
+
+    @property
+    def method(self) -> dict[str, Any]:
+        return {"exact": self.exact, "trials": self.trials, "precision": self.precision, "seed": self.seed}
+
+    @contextmanager
+    def workers(self) -> Iterator["Jobs"]:
+        if not self.cluster:
+            yield cores(self.jobs)
+            return
+        from fracas.sweeps.cluster import cluster
+
+        with cluster(self.cluster) as executor:
+            yield executor
 
 
 def cores(asked: int | None) -> int:
@@ -55,7 +69,7 @@ def cores(asked: int | None) -> int:
 
 
 def load_scenario(name: str, changes: Sequence[str] | None = None) -> Scenario:
-    scenario = load(name, set=dict(map(parse_assignment, changes or ())))
+    scenario = load(name, set=parse_assignments(changes))
     warn(*scenario.warnings)
     return scenario
 

@@ -9,7 +9,7 @@ import fracas
 from fracas.cli.arguments import ScenarioName, load_scenario
 from fracas.cli.studies import USUAL, Facts, Flags, carry_out
 from fracas.errors import BadInput
-from fracas.files.paths import parse_assignment
+from fracas.files.paths import parse_assignments
 
 ForceFiles = Annotated[str, Parameter(help="Force files, all of one game.")]
 Arena = Annotated[
@@ -40,8 +40,7 @@ def matchups(*forces: ForceFiles, arena: Arena = None, flags: Flags = USUAL) -> 
 
     Example: `fracas matchups fleets/*.toml --chart matchups.html`
     """
-    changes = dict(map(parse_assignment, flags.changes or ()))
-    carry_out(partial(fracas.matchups, forces, arena, set=changes), flags)
+    carry_out(partial(fracas.matchups, forces, arena, set=parse_assignments(flags.changes)), flags)
 
 
 def points(
@@ -57,5 +56,5 @@ def points(
 
     Example: `fracas points fleets/*.toml --cost frigate=40`
     """
-    changes, costs = (dict(map(parse_assignment, texts or ())) for texts in (flags.changes, cost))
+    changes, costs = parse_assignments(flags.changes), parse_assignments(cost)
     carry_out(partial(fracas.points, forces, arena, costs=costs, pairings=pairings, set=changes), flags)

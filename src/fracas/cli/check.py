@@ -8,7 +8,7 @@ from fracas.cli.arguments import AsJson, Changes, ScenarioName, load_scenario
 from fracas.cli.output import print_document, print_json, warn
 from fracas.errors import BadInput
 from fracas.files.documents import parse_document
-from fracas.files.paths import parse_assignment
+from fracas.files.paths import parse_assignments
 from fracas.files.text import MAX_FILE_BYTES, read_bytes
 from fracas.reports import Document
 from fracas.scenarios.duels import sparring
@@ -31,7 +31,7 @@ def check(scenario: ScenarioName, /, *, changes: Changes = None, as_json: AsJson
             return
         if FORCE not in keys:
             raise
-        loaded = sparring(scenario, set=dict(map(parse_assignment, changes or ())))
+        loaded = sparring(scenario, set=parse_assignments(changes))
         verdict = "This is a legal {} force. Here it faces a sparring partner."
         warn(*loaded.warnings)
     if as_json:

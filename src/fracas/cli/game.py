@@ -10,23 +10,10 @@ from typing import Annotated
 from cyclopts import App, Parameter
 
 from fracas.analysis.story import items_of
-from fracas.cli.arguments import AsJson, Changes, ReportFormat, ScenarioName, Seed
+from fracas.cli.arguments import AsJson, ReportFormat, ScenarioName
 from fracas.cli.output import print_document, print_json, warn
 from fracas.cli.prompts import question_items, status
-from fracas.cli.seats import (
-    Actor,
-    Advised,
-    Computers,
-    GameFile,
-    Level,
-    Stir,
-    TypedDice,
-    Viewer,
-    as_typed,
-    open_game,
-    seat_named,
-    start_game,
-)
+from fracas.cli.seats import ALL_PEOPLE, Actor, GameFile, Seating, Viewer, as_typed, open_game, seat_named
 from fracas.cli.standing import FORM, ids_named, read_standing, standing_items, topic_items
 from fracas.engine import Note, Sheet
 from fracas.engine.forces import Care
@@ -54,32 +41,16 @@ def new(
     game: Annotated[Path, Parameter(help="The file to save it in, which must not exist.")],
     /,
     *,
-    computer: Computers = None,
-    level: Level = None,
-    advised: Advised = None,
-    typed_dice: TypedDice = None,
-    stir: Stir = False,
-    seed: Seed = None,
-    changes: Changes = None,
+    seating: Seating = ALL_PEOPLE,
     as_json: AsJson = False,
 ) -> None:
     """Begin a saved game, and print the commitment to publish.
 
     Example: `fracas game new trouble-at-vesta vesta.fracas --stir`
     """
-    with start_game(
-        scenario,
-        game,
-        changes,
-        computer=computer,
-        level=level,
-        advised=advised,
-        typed_dice=typed_dice,
-        seed=seed,
-        stir=stir,
-    ) as begun:
+    with seating.start(scenario, game) as begun:
         line = f"Publish this commitment before play: {begun.commitment}"
-        if seed is not None:
+        if seating.seed is not None:
             line = "The dice come from your seed, not from a committed secret."
         _done(begun, line, as_json, commitment=begun.commitment, seats=begun.seats)
 
@@ -96,13 +67,8 @@ def pending(game: GameFile, /, *, seat: Viewer = None, format: ReportFormat = "t
         if as_json:
             question = opened.pending(viewer)
             asked = question.to_dict() if question else None
-            print_json(
-                {
-                    **_progress(opened, None if seat is None else viewer),
-                    "question": asked,
-                    "view": opened.view(viewer).to_dict(),
-                }
-            )
+            progress = _progress(opened, None if seat is None else viewer)
+            print_json({**progress, "question": asked, "view": opened.view(viewer).to_dict()})
         elif seat is None:
             print_document(Document(opened.title, opened.notice, [Note(status(opened, None))]), format)
         else:

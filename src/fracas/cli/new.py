@@ -7,9 +7,8 @@ from cyclopts import Parameter
 
 from fracas.cli.arguments import AsJson
 from fracas.cli.output import print_json
-from fracas.engine import registry
-from fracas.errors import BadInput, unknown
 from fracas.files.documents import parse_document
+from fracas.scenarios.ready_made import example_file
 
 
 def new(
@@ -19,10 +18,7 @@ def new(
 
     Example: `fracas new medium-frontier > my-raid.toml`
     """
-    examples, rulesets = registry.examples(), registry.ruleset_ids()
-    if name not in (*rulesets, *examples):
-        raise BadInput(unknown("rule set or example", name, [*rulesets, *examples]))
-    file = examples[registry.ruleset(name).catalogue.starter if name in rulesets else name]
+    file = example_file(name)
     document = parse_document(file.read_bytes(), file.name)
     if as_json:
         print_json(document.data)

@@ -1,39 +1,24 @@
 """`fracas odds`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
 import fracas
-from fracas.analysis.budget import Progress
-from fracas.cli.arguments import (
-    AsJson,
-    Changes,
-    Cluster,
-    Cores,
-    Exactly,
-    Force,
-    GameOrScenario,
-    Precision,
-    ReportFormat,
-    Seat,
-    Seed,
-    Trials,
-    game_or_scenario,
-    workers,
-)
-from fracas.cli.output import Result, progress_bar, show
+from fracas.cli.arguments import AsJson, Effort, Force, GameOrScenario, ReportFormat, Seat, game_or_scenario
+from fracas.cli.output import progress_bar, show
 from fracas.errors import BadInput
+from fracas.reports import Reportable
 from fracas.scenarios.loading import Scenario, battle_of
 
 if TYPE_CHECKING:
-    from fracas.analysis.chances import Method
-    from fracas.analysis.workers import Jobs
     from fracas.games.game import Game
 
 _ROUNDS_SHOWN = 6
+_USUAL = Effort()
 
 
 def odds(
@@ -54,13 +39,7 @@ def odds(
     ] = None,
     force: Force = False,
     seat: Seat = None,
-    exact: Exactly = False,
-    trials: Trials = None,
-    precision: Precision = None,
-    seed: Seed = None,
-    changes: Changes = None,
-    jobs: Cores = None,
-    cluster: Cluster = None,
+    effort: Effort = _USUAL,
     format: ReportFormat = "text",
     as_json: AsJson = False,
 ) -> None:
@@ -70,83 +49,52 @@ def odds(
     """
     if best_play and (why or battles or by_round):
         raise BadInput("--best-play does not go with --why, --battles or --by-round")
-    found: Result
+    found: Reportable
     with (
-        game_or_scenario(scenario, changes) as source,
-        workers(jobs, cluster) as pool,
-        progress_bar("Budget used" if exact or best_play else "Sampling") as bar,
+        game_or_scenario(scenario, effort.changes) as source,
+        effort.workers() as jobs,
+        progress_bar("Budget used" if effort.exact or best_play else "Sampling") as bar,
     ):
+        how: dict[str, Any] = {**effort.method, "jobs": jobs, "progress": bar}
         if why or battles:
+            from fracas.analysis.causes import explained, sides_asked_about
             from fracas.analysis.chances import Method
 
             if by_round or not isinstance(source, Scenario):
                 raise BadInput("--why and --battles replay whole battles: give a scenario, and leave out --by-round")
-            if battles and (exact or (seat and not why)):
+            if battles and (effort.exact or (seat and not why)):
                 raise BadInput("--battles samples whole battles as `run` fights them: leave out --exact and --as")
             shown = fact or (None if as_json else ["winner"] if why else _headlines(source, None))
-            method = Method.of(exact, trials, precision, seed)
-            found = _replayable(source, shown, fact, given or (), method, why, seat, battles, force, pool, bar)
+            sides = sides_asked_about(source, seat) if why else ()
+            explain = partial(explained, source, shown, sides, Method.of(**effort.method), given or (), jobs, bar)
+            found = _with_rows(explain, source, fact, battles, force) if battles else explain()
         elif not by_round:
             facts = fact or (None if as_json else _headlines(source, seat))
-            found = fracas.odds(
-                source,
-                facts,
-                seat=seat,
-                given=given or (),
-                exact=exact,
-                best_play=best_play,
-                trials=trials,
-                precision=precision,
-                seed=seed,
-                jobs=pool,
-                progress=bar,
-            )
-        elif given or exact or precision or (seat and isinstance(source, Scenario)):
+            found = fracas.odds(source, facts, seat=seat, given=given or (), best_play=best_play, **how)
+        elif given or effort.exact or effort.precision or (seat and isinstance(source, Scenario)):
             raise BadInput("--by-round does not go with --given, --exact or --precision, nor with --as for a scenario")
         elif isinstance(source, Scenario):
             rounds = {"rounds": range(1, int(source.data.get("rounds", _ROUNDS_SHOWN)) + 1)}
-            found = fracas.sweep(source, rounds, fact, trials=trials, seed=seed, jobs=pool, progress=bar)
+            found = fracas.sweep(source, rounds, fact, **how)
         else:
-            found = fracas.odds_by_round(source, fact, seat=seat, trials=trials, seed=seed, jobs=pool, progress=bar)
+            del how["exact"], how["precision"]
+            found = fracas.odds_by_round(source, fact, seat=seat, **how)
     show(found, format, as_json)
 
 
-def _replayable(
-    scenario: Scenario,
-    shown: Sequence[str] | None,
-    facts: Sequence[str] | None,
-    given: Iterable[str],
-    method: "Method",
-    why: bool,
-    seat: str | None,
-    file: Path | None,
-    force: bool,
-    jobs: "Jobs",
-    progress: Progress | None,
-) -> Result:
+def _with_rows(
+    explain: Callable[..., Reportable], scenario: Scenario, facts: Sequence[str] | None, file: Path, force: bool
+) -> Reportable:
+    """Writes a row for each battle that it samples."""
     from fracas.analysis.battles import columns_of
-    from fracas.analysis.causes import explained, sides_asked_about
-    from fracas.files.rows import csv_rows
+    from fracas.files.export import csv_rows
 
-    sides = sides_asked_about(scenario, seat) if why else ()
-    if not file:
-        return explained(scenario, shown, sides, method, given, jobs, progress)
     if file.suffix.lower() != ".csv":
         raise BadInput(f'--battles names a file that ends in .csv, not "{file}"; --trials gives the number of battles')
     columns = columns_of(scenario, facts)
     with csv_rows(file, replace=force) as write:
         write(dict.fromkeys(("seed", "first", *columns)))
-        return explained(
-            scenario,
-            shown,
-            sides,
-            method,
-            given,
-            jobs,
-            progress,
-            also=columns,
-            each=lambda battle: write(battle.record(columns).values()),
-        )
+        return explain(also=columns, each=lambda battle: write(battle.record(columns).values()))
 
 
 def _headlines(source: "Scenario | Game", seat: str | None) -> Sequence[str]:

@@ -7,26 +7,19 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, Protocol
 
-from fracas.reports import Document, Format, render
+from fracas.reports import Document, Format, Reportable, document_of, render
 from fracas.reports.document import printable
 
 _QUIET_SECONDS = 1.0
 _MOST_COMPLAINTS = 200
 
 
-class Result(Protocol):
-    def to_dict(self) -> dict[str, Any]: ...
-
-    def _document(self) -> Document: ...
-
-
-def show(result: Result, format: Format = "text", as_json: bool = False) -> None:
+def show(result: Reportable, format: Format = "text", as_json: bool = False) -> None:
     if as_json:
         print_json(result.to_dict())
     else:
-        print_document(result._document(), format)
+        print_document(document_of(result), format)
 
 
 def say(text: str) -> None:

@@ -9,20 +9,8 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from fracas.cli.arguments import Changes, Seed
 from fracas.cli.output import say
-from fracas.cli.seats import (
-    Advised,
-    Computers,
-    Level,
-    Stir,
-    TypedDice,
-    open_game,
-    players_named,
-    seat_named,
-    seats_named,
-    start_game,
-)
+from fracas.cli.seats import ALL_PEOPLE, Seating, seat_named
 from fracas.cli.terminal import Terminal
 from fracas.errors import BadInput
 from fracas.files.text import is_saved_game
@@ -38,17 +26,11 @@ def play(
         str | None,
         Parameter(name="--as", metavar="SEAT", help="Play this seat alone. A new game's others are the computer."),
     ] = None,
-    computer: Computers = None,
-    level: Level = None,
-    advised: Advised = None,
-    typed_dice: TypedDice = None,
+    seating: Seating = ALL_PEOPLE,
     solo: Annotated[bool, Parameter(help="One person holds every seat, so hide nothing between turns.")] = False,
     game_master: Annotated[
         bool, Parameter(name="--gm", help="At a shared keyboard, allow the game master's commands, which show secrets.")
     ] = False,
-    stir: Stir = False,
-    seed: Seed = None,
-    changes: Changes = None,
 ) -> None:
     """Take the decisions yourself, against the computer or each other. The game is saved after every one.
 
@@ -57,23 +39,12 @@ def play(
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise BadInput("`fracas play` needs a terminal. Without one, play by post: see `fracas game --help`")
     if is_saved_game(source):
-        if save or stir or level or seed is not None or changes:
+        if save or seating.stir or seating.level or seating.seed is not None or seating.changes:
             raise BadInput("--save, --level, --seed, --set and --stir are for a new game, and this one has begun")
-        path, game = Path(source), _resumed(source, computer, advised, typed_dice)
+        path, game = Path(source), seating.resume(source)
     else:
         path = save or _unused_name(Path(source).stem)
-        game = start_game(
-            source,
-            path,
-            changes,
-            computer=computer,
-            level=level,
-            advised=advised,
-            typed_dice=typed_dice,
-            seed=seed,
-            stir=stir,
-            only_person=seat,
-        )
+        game = seating.start(source, path, only_person=seat)
     with game:
         held = _held(game, seat)
         try:
@@ -87,16 +58,6 @@ def _held(game: Game, name: str | None) -> tuple[str | None, ...]:
     """The only person in a game also types any dice that are not their own, and may act as game master."""
     seat, people = seat_named(name, game.seats), [seat for seat, player in game.players.items() if player == "person"]
     return (*game.seats, None) if name is None or people == [seat] else (seat,)
-
-
-def _resumed(path: str, computer: list[str] | None, advised: list[str] | None, typed_dice: list[str] | None) -> Game:
-    game = open_game(path)
-    players, typed = players_named(game.seats, computer=computer, advisor=advised), seats_named(typed_dice, game.seats)
-    for seat in typed:
-        game.assign(seat, typed_dice=True)
-    for seat, player in players.items():
-        game.assign(seat, player)
-    return game
 
 
 def _unused_name(stem: str) -> Path:

@@ -1,6 +1,5 @@
 """`fracas rules`."""
 
-from dataclasses import asdict
 from typing import Annotated, Any
 
 from cyclopts import Parameter
@@ -25,25 +24,15 @@ def rules(
     """
     data: dict[str, Any]
     if name is None:
-        document, data = reference.shelf(), {"rulesets": [_described(each) for each in registry.ruleset_ids()]}
+        document, data = reference.shelf(), {"rulesets": list(map(reference.ruleset_data, registry.ruleset_ids()))}
     else:
         ruleset, entry = reference.look_up(name)
-        catalogue = registry.ruleset(ruleset).catalogue
         if entry:
-            document = reference.explanation(ruleset, entry)
-            data = {"ruleset": ruleset, **asdict(entry), "rulings": list(map(asdict, catalogue.rulings_on(entry.id)))}
+            document, data = reference.explanation(ruleset, entry), reference.rule_data(ruleset, entry)
         else:
             document = reference.in_full(ruleset) if full else reference.contents(ruleset)
-            data = _described(ruleset)
-            data["rules"] = [asdict(rule) for rule in catalogue.rules.values()]
-            data["rulings"] = [asdict(ruling) for ruling in catalogue.rulings.values()]
+            data = reference.ruleset_data(ruleset, with_rules=True)
     if as_json:
         print_json(data)
     else:
         print_document(document, format)
-
-
-def _described(ruleset: str) -> dict[str, Any]:
-    catalogue = registry.ruleset(ruleset).catalogue
-    about = {"title": catalogue.title, "summary": catalogue.summary, "credit": catalogue.credit}
-    return {"id": ruleset, **about, "examples": list(registry.examples_of(ruleset))}

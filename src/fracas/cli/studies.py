@@ -11,12 +11,11 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from fracas.analysis.workers import WorkersLost
-from fracas.cli.arguments import AsJson, Changes, Cluster, Cores, Exactly, Force, Precision, Seed, Trials, workers
+from fracas.cli.arguments import AsJson, Effort, Force
 from fracas.cli.output import progress_bar, show
 from fracas.errors import BadInput
 from fracas.files.writing import check_replaceable, is_unedited_picture
 from fracas.sweeps.results import Study, chart_file
-from fracas.sweeps.worklist import Settings
 
 Facts = Annotated[
     list[str] | None,
@@ -26,14 +25,7 @@ Facts = Annotated[
 
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
-class Flags:
-    exact: Exactly = False
-    trials: Trials = None
-    precision: Precision = None
-    seed: Seed = None
-    changes: Changes = None
-    jobs: Cores = None
-    cluster: Cluster = None
+class Flags(Effort):
     checkpoint: Annotated[Path | None, Parameter(help="Keep finished work in this file, and resume from it.")] = None
     chart: Annotated[Path | None, Parameter(help="Save a chart as .html, .svg or .png.")] = None
     force: Force = False
@@ -49,10 +41,9 @@ def carry_out(work: Callable[..., Study], flags: Flags, *request: object) -> Non
     if chart := flags.chart and chart_file(flags.chart):
         check_replaceable(chart, replace=flags.force or is_unedited_picture(chart))
     own = _OwnCheckpoint(request)
-    settings = Settings(exact=flags.exact, trials=flags.trials, precision=flags.precision, seed=flags.seed)
     try:
-        with workers(flags.jobs, flags.cluster) as jobs, progress_bar("Fighting") as bar:
-            study = work(**settings, checkpoint=flags.checkpoint or own.file_for, jobs=jobs, progress=bar)
+        with flags.workers() as jobs, progress_bar("Fighting") as bar:
+            study = work(**flags.method, checkpoint=flags.checkpoint or own.file_for, jobs=jobs, progress=bar)
     except (KeyboardInterrupt, WorkersLost):
         if kept := flags.checkpoint or own.file:
             print(f"Interrupted. The work so far is kept in {kept}; the same command resumes.", file=sys.stderr)

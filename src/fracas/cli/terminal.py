@@ -16,7 +16,7 @@ from fracas.games.entries import Span
 from fracas.games.game import Game
 from fracas.games.questions import Question, named
 from fracas.games.standing import Lasting, StandingAnswer
-from fracas.reports import Document, Heading, Item
+from fracas.reports import Document, Heading, Item, document_of
 from fracas.reports.document import printable
 
 _MOST_OPTIONS = 20
@@ -165,7 +165,7 @@ class Terminal:
             "view": lambda _: _show(*game.view(viewer).blocks),
             "log": lambda _: _show(*items_of(game.story(viewer).events)),
             "rule": lambda name: self._explain(name.upper() or question.rule),
-            "luck": lambda _: _show(*game.luck(viewer)._document().items),
+            "luck": lambda _: _show(*document_of(game.luck(viewer)).items),
             "undo": lambda _: self._undo(question),
             "auto": lambda span: game.delegate(question.seat, question.id, cast(Span, span.casefold() or "step")),
             "always": lambda rest: self._always(question, *with_condition(rest)),

@@ -30,7 +30,7 @@ class Codec:
     """Writes and reads one battle's marks. Reading makes only values of the types of its rule set and the engine."""
 
     def __init__(self, battle: Battle, package: str) -> None:
-        self._battle, self._packages = battle, (package, "fracas.engine")
+        self._battle, self._packages = battle, (f"{package}.", "fracas.engine.")
         self._parts = {part.name: part for part in battle.state.parts}
 
     @cached_property
@@ -45,7 +45,7 @@ class Codec:
     def _definitions(self) -> dict[str, list[Any]]:
         found: dict[str, list[Any]] = {}
         for path in sorted(sys.modules):
-            if any(f"{path}.".startswith(f"{package}.") for package in self._packages):
+            if f"{path}.".startswith(self._packages):
                 for value in list(vars(sys.modules[path]).values()):
                     if (isclass(value) or isfunction(value)) and value.__module__ == path:
                         found.setdefault(value.__name__, []).append(value)

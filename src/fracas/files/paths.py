@@ -32,7 +32,11 @@ def parse_assignment(text: str) -> tuple[str, Any]:
     path, equals, value = text.partition("=")
     if not equals:
         raise BadInput(f'"{text}" should be PATH=VALUE, such as rounds=3')
-    return path, parse_value(value)
+    return path.strip(), parse_value(value)
+
+
+def parse_assignments(texts: Iterable[str] | None) -> dict[str, Any]:
+    return dict(map(parse_assignment, texts or ()))
 
 
 def holder_of(data: Any, field: FieldPath) -> tuple[Any, str | int]:

@@ -4,8 +4,6 @@ import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
-import charset_normalizer
-
 from fracas.errors import BadInput, Fault
 
 MAX_FILE_BYTES = 20_000_000
@@ -44,6 +42,8 @@ def is_saved_game(name: str) -> bool:
 
 def decode(content: bytes, file: str) -> str:
     """As text, with plain line ends and composed accents."""
+    import charset_normalizer  # A move in a saved game seldom needs it.
+
     for start, kind in _NOT_TEXT.items():
         if content.startswith(start):
             raise BadInput(Fault(f"is {kind}; give it as plain text, or a sheet as CSV, XLSX or ODS", file=file))

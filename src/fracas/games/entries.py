@@ -1,12 +1,13 @@
 """What a journal holds. This is the stored format: add to it, but never change what a field means."""
 
+import re
 from dataclasses import fields
 from functools import cache
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, TypeAdapter
 
-from fracas.engine import Audience, Block, Dice, Drawing, Modifier, Shape, Value
+from fracas.engine import Block, Dice, Drawing, Modifier, Shape, Value
 from fracas.engine import events as engine
 from fracas.engine.throws import Thrown
 
@@ -179,7 +180,7 @@ class Told(_Heard):
             modifiers=event.modifiers,
             seat=event.seat,
             figure=event.block,
-            audience=_listed(event.audience),
+            audience=None if event.audience.seats is None else tuple(sorted(event.audience.seats)),
             game_master=event.audience.game_master,
         )
 
@@ -188,10 +189,6 @@ class Told(_Heard):
         if isinstance(self.figure, Drawing) and isinstance(other.figure, Drawing):
             return self.model_copy(update={"figure": other.figure}) == other
         return self == other
-
-
-def _listed(audience: Audience) -> tuple[str, ...] | None:
-    return None if audience.seats is None else tuple(sorted(audience.seats))
 
 
 class Remarked(_Heard):
@@ -311,7 +308,7 @@ Answer = Decided | Rolled
 Play = Decided | Rolled | Told | Changed | Delegated | Paused | Ended
 Entry = Play | Seated | StandingChanged | Stirred | Remarked | Requested | Consented | Undone | Opened | Reopened
 
-_ANY_ENTRY = Annotated[Entry, Field(discriminator="type")]
+_ENTRIES: dict[str, type[Entry]] = {kind.model_fields["type"].default: kind for kind in get_args(Entry)}
 
 
 def entry_text(entry: Entry) -> str:
@@ -320,5 +317,7 @@ def entry_text(entry: Entry) -> str:
 
 def read_entry(text: str) -> Entry:
     """Raises `ValueError` if it is not one."""
-    entry: Entry = _adapter(_ANY_ENTRY).validate_json(text)
-    return entry
+    # One reader for every kind would be slow to build, and a game holds only a few of them.
+    if not ((named := re.search(r'"type": *"(\w+)"', text)) and named[1] in _ENTRIES):
+        raise ValueError("is no kind of entry")
+    return _ENTRIES[named[1]].model_validate_json(text)

@@ -10,16 +10,16 @@ from fracas.engine.moments import Moment
 from fracas.engine.referee import TypedDice
 from fracas.engine.seeds import checked_seed
 from fracas.errors import BadInput
-from fracas.games import instructing, moves, store
+from fracas.games import moves, standing_changes, store
 from fracas.games.database import Database
 from fracas.games.entries import Player
-from fracas.games.instructing import StandingAnswers
 from fracas.games.luck import Luck, luck
 from fracas.games.moves import Moves
 from fracas.games.overrides import Overriding
 from fracas.games.questions import Question, Stale
 from fracas.games.session import Outdated, Session
 from fracas.games.standing import Lasting
+from fracas.games.standing_changes import StandingAnswers
 from fracas.games.standpoint import Standpoints
 from fracas.games.telling import Telling
 from fracas.games.undoing import Undoing
@@ -151,7 +151,7 @@ class Game(Moves, StandingAnswers, Undoing, Overriding, Telling, Standpoints):
         with self._moving_as(seat) as seat:
             kept = None
             if lasts or condition:
-                kept = instructing.keep(self._session, seat, question, answer, lasts or "always", condition)
+                kept = standing_changes.keep(self._session, seat, question, answer, lasts or "always", condition)
             return moves.answer(self._session, seat, question, answer, words, standing=kept)
 
     def play_on(self) -> None:

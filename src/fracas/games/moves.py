@@ -8,7 +8,7 @@ from fracas.engine.referee import Throw
 from fracas.errors import BadInput, IllegalAnswer, unknown
 from fracas.games import entries as e
 from fracas.games.base import BaseGame
-from fracas.games.pointing import clickable
+from fracas.games.clicking import clickable
 from fracas.games.questions import (
     ROLL_FOR_ME,
     Option,

@@ -12,8 +12,8 @@ from fracas.engine.referee import Throw
 from fracas.engine.throws import can_show, total_will_do
 from fracas.engine.topics import subjects_of, topic_of
 from fracas.errors import IllegalAnswer
+from fracas.games.clicking import verbs_before
 from fracas.games.entries import Decided, Decider, Rolled
-from fracas.games.pointing import verbs_before
 
 MAX_TEXT_LENGTH = 2_000
 #: The answer that has typed dice rolled by the game after all.

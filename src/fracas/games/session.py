@@ -18,14 +18,14 @@ from fracas.engine.storing import Unstorable
 from fracas.errors import BadInput, Fault
 from fracas.games import entries as e
 from fracas.games import store
+from fracas.games.clicking import clickable
 from fracas.games.database import Database
 from fracas.games.format_1 import as_format_1_read_it
 from fracas.games.journal import Header, Journal, digests
-from fracas.games.pauses import Pauses, rules_version
-from fracas.games.pointing import clickable
 from fracas.games.questions import Question, decision_question, roll_question, words_question
 from fracas.games.replay import Replay, Stretch, overridden, replayed
 from fracas.games.standing import reply_to
+from fracas.games.stored_moments import StoredMoments, rules_version
 from fracas.games.writer import Spare, Writer, needs_a_person, scenes
 from fracas.scenarios.loading import Scenario, battle_of, from_data
 
@@ -86,7 +86,7 @@ class Session:
 
     def _turn_to(self, journal: Journal) -> None:
         self.journal = journal
-        self._pauses: Pauses | None = None
+        self._moments: StoredMoments | None = None
         self._present: tuple[int, Replay] | None = None
         self._questions: dict[str | None, Question] = {}
 
@@ -108,9 +108,9 @@ class Session:
         return battle_of(self.scenario)
 
     @property
-    def pauses(self) -> Pauses:
-        self._pauses = self._pauses or Pauses(self.battle, self.journal)
-        return self._pauses
+    def moments(self) -> StoredMoments:
+        self._moments = self._moments or StoredMoments(self.battle, self.journal)
+        return self._moments
 
     @contextmanager
     def reading(self) -> Iterator[Journal]:
@@ -180,8 +180,8 @@ class Session:
     def stretch_to(self, before: int) -> Stretch:
         """From the last moment before an entry that today's rules still come to."""
         with suppress(Unstorable, StartsAgain):
-            return self.pauses.stretch(self.pauses.last_before(before), before)
-        return self.pauses.stretch(0, before)
+            return self.moments.stretch(self.moments.last_before(before), before)
+        return self.moments.stretch(0, before)
 
     def as_it_stood(self, before: int) -> Replay:
         """The battle at the first question that was not answered before this entry."""
@@ -191,7 +191,7 @@ class Session:
         """The battle as it stands, having played whatever needs no person."""
         if not self._present or self._present[0] != len(self.journal.lines):
             if self.journal.unstirred():
-                self._arrive(Replay(self.battle, self.journal, self.pauses.stretch(0, 1)))
+                self._arrive(Replay(self.battle, self.journal, self.moments.stretch(0, 1)))
             elif self.journal.ending:
                 self._arrive(self._ending(self.journal.ending))
             else:
@@ -215,9 +215,9 @@ class Session:
         if not journal.has_begun:
             return self.advance(Moment.start(self.battle.state))
         try:
-            stretch = self.pauses.stretch(self.pauses.last_before(end), end)
+            stretch = self.moments.stretch(self.moments.last_before(end), end)
         except Unstorable:
-            stretch = self.pauses.stretch(0, end)
+            stretch = self.moments.stretch(0, end)
         except StartsAgain as step:
             return self._start_again(step.moment, step.moment.stamp + 1, step.moment.depth)
         table = replayed(self.battle, journal, stretch)
@@ -232,7 +232,7 @@ class Session:
         spare = Spare.of(journal.between(start - 1), depth)
         journal.add(e.Undone(start=start, keeps_story=True, closes=(None, *self.terms.seats)))
         journal.add(e.Remarked(text=STARTS_AGAIN))
-        self.pauses.write(moment, spare)
+        self.moments.write(moment, spare)
         self.advance(moment, spare)
 
     def advance(
@@ -254,11 +254,11 @@ class Session:
                 break
             change = spare.entries.pop(next(iter(spare.entries)))
             assert isinstance(change, e.Changed)
-            self.pauses.write(moment, spare)
+            self.moments.write(moment, spare)
             with suppress(BadInput, Misfit):
                 moment = overridden(battle, journal, moment, change, len(journal.lines) + 1)
                 journal.add(e.Changed(path=change.path, value=change.value))
-        self.pauses.write(moment, Spare() if moment.is_over or spare.by_prompt else spare)
+        self.moments.write(moment, Spare() if moment.is_over or spare.by_prompt else spare)
         if moment.is_over:
             journal.add(e.Ended(scenes=scenes(battle, moment, ended=True)))
         self._arrive(table)

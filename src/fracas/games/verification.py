@@ -24,11 +24,11 @@ from fracas.games import store
 from fracas.games.database import Database
 from fracas.games.journal import Journal, Line
 from fracas.games.moves import RECEIPT_LENGTH
-from fracas.games.pauses import Pauses, marks_kept, rules_version
 from fracas.games.questions import named
 from fracas.games.replay import Replay, Stretch, is_answer_to, refusal_of, replayed
 from fracas.games.session import scenario_of
 from fracas.games.standing import reply_to
+from fracas.games.stored_moments import StoredMoments, marks_kept, rules_version
 from fracas.reports import Document, Reportable
 from fracas.scenarios.loading import battle_of
 
@@ -213,29 +213,31 @@ def _differences(journal: Journal) -> Iterator[tuple[int, int, str]]:
     except BadInput as error:
         yield 0, end, f"Its scenario does not load: {error.faults[0]}."
         return
-    pauses = Pauses(battle, journal)
+    moments = StoredMoments(battle, journal)
     checked: Stretch | None = None
     for after, before in pairwise((0, *journal.pauses, end)) if journal.has_begun else ():
         try:
             # Where the last stretch came to its stored moment, that moment need not be read, or compared, again.
             is_known = checked is not None and checked.before == after
-            stretch = Stretch(checked.moment, after, before) if checked and is_known else pauses.stretch(after, before)
-            checked = Stretch(_check_stretch(battle, journal, pauses, stretch, is_known), after, before)
+            stretch = Stretch(checked.moment, after, before) if checked and is_known else moments.stretch(after, before)
+            checked = Stretch(_check_stretch(battle, journal, moments, stretch, is_known), after, before)
         except _Difference as difference:
             yield after, before, str(difference)
         except (Unstorable, StartsAgain, Misfit, BadInput, *RULES_FAIL):
             yield after, before, f"The rules cannot replay it from entry {after + 1}."
 
 
-def _check_stretch(battle: Battle, journal: Journal, pauses: Pauses, stretch: Stretch, is_known: bool) -> Moment:
+def _check_stretch(
+    battle: Battle, journal: Journal, moments: StoredMoments, stretch: Stretch, is_known: bool
+) -> Moment:
     table, before = replayed(battle, journal, stretch, _Audit), stretch.before
     if unused := next((number for number in table.script if number > stretch.after), table.change and table.end):
         raise _Difference(journal, unused, "the rules do not come to it")
     if before in journal.pauses:
         kept = marks_kept(stretch.moment, table.moment) if is_known else 0
-        found = pauses.marks(stretch.after)[:kept] if kept else []
-        found += json.loads(json.dumps(pauses.codec.write(table.moment.trail, kept)))
-        if [mark | {"stamp": 0} for mark in found] != [mark | {"stamp": 0} for mark in pauses.marks(before)]:
+        found = moments.marks(stretch.after)[:kept] if kept else []
+        found += json.loads(json.dumps(moments.codec.write(table.moment.trail, kept)))
+        if [mark | {"stamp": 0} for mark in found] != [mark | {"stamp": 0} for mark in moments.marks(before)]:
             raise _Difference(journal, before, "the rules come to another position")
     elif table.moment.is_over != bool(journal.ending):
         raise _Difference(journal, before, f"the rules {'do not end' if journal.ending else 'end'} the battle there")

@@ -1,7 +1,7 @@
 """Chooses a format."""
 
 from abc import ABC, abstractmethod
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from fracas.errors import BadInput, unknown
 from fracas.reports import bbcode, html, markdown
@@ -27,6 +27,10 @@ def render(document: Document, format: Format = "text") -> str:
 
 class Reportable(ABC):
     """A result that can be written up, and that shows itself in a notebook."""
+
+    @abstractmethod
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
 
     @abstractmethod
     def _document(self) -> Document: ...

@@ -1,6 +1,8 @@
 """The rules reference, from the rule sets' catalogues."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
 
 from fracas.engine import Note, Sheet, registry, words
 from fracas.engine.catalogue import Hook, Rule, Ruling
@@ -27,6 +29,18 @@ def look_up(name: str) -> tuple[str, Rule | Ruling | None]:
     raise BadInput(unknown("rule set or rule", name, known))
 
 
+def ruleset_data(ruleset: str, *, with_rules: bool = False) -> dict[str, Any]:
+    book = registry.ruleset(ruleset).catalogue
+    about = {"id": registry.ruleset_id(ruleset), "title": book.title, "summary": book.summary, "credit": book.credit}
+    entries = {"rules": list(map(asdict, book.rules.values())), "rulings": list(map(asdict, book.rulings.values()))}
+    return {**about, "examples": list(registry.examples_of(ruleset)), **(entries if with_rules else {})}
+
+
+def rule_data(ruleset: str, entry: Rule | Ruling) -> dict[str, Any]:
+    rulings = registry.ruleset(ruleset).catalogue.rulings_on(entry.id)
+    return {"ruleset": ruleset, **asdict(entry), "rulings": list(map(asdict, rulings))}
+
+
 def shelf() -> Document:
     """Every rule set, with its examples."""
     items: list[Item] = []
@@ -51,11 +65,10 @@ def explanation(ruleset: str, entry: Rule | Ruling) -> Document:
     """One rule with the rulings that bear on it, or one ruling."""
     catalogue = registry.ruleset(ruleset).catalogue
     title = f"{entry.id} {entry.title}"
+    changeable = _changeable(ruleset, entry.id)
     if isinstance(entry, Ruling):
-        return Document(
-            title, f"{catalogue.title}, our ruling", [*_ruling(ruleset, entry), *_changeable(ruleset, entry.id)]
-        )
-    items: list[Item] = [Note(entry.text), *_changeable(ruleset, entry.id)]
+        return Document(title, f"{catalogue.title}, our ruling", [*_ruling(ruleset, entry), *changeable])
+    items: list[Item] = [Note(entry.text), *changeable]
     for ruling in catalogue.rulings_on(entry.id):
         items += [Heading(f"Ruling {ruling.id}: {ruling.title}", 2), *_ruling(ruleset, ruling)]
     return Document(title, f"{catalogue.title}, rulebook section {entry.section}", items)
@@ -104,12 +117,8 @@ def _hook_row(kind: str, name: str, hook: Hook) -> tuple[str, str, str]:
 def _library(ruleset: str) -> Iterator[Item]:
     library = library_of(registry.ruleset(ruleset).package)
     for title, defined in ("Traits", library.traits), ("Statuses", library.statuses):
-        if defined:
-            yield Sheet(
-                f"{title} that come with it",
-                ("Name", "What it is"),
-                tuple((name, each.text) for name, each in defined.items()),
-            )
+        if rows := tuple((name, each.text) for name, each in defined.items()):
+            yield Sheet(f"{title} that come with it", ("Name", "What it is"), rows)
 
 
 def _ruling(ruleset: str, ruling: Ruling) -> Iterator[Item]:

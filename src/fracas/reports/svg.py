@@ -1,7 +1,6 @@
 """Drawings as SVG. Shapes carry classes, and `drawing.css` gives them their look."""
 
 import html
-from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 
@@ -31,42 +30,34 @@ def standalone(drawing: Drawing) -> str:
 
 def element(drawing: Drawing, style: str = "") -> str:
     """An `<svg>` element. `data-scale` and `data-height` turn a point on it back into the drawing's own units."""
-    pen = _Pen(_WIDTH / drawing.width, drawing.height)
-    box = f"{-_MARGIN} {-_MARGIN} {_WIDTH + 2 * _MARGIN} {drawing.height * pen.scale + 2 * _MARGIN:.1f}"
-    shapes = "\n".join(map(pen.draw, drawing.shapes))
+    scale = _WIDTH / drawing.width
+    box = f"{-_MARGIN} {-_MARGIN} {_WIDTH + 2 * _MARGIN} {drawing.height * scale + 2 * _MARGIN:.1f}"
+    shapes = "\n".join(_shape(shape, scale, drawing.height) for shape in drawing.shapes)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" class="drawing" viewBox="{box}" role="img" '
-        f'aria-label="{escape(drawing.title)}" data-scale="{pen.scale:g}" data-height="{drawing.height:g}">'
+        f'aria-label="{escape(drawing.title)}" data-scale="{scale:g}" data-height="{drawing.height:g}">'
         f"{style}\n{shapes}\n</svg>"
     )
 
 
-class _Pen:
-    def __init__(self, scale: float, height: float) -> None:
-        self.scale, self._height = scale, height
+def _shape(shape: Shape, scale: float, height: float) -> str:
+    def place(point: Point) -> tuple[str, str]:
+        return f"{point[0] * scale:.1f}", f"{(height - point[1]) * scale:.1f}"
 
-    def _place(self, point: Point) -> tuple[str, str]:
-        return f"{point[0] * self.scale:.1f}", f"{(self._height - point[1]) * self.scale:.1f}"
-
-    def _points(self, points: Iterable[Point]) -> str:
-        return " ".join(",".join(self._place(point)) for point in points)
-
-    def draw(self, shape: Shape) -> str:
-        inside = f"<title>{escape(shape.title)}</title>" if shape.title else ""
-        match shape:
-            case Polygon(points, look):
-                tag, geometry = "polygon", f'points="{self._points(points)}"'
-            case Line(points, look):
-                tag, geometry = "polyline", f'points="{self._points(points)}"'
-            case Circle(centre, radius, look):
-                x, y = self._place(centre)
-                tag, geometry = "circle", f'cx="{x}" cy="{y}" r="{radius * self.scale:.1f}"'
-            case Label(centre, text, size):
-                x, y = self._place(centre)
-                tag, geometry = "text", f'x="{x}" y="{y}" font-size="{size * self.scale:.1f}"'
-                inside += escape(text)
-        classes: str = "label" if isinstance(shape, Label) else look
-        if shape.side is not None:
-            classes += f" sided side-{shape.side % _SIDE_COLOURS}"
-        name = f' data-name="{escape(shape.name)}"' if shape.name else ""
-        return f'<{tag} class="{classes}" {geometry}{name}>{inside}</{tag}>'
+    inside = f"<title>{escape(shape.title)}</title>" if shape.title else ""
+    match shape:
+        case Polygon(points, look) | Line(points, look):
+            path = " ".join(",".join(place(point)) for point in points)
+            tag, geometry = "polygon" if isinstance(shape, Polygon) else "polyline", f'points="{path}"'
+        case Circle(centre, radius, look):
+            x, y = place(centre)
+            tag, geometry = "circle", f'cx="{x}" cy="{y}" r="{radius * scale:.1f}"'
+        case Label(centre, text, size):
+            x, y = place(centre)
+            tag, geometry = "text", f'x="{x}" y="{y}" font-size="{size * scale:.1f}"'
+            inside += escape(text)
+    classes: str = "label" if isinstance(shape, Label) else look
+    if shape.side is not None:
+        classes += f" sided side-{shape.side % _SIDE_COLOURS}"
+    name = f' data-name="{escape(shape.name)}"' if shape.name else ""
+    return f'<{tag} class="{classes}" {geometry}{name}>{inside}</{tag}>'

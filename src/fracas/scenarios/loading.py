@@ -88,9 +88,8 @@ def load(source: Source, *, set: Mapping[str, object] | None = None) -> Scenario
 
 def _fields_of(scenario: Scenario) -> Fields:
     ruleset, written = registry.ruleset(scenario.ruleset), scenario._unassembled
-    return Fields(
-        completed_model(scenario), scenario._battle.implied(), ruleset.forces, written.copies if written else {}
-    )
+    copies = written.copies if written else {}
+    return Fields(completed_model(scenario), scenario._battle.implied(), ruleset.forces, copies)
 
 
 def with_files(scenario: Scenario, files: Mapping[str, bytes]) -> Scenario:
@@ -120,9 +119,9 @@ def from_data(data: Mapping[str, Any], files: Mapping[str, bytes], title: str = 
     return _scenario(data, context, title, _set_up(data, context))
 
 
-def from_document(document: Document, files: Mapping[str, bytes], title: str = "") -> Scenario:
+def from_document(document: Document, files: Mapping[str, bytes]) -> Scenario:
     """Load what somebody wrote, with these files and none from the disk."""
-    return _build(_Unassembled(document, {}, files, None), title)
+    return _build(_Unassembled(document, {}, files, None), "")
 
 
 def battle_of(scenario: Scenario) -> Battle:

@@ -42,7 +42,7 @@ class Fields:
     def __init__(
         self, model: Model, implied: Mapping[str, object], form: ForceFormat | None, copies: Mapping[str, Sequence[str]]
     ) -> None:
-        self._tree, self._form, self._copies = merged(_tree(model), _tree(implied)), form, copies
+        self._tree, self._form, self._copies = merged(tree_of(model), tree_of(implied)), form, copies
 
     def changes(self, text: str, value: object) -> dict[FieldPath, object]:
         """The plain changes that a pattern stands for."""
@@ -125,11 +125,11 @@ def _worked(now: int | float | Fraction, operator: str, amount: Any) -> Any:
     return float(new) if isinstance(now, float) else as_written(new)
 
 
-def _tree(value: object) -> Any:
+def tree_of(value: object) -> Any:
     """Tables all the way down: a list is keyed by its places."""
     if isinstance(value, Model):
         fields = type(value).model_fields
-        return {fields[name].alias or name: _tree(item) for name, item in value}
+        return {fields[name].alias or name: tree_of(item) for name, item in value}
     if isinstance(value, Mapping):
-        return {str(key): _tree(item) for key, item in value.items()}
-    return dict(enumerate(map(_tree, value))) if isinstance(value, list | tuple) else value
+        return {str(key): tree_of(item) for key, item in value.items()}
+    return dict(enumerate(map(tree_of, value))) if isinstance(value, list | tuple) else value

@@ -1,7 +1,7 @@
 """Where any two of some forces can be fought, on any machine."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import permutations
@@ -18,7 +18,7 @@ from fracas.scenarios.duels import SIDES, ForceFile, duel, duel_among
 from fracas.scenarios.force_files import FORCE, Force, read_force
 from fracas.scenarios.loading import among, with_files
 from fracas.scenarios.patterns import is_pattern
-from fracas.sweeps.survey import reason_of
+from fracas.sweeps.survey import first_legal, reason_of
 from fracas.sweeps.worklist import fingerprint
 
 MAX_FORCES = 40
@@ -102,15 +102,5 @@ def muster(
     }
     plain = {path: value for path, value in (changes or {}).items() if not is_pattern(path)}
     set_up = partial(duel, arena=arena, set=plain) if given is None else partial(duel_among, given, set=plain)
-    ready = Arena(ruleset, _any_legal_duel(typed, set_up), read, dict(changes or {}))
-    return ready, forces
-
-
-def _any_legal_duel(files: Sequence[str], set_up: Callable[[str, str], Scenario]) -> Scenario:
-    refusals = []
-    for red, blue in permutations(files, 2) if len(files) > 1 else [(files[0], files[0])]:
-        try:
-            return set_up(red, blue)
-        except BadInput as refusal:
-            refusals.append(refusal)
-    raise refusals[0]
+    pairs = permutations(typed, 2) if len(typed) > 1 else [(typed[0], typed[0])]
+    return Arena(ruleset, first_legal(lambda pair: set_up(*pair), pairs), read, dict(changes or {})), forces

@@ -1,36 +1,19 @@
 """A file of the tasks that are done, a line each, so that interrupted work can resume."""
 
-import hashlib
 import json
-from collections.abc import Iterator
-from functools import cache
-from importlib.resources import files
-from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
 
 from fracas.engine import registry
 from fracas.errors import BadInput, Fault
+from fracas.files.digests import source_digest
 
 _SHARED_PACKAGES = "fracas.engine", "fracas.analysis", "fracas.scenarios", "fracas.files", "fracas.sweeps"
 
 
-@cache
 def rules_digest(ruleset: str) -> str:
-    """Changes with any of the code that a sweep's figures come from. A version number would miss a mended rule."""
-    digest = hashlib.sha256()
-    for package in registry.ruleset(ruleset).package, *_SHARED_PACKAGES:
-        for file in _sources(files(package)):
-            digest.update(file.read_bytes().replace(b"\r\n", b"\n"))
-    return digest.hexdigest()
-
-
-def _sources(folder: Traversable) -> Iterator[Traversable]:
-    for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
-        if not entry.is_dir():
-            yield from [entry] if entry.name.endswith((".py", ".toml", ".json", ".csv")) else []
-        elif entry.name != "examples" and not entry.name.startswith((".", "__")):
-            yield from _sources(entry)
+    """Changes with any of the code that a sweep's figures come from."""
+    return source_digest(registry.ruleset(ruleset).package, *_SHARED_PACKAGES)
 
 
 class Checkpoint:

@@ -38,10 +38,6 @@ class Study(Reportable):
     seed: int
 
     @abstractmethod
-    def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
-
-    @abstractmethod
     def to_records(self) -> list[dict[str, Any]]:
         """Rows, as `pandas.DataFrame` takes them."""
 

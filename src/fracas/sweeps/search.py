@@ -105,7 +105,7 @@ class _Searcher:
         closest = min(legal, key=lambda mix: round(abs(legal[mix].value - self._target), 9))
         shortfalls = [mix for mix, found in legal.items() if self._margins(found)[1] < 0]
         short = max((mix for mix in shortfalls if best and mix < best), default=None)
-        is_line, tried = len(self._axes) == 1, sorted(self._tried, key=self._order)
+        is_line, line, tried = len(self._axes) == 1, self._axes[0].values, sorted(self._tried, key=self._order)
         # A figure that starts beyond its target and moves away from it never comes to it.
         if self._sign < 0 and not shortfalls and best == next(iter(legal)) and not self._is_at_target(legal[best]):
             best = perhaps = None
@@ -127,9 +127,7 @@ class _Searcher:
             closest=self._tried[closest],
             alone={path: point(mix) for path, mix in alone.items()},
             even=point(closest) if is_line and short else None,
-            between=(self._axes[0].values[short[0]], self._axes[0].values[best[0]])
-            if is_line and short and best
-            else None,
+            between=(line[short[0]], line[best[0]]) if is_line and short and best else None,
             _axes={axis.path: axis.values for axis in self._axes},
             _is_steady=self._is_steady,
         )

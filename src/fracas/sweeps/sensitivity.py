@@ -15,6 +15,7 @@ from fracas.reports import Document, Item, charts
 from fracas.reports.document import Chart
 from fracas.scenarios import Source, load
 from fracas.scenarios.loading import completed_model, from_data
+from fracas.scenarios.patterns import tree_of
 from fracas.sweeps.results import Point, Sweep, changes
 from fracas.sweeps.survey import Survey
 from fracas.sweeps.worklist import Settings
@@ -36,7 +37,7 @@ def sensitivity(scenario: Source, fact: str | None = None, **settings: Unpack[Se
     survey = Survey(scenario, fact and [fact], settings)
     measures = () if fact else _usual_measure(survey)
     name = (measures or survey.measures)[0]
-    numbers = dict(_numbers(model, ())) | dict(_numbers(survey.battle.implied(), ()))
+    numbers = dict(_numbers(tree_of(model), ())) | dict(_numbers(tree_of(survey.battle.implied()), ()))
     statistics = [(path, value) for path, value in numbers.items() if path[0] not in _NO_STATISTICS]
     variants = [{dotted(path): as_written(value + step)} for path, value in statistics for step in (1, -1)]
     base, *points = survey.points([{}, *variants, *_other_readings(getattr(model, "options", None))], measures)
@@ -74,18 +75,11 @@ def _in_full(value: object) -> Any:
 
 
 def _numbers(value: object, path: FieldPath) -> Iterator[tuple[FieldPath, float | Fraction]]:
-    """The numbers in tables. Bare numbers in a list are places or dice, not statistics."""
-    if isinstance(value, Model):
-        fields = type(value).model_fields
-        value = {fields[name].alias or name: item for name, item in value}
-    if isinstance(value, Mapping):
-        for key, item in value.items():
-            if is_number(item):
-                yield (*path, str(key)), item
-            yield from _numbers(item, (*path, str(key)))
-    elif isinstance(value, list | tuple):
-        for place, item in enumerate(value):
-            yield from _numbers(item, (*path, place))
+    """The numbers in a tree's tables. Bare numbers in a list are places or dice, not statistics."""
+    for key, item in value.items() if isinstance(value, dict) else ():
+        if is_number(item) and isinstance(key, str):
+            yield (*path, key), item
+        yield from _numbers(item, (*path, key))
 
 
 def _other_readings(options: Model | None) -> Iterator[Mapping[str, Any]]:
@@ -100,7 +94,7 @@ def _other_readings(options: Model | None) -> Iterator[Mapping[str, Any]]:
         else:
             others = []
         yield from ({f"options.{name}": other} for other in others)
-    for path, number in _numbers(options, ("options",)):
+    for path, number in _numbers(tree_of(options), ("options",)):
         yield from ({dotted(path): as_written(number + step)} for step in (1, -1))
 
 

@@ -1,9 +1,9 @@
 """Works out the points of a sweep, each by the same method and seed."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from fracas.analysis.chances import MAX_TRIALS, Method, scenario_odds
 from fracas.analysis.intervals import Estimate
@@ -17,6 +17,8 @@ from fracas.scenarios import Scenario, Source, load
 from fracas.scenarios.loading import battle_of
 from fracas.sweeps.results import Point
 from fracas.sweeps.worklist import Settings, Worklist, fingerprint
+
+T = TypeVar("T")
 
 _RETEST_GROWTH = 4
 
@@ -37,6 +39,17 @@ def wins_of(battle: Battle) -> dict[str, str]:
 
 def reason_of(refusal: BadInput) -> str:
     return "; ".join(str(fault._replace(file=None)) for fault in refusal.faults)
+
+
+def first_legal(set_up: Callable[[T], Scenario], variants: Iterable[T]) -> Scenario:
+    """If none is, it raises the first one's refusal."""
+    refusals = []
+    for variant in variants:
+        try:
+            return set_up(variant)
+        except BadInput as refusal:
+            refusals.append(refusal)
+    raise refusals[0]
 
 
 class Survey:
@@ -71,15 +84,7 @@ class Survey:
 
     def refuse_if_all_illegal(self, variants: Iterable[Mapping[str, Any]]) -> None:
         """A sweep with no legal point is a slip, most likely in a path."""
-        refusals = []
-        for values in variants:
-            try:
-                load(self.scenario, set=values)
-            except BadInput as refusal:
-                refusals.append(refusal)
-            else:
-                return
-        raise refusals[0]
+        first_legal(lambda values: load(self.scenario, set=values), variants)
 
 
 def _point(job: _Job, jobs: Jobs, values: Mapping[str, Any]) -> Point:

@@ -6,7 +6,6 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 from random import Random
 from typing import Any, TypedDict, TypeVar
@@ -58,7 +57,7 @@ class Worklist:
         self._done: dict[str, Any] = {}
         self._expected, self._shown = 0, 0.0
         self._checkpoint = None
-        job = _digest((version("fracas"), subject, replace(self.method, seed=0)))
+        job = _digest((subject, replace(self.method, seed=0)))
         if file := file(_digest((job, self._rules, seed))) if callable(file) else file:
             was_asked = seed is not None
             self._checkpoint = Checkpoint(Path(file), job, self._rules, self.method.seed, seed_was_asked_for=was_asked)

@@ -21,7 +21,7 @@ from fracas.web.jobs.rooms import Saved
 from fracas.web.links import Chair, Kind, Room
 from fracas.web.news import Seen
 from fracas.web.site import Site
-from fracas.web.workers import Haste, Workers, only
+from fracas.web.workers import Priority, Workers, only
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -67,13 +67,13 @@ class Guest(Generic[Saved]):
         return self.provided(partial(snapshots.check_tag, chair=self.chair, tag=tag))
 
     async def ask(self, job: Callable[Concatenate[Saved, P], T], /, *given: P.args, **named: P.kwargs) -> T:
-        result: T = await only(self._results(self.site.referees, job, given, named))
+        result: T = await only(self._results(self.site.room_workers, job, given, named))
         return result
 
     async def change(self, job: Callable[Concatenate[Saved, P], T], /, *given: P.args, **named: P.kwargs) -> T:
         """As `ask`, and the room is told."""
         try:
-            result: T = await only(self._results(self.site.referees, job, given, named, Haste.MOVE))
+            result: T = await only(self._results(self.site.room_workers, job, given, named, Priority.MOVE))
             return result
         finally:  # A job that was cut short may have been saved all the same.
             self.site.note_change(self.room)
@@ -88,10 +88,10 @@ class Guest(Generic[Saved]):
         return await self.site.news.look(self.room, self.chair, job, after, self.ask, readmit)
 
     def _results(
-        self, workers: Workers, job: Callable[..., Any], given: Any, named: Any, haste: Haste = Haste.PAGE
+        self, workers: Workers, job: Callable[..., Any], given: Any, named: Any, priority: Priority = Priority.PAGE
     ) -> AsyncGenerator[Any, None]:
-        work = partial(rooms.call, self.room.kind, self.site.path(self.room), self.checks, job, given, named)
-        return workers.results(self.room, work, haste)
+        work = partial(rooms.call, self.room.kind, self.site.path(self.room), self.checks, job, *given, **named)
+        return workers.results(self.room, work, priority)
 
 
 def _admit(site: Site, room: Room, token: str, *, even_if_deleted: bool = False) -> Guest[Any]:
@@ -100,15 +100,13 @@ def _admit(site: Site, room: Room, token: str, *, even_if_deleted: bool = False)
         raise HTTPException(HTTPStatus.UNAUTHORIZED, cause, _CHALLENGE)
     if site.is_deleted(room) and not even_if_deleted:
         is_archived = site.data.place_of(room) == "archived"
-        act = "the server's keeper has archived" if is_archived else "the game master has deleted"
-        if not is_archived and Chair("gm") not in site.links.chairs(room):
-            act = "the server's keeper has deleted"
-        cause = f"{act} this {room.kind.removesuffix('s')}"
+        who = "the server's keeper" if is_archived or Chair("gm") not in site.links.chairs(room) else "the game master"
+        cause = f"{who} has {'archived' if is_archived else 'deleted'} this {room.kind.removesuffix('s')}"
         raise HTTPException(HTTPStatus.UNAUTHORIZED, cause, _CHALLENGE)
     return Guest(site, room, token, chair)
 
 
-class Door:
+class Admission:
     """Admits those with a link to a room of this kind, in one of these roles."""
 
     def __init__(self, kind: Kind, *roles: str, refusal: str = "", even_if_deleted: bool = False) -> None:
@@ -128,12 +126,12 @@ class Door:
         return guest if if_match is None else guest.having_seen(if_match.strip('"'))
 
 
-def for_players(kind: Kind) -> Door:
-    return Door(kind, "seat", "gm", refusal="spectators can only watch")
+def for_players(kind: Kind) -> Admission:
+    return Admission(kind, "seat", "gm", refusal="spectators can only watch")
 
 
-def for_the_gm(kind: Kind, *, even_if_deleted: bool = False) -> Door:
-    return Door(kind, "gm", refusal="only the game master can do that", even_if_deleted=even_if_deleted)
+def for_the_gm(kind: Kind, *, even_if_deleted: bool = False) -> Admission:
+    return Admission(kind, "gm", refusal="only the game master can do that", even_if_deleted=even_if_deleted)
 
 
 async def _host(request: Request, site: TheSite, credentials: Annotated[_Credentials, Depends(_key)]) -> Site:
@@ -150,9 +148,9 @@ async def _host(request: Request, site: TheSite, credentials: Annotated[_Credent
 
 #: The site, for somebody who may start a game in it.
 AsHost = Annotated[Site, Depends(_host)]
-AtGame = Annotated[Guest[Game], Depends(Door("games"))]
+AtGame = Annotated[Guest[Game], Depends(Admission("games"))]
 Playing = Annotated[Guest[Game], Depends(for_players("games"))]
 RunningGame = Annotated[Guest[Game], Depends(for_the_gm("games"))]
-AtCampaign = Annotated[Guest[Campaign], Depends(Door("campaigns"))]
+AtCampaign = Annotated[Guest[Campaign], Depends(Admission("campaigns"))]
 Commanding = Annotated[Guest[Campaign], Depends(for_players("campaigns"))]
 RunningCampaign = Annotated[Guest[Campaign], Depends(for_the_gm("campaigns"))]

@@ -101,7 +101,7 @@ class Links:
 
     def chairs(self, room: Room) -> set[Chair]:
         """Those that have a link."""
-        return {Chair(*row) for row in self._execute("SELECT role, name FROM links WHERE kind = ? AND id = ?", *room)}
+        return {Chair(role, name) for _, _, _, role, name, *_ in self.rows(room)}
 
     def subscribe(self, token: str, channel: str | None, recipient: str | None) -> None:
         statement = "UPDATE links SET channel = ?, recipient = ?, told = '[]' WHERE digest = ?"
@@ -125,11 +125,14 @@ class Links:
         statement = "UPDATE links SET told = ? WHERE (kind, id, role, name, channel, recipient) = (?, ?, ?, ?, ?, ?)"
         self._execute(statement, json.dumps(list(keys)), *room, *chair, *where)
 
+    def rows(self, room: Room) -> list[Any]:
+        return self._execute("SELECT * FROM links WHERE kind = ? AND id = ?", *room)
+
     def adopt(self, backup: "Links", rooms: Iterable[Room]) -> None:
         """Take a backup's links to those rooms that have none. So a link that was revoked since stays revoked."""
         with self.together():
             for room in (room for room in rooms if not self.chairs(room)):
-                for row in backup._execute("SELECT * FROM links WHERE kind = ? AND id = ?", *room):
+                for row in backup.rows(room):
                     self._execute("REPLACE INTO links VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *row)
 
     def close(self) -> None:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial, singledispatch
+from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from fracas.web.links import Chair, Room
@@ -26,12 +26,6 @@ Seen = TypeVar("Seen", bound=Tagged)
 def tag_of(*seen: object) -> str:
     """Stands for all that a seat sees, and for nothing else: what is hidden from it must not even wake it."""
     return hashlib.blake2b(ascii(seen).encode(), digest_size=8).hexdigest()
-
-
-@singledispatch
-def without_page(seen: Any) -> Any:
-    """What to send to somebody who has seen this already."""
-    return seen
 
 
 @dataclass
@@ -61,9 +55,8 @@ class News:
         stamp = self._stamp_of(room)
         if room not in self._lulls or self._lulls[room].stamp != stamp:
             self.announce(room)
-            self._lulls[room] = _Lull(
-                stamp, asyncio.get_running_loop().call_later(_SECONDS_REMEMBERED, self.announce, room)
-            )
+            expiry = asyncio.get_running_loop().call_later(_SECONDS_REMEMBERED, self.announce, room)
+            self._lulls[room] = _Lull(stamp, expiry)
         return self._lulls[room]
 
     async def look(
@@ -84,10 +77,7 @@ class News:
             if not (asked == job.keywords or (seen and seen.tag == after)):
                 seen = await run(job)
                 lull.shown[chair, job.func] = job.keywords, seen
-            if seen.tag != after:
-                return seen
-            if (left := started + self._patience - time.monotonic()) <= 0:
-                seen = without_page(seen)
+            if seen.tag != after or (left := started + self._patience - time.monotonic()) <= 0:
                 return seen
             with suppress(TimeoutError):
                 await asyncio.wait_for(lull.over.wait(), left)

@@ -4,8 +4,10 @@ import asyncio
 import logging
 import secrets
 from collections import Counter
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from starlette.exceptions import HTTPException
 
@@ -21,7 +23,7 @@ from fracas.web.links import Kind, Room
 from fracas.web.news import News
 from fracas.web.snapshots.status import Overview, overview_of
 from fracas.web.watching import Watcher
-from fracas.web.workers import Haste, Workers, only
+from fracas.web.workers import Priority, Workers, only
 
 _MOST_ANALYSTS = 4
 _log = logging.getLogger(__name__)
@@ -47,7 +49,7 @@ class Site:
         #: For the odds of scenarios.
         self.analysts = workers(min(max(2, every_core()), _MOST_ANALYSTS), niceness=5)
         #: For a room's moves and pages. A move mostly waits for the disk, so there are several whatever the cores.
-        self.referees = workers(limits.busy_rooms, queue=limits.room_queue, resident=3)
+        self.room_workers = workers(limits.busy_rooms, queue=limits.room_queue, resident=3)
         #: For a room's odds and advice, which its moves must not wait for.
         self.advisors = workers(limits.busy_rooms, niceness=5)
         #: For sending messages, which may hang.
@@ -70,11 +72,16 @@ class Site:
         self._changes[room] += 1
         self.news.announce(room)
 
-    async def overview(self, room: Room, haste: Haste = Haste.PAGE) -> Overview:
+    async def ask(self, room: Room, job: Callable[[Any], object], priority: Priority = Priority.PAGE) -> Any:
+        """What a job makes of the room's game or campaign."""
+        return await only(
+            self.room_workers.results(room, partial(rooms.call, room.kind, self.path(room), (), job), priority)
+        )
+
+    async def overview(self, room: Room, priority: Priority = Priority.PAGE) -> Overview:
         stamp = self.data.stamp(room), self._changes[room]
         if room not in self._overviews or self._overviews[room][0] != stamp:
-            job = partial(rooms.call, room.kind, self.path(room), (), overview_of)
-            self._overviews[room] = stamp, await only(self.referees.results(room, job, haste))
+            self._overviews[room] = stamp, await self.ask(room, overview_of, priority)
         return self._overviews[room][1]
 
     async def delete(self, room: Room) -> None:
@@ -84,11 +91,11 @@ class Site:
         if self.data.place_of(room) == "archived":
             raise BadInput("it has been archived, so only the server's keeper can bring it back")
         if self.is_deleted(room):
-            await self.referees.run(lift_past_deadline, room, self.path(room, "deleted"))
+            await self.room_workers.run(lift_past_deadline, room, self.path(room, "deleted"))
             await self._move(room, self.path(room, "deleted"), self.path(room))
 
     async def _move(self, room: Room, path: Path, to: Path) -> None:
-        await only(self.referees.results(room, partial(move, path, to)))
+        await only(self.room_workers.results(room, partial(move, path, to)))
         _log.info("Moved %s to %s", room.id, to.parent.relative_to(self.folder))
         self.note_change(room)
 
@@ -99,11 +106,10 @@ class Site:
             self._advising[room] = asyncio.create_task(self._advise(room))
 
     async def _advise(self, room: Room) -> None:
-        is_awaited = partial(rooms.call, room.kind, self.path(room), (), playing.awaits_advisor)
         try:
             while room in self._prompted:
                 self._prompted.remove(room)
-                while await only(self.referees.results(room, is_awaited)):
+                while await self.ask(room, playing.awaits_advisor):
                     await only(self.advisors.results(room, partial(playing.advisors_move, self.path(room))))
                     self.note_change(room)
         except (BadInput, HTTPException) as error:  # The next look at the game prompts it again.
@@ -115,6 +121,6 @@ class Site:
         for task in (tasks := list(self._advising.values())):
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-        for workers in self.readers, self.analysts, self.referees, self.advisors, self.messengers:
+        for workers in self.readers, self.analysts, self.room_workers, self.advisors, self.messengers:
             workers.stop_idle()
         self.links.close()

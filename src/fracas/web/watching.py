@@ -18,10 +18,9 @@ from fracas.errors import BadInput
 from fracas.fan_council_campaign.campaign import Campaign
 from fracas.reports.document import printable
 from fracas.web import channels
-from fracas.web.jobs import rooms
 from fracas.web.links import Chair, Room, Subscription
 from fracas.web.snapshots.status import Overview
-from fracas.web.workers import Haste, only
+from fracas.web.workers import Priority
 
 if TYPE_CHECKING:
     from fracas.web.site import Site
@@ -92,7 +91,7 @@ class Watcher:
         site = self._site
         if site.is_deleted(room):
             return
-        overview = await site.overview(room, Haste.CHORE)
+        overview = await site.overview(room, Priority.CHORE)
         if overview.awaits_advisor:
             site.prompt_advisor(room)
         if (due := overview.statuses[Chair("gm")].due) and due.timestamp() <= time.time():
@@ -101,9 +100,8 @@ class Watcher:
             self._consider(subscription, overview)
 
     async def _resolve(self, room: Room) -> None:
-        job = partial(rooms.call, room.kind, self._site.path(room), (), Campaign.resolve_if_due)
         try:
-            if await only(self._site.referees.results(room, job)):
+            if await self._site.ask(room, Campaign.resolve_if_due):
                 _log.info("Resolved the turn of %s at its deadline", room.id)
         finally:
             self._site.note_change(room)

@@ -43,7 +43,7 @@ _SECONDS_OF_A_SHORT_JOB = 0.5
 _SECONDS_KEPT_IDLE = 300
 
 
-class Haste(float, Enum):
+class Priority(float, Enum):
     """By how many seconds a job lets a move go ahead of it."""
 
     MOVE = 0
@@ -55,7 +55,7 @@ class Haste(float, Enum):
 class _Waiting:
     room: Room | None
     asked: float
-    haste: Haste
+    priority: Priority
     worker: "asyncio.Future[_Worker]"
 
 
@@ -90,14 +90,14 @@ class Workers:
         return self.results(None, partial(job, *arguments, **keywords))
 
     async def results(
-        self, room: Room | None, job: Callable[[], object], haste: Haste = Haste.PAGE
+        self, room: Room | None, job: Callable[[], object], priority: Priority = Priority.PAGE
     ) -> AsyncGenerator[Any, None]:
         """What a job gives or, if it is a generator, all that it yields, as it comes."""
         if self.jobs[room] >= self._queue + (1 if room else self._size):
             cause = "the server has too much work waiting; try again shortly"
             raise HTTPException(HTTPStatus.SERVICE_UNAVAILABLE, cause, {"Retry-After": "10"})
-        waiting = _Waiting(room, time.monotonic(), haste, asyncio.get_running_loop().create_future())
-        insort(self._waiting, waiting, key=lambda each: each.asked + each.haste)
+        waiting = _Waiting(room, time.monotonic(), priority, asyncio.get_running_loop().create_future())
+        insort(self._waiting, waiting, key=lambda each: each.asked + each.priority)
         self.jobs[room] += 1
         try:
             self._hand_out()
@@ -176,7 +176,7 @@ def _process_type() -> Callable[..., BaseProcess]:
         return multiprocessing.get_context("spawn").Process
     # A fork of a process that has only loaded Fracas is ready in milliseconds, and shares its memory.
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["fracas.web.warming"])
+    context.set_forkserver_preload(["fracas.web.preload"])
     return context.Process
 
 

@@ -18,8 +18,8 @@ from fracas.fan_council_campaign.rules.turn import Asked, Turn, Waiting
 from fracas.fan_council_campaign.storage.records import record_of
 from fracas.fan_council_campaign.storage.store import Due, Place, Store, StoredQuestion, StoredTurn, state_text
 from fracas.fan_council_campaign.world.state import RULESET
-from fracas.games.pauses import rules_version
 from fracas.games.questions import Option, Question, Stale, decision_question
+from fracas.games.stored_moments import rules_version
 
 #: Stands for an answer from before an undo that is none of the options, such as a MegaMek result.
 AS_BEFORE = "same"

@@ -23,7 +23,7 @@ router = APIRouter()
 _WHOSE = "For the game master: whose"
 _STILL = "The turn that you mean; if it is past, the request gets 409"
 Whose = Annotated[str | None, Query(description=_WHOSE)]
-Turn = Annotated[int | None, Query(description="By default the last")]
+WhichTurn = Annotated[int | None, Query(description="By default the last")]
 
 
 class NewCampaign(Body):
@@ -136,14 +136,14 @@ async def get_map(guest: AtCampaign) -> Response:
 
 @router.get("/{id}/report", response_class=Response)
 async def get_turn_report(
-    guest: AtCampaign, turn: Turn = None, format: Format = "text", public: Public = False
+    guest: AtCampaign, turn: WhichTurn = None, format: Format = "text", public: Public = False
 ) -> Response:
     """A resolved turn, as you know it."""
     return await report_of(guest, format, Campaign.report, guest.onlooker if public else guest.seat, turn)
 
 
 @router.get("/{id}/dice")
-async def get_dice(guest: AtCampaign, turn: Turn = None) -> dict[str, Any]:
+async def get_dice(guest: AtCampaign, turn: WhichTurn = None) -> dict[str, Any]:
     """The rolls that you have heard of, with what checks them."""
     return await guest.ask(Campaign.dice, guest.seat, turn)
 

@@ -27,7 +27,7 @@ async def health(site: TheSite) -> dict[str, str]:
         raise HTTPException(HTTPStatus.SERVICE_UNAVAILABLE, "the disk is nearly full")
     try:
         await run_in_threadpool(site.links.chairs, Room("games", ""))
-        await site.referees.run(os.getpid)
+        await site.room_workers.run(os.getpid)
     except BadInput as error:
         raise HTTPException(HTTPStatus.SERVICE_UNAVAILABLE, problems(error.faults)[0].message) from None
     return {"status": "ok"}

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends
 from pydantic import BaseModel, Field
 
 from fracas.errors import BadInput
-from fracas.web.access import Door, Guest, for_players
+from fracas.web.access import Admission, Guest, for_players
 from fracas.web.api.bodies import Body, Short
 from fracas.web.links import Kind
 from fracas.web.snapshots.status import Status
@@ -28,7 +28,7 @@ def router_for(kind: Kind) -> APIRouter:
     router, noun, player = APIRouter(), kind.removesuffix("s"), Depends(for_players(kind))
 
     @router.get("/status", name=f"get_{noun}_status")
-    async def status(guest: Annotated[Guest[Any], Depends(Door(kind))]) -> Status:
+    async def status(guest: Annotated[Guest[Any], Depends(Admission(kind))]) -> Status:
         """Whose turn it is, in brief."""
         statuses = (await guest.site.overview(guest.room)).statuses
         if guest.chair not in statuses:

@@ -52,7 +52,7 @@ def issue(site: Site, room: Room, chairs: Iterable[Chair]) -> list[Link]:
 async def open_room(site: Site, kind: Kind, create: Callable[[Path], tuple[Iterable[str], Iterable[Fault]]]) -> Opened:
     """`create` writes the file, in a worker, and gives its seats and any warnings."""
     room = await run_in_threadpool(site.new_room, kind)
-    seats, warnings = await only(site.referees.results(room, partial(create, site.path(room))))
+    seats, warnings = await only(site.room_workers.results(room, partial(create, site.path(room))))
     links = await run_in_threadpool(issue, site, room, chairs_for(seats))
     _log.info("Started %s", room.id)
     return Opened(id=room.id, links=links, warnings=problems(warnings))
@@ -87,10 +87,10 @@ def router_for(kind: Kind) -> APIRouter:
     @router.get("/file", name=f"download_{noun}", response_class=Response)
     async def download(guest: Annotated[Guest[Any], gm]) -> Response:
         """The saved file, secrets and all, for the command line."""
-        copying = guest.site.referees.results(
-            guest.room, partial(rooms.contents, guest.room, guest.site.path(guest.room))
+        copy = partial(rooms.contents, guest.room, guest.site.path(guest.room))
+        return Response(
+            await only(guest.site.room_workers.results(guest.room, copy)), media_type="application/vnd.sqlite3"
         )
-        return Response(await only(copying), media_type="application/vnd.sqlite3")
 
     @router.delete("", name=f"delete_{noun}", status_code=HTTPStatus.NO_CONTENT)
     async def delete(guest: Annotated[Guest[Any], gm]) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from http import HTTPStatus
 from typing import Any
 
@@ -12,9 +11,10 @@ from starlette.exceptions import HTTPException
 
 from fracas.engine import registry
 from fracas.engine.catalogue import Rule, Ruling
-from fracas.errors import BadInput, unknown
+from fracas.errors import BadInput
 from fracas.reports import reference
 from fracas.scenarios.json_schema import json_schema
+from fracas.scenarios.ready_made import example_file
 
 router = APIRouter()
 
@@ -47,23 +47,14 @@ def or_not_found() -> Iterator[None]:
 @router.get("/rulesets")
 def list_rulesets() -> list[RuleSet]:
     """Every installed rule set."""
-    return [RuleSet(**get_ruleset(name).model_dump()) for name in registry.ruleset_ids()]
+    return [RuleSet(**reference.ruleset_data(name)) for name in registry.ruleset_ids()]
 
 
 @router.get("/rulesets/{name}")
 def get_ruleset(name: str) -> RuleBook:
     """A rule set with its rules and rulings."""
     with or_not_found():
-        book = registry.ruleset(name).catalogue
-    return RuleBook(
-        id=registry.ruleset_id(name),
-        title=book.title,
-        summary=book.summary,
-        credit=book.credit,
-        examples=list(registry.examples_of(name)),
-        rules=list(book.rules.values()),
-        rulings=list(book.rulings.values()),
-    )
+        return RuleBook(**reference.ruleset_data(name, with_rules=True))
 
 
 @router.get("/rulesets/{name}/schema")
@@ -80,15 +71,11 @@ def get_rule(name: str) -> dict[str, Any]:
         ruleset, entry = reference.look_up(name)
         if entry is None:
             raise BadInput(f"{ruleset} is a rule set, not a rule")
-    rulings = registry.ruleset(ruleset).catalogue.rulings_on(entry.id)
-    return {"ruleset": ruleset, **asdict(entry), "rulings": list(map(asdict, rulings))}
+    return reference.rule_data(ruleset, entry)
 
 
 @router.get("/examples/{name}")
 def get_example(name: str) -> Example:
     """The text of a bundled example or, for a rule set, of its starter."""
-    examples, rulesets = registry.examples(), registry.ruleset_ids()
-    example = registry.ruleset(name).catalogue.starter if name in rulesets else name
-    if example not in examples:
-        raise HTTPException(HTTPStatus.NOT_FOUND, unknown("rule set or example", name, [*rulesets, *examples]))
-    return Example(scenario=examples[example].read_text("utf-8"))
+    with or_not_found():
+        return Example(scenario=example_file(name).read_text("utf-8"))

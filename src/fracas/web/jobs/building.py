@@ -5,7 +5,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import count, product
+from itertools import chain, count, product
 from math import hypot
 from string import ascii_lowercase
 from typing import Any
@@ -190,8 +190,4 @@ def _free_name(name: str, taken: Iterable[str]) -> str:
     """`scout-b` comes after `scout`, since `scout-2` would be one of the copies that its `count` makes."""
     used = set(map(folded, taken))
     letters = ("".join(each) for length in count(1) for each in product(ascii_lowercase[1:], repeat=length))
-    return (
-        name
-        if folded(name) not in used
-        else next(new for each in letters if folded(new := f"{name}-{each}") not in used)
-    )
+    return next(new for new in chain([name], (f"{name}-{each}" for each in letters)) if folded(new) not in used)

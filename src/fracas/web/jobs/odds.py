@@ -4,7 +4,9 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
+
+from pydantic import Field
 
 import fracas
 from fracas.analysis.measures import Vocabulary
@@ -41,7 +43,7 @@ class Sample(NamedTuple):
 
     seed: int
     #: For each variant the number of battles, or None for exact odds.
-    trials: Sequence[int | None]
+    trials: Sequence[Annotated[int, Field(ge=1, le=MOST_TRIALS)] | None]
 
 
 class Figures(NamedTuple):

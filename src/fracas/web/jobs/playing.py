@@ -1,13 +1,11 @@
 """Work on a game that is more than one call of the library."""
 
-from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import fracas
 from fracas.errors import Fault
-from fracas.games.entries import Player
 from fracas.games.game import Game
 from fracas.games.questions import Question
 from fracas.web.jobs.reading import Upload
@@ -21,30 +19,11 @@ def _pause(game: Game, question: Question) -> str:
     raise _Pause
 
 
-def begin(
-    path: Path,
-    upload: Upload,
-    players: Mapping[str, Player],
-    game_master: Literal["person", "computer"],
-    level: str | None,
-    typed_dice: Sequence[str | None],
-    seed: int | None,
-    stir: bool,
-) -> tuple[tuple[str, ...], tuple[Fault, ...]]:
+def begin(path: Path, upload: Upload, **settings: Any) -> tuple[tuple[str, ...], tuple[Fault, ...]]:
     """Write a new game, and give its seats and any warnings. The advisor's first move is left for later."""
     scenario = upload.load()
     with suppress(_Pause):
-        Game.create(
-            scenario,
-            path,
-            players=players,
-            game_master=game_master,
-            level=level,
-            typed_dice=typed_dice,
-            seed=seed,
-            stir=stir,
-            advisor=_pause,
-        ).close()
+        Game.create(scenario, path, advisor=_pause, **settings).close()
     return scenario.seats, scenario.warnings
 
 

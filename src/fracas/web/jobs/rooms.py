@@ -1,6 +1,6 @@
 """Work on a game's or a campaign's file, which a worker keeps open from one job to the next."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -28,8 +28,9 @@ def call(
     path: Path,
     checks: Iterable[Callable[[Any], None]],
     job: Callable[..., object],
-    given: Iterable[object] = (),
-    named: Mapping[str, object] = {},
+    /,
+    *given: object,
+    **named: object,
 ) -> object:
     """What a job gives, if none of the checks refuses it."""
     saved = _opened[kind](path)
@@ -52,8 +53,4 @@ def seats(saved: Game | Campaign) -> tuple[str, ...]:
 
 def contents(room: Room, path: Path) -> bytes:
     """The file need not hold a game that can still be played."""
-    return _database(room, path).contents()
-
-
-def _database(room: Room, path: Path) -> Database:
-    return Database.open(path, GAME if room.kind == "games" else FORMAT)
+    return Database.open(path, GAME if room.kind == "games" else FORMAT).contents()

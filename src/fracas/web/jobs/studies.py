@@ -15,9 +15,8 @@ from fracas.analysis.results import method_of
 from fracas.engine.deadline import OutOfTime, within
 from fracas.engine.seeds import checked_seed
 from fracas.errors import BadInput, TooLarge
-from fracas.files.paths import parse_assignment
-from fracas.reports import Document, Reportable
-from fracas.reports.formats import document_of
+from fracas.files.paths import parse_assignments
+from fracas.reports import Document, Reportable, document_of
 from fracas.sweeps.axes import grid, parse_axis
 from fracas.sweeps.results import Sweep
 from fracas.web.jobs.odds import Sample, exactly, growing
@@ -87,10 +86,10 @@ def replay(upload: Upload, seed: int) -> Document:
 def _call_for(study: Study) -> Callable[..., Reportable]:
     """The library's function, with all but the method given."""
     if study.kind in ("matchups", "points"):
-        terms: dict[str, Any] = {"files": study.upload.files, "set": _assigned(study.changes)}
+        terms: dict[str, Any] = {"files": study.upload.files, "set": parse_assignments(study.changes)}
         if study.kind == "matchups":
             return partial(fracas.matchups, study.forces, **terms)
-        return partial(fracas.points, study.forces, costs=_assigned(study.costs), **terms)
+        return partial(fracas.points, study.forces, costs=parse_assignments(study.costs), **terms)
     scenario, fact = study.upload.load(), study.fact or None
     if study.kind == "why":
         return partial(fracas.why, scenario, seat=study.side or None)
@@ -104,10 +103,6 @@ def _call_for(study: Study) -> Callable[..., Reportable]:
     if study.kind == "sweep":
         return partial(fracas.sweep, scenario, vary, [fact] if fact else None)
     return partial(fracas.cheapest, scenario, vary, fact, target=_target(study.target))
-
-
-def _assigned(texts: Sequence[str]) -> dict[str, Any]:
-    return {name.strip(): value for name, value in map(parse_assignment, texts)}
 
 
 def _target(text: str) -> float:

@@ -1,6 +1,6 @@
 """The scenario editor, which serves both the odds calculator and the setting up of a game."""
 
-from typing import Annotated, Any
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from pydantic import Field
@@ -41,17 +41,12 @@ class Import(FileBody):
     scenario: str
 
 
-class SampleBody(Body):
-    seed: int
-    trials: list[Annotated[int, Field(ge=1, le=odds.MOST_TRIALS)] | None]
-
-
-class Comparison(Body):
+class VariantsAsked(Body):
     variants: list[ScenarioBody] = Field(min_length=1, max_length=2)
     facts: Names = Field([])
     given: Names = Field([])
     seconds: float = Field(gt=0, le=MAX_SECONDS)
-    sample: SampleBody | None = None
+    sample: odds.Sample | None = None
 
 
 @router.get("/odds")
@@ -118,8 +113,7 @@ async def import_fragment(body: Import, site: TheSite) -> dict[str, Any]:
 
 
 @router.post("/fragments/odds")
-async def odds_fragment(body: Comparison, site: TheSite) -> Response:
+async def odds_fragment(body: VariantsAsked, site: TheSite) -> Response:
     uploads = [variant.upload for variant in body.variants]
-    sample = odds.Sample(body.sample.seed, body.sample.trials) if body.sample else None
-    results = site.analysts.stream(odds.refine_scenarios, uploads, body.facts, body.given, body.seconds, sample)
+    results = site.analysts.stream(odds.refine_scenarios, uploads, body.facts, body.given, body.seconds, body.sample)
     return streamed(results, lambda found: render("parts/odds", found=found, is_calculator=True))

@@ -12,7 +12,7 @@ from fracas.web.access import AtCampaign, Commanding, RunningCampaign
 from fracas.web.api.bodies import Body, Short
 from fracas.web.api.campaigns import faction_of
 from fracas.web.links import Chair
-from fracas.web.pages.rendering import Part, Regions, document_html, page, render
+from fracas.web.pages.rendering import Fragment, Regions, document_html, page, render
 from fracas.web.refusals import problems
 from fracas.web.snapshots.campaign import CampaignState, campaign_state, snapshot_of
 
@@ -38,7 +38,7 @@ def campaign_page(request: Request, id: str) -> Response:
 
 @router.get("/fragments/campaigns/{id}")
 async def campaign_fragment(guest: AtCampaign, after: str | None = None) -> Regions[CampaignState]:
-    return await guest.look(partial(_regions, chair=guest.chair, after=after), after)
+    return (await guest.look(partial(_regions, chair=guest.chair, after=after), after)).unless_seen(after)
 
 
 def _regions(campaign: Campaign, chair: Chair, after: str | None) -> Regions[CampaignState]:
@@ -51,16 +51,16 @@ def _regions(campaign: Campaign, chair: Chair, after: str | None) -> Regions[Cam
 
 
 @router.get("/fragments/campaigns/{id}/report")
-async def report_fragment(guest: AtCampaign, turn: int | None = None, faction: str = "") -> Part:
+async def report_fragment(guest: AtCampaign, turn: int | None = None, faction: str = "") -> Fragment:
     """The game master may read any faction's."""
     seat = faction if faction and guest.chair.role == "gm" else guest.seat
-    return Part(html=await guest.ask(document_html, Campaign.report, seat, turn))
+    return Fragment(html=await guest.ask(document_html, Campaign.report, seat, turn))
 
 
 @router.get("/fragments/campaigns/{id}/more")
-async def more_fragment(guest: RunningCampaign) -> Part:
+async def more_fragment(guest: RunningCampaign) -> Fragment:
     state = await guest.ask(campaign_state, guest.chair)
-    return Part(html=render("parts/campaign-more", campaign=state, days=guest.site.limits.days_in_the_bin))
+    return Fragment(html=render("parts/campaign-more", campaign=state, days=guest.site.limits.days_in_the_bin))
 
 
 @router.get("/fragments/campaigns/{id}/sheet")

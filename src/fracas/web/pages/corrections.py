@@ -9,10 +9,10 @@ from fracas.fan_council_campaign.campaign import Campaign
 from fracas.fan_council_campaign.world.terms import Rank, Stance
 from fracas.rulesets.fan_council.rules.terms import Quality, Token, UnitType
 from fracas.web.access import RunningCampaign
-from fracas.web.pages.rendering import Part, render
+from fracas.web.pages.rendering import Fragment, render
 from fracas.web.snapshots.campaign import campaign_state
 
-Table = Literal["hexes", "units", "factions"]
+EntryKind = Literal["hexes", "units", "factions"]
 
 router = APIRouter()
 
@@ -24,7 +24,7 @@ class Box(NamedTuple):
     choices: Sequence[str] = ()
 
 
-def _boxes(table: Table, factions: Sequence[str]) -> list[Box]:
+def _boxes(table: EntryKind, factions: Sequence[str]) -> list[Box]:
     def menu(field: str, *choices: Iterable[object]) -> Box:
         return Box(field, choices=[str(choice) for some in choices for choice in some])
 
@@ -42,15 +42,15 @@ def _boxes(table: Table, factions: Sequence[str]) -> list[Box]:
 
 
 @router.get("/fragments/campaigns/{id}/correction")
-async def correction_fragment(guest: RunningCampaign, table: Table, name: str = "", hex: str = "") -> Part:
+async def correction_fragment(guest: RunningCampaign, table: EntryKind, name: str = "", hex: str = "") -> Fragment:
     """With no name, for a new unit in that hex."""
     state = await guest.ask(campaign_state, guest.chair)
     found = await guest.ask(_entry, table, name)
     boxes = _boxes(table, state.factions)
-    return Part(html=render("parts/correction", tag=state.tag, table=table, hex=hex, boxes=boxes, **found))
+    return Fragment(html=render("parts/correction", tag=state.tag, table=table, hex=hex, boxes=boxes, **found))
 
 
-def _entry(campaign: Campaign, table: Table, name: str) -> dict[str, Any]:
+def _entry(campaign: Campaign, table: EntryKind, name: str) -> dict[str, Any]:
     """Its fields, and the units that are in the hex or of the faction."""
     key = {"hexes": "hex", "factions": "faction"}.get(table)
     units = campaign.entries("units")

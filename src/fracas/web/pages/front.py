@@ -16,7 +16,7 @@ from fracas.reports import html, reference
 from fracas.scenarios.loading import load
 from fracas.web.api.rules import or_not_found
 from fracas.web.jobs.reading import first_drawing, opening_board
-from fracas.web.pages.rendering import Part, page, render
+from fracas.web.pages.rendering import Fragment, page, render
 
 router = APIRouter()
 
@@ -27,7 +27,7 @@ class Example(NamedTuple):
     blurb: str
 
 
-class Box(NamedTuple):
+class Shelved(NamedTuple):
     """A rule set as it stands on the shelf."""
 
     id: str
@@ -36,14 +36,14 @@ class Box(NamedTuple):
 
 
 @cache
-def _box(name: str) -> Box:
+def _shelved(name: str) -> Shelved:
     catalogue = registry.ruleset(name).catalogue
     files = sorted(registry.examples_of(name).values(), key=lambda file: file.stem != catalogue.starter)
-    return Box(name, catalogue, list(map(_example, files)))
+    return Shelved(name, catalogue, list(map(_example, files)))
 
 
-def shelf() -> list[Box]:
-    return list(map(_box, registry.ruleset_ids()))
+def shelf() -> list[Shelved]:
+    return list(map(_shelved, registry.ruleset_ids()))
 
 
 def _example(file: Path) -> Example:
@@ -82,24 +82,24 @@ def rules_shelf(request: Request) -> Response:
 def rules_page(request: Request, name: str) -> Response:
     with or_not_found():
         ruleset, entry = reference.look_up(name)
-    box = _box(ruleset)
+    box = _shelved(ruleset)
     if entry:
         return page(request, "rule", box=box, document=reference.explanation(ruleset, entry))
     return page(request, "rulebook", box=box, defaults=registry.ruleset(ruleset).option_defaults)
 
 
 @router.get("/fragments/rules/{name}")
-def rule_fragment(name: str) -> Part:
+def rule_fragment(name: str) -> Fragment:
     with or_not_found():
         ruleset, entry = reference.look_up(name)
     document = reference.explanation(ruleset, entry) if entry else reference.contents(ruleset)
-    return Part(html=render("parts/document", document=document))
+    return Fragment(html=render("parts/document", document=document))
 
 
 @router.post("/fragments/qr")
-def qr_fragment(link: Annotated[str, Body(embed=True, max_length=2000)]) -> Part:
+def qr_fragment(link: Annotated[str, Body(embed=True, max_length=2000)]) -> Fragment:
     code = segno.make_qr(link.encode(errors="replace"))
-    return Part(html=code.svg_inline(omitsize=True, svgclass="qr", light="#fff", border=3))
+    return Fragment(html=code.svg_inline(omitsize=True, svgclass="qr", light="#fff", border=3))
 
 
 @router.get("/api")

@@ -13,7 +13,7 @@ from fracas.games.game import Game
 from fracas.web.access import AtGame, Playing, RunningGame
 from fracas.web.jobs import odds
 from fracas.web.links import Chair
-from fracas.web.pages.rendering import Part, Regions, document_html, page, render, streamed
+from fracas.web.pages.rendering import Fragment, Regions, document_html, page, render, streamed
 from fracas.web.snapshots.game import GameState, Snapshot, game_state, snapshot_of
 from fracas.web.workers import only
 
@@ -37,7 +37,7 @@ async def game_fragment(
     regions = await guest.look(partial(_regions, chair=guest.chair, after=after, at=at, whole=whole), after)
     if regions.state.has_an_advisor:
         guest.site.prompt_advisor(guest.room)
-    return regions
+    return regions.unless_seen(after)
 
 
 def _regions(game: Game, chair: Chair, after: str | None, at: int | None, whole: bool) -> Regions[GameState]:
@@ -86,39 +86,36 @@ async def advice_fragment(guest: Playing) -> Response:
 
 
 @router.get("/fragments/games/{id}/luck")
-async def luck_fragment(guest: AtGame) -> Part:
-    return Part(html=await only(guest.consult(document_html, Game.luck, guest.seat)))
+async def luck_fragment(guest: AtGame) -> Fragment:
+    return Fragment(html=await only(guest.consult(document_html, Game.luck, guest.seat)))
 
 
 @router.get("/fragments/games/{id}/more")
-async def more_fragment(guest: AtGame) -> Part:
+async def more_fragment(guest: AtGame) -> Fragment:
     state = await guest.ask(game_state, guest.chair)
-    return Part(html=render("parts/game-more", game=state, days=guest.site.limits.days_in_the_bin))
+    return Fragment(html=render("parts/game-more", game=state, days=guest.site.limits.days_in_the_bin))
 
 
 @router.get("/fragments/games/{id}/orders")
-async def orders_fragment(guest: Playing) -> Part:
+async def orders_fragment(guest: Playing) -> Fragment:
     return await guest.ask(_orders, guest.chair)
 
 
-def _orders(game: Game, chair: Chair) -> Part:
+def _orders(game: Game, chair: Chair) -> Fragment:
     with game.held_still():
-        state, topics, facts = (
-            game_state(game, chair),
-            game.topics(seat := chair.seat(Game.SPECTATOR)),
-            game.view(seat).facts,
-        )
-    return Part(html=render("parts/orders", game=state, topics=topics, facts=facts, most=ALTERNATIVES_OFFERED))
+        seat = chair.seat(Game.SPECTATOR)
+        state, topics, facts = game_state(game, chair), game.topics(seat), game.view(seat).facts
+    return Fragment(html=render("parts/orders", game=state, topics=topics, facts=facts, most=ALTERNATIVES_OFFERED))
 
 
 @router.get("/fragments/games/{id}/overrides")
-async def overrides_fragment(guest: RunningGame) -> Part:
+async def overrides_fragment(guest: RunningGame) -> Fragment:
     return await guest.ask(_overrides, guest.chair)
 
 
-def _overrides(game: Game, chair: Chair) -> Part:
+def _overrides(game: Game, chair: Chair) -> Fragment:
     tag, parts = game_state(game, chair).tag, {} if game.over else game.parts()
-    return Part(html=render("parts/overrides", tag=tag, parts=parts, rolls=game.rolls()))
+    return Fragment(html=render("parts/overrides", tag=tag, parts=parts, rolls=game.rolls()))
 
 
 @router.get("/fragments/games/{id}/takes-back")

@@ -16,10 +16,9 @@ from starlette.exceptions import HTTPException
 from fracas.engine import words
 from fracas.errors import BadInput
 from fracas.games.questions import named
-from fracas.reports import Item, Reportable, html, svg
+from fracas.reports import Item, Reportable, document_of, html, svg
 from fracas.reports.document import percent, printable
-from fracas.reports.formats import document_of
-from fracas.web.news import Tagged, without_page
+from fracas.web.news import Tagged
 from fracas.web.refusals import refusal
 
 T = TypeVar("T")
@@ -28,7 +27,7 @@ State = TypeVar("State", bound=Tagged)
 _log = logging.getLogger(__name__)
 
 
-class Part(BaseModel):
+class Fragment(BaseModel):
     html: str
 
 
@@ -43,10 +42,8 @@ class Regions(Generic[State]):
     def tag(self) -> str:
         return self.state.tag
 
-
-@without_page.register(Regions)
-def _without_regions(regions: Regions[State]) -> Regions[State]:
-    return Regions(regions.state, "")
+    def unless_seen(self, tag: str | None) -> "Regions[State]":
+        return Regions(self.state, "") if self.tag == tag else self
 
 
 def _items(items: Iterable[Item]) -> Markup:
@@ -95,11 +92,10 @@ def streamed(results: AsyncGenerator[T, None], shown: Callable[[T], str]) -> Str
         try:
             async with aclosing(results):
                 async for result in results:
-                    yield Part(html=shown(result)).model_dump_json() + "\n"
-        except (BadInput, HTTPException) as error:
-            yield refusal(error)[1].model_dump_json() + "\n"
+                    yield Fragment(html=shown(result)).model_dump_json() + "\n"
         except Exception as error:  # A broken stream would pass for a lost connection.
-            _log.exception("A job failed")
+            if not isinstance(error, BadInput | HTTPException):
+                _log.exception("A job failed")
             yield refusal(error)[1].model_dump_json() + "\n"
 
     return StreamingResponse(lines(), media_type="application/x-ndjson")

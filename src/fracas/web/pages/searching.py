@@ -9,7 +9,7 @@ from fracas.engine import registry
 from fracas.engine.catalogue import Catalogue, Rule, Ruling
 from fracas.files.text import squashed
 from fracas.web.api.bodies import Short
-from fracas.web.pages.rendering import Part, render
+from fracas.web.pages.rendering import Fragment, render
 
 _MOST_SHOWN = 40
 
@@ -17,11 +17,11 @@ router = APIRouter()
 
 
 @router.get("/fragments/rule-search")
-def search_fragment(words: Short, game: Short = "") -> Part:
+def search_fragment(words: Short, game: Short = "") -> Fragment:
     rulesets = [game] if game else registry.ruleset_ids()
     # "rad-hard" is short for "radiation hardness".
     matches = _matches(words, rulesets) or _matches(re.sub(r"[-_]", " ", words), rulesets)
-    return Part(html=render("parts/rule-search", matches=matches, game=game, most=_MOST_SHOWN))
+    return Fragment(html=render("parts/rule-search", matches=matches, game=game, most=_MOST_SHOWN))
 
 
 def _matches(text: str, rulesets: Iterable[str]) -> list[tuple[Catalogue, Rule | Ruling]]:

@@ -6,8 +6,8 @@ from pydantic import Field
 from fracas.web.access import TheSite
 from fracas.web.api.bodies import Names, ScenarioBody, Short
 from fracas.web.jobs import odds, studies
-from fracas.web.pages.calculator import MAX_SECONDS, SampleBody
-from fracas.web.pages.rendering import Part, render, streamed
+from fracas.web.pages.calculator import MAX_SECONDS
+from fracas.web.pages.rendering import Fragment, render, streamed
 
 router = APIRouter()
 
@@ -22,21 +22,22 @@ class StudyAsked(ScenarioBody):
     changes: Names = Field([])
     costs: Names = Field([])
     seconds: float = Field(gt=0, le=MAX_SECONDS)
-    sample: SampleBody | None = None
+    sample: odds.Sample | None = None
 
 
-class Replay(ScenarioBody):
+class SeedAsked(ScenarioBody):
     seed: int
 
 
 @router.post("/fragments/study")
 async def study_fragment(body: StudyAsked, site: TheSite) -> Response:
     study = studies.Study(upload=body.upload, **body.model_dump(include=set(studies.Study._fields)))
-    sample = odds.Sample(body.sample.seed, body.sample.trials) if body.sample else None
-    results = site.analysts.stream(studies.answer, study, body.seconds, sample)
+    results = site.analysts.stream(studies.answer, study, body.seconds, body.sample)
     return streamed(results, lambda found: render("parts/study", found=found))
 
 
 @router.post("/fragments/replay")
-async def replay_fragment(body: Replay, site: TheSite) -> Part:
-    return Part(html=render("parts/document", document=await site.analysts.run(studies.replay, body.upload, body.seed)))
+async def replay_fragment(body: SeedAsked, site: TheSite) -> Fragment:
+    return Fragment(
+        html=render("parts/document", document=await site.analysts.run(studies.replay, body.upload, body.seed))
+    )

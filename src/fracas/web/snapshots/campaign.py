@@ -7,8 +7,7 @@ from pydantic import BaseModel, Field
 
 from fracas.fan_council_campaign.campaign import Campaign
 from fracas.games.questions import Question
-from fracas.reports import Item
-from fracas.reports.formats import document_of
+from fracas.reports import Item, document_of
 from fracas.web.links import Chair, Role
 from fracas.web.news import tag_of
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from fracas.engine import words
 from fracas.fan_council_campaign.campaign import Campaign
 from fracas.games.game import Game
-from fracas.games.questions import named
+from fracas.games.telling import waited_for
 from fracas.web.jobs.playing import awaits_advisor
 from fracas.web.links import Chair, Role, chairs_for
 
@@ -34,14 +34,9 @@ class Overview:
 
     def news_for(self, chair: Chair, now: float) -> dict[str, str]:
         news, status = self.news.get(chair, {}), self.statuses.get(chair)
-        if (
-            status
-            and status.due
-            and status.your_turn
-            and chair.name
-            and status.due.timestamp() - now < _SECONDS_OF_WARNING
-        ):
-            return news | {f"due {status.due}": f"The deadline is near: {status.due:%d %B, %H:%M} UTC."}
+        due = status.due if status and status.your_turn and chair.name else None
+        if due and due.timestamp() - now < _SECONDS_OF_WARNING:
+            return news | {f"due {due}": f"The deadline is near: {due:%d %B, %H:%M} UTC."}
         return news
 
 
@@ -71,7 +66,7 @@ def _in_a_game(game: Game, chair: Chair) -> tuple[Status, dict[str, str]]:
         news[f"question {game.revision(seat)}"] = "It is your turn."
     if request and seat in request.waiting_for:
         news[f"undo {request.seat}"] = "A player asks to take a move back."
-    text = "Your turn" if news else f"Waiting for {words(list(map(named, waiting))) if waiting else 'others'}"
+    text = "Your turn" if news else f"Waiting for {waited_for(waiting)}"
     return _status(game.title, chair, text, bool(news)), news
 
 

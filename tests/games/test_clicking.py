@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 from fracas import Game
 from fracas.engine import Circle, Decision, Drawing
-from fracas.games.pointing import clickable
+from fracas.games.clicking import clickable
 from fracas.games.questions import decision_question
 
 

@@ -1,16 +1,14 @@
 """The moments that a journal stores: one wherever play has stopped, each as a change to the one before."""
 
-import hashlib
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
-from importlib.resources import files
-from pathlib import Path
 
 from fracas.engine import Battle, registry
 from fracas.engine.fitting import mended
 from fracas.engine.moments import Moment
 from fracas.engine.storing import Codec, Data, Unstorable
+from fracas.files.digests import source_digest
 from fracas.games import entries as e
 from fracas.games.journal import Journal
 from fracas.games.replay import Stretch
@@ -20,11 +18,8 @@ from fracas.games.writer import Spare
 @cache
 def rules_version(ruleset: str, *more_packages: str) -> str:
     """Changes whenever the code that fights a battle does, released or not."""
-    digest = hashlib.sha256()
-    for package in "fracas.engine", registry.ruleset(ruleset).package, *more_packages:
-        for source in sorted(Path(str(files(package))).rglob("*.py")):
-            digest.update(source.read_bytes().replace(b"\r\n", b"\n"))
-    return f"{version('fracas')}+{digest.hexdigest()[:12]}"
+    digest = source_digest("fracas.engine", registry.ruleset(ruleset).package, *more_packages)
+    return f"{version('fracas')}+{digest[:12]}"
 
 
 def marks_kept(earlier: Moment, later: Moment) -> int:
@@ -32,7 +27,7 @@ def marks_kept(earlier: Moment, later: Moment) -> int:
     return [*(old is new for old, new in zip(earlier.trail, later.trail, strict=False)), False].index(False)
 
 
-class Pauses:
+class StoredMoments:
     """Reads and writes the stored moments of one journal."""
 
     def __init__(self, battle: Battle, journal: Journal) -> None:
