@@ -61,6 +61,24 @@ def test_items_options_and_movement_follow_the_rest_of_the_row(war):
     assert "pirate transit" not in options
 
 
+def test_an_order_that_its_operation_would_refuse_anywhere_is_not_offered(war):
+    wide = {f"hexes.{column:02}{line:02}": {"owner": "blue"} for column in range(2, 16) for line in range(1, 16)}
+    war.edit(wide | {"units.lancers.fp": 11, "factions.red.mp": 500})
+    orders = offered(war, "order", unit="lancers")
+    assert ("Battle" in orders, {"Recon Raid", "Naval Recon", "Destroy Resources Raid"} & set(orders)) == (True, set())
+    war.edit({"units.lancers.type": "warship"})
+    assert {"Naval Engagement", "Boarding"} & set(offered(war, "order", unit="lancers")) == {"Naval Engagement"}
+
+
+def test_offers_allow_for_what_the_other_rows_take(war):
+    cells, paying = {"order": "Counterintelligence"}, {"order": "Build", "target": "0101", "item": "ground", "fp": "2"}
+    assert list(offered(war, "bonus", **cells)) == ["1", "2"]
+    assert list(offered(war, "bonus", paying, **cells)) == ["1"]
+    war.edit({"units.militia.type": "ground"})
+    raid = {"unit": "militia", "order": "Recon Raid", "target": "0103", "path": "0102"}
+    assert "0103" not in offered(war, "target", raid, unit="lancers", order="Resource Raid")
+
+
 def test_what_is_typed_narrows_the_choices(war):
     assert list(offered(war, "order", unit="lancers", order="inva")) == ["Invasion"]
 

@@ -156,6 +156,18 @@ def test_a_fight_that_waits_gives_each_player_the_roster_that_it_may_know():
     assert all(word in roster for roster in rosters.values() for word in ("Host", "Watch", "regular", "100"))
 
 
+def test_the_roster_of_a_raid_has_the_defenders_that_are_mustered():
+    """FC-39: a roll of 2 musters 70% of the raider's FP, and the MegaMek game is then fought with just those."""
+    units = {"Foxes": unit("red", "0403", 10), "Wall": unit("blue", "0503", 20), "Rear": unit("blue", "0503", 20)}
+    war, sheet = War(units=units), [row("Resource Raid", "Foxes", "0503")]
+    (asked,) = war.play({"raid": two(9, 2)}, answers={}, red=sheet).turn.waiting
+    for roster in asked.so_far, *asked.watchers.values():
+        assert "blue fights the first exchange with Wall 7" in roster
+    assert ["Rear" in " ".join(asked.watchers[seat]) for seat in ("red", "blue")] == [False, True]
+    war.play({"raid": two(9, 2)}, answers={(asked.scope, ""): "lost 0 100"}, red=sheet)
+    assert "blue (Wall 7) loses 7 x 100% = 7" in war.heard("red")
+
+
 @pytest.mark.parametrize(("units", "modifiers"), [({}, [1]), ({"Watch": FRONT["Watch"]}, [])])
 def test_a_pirate_scout_that_misses_its_jump_is_not_defeated(units, modifiers):
     """FC-125."""

@@ -33,8 +33,9 @@ from fracas.fan_council_campaign.world.terms import HPGS, Feature, Passage, Reci
 from fracas.fan_council_campaign.world.values import shown
 from fracas.files.sheets import Record
 from fracas.files.text import squashed
+from fracas.names import meant
 from fracas.rulesets.fan_council.rules.missions import MOST_BONUS
-from fracas.rulesets.fan_council.rules.terms import Element, Token, caption
+from fracas.rulesets.fan_council.rules.terms import Element, Movement, Token, caption
 from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 Cells = Mapping[str, str]
@@ -43,6 +44,8 @@ MOST_CHOICES = 100
 #: When so many rows have been tried for one value, or for all, a value is given the benefit of the doubt.
 _TRIES_FOR_ONE, _TRIES_FOR_ALL = 200, 4_000
 _MOST_ROWS_BESIDE = 12
+#: An operation that breaks one of these might be legal against another target.
+_RULES_OF_THE_TARGET = ("FC-25", "FC-76", "FC-113", "FC-114")
 #: It stands for an enemy whose name is taken on trust.
 _ANYBODY = "some enemy"
 
@@ -113,6 +116,11 @@ class _Chooser:
         self._number = max((row.number for row in rows), default=0) + 1
         self._tries = self._most_tries = 0
         self._places: dict[str, list[Choice]] = {}
+        self._others = review_sheet(world, faction, list(rows), self._units, rehearse=False)
+        mp, rp = self._others.spent
+        self._mp_left, self._rp_left = self._others.mp_pool - mp, self._draft.faction.rp - rp
+        #: Rows, without their places, that the operation's own rules refuse wherever it is.
+        self._hopeless: list[Cells] = []
 
     def offer(self, settled: Cells, column: str, choice: Choice) -> Choice | None:
         if choice.value.endswith("=") or self._tries >= _TRIES_FOR_ALL:
@@ -120,22 +128,33 @@ class _Chooser:
         cells, self._most_tries = choice.written(settled, column), self._tries + _TRIES_FOR_ONE
         if not self._can_stand(cells, review := self._review(cells)):
             return None
-        orders = [order for order in review.orders if order.row == self._number]
-        prices = (sum(order.mp for order in orders), "MP"), (sum(order.cost for order in orders), "RP")
+        prices = zip(review.spent, ("MP", "RP"), strict=True)
         notes = [choice.note, *(f"{shown(amount)} {unit}" for amount, unit in prices if amount)]
         return choice._replace(note=", ".join(filter(None, notes)))
 
     def _review(self, cells: Cells, *, rehearse: bool = False) -> Review:
-        """With the rows that bear on this one: those that regroup, and those with its unit or its order."""
+        """Of this row, beside those that may bear on it: by regrouping, by its unit, hex or order, or by a PF."""
         kind, unit = kind_in(cells), cells.get("unit")
         near = [row for row, its in self._rows if its in REGROUPING or (unit and row.fields.get("unit") == unit)]
-        alike = [row for row, its in self._rows if its == kind and row not in near][-_MOST_ROWS_BESIDE:]
-        row = Record(self._number, {key: text for key, text in cells.items() if text})
+        rivals = {order.row for order in self._others.orders if order.hex == cells.get("target") or order.facility}
+        alike = [row for row, its in self._rows if (its == kind or row.number in rivals) and row not in near]
+        rows = [
+            *near,
+            *alike[-_MOST_ROWS_BESIDE:],
+            Record(self._number, {k: text for k, text in cells.items() if text}),
+        ]
         self._tries += 1
-        return review_sheet(self._world, self._faction, [*near, *alike, row], self._units, rehearse=rehearse)
+        orders, faults, pool = review_sheet(self._world, self._faction, rows, self._units, rehearse=rehearse)
+        # Of two rows that claim one unit, it may be the other that is refused.
+        its_rows = {self._number, *(order.row for order in self._others.orders if order.unit == unit)}
+        faults = [f for f in faults if f.line == self._number or (f.line in its_rows and f.field == ("unit",))]
+        return Review([order for order in orders if order.row == self._number], faults, pool)
 
     def _faulty_column(self, review: Review) -> str:
-        return next((str(fault.field[0]) for fault in review.faults if fault.line == self._number), "")
+        if review.faults:
+            return str(review.faults[0].field[0])
+        mp, rp = review.spent
+        return "path" if mp and mp > self._mp_left else "order" if rp and rp > self._rp_left else ""
 
     def _can_stand(self, cells: Cells, review: Review) -> bool:
         if not (kind := kind_in(cells)) or self._tries > self._most_tries:
@@ -144,14 +163,17 @@ class _Chooser:
         if column := self._faulty_column(review):
             is_of_the_place = column == "path" or (column == "item" and column in cells)
         else:  # Only a row that is otherwise legal is worth a rehearsal.
-            is_of_the_place = bool(column := self._faulty_column(self._review(cells, rehearse=True)))
+            is_of_the_place = bool(column := self._faulty_column(review := self._review(cells, rehearse=True)))
+            if column == "order" and review.faults[0].rule not in _RULES_OF_THE_TARGET:
+                self._hopeless.append(_placeless(cells))
+                return False
         column = "target" if is_of_the_place and may_go_elsewhere else column
         if not column or column in cells:
             return not column
         if not _has_a_list(kind, column):
             return "unit" not in cells or self._faulty_column(self._review({"target": _ANYBODY, **cells})) != "unit"
         rows = (each.written(cells, column) for each in self.candidates(cells, column))
-        return any(self._can_stand(row, self._review(row)) for row in rows)
+        return any(self._can_stand(row, self._review(row)) for row in rows if _placeless(row) not in self._hopeless)
 
     def candidates(self, cells: Cells, column: str) -> Iterator[Choice]:
         kind, unit = kind_in(cells), self._draft.own_unit(cells.get("unit", ""))
@@ -162,7 +184,7 @@ class _Chooser:
         elif not kind or column not in (*FORMS[kind].columns, "options"):
             return
         elif column == "target":
-            yield from self._targets(kind, unit)
+            yield from self._targets(kind, unit, cells.get("item", ""))
         elif column == "path":
             ways = (each.path for each in self._hexes(unit) if each.value == cells.get("target"))
             yield from map(Choice, filter(None, ways))
@@ -175,7 +197,7 @@ class _Chooser:
         splits = (row.fields for row, kind in self._rows if kind == Command.SPLIT)
         yield from (Choice(cells["name"], "split off") for cells in splits if "name" in cells)
 
-    def _targets(self, kind: Kind, unit: str | None) -> Iterator[Choice]:
+    def _targets(self, kind: Kind, unit: str | None, item: str) -> Iterator[Choice]:
         form, world = FORMS[kind], self._world
         if form.target == Target.FACTION:
             yield from map(Choice, [*self._draft.others, *["all"] * (kind == Command.PASSAGE)])
@@ -190,13 +212,15 @@ class _Chooser:
             yield from map(Choice, world.grid.ring(self._units[unit].hex))
         elif form.takes("hex"):
             hexes = self._hexes(unit if form.takes("path") else None)
+            if kind == Operation.DESTROY_RESOURCES_RAID and (element := meant(item, Element)):
+                hexes = [hex for hex in hexes if element in self._draft.map(hex.value).facilities]
             yield from sorted(hexes, key=lambda hex: kind in ATTACKS and hex.value in self._draft.territory)
 
     def _hexes(self, unit: str | None) -> list[Choice]:
         """Those nearest to the unit first or, with none, the faction's own."""
         if (start := self._units[unit].hex if unit else "") not in self._places:
             self._places[start] = list(self._hexes_from(start))
-        return self._places[start]
+        return self._places[start][: 1 if unit and self._units[unit].moves == Movement.STATIC else None]
 
     def _hexes_from(self, start: str) -> Iterator[Choice]:
         grid, routes = self._world.grid, self._draft.routes
@@ -229,6 +253,10 @@ class _Chooser:
         if kind == Command.WAIVE_PENALTY:
             return [self._faction, *self._draft.others]
         return self._draft.faction.research if kind == Command.RESEARCH else _ITEMS.get(kind, ())
+
+
+def _placeless(cells: Cells) -> Cells:
+    return {column: text for column, text in cells.items() if column not in ("target", "path")}
 
 
 def _has_a_list(kind: Kind, column: str) -> bool:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -27,6 +27,7 @@ from fracas.games.entries import SPECTATOR
 from fracas.rulesets.fan_council.battle import FanCouncil
 from fracas.rulesets.fan_council.rules import terms
 from fracas.rulesets.fan_council.rules.arithmetic import exact_fp
+from fracas.rulesets.fan_council.rules.forces import line_of
 from fracas.rulesets.fan_council.rules.state import Operation, Report
 from fracas.rulesets.fan_council.scenario.megamek import read_log
 from fracas.scenarios.loading import battle_of, from_data
@@ -213,22 +214,45 @@ def _method(t: Turn, engagement: Engagement) -> FightMethod:
 def _rosters(t: Turn, engagement: Engagement) -> dict[str | None, tuple[str, ...]]:
     """Who is in a fight, as each seat may know it, so that it can be set up in MegaMek (FC-1)."""
     battle = _battle(t, engagement, FightMethod())
-    rosters: dict[str | None, tuple[str, ...]] = {None: _roster(battle, None)}
+    position, approach = _approach(t, engagement, battle) if battle.op.scenario.order in terms.RAIDS else (None, [])
+
+    def roster(side: str | None) -> Iterator[str]:
+        for block in battle.view(position or battle.state.start(), side):
+            if isinstance(block, Sheet):
+                yield block.title
+                for name, kind, quality, fp, notes in block.rows:
+                    yield f"  {name}: {quality} {kind}, {fp} FP" + f" ({notes})" * bool(notes)
+        yield from (*approach, f"Rounds left this turn: {battle.op.rounds}")
+
+    rosters: dict[str | None, tuple[str, ...]] = {None: tuple(roster(None))}
     for side, factions in engagement.seats.items():
         # Commerce raiders have a thread only if they are caught (FC-30).
         if side == battle.op.attacker.name or battle.op.scenario.order != terms.Order.COMMERCE_DISRUPTION:
-            rosters |= dict.fromkeys(factions, _roster(battle, side))
+            rosters |= dict.fromkeys(factions, tuple(roster(side)))
     return rosters
 
 
-def _roster(battle: FanCouncil, side: str | None) -> tuple[str, ...]:
-    lines = []
-    for block in battle.view(battle.state.start(), side):
-        if isinstance(block, Sheet):
-            lines.append(block.title)
-            for name, kind, quality, fp, notes in block.rows:
-                lines.append(f"  {name}: {quality} {kind}, {fp} FP" + f" ({notes})" * bool(notes))
-    return (*lines, f"Rounds left this turn: {battle.op.rounds}")
+class _DrawnUp(Exception):
+    pass
+
+
+class _UntilDrawnUp(Referee):
+    def subheading(self, rule: str, template: str, /, **fields: object) -> None:
+        if rule == "FC-9":
+            raise _DrawnUp
+
+
+def _approach(t: Turn, engagement: Engagement, battle: FanCouncil) -> tuple[Position | None, list[str]]:
+    """Dice decide whom a raid meets (FC-39), so it is rolled as far as its first exchange, as `auto` would roll it."""
+    answers = _Answers(t, engagement, FightMethod())
+    answers.table = table = _UntilDrawnUp(battle, answers)
+    try:
+        engagement.play(table, battle)
+    except _DrawnUp:
+        told = [event.text for event in table.events if event.rule == "FC-39" and event.audience.seats is None]
+        lines = (f"{side.name} fights the first exchange with {line_of(table, side)}" for side in battle.op.sides)
+        return table, [*told, *lines]
+    return None, ["It comes to no exchange."]
 
 
 class _Answers:

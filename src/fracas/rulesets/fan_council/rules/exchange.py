@@ -8,7 +8,7 @@ from fracas.rulesets.fan_council.rules.arithmetic import Share, fp
 from fracas.rulesets.fan_council.rules.boarding import seize_opportunity
 from fracas.rulesets.fan_council.rules.criticals import make_checks
 from fracas.rulesets.fan_council.rules.fighting import Captures, Threat
-from fracas.rulesets.fan_council.rules.forces import Force, Forces, draw_up, stands, strength
+from fracas.rulesets.fan_council.rules.forces import Force, Forces, draw_up, line_of, stands, strength
 from fracas.rulesets.fan_council.rules.losses import (
     allocate,
     fails_survival,
@@ -161,9 +161,7 @@ def _deal_damage(t: Board, op: Operation, side: Side) -> None:
 
 @narration
 def _tell_share(t: Narrator, rule: str, side: Side, does: str, share: Share) -> None:
-    line = t[side.fighting.line]
-    units = ", ".join(f"{unit.name} {fp(line[unit.place]):g}" for unit in side.units if line[unit.place])
-    t.tell(rule, "{side} ({units}) {does} {share}", side=side, units=units or "nothing", does=does, share=share)
+    t.tell(rule, "{side} ({units}) {does} {share}", side=side, units=line_of(t, side), does=does, share=share)
 
 
 def trade_damage(t: Board, op: Operation) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 
 from fracas.engine import EVERYONE, Audience, Board, NoOrder, Position, only, ordered, query, step
+from fracas.rulesets.fan_council.rules.arithmetic import fp
 from fracas.rulesets.fan_council.rules.asks import Percentage
 from fracas.rulesets.fan_council.rules.state import Condition, Operation, Post, Ship, Side, Unit
 from fracas.rulesets.fan_council.rules.tables import ELEMENTS_IN_SPACE
@@ -143,6 +144,12 @@ def stands(p: Position, side: Side) -> bool:
 def units_in_the_fight(p: Position, side: Side) -> tuple[Unit, ...]:
     line = p[side.fighting.line]
     return tuple(unit for unit in side.units if line[unit.place])
+
+
+def line_of(p: Position, side: Side) -> str:
+    """Its units in the fight, each with its FP there."""
+    line = p[side.fighting.line]
+    return ", ".join(f"{unit.name} {fp(line[unit.place]):g}" for unit in side.units if line[unit.place]) or "nothing"
 
 
 def ships_afloat(p: Position, side: Side) -> list[Unit]:
