@@ -12,6 +12,9 @@ Array = NDArray[Any]
 # Up to this many possible keys for each row, marking them off in a table is quicker than sorting.
 _DENSE = 4
 
+# Until glibc has seen a block this large freed, it hands each large array back to the system, and pays to get it again.
+np.empty(30 << 20, np.uint8)
+
 
 class Interner:
     """Numbers distinct values in the order that they are first seen."""
@@ -33,13 +36,13 @@ class Growing:
     """A list that is cheap both to append to and to read as an array."""
 
     def __init__(self, dtype: type = np.int64) -> None:
-        self._array: Array = np.empty(1024, dtype)
-        self._filled = 0
+        self._room: Array = np.empty(1024, dtype)
+        self._filled = self._room[:0]
         self._fresh: list[Any] = []
         self.append = self._fresh.append
 
     def __len__(self) -> int:
-        return self._filled + len(self._fresh)
+        return len(self._filled) + len(self._fresh)
 
     def extend(self, items: Iterable[Any]) -> None:
         self._fresh.extend(items)
@@ -48,12 +51,12 @@ class Growing:
     def array(self) -> Array:
         if self._fresh:
             length = len(self)
-            if length > len(self._array):
-                self._array = np.resize(self._array, 2 * length)
-            self._array[self._filled : length] = self._fresh
-            self._filled = length
+            if length > len(self._room):
+                self._room = np.resize(self._room, 2 * length)
+            self._room[len(self._filled) : length] = self._fresh
+            self._filled = self._room[:length]
             self._fresh.clear()
-        return self._array[: self._filled]
+        return self._filled
 
 
 def groups(keys: Ints) -> tuple[Ints, Ints]:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -78,7 +78,8 @@ class Marcher(ABC):
         weights: Weights = {}
         rows = np.arange(len(crowd.weight))
         for name in names:
-            results = self._ask(crowd.cells, rows, np.full(len(rows), self.facts[name]))
+            root = self._follow(np.array([self.facts[name]]), crowd.cells)
+            results = self._ask(crowd.cells, rows, root.repeat(len(rows)))
             first, group = groups(results)
             values = [self.forest.results.values[number] for number in results[first].tolist()]
             totals = np.bincount(group, crowd.weight).tolist()
@@ -182,8 +183,8 @@ class Marcher(ABC):
     def read(self, cells: Array, rows: Ints, columns: Ints) -> Array:
         return self.layout.read(cells, rows, columns)
 
-    def _ask(self, cells: Array, rows: Ints, trees: Ints) -> Ints:
-        ends = self._read_on(cells, rows, self._follow(trees, cells, rows))
+    def _ask(self, cells: Array, rows: Ints, roots: Ints) -> Ints:
+        ends = self._read_on(cells, rows, roots)
         return self.forest.subject.array.take(ends)
 
     def _follow(self, edges: Ints, cells: Array, rows: Ints | None = None) -> Ints:
@@ -209,11 +210,9 @@ class Marcher(ABC):
         self._shortcuts[edges[nodes] & len(self._shortcuts) - 1] = nodes
 
     def _children(self, edges: list[int], cells: Array, examples: Ints) -> Ints:
-        children: list[Any] = list(map(self.forest.children.get, edges))
-        new = [place for place, child in enumerate(children) if child is None]
-        for place, example in zip(new, cells[examples[new]].tolist(), strict=True):
-            children[place] = self.forest.grow(edges[place], example)
-        return np.array(children)
+        known, grow, flat, width = self.forest.children.get, self.forest.grow, cells.reshape(-1).data, cells.shape[1]
+        starts = zip(edges, (examples * width).tolist(), strict=True)
+        return np.array([known(edge) or grow(edge, flat[start : start + width]) for edge, start in starts])
 
     def _written(self, crowd: Crowd, node: Ints) -> Crowd:
         """The crowd, with what its steps have written on the way to these nodes."""

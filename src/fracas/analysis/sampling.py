@@ -65,9 +65,13 @@ class _SamplingMarcher(Marcher):
         return rows, outcomes, counts
 
     def _draw(self, tables: Ints) -> Ints:
-        known = self.forest.chance_tables
-        entry = np.searchsorted(known.ladder.array, tables + self.random.random(len(tables)), side="right")
-        outcomes: Ints = np.minimum(entry - known.start.array[tables], known.length.array[tables] - 1)
+        """A binary search in each row's own table, all at once."""
+        known, luck = self.forest.chance_tables, self.random.random(len(tables))
+        starts, lengths = known.start.array.take(tables), known.length.array.take(tables)
+        entries, lasts = starts.copy(), starts + lengths - 1
+        for power in reversed(range(int(lengths.max(initial=1) - 1).bit_length())):
+            entries += (known.bound.array.take(np.minimum(entries + ((1 << power) - 1), lasts)) <= luck) << power
+        outcomes: Ints = entries - starts
         return outcomes
 
     def _deal(self, rows: Ints, length: int, tables: Ints, weight: Array) -> tuple[Ints, Ints, Array]:

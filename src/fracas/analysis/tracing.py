@@ -22,7 +22,7 @@ from fracas.engine.table import Board, Call, Table
 T = TypeVar("T")
 Item = TypeVar("Item")
 
-# The kinds of node. Each has a subject: a column, a table of chances, another tree's number, or a result.
+# The kinds of node. Each has a subject: a column, a query's root, a table of chances, a step's tree, or a result.
 READ, QUERY, CHANCE, STEP, END = range(5)
 
 #: An edge is a node times this, plus an answer to its question. A tree's root hangs from node 0.
@@ -39,8 +39,8 @@ class ChanceTables:
         self.tables: list[Chances[Any]] = []
         self.start, self.length = Growing(), Growing()
         self.chance = Growing(np.float64)
-        #: A table's number plus its running total, so that one search draws from any mix of tables.
-        self.ladder = Growing(np.float64)
+        #: The running total of its table's chances, which ends beyond any luck.
+        self.bound = Growing(np.float64)
         self._numbers: dict[int, int] = {}
 
     def number(self, table: Chances[Any]) -> int:
@@ -51,7 +51,7 @@ class ChanceTables:
             self.start.append(len(self.chance))
             self.length.append(len(table))
             self.chance.extend(probabilities)
-            self.ladder.extend([number + min(total, 1.0) for total in accumulate(probabilities[:-1])] + [number + 1])
+            self.bound.extend([*accumulate(probabilities[:-1]), 1.0])
         return number
 
 
@@ -83,6 +83,10 @@ class Forest:
         if number == len(self._calls):
             self._calls.append(call)
         return number
+
+    def root(self, call: Call, row: Sequence[int]) -> int:
+        tree = self.tree(call)
+        return self.children.get(tree) or self.grow(tree, row)
 
     def grow(self, edge: int, row: Sequence[int]) -> int:
         """Add the node at the end of this edge, by running its step for a battle that has come that way."""
@@ -205,7 +209,8 @@ class _Tracer(Board):
         if self._unheard:
             return self._unheard.pop()
         result = call.run(Row(self._layout, self._row))
-        return self._go_on(self._add(QUERY, self._forest.tree(call)), self._forest.results.number(result), result)
+        node = self._add(QUERY, self._forest.root(call, self._row))
+        return self._go_on(node, self._forest.results.number(result), result)
 
     def _chance(self, tabulate: Callable[..., Chances[Any]], *args: object) -> Any:
         if self._unheard:
