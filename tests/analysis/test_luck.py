@@ -2,12 +2,13 @@ from collections import Counter
 from itertools import product
 from random import Random
 from statistics import fmean, pvariance, stdev
+from types import SimpleNamespace
 
 import pytest
 
 import fracas
 from fracas import engine as e
-from fracas.analysis.luck import Fought, LuckSampler, levelled
+from fracas.analysis.luck import LuckSampler, Trial, levelled
 from fracas.analysis.results import _outcomes
 
 ROLLS = [("red", e.Total(e.Dice(1)))] * 2 + [("blue", e.Total(e.Dice(1))), ("blue", e.Check(e.Dice(1), needs=3))]
@@ -25,7 +26,7 @@ def winner_of(first, second, reply, is_charged):
 def fought(random, judge=winner_of):
     table = LuckSampler(Empty, random, None)
     winner = judge(*(table.roll(roll, "T-1", seat, type(roll).__name__) for seat, roll in ROLLS))
-    return Fought(table.luck, winner, (winner, True))
+    return Trial(table.luck, winner, (winner, True))
 
 
 def test_estimates_are_unbiased_and_closer_and_their_intervals_cover_the_truth():
@@ -61,3 +62,17 @@ def test_a_precision_stops_once_it_is_reached_with_any_number_of_jobs(monkeypatc
     assert odds.estimate("winner=crew").value == odds.p("winner", "crew")
     assert "corrected for the luck" in odds.report()
     assert fracas.odds("airlock-duel", facts, trials=odds.trials, seed=1, jobs=2).facts == odds.facts
+
+
+def test_the_luck_of_a_piece_that_matters_is_told_from_that_of_one_that_does_not():
+    def trial(random):
+        table = LuckSampler(Empty, random, None)
+        hero, *_ = [
+            table.roll(e.Total(e.Dice(1)), "T-1", "red", "{who} shoots", who=SimpleNamespace(name=name))
+            for name in "abcdef"
+        ]
+        return Trial(table.luck, hero > 3, (hero > 3,))
+
+    random = Random(1)
+    explained = levelled(["won"], [trial(random) for _ in range(400)]).explained
+    assert explained["won"][bool, True] > 0.7 * 400 * 0.25

@@ -57,7 +57,7 @@ def test_intervals_from_real_battles_cover_the_truth():
 
 
 def test_a_precision_is_that_of_the_difference(monkeypatch):
-    monkeypatch.setattr(comparison, "exact_odds", lambda inquiry, budget: None)
+    monkeypatch.setattr(comparison, "exact_odds", lambda inquiry, method: None)
     found = fracas.compare(BEFORE, AFTER, "winner=red", precision=0.01, seed=2)
     gap = found.changes["winner=red"].difference
     assert gap.high - gap.low <= 0.02 and found.trials < 3000

@@ -11,6 +11,7 @@ from fracas.analysis.budget import OverBudget, Progress
 from fracas.analysis.chances import Method, scenario_odds
 from fracas.analysis.measures import Vocabulary, listed
 from fracas.analysis.results import Odds
+from fracas.analysis.scouting import affordable_trials
 from fracas.analysis.workers import Jobs
 from fracas.engine import Board, Dice, Fact, Position, State, Total, Value
 from fracas.engine.referee import SingleBoard
@@ -52,8 +53,6 @@ class _Guesswork(RestOfBattle):
     @cached_property
     def usual_trials(self) -> int:  # type: ignore[override]
         """Going by the real battle would give its size away. Setting up a world costs as much as fighting in it."""
-        from fracas.analysis.sampling import affordable_trials
-
         return max(1, affordable_trials(self._situation.world("")[0]) // 2)
 
     def fight(self, t: Board) -> None:

@@ -6,6 +6,7 @@ from hashlib import blake2b
 from typing import TypeVar
 
 from fracas.engine.dice import Roll, chances
+from fracas.engine.events import first_named
 from fracas.engine.referee import draw
 
 T = TypeVar("T")
@@ -23,8 +24,7 @@ class PairedDice:
         self.round = 0
 
     def read(self, roll: Roll[T], rule: str, seat: str | None, fields: Mapping[str, object]) -> T:
-        """The first field of a roll's description is mostly the piece that makes it."""
-        kind = f"{self.round}/{rule}/{seat}/{getattr(next(iter(fields.values()), None), 'name', '')}"
+        kind = f"{self.round}/{rule}/{seat}/{first_named(fields)}"
         self._rolled[kind] += 1
         digest = blake2b(f"{self._seed}/{kind}/{self._rolled[kind]}".encode(), digest_size=6).digest()
         luck = int.from_bytes(digest) / 2**48

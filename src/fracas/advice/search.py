@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
+from itertools import chain
 from typing import Any, cast
 
 from fracas.advice.best_play import MOST_BRANCHES, solved_scores
@@ -15,7 +16,7 @@ from fracas.advice.scores import Scores
 from fracas.advice.situation import Situation
 from fracas.analysis.budget import Budget, OverBudget
 from fracas.analysis.intervals import z_among
-from fracas.analysis.workers import Jobs, finished, process_pool
+from fracas.analysis.workers import Jobs, in_order, process_pool
 from fracas.engine.deadline import OutOfTime, check_deadline, seconds_left, within
 
 # Work is counted in the questions (rolls and decisions) that battles put, so that a seed repeats the advice.
@@ -129,8 +130,7 @@ def race(
     while done < most_trials:
         until, size = min(most_trials, done + max(_FIRST_HEAT, done // 2)), max(1, _PLAYOUTS_PER_TASK // len(running))
         tasks = [(range(start, min(start + size, until)), running) for start in range(done, until, size)]
-        heat = dict(finished(run, tasks, jobs))
-        for endings in (endings for task in tasks for endings in heat[task]):
+        for endings in chain.from_iterable(in_order(run, tasks, jobs)):
             for plan, ending in zip(running, endings, strict=True):
                 field[plan].endings.append(ending)
         if (done := len(field[running[0]].endings)) < until:

@@ -1,11 +1,9 @@
 """Battles fought one at a time as `run` fights them, so that each can be replayed from its seed."""
 
 import math
-import pickle
-import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import closing
-from functools import lru_cache, partial
+from functools import partial
 from random import Random
 from typing import Any, NamedTuple
 
@@ -13,7 +11,8 @@ from fracas.analysis.budget import Progress
 from fracas.analysis.chances import MAX_TRIALS, MOST_MAKING_UP, Method
 from fracas.analysis.derived import RESULT
 from fracas.analysis.inquiry import Inquiry, Reading, inquire
-from fracas.analysis.workers import Jobs, checked_jobs, finished
+from fracas.analysis.scouting import affordable_trials
+from fracas.analysis.workers import Jobs, checked_jobs, in_order, once_a_worker
 from fracas.engine import Battle, Block, Value
 from fracas.engine.referee import Referee, SeededDice
 from fracas.errors import BadInput
@@ -69,8 +68,6 @@ def columns_of(scenario: Scenario, facts: Iterable[str] | None) -> tuple[str, ..
 
 def usual_battles(scenario: Scenario) -> int:
     """As many as take a few seconds."""
-    from fracas.analysis.sampling import affordable_trials
-
     return max(_FEWEST_BATTLES, affordable_trials(battle_of(scenario)) // _SLOWER_THAN_A_SAMPLE)
 
 
@@ -94,12 +91,8 @@ def fought(inquiry: Inquiry, trials: int, seed: int, jobs: Jobs) -> Generator[Fo
     first = math.floor(Random(seed).random() * _FIRST_SEEDS)
     seeds = range(first, first + trials)
     batches = (seeds[start : start + _BATCH] for start in range(0, trials, _BATCH))
-    early: dict[int, list[Fought]] = {}
-    for batch, found in finished(partial(_fight, pickle.dumps(inquiry)), batches, jobs):
-        early[batch.start] = found
-        while first in early:
-            yield from early.pop(first)
-            first += _BATCH
+    for batch in in_order(partial(_fight, once_a_worker(_set_up, inquiry)), batches, jobs):
+        yield from batch
 
 
 class _Unillustrated(Referee):
@@ -107,8 +100,8 @@ class _Unillustrated(Referee):
         """Nobody will look at the drawings."""
 
 
-def _fight(inquiry: bytes, seeds: range) -> list[Fought]:
-    battle, readings = _set_up(inquiry, threading.get_ident())
+def _fight(set_up: Callable[[], tuple[Battle, dict[str, Reading]]], seeds: range) -> list[Fought]:
+    battle, readings = set_up()
     first, stakes, start, found = battle.facts().get("first"), battle.stakes(), battle.state.start(), []
     for seed in seeds:
         battle.fight(table := _Unillustrated(battle, SeededDice(seed), start))
@@ -117,9 +110,7 @@ def _fight(inquiry: bytes, seeds: range) -> list[Fought]:
     return found
 
 
-@lru_cache(maxsize=1)
-def _set_up(pickled: bytes, thread: int) -> tuple[Battle, dict[str, Reading]]:
-    inquiry: Inquiry = pickle.loads(pickled)
+def _set_up(inquiry: Inquiry) -> tuple[Battle, dict[str, Reading]]:
     return battle_of(inquiry.scenario), inquiry.readings()
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from fracas.analysis.battles import Fought, fought, replayable_sample, usual_battles
 from fracas.analysis.budget import Progress
-from fracas.analysis.chances import TOO_LARGE, Method, exact_odds
+from fracas.analysis.chances import Method, exact_odds
 from fracas.analysis.derived import cause_of
 from fracas.analysis.extremes import Extremes
 from fracas.analysis.inquiry import Inquiry, Weights, inquire
@@ -17,7 +17,6 @@ from fracas.analysis.workers import Jobs, checked_jobs
 from fracas.engine import Note
 from fracas.engine.expressions import NOBODY
 from fracas.engine.stakes import sides_of
-from fracas.errors import TooLarge
 from fracas.names import named
 from fracas.reports import Bar, Bars, Document, Item
 from fracas.scenarios import Scenario, Source, load
@@ -125,10 +124,8 @@ def explained(
     """With `each`, the odds are sampled, and it is handed every battle that they count, with the facts `also`."""
     asked, causes = inquire(scenario, facts, given), tuple(map(cause_of, sides))
     counted = asked._replace(facts=tuple(dict.fromkeys((*asked.facts, *causes))), answers=True)
-    if not (method.trials or each) and (odds := exact_odds(counted, method.budget(progress))):
+    if not each and (odds := exact_odds(counted, method, progress)):
         examples = _searched(asked._replace(facts=causes), odds, method.seed, jobs)
-    elif method.exact:
-        raise TooLarge(TOO_LARGE)
     else:
         odds, examples = _sampled(counted, causes, also, method, jobs, progress, each)
     found = tuple(cause for side in sides for cause in _causes(odds, side, examples))

@@ -11,6 +11,7 @@ from fracas.analysis.extremes import Extremes
 from fracas.analysis.inquiry import Inquiry, inquire
 from fracas.analysis.intervals import Z_95
 from fracas.analysis.results import Odds, kept_weight, share_of, weighed
+from fracas.analysis.scouting import varies
 from fracas.analysis.workers import Jobs
 from fracas.engine import Block, Value
 from fracas.engine.numbers import plain, whole_number
@@ -30,6 +31,7 @@ MOST_MAKING_UP = 100
 # Work and seconds: for a first try at exact odds, and when the user insists on them.
 QUICK_BUDGET = 100_000, 1.5
 FULL_BUDGET = 6_000_000, 100.0
+_TOO_VARIED_FOR_QUICK_ODDS = 16
 
 TOO_LARGE = (
     "this battle can go too many ways for exact odds. Sample it instead (--trials 20000), "
@@ -58,9 +60,6 @@ class Method:
             raise BadInput(f"precision is a share from {FINEST_PRECISION} to 0.5: for one point either way, give 0.01")
         return cls(checked_seed(seed), bool(exact), trials, plain(precision))
 
-    def budget(self, progress: Progress | None) -> Budget:
-        return Budget(*FULL_BUDGET, progress) if self.exact else Budget(*QUICK_BUDGET)
-
     def battles(self, usual: Callable[[], int]) -> int:
         # An even chance has the widest interval, so what is enough for it is enough for all.
         return math.ceil((Z_95 / 2 / self.precision) ** 2) if self.precision else self.trials or usual()
@@ -77,20 +76,25 @@ def scenario_odds(
     answers: bool = False,
 ) -> Odds:
     inquiry = inquire(scenario, facts, given)._replace(answers=answers)
-    found = None if method.trials else exact_odds(inquiry, method.budget(progress))
-    if not found:
-        if method.exact:
-            raise TooLarge(TOO_LARGE)
-        found = _sampled(inquiry, method, jobs, progress)
+    found = exact_odds(inquiry, method, progress) or _sampled(inquiry, method, jobs, progress)
     return replace(found, _appendix=tuple if inquiry.given else partial(_appendix, scenario, method.seed))
 
 
-def exact_odds(inquiry: Inquiry, budget: Budget) -> Odds | None:
+def exact_odds(inquiry: Inquiry, method: Method, progress: Progress | None = None) -> Odds | None:
+    """None if the method calls for a sample, or allows one and exact odds are not quick."""
     from fracas.analysis.exact import exact_weights  # NumPy is slow to import, and `run` does without it.
 
+    if method.trials:
+        return None
+    battle = battle_of(inquiry.scenario)
+    budget = Budget(*FULL_BUDGET, progress) if method.exact else Budget(*QUICK_BUDGET)
     try:
-        weights, unresolved = exact_weights(battle_of(inquiry.scenario), inquiry.readings(), budget)
+        if not method.exact and varies(battle, _TOO_VARIED_FOR_QUICK_ODDS, budget):
+            return None
+        weights, unresolved = exact_weights(battle, inquiry.readings(), budget)
     except (OverBudget, MemoryError):
+        if method.exact:
+            raise TooLarge(TOO_LARGE) from None
         return None
     found = weighed(inquiry, weights, seed=None)
     # What is left out counts for more among the few battles that a condition keeps.
@@ -103,8 +107,8 @@ def _sampled(inquiry: Inquiry, method: Method, jobs: Jobs, progress: Progress | 
     usual = partial(usual_trials, inquiry)
     trials = wanted = method.battles(usual)
     may_stop = method.precision and method.stops_when_precise and not inquiry.given
-    is_enough = partial(_is_precise, inquiry, method) if may_stop else None
-    sample = sampled(inquiry, trials, method.seed, jobs, progress, is_enough)
+    shortfall = partial(_shortfall, inquiry, method) if may_stop else None
+    sample = sampled(inquiry, trials, method.seed, jobs, progress, shortfall)
     while method.precision and inquiry.given and (kept := kept_weight(sample.weights)) < wanted:
         trials = _enough_to_keep(wanted, kept, trials, min(MAX_TRIALS, MOST_MAKING_UP * max(wanted, usual())))
         sample = sampled(inquiry, trials, method.seed, jobs, progress)
@@ -113,12 +117,13 @@ def _sampled(inquiry: Inquiry, method: Method, jobs: Jobs, progress: Progress | 
     return found if method.trials else replace(found, _remark=f"{found._remark} {FELL_BACK}".strip())
 
 
-def _is_precise(inquiry: Inquiry, method: Method, sample: "Sample") -> bool:
+def _shortfall(inquiry: Inquiry, method: Method, sample: "Sample") -> float:
     """Any range of a number may be asked about, and one of those is an even chance, so numbers never stop it."""
     found = weighed(inquiry, sample.weights, method.seed, sample.explained)
     estimates = (share_of(found, [each]) for outcomes in found.facts.values() for each in outcomes)
     widest = max(max(each.high - each.value, each.value - each.low) for each in estimates)
-    return widest <= (method.precision or 0) and all(found.mean(name) is None for name in found.facts)
+    has_numbers = any(found.mean(name) is not None for name in found.facts)
+    return math.inf if has_numbers or not method.precision else (widest / method.precision) ** 2
 
 
 def _enough_to_keep(wanted: int, kept: float, trials: int, most: int) -> int:

@@ -15,23 +15,27 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from fracas.analysis.columns import Array
+from fracas.analysis.columns import Array, Interner
 from fracas.analysis.inquiry import Weights
 from fracas.engine import Battle, Roll, Value
 from fracas.engine.dice import chances
+from fracas.engine.events import first_named
 from fracas.engine.referee import Sampler
 from fracas.engine.state import Snapshot
 
 T = TypeVar("T")
-#: By the kind of roll: its rule, its seat and what it is for.
-Luck = Mapping[tuple[str, str | None, str], float]
+#: A roll's rule, its seat, what it is for, and the first piece that it names.
+_Kind = tuple[str, str | None, str, str]
+Luck = Mapping[_Kind, float]
 
 _FOLDS = 10
-_BATTLES_PER_KIND = 25
+_BATTLES_PER_KIND = 10
 _FEWEST_BATTLES = 200
 # A kind of roll that few battles make, or an ending that few come to, is too rare to fit.
 _COMMON_ROLL, _COMMON_ENDING = 0.25, 20
 _WORTHWHILE = 0.95
+# Multiples are shrunk by about this share, since those that stand out partly do so by chance.
+_RIDGE = 0.15
 _GRAIN = 1 << 20
 
 
@@ -40,13 +44,13 @@ class LuckSampler(Sampler):
 
     def __init__(self, battle: Battle, random: Random, start: Snapshot) -> None:
         super().__init__(battle, random, start)
-        self.luck = defaultdict[tuple[str, str | None, str], float](float)
+        self.luck = defaultdict[_Kind, float](float)
 
     def roll(self, roll: Roll[T], rule: str, seat: str | None, what: str, /, **fields: object) -> T:
         outcomes, bounds = _outcomes(roll)
         reading: T
         reading, luck = outcomes[bisect(bounds, self._uniform())]
-        self.luck[rule, seat, what] += luck
+        self.luck[rule, seat, what, first_named(fields)] += luck
         return reading
 
 
@@ -61,7 +65,7 @@ def _outcomes(roll: Roll[Any]) -> tuple[list[tuple[Any, float]], list[float]]:
     return [(reading, size - mean) for reading, size in zip(readings, sizes, strict=True)], bounds[:-1]
 
 
-class Fought(NamedTuple):
+class Trial(NamedTuple):
     luck: Luck
     winner: Value
     values: tuple[Value | None, ...]
@@ -73,14 +77,9 @@ class Sample(NamedTuple):
     explained: Weights
 
 
-def levelled(names: Sequence[str], battles: Sequence[Fought]) -> Sample:
+def levelled(names: Sequence[str], battles: Sequence[Trial]) -> Sample:
     """Plain counts, unless luck explains enough of who wins. Weights are positive, and sum to the number of battles."""
-    fit = _Fit(_luck_of(battles)) if len(battles) >= _FEWEST_BATTLES else None
-    if fit:
-        winners = _endings([battle.winner for battle in battles])[1]
-        if fit.weights.min() <= 0 or fit.variances(winners).sum() >= _WORTHWHILE * winners.var(axis=0).sum():
-            fit = None
-    sample = Sample({}, {})
+    fit, sample = _best_fit(battles) if len(battles) >= _FEWEST_BATTLES else None, Sample({}, {})
     for place, name in enumerate(names):
         values = [battle.values[place] for battle in battles]
         totals = sample.weights[name] = {}
@@ -93,6 +92,15 @@ def levelled(names: Sequence[str], battles: Sequence[Fought]) -> Sample:
     return sample
 
 
+def _best_fit(battles: Sequence[Trial]) -> "_Fit | None":
+    """Telling pieces apart says more where they differ much, and only adds noise where they do not."""
+    winners = _endings([battle.winner for battle in battles])[1]
+    fits = [_Fit(_luck_of(battles, by_piece=by_piece)) for by_piece in (False, True)]
+    left = {fit: fit.variances(winners).sum() for fit in fits if fit.weights.min() > 0}
+    best = min(left, key=left.__getitem__, default=None)
+    return best if best and left[best] < _WORTHWHILE * winners.var(axis=0).sum() else None
+
+
 def _endings(values: Sequence[Value | None]) -> tuple[list[tuple[type, Value | None]], Array]:
     """The common values, and a column for each that is 1 in the battles that came to it."""
     keys = [(type(value), value) for value in values]
@@ -101,10 +109,17 @@ def _endings(values: Sequence[Value | None]) -> tuple[list[tuple[type, Value | N
     return common, (np.array([places.get(key, -1) for key in keys])[:, None] == np.arange(len(common))).astype(float)
 
 
-def _luck_of(battles: Sequence[Fought]) -> Array:
-    made = Counter(kind for battle in battles for kind, luck in battle.luck.items() if luck)
-    kinds = [kind for kind, n in made.most_common(len(battles) // _BATTLES_PER_KIND) if n > _COMMON_ROLL * len(battles)]
-    return np.array([[battle.luck.get(kind, 0.0) for kind in kinds] for battle in battles])
+def _luck_of(battles: Sequence[Trial], *, by_piece: bool) -> Array:
+    """A row for each battle, and a column for each of the commonest kinds of roll."""
+    kinds, places, amounts = Interner(), [], list[float]()
+    for row, battle in enumerate(battles):
+        places += [kinds.number(kind if by_piece else kind[:-1]) * len(battles) + row for kind in battle.luck]
+        amounts += battle.luck.values()
+    luck = np.bincount(np.array(places, int), amounts, len(kinds.values) * len(battles)).reshape(-1, len(battles))
+    made = np.count_nonzero(luck, axis=1)
+    commonest = np.argsort(-made, kind="stable")[: len(battles) // _BATTLES_PER_KIND]
+    columns: Array = luck[commonest[made[commonest] > _COMMON_ROLL * len(battles)]].T
+    return columns
 
 
 class _Fit:
@@ -115,7 +130,8 @@ class _Fit:
         for fold in range(_FOLDS):
             is_in = np.arange(len(luck)) % _FOLDS == fold
             others = luck[~is_in] - luck[~is_in].mean(axis=0)
-            regression = np.linalg.pinv(others.T @ others, hermitian=True) @ others.T
+            spread = others.T @ others
+            regression = np.linalg.pinv(spread + _RIDGE * np.diag(spread.diagonal()), hermitian=True) @ others.T
             self.weights[~is_in] -= luck[is_in].sum(axis=0) @ regression
             self._folds.append((is_in, regression))
         # Sums of these are exact, so that what always happens has a chance of exactly 1.

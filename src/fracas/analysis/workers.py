@@ -1,16 +1,18 @@
 """Spreads independent pieces of work over cores, or over any executor."""
 
 import os
+import pickle
 import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Executor, Future, wait
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from contextvars import Context
-from itertools import islice
-from typing import TypeVar
+from functools import lru_cache, partial
+from itertools import islice, tee
+from typing import Any, TypeVar
 
 from fracas.engine.deadline import seconds_left, within
 from fracas.engine.numbers import whole_number
@@ -51,7 +53,9 @@ def every_core() -> int:
     return min(cores, MAX_JOBS)
 
 
-def finished(work: Callable[[Task], Result], tasks: Iterable[Task], jobs: Jobs) -> Iterator[tuple[Task, Result]]:
+def finished(
+    work: Callable[[Task], Result], tasks: Iterable[Task], jobs: Jobs
+) -> Generator[tuple[Task, Result], None, None]:
     """Each task with its result, in any order. Short work never leaves this process, and the deadline goes with it."""
     waiting, jobs = iter(tasks), checked_jobs(jobs)
     if isinstance(jobs, Executor):
@@ -63,6 +67,32 @@ def finished(work: Callable[[Task], Result], tasks: Iterable[Task], jobs: Jobs) 
         if jobs > 1 and time.monotonic() - started > _WORTH_A_POOL_SECONDS:
             with process_pool(jobs) as pool:
                 yield from _farmed_out(work, waiting, pool, jobs * _QUEUED_PER_JOB)
+
+
+def in_order(work: Callable[[Task], Result], tasks: Iterable[Task], jobs: Jobs) -> Generator[Result, None, None]:
+    """The results as one job would give them, however many there are. No two tasks may be equal."""
+    handed_out, awaited = tee(tasks)
+    early: dict[Task, Result] = {}
+    with closing(finished(work, handed_out, jobs)) as results:
+        for task in awaited:
+            while task not in early:
+                early.update([next(results)])
+            yield early.pop(task)
+
+
+def once_a_worker(build: Callable[[Task], Result], source: Task) -> Callable[[], Result]:
+    """A way for tasks to get what `build` makes. Each thread makes its own, and keeps it from one task to the next."""
+    return partial(_in_this_thread, pickle.dumps((build, source)))
+
+
+def _in_this_thread(recipe: bytes) -> Any:
+    return _built(recipe, threading.get_ident())
+
+
+@lru_cache(maxsize=1)
+def _built(recipe: bytes, thread: int) -> object:
+    build, source = pickle.loads(recipe)
+    return build(source)
 
 
 @contextmanager

@@ -96,3 +96,8 @@ class Event:
     def modifiers(self) -> tuple[Modifier, ...]:
         """Those of its roll that add something."""
         return tuple(modifier for modifier in getattr(self.roll, "modifiers", ()) if modifier.amount)
+
+
+def first_named(fields: Mapping[str, object]) -> str:
+    """The first field of a roll's description is mostly the piece that makes it."""
+    return getattr(next(iter(fields.values()), None), "name", "")

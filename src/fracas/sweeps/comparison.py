@@ -8,18 +8,18 @@ from functools import partial
 from random import Random
 from typing import Any, NamedTuple, TypeVar, Unpack
 
-from fracas.analysis.chances import MAX_TRIALS, TOO_LARGE, Method, exact_odds
+from fracas.analysis.chances import MAX_TRIALS, Method, exact_odds
 from fracas.analysis.extremes import Extremes
 from fracas.analysis.inquiry import Inquiry, Weights
 from fracas.analysis.intervals import Z_95, Difference, Estimate, sampled_mean
 from fracas.analysis.measures import Vocabulary, listed
 from fracas.analysis.results import Odds, chance, weighed
-from fracas.analysis.sampling import affordable_trials
+from fracas.analysis.scouting import affordable_trials
 from fracas.analysis.workers import Jobs
 from fracas.engine import Battle, Note, Sheet, Value
 from fracas.engine.dice import Roll
 from fracas.engine.referee import Sampler, draw
-from fracas.errors import BadInput, TooLarge
+from fracas.errors import BadInput
 from fracas.reports import Document, charts
 from fracas.reports.document import Chart
 from fracas.scenarios import Source, load
@@ -169,9 +169,7 @@ def _exactly(inquiries: Sequence[Inquiry], method: Method) -> _Found | None:
     both = []
     means: defaultdict[_Measure, list[float]] = defaultdict(lambda: [0.0, 0.0])
     for place, inquiry in enumerate(inquiries):
-        if method.trials or not (odds := exact_odds(inquiry, method.budget(None))):
-            if method.exact:
-                raise TooLarge(TOO_LARGE)
+        if not (odds := exact_odds(inquiry, method)):
             return None
         both.append(odds)
         for fact, outcomes in odds.facts.items():
