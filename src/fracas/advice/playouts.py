@@ -59,14 +59,10 @@ class Playout(SingleBoard):
         return self._dice.read(roll, rule, seat, fields)
 
     def ask(self, ask: Ask[T]) -> T:
-        """As any table would, but without the prompt and the menu, where no plan needs them."""
         if (self._plan or self._steer) and ask.seat() == self._seat:
             return super().ask(ask)
         self._count()
-        if not (ask.hint or ask.is_costly) and len(options := ask.options(self)) == 1:
-            return options[0]
-        order = ask.order(self) if self._seat in (None, ask.seat()) else NO_ORDER
-        return self.consult(ask) if order is NO_ORDER else order
+        return self.unasked(ask, heeds_orders=self._seat in (None, ask.seat()))
 
     def decide(self, decision: Decision[T]) -> T:
         self._count()

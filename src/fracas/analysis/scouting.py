@@ -16,7 +16,7 @@ T = TypeVar("T")
 _MOST_BATTLES, _TIMED_BATTLES = 8, 3
 _WORK_PER_CALL = 0.3
 # So few rolls cannot go many ways, however many parts they change.
-_FEW_ROLLS = 50
+_FEW_ROLLS = 30
 
 # Reading a part takes a microsecond or two in any rule set.
 _USUAL_READS, _MOST_READS = 4_000_000, 20_000_000

@@ -40,6 +40,13 @@ class SingleBoard(Board):
     def snapshot(self) -> Snapshot:
         return Snapshot(self.values)
 
+    def unasked(self, ask: Ask[T], *, heeds_orders: bool = True) -> T:
+        """What `ask` gives where no person answers, without making a `Decision` that nobody will look at."""
+        if not (ask.hint or ask.is_costly) and len(options := ask.options(self)) == 1:
+            return options[0]
+        order = ask.order(self) if heeds_orders else NO_ORDER
+        return self.consult(ask) if order is NO_ORDER else order
+
 
 class Sampler(SingleBoard):
     """Draws each reading at one go, with no faces and no story."""
@@ -54,13 +61,7 @@ class Sampler(SingleBoard):
         return draw(roll, self._uniform())
 
     def ask(self, ask: Ask[T]) -> T:
-        """As any table would, without making a `Decision` that nobody will look at."""
-        if type(self).decide is not Table.decide:
-            return super().ask(ask)
-        if not (ask.hint or ask.is_costly) and len(options := ask.options(self)) == 1:
-            return options[0]
-        order = ask.order(self)
-        return self.consult(ask) if order is NO_ORDER else order
+        return self.unasked(ask) if type(self).decide is Table.decide else super().ask(ask)
 
 
 def draw(roll: Roll[T], luck: float) -> T:
