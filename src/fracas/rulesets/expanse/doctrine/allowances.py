@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from fracas.engine import Carrier, Dice, Position, Roll, Total, foresee
 from fracas.engine.dice import chances
 from fracas.rulesets.expanse.rules.rolls import THREE_DICE, HullRoll, Test, by_how_much
-from fracas.rulesets.expanse.rules.standing import ANYBODY, AsKnownTo
+from fracas.rulesets.expanse.rules.standing import ANYBODY, as_known_to
 from fracas.rulesets.expanse.rules.state import Ship, Weapon
 from fracas.rulesets.expanse.rules.terms import Role
 
@@ -27,7 +27,9 @@ class Allowances(NamedTuple):
 
 def allowances_for(p: Position, ship: Ship, is_own: bool) -> Allowances:
     """Against the ship that it faces."""
-    effects, p = ship.effects, p if is_own else AsKnownTo(ANYBODY, p, ship.fleet)
+    if not ship.effects.in_force:
+        return Allowances(damage=(0,) * len(ship.weapons))
+    effects, p = ship.effects, p if is_own else as_known_to(p, ship.fleet, ANYBODY)
     enemy, test = ship.fleet.ships.get(p[ship.target] or ""), Test(THREE_DICE, by_how_much, ())
 
     def gain(roll: Roll[int], name: str, using: Carrier | None = None) -> int:

@@ -3,49 +3,32 @@
 from collections.abc import Mapping
 from functools import lru_cache
 from math import log
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple
 
 from fracas.engine import Part, Position
-from fracas.rulesets.expanse.doctrine.allowances import Allowances, allowances_for
 from fracas.rulesets.expanse.doctrine.estimates import (
-    PATIENCE,
+    REMEMBERED,
     Armor,
     Gun,
     Profile,
+    Shell,
+    Volley,
+    by_band,
     chance_of_hit,
     chance_to_survive,
-    due_from,
-    gun_of,
+    enemy_profile,
+    own_profile,
     past_hull,
     profile_of,
 )
-from fracas.rulesets.expanse.rules.standing import BLINDEST, active_enemies, band_between, is_active, sp_on
-from fracas.rulesets.expanse.rules.state import Attack, Ship
-from fracas.rulesets.expanse.rules.terms import BANDS, DISTANCE, REACH, REACTOR, TORPEDOES, Band, Stunt, WeaponType
+from fracas.rulesets.expanse.rules.standing import BLINDEST, Supposing, active_enemies, band_between, is_active, sp_on
+from fracas.rulesets.expanse.rules.state import Ship
+from fracas.rulesets.expanse.rules.terms import REACTOR, Band, Stunt, WeaponType
 
-T = TypeVar("T")
 Change = Mapping[Part[Any], object]
 
 #: Less fire than this in a round is as good as none.
 TRIFLE = 0.01
-_REMEMBERED = 1 << 15
-
-
-class Shell(NamedTuple):
-    """One attack, and the range that it is made at."""
-
-    gun: Gun
-    band: Band
-    #: For a Set-Up, what takes the place of the attacker's Sensors.
-    cunning: int | None = None
-
-    @classmethod
-    def of(cls, attacker: Ship, attack: Attack) -> "Shell":
-        cunning = None if attack.weapon else attacker.set_up_bonus + attack.damage.dice
-        return cls(gun_of(attacker, attack.weapon, attack.damage), attack.launched or Band.CLOSE, cunning)
-
-
-Volley = tuple[Shell, ...]
 
 
 class Scale(NamedTuple):
@@ -56,18 +39,18 @@ class Scale(NamedTuple):
     buy_off_dice: int
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=REMEMBERED)
 def plain_hit(scale: Scale, gun: Gun, weapons_losses: int, armor: Armor) -> float:
     survives = chance_to_survive(gun, weapons_losses, armor, scale.buy_off_dice)
     return 1 - survives + scale.wound * (survives - chance_to_survive(gun, weapons_losses, armor, 0))
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=REMEMBERED)
 def chance_to_disable(gun: Gun, weapons_losses: int, armor: Armor) -> float:
     return sum(chance for damage, chance in past_hull(gun, weapons_losses, armor, targeted=True) if damage)
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=REMEMBERED)
 def worth(scale: Scale, volley: Volley, attacker: Profile, victim: Profile) -> float:
     total = 0.0
     for gun, band, cunning in volley:
@@ -76,16 +59,9 @@ def worth(scale: Scale, volley: Volley, attacker: Profile, victim: Profile) -> f
     return total
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=REMEMBERED)
 def fire_by_band(scale: Scale, attacker: Profile, victim: Profile) -> dict[Band, float]:
-    """What a round's fire is worth, sooner or later, at each range."""
-    fire = dict.fromkeys(BANDS, 0.0)
-    for gun in attacker.guns:
-        for band in BANDS[: DISTANCE[REACH[gun.type]] + 1]:
-            fire[band] += worth(scale, (Shell(gun, band),), attacker, victim) * (
-                PATIENCE[band] if gun.type in TORPEDOES else 1
-            )
-    return fire
+    return by_band(attacker.guns, lambda gun, band: worth(scale, (Shell(gun, band),), attacker, victim))
 
 
 def lasting_fire(scale: Scale, attacker: Profile, victim: Profile, band: Band) -> float:
@@ -102,27 +78,17 @@ def blinded(profile: Profile, by: int) -> Profile:
     return profile._replace(sensors=min(profile.sensors, max(BLINDEST, profile.sensors - by)))
 
 
-def arriving(p: Position, attacker: Ship, victim: Ship, *, only_earlier: bool = False) -> Volley:
-    """The attacks that the victim must stop in this round. While shots are chosen, only earlier ones are known."""
-    due = [attack for attack in due_from(p, attacker, victim) if attack.flown or not only_earlier]
-    return tuple([Shell.of(attacker, attack) for attack in due])
-
-
 class Appraisal:
     """One side's look at a position that stands still, in which each ship is sized up once."""
 
     def __init__(self, p: Position, seat: str, scale: Scale, caution: float = 1) -> None:
         self.p, self.seat, self.scale, self.caution = p, seat, scale, caution
-        self._allowances: dict[Ship, Allowances] = {}
         self._profiles: dict[Ship, Profile] = {}
         self._importance: dict[Ship, float] = {}
 
     def profile(self, ship: Ship) -> Profile:
         if ship not in self._profiles:
-            is_own = ship.side == self.seat
-            if ship.effects.in_force:
-                self._allowances[ship] = allowances_for(self.p, ship, is_own)
-            self._profiles[ship] = profile_of(self.p, ship, self._allowances.get(ship), is_own)
+            self._profiles[ship] = (own_profile if ship.side == self.seat else enemy_profile)(self.p, ship)
         return self._profiles[ship]
 
     def this_round(self, ship: Ship) -> Profile:
@@ -148,7 +114,7 @@ class Appraisal:
     def gain_from(self, ship: Ship, change: Change) -> float:
         """What a loss or a repair does to the logarithm of the fire that a ship deals over the fire that it takes."""
         before = self.profile(ship)
-        after = profile_of(_Supposing(self.p, change), ship, self._allowances.get(ship), ship.side == self.seat)
+        after = profile_of(Supposing(self.p, change), ship, is_own=ship.side == self.seat)
         enemies = tuple(
             [(self.profile(each), band_between(self.p, ship, each)) for each in active_enemies(self.p, ship)]
         )
@@ -161,21 +127,13 @@ class Appraisal:
         return {ship.weapons_offline: self.p[ship.weapons_offline] ^ {system}}
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=REMEMBERED)
 def _firepower(scale: Scale, attacker: Profile, victims: tuple[Profile, ...]) -> float:
     return TRIFLE + sum([max(fire_by_band(scale, attacker, victim).values()) for victim in victims])
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=REMEMBERED)
 def _standing(scale: Scale, me: Profile, enemies: tuple[tuple[Profile, Band], ...]) -> float:
     dealt = sum([lasting_fire(scale, me, them, band) for them, band in enemies])
     taken = sum([lasting_fire(scale, them, me, band) for them, band in enemies])
     return log((TRIFLE + dealt) / (TRIFLE + taken))
-
-
-class _Supposing:
-    def __init__(self, p: Position, change: Change) -> None:
-        self._p, self._change = p, change
-
-    def __getitem__(self, part: Part[T], /) -> T:
-        return cast(T, self._change[part]) if part in self._change else self._p[part]

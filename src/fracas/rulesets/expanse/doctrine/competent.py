@@ -1,12 +1,15 @@
 """A captain who weighs the position. Its thresholds are in harm: damage expected past a hull in one round."""
 
+from itertools import product
 from math import prod, sqrt
 
-from fracas.engine import Doctrine, Position, query
+from fracas.engine import Position, query, remembered
 from fracas.rulesets.expanse.doctrine import spending
 from fracas.rulesets.expanse.doctrine.by_the_book import by_the_book
+from fracas.rulesets.expanse.doctrine.captain import Captain
 from fracas.rulesets.expanse.doctrine.estimates import (
     Gun,
+    chance_of_hit,
     chance_to_survive,
     enemy_profile,
     fire_this_round,
@@ -16,14 +19,12 @@ from fracas.rulesets.expanse.doctrine.estimates import (
     outgoing,
     own_profile,
     punch,
-    shot_threat,
     still_worth_shooting,
-    torpedoes_are_due,
 )
 from fracas.rulesets.expanse.doctrine.outlook import advantage, exchange, is_beaten
 from fracas.rulesets.expanse.doctrine.triage import FORTUNE_RESERVE, bearable_burn, cost_of_stack, cost_of_system
 from fracas.rulesets.expanse.rules.ambush import StayHidden
-from fracas.rulesets.expanse.rules.attacks import AimForLoss, AimForWeapon, Fire
+from fracas.rulesets.expanse.rules.attacks import AimForLoss, AimForWeapon, Fire, bar_to, salvo_bar
 from fracas.rulesets.expanse.rules.buy_off import SeriousAt
 from fracas.rulesets.expanse.rules.command import Face
 from fracas.rulesets.expanse.rules.courses import BurnToManeuver, Flee, Release, SeekRange
@@ -35,6 +36,7 @@ from fracas.rulesets.expanse.rules.fortune import SpendFortune, TurnedDie
 from fracas.rulesets.expanse.rules.losses import LoseSystem, TakeLoss
 from fracas.rulesets.expanse.rules.standing import (
     active_enemies,
+    attacks_on,
     band_between,
     hits_on,
     is_active,
@@ -73,7 +75,7 @@ DOOMED = 0.15
 LONG_SHOT = 0.08
 
 
-competent = Doctrine(like=by_the_book)
+competent = Captain(like=by_the_book)
 
 
 @competent.answers(StayHidden)
@@ -92,31 +94,36 @@ def lurks(p: Position, asked: StayHidden) -> Lurk:
 @competent.answers(Face)
 def target(p: Position, asked: Face) -> Ship:
     """The side concentrates on the enemy that it can hurt most and has most to fear from."""
-    ship = asked.ship
-    side = [(each, own_profile(p, each)) for each in (ship, *ship.allies) if is_active(p, each)]
+    ship, old = asked.ship, p[asked.ship.target]
 
     def priority(enemy: Ship) -> float:
-        them, dealt, taken = enemy_profile(p, enemy), 0.01, 0.0
-        for each, profile in side:
-            band, harm = band_between(p, each, enemy), harm_by_band(profile, them)
-            dealt += harm[band] + 0.3 * max(harm.values())
-            taken = max(taken, harm_by_band(them, profile)[band])
-        # Torpedoes can go anywhere, so what most decides the facing is the fire that needs it.
-        dealt += 2 * fire_this_round(side[0][1], them, band_between(p, ship, enemy)).harm
-        habit = 1.25 if p[ship.target] == enemy.name else 1
-        return dealt * sqrt(1 + taken) * still_worth_shooting(p, enemy) * habit
+        return _appeal(p, ship, enemy) * still_worth_shooting(p, enemy) * (1.25 if enemy.name == old else 1)
 
     return max(asked.enemies, key=priority)
 
 
-@competent.answers(BuyStunt)
+@query
+@remembered
+def _appeal(p: Position, ship: Ship, enemy: Ship) -> float:
+    them, dealt, taken = enemy_profile(p, enemy), 0.01, 0.0
+    for each in ship, *ship.allies:
+        if is_active(p, each):
+            band, harm = band_between(p, each, enemy), harm_by_band(own_profile(p, each), them)
+            dealt += harm[band] + 0.3 * max(harm.values())
+            taken = max(taken, harm_by_band(them, own_profile(p, each))[band])
+    # Torpedoes can go anywhere, so what most decides the facing is the fire that needs it.
+    dealt += 2 * fire_this_round(own_profile(p, ship), them, band_between(p, ship, enemy)).harm
+    return dealt * sqrt(1 + taken)
+
+
+@competent.recalls(BuyStunt)
 def stunt(p: Position, asked: BuyStunt) -> Purchase:
     return spending.best_offer(p, asked.ship, asked.offers, asked.sp)
 
 
 @competent.answers(PayForStunt)
 def price(p: Position, asked: PayForStunt) -> int:
-    return spending.useful_price(p, asked.ship, asked.offer, asked.options(p))
+    return spending.useful_price(p, asked.ship, asked.offer, asked.sp)
 
 
 @competent.answers(SpendFortune)
@@ -135,7 +142,7 @@ def flees(p: Position, asked: Flee) -> bool:
     return is_beaten(p, asked.ship)
 
 
-@competent.answers(SeekRange)
+@competent.recalls(SeekRange)
 def wish(p: Position, asked: SeekRange) -> Wish:
     """The band that favors it most. It does not contest a range that makes no difference."""
     ship = asked.ship
@@ -150,17 +157,18 @@ def wish(p: Position, asked: SeekRange) -> Wish:
 
 @competent.answers(BurnToManeuver)
 def maneuver_g(p: Position, asked: BurnToManeuver) -> int:
-    """To run, to cross two bands at once, or to hold a range that matters if an enemy contests it."""
     ship = asked.ship
-
-    def is_urgent(enemy: Ship, wish: Band) -> bool:
-        edge, band = advantage(p, ship, enemy), band_between(p, ship, enemy)
-        gap = abs(DISTANCE[wish] - DISTANCE[band])
-        otherwise = min(edge[other] for other in BANDS if abs(DISTANCE[other] - DISTANCE[wish]) == 1)
-        return gap != 1 and edge[wish] - otherwise >= WORTH_A_BURN
-
-    urgent = asked.flees or any(is_urgent(other, wish) for other, wish in asked.wishes if other.side != ship.side)
+    urgent = asked.flees or any(_is_urgent(p, ship, other, to) for other, to in asked.wishes if other in ship.enemies)
     return bearable_burn(p, ship) if urgent else 0
+
+
+@query
+@remembered
+def _is_urgent(p: Position, ship: Ship, enemy: Ship, wish: Band) -> bool:
+    """It burns to cross two bands at once, or to hold a range that matters if an enemy contests it."""
+    edge, gap = advantage(p, ship, enemy), abs(DISTANCE[wish] - DISTANCE[band_between(p, ship, enemy)])
+    otherwise = min(edge[other] for other in BANDS if abs(DISTANCE[other] - DISTANCE[wish]) == 1)
+    return gap != 1 and edge[wish] - otherwise >= WORTH_A_BURN
 
 
 @competent.answers(DivideBonus)
@@ -172,26 +180,33 @@ def ew_defense(p: Position, asked: DivideBonus) -> int:
 @competent.answers(Fire)
 def shot(p: Position, asked: Fire) -> Shot | None:
     """At the target, unless it is out of reach or as good as finished."""
-    ship = asked.ship
+    ship, worthwhile = asked.ship, _worthwhile_shots(p, asked.ship)
 
-    def priority(enemy: Ship) -> float:
-        return still_worth_shooting(p, enemy) * (3 if enemy.name == p[ship.target] else 1)
+    def priority(shot: Shot) -> float:
+        return still_worth_shooting(p, shot.at) * (3 if shot.at.name == p[ship.target] else 1)
 
-    enemies = active_enemies(p, ship)
     for weapon in asked.ready:
-        in_reach = [enemy for enemy in enemies if asked.can_fire(p, weapon, enemy)]
-        for enemy in sorted(in_reach, key=priority, reverse=True) if len(in_reach) > 1 else in_reach:
-            if shot := _weigh_shot(p, ship, weapon, enemy):
-                return shot
+        if (shots := worthwhile[weapon]) and weapon.name in ship.pdcs:
+            shots = [shot for shot in shots if not salvo_bar(p, ship, weapon, shot.at, asked.salvo)]
+            shots = [] if shots and _needs_its_pdcs(p, ship) else shots
+        if shots:
+            return max(shots, key=priority) if len(shots) > 1 else shots[0]
     return None
+
+
+@remembered
+def _worthwhile_shots(p: Position, ship: Ship) -> dict[Weapon, list[Shot]]:
+    shots: dict[Weapon, list[Shot]] = {weapon: [] for weapon in ship.weapons.values()}
+    for weapon, enemy in product(shots, active_enemies(p, ship)):
+        if not bar_to(p, ship, weapon, enemy) and (shot := _weigh_shot(p, ship, weapon, enemy)):
+            shots[weapon].append(shot)
+    return shots
 
 
 def _weigh_shot(p: Position, ship: Ship, weapon: Weapon, enemy: Ship) -> Shot | None:
     if weapon.type is WeaponType.GRAPPLER:
         worthwhile = not lock_on(p, ship) and not lock_on(p, enemy) and advantage(p, ship, enemy)[Band.CLOSE] > 0
         return Shot(weapon, enemy) if worthwhile else None
-    if weapon.type is WeaponType.PDC and _needs_its_pdcs(p, ship):
-        return None
     gun = Gun(weapon.type, weapon.damage)
     if weapon.ammo and p[weapon.ammo] and _is_shooting_blind(p, ship, gun, enemy):
         return None
@@ -205,15 +220,19 @@ def _is_shooting_blind(p: Position, ship: Ship, gun: Gun, enemy: Ship) -> bool:
     if not blinded or (gun.type in TORPEDOES and band != Band.CLOSE):
         return False
     me = own_profile(p, ship)._replace(sensors=sensors_of(p, ship, blinded))
-    return shot_threat(gun, me, enemy_profile(p, enemy), band).hits < LONG_SHOT
+    return chance_of_hit(gun, me, enemy_profile(p, enemy), band) < LONG_SHOT
 
 
+@query
 def _needs_its_pdcs(p: Position, ship: Ship) -> bool:
+    """For torpedoes of earlier rounds, or those that a Close enemy may be launching in this one."""
     if sp_on(p[ship.stunts], Stunt.MULTI_TARGETING):
         return False
-    near = (enemy for enemy in active_enemies(p, ship) if band_between(p, ship, enemy) == Band.CLOSE)
-    tubes = (gun for enemy in near if p[enemy.target] == ship.name for gun in enemy_profile(p, enemy).guns)
-    return torpedoes_are_due(p, ship) or any(gun.type in TORPEDOES for gun in tubes)
+    for enemy in ship.enemies:
+        is_near = p[enemy.target] == ship.name and is_active(p, enemy) and band_between(p, ship, enemy) == Band.CLOSE
+        if is_near and any(gun.type in TORPEDOES for gun in enemy_profile(p, enemy).guns):
+            return True
+    return any(attack.flown and (attack.arrives or attack.lead) for _, attack in attacks_on(p, ship))
 
 
 @competent.answers(AimForLoss)
@@ -238,9 +257,11 @@ def outruns(p: Position, asked: Outrun) -> bool:
 
 @competent.answers(BurnToEvade)
 def evasion_g(p: Position, asked: BurnToEvade) -> int:
-    ship = asked.ship
-    gain = incoming(p, ship).evadable - outgoing(p, ship).evadable
-    return bearable_burn(p, ship) if gain >= WORTH_A_BURN * (1 if ship.crew else 0.3) else 0
+    ship, least = asked.ship, WORTH_A_BURN * (1 if asked.ship.crew else 0.3)
+    if not (burn := bearable_burn(p, ship)):
+        return 0
+    taken = sum([threat.evadable for enemy in ship.enemies for threat in incoming(p, enemy, ship)])
+    return burn if taken >= least and taken - outgoing(p, ship).evadable >= least else 0
 
 
 @competent.answers(RollOver)
@@ -249,6 +270,8 @@ def rolls_over(p: Position, asked: RollOver) -> bool:
     return survives < DOOMED or (survives < 0.5 and is_beaten(p, asked.ship))
 
 
+@query
+@remembered
 def chance_to_last(p: Position, ship: Ship) -> float:
     """Through the hits that are about to land."""
     if not (hits := [(enemy, hit) for enemy, hit in hits_on(p, ship) if hit.damage.dice and not hit.loss]):
@@ -259,14 +282,10 @@ def chance_to_last(p: Position, ship: Ship) -> float:
     return prod([chance_to_survive(gun, worn, me.armor, dice) for gun, worn in guns])
 
 
-@competent.answers(SeriousAt)
+@competent.recalls(SeriousAt)
 def serious_at(p: Position, asked: SeriousAt) -> int | None:
-    return _serious_at(p, asked.ship)
-
-
-@query
-def _serious_at(p: Position, ship: Ship) -> int | None:
     """One system is quicker to repair than four stacks, so it goes once two dice are likely to be needed."""
+    ship = asked.ship
     cheapest = min([cost_of_system(p, ship, system) for system in working_systems(p, ship)], default=None)
     if cheapest is None:
         return None
@@ -275,17 +294,17 @@ def _serious_at(p: Position, ship: Ship) -> int | None:
     return next((damage for damage in range(1, 8) if pair * (1 + (damage - 1) / 6) > cheapest), None)
 
 
-@competent.answers(TakeLoss)
+@competent.recalls(TakeLoss)
 def loss(p: Position, asked: TakeLoss) -> Loss:
     return min(asked.takeable, key=lambda kind: cost_of_stack(p, asked.ship, kind))
 
 
-@competent.answers(LoseSystem)
+@competent.recalls(LoseSystem)
 def system(p: Position, asked: LoseSystem) -> str:
     return min(asked.systems, key=lambda system: cost_of_system(p, asked.ship, system))
 
 
-@competent.answers(Repair)
+@competent.recalls(Repair)
 def job(p: Position, asked: Repair) -> Job:
     ship = asked.ship
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from fracas.rulesets.expanse.doctrine.appraisal import Appraisal, Scale, Shell, Volley, arriving, blinded, worth
-from fracas.rulesets.expanse.doctrine.estimates import Armor, Gun, Profile, prompt_guns
+from fracas.rulesets.expanse.doctrine.appraisal import Appraisal, Scale, blinded, worth
+from fracas.rulesets.expanse.doctrine.estimates import Armor, Gun, Profile, Shell, Volley, arriving, prompt_fire
 from fracas.rulesets.expanse.rules.damage_control import jobs_of
 from fracas.rulesets.expanse.rules.standing import band_between, is_active, sp_on
 from fracas.rulesets.expanse.rules.state import Purchase, Ship, Stunts
@@ -52,8 +52,7 @@ def duels_of(look: Appraisal, ship: Ship, step: int) -> list[Duel]:
     def volley(attacker: Ship, victim: Ship) -> Volley:
         shells = arriving(p, attacker, victim)
         if step < 4 and p[attacker.target] == victim.name:
-            band = band_between(p, attacker, victim)
-            shells += tuple([Shell(gun, band) for gun in prompt_guns(look.profile(attacker), band)])
+            shells += prompt_fire(look.profile(attacker).guns, band_between(p, attacker, victim))
         if 1 < step < 4 and any(each.stunt is Stunt.SET_UP and each.at == victim.name for each in p[attacker.stunts]):
             shells += (_set_up(attacker, sp_on(p[attacker.stunts], Stunt.SET_UP)),)
         return shells

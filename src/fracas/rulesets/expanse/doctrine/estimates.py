@@ -1,26 +1,44 @@
 """A captain's rough arithmetic. Harm is the damage that can be expected to get past a hull in one round."""
 
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from fracas.engine import Dice, Modifier, Position, Total, query
+from fracas.engine import Dice, Modifier, Position, Total, query, remembered
 from fracas.engine.dice import Chances, chances, sums
-from fracas.rulesets.expanse.doctrine.allowances import Allowances, allowances_for
+from fracas.rulesets.expanse.doctrine.allowances import allowances_for
 from fracas.rulesets.expanse.rules.rolls import HullRoll, Strike, chance_of_success
-from fracas.rulesets.expanse.rules.standing import attacks_on
+from fracas.rulesets.expanse.rules.standing import hull_category
 from fracas.rulesets.expanse.rules.state import Attack, Ship
-from fracas.rulesets.expanse.rules.terms import DISTANCE, REACH, TORPEDOES, Band, Damage, Role, WeaponType
+from fracas.rulesets.expanse.rules.terms import BANDS, DISTANCE, REACH, TORPEDOES, Band, Damage, Loss, Role, WeaponType
 
 #: A torpedo is worth less the longer its target has to escape or to win.
 PATIENCE = {Band.CLOSE: 1.0, Band.MEDIUM: 0.9, Band.LONG: 0.65}
 #: Damage past the hull that takes out most ships, so that more is worth no more.
 MORTAL = 10
-_REMEMBERED = 1 << 15
+REMEMBERED = 1 << 15
 
 
 class Gun(NamedTuple):
     type: WeaponType
     damage: Damage
+
+
+class Shell(NamedTuple):
+    """One attack, and the range that it is made at."""
+
+    gun: Gun
+    band: Band
+    #: For a Set-Up, what takes the place of the attacker's Sensors.
+    cunning: int | None = None
+
+    @classmethod
+    def of(cls, attacker: Ship, attack: Attack) -> "Shell":
+        cunning = None if attack.weapon else attacker.set_up_bonus + attack.damage.dice
+        return cls(gun_of(attacker, attack.weapon, attack.damage), attack.launched or Band.CLOSE, cunning)
+
+
+Volley = tuple[Shell, ...]
 
 
 class Armor(NamedTuple):
@@ -49,53 +67,40 @@ class Threat(NamedTuple):
     torpedoes: float = 0
 
 
-_NO_THREAT = Threat()
-
-
-def combined(threats: list[Threat]) -> Threat:
-    if len(threats) < 2:
-        return threats[0] if threats else _NO_THREAT
-    return Threat(*map(sum, zip(*threats, strict=True)))
+def combined(threats: Sequence[Threat]) -> Threat:
+    return threats[0] if len(threats) == 1 else Threat(*map(sum, zip(*threats, strict=True)))
 
 
 @query
+@remembered
 def own_profile(p: Position, ship: Ship) -> Profile:
-    return profile_of(p, ship, allowances_for(p, ship, True) if ship.effects.in_force else None, True)
+    return profile_of(p, ship, is_own=True)
 
 
 @query
+@remembered
 def enemy_profile(p: Position, ship: Ship) -> Profile:
-    return profile_of(p, ship, allowances_for(p, ship, False) if ship.effects.in_force else None, False)
+    return profile_of(p, ship, is_own=False)
 
 
-def profile_of(p: Position, ship: Ship, allowed: Allowances | None, is_own: bool) -> Profile:
+def profile_of(p: Position, ship: Ship, *, is_own: bool) -> Profile:
     """An enemy's ammo is secret, so its every tube is taken to be loaded."""
-    silent = p[ship.weapons_offline]
-    for name, ammo in ship.magazines if is_own else ():
-        if p[ammo] == 0:
-            silent |= {name}
-    return _profile(ship, silent, allowed, *[p[part] for part in ship.fitness])
-
-
-@lru_cache(maxsize=_REMEMBERED)
-def _profile(
-    ship: Ship, silent: frozenset[str], allowed: Allowances | None, reactor: bool, scorched: int, *losses: int
-) -> Profile:
-    hull, thrusters, sensors, worn = losses
-    allowed = allowed or Allowances(damage=(0,) * len(ship.weapons))
-    guns, pdcs = _guns(ship, silent, allowed.damage)
+    empty, allowed = {name for name, ammo in ship.magazines if is_own and p[ammo] == 0}, allowances_for(p, ship, is_own)
+    guns, pdcs = _guns(ship, p[ship.weapons_offline] | empty, allowed.damage)
+    thrusters, hull = p[ship.losses[Loss.MANEUVERABILITY]], p[ship.losses[Loss.HULL]]
     return Profile(
         guns=guns,
         pdcs=pdcs,
-        sensors=ship.sensors - sensors + allowed.sensors,
-        weapons_losses=worn,
-        agility=ship.skills[Role.PILOT] - thrusters - 2 * reactor + allowed.evasion,
-        armor=Armor(ship.hull - scorched, ship.plating - hull + allowed.hull),
+        sensors=ship.sensors - p[ship.losses[Loss.SENSORS]] + allowed.sensors,
+        weapons_losses=p[ship.losses[Loss.WEAPONS]],
+        agility=ship.skills[Role.PILOT] - thrusters - 2 * p[ship.reactor_offline] + allowed.evasion,
+        armor=Armor(hull_category(p, ship), ship.plating - hull + allowed.hull),
         point_defense=allowed.point_defense,
         accuracy=allowed.accuracy,
     )
 
 
+@lru_cache(maxsize=4096)
 def _guns(ship: Ship, silent: frozenset[str], bonuses: tuple[int | None, ...]) -> tuple[tuple[Gun, ...], int]:
     """The weapons that can bear on one ship, and the number of PDCs in all."""
     working = [
@@ -141,34 +146,41 @@ def chance_of_hit(gun: Gun, attacker: Profile, victim: Profile, band: Band) -> f
     return hits
 
 
-@lru_cache(maxsize=_REMEMBERED)
-def shot_threat(gun: Gun, attacker: Profile, victim: Profile, band: Band) -> Threat:
+def _threat(gun: Gun, attacker: Profile, victim: Profile, band: Band) -> Threat:
     hits = chance_of_hit(gun, attacker, victim, band)
     harm = hits * punch(gun, attacker.weapons_losses, victim.armor)
     return Threat(harm, hits, harm * is_evadable(gun, band), harm * (gun.type in TORPEDOES))
 
 
-def prompt_guns(attacker: Profile, band: Band) -> list[Gun]:
-    """Those that reach and arrive at once."""
-    rails_reach = band is Band.MEDIUM
-    return [gun for gun in attacker.guns if band is Band.CLOSE or (rails_reach and gun.type is WeaponType.RAIL_GUN)]
+@lru_cache(maxsize=REMEMBERED)
+def _threats(volley: Volley, attacker: Profile, victim: Profile) -> tuple[Threat, ...]:
+    return tuple([_threat(gun, attacker, victim, band) for gun, band, _ in volley])
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=4096)
+def prompt_fire(guns: tuple[Gun, ...], band: Band) -> Volley:
+    """From those that reach and arrive at once."""
+    prompt = (gun for gun in guns if band is Band.CLOSE or (band is Band.MEDIUM and gun.type is WeaponType.RAIL_GUN))
+    return tuple([Shell(gun, band) for gun in prompt])
+
+
+@lru_cache(maxsize=REMEMBERED)
 def fire_this_round(attacker: Profile, victim: Profile, band: Band) -> Threat:
-    return combined([shot_threat(gun, attacker, victim, band) for gun in prompt_guns(attacker, band)])
+    return combined(_threats(prompt_fire(attacker.guns, band), attacker, victim))
 
 
-@lru_cache(maxsize=_REMEMBERED)
-def harm_by_band(attacker: Profile, victim: Profile) -> dict[Band, float]:
+def by_band(guns: tuple[Gun, ...], worth: Callable[[Gun, Band], float]) -> dict[Band, float]:
     """What a round's fire comes to, sooner or later, at each range."""
+    fire = dict.fromkeys(BANDS, 0.0)
+    for gun in guns:
+        for band in BANDS[: DISTANCE[REACH[gun.type]] + 1]:
+            fire[band] += worth(gun, band) * (PATIENCE[band] if gun.type in TORPEDOES else 1)
+    return fire
 
-    def harm(gun: Gun, band: Band) -> float:
-        if DISTANCE[band] > DISTANCE[REACH[gun.type]]:
-            return 0
-        return shot_threat(gun, attacker, victim, band).harm * (PATIENCE[band] if gun.type in TORPEDOES else 1)
 
-    return {band: sum([harm(gun, band) for gun in attacker.guns]) for band in Band}
+@lru_cache(maxsize=REMEMBERED)
+def harm_by_band(attacker: Profile, victim: Profile) -> dict[Band, float]:
+    return by_band(attacker.guns, lambda gun, band: _threat(gun, attacker, victim, band).harm)
 
 
 def gun_of(attacker: Ship, weapon: str | None, damage: Damage) -> Gun:
@@ -176,46 +188,34 @@ def gun_of(attacker: Ship, weapon: str | None, damage: Damage) -> Gun:
     return Gun(attacker.weapons[weapon].type if weapon else WeaponType.RAIL_GUN, damage)
 
 
-def _threats(attacks: list[Attack], attacker: Ship, shooter: Profile, victim: Profile) -> list[Threat]:
-    guns = [(gun_of(attacker, attack.weapon, attack.damage), attack.launched or Band.CLOSE) for attack in attacks]
-    return [shot_threat(gun, shooter, victim, band) for gun, band in guns]
+@remembered
+def arriving(p: Position, attacker: Ship, victim: Ship, only_earlier: bool = False) -> Volley:
+    """The attacks that the victim must stop in this round. While shots are chosen, only earlier ones are known."""
+    due = [each for each in p[attacker.attacks] if each.at == victim.name and each.arrives and each.damage.dice]
+    return tuple([Shell.of(attacker, attack) for attack in due if attack.flown or not only_earlier])
 
 
-def due_from(p: Position, attacker: Ship, victim: Ship) -> list[Attack]:
-    return [each for each in p[attacker.attacks] if each.at == victim.name and each.arrives and each.damage.dice]
-
-
-def arriving_from(p: Position, enemy: Ship, ship: Ship) -> list[Threat]:
-    due = due_from(p, enemy, ship)
-    return _threats(due, enemy, enemy_profile(p, enemy), own_profile(p, ship)) if due else []
-
-
-@query
-def incoming(p: Position, ship: Ship) -> Threat:
-    """The attacks that the ship must stop in this round's step 5, of those already made."""
-    return combined([threat for enemy in ship.enemies for threat in arriving_from(p, enemy, ship)])
+def incoming(p: Position, enemy: Ship, ship: Ship) -> tuple[Threat, ...]:
+    """What the ship must stop in this round's step 5, of the attacks already made."""
+    due = arriving(p, enemy, ship)
+    return _threats(due, enemy_profile(p, enemy), own_profile(p, ship)) if due else ()
 
 
 @query
 def outgoing(p: Position, ship: Ship) -> Threat:
-    threats = []
+    threats: list[Threat] = []
     for enemy in ship.enemies if p[ship.attacks] else ():
-        if due := due_from(p, ship, enemy):
-            threats += _threats(due, ship, own_profile(p, ship), enemy_profile(p, enemy))
+        if due := arriving(p, ship, enemy):
+            threats += _threats(due, own_profile(p, ship), enemy_profile(p, enemy))
     return combined(threats)
 
 
 @query
+@remembered
 def still_worth_shooting(p: Position, ship: Ship) -> float:
     """From 1 down toward 0, as the torpedoes that are already flying at an enemy promise to finish it."""
     harm = 0.0
     for by in ship.enemies:
-        if flying := [attack for attack in p[by.attacks] if attack.flown and attack.at == ship.name]:
-            harm += sum([each.harm for each in _threats(flying, by, enemy_profile(p, by), enemy_profile(p, ship))])
+        if flying := tuple([Shell.of(by, each) for each in p[by.attacks] if each.flown and each.at == ship.name]):
+            harm += combined(_threats(flying, enemy_profile(p, by), enemy_profile(p, ship))).harm
     return max(0.05, 1 - harm / MORTAL)
-
-
-@query
-def torpedoes_are_due(p: Position, ship: Ship) -> bool:
-    """From earlier rounds only: this round's launches are not yet known."""
-    return any(attack.flown and (attack.arrives or attack.lead) for _, attack in attacks_on(p, ship))

@@ -4,19 +4,18 @@ from collections.abc import Iterator
 from math import log, prod
 
 from fracas.engine import Position
-from fracas.rulesets.expanse.doctrine.appraisal import TRIFLE, Appraisal, Scale, Shell, lasting_fire, plain_hit, worth
-from fracas.rulesets.expanse.doctrine.estimates import gun_of
+from fracas.rulesets.expanse.doctrine.appraisal import TRIFLE, Appraisal, Scale, lasting_fire, plain_hit, worth
+from fracas.rulesets.expanse.doctrine.estimates import Shell, gun_of
 from fracas.rulesets.expanse.rules.standing import attacks_on, band_between, hits_on, known_ships
 from fracas.rulesets.expanse.rules.state import Fleet, Ship
-from fracas.rulesets.expanse.rules.terms import Status
+from fracas.rulesets.expanse.rules.terms import STILL_TO_BEAT
 
-_STILL_TO_BEAT = Status.ACTIVE, Status.NOT_ARRIVED, Status.UNDETECTED
 #: The most rounds that make a difference to whether a fight can be finished.
 _HORIZON = 10
 
 
 def features(p: Position, fleet: Fleet, seat: str, rounds_left: int) -> dict[str, float]:
-    ships = [ship for ship in known_ships(p, fleet.ships.values(), seat) if p[ship.status] in _STILL_TO_BEAT]
+    ships = [ship for ship in known_ships(p, fleet.ships.values(), seat) if p[ship.status] in STILL_TO_BEAT]
     ours, theirs = [ship for ship in ships if ship.side == seat], [ship for ship in ships if ship.side != seat]
     if not ours:
         return {"lost": 1}

@@ -1,8 +1,15 @@
 """The expert's choice of shots: at whom, for a kill or for a system, and when to hold fire."""
 
 from fracas.engine.weights import Weights
-from fracas.rulesets.expanse.doctrine.appraisal import Appraisal, Shell, arriving, chance_to_disable, plain_hit, worth
-from fracas.rulesets.expanse.doctrine.estimates import PATIENCE, Gun, chance_of_hit, still_worth_shooting
+from fracas.rulesets.expanse.doctrine.appraisal import Appraisal, chance_to_disable, plain_hit, worth
+from fracas.rulesets.expanse.doctrine.estimates import (
+    PATIENCE,
+    Gun,
+    Shell,
+    arriving,
+    chance_of_hit,
+    still_worth_shooting,
+)
 from fracas.rulesets.expanse.doctrine.outlook import advantage
 from fracas.rulesets.expanse.rules.attacks import Fire
 from fracas.rulesets.expanse.rules.standing import active_enemies, band_between, lock_on, sp_on, working_systems

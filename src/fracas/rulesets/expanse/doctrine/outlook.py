@@ -1,17 +1,15 @@
 """How the fight looks from one ship: this round's exchange, the range that it wants, and whether it is beaten."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
-from fracas.engine import Position, query
+from fracas.engine import Position, query, remembered
 from fracas.rulesets.expanse.doctrine.estimates import (
-    Profile,
     Threat,
-    arriving_from,
     combined,
     enemy_profile,
     fire_this_round,
     harm_by_band,
+    incoming,
     outgoing,
     own_profile,
 )
@@ -36,12 +34,13 @@ class Exchange(NamedTuple):
 
 
 @query
+@remembered
 def exchange(p: Position, ship: Ship) -> Exchange:
     me, from_each, dealt = own_profile(p, ship), [], [outgoing(p, ship)]
     for enemy in ship.enemies:
-        threats = arriving_from(p, enemy, ship)
+        threats = incoming(p, enemy, ship)
         if p[enemy.target] == ship.name:
-            threats.append(fire_this_round(enemy_profile(p, enemy), me, band_between(p, ship, enemy)))
+            threats += (fire_this_round(enemy_profile(p, enemy), me, band_between(p, ship, enemy)),)
         if p[ship.target] == enemy.name:
             dealt.append(fire_this_round(me, enemy_profile(p, enemy), band_between(p, ship, enemy)))
         if threats:
@@ -49,20 +48,18 @@ def exchange(p: Position, ship: Ship) -> Exchange:
     return Exchange(tuple(from_each), combined([threat for _, threat in from_each]), combined(dealt))
 
 
+@remembered
 def advantage(p: Position, ship: Ship, enemy: Ship) -> dict[Band, float]:
     """At each range, the harm that the ship would deal to this enemy, less the harm that it would take."""
     ours = 1 if p[ship.target] == enemy.name else ELSEWHERE
     theirs = 1 if p[enemy.target] == ship.name else ELSEWHERE
-    return _advantage(own_profile(p, ship), enemy_profile(p, enemy), ours, theirs)
-
-
-@lru_cache(maxsize=1 << 14)
-def _advantage(me: Profile, them: Profile, ours: float, theirs: float) -> dict[Band, float]:
+    me, them = own_profile(p, ship), enemy_profile(p, enemy)
     dealt, taken = harm_by_band(me, them), harm_by_band(them, me)
     return {band: ours * dealt[band] - theirs * taken[band] for band in BANDS}
 
 
 @query
+@remembered
 def is_beaten(p: Position, ship: Ship) -> bool:
     me, enemies = own_profile(p, ship), [enemy_profile(p, enemy) for enemy in active_enemies(p, ship)]
     if not enemies:

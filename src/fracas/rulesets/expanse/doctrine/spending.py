@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from fracas.engine import Position
 from fracas.rulesets.expanse.doctrine.estimates import Gun, enemy_profile, punch
 from fracas.rulesets.expanse.doctrine.outlook import Exchange, exchange
+from fracas.rulesets.expanse.rules.damage_control import jobs_of
 from fracas.rulesets.expanse.rules.rolls import chance_of_success
-from fracas.rulesets.expanse.rules.standing import BLINDEST, band_between, sensors_of
+from fracas.rulesets.expanse.rules.standing import BLINDEST, band_between, sensors_of, working_pdcs
 from fracas.rulesets.expanse.rules.state import Purchase, Ship
-from fracas.rulesets.expanse.rules.terms import REPAIRABLE, STUNTS, Band, Damage, Guided, Stunt, WeaponType
+from fracas.rulesets.expanse.rules.terms import STUNTS, Band, Damage, Guided, Stunt, WeaponType
 
 #: The share of an attack's harm that +1 on a defense roll takes away.
 A_POINT = 0.2
@@ -19,23 +20,24 @@ A_DIE = 2.8
 def best_offer(p: Position, ship: Ship, offers: Sequence[Purchase], sp: int) -> Purchase:
     """The one that gives most for each SP."""
     outlook = exchange(p, ship)
+    guidance = _guidance(p, ship, outlook)
 
     def value_for_money(offer: Purchase) -> float:
-        price = useful_price(p, ship, offer, STUNTS[offer.stunt].prices(sp))
+        if offer.test:
+            return guidance[offer.test]
+        price = useful_price(p, ship, offer, sp)
         return _worth(p, ship, offer, price, outlook) / price
 
     return max(offers, key=value_for_money)
 
 
-def useful_price(p: Position, ship: Ship, offer: Purchase, prices: Sequence[int]) -> int:
+def useful_price(p: Position, ship: Ship, offer: Purchase, sp: int) -> int:
     if offer.stunt is Stunt.BLINDING_MANEUVER and offer.at:
-        return max(1, min(prices[-1], sensors_of(p, ship.fleet.ships[offer.at]) - BLINDEST))
-    return prices[-1]
+        return max(1, min(sp, sensors_of(p, ship.fleet.ships[offer.at]) - BLINDEST))
+    return STUNTS[offer.stunt].prices(sp)[-1]
 
 
 def _worth(p: Position, ship: Ship, offer: Purchase, sp: int, outlook: Exchange) -> float:
-    if offer.test:
-        return sp * _guidance(p, ship, offer.test, outlook)
     if offer.at:
         return _against(p, ship, ship.fleet.ships[offer.at], offer.stunt, sp, outlook)
     taken, dealt = outlook.taken, outlook.dealt
@@ -49,18 +51,15 @@ def _worth(p: Position, ship: Ship, offer: Purchase, sp: int, outlook: Exchange)
     return min(1, dealt.hits) * (A_DIE if offer.stunt is Stunt.PERCEIVED_WEAKNESS else 1)
 
 
-def _guidance(p: Position, ship: Ship, test: Guided, outlook: Exchange) -> float:
+def _guidance(p: Position, ship: Ship, outlook: Exchange) -> dict[Guided, float]:
     """For each SP. It helps one roll, and so about half of the attacks that a ship faces."""
-    if test is Guided.EVASION:
-        return 0.6 * A_POINT * outlook.taken.evadable
-    if test is Guided.POINT_DEFENSE:
-        return 0.6 * A_POINT * outlook.taken.torpedoes * bool(ship.pdcs - p[ship.weapons_offline])
-    if test is Guided.EW:
-        return 0.01 + 0.15 * A_POINT * (outlook.taken.harm + outlook.dealt.evadable)
-    if test is Guided.MANEUVER:
-        return 0.05
-    broken = p[ship.reactor_offline] or p[ship.weapons_offline] or any(p[ship.losses[k]] for k in REPAIRABLE[2:])
-    return 0.12 * bool(broken)
+    return {
+        Guided.MANEUVER: 0.05,
+        Guided.EW: 0.01 + 0.15 * A_POINT * (outlook.taken.harm + outlook.dealt.evadable),
+        Guided.EVASION: 0.6 * A_POINT * outlook.taken.evadable,
+        Guided.POINT_DEFENSE: 0.6 * A_POINT * outlook.taken.torpedoes * bool(working_pdcs(p, ship)),
+        Guided.DAMAGE_CONTROL: 0.12 * bool(jobs_of(p, ship)),
+    }
 
 
 def _against(p: Position, ship: Ship, enemy: Ship, stunt: Stunt, sp: int, outlook: Exchange) -> float:

@@ -1,6 +1,6 @@
 """What each loss costs a ship, for choosing which to take and which to repair."""
 
-from fracas.engine import Position
+from fracas.engine import Position, remembered
 from fracas.rulesets.expanse.doctrine.estimates import own_profile
 from fracas.rulesets.expanse.rules.standing import is_loaded, known_ships, working_pdcs
 from fracas.rulesets.expanse.rules.state import Person, Ship
@@ -37,6 +37,7 @@ def cost_of_system(p: Position, ship: Ship, system: str) -> float:
     return (weapon.damage.dice or 0.5) if is_loaded(p, weapon) else 0
 
 
+@remembered
 def bearable_burn(p: Position, ship: Ship) -> int:
     """The hardest burn whose worst roll leaves everyone a reserve, of Fortune or of juice.
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import product
-from typing import NamedTuple
 
 from fracas.engine import NO_ORDER, Board, Narrator, NoOrder, Position, narration, ordered, query, remembered, step
 from fracas.rulesets.expanse.rules.asks import ShipAsk
 from fracas.rulesets.expanse.rules.defenses import aim_of, chance_to_hit
 from fracas.rulesets.expanse.rules.standing import (
-    AsKnownTo,
     active_enemies,
+    as_known_to,
     band_between,
     is_active,
     is_hidden_from,
@@ -24,13 +23,8 @@ from fracas.rulesets.expanse.rules.torpedoes import run_from_torpedoes
 from fracas.rulesets.expanse.scenario.fields import ShotOrder
 
 RULE_OF = {WeaponType.GRAPPLER: "EX-25", WeaponType.TORPEDO: "EX-31", WeaponType.PLASMA_TORPEDO: "EX-31"}
-
-
-class Bar(NamedTuple):
-    """Why a shot cannot be fired."""
-
-    rule: str
-    reason: str
+#: Why a shot cannot be fired: the rule, and the reason.
+Bar = tuple[str, str]
 
 
 def weapon_attacks(t: Board, fleet: Fleet, ships: Ships) -> None:
@@ -54,17 +48,17 @@ def _note_shots(t: Board, ship: Ship) -> None:
 def bar_to(p: Position, ship: Ship, weapon: Weapon, victim: Ship) -> Bar | None:
     """EX-R10: a working, loaded weapon may fire at any active enemy that it reaches and bears on."""
     if DISTANCE[band := band_between(p, ship, victim)] > DISTANCE[REACH[weapon.type]]:
-        return Bar("EX-14", f"it does not reach to {band} range")
+        return "EX-14", f"it does not reach to {band} range"
     if weapon.name in p[ship.weapons_offline]:
-        return Bar("EX-49", "it is offline")
+        return "EX-49", "it is offline"
     if cause := ship.effects.forbidden_by(p, "fire", victim, weapon):
-        return Bar("EX-23", f"{cause} forbids it")
+        return "EX-23", f"{cause} forbids it"
     if not is_loaded(p, weapon):
-        return Bar("EX-R10", "it has no ammo left")
+        return "EX-R10", "it has no ammo left"
     if victim.name != p[ship.target] and not is_active(p, victim):
-        return Bar("EX-R10", "that ship is not active")
+        return "EX-R10", "that ship is not active"
     if weapon.type is WeaponType.GRAPPLER and (lock := lock_on(p, ship)) and lock[:2] == (ship.name, weapon.name):
-        return Bar("EX-R19", "it is holding a ship")
+        return "EX-R19", "it is holding a ship"
     return _arc_bar(p, ship, weapon, victim) if ship.options.arcs else None
 
 
@@ -72,11 +66,11 @@ def _arc_bar(p: Position, ship: Ship, weapon: Weapon, victim: Ship) -> Bar | Non
     """EX-R11: a ship faces its target."""
     if weapon.type is WeaponType.RAIL_GUN:
         if victim.name != p[ship.target]:
-            return Bar("EX-29", "a rail gun bears only on the ship's target")
+            return "EX-29", "a rail gun bears only on the ship's target"
         if victim.name in p[ship.posture].outflown_by:
-            return Bar("EX-29", "outflown, the ship cannot bring it to bear")
+            return "EX-29", "outflown, the ship cannot bring it to bear"
     if weapon.type is WeaponType.PDC and working_pdcs(p, ship) == 1 and victim.name != p[ship.target]:
-        return Bar("EX-28", "a lone PDC bears only on the ship's target")
+        return "EX-28", "a lone PDC bears only on the ship's target"
     return None
 
 
@@ -85,7 +79,7 @@ def salvo_bar(p: Position, ship: Ship, weapon: Weapon, victim: Ship, salvo: Salv
     if salvo and weapon.name in ship.pdcs and ship.options.arcs:
         trained = sum([attack.at == victim.name and attack.weapon in ship.pdcs for attack in salvo])
         if trained >= (working_pdcs(p, ship) + 1) // 2:
-            return Bar("EX-28", "only half the PDCs bear on any one ship")
+            return "EX-28", "only half the PDCs bear on any one ship"
     return None
 
 
@@ -131,11 +125,8 @@ class Fire(ShipAsk[Shot | None]):
         return f"{shot.weapon.name} ({shot.weapon.type}{damage}) at {shot.at.name}{aim}"
 
     def chance(self, p: Position, shot: Shot | None) -> float | None:
-        return (
-            chance_to_hit(AsKnownTo(self.ship.side, p, self.ship.fleet), self.ship, _attack(p, self.ship, shot))
-            if shot
-            else None
-        )
+        known = as_known_to(p, self.ship.fleet, self.ship.side)
+        return chance_to_hit(known, self.ship, _attack(p, self.ship, shot)) if shot else None
 
 
 class AimForLoss(ShipAsk[Loss]):
@@ -203,11 +194,12 @@ def _attack(p: Position, ship: Ship, shot: Shot) -> Attack:
 
 
 @query
-@remembered
 def _set_up(p: Position, ship: Ship) -> Salvo:
     """EX-13: a die for every 2 SP, at any range (EX-R5)."""
-    bought = ((stunt.at, stunt.sp) for stunt in p[ship.stunts] if stunt.stunt == Stunt.SET_UP)
-    return tuple(Attack(None, at, Damage(sp // 2)) for at, sp in bought if at and is_active(p, ship.fleet.ships[at]))
+    for stunt, sp, at, _ in p[ship.stunts]:
+        if at and stunt is Stunt.SET_UP and is_active(p, ship.fleet.ships[at]):
+            return (Attack(None, at, Damage(sp // 2)),)
+    return ()
 
 
 def _fire(t: Board, ship: Ship, salvo: Salvo) -> None:
@@ -229,10 +221,10 @@ def _tell_of(t: Narrator, ship: Ship, salvo: Salvo) -> None:
         weapon, victim = ship.weapons[order.weapon], _victim(t, ship, order)
         if is_hidden_from(t, victim, ship.side):
             continue
-        bar = bar_to(t, ship, weapon, victim) or salvo_bar(t, ship, weapon, victim, salvo)
-        if bar and all(attack.weapon != weapon.name for attack in salvo):
+        rule, reason = bar_to(t, ship, weapon, victim) or salvo_bar(t, ship, weapon, victim, salvo) or ("", "")
+        if reason and all(attack.weapon != weapon.name for attack in salvo):
             template = "{ship} cannot fire {weapon} at {victim}: {reason}"
-            t.skip_order(ship.side, bar.rule, template, ship=ship, weapon=weapon, victim=victim, reason=bar.reason)
+            t.skip_order(ship.side, rule, template, ship=ship, weapon=weapon, victim=victim, reason=reason)
     for attack in salvo:
         if not attack.weapon:
             t.tell("EX-13", "{ship} sets {at} up for a hazard of {dice}", ship=ship, at=attack.at, dice=attack.damage)

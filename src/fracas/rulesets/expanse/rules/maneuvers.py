@@ -14,16 +14,7 @@ from fracas.rulesets.expanse.rules.harm import endure_burns
 from fracas.rulesets.expanse.rules.rolls import THREE_DICE, Entrant, Test, drama_die
 from fracas.rulesets.expanse.rules.standing import active_enemies, attacks_on, band_between, is_active, lock_on
 from fracas.rulesets.expanse.rules.state import Chase, Modifiers, Pair, Ship, Ships
-from fracas.rulesets.expanse.rules.terms import (
-    BANDS,
-    DISTANCE,
-    HEAD_START,
-    Band,
-    Guided,
-    Role,
-    Status,
-    band_of_lead,
-)
+from fracas.rulesets.expanse.rules.terms import BANDS, DISTANCE, HEAD_START, Band, Guided, Role, Status, band_of_lead
 
 
 class Mover(NamedTuple):

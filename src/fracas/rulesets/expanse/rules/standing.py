@@ -1,7 +1,7 @@
 """How things stand: what the rules, doctrine and views all read off a position."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from fracas.engine import EVERYONE, Audience, Part, Position, only, query, remembered
 from fracas.rulesets.expanse.rules.state import Attack, Fleet, Hit, Lock, Ship, Ships, Stunts, Weapon
@@ -46,15 +46,20 @@ def known_ships(p: Position, ships: Iterable[Ship], seat: str | None) -> list[Sh
     return [ship for ship in ships if not is_hidden_from(p, ship, seat)]
 
 
-class AsKnownTo:
-    """A position in which other sides have the usual Fortune, so that a forecast of an effect's cost tells nothing."""
+class Supposing:
+    """A position, but for these parts."""
 
-    def __init__(self, seat: str, p: Position, fleet: Fleet) -> None:
-        others = (ship for ship in fleet.ships.values() if ship.side != seat and ship.effects.in_force)
-        self._p, self._secrets = p, {person.fortune for ship in others for person in ship.crew}
+    def __init__(self, p: Position, changes: Mapping[Part[Any], object]) -> None:
+        self._p, self._changes = p, changes
 
     def __getitem__(self, part: Part[T], /) -> T:
-        return cast(T, USUAL_FORTUNE) if part in self._secrets else self._p[part]
+        return cast(T, self._changes[part]) if part in self._changes else self._p[part]
+
+
+def as_known_to(p: Position, fleet: Fleet, seat: str) -> Position:
+    """Other sides have the usual Fortune, so that a forecast of an effect's cost tells nothing."""
+    others = (ship for ship in fleet.ships.values() if ship.side != seat and ship.effects.in_force)
+    return Supposing(p, {person.fortune: USUAL_FORTUNE for ship in others for person in ship.crew})
 
 
 def band_between(p: Position, one: Ship, other: Ship) -> Band:

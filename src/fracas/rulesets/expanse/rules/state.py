@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fracas.engine import Effects, Modifier, Part, Tally
 from fracas.rulesets.expanse.rules.terms import (
     FLIGHT_TIME,
-    NORMAL_LOSSES,
     TORPEDOES,
     Band,
     Condition,
@@ -228,11 +227,6 @@ class Ship:
     @cached_property
     def magazines(self) -> tuple[tuple[str, Part[int | None]], ...]:
         return tuple((name, weapon.ammo) for name, weapon in self.weapons.items() if weapon.ammo)
-
-    @cached_property
-    def fitness(self) -> tuple[Part[Any], ...]:
-        """The reactor, the scorching, and the losses that impair it, in table order."""
-        return self.reactor_offline, self.scorched, *[self.losses[kind] for kind in NORMAL_LOSSES[1:]]
 
     @cached_property
     def pairs(self) -> Mapping[str, Pair]:
