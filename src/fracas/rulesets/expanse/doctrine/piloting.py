@@ -9,8 +9,7 @@ from fracas.engine.weights import Weights
 from fracas.rulesets.expanse.doctrine.appraisal import Appraisal, fire_by_band, lacking
 from fracas.rulesets.expanse.doctrine.estimates import Profile
 from fracas.rulesets.expanse.doctrine.outlook import ELSEWHERE
-from fracas.rulesets.expanse.doctrine.triage import standing_crew
-from fracas.rulesets.expanse.rules.crew import guidance, piloting
+from fracas.rulesets.expanse.rules.crew import guidance, piloting, standing_crew
 from fracas.rulesets.expanse.rules.rolls import chance_of_success
 from fracas.rulesets.expanse.rules.standing import band_between
 from fracas.rulesets.expanse.rules.state import Ship

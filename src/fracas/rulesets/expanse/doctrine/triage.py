@@ -2,17 +2,14 @@
 
 from fracas.engine import Position, remembered
 from fracas.rulesets.expanse.doctrine.estimates import own_profile
+from fracas.rulesets.expanse.rules.crew import standing_crew
 from fracas.rulesets.expanse.rules.standing import is_loaded, known_ships, working_pdcs
-from fracas.rulesets.expanse.rules.state import Person, Ship
+from fracas.rulesets.expanse.rules.state import Ship
 from fracas.rulesets.expanse.rules.terms import REACTOR, Condition, Loss, WeaponType
 
 _STACK_COSTS = {Loss.HULL: 1.3, Loss.MANEUVERABILITY: 1.0, Loss.SENSORS: 1.6, Loss.WEAPONS: 1.5}
 #: Fortune that a captain leaves everyone, against Collateral.
 FORTUNE_RESERVE = 6
-
-
-def standing_crew(p: Position, ship: Ship) -> list[Person]:
-    return [person for person in ship.crew if p[person.condition] != Condition.TAKEN_OUT]
 
 
 def cost_of_stack(p: Position, ship: Ship, kind: Loss) -> float:

@@ -65,8 +65,7 @@ def _sweeps(t: Board, ship: Ship, quarry: Ship) -> bool:
     """The game master rolls it, since the roll itself would give the secret away."""
     modifiers = *skill(t, ship, Role.SENSORS), Modifier(sensors_of(t, ship), "Sensors")
     distance = Modifier(PER_BAND * DISTANCE[band_between(t, ship, quarry)], "range")
-    test = Test(
-        THREE_DICE, success, modifiers, SWEEP_TN, (distance, *quarry.effects.changes(t, "concealment", 0, ship))
-    )
+    concealment = quarry.effects.changes(t, "concealment", 0, ship)
+    test = Test(THREE_DICE, success, modifiers, SWEEP_TN, (distance, *concealment))
     with t.acting(ship, on=quarry, using=ship.officers.get(Role.SENSORS)):
         return t.roll(test, "EX-R26", None, "Sweep by {ship} for {quarry}", ship=ship, quarry=quarry)

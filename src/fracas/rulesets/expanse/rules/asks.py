@@ -21,9 +21,8 @@ class ShipAsk(Ask[T]):
 def tell_if_forbidden(t: Narrator, ship: Ship, action: str, rule: str, order: object) -> None:
     """Of an order that an effect keeps from being carried out."""
     if order and (cause := ship.effects.forbidden_by(t, action)):
-        t.skip_order(
-            ship.side, rule, "{ship} cannot {action}: {cause} forbids it", ship=ship, action=action, cause=cause
-        )
+        template = "{ship} cannot {action}: {cause} forbids it"
+        t.skip_order(ship.side, rule, template, ship=ship, action=action, cause=cause)
 
 
 class Burn(ShipAsk[int]):
@@ -31,9 +30,8 @@ class Burn(ShipAsk[int]):
 
     def options(self, p: Position) -> Sequence[int]:
         """EX-48: not with the reactor offline."""
-        return range(
-            1 if p[self.ship.reactor_offline] or self.ship.effects.forbidden_by(p, "burn") else HARDEST_BURN + 1
-        )
+        is_barred = p[self.ship.reactor_offline] or self.ship.effects.forbidden_by(p, "burn")
+        return range(1 if is_barred else HARDEST_BURN + 1)
 
     def label(self, p: Position, g: int) -> str:
         passed = f"{g // 2}d6" if g > 1 else "no"

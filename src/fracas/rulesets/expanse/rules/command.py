@@ -52,9 +52,8 @@ def _pick_targets(t: Board, ships: Ships) -> None:
 def _tell_of_facing(t: Narrator, ship: Ship, target: Ship | None) -> None:
     if target and len(known_ships(t, ship.enemies, ANYBODY)) > 1 and t[ship.target] != target.name:
         if (wanted := ship.orders.target) not in (None, target.name):
-            t.skip_order(
-                ship.side, "EX-R11", "{ship} cannot target {gone}, which is not active", ship=ship, gone=wanted
-            )
+            template = "{ship} cannot target {gone}, which is not active"
+            t.skip_order(ship.side, "EX-R11", template, ship=ship, gone=wanted)
         t.tell("EX-R11", "{ship} turns to face {target}", ship=ship, target=target)
 
 

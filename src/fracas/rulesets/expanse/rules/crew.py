@@ -12,7 +12,6 @@ from fracas.rulesets.expanse.rules.rolls import (
     Test,
     UnreadTest,
     Victory,
-    as_rolled,
     margin_and_drama,
     opposed,
     roll_among,
@@ -31,9 +30,13 @@ def is_out(p: Position, person: Person) -> bool:
     return p[person.condition] == Condition.TAKEN_OUT
 
 
+def standing_crew(p: Position, ship: Ship) -> list[Person]:
+    return [person for person in ship.crew if not is_out(p, person)]
+
+
 @query
 def headcount(p: Position, ship: Ship) -> int:
-    return ship.headcount - sum([is_out(p, person) for person in ship.crew])
+    return ship.headcount - len(ship.crew) + len(standing_crew(p, ship))
 
 
 def short_crew(p: Position, ship: Ship) -> Modifiers:
@@ -99,7 +102,7 @@ def attempt(
     with t.acting(ship, on, (facing, ship.officers.get(role))):
         if not person:
             return t.roll(test, rule, ship.side, what, ship=ship, **fields)
-        throw = t.roll(test.read_as(as_rolled), rule, ship.side, what, ship=ship, **fields)
+        throw = t.roll(test.read_as(UnreadTest), rule, ship.side, what, ship=ship, **fields)
     throw, t[person.fortune] = turn_a_die(t, ship, person, t[person.fortune], throw)
     return test.reader(*throw)
 
@@ -115,7 +118,7 @@ def contend(t: Board, role: Role, entrants: Sequence[Entrant], rule: str, what: 
     people = [_fortunate(t, each.ship, role) for each in entrants] if entrants[0].ship.options.fortune_on_dice else []
     if not any(people):
         return opposed(t, entrants, rule, what)
-    throws = [roll_among(t, each, each.test.read_as(as_rolled), rule, what) for each in entrants]
+    throws = [roll_among(t, each, each.test.read_as(UnreadTest), rule, what) for each in entrants]
 
     def victory(thrown: Sequence[UnreadTest]) -> Victory:
         return victory_of(entrants, [each.test.reader(*throw) for each, throw in zip(entrants, thrown, strict=True)])

@@ -1,5 +1,6 @@
 """Step 6: ships may roll over, and then each hit is rolled against the hull and bought off."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from fracas.engine import (
@@ -69,9 +70,7 @@ class RollOver(ShipAsk[bool], YesOrNo):
 
     def arises(self, p: Position) -> bool:
         ship = self.ship
-        return is_active(p, ship) and bool(
-            ship.orders.roll_over == 0 or _dice_about_to_land(p, ship) or _is_cornered(p, ship)
-        )
+        return is_active(p, ship) and (ship.orders.roll_over == 0 or _is_in_danger(p, ship))
 
     def prompt(self, p: Position) -> str:
         dice = _dice_about_to_land(p, self.ship)
@@ -83,13 +82,13 @@ class RollOver(ShipAsk[bool], YesOrNo):
 
 
 @query
-def _is_cornered(p: Position, ship: Ship) -> bool:
-    """With no hits about to land, a person is asked only where giving up could be in mind."""
-    return bool(p[ship.reactor_offline] or p[ship.weapons_offline] or attacks_on(p, ship) or lock_on(p, ship))
+def _is_in_danger(p: Position, ship: Ship) -> bool:
+    """A person is asked only where giving up could be in mind."""
+    is_hurt = p[ship.reactor_offline] or p[ship.weapons_offline]
+    return bool(is_hurt or attacks_on(p, ship) or lock_on(p, ship) or _dice_about_to_land(p, ship))
 
 
 @query
-@remembered
 def _dice_about_to_land(p: Position, ship: Ship) -> int:
     return sum([hit.damage.dice for _, hit in hits_on(p, ship)])
 
@@ -116,8 +115,9 @@ def _land(t: Board, attacker: Ship, hit: Hit) -> None:
 
 def _strike(t: Board, attacker: Ship, hit: Hit, ship: Ship) -> None:
     weapon = attacker.weapons.get(hit.weapon or "")
-    weakness = _use_stunt(t, attacker, Stunt.PERCEIVED_WEAKNESS)  # EX-11
-    precise = not hit.loss and _use_stunt(t, attacker, Stunt.PRECISE_HIT)
+    for stunt in (used := _stunts_for(t, attacker, bool(hit.loss))):
+        t[attacker.stunts] = without(t[attacker.stunts], stunt)
+    weakness = Stunt.PERCEIVED_WEAKNESS in used  # EX-11
     blow, hull = Blow(hit.damage, hit.weapons_losses, weakness, bool(hit.loss), attacker, weapon), _hull(t, ship)
     if weapon and weapon.type is WeaponType.PLASMA_TORPEDO:
         hull = _scorch(t, ship, hull)
@@ -126,7 +126,7 @@ def _strike(t: Board, attacker: Ship, hit: Hit, ship: Ship) -> None:
         _strike_system(t, ship, _penetrate(t, ship, blow, hull), hit.loss, hit.system)
     else:
         settle(t, ship, attacker, _toll_of(t, ship, blow, hull))
-    if precise and is_active(t, ship):
+    if Stunt.PRECISE_HIT in used and is_active(t, ship):
         t.tell("EX-12", "The Precise Hit costs {ship} one more loss", ship=ship)
         take_conditions(t, ship, 1)
     with t.acting(attacker, on=ship, using=weapon):
@@ -134,15 +134,10 @@ def _strike(t: Board, attacker: Ship, hit: Hit, ship: Ship) -> None:
 
 
 @query
-def _has_stunt(p: Position, ship: Ship, stunt: Stunt) -> bool:
-    return bool(sp_on(p[ship.stunts], stunt))
-
-
-def _use_stunt(t: Board, ship: Ship, stunt: Stunt) -> bool:
-    """EX-R4: it goes on the first hit that can use it."""
-    if bought := _has_stunt(t, ship, stunt):
-        t[ship.stunts] = without(t[ship.stunts], stunt)
-    return bought
+def _stunts_for(p: Position, ship: Ship, is_targeted: bool) -> tuple[Stunt, ...]:
+    """EX-R4: each goes on the first hit that can use it."""
+    usable = (Stunt.PERCEIVED_WEAKNESS,) if is_targeted else (Stunt.PERCEIVED_WEAKNESS, Stunt.PRECISE_HIT)
+    return tuple([stunt for stunt in usable if sp_on(p[ship.stunts], stunt)])
 
 
 @query
@@ -159,11 +154,13 @@ def _scorch(t: Board, ship: Ship, hull: Hull) -> Hull:
     return hull._replace(category=hull.category - 1)
 
 
+@lru_cache(maxsize=1024)
 def _damage_roll(blow: Blow) -> Total:
     modifiers = Modifier(blow.damage.bonus, "weapon"), Modifier(-blow.weapons_losses, "Weapons loss")
     return Total(Dice(blow.damage.dice + blow.perceived_weakness), modifiers)
 
 
+@lru_cache(maxsize=1 << 13)
 def _hull_roll(ship: Ship, blow: Blow, hull: Hull, damage: int = 0) -> HullRoll:
     modifiers = Modifier(ship.plating, "plating"), Modifier(-hull.losses, "Hull loss")
     return HullRoll.of(hull.category, hull.evasive_dice, modifiers, blow.targeted, damage)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from fracas.engine import Audience, Board, Carrier, EffectHooks, Position
-from fracas.rulesets.expanse.rules.crew import is_out
+from fracas.rulesets.expanse.rules.crew import standing_crew
 from fracas.rulesets.expanse.rules.losses import take_conditions, take_serious_loss
 from fracas.rulesets.expanse.rules.standing import audience_of, band_between, is_active, working_systems
 from fracas.rulesets.expanse.rules.state import Fleet, Person, Ship
@@ -33,11 +33,11 @@ class FleetHooks(EffectHooks):
         return is_active(p, ship)
 
     def can_pay(self, p: Position, ship: Ship, cost: str, amount: int) -> bool:
-        return any(p[person.fortune] >= amount and not is_out(p, person) for person in ship.crew)
+        return any(p[person.fortune] >= amount for person in standing_crew(p, ship))
 
     def pay(self, t: Board, ship: Ship, cost: str, amount: int) -> None:
         """The one cost is Fortune, and whoever has most of it pays."""
-        payer = max((person for person in ship.crew if not is_out(t, person)), key=lambda person: t[person.fortune])
+        payer = max(standing_crew(t, ship), key=lambda person: t[person.fortune])
         t[payer.fortune] -= amount
 
     def inflict(self, t: Board, ship: Ship, harm: str, amount: int) -> None:

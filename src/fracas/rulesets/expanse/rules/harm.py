@@ -16,11 +16,11 @@ from fracas.engine import (
     step,
 )
 from fracas.rulesets.expanse.rules.asks import ShipAsk
-from fracas.rulesets.expanse.rules.crew import headcount, is_out, wounds
+from fracas.rulesets.expanse.rules.crew import headcount, is_out, standing_crew, wounds
 from fracas.rulesets.expanse.rules.exits import leave_fight
 from fracas.rulesets.expanse.rules.fortune import passes, turn_a_die
 from fracas.rulesets.expanse.rules.grapples import body_of
-from fracas.rulesets.expanse.rules.rolls import as_rolled, pass_or_fail
+from fracas.rulesets.expanse.rules.rolls import UnreadTest, pass_or_fail
 from fracas.rulesets.expanse.rules.standing import is_active
 from fracas.rulesets.expanse.rules.state import Person, Ship
 from fracas.rulesets.expanse.rules.terms import STAMINA_TN, Condition, Status
@@ -60,9 +60,8 @@ def _endure_burn(t: Board, ship: Ship, g: int) -> None:
 def _strain(t: Board, ship: Ship, person: Person, g: int) -> None:
     if not is_out(t, person):
         with t.acting(ship, using=person):
-            t[person.fortune], t[person.condition] = _stamina_test(
-                t, ship, person, t[person.fortune], t[person.condition], g
-            )
+            health = _stamina_test(t, ship, person, t[person.fortune], t[person.condition], g)
+            t[person.fortune], t[person.condition] = health
 
 
 @rule("EX-18", "EX-19")
@@ -70,7 +69,7 @@ def _stamina_test(t: Table, ship: Ship, person: Person, fortune: int, condition:
     test = pass_or_fail((Modifier(person.stamina, "stamina"), wounds(condition)), STAMINA_TN, (Modifier(g, "burn"),))
     what = "{who} bears the burn"
     if ship.options.fortune_on_dice:
-        throw = t.roll(test.read_as(as_rolled), "EX-18", ship.side, what, who=person, label="stamina")
+        throw = t.roll(test.read_as(UnreadTest), "EX-18", ship.side, what, who=person, label="stamina")
         throw, fortune = turn_a_die(t, ship, person, fortune, throw, stake=A_DIE * (g - g // 2))
         passed = passes(throw)
     else:
@@ -83,7 +82,7 @@ def _stamina_test(t: Table, ship: Ship, person: Person, fortune: int, condition:
 
 @step("EX-43")
 def strike_compartment(t: Board, ship: Ship) -> None:
-    people = [person for person in ship.crew if not is_out(t, person)]
+    people = standing_crew(t, ship)
     if not (compartments := list(dict.fromkeys(person.compartment for person in people))):
         return
     struck = _pick_compartment(t, ship, compartments) if len(compartments) > 1 else compartments[0]

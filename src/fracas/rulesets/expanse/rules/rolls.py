@@ -40,14 +40,10 @@ def by_how_much(faces: Faces, margin: int) -> int:
 
 
 class UnreadTest(NamedTuple):
-    """A test before it is read, while Fortune may still turn a die."""
+    """A test before it is read, while Fortune may still turn a die. It serves as its own `Reader`."""
 
     faces: Faces
     margin: int
-
-
-def as_rolled(faces: Faces, margin: int) -> UnreadTest:
-    return UnreadTest(faces, margin)
 
 
 def margin_and_drama(faces: Faces, margin: int) -> tuple[int, int]:

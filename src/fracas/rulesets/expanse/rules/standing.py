@@ -136,11 +136,9 @@ def attacks_on(p: Position, ship: Ship) -> list[tuple[Ship, Attack]]:
 
 def can_evade(p: Position, ship: Ship, attacker: Ship, attack: Attack) -> bool:
     """Not a torpedo from Long range (EX-35), nor anything from the other ship of a lock (EX-25)."""
-    return (
-        attack.launched != Band.LONG
-        and locked_to(p, ship) is not attacker
-        and not ship.effects.forbidden_by(p, "evade")
-    )
+    if attack.launched == Band.LONG or locked_to(p, ship) is attacker:
+        return False
+    return not ship.effects.forbidden_by(p, "evade")
 
 
 @query

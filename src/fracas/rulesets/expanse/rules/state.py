@@ -81,11 +81,14 @@ class Attack(NamedTuple):
     aim: Aim | None = None
 
     @property
+    def rounds_to_go(self) -> int:
+        """By its timetable (EX-31), after the next step 5."""
+        return FLIGHT_TIME[self.launched] - self.flown if self.launched else 0
+
+    @property
     def arrives(self) -> bool:
-        """Whether the next step 5 is the one that must stop it (EX-31)."""
-        if self.lead is not None:
-            return self.lead <= 0
-        return self.launched is None or self.flown >= FLIGHT_TIME[self.launched]
+        """Whether the next step 5 is the one that must stop it."""
+        return (self.rounds_to_go if self.lead is None else self.lead) <= 0
 
 
 Salvo = tuple[Attack, ...]

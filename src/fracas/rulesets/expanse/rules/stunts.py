@@ -11,8 +11,6 @@ from fracas.rulesets.expanse.rules.terms import STEP_OF_TEST, STUNTS, Guided, St
 
 LAST_STEP = 7
 STEP_NAMES = {2: "maneuvers", 3: "electronic warfare", 4: "attacks", 5: "defenses", 6: "damage", 7: "damage control"}
-
-
 #: What a ship has bought, and the SP that it holds back.
 Basket = tuple[Stunts, int]
 HOLD, DONE = "hold", "done"
@@ -98,7 +96,7 @@ def _shopper(step_number: int) -> Callable[[Board, Ship], Basket]:
     def shop(t: Board, ship: Ship) -> Basket:
         sp = t[ship.sp]
         bought: Stunts = ()
-        while sp and (offers := _offers(ship, active_enemies(t, ship), sp, t[ship.stunts] + bought, step_number)):
+        while sp and (offers := offers_to(ship, active_enemies(t, ship), sp, t[ship.stunts] + bought, step_number)):
             choice = t.ask(buying := BuyStunt(ship, offers, sp, step_number))
             if isinstance(choice, str):
                 return bought, sp if choice == HOLD else 0
@@ -111,7 +109,7 @@ def _shopper(step_number: int) -> Callable[[Board, Ship], Basket]:
 
 
 @lru_cache(maxsize=4096)
-def _offers(ship: Ship, enemies: Ships, sp: int, bought: Stunts, step_number: int) -> Stunts:
+def offers_to(ship: Ship, enemies: Ships, sp: int, bought: Stunts, step_number: int) -> Stunts:
     """The stunts that can be bought now, each once a round (EX-R4), with the price left open."""
     offers: list[Purchase] = []
     for stunt, terms in STUNTS.items():
@@ -154,14 +152,8 @@ def _hamper(t: Board, victim: Ship, stunt: Stunt, sp: int) -> None:
 def _tell_of(t: Narrator, ship: Ship, stunts: Iterable[Purchase]) -> None:
     for order in ship.orders.stunts or ():
         if order.at and t[ship.sp] and not is_active(t, ship.fleet.ships[order.at]):
-            t.skip_order(
-                ship.side,
-                "EX-R4",
-                "{ship} passes over {stunt}: {at} is not active",
-                ship=ship,
-                stunt=order.stunt,
-                at=order.at,
-            )
+            template = "{ship} passes over {stunt}: {at} is not active"
+            t.skip_order(ship.side, "EX-R4", template, ship=ship, stunt=order.stunt, at=order.at)
     for purchase in stunts:
         cited = STUNTS[purchase.stunt].rule
         t.tell(cited, "{ship} spends {sp} SP on {what}", ship=ship, sp=purchase.sp, what=_told(purchase))

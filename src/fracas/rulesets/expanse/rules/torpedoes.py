@@ -50,11 +50,9 @@ def _is_launched_at(p: Position, ship: Ship) -> bool:
 def _chase_with_torpedoes(t: Board, launcher: Ship, runners: tuple[str, ...]) -> None:
     attacks = []
     for attack in t[launcher.attacks]:
-        lead = (
-            HEAD_START[attack.launched]
-            if attack.launched and not attack.flown and attack.at in runners
-            else attack.lead
-        )
+        lead = attack.lead
+        if attack.launched and not attack.flown and attack.at in runners:
+            lead = HEAD_START[attack.launched]
         attacks.append(attack if lead is None else attack._replace(lead=_race(t, launcher, attack, lead)))
     t[launcher.attacks] = tuple(attacks)
 
@@ -64,20 +62,9 @@ def _race(t: Board, launcher: Ship, torpedo: Attack, lead: int) -> int:
     """The lead that is left after one round."""
     ship, tn = launcher.fleet.ships[torpedo.at], launcher.options.chase_tn
     weapon = launcher.weapons[str(torpedo.weapon)]
+    flight, what = Test(THREE_DICE, drama_die, piloting(t, ship), tn), "{ship} runs from {launcher}'s {weapon}"
     named = {"weapon": weapon, "launcher": launcher}
-    flight = Test(THREE_DICE, drama_die, piloting(t, ship), tn)
-    lead += attempt(
-        t,
-        ship,
-        Role.PILOT,
-        flight,
-        "EX-32",
-        "{ship} runs from {launcher}'s {weapon}",
-        launcher,
-        weapon,
-        label="flight",
-        **named,
-    )
+    lead += attempt(t, ship, Role.PILOT, flight, "EX-32", what, launcher, weapon, label="flight", **named)
     modifiers = Modifier(TORPEDO_BONUS, "torpedo"), Modifier(body_of(t, ship).size - TINY, "smaller")
     with t.acting(launcher, on=ship, using=weapon):
         chase = Test(THREE_DICE, drama_die, modifiers, tn)

@@ -236,9 +236,8 @@ class _ShipCheck:
         for place, order in enumerate(stunts):
             self._stunt((*field, place), order)
         for place in _repeats((order.stunt, order.stunt is Stunt.GUIDANCE and order.test) for order in stunts):
-            self.context.fault(
-                (*field, place), f"{stunts[place].stunt} is repeated; a stunt is bought once a round", "EX-R4"
-            )
+            cause = f"{stunts[place].stunt} is repeated; a stunt is bought once a round"
+            self.context.fault((*field, place), cause, "EX-R4")
 
     def _stunt(self, field: FieldPath, order: StuntOrder) -> None:
         stunt, terms = order.stunt, STUNTS[order.stunt]

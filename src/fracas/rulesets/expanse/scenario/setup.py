@@ -67,9 +67,8 @@ def _gap(scenario: Scenario, ours: tuple[str, ...], theirs: tuple[str, ...]) -> 
     if ours == theirs:
         return Band.CLOSE, None
     both_ways = [*product(ours, theirs), *product(theirs, ours)]
-    if leads := {
-        one: scenario.ships[one].leads[other] for one, other in both_ways if other in scenario.ships[one].leads
-    }:
+    leads = {one: scenario.ships[one].leads[other] for one, other in both_ways if other in scenario.ships[one].leads}
+    if leads:
         return band_of_lead(lead := min(leads.values())), Chase(lead, frozenset(leads))
     return scenario.stated_band(ours[0], theirs[0]) or scenario.range, None
 

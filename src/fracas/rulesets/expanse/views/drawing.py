@@ -10,7 +10,7 @@ from fracas.engine import Drawing, Label, Line, Polygon, Position, Shape, counte
 from fracas.engine.blocks import Point, Style
 from fracas.rulesets.expanse.rules.standing import band_between, is_active, locked_to
 from fracas.rulesets.expanse.rules.state import Attack, Ship
-from fracas.rulesets.expanse.rules.terms import FLIGHT_TIME, HEAD_START, Band, Status
+from fracas.rulesets.expanse.rules.terms import HEAD_START, Band, Status
 
 WIDTH = 100
 #: Beyond this many ships, only the line from each to its target is drawn, and losses are left to the tables.
@@ -92,17 +92,13 @@ def _salvoes(p: Position, ship: Ship, places: Places, side: int) -> Iterator[Sha
 def _way_flown(attack: Attack) -> float:
     if attack.lead is not None:
         return max(0.2, 0.76 - 0.5 * attack.lead / HEAD_START[Band.LONG])
-    return 0.76 - 0.26 * _rounds_to_go(attack)
-
-
-def _rounds_to_go(attack: Attack) -> int:
-    return max(0, FLIGHT_TIME[attack.launched or Band.CLOSE] - attack.flown)
+    return 0.76 - 0.26 * max(0, attack.rounds_to_go)
 
 
 def _due(attack: Attack) -> str:
     if attack.arrives:
         return "arriving"
-    return f"{counted(_rounds_to_go(attack), 'round')} out" if attack.lead is None else f"{attack.lead} behind"
+    return f"{counted(attack.rounds_to_go, 'round')} out" if attack.lead is None else f"{attack.lead} behind"
 
 
 def _token(p: Position, ship: Ship, places: Places, side: int, roomy: bool) -> Iterator[Shape]:

@@ -20,7 +20,6 @@ from fracas.rulesets.expanse.rules.state import Attack, Fleet, Ship, Weapon
 from fracas.rulesets.expanse.rules.terms import (
     BANDS,
     DAMAGE,
-    FLIGHT_TIME,
     HULL_SCORES,
     SIZES,
     SKILL_OF,
@@ -37,12 +36,9 @@ Row = tuple[str, ...]
 
 def situation(p: Position, fleet: Fleet, seat: str | None) -> list[Block]:
     ships = known_ships(p, fleet.ships.values(), seat)
+    columns = "Ship", "Side", "Size", "Hull", "Sensors", "Skills", "State"
     sheets = [
-        Sheet(
-            "Ships",
-            ("Ship", "Side", "Size", "Hull", "Sensors", "Skills", "State"),
-            tuple(_ship_row(p, s) for s in ships),
-        ),
+        Sheet("Ships", columns, tuple(_ship_row(p, s) for s in ships)),
         Sheet("Weapons", ("Ship", "Weapons"), tuple((s.name, _armament(p, s, seat)) for s in ships if s.weapons)),
         _crew(p, ships, seat),
         Sheet("Ranges", ("Between", "Range"), tuple(_range_rows(p, ships))),
@@ -56,11 +52,8 @@ def outcome(p: Position, fleet: Fleet, rounds: int, seat: str | None) -> list[Bl
     ships, side = known_ships(p, fleet.ships.values(), seat), winner(p, fleet)
     verdict = "Nobody has won" if side == "none" else f"{side} wins"
     rows = tuple((s.name, s.side, words(p[s.status]), str(p[s.hits_taken]), _damage(p, s) or "none") for s in ships)
-    sheets = (
-        Sheet("Ships", ("Ship", "Side", "Status", "Hits taken", "Losses"), rows),
-        _crew(p, ships, seat),
-        _torpedoes(p, ships),
-    )
+    fates = Sheet("Ships", ("Ship", "Side", "Status", "Hits taken", "Losses"), rows)
+    sheets = fates, _crew(p, ships, seat), _torpedoes(p, ships)
     return [Note(f"{verdict} after {counted(rounds, 'round')}."), *(sheet for sheet in sheets if sheet.rows)]
 
 
@@ -93,16 +86,8 @@ def _ship_row(p: Position, ship: Ship) -> Row:
     category, bonus = hull_category(p, ship), ship.plating - p[ship.losses[Loss.HULL]]
     hull = (HULL_SCORES[category] if category >= 0 else "0") + (f"{bonus:+}" if bonus else "")
     skills = ", ".join(f"{SKILL_OF[role]} {score}" for role, score in ship.skills.items())
-    sensors = sensors_of(p, ship, p[ship.posture].blinded)
-    return (
-        ship.name,
-        ship.side,
-        f"{SIZES[ship.size]}, {headcount(p, ship)} crew",
-        hull,
-        str(sensors),
-        skills,
-        _state(p, ship),
-    )
+    size, sensors = f"{SIZES[ship.size]}, {headcount(p, ship)} crew", sensors_of(p, ship, p[ship.posture].blinded)
+    return ship.name, ship.side, size, hull, str(sensors), skills, _state(p, ship)
 
 
 def _damage(p: Position, ship: Ship) -> str:
@@ -163,25 +148,20 @@ def _range_rows(p: Position, ships: list[Ship]) -> list[Row]:
 
 
 def _torpedoes(p: Position, ships: list[Ship]) -> Sheet:
-    rows = tuple(
-        (
-            f"{ship.name}'s {attack.weapon or 'Set-Up'}",
-            attack.at,
-            str(attack.damage) if attack.damage.dice else "",
-            _due(attack),
-        )
-        for ship in ships
-        for attack in p[ship.attacks]
-    )
+    def row(ship: Ship, attack: Attack) -> Row:
+        damage = str(attack.damage) if attack.damage.dice else ""
+        return f"{ship.name}'s {attack.weapon or 'Set-Up'}", attack.at, damage, _due(attack)
+
+    rows = tuple(row(ship, attack) for ship in ships for attack in p[ship.attacks])
     return Sheet("On their way", ("Attack", "At", "Damage", "Arrives"), rows)
 
 
 def _due(attack: Attack) -> str:
-    if attack.arrives or not attack.launched:
+    if attack.arrives:
         return "at the next defenses"
     if attack.lead is not None:
         return f"when it makes up a lead of {attack.lead}"
-    return f"{counted(FLIGHT_TIME[attack.launched] - attack.flown, 'round')} after the next defenses"
+    return f"{counted(attack.rounds_to_go, 'round')} after the next defenses"
 
 
 def _in_effect(p: Position, ship: Ship) -> str:

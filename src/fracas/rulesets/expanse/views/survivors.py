@@ -14,7 +14,7 @@ from fracas.rulesets.expanse.rules.standing import (
     lock_on,
 )
 from fracas.rulesets.expanse.rules.state import Attack, Fleet, Ship
-from fracas.rulesets.expanse.rules.terms import FLIGHT_TIME, REACTOR, SIZES, Band, Status
+from fracas.rulesets.expanse.rules.terms import REACTOR, SIZES, Band, Status
 from fracas.rulesets.expanse.scenario.fields import Scenario, ShipSpec
 
 FLYING = Status.ACTIVE, Status.ESCAPED, Status.NOT_ARRIVED, Status.UNDETECTED
@@ -66,7 +66,6 @@ def _leads(p: Position, ship: Ship) -> dict[str, int]:
 
 
 def _torpedo(attack: Attack) -> dict[str, Any]:
-    launched = attack.launched or Band.CLOSE
-    due = {"lead": attack.lead} if attack.lead else {"arrives": FLIGHT_TIME[launched] + 1 - attack.flown}
+    due = {"lead": attack.lead} if attack.lead else {"arrives": attack.rounds_to_go + 1}
     aim = {key: str(value) for key, value in (("loss", attack.loss), ("system", attack.system)) if value}
-    return {"weapon": attack.weapon, "at": attack.at, "launched": str(launched), **due, **aim}
+    return {"weapon": attack.weapon, "at": attack.at, "launched": str(attack.launched), **due, **aim}

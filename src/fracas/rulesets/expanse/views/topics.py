@@ -14,9 +14,9 @@ from fracas.rulesets.expanse.rules.defenses import BurnToEvade, Defend, Defense
 from fracas.rulesets.expanse.rules.electronic_warfare import DivideBonus, JoinWarfare
 from fracas.rulesets.expanse.rules.losses import TakeLoss
 from fracas.rulesets.expanse.rules.standing import active_enemies, active_ships
-from fracas.rulesets.expanse.rules.state import Fleet, Purchase, Ship, Ships, Shot
-from fracas.rulesets.expanse.rules.stunts import DONE, HOLD, BuyStunt, PayForStunt
-from fracas.rulesets.expanse.rules.terms import HARDEST_BURN, STUNTS, Guided, Loss, Stunt, Wish
+from fracas.rulesets.expanse.rules.state import Fleet, Ship, Ships, Shot
+from fracas.rulesets.expanse.rules.stunts import DONE, HOLD, BuyStunt, PayForStunt, offers_to
+from fracas.rulesets.expanse.rules.terms import HARDEST_BURN, STUNTS, Loss, Wish
 from fracas.rulesets.expanse.rules.torpedoes import Outrun
 
 _NO_OR_YES = False, True
@@ -56,13 +56,8 @@ def _topics_of(ship: Ship, enemies: Ships) -> Iterator[Topic]:
 
 
 def _stunts(ship: Ship, enemies: Ships) -> list[str]:
-    offers = [Purchase(Stunt.GUIDANCE, test=test) for test in Guided]
-    for stunt, terms in STUNTS.items():
-        if terms.aimed:
-            offers += [Purchase(stunt, at=enemy.name) for enemy in enemies]
-        elif stunt is not Stunt.GUIDANCE:
-            offers.append(Purchase(stunt))
-    return [*map(BuyStunt(ship).spell, offers), HOLD, DONE]
+    dearest = max(terms.cost for terms in STUNTS.values())
+    return [*map(BuyStunt(ship).spell, offers_to(ship, enemies, dearest, (), 1)), HOLD, DONE]
 
 
 def _shots(ship: Ship, enemies: Ships) -> list[str]:
