@@ -67,7 +67,7 @@ def investments(p: Position, asked: Invest) -> list[int]:
 @standard.answers(SpendOps)
 def ops_to_spend(p: Position, asked: SpendOps) -> int:
     """OPs of the action's own flavor; on an attack also all but one of those that could stop an enemy's."""
-    ops, action = asked.prospects.ops, asked.action
+    ops, action = p[asked.unit.ops], asked.action
     spare: int = getattr(ops, action.flavor)
     if action.verb is Verb.ATTACK:
         spare += max(0, ops.vanilla + ops.entangled - (not ops.defense))

@@ -9,7 +9,7 @@ from fracas.rulesets.degree_skirmish.rules.maps import MOVE_COST, Map, Spot
 from fracas.rulesets.degree_skirmish.rules.points import Points
 from fracas.rulesets.degree_skirmish.rules.prospects import Prospects
 from fracas.rulesets.degree_skirmish.rules.state import Setting
-from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, LIFE_SUPPORT, MOST_MOD, PROPULSION, Flavor, replaced
+from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, LIFE_SUPPORT, MOST_MOD, PROPULSION, Flavor
 from fracas.rulesets.degree_skirmish.scenario.fields import Terrain, TerrainEffect
 
 #: How many more attacks a unit expects to make from a position.
@@ -19,7 +19,7 @@ _OUTGUNNED = 2
 #: The least that a search must be expected to add, where a position would add 1.
 _WORTH_SEARCHING = 0.9
 
-ATTACK, DEFEND, RECON, EVADE, MOVE = map(Action, (Verb.ATTACK, Verb.DEFEND, Verb.RECON, Verb.EVADE, Verb.MOVE))
+DEFEND, RECON, EVADE = map(Action, (Verb.DEFEND, Verb.RECON, Verb.EVADE))
 TAKE_AIM, DIG_IN = Action(Verb.POSITION, "offense"), Action(Verb.POSITION, "defense")
 
 
@@ -175,7 +175,7 @@ def _fight(now: Situation) -> Action | None:
             return search_for(now, TerrainEffect.ATTACK) or TAKE_AIM
     if may_position and aps.movement and footing.defense < MOST_MOD:
         return DIG_IN
-    return replaced(ATTACK, target=shot.target.name, weapon=shot.weapon.name) if aps.vanilla or aps.attack else None
+    return Action(Verb.ATTACK, shot.target.name, shot.weapon.name) if aps.vanilla or aps.attack else None
 
 
 def search_for(now: Situation, wanted: TerrainEffect) -> Action | None:
@@ -207,7 +207,7 @@ def close_in(now: Situation) -> Action | None:
 def toward(now: Situation, goal: Spot) -> Action:
     """By the step that leaves the fewest APs to pay, and then by the safest."""
     steps = _cheapest_steps(now.me.space, now.me.here, goal)
-    return replaced(MOVE, goal=min(steps, key=now.me.danger_at) if steps[1:] else steps[0])
+    return Action(Verb.MOVE, goal=min(steps, key=now.me.danger_at) if steps[1:] else steps[0])
 
 
 @lru_cache(maxsize=1 << 12)

@@ -6,14 +6,12 @@ from fracas.engine import (
     NO_ORDER,
     Board,
     NoOrder,
-    Pick,
     Position,
     Table,
     counted,
     foresee,
     only,
     query,
-    remembered,
     rule,
     shortcut,
     step,
@@ -29,13 +27,12 @@ from fracas.rulesets.degree_skirmish.rules.lines import Hit, VictimAsk, ask_vict
 from fracas.rulesets.degree_skirmish.rules.maps import Spot
 from fracas.rulesets.degree_skirmish.rules.points import spend
 from fracas.rulesets.degree_skirmish.rules.prospects import Prospects, prospects_of
-from fracas.rulesets.degree_skirmish.rules.rolls import D10, HIT, Level, Terms, d10, plain_level, terms
-from fracas.rulesets.degree_skirmish.rules.state import Incoming, Site, Unit, Weapon, World, standing_at
+from fracas.rulesets.degree_skirmish.rules.rolls import HIT, Level, Terms, d10, one_of, plain_level, terms
+from fracas.rulesets.degree_skirmish.rules.state import Incoming, Site, Unit, Units, Weapon, World, standing_at
 from fracas.rulesets.degree_skirmish.rules.statistics import damage_of, tell_damage, tell_range
 from fracas.rulesets.degree_skirmish.rules.telling import seen_by, tell_of
 from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, FOGGED, REVEALED, Flavor
 
-Units = tuple[Unit, ...]
 _ATTACK, _DEFENSE = Flavor.ATTACK, Flavor.DEFENSE
 
 
@@ -62,7 +59,6 @@ def attack(t: Board, world: World, attacker: Unit, action: Action, effort: Terms
 
 
 @query
-@remembered
 def _bystanders(p: Position, world: World, attacker: Unit, target: Unit) -> tuple[Units, Units]:
     """The other enemies in the target's location, seen or not, and the friends there (DS-R21)."""
     there, distance = p[target.location], p[world.map].distance
@@ -85,8 +81,8 @@ def _draw_victims(t: Table, enemies: Units, friends: Units, wanted: int) -> Unit
 
 
 def _next_victim(t: Table, drawn: Units, among: Units) -> Unit:
-    left = (unit for unit in among if unit not in drawn)
-    return t.roll(Pick.of(left, D10.sides), "DS-49", None, "Also caught in the blast")
+    left = tuple([unit for unit in among if unit not in drawn])
+    return t.roll(one_of(left), "DS-49", None, "Also caught in the blast")
 
 
 def _draw_in_one_order(t: Table, drawn: Units, among: Units) -> Units:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 
-from fracas.engine import Board, Position, query, remembered, step
+from fracas.engine import Board, Position, query, step
 from fracas.rulesets.degree_skirmish.rules.maps import CLOSE, Spot
-from fracas.rulesets.degree_skirmish.rules.state import Unit, World, standing_at, whereabouts
+from fracas.rulesets.degree_skirmish.rules.state import Unit, Units, World, standing_at, whereabouts
 from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, CONCEALED, FOGGED, REVEALED, Awareness
 from fracas.rulesets.degree_skirmish.scenario.fields import EVERY_ENEMY
 from fracas.rulesets.degree_skirmish.scenario.options import AttackReveals
+
+_NEVER, _FULLY = AttackReveals.NEVER, AttackReveals.FULLY
 
 
 def awareness_of(p: Position, world: World, unit: Unit, observer: Unit) -> Awareness:
@@ -18,7 +20,7 @@ def awareness_of(p: Position, world: World, unit: Unit, observer: Unit) -> Aware
     return max(seen[ally.watcher] for ally in _pool(p, world, observer))
 
 
-def awareness_among(p: Position, world: World, unit: Unit, observers: tuple[Unit, ...]) -> Awareness:
+def awareness_among(p: Position, world: World, unit: Unit, observers: Units) -> Awareness:
     """The best that any of these allies can do. The fallen count only when nobody else is left."""
     if not world.setting.by_unit:
         return p[unit.awareness][observers[0].watcher]
@@ -66,7 +68,7 @@ def watchers_near(p: Position, world: World, unit: Unit, spot: Spot) -> tuple[in
 
 
 @query
-def enemies_present(p: Position, world: World, unit: Unit) -> tuple[Unit, ...]:
+def enemies_present(p: Position, world: World, unit: Unit) -> Units:
     """Those that it is in melee with (DS-26), whether it knows it or not."""
     here, distance = p[unit.location], p[world.map].distance
     enemies = world.sides[unit.side].enemies
@@ -85,7 +87,7 @@ def meet(t: Board, world: World, one: Unit, other: Unit) -> None:
 
 
 @step("DS-21")
-def detect(t: Board, unit: Unit, observers: tuple[Unit, ...]) -> None:
+def detect(t: Board, unit: Unit, observers: Units) -> None:
     if standing_at(t, unit):
         for observer in observers:
             if standing_at(t, observer):
@@ -140,21 +142,13 @@ def after_evading(t: Board, world: World, unit: Unit, here: Spot) -> None:
 
 
 @step("DS-R15")
-def after_attacking(t: Board, world: World, attacker: Unit, victims: tuple[Unit, ...], in_melee: bool) -> None:
+def after_attacking(t: Board, world: World, attacker: Unit, victims: Units, in_melee: bool) -> None:
     """Hit or miss, an attack gives the attacker away to those it attacked."""
-    for enemy, level in _given_away(t, world, attacker, victims, in_melee):
+    if (reveals := world.setting.options.attack_reveals) is _NEVER:
+        return
+    fully, enemies = in_melee or reveals is _FULLY, [victim for victim in victims if victim.side != attacker.side]
+    for enemy, level in [(each, REVEALED if fully else _one_step_up(t, world, attacker, each)) for each in enemies]:
         _at_least(t, attacker, enemy, level)
-
-
-@remembered
-def _given_away(
-    p: Position, world: World, attacker: Unit, victims: tuple[Unit, ...], in_melee: bool
-) -> list[tuple[Unit, Awareness]]:
-    if (reveals := world.setting.options.attack_reveals) is AttackReveals.NEVER:
-        return []
-    fully = in_melee or reveals is AttackReveals.FULLY
-    enemies = [victim for victim in victims if victim.side != attacker.side]
-    return [(enemy, REVEALED if fully else _one_step_up(p, world, attacker, enemy)) for enemy in enemies]
 
 
 def pass_on_sightings(t: Board, world: World, source: Unit, heirs: Iterable[Unit]) -> None:

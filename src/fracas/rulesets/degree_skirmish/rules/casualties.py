@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fracas.engine import Board, Narrator, Position, narration, narration_around, query, step
 from fracas.rulesets.degree_skirmish.rules.knowledge import ALLY, NAME, OUTSIDE, visible
 from fracas.rulesets.degree_skirmish.rules.lines import Hit, Wound, losses, take_damage
-from fracas.rulesets.degree_skirmish.rules.state import Body, Unit, World, outermost, passengers
+from fracas.rulesets.degree_skirmish.rules.state import Body, Unit, Units, World, outermost, passengers
 from fracas.rulesets.degree_skirmish.rules.telling import among_allies, glimpsed_by, tell_of
 from fracas.rulesets.degree_skirmish.rules.terms import COMMS, Status, replaced
 from fracas.rulesets.degree_skirmish.rules.vehicles import get_out, share_place
@@ -38,12 +38,12 @@ def _is_cut_off(p: Position, unit: Unit) -> bool:
 
 
 @query
-def _without_hps(p: Position, units: tuple[Unit, ...]) -> tuple[Unit, ...]:
+def _without_hps(p: Position, units: Units) -> Units:
     return tuple([unit for unit in units if not p[unit.body].hp])
 
 
 @narration_around
-def _telling_losses(t: Narrator, world: World, units: tuple[Unit, ...]) -> Iterator[None]:
+def _telling_losses(t: Narrator, world: World, units: Units) -> Iterator[None]:
     before = [t[unit.body] for unit in units]
     with among_allies(t, world, units[0].side):
         yield

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from fracas.engine import Ask, Board, Position, counted
+from fracas.engine import Ask, Board, Position, YesOrNo, counted
 from fracas.errors import IllegalAnswer
 from fracas.names import respelt
 from fracas.rulesets.degree_skirmish.rules.actions import END_TURN, MAX_INVESTED, ROLLED, Action, Verb, parse, spell
@@ -45,10 +45,6 @@ def choose_action(t: Board, world: World, unit: Unit, turn: OpenTurn) -> Action:
     return action
 
 
-def chooses_to_abort(t: Board, world: World, unit: Unit, held: HeldAction) -> bool:
-    return t.ask(Abort(unit, prospects_of(t, world, unit), held))
-
-
 class TurnAsk(Ask[T]):
     unit: Unit
     prospects: Prospects
@@ -61,16 +57,13 @@ class TurnAsk(Ask[T]):
         return spell(action if has_choice else action._replace(weapon=""), self.prospects.space)
 
 
-class Abort(TurnAsk[bool]):
+class Abort(TurnAsk[bool], YesOrNo):
     rule = "DS-7"
     held: HeldAction
 
     def prompt(self, p: Position) -> str:
         order, owed = self._spelt(self.held.action), counted(self.held.owed, "AP")
         return f'{self.unit.name} is in the middle of "{order}", with {owed} still to pay. Go on?'
-
-    def options(self, p: Position) -> Sequence[bool]:
-        return False, True
 
     def spell(self, aborts: bool) -> str:
         return "abort" if aborts else "continue"
@@ -144,11 +137,8 @@ class Invest(TurnAsk[int]):
         return int(text)
 
     def label(self, p: Position, more: int) -> str:
-        return (
-            f"+{more}, landing in a later turn"
-            if lands_later(self.prospects.setting, self.aps, self.action.flavor, more)
-            else f"+{more}"
-        )
+        is_late = lands_later(self.prospects.setting, self.aps, self.action.flavor, more)
+        return f"+{more}" + ", landing in a later turn" * is_late
 
     def chance(self, p: Position, more: int) -> float | None:
         return self.prospects.chance(self.action._replace(invest=more))
@@ -166,7 +156,7 @@ class SpendOps(TurnAsk[int]):
     action: Action
 
     def options(self, p: Position) -> Sequence[int]:
-        return range(min(self.prospects.ops.fitting(self.action.flavor), MAX_INVESTED) + 1)
+        return range(min(p[self.unit.ops].fitting(self.action.flavor), MAX_INVESTED) + 1)
 
     def label(self, p: Position, ops: int) -> str:
         return counted(ops, "OP")

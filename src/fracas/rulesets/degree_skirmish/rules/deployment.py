@@ -1,20 +1,18 @@
 """Where units start, and how well they are seen there (DS-R16)."""
 
-from fracas.engine import Board, Narrator, Pick, narration, step
+from fracas.engine import Board, Narrator, narration, step
 from fracas.rulesets.degree_skirmish.rules.awareness import detect, meet, start_as_written
 from fracas.rulesets.degree_skirmish.rules.engagement import Opening
 from fracas.rulesets.degree_skirmish.rules.maps import Spot
-from fracas.rulesets.degree_skirmish.rules.rolls import D10
-from fracas.rulesets.degree_skirmish.rules.state import Unit, World
+from fracas.rulesets.degree_skirmish.rules.rolls import one_of
+from fracas.rulesets.degree_skirmish.rules.state import Unit, Units, World
 from fracas.rulesets.degree_skirmish.rules.telling import among_allies, noticing
-
-Units = tuple[Unit, ...]
 
 
 def arriving(world: World, round_number: int) -> Units:
     """Passengers come with their vehicles."""
-    units = (unit for unit in world.units.values() if unit.spec.takes_part)
-    return tuple([unit for unit in units if unit.spec.arrives == round_number and not unit.spec.aboard])
+    due = [unit for unit in world.units.values() if unit.spec.arrives == round_number]
+    return tuple([unit for unit in due if unit.spec.takes_part and not unit.spec.aboard])
 
 
 @step("DS-R16")
@@ -43,12 +41,10 @@ def enter(t: Board, world: World, units: Units) -> None:
 def _scatter(t: Board, world: World, units: Units) -> None:
     for unit in units:
         _roll_location(t, world, unit)
-    done: list[Unit] = []
-    for unit in units:
+    for place, unit in enumerate(units):
         for enemy in world.sides[unit.side].enemies:
-            if enemy not in done:
+            if enemy not in units[:place]:
                 meet(t, world, unit, enemy)
-        done.append(unit)
 
 
 @step("DS-29")
@@ -62,7 +58,7 @@ def _roll_location(t: Board, world: World, unit: Unit) -> None:
 def _roll_up_to(t: Board, unit: Unit, size: int) -> int:
     if size == 1:
         return 1
-    return t.roll(Pick.of(range(1, size + 1), D10.sides), "DS-29", unit.seat, "{unit} rolls for its place", unit=unit)
+    return t.roll(one_of(range(1, size + 1)), "DS-29", unit.seat, "{unit} rolls for its place", unit=unit)
 
 
 def _stand_in_a_row(t: Board, world: World, units: Units, opening: Opening) -> None:

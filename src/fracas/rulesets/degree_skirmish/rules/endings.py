@@ -1,11 +1,10 @@
 """How a battle ends: with one side left (DS-R10) or, if the options say so, with the objective held (DS-R25)."""
 
 from fracas.engine import Board, Position, counted, query, remembered, step
+from fracas.engine.expressions import NOBODY
 from fracas.rulesets.degree_skirmish.rules.state import Hold, World, standing_at
 from fracas.rulesets.degree_skirmish.rules.telling import among_allies
 from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE
-
-NOBODY = "none"
 
 
 def sides_left(p: Position, world: World) -> list[str]:
@@ -46,9 +45,8 @@ def count_hold(t: Board, world: World) -> None:
         return
     t[world.hold] = hold = Hold(there[0], 1 + (before.rounds if before.side == there[0] else 0))
     with among_allies(t, world, hold.side):
-        t.tell(
-            "DS-R25", "The objective has been held by {side} for {n}", side=hold.side, n=counted(hold.rounds, "round")
-        )
+        rounds = counted(hold.rounds, "round")
+        t.tell("DS-R25", "The objective has been held by {side} for {n}", side=hold.side, n=rounds)
 
 
 @query

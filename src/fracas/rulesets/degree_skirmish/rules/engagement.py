@@ -1,14 +1,13 @@
 """Sections 7.5 and 7.10.3: the rolls with which the sides find each other (DS-R16)."""
 
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple, cast
 
 from fracas.engine import (
     Ask,
     Board,
     NoOrder,
-    Pick,
     Position,
     Roll,
     Table,
@@ -21,7 +20,7 @@ from fracas.engine import (
     step,
 )
 from fracas.rulesets.degree_skirmish.rules.levels import sensor_mod
-from fracas.rulesets.degree_skirmish.rules.rolls import D10, Level, chance_of, d10, terms
+from fracas.rulesets.degree_skirmish.rules.rolls import Level, chance_of, d10, one_of, terms
 from fracas.rulesets.degree_skirmish.rules.state import Setting, Side, Unit, World
 from fracas.rulesets.degree_skirmish.rules.telling import among_allies
 from fracas.rulesets.degree_skirmish.rules.terms import SENSORS, Reach
@@ -37,19 +36,15 @@ class Bid(NamedTuple):
 
     @property
     def level(self) -> Level:
-        return _level(self.unit, self.skill)
+        """The bare skill, with its sensors for Recon."""
+        spec = self.unit.spec
+        if self.skill is Skill.AMBUSH:
+            return Level(spec.ambush)
+        return Level(spec.recon, terms((sensor_mod((spec.systems or {}).get(SENSORS)), SENSORS)))
 
     def roll(self, p: Position, setting: Setting, known_to: str | None = None) -> Roll[int]:
         """As effects would change it."""
         return foresee(p, d10(self.level, setting), f"DS-20 {self.skill}", self.unit, known_to=known_to)
-
-
-@lru_cache(maxsize=1 << 10)
-def _level(unit: Unit, skill: Skill) -> Level:
-    """The bare skill, with its sensors for Recon."""
-    if skill is Skill.AMBUSH:
-        return Level(unit.spec.ambush)
-    return Level(unit.spec.recon, terms((sensor_mod((unit.spec.systems or {}).get(SENSORS)), SENSORS)))
 
 
 class Win(NamedTuple):
@@ -191,4 +186,4 @@ def _draw(t: Table, ambushes: list[Win], issue: str) -> Win:
     if len(ambushes) == 1:
         return ambushes[0]
     with t.heard_by(only):
-        return t.roll(Pick.of(ambushes, D10.sides), "DS-22", None, "The ambushers draw for {issue}", issue=issue)
+        return t.roll(one_of(tuple(ambushes)), "DS-22", None, "The ambushers draw for {issue}", issue=issue)

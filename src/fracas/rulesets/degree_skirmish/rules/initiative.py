@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from fracas.engine import Board, Pick, Table, Teller, Total, narration, only, retold_to, shortcut, step
-from fracas.rulesets.degree_skirmish.rules.rolls import D10
+from fracas.engine import Board, Table, Teller, Total, narration, only, retold_to, shortcut, step
+from fracas.rulesets.degree_skirmish.rules.rolls import D10, one_of
 from fracas.rulesets.degree_skirmish.rules.state import Unit, World
 from fracas.rulesets.degree_skirmish.rules.telling import among_allies
 from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE
@@ -27,7 +27,7 @@ def _by_lot(t: Table, world: World, units: list[Unit]) -> list[Unit]:
     """The dice make every order equally likely. This gets there with no endless ties."""
     order = units[:1]
     for unit in units[1:]:
-        places = Pick.of(range(len(order) + 1), D10.sides)
+        places = one_of(range(len(order) + 1))
         order.insert(t.roll(places, "DS-24", None, "Initiative", unchanged=True), unit)
     return order
 

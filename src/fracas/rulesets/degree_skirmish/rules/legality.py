@@ -1,6 +1,6 @@
 """What a unit can do now. An obstacle never names anything that the unit's seat does not know."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from fracas.engine import Position, itemised, query
@@ -23,7 +23,6 @@ class Obstacle(NamedTuple):
 
 Ready = Action | Obstacle
 _UNUSUAL_COSTS = {Verb.WITHDRAW: MOVE_COST, Verb.SURRENDER: 0}
-_IMMOBILE = Obstacle("its propulsion is destroyed", "DS-R20")
 
 
 @query
@@ -37,10 +36,11 @@ def ready(p: Position, world: World, unit: Unit, action: Action, ordered: bool =
     here = p[unit.location]
     if not here:
         return action if action.verb is Verb.DISMOUNT else Obstacle("a passenger may only dismount", "DS-R20")
-    if action.verb is Verb.EVADE and ordered and enemies_present(p, world, unit):
-        return Obstacle("there is no hiding in melee", "DS-26")
-    check = _CHECKS.get(action.verb)
-    return check(p, world, unit, here, action) if check else action
+    if action.verb is Verb.ATTACK:
+        return _attack(p, world, unit, here, action)
+    if obstacle := _obstacle(p, world, unit, here, action, ordered):
+        return obstacle
+    return action._replace(goal=p[world.map].step_toward(here, action.goal)) if action.goal else action
 
 
 def affordable(p: Position, world: World, unit: Unit, action: Action, aps: Points, ordered: bool = False) -> Ready:
@@ -82,8 +82,8 @@ def _attack(p: Position, world: World, unit: Unit, here: Spot, action: Action) -
     weapons = unit.build.weapons
     if action.weapon and action.weapon not in weapons:
         return Obstacle(unknown("weapon", action.weapon, weapons), "DS-3")
-    working = unit.build.working_weapons(p[unit.body]) if unit.build.systems else list(weapons.values())
-    if not (working := [weapon for weapon in working if action.weapon in ("", weapon.name)]):
+    able = unit.build.working_weapons(p[unit.body]) if unit.build.systems else weapons.values()
+    if not (working := [weapon for weapon in able if action.weapon in ("", weapon.name)]):
         return Obstacle(f"{action.weapon} does not work" if action.weapon else "it has no working weapon", "DS-13")
     distance, obstacle = p[world.map].distance(here, there), None
     for weapon in working:
@@ -105,57 +105,35 @@ def _in_known_melee(p: Position, world: World, unit: Unit) -> bool:
     return any(awareness_of(p, world, enemy, unit) for enemy in enemies_present(p, world, unit))
 
 
-def _evade(p: Position, world: World, unit: Unit, here: Spot, action: Action) -> Ready:
-    return Obstacle("there is no hiding in melee", "DS-26") if _in_known_melee(p, world, unit) else action
+def _obstacle(p: Position, world: World, unit: Unit, here: Spot, action: Action, ordered: bool) -> Obstacle | None:
+    options = world.setting.options
+    match action.verb:
+        case Verb.EVADE if (enemies_present if ordered else _in_known_melee)(p, world, unit):
+            return Obstacle("there is no hiding in melee", "DS-26")
+        case Verb.POSITION if getattr(p[unit.footing], action.target) >= MOST_MOD:
+            return Obstacle(f"its {action.target} position is already +{MOST_MOD}", "DS-33")
+        case Verb.SEARCH if world.setting.field.terrain is not Terrain.RANDOM:
+            return Obstacle("there is nothing to find", "DS-37")
+        case Verb.BOARD:
+            return _against_boarding(p, world, unit, here, action.target)
+        case Verb.DISMOUNT:
+            return Obstacle("it is not aboard anything", "DS-R20")
+        case Verb.SURRENDER if not options.surrender:
+            return Obstacle("this battle allows no surrender", "DS-R24")
+        case Verb.WITHDRAW if not options.withdrawal:
+            return Obstacle("this battle allows no withdrawal", "DS-R23")
+        case Verb.WITHDRAW if not p[world.map].is_edge(here) or _in_known_melee(p, world, unit):
+            return Obstacle("a unit withdraws from the edge of the map, and not from melee", "DS-R23")
+        case Verb.MOVE if action.goal == here:
+            return Obstacle("it is already there", "DS-31")
+        case Verb.MOVE | Verb.WITHDRAW if is_immobile(p, unit):
+            return Obstacle("its propulsion is destroyed", "DS-R20")
+    return None
 
 
-def _move(p: Position, world: World, unit: Unit, here: Spot, action: Action) -> Ready:
-    if not action.goal or action.goal == here:
-        return Obstacle("it is already there", "DS-31")
-    return _IMMOBILE if is_immobile(p, unit) else action._replace(goal=p[world.map].step_toward(here, action.goal))
-
-
-def _position(p: Position, world: World, unit: Unit, here: Spot, action: Action) -> Ready:
-    full = getattr(p[unit.footing], action.target) >= MOST_MOD
-    return Obstacle(f"its {action.target} position is already +{MOST_MOD}", "DS-33") if full else action
-
-
-def _search(p: Position, world: World, unit: Unit, here: Spot, action: Action) -> Ready:
-    return action if world.setting.field.terrain is Terrain.RANDOM else Obstacle("there is nothing to find", "DS-37")
-
-
-def _board(p: Position, world: World, unit: Unit, here: Spot, action: Action) -> Ready:
-    vehicle = world.units.get(action.target)
+def _against_boarding(p: Position, world: World, unit: Unit, here: Spot, name: str) -> Obstacle | None:
+    vehicle = world.units.get(name)
     fit = vehicle and vehicle is not unit and vehicle.side == unit.side and vehicle.build.mechanized
     if not vehicle or not fit or standing_at(p, vehicle) != here:
-        return Obstacle(f'no working friendly vehicle called "{action.target}" is Present', "DS-R20")
-    return Obstacle("it has passengers of its own", "DS-R20") if passengers(p, world, unit) else action
-
-
-def _dismount(p: Position, world: World, unit: Unit, here: Spot, action: Action) -> Ready:
-    return Obstacle("it is not aboard anything", "DS-R20")
-
-
-def _withdraw(p: Position, world: World, unit: Unit, here: Spot, action: Action) -> Ready:
-    if not world.setting.options.withdrawal:
-        return Obstacle("this battle allows no withdrawal", "DS-R23")
-    if not p[world.map].is_edge(here) or _in_known_melee(p, world, unit):
-        return Obstacle("a unit withdraws from the edge of the map, and not from melee", "DS-R23")
-    return _IMMOBILE if is_immobile(p, unit) else action
-
-
-def _surrender(p: Position, world: World, unit: Unit, here: Spot, action: Action) -> Ready:
-    return action if world.setting.options.surrender else Obstacle("this battle allows no surrender", "DS-R24")
-
-
-_CHECKS: dict[Verb, Callable[[Position, World, Unit, Spot, Action], Ready]] = {
-    Verb.ATTACK: _attack,
-    Verb.EVADE: _evade,
-    Verb.MOVE: _move,
-    Verb.POSITION: _position,
-    Verb.SEARCH: _search,
-    Verb.BOARD: _board,
-    Verb.DISMOUNT: _dismount,
-    Verb.WITHDRAW: _withdraw,
-    Verb.SURRENDER: _surrender,
-}
+        return Obstacle(f'no working friendly vehicle called "{name}" is Present', "DS-R20")
+    return Obstacle("it has passengers of its own", "DS-R20") if passengers(p, world, unit) else None

@@ -57,7 +57,6 @@ def effort(invested: int, ops: int, given: int) -> Terms:
 
 
 @query
-@remembered
 def mods_of(p: Position, world: World, unit: Unit, flavor: Flavor) -> Terms:
     natural = ground(p, world, whereabouts(p, world, unit))
     return standing_mods(flavor, p[unit.footing], natural, p[unit.finds], unit.mods)

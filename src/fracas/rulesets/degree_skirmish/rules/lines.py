@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
-from fracas.engine import Ask, Board, Pick, Position, Table, counted, query, step, words
-from fracas.rulesets.degree_skirmish.rules.rolls import D10
-from fracas.rulesets.degree_skirmish.rules.state import Body, Build, Incoming, Setting, Unit
+from fracas.engine import Ask, Board, Position, Table, counted, query, step, words
+from fracas.rulesets.degree_skirmish.rules.rolls import one_of
+from fracas.rulesets.degree_skirmish.rules.state import Body, Build, Incoming, Setting, Unit, Units
 from fracas.rulesets.degree_skirmish.rules.terms import DEFAULT_ARMOR
 from fracas.rulesets.degree_skirmish.scenario.options import BackLine, Defend, SystemHits
 
@@ -22,7 +22,7 @@ class Wound(NamedTuple):
     """How damage comes at a target and its passengers."""
 
     setting: Setting
-    units: tuple[Unit, ...]
+    units: Units
     penetrates: bool
     surprise: bool
 
@@ -136,12 +136,7 @@ def _line_exposed(p: Position, wound: Wound) -> tuple[bool, tuple[LinePoint, ...
 
 
 def _draw(t: Table, target: Unit, points: tuple[LinePoint, ...], rule_id: str, line: str) -> LinePoint:
-    return t.roll(_pick(points), rule_id, target.seat, "A point of {unit}'s {line} line", unit=target, line=line)
-
-
-@lru_cache(maxsize=1 << 12)
-def _pick(points: tuple[LinePoint, ...]) -> Pick[LinePoint]:
-    return Pick.of(points, D10.sides)
+    return t.roll(one_of(points), rule_id, target.seat, "A point of {unit}'s {line} line", unit=target, line=line)
 
 
 class LosePoint(VictimAsk[LinePoint]):
@@ -168,7 +163,7 @@ def _front_line(build: Build, body: Body, surprise: bool) -> tuple[LinePoint, ..
 
 
 @lru_cache(maxsize=1 << 12)
-def _back_line(setting: Setting, units: tuple[Unit, ...], bodies: tuple[Body, ...]) -> tuple[LinePoint, ...]:
+def _back_line(setting: Setting, units: Units, bodies: tuple[Body, ...]) -> tuple[LinePoint, ...]:
     """Back armor, back systems and HPs, then each living passenger's HPs and all its armor (DS-12)."""
     build, body = units[0].build, bodies[0]
     points = [*_armor(0, "back_armor", build, body, ""), *_systems(build, body, in_back=True)]

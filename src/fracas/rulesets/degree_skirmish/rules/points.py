@@ -24,13 +24,8 @@ class Points(NamedTuple):
         return flavored + self.entangled + self.vanilla
 
     def __str__(self) -> str:
-        return _spelt(self)
-
-
-@lru_cache(maxsize=1 << 10)
-def _spelt(points: Points) -> str:
-    named = zip(points._fields, points, strict=True)
-    return " + ".join(str(n) if flavor == "vanilla" else f"{n} {flavor}" for flavor, n in named if n) or "0"
+        named = self._asdict().items()
+        return " + ".join(str(n) if flavor == "vanilla" else f"{n} {flavor}" for flavor, n in named if n) or "0"
 
 
 @lru_cache(maxsize=1 << 12)

@@ -4,13 +4,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
-from fracas.engine import Position, Roll, foresee, query, remembered, total_of
+from fracas.engine import Position, Roll, foresee, query, total_of
 from fracas.rulesets.degree_skirmish.rules.actions import Action, Verb
 from fracas.rulesets.degree_skirmish.rules.awareness import awareness_among
 from fracas.rulesets.degree_skirmish.rules.knowledge import Friend, contacts_of, friends_of, outlook, overlooks, visible
-from fracas.rulesets.degree_skirmish.rules.levels import cover, cover_of, mods_of, skill_level, standing_mods
+from fracas.rulesets.degree_skirmish.rules.levels import cover, cover_of, skill_level, standing_mods
 from fracas.rulesets.degree_skirmish.rules.maps import Spot
-from fracas.rulesets.degree_skirmish.rules.points import Points
 from fracas.rulesets.degree_skirmish.rules.rolls import Level, chance_of, d10, plain_level
 from fracas.rulesets.degree_skirmish.rules.state import (
     Body,
@@ -18,6 +17,7 @@ from fracas.rulesets.degree_skirmish.rules.state import (
     Setting,
     Side,
     Unit,
+    Units,
     Viewpoint,
     Weapon,
     World,
@@ -50,7 +50,7 @@ class Sighting:
 
 @lru_cache(maxsize=1 << 13)
 def _sighting(
-    setting: Setting, enemy: Unit, spot: Spot, natural: Mods, body: Body | None = None, footing: Footing = NO_FOOTING
+    setting: Setting, enemy: Unit, spot: Spot, natural: Mods, body: Body | None, footing: Footing
 ) -> Sighting:
     aim = total_of(standing_mods(_ATTACK, footing, natural, NO_MODS, NO_MODS))
     defense = standing_mods(_DEFENSE, footing, natural, NO_MODS, NO_MODS)
@@ -62,41 +62,23 @@ def _sighting(
 
 
 @query
-@remembered
 def _spots_of(p: Position, side: Side) -> tuple[Spot, ...]:
     return tuple([spot for unit in side.units if (spot := standing_at(p, unit))])
 
 
 class Prospects:
-    """Its public members tell nothing that is hidden from the unit's seat. It reads only what it is asked for."""
-
-    __slots__ = "_p", "_viewpoint", "_world", "aim", "body", "footing", "here", "setting", "space", "unit", "weapons"
+    """Its public members tell nothing that is hidden from the unit's seat."""
 
     def __init__(self, p: Position, world: World, unit: Unit, viewpoint: Viewpoint) -> None:
         self._p, self._world, self._viewpoint = p, world, viewpoint
         self.setting, self.space, self.unit = world.setting, p[world.map], unit
         self.here: Spot = whereabouts(p, world, unit)  # type: ignore[assignment]  # Nobody who is absent has a choice.
-        self.body, self.footing = p[unit.body], p[unit.footing]
+        self.body, self.footing, self.finds = p[unit.body], p[unit.footing], p[unit.finds]
+        self.aboard, self.ground = p[unit.aboard], ground(p, world, self.here)
         #: Those that work, each with the range that it has now.
         self.weapons = unit.build.working_weapons(self.body)
         #: What is added to its attacks.
-        self.aim = total_of(mods_of(p, world, unit, _ATTACK))
-
-    @property
-    def finds(self) -> Mods:
-        return self._p[self.unit.finds]
-
-    @property
-    def ops(self) -> Points:
-        return self._p[self.unit.ops]
-
-    @property
-    def aboard(self) -> str | None:
-        return self._p[self.unit.aboard]
-
-    @property
-    def ground(self) -> Mods:
-        return ground(self._p, self._world, self.here)
+        self.aim = total_of(standing_mods(_ATTACK, self.footing, self.ground, self.finds, unit.mods))
 
     def ground_at(self, spot: Spot) -> Mods:
         """A location that is out of sight is taken to be as it was at the start."""
@@ -119,11 +101,7 @@ class Prospects:
         return _spots_of(self._p, self._world.sides[self.unit.side])
 
     def enemies(self) -> list[Sighting]:
-        found = []
-        for enemy in self._world.sides[self.unit.side].enemies:
-            if self._p[enemy.status] is ACTIVE and (sighting := self._sighting_of(enemy)):
-                found.append(sighting)
-        return found
+        return self._sightings(self._world.sides[self.unit.side].enemies)
 
     def enemies_met(self) -> int:
         """How many are in sight, the fallen too."""
@@ -131,16 +109,16 @@ class Prospects:
 
     def enemy(self, name: str) -> Sighting | None:
         enemy = self._world.units.get(name)
-        is_foe = enemy and enemy.side != self.unit.side and self._p[enemy.status] is ACTIVE
-        return self._sighting_of(enemy) if enemy and is_foe else None
+        return found[0] if enemy and enemy.side != self.unit.side and (found := self._sightings((enemy,))) else None
 
-    def _sighting_of(self, enemy: Unit) -> Sighting | None:
-        p, world = self._p, self._world
-        if not (seen := awareness_among(p, world, enemy, self._viewpoint.eyes)) or not (spot := p[enemy.location]):
-            return None
-        if seen is REVEALED:
-            return _sighting(self.setting, enemy, spot, ground(p, world, spot), p[enemy.body], p[enemy.footing])
-        return _sighting(self.setting, enemy, spot, ground(p, world, spot))
+    def _sightings(self, enemies: Units) -> list[Sighting]:
+        p, world, eyes, found = self._p, self._world, self._viewpoint.eyes, []
+        for enemy in enemies:
+            seen = p[enemy.status] is ACTIVE and awareness_among(p, world, enemy, eyes)
+            if seen and (spot := p[enemy.location]):
+                body, footing = (p[enemy.body], p[enemy.footing]) if seen is REVEALED else (None, NO_FOOTING)
+                found.append(_sighting(self.setting, enemy, spot, ground(p, world, spot), body, footing))
+        return found
 
     def cover(self) -> int:
         """What it adds to the level of attacks on it: 0 or less, as a rule."""
@@ -207,8 +185,6 @@ class _UnderEffects(Prospects):
 
     Where one changes the dice, a level is that at which a plain d10 would succeed about as often.
     """
-
-    __slots__ = ()
 
     def __init__(self, p: Position, world: World, unit: Unit, viewpoint: Viewpoint) -> None:
         super().__init__(p, world, unit, viewpoint)

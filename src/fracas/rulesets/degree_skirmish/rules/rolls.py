@@ -1,16 +1,20 @@
 """The game's one roll: a d10 at or under a level, whose face is the degree of success (DS-4, DS-R1)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from math import fsum
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, TypeVar
 
-from fracas.engine import Dice, Modifier, Roll, itemised, total_of
+from fracas.engine import Dice, Modifier, Pick, Roll, itemised, total_of
 from fracas.engine.dice import Faces, chances
 from fracas.rulesets.degree_skirmish.rules.knowledge import ALL, ALLY, Insight
 from fracas.rulesets.degree_skirmish.rules.state import Setting
 
+T = TypeVar("T")
+
 D10 = Dice(1, 10)
+_pick = lru_cache(maxsize=1 << 12)(Pick.of)
 
 
 class Term(NamedTuple):
@@ -36,6 +40,10 @@ class Level(NamedTuple):
     def total(self) -> int:
         return self.degree + total_of(self.own + self.opposed)
 
+    @property
+    def modifiers(self) -> tuple[Modifier, ...]:
+        return tuple(Modifier(term.amount, term.reason) for term in self.own + self.opposed)
+
     def with_mod(self, amount: int, reason: str) -> "Level":
         return Level(self.degree, self.own + terms((amount, reason)), self.opposed)
 
@@ -47,7 +55,7 @@ class Level(NamedTuple):
         return Level(self.degree, own, tuple(term for term in self.opposed if term.needs <= of_target))
 
     def __str__(self) -> str:
-        mods = itemised(_modifiers(self))
+        mods = itemised(self.modifiers)
         return f"level {self.total} ({self.degree}°{mods})" if mods else f"level {self.total}"
 
 
@@ -57,27 +65,23 @@ def terms(*mods: tuple[int, str]) -> Terms:
     return tuple([Term(amount, reason) for amount, reason in mods if amount])
 
 
-def _modifiers(level: Level | None) -> tuple[Modifier, ...]:
-    return tuple(Modifier(term.amount, term.reason) for term in level.own + level.opposed) if level else ()
-
-
 @dataclass(frozen=True)
 class DegreeRoll(Roll[int]):
     """Reads as the degree of success, and 0 for a failure. Of several dice, the best success counts (DS-R27)."""
 
     total: int
     one_always_hits: bool
-    level: Level | None = field(default=None, compare=False)
+    level: Level = field(compare=False)
     #: What a success, with its degree, and a failure are called.
-    verdicts: tuple[str, str] = field(default=("", ""), compare=False)
+    verdicts: tuple[str, str] = field(compare=False)
     hopes: ClassVar[int] = -1
 
     @property
     def modifiers(self) -> tuple[Modifier, ...]:
-        return _modifiers(self.level)
+        return self.level.modifiers
 
     def plus(self, modifier: Modifier) -> "DegreeRoll":
-        level = (self.level or Level(self.total)).plus(modifier)
+        level = self.level.plus(modifier)
         return replace(self, total=level.total, level=level)
 
     def _succeeds(self, face: int) -> bool:
@@ -108,7 +112,7 @@ class Glimpse(Roll[str]):
 
     @property
     def modifiers(self) -> tuple[Modifier, ...]:
-        return _modifiers(self.level)
+        return self.level.modifiers if self.level else ()
 
     def plus(self, modifier: Modifier) -> "Glimpse":
         return replace(self, level=self.level and self.level.plus(modifier))
@@ -132,6 +136,10 @@ def verdict(degree: int, verdicts: tuple[str, str]) -> str:
 @lru_cache(maxsize=1 << 12)
 def d10(level: Level, setting: Setting, verdicts: tuple[str, str] = SUCCESS) -> DegreeRoll:
     return DegreeRoll(D10, level.total, setting.options.one_always_hits, level, verdicts)
+
+
+def one_of(among: Sequence[T]) -> Pick[T]:
+    return _pick(among, D10.sides)
 
 
 @lru_cache(maxsize=1 << 10)

@@ -1,6 +1,6 @@
 """The sequence of play (DS-19)."""
 
-from fracas.engine import Board, step
+from fracas.engine import Board, Position, query, step
 from fracas.rulesets.degree_skirmish.rules.deployment import arriving, deploy, enter
 from fracas.rulesets.degree_skirmish.rules.endings import count_hold, is_over
 from fracas.rulesets.degree_skirmish.rules.engagement import Opening, engage
@@ -77,7 +77,12 @@ def _take_turns(t: Board, world: World, number: int) -> None:
 @step("DS-R7", "DS-R10")
 def _whole_turn(t: Board, world: World, unit: Unit, orders: Orders | None) -> bool:
     while act_once(t, world, unit, orders):
-        if is_over(t, world):
+        if (orders is None and _is_spent(t, unit)) or is_over(t, world):
             t[unit.turn] = None
             break
     return False
+
+
+@query
+def _is_spent(p: Position, unit: Unit) -> bool:
+    return not (turn := p[unit.turn]) or not any(turn.aps)

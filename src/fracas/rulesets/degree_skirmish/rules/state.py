@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from fracas.engine import Effects, Part, Position, Tally, query, remembered
+from fracas.engine import Effects, Part, Position, Tally, query
 from fracas.rulesets.degree_skirmish.rules.actions import Action
 from fracas.rulesets.degree_skirmish.rules.maps import Map, Spot
 from fracas.rulesets.degree_skirmish.rules.points import Points
@@ -146,11 +146,14 @@ class Unit:
         return self.orders.get(round_number, self.standing_orders)
 
 
+Units = tuple[Unit, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Side:
     name: str
-    units: tuple[Unit, ...]
-    enemies: tuple[Unit, ...]
+    units: Units
+    enemies: Units
     engage: EngageSpec
     won_engagement: Tally[bool]
 
@@ -159,7 +162,7 @@ class Viewpoint(NamedTuple):
     """Whose eyes a seat has."""
 
     side: str
-    eyes: tuple[Unit, ...]
+    eyes: Units
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,6 +176,9 @@ class Site:
     effects: Effects
     #: Whether only the game master knows its traits.
     is_secret: bool
+
+    def is_subdued_by(self, subdual: int) -> bool:
+        return 0 < self.anthropic <= subdual
 
     @property
     def is_known(self) -> bool:
@@ -231,13 +237,12 @@ def whereabouts(p: Position, world: World, unit: Unit) -> Spot | None:
     return p[unit.location] or p[outermost(p, world, unit).location]
 
 
-def passengers(p: Position, world: World, unit: Unit) -> tuple[Unit, ...]:
+def passengers(p: Position, world: World, unit: Unit) -> Units:
     """The living units aboard."""
     return _riders(p, world, unit) if unit.build.mechanized else ()
 
 
 @query
-@remembered
-def _riders(p: Position, world: World, vehicle: Unit) -> tuple[Unit, ...]:
+def _riders(p: Position, world: World, vehicle: Unit) -> Units:
     friends = world.sides[vehicle.side].units
     return tuple([unit for unit in friends if p[unit.aboard] == vehicle.name and p[unit.status] is ACTIVE])

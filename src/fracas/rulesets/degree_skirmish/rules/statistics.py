@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from fracas.engine import Modifier, Narrator, Position, itemised, narration, only, retold_to
+from fracas.engine import Modifier, Narrator, Position, itemised, narration, only, retold_to, total_of
 from fracas.rulesets.degree_skirmish.rules.knowledge import ALLY, OUTSIDE, Insight
 from fracas.rulesets.degree_skirmish.rules.state import Unit, Weapon, World
 from fracas.rulesets.degree_skirmish.rules.telling import seats_knowing
@@ -18,7 +18,7 @@ def range_changes(p: Position, unit: Unit, weapon: Weapon, known_to: str | None)
 
 
 def reach_of(p: Position, unit: Unit, weapon: Weapon, known_to: str | None = None) -> Reach:
-    rank = _REACHES.index(weapon.reach) + sum(amount for amount, _ in range_changes(p, unit, weapon, known_to))
+    rank = _REACHES.index(weapon.reach) + total_of(range_changes(p, unit, weapon, known_to))
     return _REACHES[max(0, min(rank, len(_REACHES) - 1))]
 
 
@@ -27,7 +27,7 @@ def span_of(p: Position, world: World, unit: Unit, weapon: Weapon) -> int:
 
 
 def damage_of(p: Position, attacker: Unit, weapon: Weapon, victim: Unit, face: int, **readings: object) -> int:
-    return max(0, face + sum(n for n, _ in attacker.effects.changes(p, "damage", face, victim, weapon, **readings)))
+    return max(0, face + total_of(attacker.effects.changes(p, "damage", face, victim, weapon, **readings)))
 
 
 def tell_aps(t: Narrator, world: World, unit: Unit, base: int) -> None:

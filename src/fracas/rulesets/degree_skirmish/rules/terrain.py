@@ -45,7 +45,7 @@ _TABLES = {
 def natural_mods(setting: Setting, space: Map, spot: Spot, subdual: int) -> Mods:
     """A location's own mods (DS-35), which stop once it is subdued (DS-R22), and those of the axis (DS-36)."""
     site = setting.sites.get(spot)
-    mods = site.mods if site and not 0 < site.anthropic <= subdual else NO_MODS
+    mods = site.mods if site and not site.is_subdued_by(subdual) else NO_MODS
     if setting.field.terrain is not Terrain.AXIS:
         return mods
     attack, defense = _AXIS.get(spot.x - 1, 0), _AXIS.get(space.width - spot.x, 0)

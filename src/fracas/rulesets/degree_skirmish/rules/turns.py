@@ -4,10 +4,11 @@ from functools import lru_cache
 
 from fracas.engine import Board, Narrator, Position, counted, narration, only, query, shortcut, step
 from fracas.rulesets.degree_skirmish.rules.actions import END_TURN, Action, Verb, spell
-from fracas.rulesets.degree_skirmish.rules.choices import choose_action, chooses_to_abort
+from fracas.rulesets.degree_skirmish.rules.choices import Abort, choose_action
 from fracas.rulesets.degree_skirmish.rules.landing import land
 from fracas.rulesets.degree_skirmish.rules.legality import Obstacle, affordable, cost_of, ready
 from fracas.rulesets.degree_skirmish.rules.points import Points, lands_next_turn, spend
+from fracas.rulesets.degree_skirmish.rules.prospects import prospects_of
 from fracas.rulesets.degree_skirmish.rules.state import HeldAction, OpenTurn, Orders, Setting, Unit, World, whereabouts
 from fracas.rulesets.degree_skirmish.rules.statistics import tell_aps, tell_move_cost
 from fracas.rulesets.degree_skirmish.rules.telling import among_allies, noticing
@@ -66,7 +67,10 @@ def _turn_under_effects(t: Board, world: World, unit: Unit) -> OpenTurn | None:
 
 def _next_action(t: Board, world: World, unit: Unit, turn: OpenTurn, orders: Orders | None) -> bool:
     if held := t[unit.held]:
-        aborts = chooses_to_abort(t, world, unit, held) if orders is None else _begins_with_abort(orders)
+        if orders is None:
+            aborts = t.ask(Abort(unit, prospects_of(t, world, unit), held))
+        else:
+            aborts = bool(orders) and orders[0].verb is Verb.ABORT
         t[unit.held] = None
         if not aborts:
             goes_on = _go_on(t, world, unit, turn, held, ordered=orders is not None)
@@ -79,10 +83,6 @@ def _next_action(t: Board, world: World, unit: Unit, turn: OpenTurn, orders: Ord
     if not any(turn.aps) or (action := choose_action(t, world, unit, turn)).verb is END_TURN.verb:
         return False
     return _begin(t, world, unit, turn, action, turn.orders_done)
-
-
-def _begins_with_abort(orders: Orders) -> bool:
-    return bool(orders) and orders[0].verb is Verb.ABORT
 
 
 def _follow(t: Board, world: World, unit: Unit, turn: OpenTurn, orders: Orders) -> bool:

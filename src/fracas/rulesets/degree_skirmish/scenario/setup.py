@@ -1,7 +1,7 @@
 """From a scenario to a battle."""
 
 from fracas.engine import Context, Effects, State
-from fracas.rulesets.degree_skirmish.rules.endings import NOBODY
+from fracas.engine.expressions import NOBODY
 from fracas.rulesets.degree_skirmish.rules.maps import Map, MapKind, Spot
 from fracas.rulesets.degree_skirmish.rules.points import Points
 from fracas.rulesets.degree_skirmish.rules.state import (

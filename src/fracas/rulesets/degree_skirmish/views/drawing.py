@@ -36,9 +36,9 @@ Pieces = dict[Spot, list[Piece]]
 
 def draw(picture: Picture, seat: str | None) -> Drawing:
     pieces, space = _pieces(picture), picture.space
-    width, height, shapes = _line(picture, pieces) if space.kind is MapKind.LINE else _plane(picture, pieces)
+    height, shapes = _line(picture, pieces) if space.kind is MapKind.LINE else _plane(picture, pieces)
     title = "The battlespace" if seat is None or not picture.friends else f"The battlespace as known to {seat}"
-    return Drawing(title, max(width, _NARROWEST), height, tuple(shapes), _text(picture, pieces))
+    return Drawing(title, max(_width(space), _NARROWEST), height, tuple(shapes), _text(picture, pieces))
 
 
 def ground_notes(picture: Picture, spot: Spot) -> list[str]:
@@ -82,7 +82,7 @@ def _counter(piece: Piece, centre: Point, radius: float) -> Circle:
     return Circle(centre, radius, piece.style, side=piece.side, title=f"{piece.name}: {piece.note}", name=piece.name)
 
 
-def _line(picture: Picture, pieces: Pieces) -> tuple[float, float, list[Shape]]:
+def _line(picture: Picture, pieces: Pieces) -> tuple[float, list[Shape]]:
     """A column for each location: its number and notes at the foot, and its pieces stacked above."""
     notes = {spot: ground_notes(picture, spot) for spot in picture.space.spots()}
     floor = _FOOT + _NOTE * max(map(len, notes.values()))
@@ -96,22 +96,20 @@ def _line(picture: Picture, pieces: Pieces) -> tuple[float, float, list[Shape]]:
         shapes += [Label((middle, _FOOT + _NOTE * (row + 0.4)), note, 0.125) for row, note in enumerate(its_notes)]
         for tier, piece in enumerate(pieces.get(spot, ())):
             base = floor + _TIER * tier
-            shapes += [
-                _counter(piece, (middle, base + 0.3), 0.11),
-                Label((middle, base + 0.1), _short(piece.name), 0.135),
-            ]
-    return picture.space.width, height, shapes
+            shapes.append(_counter(piece, (middle, base + 0.3), 0.11))
+            shapes.append(Label((middle, base + 0.1), _short(piece.name), 0.135))
+    return height, shapes
 
 
 def _short(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 3]}…{name[-2:]}"
 
 
-def _plane(picture: Picture, pieces: Pieces) -> tuple[float, float, list[Shape]]:
+def _plane(picture: Picture, pieces: Pieces) -> tuple[float, list[Shape]]:
     """Squares or hexes, with row 1 at the top."""
     space = picture.space
     counters = (shape for spot, here in pieces.items() for shape in _huddle(here, centre_of(space, spot)))
-    return _width(space), _height(space), [*_cells(_bare(picture)), *counters]
+    return _height(space), [*_cells(_bare(picture)), *counters]
 
 
 def _bare(picture: Picture) -> Picture:

@@ -9,7 +9,7 @@ from fracas.rulesets.degree_skirmish.rules.awareness import awareness_among
 from fracas.rulesets.degree_skirmish.rules.endings import winner
 from fracas.rulesets.degree_skirmish.rules.knowledge import Contact, picture_for
 from fracas.rulesets.degree_skirmish.rules.maps import MapKind, Spot
-from fracas.rulesets.degree_skirmish.rules.state import Body, Build, Side, Site, Unit, World, outermost, whereabouts
+from fracas.rulesets.degree_skirmish.rules.state import Body, Build, Side, Unit, World, outermost, whereabouts
 from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, Footing, Mods
 
 _PUBLIC = "winner", "rounds", "seconds"
@@ -19,17 +19,17 @@ _MOST_UNITS_HEADLINED = 6
 def facts_of(world: World) -> dict[str, Fact]:
     facts: dict[str, Fact] = {
         "winner": lambda p: winner(p, world),
-        "rounds": lambda p: p[world.round],
+        "rounds": fact_of(world.round),
         "seconds": lambda p: seconds(p, world),
-        "first": lambda p: p[world.first],
-        "engagement": lambda p: p[world.engagement],
+        "first": fact_of(world.first),
+        "engagement": fact_of(world.engagement),
     }
     for name, side in world.sides.items():
         facts[f"sides.{name}.won_engagement"] = fact_of(side.won_engagement, bool)
         facts[f"sides.{name}.standing"] = partial(_standing, side)
     for spot, site in world.setting.sites.items():
         facts[f"{_location_path(world, spot)}.subdual"] = fact_of(site.subdual, int)
-        facts[f"{_location_path(world, spot)}.subdued"] = fact_of(site.subdual, partial(_is_subdued, site))
+        facts[f"{_location_path(world, spot)}.subdued"] = fact_of(site.subdual, site.is_subdued_by)
     for name, unit in world.units.items():
         facts |= {f"units.{name}.{key}": fact for key, fact in _unit_facts(world, unit).items()}
     return facts
@@ -43,10 +43,6 @@ def seconds(p: Position, world: World) -> int | float:
 
 def _standing(side: Side, p: Position) -> int:
     return sum(p[unit.status] is ACTIVE for unit in side.units)
-
-
-def _is_subdued(site: Site, subdual: int) -> bool:
-    return 0 < site.anthropic <= subdual
 
 
 def _location_path(world: World, spot: Spot) -> str:

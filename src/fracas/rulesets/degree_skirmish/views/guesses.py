@@ -7,7 +7,7 @@ from random import Random
 from fracas.rulesets.degree_skirmish.rules.actions import Verb
 from fracas.rulesets.degree_skirmish.rules.knowledge import Contact, Looks, Picture
 from fracas.rulesets.degree_skirmish.rules.maps import CLOSE, Spot
-from fracas.rulesets.degree_skirmish.rules.state import Build, Weapon
+from fracas.rulesets.degree_skirmish.rules.state import Weapon
 from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE
 from fracas.rulesets.degree_skirmish.scenario.fields import EVERY_ENEMY, MAX_UNITS, Seen
 from fracas.rulesets.degree_skirmish.views.survivors import Data, nonzero, points_data
@@ -97,11 +97,10 @@ def _enemy(picture: Picture, contact: Contact, awareness: dict[str, str], random
 def _equipment(looks: Looks) -> Data:
     build = looks.build
     weapons = {name: _weapon(weapon) for name, weapon in build.weapons.items()}
-    return points_data(build, looks.body) | {"weapons": weapons} | _lines_of_systems(build)
-
-
-def _lines_of_systems(build: Build) -> Data:
-    return {"back_systems": [name for name in build.systems if name in build.back_systems]} if build.mechanized else {}
+    data = points_data(build, looks.body) | {"weapons": weapons}
+    if build.mechanized:
+        data["back_systems"] = [name for name in build.systems if name in build.back_systems]
+    return data
 
 
 def _weapon(weapon: Weapon) -> Data:

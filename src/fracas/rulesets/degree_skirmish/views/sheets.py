@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from functools import partial
 
 from fracas.engine import Block, Narrator, Note, Position, Sheet, counted, narration, only, retold_to, words
+from fracas.engine.expressions import NOBODY
 from fracas.rulesets.degree_skirmish.rules.actions import spell
 from fracas.rulesets.degree_skirmish.rules.awareness import awareness_among
-from fracas.rulesets.degree_skirmish.rules.endings import NOBODY, holder, sides_left, winner
+from fracas.rulesets.degree_skirmish.rules.endings import holder, sides_left, winner
 from fracas.rulesets.degree_skirmish.rules.knowledge import Contact, Friend, Picture, picture_for
 from fracas.rulesets.degree_skirmish.rules.lines import armor_name
 from fracas.rulesets.degree_skirmish.rules.state import Body, Build, Unit, Weapon, World
@@ -137,9 +138,8 @@ def _doings(p: Position, world: World, picture: Picture, friend: Friend) -> list
     if not friend.spot and unit.spec.arrives > 1:
         doings.append(f"arrives in round {unit.spec.arrives}")
     if friend.held:
-        doings.append(
-            f'holding "{spell(friend.held.action, picture.space)}" ({counted(friend.held.owed, "AP")} to pay)'
-        )
+        action, owed = friend.held
+        doings.append(f'holding "{spell(action, picture.space)}" ({counted(owed, "AP")} to pay)')
     if p[world.acting] and (turn := p[unit.turn]):
         doings.append(f"APs left: {turn.aps}")
     if p[world.hold].side == unit.side and friend.spot == picture.setting.objective:
