@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from fracas.engine import Battle, Block, Board, Context, Doctrine, Fact, Headline, Part, Position, State
-from fracas.rulesets.medium_frontier.doctrine import expert, standard
+from fracas.rulesets.medium_frontier.doctrine.standard import expert, standard
 from fracas.rulesets.medium_frontier.rules.effects import TurnHooks
 from fracas.rulesets.medium_frontier.rules.orders import Combat
 from fracas.rulesets.medium_frontier.rules.turn import (

@@ -5,13 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fracas.engine import Position
-from fracas.rulesets.medium_frontier.rules.damage import (
-    chance_to_storm,
-    chance_to_wreck,
-    endings,
-    fighters,
-    wreckage,
-)
+from fracas.rulesets.medium_frontier.rules.damage import chance_to_storm, chance_to_wreck, endings, fighters, wreckage
 from fracas.rulesets.medium_frontier.rules.forecast import Blow, Forecast
 from fracas.rulesets.medium_frontier.rules.orders import Combat
 from fracas.rulesets.medium_frontier.rules.scene import Scene, attack_by
@@ -72,11 +66,8 @@ def _worth_of_cards(cards: Cards, prized: Cards, solar: int, prices: Prices) -> 
     total = 0.0
     for card in cards:
         total += prices.card + prices.mass * card.mass + prices.crew * card.crew
-        bonus = (
-            prices.working * (card.raygun or card.buggy or bool(card.thrust or card.shared.effects.traits))
-            + prices.armed * card.raygun
-        )
-        bonus += prices.prize * (card in prized)
+        is_equipment = card.raygun or card.buggy or bool(card.thrust or card.shared.effects.traits)
+        bonus = prices.working * is_equipment + prices.armed * card.raygun + prices.prize * (card in prized)
         total += bonus if bonus and works(card, cards, solar) else 0
     return total
 

@@ -6,12 +6,7 @@ from typing import NamedTuple
 from fracas.engine import Position
 from fracas.rulesets.medium_frontier.doctrine.appraisal import NOTHING, Appraisal, Outlook, Prices, appraise, outlook
 from fracas.rulesets.medium_frontier.rules.burns import legal_burns
-from fracas.rulesets.medium_frontier.rules.damage import (
-    chance_to_hit,
-    chance_to_wreck,
-    endings,
-    fighters,
-)
+from fracas.rulesets.medium_frontier.rules.damage import chance_to_hit, chance_to_wreck, endings, fighters
 from fracas.rulesets.medium_frontier.rules.forecast import Forecast
 from fracas.rulesets.medium_frontier.rules.fuel import after_burning
 from fracas.rulesets.medium_frontier.rules.ground import ChooseAssault, Evade

@@ -25,11 +25,7 @@ _plain.always(Jettison, NO_FUEL)
 _plain.takes_first(Lighten, MovePiece, MoveFuel, ChooseThruster, Capture, PayOff)
 
 _plain.answers(Evade)(attacks.evades)
-
-
-@_plain.answers(MoveInto)
-def _newest_stack(p: Position, ask: MoveInto) -> str:
-    return ask.options(p)[-1]
+_plain.answers(MoveInto)(lambda p, ask: ask.targets[-1])
 
 
 # What is written is its player's secret until it is declared. Odds for another seat clear `under_orders`, and then

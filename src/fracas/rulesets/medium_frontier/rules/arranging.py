@@ -11,11 +11,7 @@ from fracas.errors import IllegalAnswer
 from fracas.names import respelt
 from fracas.rulesets.medium_frontier.rules.asks import PlayerAsk, StackAsk
 from fracas.rulesets.medium_frontier.rules.fuel import in_tanks
-from fracas.rulesets.medium_frontier.rules.legality import (
-    Move,
-    free_name,
-    moved,
-)
+from fracas.rulesets.medium_frontier.rules.legality import Move, free_name, moved
 from fracas.rulesets.medium_frontier.rules.manoeuvres import ChooseTanks, typed_tanks
 from fracas.rulesets.medium_frontier.rules.orders import Combat
 from fracas.rulesets.medium_frontier.rules.scene import Scene

@@ -10,18 +10,21 @@ from fracas.rulesets.medium_frontier.rules.state import NONE, Stack
 T = TypeVar("T")
 
 
-class PlayerAsk(Ask[T]):
+class CombatAsk(Ask[T]):
     combat: Combat
+
+    def orders(self, p: Position) -> Orders:
+        return self.combat.orders(p, self.seat())
+
+    def arises(self, p: Position) -> bool:
+        return not self.combat.is_scripted(p, self.seat())
+
+
+class PlayerAsk(CombatAsk[T]):
     player: str
 
     def seat(self) -> str:
         return self.player
-
-    def orders(self, p: Position) -> Orders:
-        return self.combat.orders(p, self.player)
-
-    def arises(self, p: Position) -> bool:
-        return not self.combat.is_scripted(p, self.player)
 
 
 class Confirm(PlayerAsk[bool]):
@@ -31,18 +34,11 @@ class Confirm(PlayerAsk[bool]):
         return True, False
 
 
-class StackAsk(Ask[T]):
-    combat: Combat
+class StackAsk(CombatAsk[T]):
     stack: Stack
 
     def seat(self) -> str:
         return self.stack.owner
-
-    def orders(self, p: Position) -> Orders:
-        return self.combat.orders(p, self.stack.owner)
-
-    def arises(self, p: Position) -> bool:
-        return not self.combat.is_scripted(p, self.stack.owner)
 
     def pieces(self, answer: T) -> tuple[str, ...]:
         return (self.stack.name,)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
-from fracas.engine import Modifier
+from fracas.engine import Modifier, total_of
 from fracas.rulesets.medium_frontier.rules.fuel import steps_in
 from fracas.rulesets.medium_frontier.rules.state import CHEMICAL, Card, Cards, PlayerTurn, Stack
 from fracas.rulesets.medium_frontier.rules.supports import is_solar, preference, support_sets
@@ -37,7 +37,7 @@ class Burn(NamedTuple):
 
     @property
     def acceleration(self) -> int:
-        return self.thrust + sum(amount for amount, _ in self.modifiers)
+        return self.thrust + total_of(self.modifiers)
 
 
 def usual_liftoff(size: int) -> Fraction:

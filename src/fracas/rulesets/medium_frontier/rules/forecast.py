@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import product
 from typing import Any, NamedTuple, cast
 
-from fracas.engine import Carrier, Modifier, Part, Position, Tally, itemised
+from fracas.engine import Carrier, Modifier, Part, Position, Tally, itemised, total_of
 from fracas.engine.effects.carriers import Act
 from fracas.engine.effects.in_force import InForce, Subject
 from fracas.engine.effects.rolls import Named
@@ -48,7 +48,7 @@ class Blow(NamedTuple):
 
     @property
     def force(self) -> int:
-        return self.mass + sum(amount for amount, _ in self.extra)
+        return self.mass + total_of(self.extra)
 
 
 class _Key(NamedTuple):
@@ -120,14 +120,11 @@ PLAIN = Forecast({}, {})
 
 
 def _changed(base: int, changes: Changes) -> int:
-    return base + sum(amount for amount, _ in InForce.changes(changes, base)) if changes else base
+    return base + total_of(InForce.changes(changes, base)) if changes else base
 
 
-_OF_STACKS = (
-    ("stat", "acceleration"),
-    *(("forbid", action) for action in ("ram", "ground-attack", "evade", "capture")),
-)
-_LIMITS = (*_OF_STACKS, ("forbid", "beam"))
+_ACTIONS = "ram", "ground-attack", "evade", "capture", "beam"
+_LIMITS = (("stat", "acceleration"), *(("forbid", action) for action in _ACTIONS))
 _ROLLS = BEAM_AT_CARD, BEAM_AT_FUEL, RAM_AT_STACK, RAM_AT_FACTORY, FIGHT, STORM
 _DAMAGE = (("stat", "rad-hard"), ("stat", "ram-mass"), *(("roll", rule) for rule in _ROLLS))
 
@@ -218,7 +215,7 @@ class Hardness(NamedTuple):
 
     @property
     def total(self) -> int:
-        return self.printed + sum(amount for amount, _ in self.changes)
+        return self.printed + total_of(self.changes)
 
     def __str__(self) -> str:
         return f"{self.printed}{itemised(self.changes)}"

@@ -1,17 +1,10 @@
 """Sections 3.3 and 3.6: ground attacks, evasion, and storming a factory."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from fracas.engine import NO_ORDER, Board, Dice, NoOrder, Position, Table, Teller, Total, narration, rule, step
+from fracas.engine import NO_ORDER, Board, Dice, NoOrder, Position, Table, Teller, Total, YesOrNo, narration, rule, step
 from fracas.rulesets.medium_frontier.rules.asks import ChooseTarget, Confirm, StackAsk
-from fracas.rulesets.medium_frontier.rules.damage import (
-    assault_chance,
-    fighters,
-    is_overrun,
-    shot_up,
-    sides_of_die,
-)
+from fracas.rulesets.medium_frontier.rules.damage import assault_chance, fighters, is_overrun, shot_up, sides_of_die
 from fracas.rulesets.medium_frontier.rules.forecast import Hardness, Parties, parties
 from fracas.rulesets.medium_frontier.rules.legality import (
     Objection,
@@ -56,13 +49,10 @@ class ChooseAssault(ChooseTarget):
         return assault_chance(self.combat.scene(p), self.combat.forecast(p), self.stack, target)
 
 
-class Evade(StackAsk[bool]):
+class Evade(StackAsk[bool], YesOrNo):
     rule, question = "MF-29", "Does {stack} evade {hunters}? It costs a half-burn, and {stack} could fire no beams."
     hunters: tuple[str, ...]
     must_jettison: bool
-
-    def options(self, p: Position) -> Sequence[bool]:
-        return False, True
 
     def order(self, p: Position) -> bool | NoOrder:
         return self.orders(p).yes_if(self.stack.name in self.orders(p).evade, self.seat())

@@ -1,8 +1,6 @@
 """Sections 3.2 and 3.5: rams, from their declaration to the craters."""
 
-from collections.abc import Sequence
-
-from fracas.engine import Board, Narrator, NoOrder, Position, Total, itemised, narration, step
+from fracas.engine import Board, Narrator, NoOrder, Position, Total, YesOrNo, itemised, narration, step
 from fracas.rulesets.medium_frontier.rules.asks import ChooseTarget, StackAsk
 from fracas.rulesets.medium_frontier.rules.burns import legal_burns
 from fracas.rulesets.medium_frontier.rules.damage import RAM_DIE, ram_at_factory, ram_chance, rammed
@@ -48,7 +46,7 @@ class ChooseRam(ChooseTarget):
         return ram_chance(scene, self.combat.forecast(p), missile, target)
 
 
-class Miss(StackAsk[bool]):
+class Miss(StackAsk[bool], YesOrNo):
     """MF-41: the rammer may turn aside before the roll."""
 
     rule = "MF-41"
@@ -56,9 +54,6 @@ class Miss(StackAsk[bool]):
 
     def prompt(self, p: Position) -> str:
         return f"Does {self.stack.name} hit {unit_name(self.target)}, or miss on purpose?"
-
-    def options(self, p: Position) -> Sequence[bool]:
-        return False, True
 
     def order(self, p: Position) -> bool | NoOrder:
         return self.orders(p).yes_if(self.stack.name in self.orders(p).miss, self.seat())

@@ -92,9 +92,8 @@ def award_blame(t: Board, combat: Combat, rule: str, standings: tuple[Standing, 
     player = combat.turn.players[culprit]
     if _pays(t, combat, culprit, next(victim for victim in standings if victim.player != culprit)):
         t[player.water] -= BRIBE
-        t.tell(
-            "MF-58", "{player} pays {bribe} WT to hush it up, and the point is struck off", player=player, bribe=BRIBE
-        )
+        template = "{player} pays {bribe} WT to hush it up, and the point is struck off"
+        t.tell("MF-58", template, player=player, bribe=BRIBE)
     else:
         t[player.infamy] += 1
 
@@ -118,9 +117,8 @@ def mourn_crew(t: Board, combat: Combat, before: Standing) -> None:
         killer = combat.turn.players[combat.sides.opponent(before.player)]
         t[killer.infamy] += len(lost)
         template = "{killer} earns {points} of infamy for the loss of {crew}, which no water can pay off"
-        t.tell(
-            "MF-59", template, killer=killer, points="a point" if len(lost) == 1 else f"{len(lost)} points", crew=lost
-        )
+        points = "a point" if len(lost) == 1 else f"{len(lost)} points"
+        t.tell("MF-59", template, killer=killer, points=points, crew=lost)
 
 
 def victor(scene: Scene, *, at_factory: bool) -> tuple[str, str]:

@@ -81,9 +81,8 @@ class Scene(NamedTuple):
     def demand(self, stack: Stack, target: str | None = None, thruster: str | None = None) -> Demand:
         """What it takes to ram a target or, with none, to evade."""
         lift_off = target is not None and self.course(stack, target) is Course.LIFT_OFF
-        return Demand(
-            acceleration_needed(self.turn, stack, self.sides.at), lift_off, thruster, self.limits.boosts(stack)
-        )
+        needed = acceleration_needed(self.turn, stack, self.sides.at)
+        return Demand(needed, lift_off, thruster, self.limits.boosts(stack))
 
     def destination(self, ram: Attack) -> Place | None:
         """MF-45, MF-46, MF-R11: where a rammer ends the combat. None is in a crater."""
@@ -98,9 +97,8 @@ class Scene(NamedTuple):
 def scene_of(p: Position, turn: PlayerTurn, sides: Sides) -> Scene:
     now = turn.now
     declared = p[now.involved], p[now.rams], p[now.assaults], p[now.evaders], p[now.beams], p[now.blame]
-    return Scene(
-        turn, sides, turn.stacks_of(p, *sides.players), p[turn.factory], *declared, forecast_limits(p, turn, sides)
-    )
+    stacks, limits = turn.stacks_of(p, *sides.players), forecast_limits(p, turn, sides)
+    return Scene(turn, sides, stacks, p[turn.factory], *declared, limits)
 
 
 def attack_by(name: str, attacks: Iterable[Attack]) -> Attack | None:

@@ -120,14 +120,10 @@ class OrderReader:
         return self._context.known((*self._field, *where), "player", name, self._turn.players)
 
     def _is_among(self, where: FieldPath, kind: str, name: str, owners: Mapping[str, str]) -> bool:
-        if (
-            name not in owners
-            and kind != "stack"
-            and (twins := card_called(self._turn.cards, name, *self._turn.players))
-        ):
-            return self._refuse(where, f"say which {name} is meant: {' or '.join(card.name for card in twins)}")
         if name not in owners:
-            return self._refuse(where, unknown(kind, name, owners))
+            twins = [] if kind == "stack" else card_called(self._turn.cards, name, *self._turn.players)
+            ambiguity = twins and f"say which {name} is meant: {' or '.join(card.name for card in twins)}"
+            return self._refuse(where, ambiguity or unknown(kind, name, owners))
         if owners[name] not in self._sides.players and where[0] != "evade":
             return self._refuse(where, f"{name} is {owners[name]}'s, who has no part in this combat", "MF-7")
         return True
@@ -162,10 +158,8 @@ class OrderReader:
     def _may_stay_out(self, where: FieldPath, name: str) -> bool:
         if not self._is_unit(where, name):
             return False
-        if self._stacks.get(name) == self._sides.defender:
-            return self._refuse(
-                where, f"{name} is the defender's, and all of {self._sides.defender}'s units fight", "MF-8"
-            )
+        if self._stacks.get(name) == (defender := self._sides.defender):
+            return self._refuse(where, f"{name} is the defender's, and all of {defender}'s units fight", "MF-8")
         return True
 
     def _is_thruster(self, stack: str, name: str) -> bool:

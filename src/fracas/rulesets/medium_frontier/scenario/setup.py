@@ -133,11 +133,8 @@ def _slots(
 
     for name, stack in scenario.stacks.items():
         held = tuple(card.name for card in cards.values() if card.first_stack == name)
-        add(
-            name,
-            stack.owner,
-            Load(stack.at or scenario.usual_place, held, stack.fuel) if held or stack.fuel else Load(),
-        )
+        load = Load(stack.at or scenario.usual_place, held, stack.fuel) if held or stack.fuel else Load()
+        add(name, stack.owner, load)
     forms = [order for combat in scenario.combats.values() for order in combat.form.items()]
     # An interrupt may be fought before one that is written above it, so a source may come to light late.
     for name, form in forms * len(scenario.combats):

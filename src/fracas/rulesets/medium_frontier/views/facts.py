@@ -2,21 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import attrgetter
 
-from fracas.engine import Fact, Headline, Position, Tally, Value
+from fracas.engine import Fact, Headline, Position, Value, fact_of
 from fracas.rulesets.medium_frontier.rules.fuel import steps_in
-from fracas.rulesets.medium_frontier.rules.orders import Agenda
+from fracas.rulesets.medium_frontier.rules.orders import Agenda, Combat
 from fracas.rulesets.medium_frontier.rules.results import end_is_near
-from fracas.rulesets.medium_frontier.rules.state import (
-    NONE,
-    Card,
-    CombatResult,
-    Player,
-    PlayerTurn,
-    Progress,
-    Slot,
-    Stack,
-)
+from fracas.rulesets.medium_frontier.rules.state import NONE, Card, Player, PlayerTurn, Progress, Slot, Stack
 
 
 def is_alive(p: Position, turn: PlayerTurn, card: Card) -> bool:
@@ -33,8 +25,8 @@ def lost_cards(p: Position, turn: PlayerTurn, player: str) -> list[Card]:
 
 def _player_facts(turn: PlayerTurn, player: Player) -> dict[str, Fact]:
     return {
-        f"infamy.{player.name}": lambda p: p[player.infamy],
-        f"water.{player.name}": lambda p: p[player.water],
+        f"infamy.{player.name}": fact_of(player.infamy),
+        f"water.{player.name}": fact_of(player.water),
         f"cards_lost.{player.name}": lambda p: len(lost_cards(p, turn, player.name)),
         f"crew_lost.{player.name}": lambda p: sum(card.crew for card in lost_cards(p, turn, player.name)),
     }
@@ -49,26 +41,24 @@ def _stack_facts(turn: PlayerTurn, slot: Slot) -> dict[str, Fact]:
         f"stacks.{slot.name}.tanks": of_stack(lambda stack: stack.tanks),
         f"stacks.{slot.name}.steps": of_stack(lambda stack: steps_in(stack, turn.options.fuel_track)),
         f"stacks.{slot.name}.mass": of_stack(lambda stack: stack.mass if stack.at else 0),
-        f"stacks.{slot.name}.burned": lambda p: p[slot.burned],
+        f"stacks.{slot.name}.burned": fact_of(slot.burned),
         f"stacks.{slot.name}.locked": lambda p: not p[turn.locked].isdisjoint(p[slot.load].cards),
     }
 
 
-def _combat_facts(name: str, result: Tally[CombatResult]) -> dict[str, Fact]:
-    return {
-        f"combats.{name}.fought": lambda p: p[result].fought,
-        f"combats.{name}.winner": lambda p: p[result].winner,
-        f"combats.{name}.blame": lambda p: p[result].blame,
-    }
+def _combat_facts(combat: Combat) -> dict[str, Fact]:
+    if not (result := combat.result):
+        return {}
+    return {f"combats.{combat.name}.{key}": fact_of(result, attrgetter(key)) for key in result.initial._fields}
 
 
 def _open_facts(turn: PlayerTurn) -> dict[str, Fact]:
     facts: dict[str, Fact] = {
-        "winner": lambda p: p[turn.winner],
+        "winner": fact_of(turn.winner),
         "factory.state": lambda p: p[turn.factory].state,
         "factory.owner": lambda p: p[turn.factory].owner,
-        "site.claim": lambda p: p[turn.claim],
-        "track.factories": lambda p: p[turn.track],
+        "site.claim": fact_of(turn.claim),
+        "track.factories": fact_of(turn.track),
         "track.end_condition": lambda p: end_is_near(p, turn),
         "action.done": lambda p: p[turn.progress] is Progress.DONE,
     }
@@ -82,7 +72,7 @@ def _open_facts(turn: PlayerTurn) -> dict[str, Fact]:
 def all_facts(turn: PlayerTurn, agenda: Agenda) -> dict[str, Fact]:
     facts = _open_facts(turn)
     for combat in agenda.combats:
-        facts |= _combat_facts(combat.name, combat.result) if combat.result else {}
+        facts |= _combat_facts(combat)
     for slot in turn.slots.values():
         facts |= {} if slot.spare else _stack_facts(turn, slot)
     return facts
@@ -92,10 +82,9 @@ def known_facts(p: Position, turn: PlayerTurn, agenda: Agenda, seat: str) -> lis
     """The very name of a combat not yet declared, or of a stack not yet formed, would give an order away."""
     known = list(_open_facts(turn))
     for combat in agenda.combats:
-        if combat.result and (
-            seat == combat.sides.attacker or p[combat.result].fought or p[turn.now.sides] == combat.sides
-        ):
-            known += _combat_facts(combat.name, combat.result)
+        is_declared = (combat.result and p[combat.result].fought) or p[turn.now.sides] == combat.sides
+        if is_declared or seat == combat.sides.attacker:
+            known += _combat_facts(combat)
     for slot in turn.slots.values():
         if not slot.spare and (seat == slot.owner or slot.load.initial.at or p[slot.load].at or p[slot.burned]):
             known += _stack_facts(turn, slot)

@@ -9,7 +9,7 @@ from fracas.rulesets.medium_frontier.rules.fuel import in_tanks, steps_in
 from fracas.rulesets.medium_frontier.rules.legality import unit_name
 from fracas.rulesets.medium_frontier.rules.results import end_is_near
 from fracas.rulesets.medium_frontier.rules.state import NONE, Card, FactoryState, PlayerTurn, Progress, Stack
-from fracas.rulesets.medium_frontier.rules.supports import support_sets
+from fracas.rulesets.medium_frontier.rules.supports import support_sets, works
 from fracas.rulesets.medium_frontier.views.drawing import board
 from fracas.rulesets.medium_frontier.views.facts import lost_cards
 
@@ -126,7 +126,5 @@ def _whereabouts(p: Position, turn: PlayerTurn, stack: Stack) -> str:
 
 
 def _card_names(turn: PlayerTurn, stack: Stack) -> str:
-    idle = " (not working)"
-    return (
-        ", ".join(card.name + idle * (not support_sets(card, stack.cards, turn.solar)) for card in stack.cards) or "-"
-    )
+    names = (card.name + " (not working)" * (not works(card, stack.cards, turn.solar)) for card in stack.cards)
+    return ", ".join(names) or "-"

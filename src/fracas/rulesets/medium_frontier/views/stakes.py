@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from operator import neg, not_
 
 from fracas.engine import Battle, Clause, Formula, Stake, Stakes
 from fracas.engine.stakes import Values
@@ -22,16 +23,15 @@ class TurnStakes(Stakes):
     def at_stake(self) -> Iterable[Stake]:
         turn, owner = self._turn, self.at_start("factory.owner")
         for card in turn.cards.values():
-            yield Stake(card.name, card.owner, _CREW if card.crew else _CARD, f"cards.{card.name}.alive", _is_gone)
+            yield Stake(card.name, card.owner, _CREW if card.crew else _CARD, f"cards.{card.name}.alive", not_)
         for player in self.sides:
             if turn.site or owner != NONE:
-                yield Stake(
-                    "factory", player, _FACTORY, "factory.owner", partial(_parted_with, player, owner), player == owner
-                )
+                lost = partial(_parted_with, player, owner)
+                yield Stake("factory", player, _FACTORY, "factory.owner", lost, is_piece=player == owner)
             infamy = f"infamy.{player}"
             yield Stake("infamy", player, _INFAMY, infamy, partial(_more_than, self.at_start(infamy)), is_piece=False)
         if turn.action and not turn.action.claim_jump:
-            yield Stake("action", turn.phasing, _ACTION, "action.done", lambda done: -done, is_piece=False)
+            yield Stake("action", turn.phasing, _ACTION, "action.done", neg, is_piece=False)
 
     def goal(self, side: str) -> str:
         return f"advantage.{side}"
@@ -47,11 +47,7 @@ class TurnStakes(Stakes):
             losses = "lost no card" if left == len(cards) else "lost some cards" if left else "lost every card"
             if owner not in (NONE, side) and values["factory.state"] == FactoryState.INTACT:
                 return f"the factory held, and it {losses}"
-            return (
-                f"nobody won, and it {losses}"
-                if values["winner"] == NONE
-                else f"{values['winner']} won, and it {losses}"
-            )
+            return f"{'nobody' if values['winner'] == NONE else values['winner']} won, and it {losses}"
 
         return Formula(("factory.owner", "factory.state", *cards), cause)
 
@@ -74,10 +70,6 @@ class TurnStakes(Stakes):
             Clause("loses", Formula.of(f"cards_lost.{player}"), " cards on average"),
             Clause("earns", Formula.of(infamy, partial(_more_than, self.at_start(infamy))), " infamy"),
         ]
-
-
-def _is_gone(is_alive: bool) -> bool:
-    return not is_alive
 
 
 def _parted_with(player: str, first_owner: str, owner: str) -> int:

@@ -16,9 +16,8 @@ def survivors(p: Position, turn: PlayerTurn, scenario: Scenario) -> dict[str, An
     if turn.site:
         data["site"]["claim"] = p[turn.claim]
     if (factory := p[turn.factory]).owner != NONE:
-        data["factory"] = {"owner": factory.owner, "cubes": factory.cubes} | turn.piece(p, FACTORY).effects.as_written(
-            p
-        )
+        effects = turn.piece(p, FACTORY).effects
+        data["factory"] = {"owner": factory.owner, "cubes": factory.cubes} | effects.as_written(p)
     data["track"] = data.get("track", {}) | {"factories": p[turn.track]}
     data["players"] = {
         name: {"infamy": p[player.infamy], "water": p[player.water], "stacks_elsewhere": player.stacks_elsewhere}
