@@ -1,14 +1,15 @@
-"""The standard player's answer to each decision of a game on a table."""
+"""The standard player's answer to each decision."""
 
 from collections.abc import Iterator
 
 from fracas.engine import Doctrine, Position
 from fracas.rulesets.infinite_frontiers.doctrine.manoeuvre import charge, promising_moves
-from fracas.rulesets.infinite_frontiers.doctrine.routine import routine
 from fracas.rulesets.infinite_frontiers.doctrine.shooting import best_volley
 from fracas.rulesets.infinite_frontiers.doctrine.spending import bonus_receiver, next_order, reaction
 from fracas.rulesets.infinite_frontiers.rules.actions import Actor
+from fracas.rulesets.infinite_frontiers.rules.attack import SpendSuccesses
 from fracas.rulesets.infinite_frontiers.rules.choosing import React, TakeAction
+from fracas.rulesets.infinite_frontiers.rules.damage import SpreadDamage
 from fracas.rulesets.infinite_frontiers.rules.following import FallIn, Follow, Following
 from fracas.rulesets.infinite_frontiers.rules.initiative import AssignDie, GoNext
 from fracas.rulesets.infinite_frontiers.rules.losing_player import GiveBonus
@@ -19,8 +20,9 @@ from fracas.rulesets.infinite_frontiers.rules.turns import NextFollower
 
 _ENEMIES_TO_CLOSE_WITH = 2
 
-standard = Doctrine(like=routine)
-standard.takes_first(AssignDie, GoNext, NextFollower)
+standard = Doctrine()
+standard.takes_first(AssignDie, GoNext, NextFollower, SpendSuccesses)
+standard.answers(SpreadDamage)(lambda p, asked: asked.soaked())
 standard.answers(TakeAction)(lambda p, asked: next_order(p, asked.actor))
 standard.answers(React)(lambda p, asked: reaction(p, asked.actor))
 standard.answers(GiveBonus)(lambda p, asked: bonus_receiver(p, asked.game, asked.units))

@@ -77,8 +77,8 @@ def _corners(name: str, model: TerrainModel, context: Context) -> tuple[Point, .
     return None
 
 
-def check_deployment(scenario: Scenario, entries: Mapping[str, Entry], ground: Ground, context: Context) -> None:
-    figures = {}
+def check_deployment(scenario: Scenario, entries: Mapping[str, Entry], context: Context) -> None:
+    ground, figures = lay_out(scenario, context), {}
     for name, entry in entries.items():
         model = entry.model
         for field in "side", "at":
@@ -168,8 +168,8 @@ def _check_formation(
         context.fault(entries[name].field("at"), cause, "IF-5")
 
 
-def deploy(forces: Forces, ground: Ground, state: State, context: Context) -> Game:
-    scenario = forces.scenario
+def deploy(forces: Forces, context: Context) -> Game:
+    scenario, state, ground = forces.scenario, forces.state, lay_out(forces.scenario, context)
     objectives = {
         name: Objective(
             name,
@@ -189,7 +189,7 @@ def deploy(forces: Forces, ground: Ground, state: State, context: Context) -> Ga
         ground=ground,
         terrain=tuple(_terrain(piece, scenario, state, context) for piece in ground.pieces),
         units=forces.units,
-        sides={name: _side(name, forces, state) for name in dict.fromkeys(u.side for u in forces.units.values())},
+        sides={name: _side(name, forces) for name in dict.fromkeys(u.side for u in forces.units.values())},
         objectives=objectives,
         round=state.part("rounds", 0),
         winner=state.part("winner", NOBODY),
@@ -203,8 +203,8 @@ def _terrain(piece: Piece, scenario: Scenario, state: State, context: Context) -
     return Terrain(piece.name, piece, context.effects_of(state, ("terrain", piece.name), model, is_place=True))
 
 
-def _side(name: str, forces: Forces, state: State) -> Side:
-    model = forces.scenario.sides.get(name, SideModel())
+def _side(name: str, forces: Forces) -> Side:
+    state, model = forces.state, forces.scenario.sides.get(name, SideModel())
     units = [unit for unit in forces.units.values() if unit.side == name]
     return Side(
         name,

@@ -2,21 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from fracas.engine import Context, State
 from fracas.errors import FieldPath
 from fracas.rulesets.infinite_frontiers.rules.orders import Order
 from fracas.rulesets.infinite_frontiers.rules.state import Attributes, Nerve, Score, Shock, Unit, UnitState, Weapon
 from fracas.rulesets.infinite_frontiers.rules.terms import Attribute, Band
-from fracas.rulesets.infinite_frontiers.scenario.fields import (
-    FixedDice,
-    Options,
-    Scenario,
-    UnitModel,
-    WeaponModel,
-    given,
-)
+from fracas.rulesets.infinite_frontiers.scenario.fields import FixedDice, Scenario, UnitModel, WeaponModel, given
 
 
 @dataclass(frozen=True)
@@ -42,10 +35,9 @@ class Entry:
         return self.full.less(Attributes(*(self.model.wounds.get(attribute, 0) for attribute in Attribute)))
 
 
-@dataclass(frozen=True)
-class Orders:
-    plans: tuple[tuple[Order, ...], ...] | None = None
-    react: tuple[Order, ...] | None = None
+class Orders(NamedTuple):
+    plans: tuple[tuple[Order, ...], ...] | None
+    react: tuple[Order, ...] | None
 
 
 @dataclass(frozen=True)
@@ -54,6 +46,7 @@ class Forces:
     entries: Mapping[str, Entry]
     units: Mapping[str, Unit]
     weapons: Mapping[str, Weapon]
+    state: State
 
     def statistics(self) -> dict[str, object]:
         """With rosters, profiles and options filled in."""
@@ -88,17 +81,15 @@ def talent_of(weapon: WeaponModel) -> str:
     return weapon.talent or ("melee" if weapon.range is Band.MELEE else "ranged")
 
 
-def enlist(
-    scenario: Scenario, entries: Mapping[str, Entry], orders: Mapping[str, Orders], state: State, context: Context
-) -> Forces:
-    weapons = {name: _weapon(name, model, scenario.options, state, context) for name, model in scenario.weapons.items()}
+def enlist(scenario: Scenario, entries: Mapping[str, Entry], orders: Mapping[str, Orders], context: Context) -> Forces:
+    state, units = State(), {}
+    weapons = {name: _weapon(name, model, scenario, state, context) for name, model in scenario.weapons.items()}
     leaders = {follower: name for name, entry in entries.items() if _is_able(entry) for follower in entry.model.squad}
-    units = {}
     for name, entry in entries.items():
         leader = leaders.get(name) if _is_able(entry) else None
-        units[name] = _unit(entry, scenario, weapons, orders.get(name, Orders()), leader, state, context)
+        units[name] = _unit(entry, scenario, weapons, orders[name], leader, state, context)
     context.stop_if_faulty()
-    return Forces(scenario, entries, units, weapons)
+    return Forces(scenario, entries, units, weapons, state)
 
 
 def _is_able(entry: Entry) -> bool:
@@ -109,10 +100,10 @@ def _score(path: str, state: State) -> Score:
     return Score(*(state.tally(f"{path}.{name}", 0) for name in Score._fields))
 
 
-def _weapon(name: str, model: WeaponModel, options: Options, state: State, context: Context) -> Weapon:
+def _weapon(name: str, model: WeaponModel, scenario: Scenario, state: State, context: Context) -> Weapon:
     defaults: dict[str, Any] = {
         "talent": talent_of(model),
-        "ap_cost": options.attack_ap if model.ap_cost is None else model.ap_cost,
+        "ap_cost": scenario.options.attack_ap if model.ap_cost is None else model.ap_cost,
         "effects": context.effects_of(state, ("weapons", name), model),
     }
     written = {field: value for field, value in model if field != "traits"}

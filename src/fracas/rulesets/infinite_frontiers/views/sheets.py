@@ -2,7 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 
-from fracas.engine import Position, Sheet
+from fracas.engine import Block, Note, Position, Sheet
+from fracas.rulesets.infinite_frontiers.rules.attack import attack_pool, attack_roll
+from fracas.rulesets.infinite_frontiers.rules.damage import blow_of
+from fracas.rulesets.infinite_frontiers.rules.morale import morale_difficulty, morale_pool
+from fracas.rulesets.infinite_frontiers.rules.off_table import Firing, standing_marks
+from fracas.rulesets.infinite_frontiers.rules.pools import chances_of
 from fracas.rulesets.infinite_frontiers.rules.state import Nerve, Unit, Weapon
 
 ATTRIBUTES = "Mind/Body/Spirit"
@@ -64,3 +69,21 @@ def outcome(p: Position, units: Iterable[Unit], title: str = "Outcome") -> Sheet
         for unit in units
     ]
     return Sheet(title, ("Unit", "State", ATTRIBUTES, "Morale", "Attacks", "Hits", "Damage", "Kills"), tuple(rows))
+
+
+def attack_sums(p: Position, firing: Firing) -> list[Block]:
+    attacker, weapon, rows = firing.attacker, firing.weapon, []
+    for mark in standing_marks(p, firing):
+        chance = chances_of(attack_roll(p, attacker, weapon, mark))(mark.difficulty.total)
+        wounds = blow_of(p, attacker, weapon, mark.unit, mark.readings).wounds
+        rows.append((mark.unit.name, str(mark.difficulty), f"{chance:.1%}", str(wounds)))
+    pool = f"{attack_pool(p, attacker, weapon)}{', before effects' * attacker.has_effects}"
+    return [
+        Sheet("Targets", ("Target", "Difficulty", "Hit, if alone", "Damage a hit"), tuple(rows)),
+        Note(f"{attacker.name} attacks with its {weapon.name} and a pool of {pool}."),
+    ]
+
+
+def morale_sums(p: Position, unit: Unit, fallen: int) -> Note:
+    pool = f"{morale_pool(p, unit)}{', before effects' * unit.has_effects}"
+    return Note(f"{unit.name} checks morale at difficulty {morale_difficulty(p, unit, fallen)} with a pool of {pool}.")

@@ -50,17 +50,15 @@ class MissionStakes(ForceStakes):
 
 
 class AttackStakes(ForceStakes):
-    def __init__(self, battle: Battle, attacker: Unit, targets: Sequence[Unit]) -> None:
-        super().__init__(battle, [attacker, *targets])
-        self._attacker, self._targets = attacker, targets
+    """The attacker is the first of its units, and the rest are the targets."""
 
     def goal(self, side: str) -> str:
         """Nobody wins a single attack."""
-        damage = f"`units.{self._attacker.name}.damage_dealt`"
-        return damage if side == self._attacker.side else f"-{damage}"
+        damage = f"`units.{self._units[0].name}.damage_dealt`"
+        return damage if side == self._units[0].side else f"-{damage}"
 
     def answer(self) -> Sequence[Clause]:
-        name, targets = self._attacker.name, self._targets
+        name, targets = self._units[0].name, self._units[1:]
         downed = Formula(tuple(map(_state, targets)), lambda values: UnitState.DEFEATED in values.values())
         return [
             Clause(f"{name} hits", Formula.of(f"units.{name}.hits", bool)),
