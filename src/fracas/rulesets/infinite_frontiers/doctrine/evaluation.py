@@ -6,13 +6,12 @@ from math import sqrt, tanh
 
 from fracas.engine import Position
 from fracas.engine.weights import fitted_for
-from fracas.rulesets.infinite_frontiers.doctrine.goals import Goal
 from fracas.rulesets.infinite_frontiers.rules.game import Game, Objective, on_table
 from fracas.rulesets.infinite_frontiers.rules.measures import distance
 from fracas.rulesets.infinite_frontiers.rules.mission import is_there_for_the_taking
 from fracas.rulesets.infinite_frontiers.rules.movement import BASE_MOVE
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, is_able
-from fracas.rulesets.infinite_frontiers.rules.terms import Band, ObjectiveKind
+from fracas.rulesets.infinite_frontiers.rules.terms import Band
 
 FITTED = fitted_for(__package__)
 
@@ -75,7 +74,7 @@ def features(p: Position, game: Game, side: str, rival: str) -> dict[str, float]
     }
     swing = 0.2 + 0.04 * time * sum(unit.vp**2 for unit in ours + theirs)
     for goal in game.objectives.values():
-        if goal.kind is ObjectiveKind.HOLD:
+        if goal.is_held:
             (now, later), (their_now, their_later) = (_presence(p, game, goal, units, time) for units in (ours, theirs))
             in_vp["held_now"] += goal.vp * tanh(1.5 * (now - their_now))
             in_vp["held_later"] += goal.vp * (scorings - 1) * tanh(0.7 * (later - their_later))
@@ -111,7 +110,7 @@ def _assets(p: Position, game: Game, units: list[Unit]) -> dict[str, float]:
 
 def _turns_to(p: Position, game: Game, goal: Objective, units: list[Unit]) -> dict[Unit, float]:
     """As the crow flies. A unit that has had its turn must wait for the next round's."""
-    marker, radius, turns = game.marker(p, goal), Goal(goal, 0).radius, {}
+    marker, radius, turns = game.marker(p, goal), goal.reach, {}
     for unit in units:
         if is_able(p, unit):
             march = distance(game.figure(p, unit), marker) - radius

@@ -1,5 +1,6 @@
 """Which objective a unit or squad goes for."""
 
+from collections.abc import Mapping
 from math import ceil
 from typing import NamedTuple
 
@@ -7,8 +8,8 @@ from fracas.engine import Position
 from fracas.rulesets.infinite_frontiers.doctrine.shooting import VP_WORTH
 from fracas.rulesets.infinite_frontiers.doctrine.survey import survey_for
 from fracas.rulesets.infinite_frontiers.rules.game import Game, Objective
-from fracas.rulesets.infinite_frontiers.rules.initiative import heads
-from fracas.rulesets.infinite_frontiers.rules.mission import ARMS_LENGTH, holding, is_there_for_the_taking
+from fracas.rulesets.infinite_frontiers.rules.measures import Figure
+from fracas.rulesets.infinite_frontiers.rules.mission import holding, open_objectives
 from fracas.rulesets.infinite_frontiers.rules.movement import allowance
 from fracas.rulesets.infinite_frontiers.rules.squads import head_of
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, is_able
@@ -25,28 +26,22 @@ class Goal(NamedTuple):
     #: Hit points for being there in this round.
     prize: float
 
-    @property
-    def radius(self) -> float:
-        return self.objective.radius if self.objective.kind is ObjectiveKind.HOLD else ARMS_LENGTH
-
 
 def goal_for(p: Position, game: Game, head: Unit) -> Goal | None:
     """The objective that pays best for the turns that it takes to get there, leaving each to the nearest friend."""
-    survey, best, most = survey_for(game), None, 0.0
-    friends = [unit for unit in heads(p, game.sides[head.side]) if unit is not head and is_able(p, unit)]
-    posts = [survey.nearest(game.figure(p, unit)) for unit in (head, *friends)]
-    rounds_left = game.rounds - p[game.round] + 1
-    for objective in game.objectives.values():
-        is_held = objective.kind is ObjectiveKind.HOLD
-        if not (is_held or is_there_for_the_taking(p, objective)):
-            continue
-        own, *costs = survey.travel(survey.nearest(game.marker(p, objective)))[posts].tolist()
-        turns = max(0.0, own - Goal(objective, 0).radius) / allowance(p, head)
+    if not (objectives := open_objectives(p, game)):
+        return None
+    survey, friends, best, most = survey_for(game), game.friends_of(p, head), None, 0.0
+    posts = [survey.nearest(at) for unit, at in friends.items() if not p[unit.leader] and is_able(p, unit)]
+    here, pace, rounds_left = survey.nearest(friends[head]), allowance(p, head), game.rounds - p[game.round] + 1
+    for objective, marker in objectives.items():
+        cost_from, is_held = survey.travel(survey.nearest(marker)).item, objective.is_held
+        turns = max(0.0, (own := cost_from(here)) - objective.reach) / pace
         if turns > rounds_left + 0.3:
             continue
-        nearer_friends = 0 if is_held and not turns else sum(cost < own for cost in costs)
+        nearer_friends = 0 if is_held and not turns else sum([cost_from(post) < own for post in posts])
         prize = VP_WORTH * objective.vp * _SECOND_COMER[objective.kind] ** nearer_friends
-        if is_held and _is_safe(p, game, objective, head):
+        if is_held and _is_safe(p, game, objective, head, friends):
             prize *= _ALREADY_HELD
         payments = _CHANCE_OF_HOLDING * max(1, rounds_left + 1 - max(1, ceil(turns))) if is_held else 1
         if (worth := prize * payments / (1 + turns)) > most:
@@ -54,7 +49,7 @@ def goal_for(p: Position, game: Game, head: Unit) -> Goal | None:
     return best
 
 
-def _is_safe(p: Position, game: Game, objective: Objective, head: Unit) -> bool:
+def _is_safe(p: Position, game: Game, objective: Objective, head: Unit, friends: Mapping[Unit, Figure]) -> bool:
     """Whether the side would hold it with one to spare, without this unit or squad."""
-    others = [unit for unit in holding(p, game, objective) if head_of(p, game, unit) is not head]
-    return 2 * sum(unit.side == head.side for unit in others) > len(others) + 1
+    spare = len([unit for unit in holding(p, game, objective, friends) if head_of(p, game, unit) is not head]) - 1
+    return spare > 0 and spare > len(holding(p, game, objective, game.enemies_of(p, head)))

@@ -18,7 +18,7 @@ from fracas.rulesets.infinite_frontiers.rules.difficulty import (
     RANGE_MODIFIER,
     REACH,
 )
-from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, look
+from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, cover_from, in_sight
 from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Figure
 from fracas.rulesets.infinite_frontiers.rules.pools import chances_of
 from fracas.rulesets.infinite_frontiers.rules.terms import Band
@@ -35,8 +35,8 @@ LINES = BAND * (len(_LIMITS) + 1)
 
 def lines_between(ground: Ground, one: Figure, other: Figure) -> tuple[int, int]:
     """From the one and from the other, before range."""
-    (is_clear, cover), (is_clear_back, cover_back) = look(ground, one, other), look(ground, other, one)
-    level = LEVEL if is_clear or is_clear_back else LEVEL + HIDDEN
+    cover, cover_back = cover_from(ground, one, other), cover_from(ground, other, one)
+    level = LEVEL if in_sight(ground, one, other) else LEVEL + HIDDEN
     steps = min(LEVEL, int(abs(one.z - other.z) / HEIGHT_STEP))
     down, up = (steps, 0) if one.z > other.z else (0, steps)
     return level + COVER_MODIFIER[cover] - down, level + COVER_MODIFIER[cover_back] - up

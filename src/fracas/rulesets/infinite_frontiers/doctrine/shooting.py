@@ -10,6 +10,7 @@ from fracas.engine.effects.fields import Effect
 from fracas.rulesets.infinite_frontiers.rules.actions import Actor
 from fracas.rulesets.infinite_frontiers.rules.attack import attack_roll
 from fracas.rulesets.infinite_frontiers.rules.damage import blow_of, damage_to_defeat, plain_wounds
+from fracas.rulesets.infinite_frontiers.rules.difficulty import Mark
 from fracas.rulesets.infinite_frontiers.rules.measures import Figure
 from fracas.rulesets.infinite_frontiers.rules.orders import Order, Verb
 from fracas.rulesets.infinite_frontiers.rules.pools import chances_of
@@ -90,8 +91,12 @@ def best_volley(
 
     The best target comes first, then the best for the successes that may be left over, and so on.
     """
-    unit = actor.unit
-    if not (marks := actor.marks(p, weapon, actor.opponents(p), origin or actor.game.figure(p, unit))):
+    origin = origin or actor.game.figure(p, actor.unit)
+    return _volley_at(p, actor.unit, weapon, actor.marks(p, weapon, actor.opponents(p), origin), worth_of)
+
+
+def _volley_at(p: Position, unit: Unit, weapon: Weapon, marks: list[Mark], worth_of: HitWorth) -> Volley:
+    if not marks:
         return NO_SHOT
     hits = [worth_of(p, unit, weapon, mark.unit, mark.readings) for mark in marks]
     # The first target decides what effects make of the roll.
@@ -110,7 +115,7 @@ def best_volley(
 
 
 def price_of_firing(p: Position, unit: Unit, weapon: Weapon) -> int:
-    return price_of(p, unit, weapon) + (0 if weapon is weapon_in_hand(p, unit) else price_of(p, unit, Verb.INTERACT))
+    return price_of(p, unit, weapon) + (0 if weapon.name == p[unit.in_hand] else price_of(p, unit, Verb.INTERACT))
 
 
 def ready_weapons(p: Position, unit: Unit) -> list[Weapon]:
@@ -126,9 +131,10 @@ def best_fire(
 ) -> Volley:
     """The best attack that so many AP will buy, with whichever weapon."""
     unit, best, most = actor.unit, NO_SHOT, 0.0
-    for weapon in ready_weapons(p, unit):
-        if price_of_firing(p, unit, weapon) <= ap:
-            volley = best_volley(p, actor, weapon, origin, worth_of)
+    if weapons := [weapon for weapon in ready_weapons(p, unit) if price_of_firing(p, unit, weapon) <= ap]:
+        origin, opponents = origin or actor.game.figure(p, unit), actor.opponents(p)
+        for weapon in weapons:
+            volley = _volley_at(p, unit, weapon, actor.marks(p, weapon, opponents, origin), worth_of)
             if (worth := volley.worth * (1 if weapon.name == p[unit.in_hand] else DRAWING_DISCOUNT)) > most:
                 best, most = volley, worth
     return best

@@ -10,12 +10,12 @@ from fracas.rulesets.infinite_frontiers.rules.difficulty import REACH, reaches
 from fracas.rulesets.infinite_frontiers.rules.game import Game
 from fracas.rulesets.infinite_frontiers.rules.geometry import touched
 from fracas.rulesets.infinite_frontiers.rules.measures import distance, within
-from fracas.rulesets.infinite_frontiers.rules.mission import ARMS_LENGTH, is_there_for_the_taking
+from fracas.rulesets.infinite_frontiers.rules.mission import open_objectives
 from fracas.rulesets.infinite_frontiers.rules.orders import PASS, Order, Verb
-from fracas.rulesets.infinite_frontiers.rules.prices import price_of
+from fracas.rulesets.infinite_frontiers.rules.prices import cheapest_price, price_of
 from fracas.rulesets.infinite_frontiers.rules.squads import ap_of, followers, members
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, is_able, weapon_in_hand
-from fracas.rulesets.infinite_frontiers.rules.terms import Band, Overwatch, SquadAp
+from fracas.rulesets.infinite_frontiers.rules.terms import Band, Overwatch
 
 # A reaction that is worth fewer hit points than this is not worth the AP, if the unit has its own turn to come.
 _POOR_SHOT = 1.0
@@ -38,17 +38,19 @@ def next_order(p: Position, actor: Actor) -> Order:
 
 def grab(p: Position, actor: Actor) -> Order | None:
     game, unit, _ = actor
-    for name, goal in game.objectives.items():
-        if is_there_for_the_taking(p, goal) and within(ARMS_LENGTH, game.figure(p, unit), game.marker(p, goal)):
-            return Order(Verb.INTERACT, (name,)) if actor.may(p, Verb.INTERACT) else None
+    here = game.figure(p, unit)
+    for goal, marker in open_objectives(p, game).items():
+        if not goal.is_held and within(goal.reach, here, marker):
+            return Order(Verb.INTERACT, (goal.name,)) if actor.may(p, Verb.INTERACT) else None
     return None
 
 
 def _with_spare_ap(p: Position, actor: Actor) -> Order:
     """Cover if it can be shot at, a weapon that reaches, and Overwatch if that leaves enough to fire with."""
     game, unit, _ = actor
-    options, weapon, here = game.options, weapon_in_hand(p, unit), game.figure(p, unit)
-    spare = actor.ap(p) - owed_to_followers(p, actor)
+    if (spare := actor.ap(p) - owed_to_followers(p, actor)) < cheapest_price(p, unit):
+        return PASS
+    weapon, here = weapon_in_hand(p, unit), game.figure(p, unit)
     nearest = min([distance(here, enemy) for enemy in actor.opponents(p).values()])
     if spare >= price_of(p, unit, Verb.COVER) and nearest <= 1.3 * REACH[Band.LONG] and can_take_cover(p, actor):
         return COVER
@@ -56,8 +58,8 @@ def _with_spare_ap(p: Position, actor: Actor) -> Order:
         return PASS
     if order := longer_weapon(p, actor, nearest, spare):
         return order
-    to_fire = price_of(p, unit, weapon) * (1 if options.overwatch is Overwatch.DISCOUNT else 2)
-    is_of_use = weapon.range is not Band.MELEE or options.overwatch is Overwatch.REQUIRED
+    to_fire = price_of(p, unit, weapon) * unit.markup_on_overwatch
+    is_of_use = weapon.range is not Band.MELEE or game.options.overwatch is Overwatch.REQUIRED
     if is_of_use and spare >= price_of(p, unit, Verb.OVERWATCH) + to_fire and actor.may(p, Verb.OVERWATCH):
         return OVERWATCH
     return PASS
@@ -82,7 +84,7 @@ def can_take_cover(p: Position, actor: Actor) -> bool:
 def owed_to_followers(p: Position, actor: Actor) -> int:
     """AP that squadmates who share its AP still need for their attacks."""
     game, unit, _ = actor
-    if game.options.squad_ap is not SquadAp.SHARED:
+    if not game.shares_ap:
         return 0
     mates = followers(p, game, game.units[p[unit.leader] or unit.name])
     later = mates[mates.index(unit) + 1 :] if unit in mates else mates

@@ -8,7 +8,7 @@ from fracas.engine import Position
 from fracas.errors import IllegalAnswer
 from fracas.rulesets.infinite_frontiers.rules.difficulty import Mark, attack_forbidden_by, reaches
 from fracas.rulesets.infinite_frontiers.rules.formation import Advance, lead
-from fracas.rulesets.infinite_frontiers.rules.game import Game
+from fracas.rulesets.infinite_frontiers.rules.game import ARMS_LENGTH, Game
 from fracas.rulesets.infinite_frontiers.rules.geometry import touched, waypoints
 from fracas.rulesets.infinite_frontiers.rules.measures import (
     CONTACT,
@@ -20,14 +20,14 @@ from fracas.rulesets.infinite_frontiers.rules.measures import (
     located,
     within,
 )
-from fracas.rulesets.infinite_frontiers.rules.mission import ARMS_LENGTH, is_there_for_the_taking
+from fracas.rulesets.infinite_frontiers.rules.mission import is_there_for_the_taking
 from fracas.rulesets.infinite_frontiers.rules.movement import Stride, allowance, route_to
 from fracas.rulesets.infinite_frontiers.rules.orders import ACTION_OF, Order, Verb
 from fracas.rulesets.infinite_frontiers.rules.prices import price_of, reaction_markup
 from fracas.rulesets.infinite_frontiers.rules.squads import ap_of, followers
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, Weapon, is_present, weapon_in_hand
 from fracas.rulesets.infinite_frontiers.rules.targeting import aim
-from fracas.rulesets.infinite_frontiers.rules.terms import ObjectiveKind, ReactionFire
+from fracas.rulesets.infinite_frontiers.rules.terms import ReactionFire
 
 
 class Actor(NamedTuple):
@@ -46,8 +46,10 @@ class Actor(NamedTuple):
 
     def may(self, p: Position, action: Verb | Weapon, more_ap: int = 0) -> bool:
         """IF-10: each action once in a turn, and only with the AP for it. A weapon stands for an Attack with it."""
-        unit, verb = self.unit, Verb.ATTACK if isinstance(action, Weapon) else action
-        if verb in p[unit.used] or (verb is not Verb.ATTACK and unit.effects.forbidden_by(p, verb)):
+        unit, is_attack = self.unit, isinstance(action, Weapon)
+        if (Verb.ATTACK if is_attack else action) in p[unit.used]:
+            return False
+        if unit.has_effects and isinstance(action, Verb) and unit.effects.forbidden_by(p, action):
             return False
         return (price_of(p, unit, action) + more_ap) * self.markup(p) <= self.ap(p)
 
@@ -58,8 +60,10 @@ class Actor(NamedTuple):
 
     def opponents(self, p: Position) -> Mapping[Unit, Figure]:
         """IF-R8: a reaction may attack only those who triggered it."""
-        enemies = self.game.enemies_of(p, self.unit)
-        return {unit: enemies[unit] for unit, _ in self.provokers if unit in enemies} if self.provokers else enemies
+        game, unit, provokers = self
+        if not provokers:
+            return game.enemies_of(p, unit)
+        return {enemy: game.figure(p, enemy) for enemy, _ in provokers if is_present(p, enemy)}
 
     def aims(self, p: Position, weapon: Weapon, targets: Mapping[Unit, Figure], origin: Figure) -> list[Mark]:
         """IF-24: a reaction fires at a mover where it stopped or, by an option, at any point of its route."""
@@ -205,8 +209,7 @@ def _interact(p: Position, actor: Actor, order: Order) -> Action:
     game, unit, _ = actor
     price, objective = _price(p, actor, Verb.INTERACT), game.objectives[order.names[0]]
     if not is_there_for_the_taking(p, objective):
-        is_held = objective.kind is ObjectiveKind.HOLD
-        why = "is held by standing near it" if is_held else f"is already taken by {p[objective.holder]}"
+        why = "is held by standing near it" if objective.is_held else f"is already taken by {p[objective.holder]}"
         raise IllegalAnswer(f"{objective.name} {why}", "IF-R20")
     if (away := distance(game.figure(p, unit), game.marker(p, objective))) > ARMS_LENGTH + SLACK:
         raise IllegalAnswer(f'{objective.name} is {inches(away)} away, and must be within {ARMS_LENGTH}"', "IF-R20")

@@ -45,6 +45,8 @@ def _pool(unit: Unit, weapon: Weapon, attribute: int, state: UnitState) -> Sum:
 def attack_roll(p: Position, attacker: Unit, weapon: Weapon, first: Mark) -> Roll[int]:
     """The pool as effects would change it. IF-R25: it is rolled once, against the first target."""
     roll = _plain_roll(p, attacker, weapon, first, attack_pool(p, attacker, weapon))
+    if not attacker.has_effects:
+        return roll
     return foresee(p, roll, "IF-40", attacker, first.unit, weapon, **dict(first.readings))
 
 

@@ -23,7 +23,7 @@ def choose_action(t: Board, actor: Actor, orders: Sequence[Order] | None) -> tup
     order, used_up = (NO_ORDER, 0) if orders is None else _first_possible(t, actor, orders)
     if actor.ap(t) < cheapest_price(t, actor.unit) * actor.markup(t):
         return None, used_up
-    if t.keeps(actor.game.acting):
+    if t.attended and t.keeps(actor.game.acting):
         t[actor.game.acting] = _spotlight(t, actor)
     answer = t.ask((React if actor.provokers else TakeAction)(actor, order))
     t[actor.game.acting] = None

@@ -10,8 +10,10 @@ from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, Piece, sta
 from fracas.rulesets.infinite_frontiers.rules.measures import Figure, Point
 from fracas.rulesets.infinite_frontiers.rules.orders import Vocabulary
 from fracas.rulesets.infinite_frontiers.rules.state import GONE, NOBODY, Unit
-from fracas.rulesets.infinite_frontiers.rules.terms import ObjectiveKind
+from fracas.rulesets.infinite_frontiers.rules.terms import ObjectiveKind, SquadAp
 from fracas.rulesets.infinite_frontiers.scenario.fields import Options
+
+ARMS_LENGTH = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,16 @@ class Objective:
     at: Part[Point]
     holder: Part[str]
     carrier: Part[str | None]
+
+    @cached_property
+    def is_held(self) -> bool:
+        """Whether it is scored by standing near it, and not by the Interact action."""
+        return self.kind is ObjectiveKind.HOLD
+
+    @cached_property
+    def reach(self) -> float:
+        """IF-R20: how near a unit must be to hold it, work it or pick it up."""
+        return self.radius if self.is_held else ARMS_LENGTH
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,11 +97,11 @@ class Game:
         return {side: tuple(unit for unit in self.units.values() if unit.side != side) for side in self.sides}
 
     @cached_property
-    def friends(self) -> Mapping[str, tuple[Unit, ...]]:
-        """For each side, its own units in file order."""
-        return {side: tuple(unit for unit in self.units.values() if unit.side == side) for side in self.sides}
+    def shares_ap(self) -> bool:
+        """IF-R4: whether a squad spends its Leader's AP."""
+        return self.options.squad_ap is SquadAp.SHARED
 
-    @property
+    @cached_property
     def has_effects(self) -> bool:
         return any(unit.has_effects for unit in self.units.values())
 
@@ -101,11 +113,11 @@ class Game:
 
     def enemies_of(self, p: Position, unit: Unit) -> Mapping[Unit, Figure]:
         """Those on the table, with where they stand."""
-        return _standing(p, self, self.enemies[unit.side])
+        return _standing(p, self, unit.side, False)
 
     def friends_of(self, p: Position, unit: Unit) -> Mapping[Unit, Figure]:
         """Those on the table, itself among them, with where they stand."""
-        return _standing(p, self, self.friends[unit.side])
+        return _standing(p, self, unit.side, True)
 
     def figure_at(self, point: Point, unit: Unit) -> Figure:
         return stand(self.ground, point, unit.radius, unit.height)
@@ -120,7 +132,8 @@ class Game:
 
 
 @remembered
-def _standing(p: Position, game: Game, units: tuple[Unit, ...]) -> Mapping[Unit, Figure]:
+def _standing(p: Position, game: Game, side: str, own: bool) -> Mapping[Unit, Figure]:
+    units = [unit for unit in game.units.values() if (unit.side == side) is own]
     return {unit: game.figure(p, unit) for unit in on_table(p, units)}
 
 

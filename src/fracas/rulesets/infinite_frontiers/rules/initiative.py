@@ -28,7 +28,7 @@ from fracas.rulesets.infinite_frontiers.rules.game import Game, Side, on_table
 from fracas.rulesets.infinite_frontiers.rules.pools import summed
 from fracas.rulesets.infinite_frontiers.rules.squads import members, squad_name
 from fracas.rulesets.infinite_frontiers.rules.state import PickUnit, Unit
-from fracas.rulesets.infinite_frontiers.rules.terms import OrderBy, SquadAp
+from fracas.rulesets.infinite_frontiers.rules.terms import OrderBy
 
 # More dice than this are rolled in several handfuls, since a table of all their results would be too long.
 _HANDFUL = 12
@@ -172,14 +172,14 @@ def _by_priority(side: Side, units: Sequence[Unit]) -> Unit | NoOrder:
 @step("IF-3")
 def _hand_out(t: Board, game: Game, sides: tuple[Side, ...], assigned: tuple[tuple[Unit, int], ...]) -> None:
     """IF-R4: a follower takes its Leader's place in the order, and as many AP unless the squad shares them."""
-    rolled, shared = dict(assigned), game.options.squad_ap is SquadAp.SHARED
+    rolled = dict(assigned)
     for side in sides:
         dice = {head: head.fixed_dice.in_round(t[game.round]) or rolled[head] for head in heads(t, side)}
         for head, die in dice.items():
             rank = _changed(t, head, "initiative", die, at_least=1)
             for unit in members(t, game, head):
                 t[unit.rank] = t[unit.initiative] = rank
-                t[unit.ap] = 0 if shared and unit is not head else _changed(t, unit, "ap", rank, at_least=0)
+                t[unit.ap] = 0 if game.shares_ap and unit is not head else _changed(t, unit, "ap", rank, at_least=0)
         _tell_ap(t, game, side)
 
 

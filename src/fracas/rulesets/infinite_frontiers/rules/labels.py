@@ -8,7 +8,7 @@ from fracas.rulesets.infinite_frontiers.rules.attack import attack_roll
 from fracas.rulesets.infinite_frontiers.rules.damage import blow_of
 from fracas.rulesets.infinite_frontiers.rules.difficulty import TAKING_COVER, Situation
 from fracas.rulesets.infinite_frontiers.rules.game import Game
-from fracas.rulesets.infinite_frontiers.rules.geometry import in_sight, look, touched
+from fracas.rulesets.infinite_frontiers.rules.geometry import cover_from, in_sight, touched
 from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Figure, distance, inches, located
 from fracas.rulesets.infinite_frontiers.rules.movement import Stride, place_of
 from fracas.rulesets.infinite_frontiers.rules.orders import Verb
@@ -61,4 +61,4 @@ def described_stop(p: Position, game: Game, move: Stride) -> str:
 
 
 def _cover_from(game: Game, figure: Figure, enemy: Figure) -> Cover:
-    return Situation.measured(distance(figure, enemy), look(game.ground, enemy, figure).cover, False, 0, 0).cover
+    return Situation.measured(distance(figure, enemy), cover_from(game.ground, enemy, figure), False, 0, 0).cover

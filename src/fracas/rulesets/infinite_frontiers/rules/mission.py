@@ -1,26 +1,26 @@
 """Objectives (IF-R20), and victory (IF-R21)."""
 
+from collections import Counter
 from collections.abc import Mapping
 
-from fracas.engine import Board, Position, query, step
+from fracas.engine import Board, Position, query, remembered, step
 from fracas.rulesets.infinite_frontiers.rules.game import Game, Objective, on_table
-from fracas.rulesets.infinite_frontiers.rules.measures import within
+from fracas.rulesets.infinite_frontiers.rules.measures import Figure, within
 from fracas.rulesets.infinite_frontiers.rules.squads import leave_squad
 from fracas.rulesets.infinite_frontiers.rules.state import NOBODY, Shock, Unit, is_able
 from fracas.rulesets.infinite_frontiers.rules.terms import ObjectiveKind
 
-ARMS_LENGTH = 1
-
 
 def is_there_for_the_taking(p: Position, objective: Objective) -> bool:
     """A device that nobody has worked, or an item that nobody carries."""
-    return objective.kind is not ObjectiveKind.HOLD and p[objective.holder] == NOBODY
+    return not objective.is_held and p[objective.holder] == NOBODY
 
 
-def open_objectives(p: Position, game: Game) -> list[Objective]:
-    """Those at which VP are still to be had."""
-    objectives = (objective for objective in game.objectives.values() if objective.vp)
-    return [each for each in objectives if each.kind is ObjectiveKind.HOLD or is_there_for_the_taking(p, each)]
+@remembered
+def open_objectives(p: Position, game: Game) -> Mapping[Objective, Figure]:
+    """Those that can still be held or taken, with where they are."""
+    objectives = game.objectives.values()
+    return {each: game.marker(p, each) for each in objectives if each.is_held or is_there_for_the_taking(p, each)}
 
 
 def take(t: Board, game: Game, unit: Unit, objective: Objective) -> None:
@@ -32,22 +32,22 @@ def take(t: Board, game: Game, unit: Unit, objective: Objective) -> None:
         _score(t, game, unit.side, objective, "working")
 
 
-def holding(p: Position, game: Game, objective: Objective) -> list[Unit]:
-    """The unbroken units within its radius."""
+def holding(p: Position, game: Game, objective: Objective, units: Mapping[Unit, Figure]) -> list[Unit]:
+    """Of these, the unbroken ones within its radius."""
     marker = game.marker(p, objective)
-    return [u for u in game.units.values() if is_able(p, u) and within(objective.radius, game.figure(p, u), marker)]
+    return [unit for unit, figure in units.items() if within(objective.radius, figure, marker) and is_able(p, unit)]
 
 
 @query
 def _strongest_at(p: Position, game: Game, objective: Objective) -> str:
-    sides = [unit.side for unit in holding(p, game, objective)]
-    return _sole_best({side: sides.count(side) for side in sides})
+    present = {unit: game.figure(p, unit) for unit in on_table(p, game.units.values())}
+    return _sole_best(Counter(unit.side for unit in holding(p, game, objective, present)))
 
 
 @step("IF-R20")
 def score_held_objectives(t: Board, game: Game) -> None:
     for objective in game.objectives.values():
-        if objective.kind is ObjectiveKind.HOLD:
+        if objective.is_held:
             t[objective.holder] = holder = _strongest_at(t, game, objective)
             if holder != NOBODY:
                 _score(t, game, holder, objective, "holding")

@@ -27,17 +27,13 @@ class Stride(NamedTuple):
 
 def allowance(p: Position, unit: Unit, sprinting: bool = False) -> int:
     """IF-16: 4" and its Body. IF-17: a sprint adds its Athletics."""
-    inches = _plain_move(p, unit)
+    inches = BASE_MOVE + working_attributes(p, unit).body
     if unit.has_effects:
         effects = unit.effects
         if effects.forbidden_by(p, "move"):
             return 0
         inches, sprinting = max(0, effects.stat(p, "move", inches)), sprinting and not effects.forbidden_by(p, "sprint")
     return inches + unit.talent("athletics") if sprinting else inches
-
-
-def _plain_move(p: Position, unit: Unit) -> int:
-    return BASE_MOVE + working_attributes(p, unit).body
 
 
 def other_figures(p: Position, game: Game, unit: Unit, *lifted: Unit) -> list[Figure]:
@@ -80,17 +76,9 @@ def go(t: Board, game: Game, move: Stride, rule: str, verb: str) -> None:
 @narration
 def _tell_move(t: Narrator, game: Game, move: Stride, rule: str, verb: str) -> None:
     unit, place = move.unit, place_of(game.figure_at(move.path[-1], move.unit))
-    changes = "; ".join(
-        f'{name}: {amount:+}"' for amount, name in unit.effects.changes(t, "move", _plain_move(t, unit))
-    )
-    t.tell(
-        rule,
-        "{unit} {verb} to {place}{changes}",
-        unit=unit,
-        verb=verb,
-        place=place,
-        changes=changes and f" [{changes}]",
-    )
+    changes = unit.effects.changes(t, "move", BASE_MOVE + working_attributes(t, unit).body)
+    told = "; ".join(f'{name}: {amount:+}"' for amount, name in changes)
+    t.tell(rule, "{unit} {verb} to {place}{changes}", unit=unit, verb=verb, place=place, changes=told and f" [{told}]")
 
 
 def terrain_entered(game: Game, move: Stride) -> list[Terrain]:

@@ -3,8 +3,7 @@
 from fracas.engine import Modifier, Position
 from fracas.rulesets.infinite_frontiers.rules.orders import Verb
 from fracas.rulesets.infinite_frontiers.rules.pools import BASE, Sum, summed
-from fracas.rulesets.infinite_frontiers.rules.state import Unit, Weapon
-from fracas.rulesets.infinite_frontiers.rules.terms import Overwatch
+from fracas.rulesets.infinite_frontiers.rules.state import REACTION_MARKUP, Unit, Weapon
 
 
 def itemised_price(p: Position, unit: Unit, action: Verb | Weapon) -> Sum:
@@ -24,5 +23,4 @@ def cheapest_price(p: Position, unit: Unit) -> int:
 
 
 def reaction_markup(p: Position, unit: Unit) -> int:
-    """IF-23: reactions cost double. IF-R9: so they do on Overwatch, unless an option says otherwise."""
-    return 1 if unit.options.overwatch is Overwatch.DISCOUNT and p[unit.on_overwatch] else 2
+    return unit.markup_on_overwatch if p[unit.on_overwatch] else REACTION_MARKUP

@@ -1,12 +1,10 @@
 """Reactions and Overwatch."""
 
-from functools import lru_cache
-
 from fracas.engine import Board, Position, query, step
 from fracas.rulesets.infinite_frontiers.rules.actions import Action, Actor
 from fracas.rulesets.infinite_frontiers.rules.choosing import choose_action
 from fracas.rulesets.infinite_frontiers.rules.game import Game
-from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, Path, in_sight, stand, waypoints
+from fracas.rulesets.infinite_frontiers.rules.geometry import Path, in_sight, sees_pass
 from fracas.rulesets.infinite_frontiers.rules.measures import Figure, within
 from fracas.rulesets.infinite_frontiers.rules.performing import Provocation, perform
 from fracas.rulesets.infinite_frontiers.rules.prices import cheapest_price, reaction_markup
@@ -27,7 +25,7 @@ def offer_reactions(t: Board, game: Game, provocation: Provocation) -> None:
 def _triggered(p: Position, game: Game, provocation: Provocation) -> tuple[Actor, ...]:
     """IF-R8: an attack or a Move may trigger anybody. IF-20: any action may trigger those on Overwatch."""
     doers, is_move, targets = provocation
-    enemies = game.enemies_of(p, doers[0].unit)
+    enemies = game.enemies[doers[0].unit.side]
     concerned = () if game.options.overwatch is Overwatch.REQUIRED else enemies if is_move else targets
     alert = [unit for unit in enemies if (p[unit.on_overwatch] or unit in concerned) and _can_react(p, game, unit)]
     if not alert:
@@ -35,7 +33,7 @@ def _triggered(p: Position, game: Game, provocation: Provocation) -> tuple[Actor
     present = [(doer, game.figure_at(doer.path[-1], doer.unit)) for doer in doers if is_present(p, doer.unit)]
     reactors = []
     for unit in alert:
-        here = enemies[unit]
+        here = game.figure(p, unit)
         noticed = [
             doer for doer, there in present if unit in targets or _notices(p, game, unit, here, doer.path, there)
         ]
@@ -45,27 +43,17 @@ def _triggered(p: Position, game: Game, provocation: Provocation) -> tuple[Actor
 
 
 def _can_react(p: Position, game: Game, unit: Unit) -> bool:
-    if p[ap_of(p, game, unit)] < cheapest_price(p, unit) * reaction_markup(p, unit):
+    if not is_able(p, unit) or p[ap_of(p, game, unit)] < cheapest_price(p, unit) * reaction_markup(p, unit):
         return False
-    return is_able(p, unit) and not unit.effects.forbidden_by(p, "react")
+    return not unit.effects.forbidden_by(p, "react")
 
 
 def _notices(p: Position, game: Game, unit: Unit, here: Figure, path: Path, there: Figure) -> bool:
     """IF-R8: a Move that ends near and in sight. IF-20, IF-R9: on Overwatch, all that it sees, even on the way."""
     if p[unit.on_overwatch]:
-        return in_sight(game.ground, here, there) or (len(path) > 1 and _sees_pass(game.ground, here, there, path))
+        return in_sight(game.ground, here, there) or (len(path) > 1 and sees_pass(game.ground, here, there, path))
     limit = unit.effects.stat(p, "reaction_range", game.options.reaction_range)
     return within(limit, here, there) and in_sight(game.ground, here, there)
-
-
-@lru_cache(maxsize=1 << 15)
-def _sees_pass(ground: Ground, watcher: Figure, mover: Figure, path: Path) -> bool:
-    return any(in_sight(ground, watcher, figure) for figure in _passing(ground, mover, path))
-
-
-@lru_cache(maxsize=1 << 11)
-def _passing(ground: Ground, mover: Figure, path: Path) -> list[Figure]:
-    return [stand(ground, point, mover.radius, mover.height) for point in waypoints(path)]
 
 
 @step("IF-R8")

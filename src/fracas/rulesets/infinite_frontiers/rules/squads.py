@@ -7,7 +7,6 @@ from fracas.engine import Board, Narrator, Part, Position, narration, query, ste
 from fracas.rulesets.infinite_frontiers.rules.game import Game
 from fracas.rulesets.infinite_frontiers.rules.measures import Figure, within
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, is_able
-from fracas.rulesets.infinite_frontiers.rules.terms import SquadAp
 from fracas.rulesets.infinite_frontiers.scenario.fields import Options
 
 Member = TypeVar("Member")
@@ -51,7 +50,7 @@ def squad_name(p: Position, game: Game, head: Unit) -> str:
 
 def ap_of(p: Position, game: Game, unit: Unit) -> Part[int]:
     """IF-3, IF-R4: the AP that a unit spends."""
-    return head_of(p, game, unit).ap if game.options.squad_ap is SquadAp.SHARED else unit.ap
+    return head_of(p, game, unit).ap if game.shares_ap else unit.ap
 
 
 def in_formation(leader: Figure, others: Mapping[Member, Figure]) -> list[Member]:

@@ -9,12 +9,14 @@ from typing import NamedTuple
 from fracas.engine import Ask, Effects, Part, Position, Table, Tally
 from fracas.rulesets.infinite_frontiers.rules.measures import Point
 from fracas.rulesets.infinite_frontiers.rules.orders import Order, Verb
-from fracas.rulesets.infinite_frontiers.rules.terms import Attribute, Band, Soak
+from fracas.rulesets.infinite_frontiers.rules.terms import Attribute, Band, Overwatch, Soak
 from fracas.rulesets.infinite_frontiers.scenario.fields import FixedDice, Options
 
 NOBODY = "none"
 #: IF-17
 SPRINT_AP = 2
+#: IF-23: reactions cost double.
+REACTION_MARKUP = 2
 
 #: What the conditions of effects may read of an attack, by name.
 Readings = tuple[tuple[str, object], ...]
@@ -158,6 +160,11 @@ class Unit:
     @cached_property
     def cheapest_listed_price(self) -> int:
         return min(price for action, price in self.prices.items() if action is not Verb.SPRINT)
+
+    @cached_property
+    def markup_on_overwatch(self) -> int:
+        """IF-R9: Overwatch makes reactions no cheaper, unless an option says so."""
+        return 1 if self.options.overwatch is Overwatch.DISCOUNT else REACTION_MARKUP
 
     @cached_property
     def has_effects(self) -> bool:

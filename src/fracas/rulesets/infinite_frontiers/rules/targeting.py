@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from fracas.engine import Part, Position
 from fracas.rulesets.infinite_frontiers.rules.difficulty import REACH, Mark, Situation, mark_of
 from fracas.rulesets.infinite_frontiers.rules.game import Game
-from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, in_sight, look
+from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, cover_from, in_sight
 from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Figure, distance
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, Weapon
 
@@ -39,18 +39,19 @@ def aim(
     """IF-27, IF-28: a target must be in range and, unless the weapon is indirect (IF-32), in sight."""
     limit, marks = REACH[weapon.range] + SLACK, []
     for target, at in targets:
-        if (away := distance(origin, at)) <= limit:
-            is_seen, situation = _line_of_fire(game.ground, origin, at, p[target.in_cover], game.environment)
-            if is_seen or weapon.indirect:
-                there = Supposing(p, {unit.at: origin.point, target.at: at.point}) if unit.has_effects else p
-                marks.append(mark_of(there, unit, weapon, target, situation, away, reacting))
+        if (away := distance(origin, at)) > limit:
+            continue
+        if situation := _line_of_fire(game.ground, origin, at, weapon.indirect, p[target.in_cover], game.environment):
+            there = Supposing(p, {unit.at: origin.point, target.at: at.point}) if unit.has_effects else p
+            marks.append(mark_of(there, unit, weapon, target, situation, away, reacting))
     return marks
 
 
 @lru_cache(maxsize=1 << 17)
 def _line_of_fire(
-    ground: Ground, origin: Figure, at: Figure, taking_cover: bool, environment: int
-) -> tuple[bool, Situation]:
-    cover = look(ground, origin, at).cover
-    situation = Situation.measured(distance(origin, at), cover, taking_cover, origin.z - at.z, environment)
-    return in_sight(ground, origin, at), situation
+    ground: Ground, origin: Figure, at: Figure, indirect: bool, taking_cover: bool, environment: int
+) -> Situation | None:
+    if not indirect and not in_sight(ground, origin, at):
+        return None
+    cover = cover_from(ground, origin, at)
+    return Situation.measured(distance(origin, at), cover, taking_cover, origin.z - at.z, environment)

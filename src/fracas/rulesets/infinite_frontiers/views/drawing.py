@@ -11,7 +11,7 @@ from fracas.rulesets.infinite_frontiers.rules.measures import Figure, inches
 from fracas.rulesets.infinite_frontiers.rules.movement import place_of
 from fracas.rulesets.infinite_frontiers.rules.squads import followers
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, UnitState, is_able, is_present
-from fracas.rulesets.infinite_frontiers.rules.terms import ObjectiveKind, TerrainKind
+from fracas.rulesets.infinite_frontiers.rules.terms import TerrainKind
 from fracas.rulesets.infinite_frontiers.views import sheets
 from fracas.rulesets.infinite_frontiers.views.lettering import Lettering
 
@@ -70,7 +70,7 @@ def _terrain(ground: Ground) -> Iterator[Shape]:
 
 
 def _zone(p: Position, game: Game, objective: Objective) -> Iterator[Shape]:
-    if objective.kind is ObjectiveKind.HOLD:
+    if objective.is_held:
         yield Circle(p[objective.at], objective.radius, "zone", side=_colour(game, p[objective.holder]))
 
 

@@ -35,7 +35,6 @@ from fracas.rulesets.infinite_frontiers.rules.orders import PASS, Order, Verb
 from fracas.rulesets.infinite_frontiers.rules.prices import cheapest_price, price_of
 from fracas.rulesets.infinite_frontiers.rules.squads import ap_of, followers, members
 from fracas.rulesets.infinite_frontiers.rules.state import Attributes, Unit, is_able, weapon_in_hand
-from fracas.rulesets.infinite_frontiers.rules.terms import Overwatch
 
 # Inches by which an enemy is taken to come nearer in its turn.
 _ADVANCE = 5
@@ -79,7 +78,7 @@ def _with_spare_ap(p: Position, actor: Actor, spare: int) -> Order:
     if order := longer_weapon(p, actor, min(distance(here, enemy) for enemy in enemies.values()), spare):
         return order
     left, weapon = spare - price_of(p, unit, Verb.OVERWATCH), weapon_in_hand(p, unit)
-    to_react = price_of(p, unit, weapon or Verb.MOVE) * (1 if game.options.overwatch is Overwatch.DISCOUNT else 2)
+    to_react = price_of(p, unit, weapon or Verb.MOVE) * unit.markup_on_overwatch
     has_turns_to_watch = any(p[enemy.rank] for enemy in enemies)
     if left < 0 or not actor.may(p, Verb.OVERWATCH) or unit.effects.forbidden_by(p, "react"):
         return PASS

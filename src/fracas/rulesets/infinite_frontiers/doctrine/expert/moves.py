@@ -9,7 +9,6 @@ import numpy as np
 
 from fracas.errors import IllegalAnswer
 from fracas.rulesets.infinite_frontiers.doctrine.expert.choices import STAY, Choice, Chooser, Move
-from fracas.rulesets.infinite_frontiers.doctrine.goals import Goal
 from fracas.rulesets.infinite_frontiers.doctrine.manoeuvre import charge
 from fracas.rulesets.infinite_frontiers.doctrine.places import Spots, WithinReach
 from fracas.rulesets.infinite_frontiers.doctrine.survey import along_walls
@@ -48,7 +47,7 @@ def may_go_afield(chooser: Chooser) -> bool:
     if not provokers and (not is_tied or charge(p, actor)):
         return True
     here, goals = game.figure(p, unit), open_objectives(p, game)
-    marches = [distance(here, game.marker(p, goal)) - Goal(goal, 0).radius for goal in goals]
+    marches = [distance(here, marker) - goal.reach for goal, marker in goals.items() if goal.vp]
     if is_in_a_squad:
         return not (provokers and is_tied) and any(0 < march <= allowance(p, unit) for march in marches)
     return bool(marches) and min(marches) > 0

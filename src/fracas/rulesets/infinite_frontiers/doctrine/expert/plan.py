@@ -10,7 +10,6 @@ import numpy as np
 
 from fracas.engine import Position
 from fracas.engine.weights import Weights
-from fracas.rulesets.infinite_frontiers.doctrine.goals import Goal
 from fracas.rulesets.infinite_frontiers.doctrine.lines import Array
 from fracas.rulesets.infinite_frontiers.doctrine.places import Places
 from fracas.rulesets.infinite_frontiers.doctrine.survey import survey_for
@@ -19,7 +18,6 @@ from fracas.rulesets.infinite_frontiers.rules.measures import distance
 from fracas.rulesets.infinite_frontiers.rules.mission import open_objectives
 from fracas.rulesets.infinite_frontiers.rules.movement import allowance
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, is_able
-from fracas.rulesets.infinite_frontiers.rules.terms import ObjectiveKind
 
 _ROUNDS_AHEAD = 6
 _SHORTEST_MARCH, _LONGEST_MARCH = 0.5, 500
@@ -34,14 +32,14 @@ class Plan:
 
     def __init__(self, p: Position, game: Game, movers: Sequence[Unit], weights: Weights) -> None:
         self._weights, self._movers, self._survey = weights, len(movers), survey_for(game)
-        goals = open_objectives(p, game)
-        self._markers = [game.marker(p, goal) for goal in goals]
+        goals = {goal: marker for goal, marker in open_objectives(p, game).items() if goal.vp}
+        self._markers = list(goals.values())
         if not goals:
             return
         self._posts = list(map(self._survey.nearest, self._markers))
         self._travel = np.minimum([self._survey.travel(post) for post in self._posts], _LONGEST_MARCH).T
-        self._radii = np.array([Goal(goal, 0).radius for goal in goals])
-        self._is_held = np.array([goal.kind is ObjectiveKind.HOLD for goal in goals])
+        self._radii = np.array([goal.reach for goal in goals])
+        self._is_held = np.array([goal.is_held for goal in goals])
         self._rounds = np.arange(min(_ROUNDS_AHEAD, game.rounds - p[game.round] + 1))
         self._pace, self._has_a_turn = max(1, min(allowance(p, unit) for unit in movers)), bool(p[movers[0].rank])
 

@@ -36,7 +36,7 @@ from fracas.rulesets.infinite_frontiers.rules.orders import Verb
 from fracas.rulesets.infinite_frontiers.rules.prices import price_of
 from fracas.rulesets.infinite_frontiers.rules.squads import followers, head_of, members
 from fracas.rulesets.infinite_frontiers.rules.state import Readings, Unit, Weapon, is_able, weapon_in_hand
-from fracas.rulesets.infinite_frontiers.rules.terms import ObjectiveKind, Overwatch, SquadAp
+from fracas.rulesets.infinite_frontiers.rules.terms import Overwatch
 
 _ROUNDS_THAT_COUNT, _TARGETS_THAT_COUNT = 4, 3
 # A Broken unit is likely to flee, and yield its VP anyway.
@@ -101,7 +101,7 @@ class Valuation:
         worth = unit.vp + turns * (weights["body"] + weights["firepower"] * firepower_in(game)[unit])
         worth += weights["leader"] * self.later_rounds * len(followers(p, game, unit))
         for goal in game.objectives.values():
-            if goal.kind is ObjectiveKind.HOLD:
+            if goal.is_held:
                 worth += weights["holder"] * goal.vp * within(goal.radius, game.figure(p, unit), game.marker(p, goal))
         worth += weights["carrier"] * self._carried[unit.name]
         if not is_able(p, unit):
@@ -194,7 +194,7 @@ class Valuation:
 
     def _followers_watch(self, p: Position, places: Places) -> Array | float:
         """What those who come along could do from Overwatch, judging by the first of them."""
-        if not self.movers[1:] or self.game.options.squad_ap is SquadAp.SHARED:
+        if not self.movers[1:] or self.game.shares_ap:
             return 0.0
         follower = self.movers[1]
         shots = max(0, p[follower.ap] - 2) // 2

@@ -12,9 +12,9 @@ from fracas.rulesets.infinite_frontiers.rules.geometry.routes import (
     walk,
     waypoints,
 )
-from fracas.rulesets.infinite_frontiers.rules.geometry.sight import in_sight, look
+from fracas.rulesets.infinite_frontiers.rules.geometry.sight import cover_from, in_sight, sees_pass
 
 __all__ = [
-    "Ground", "Path", "Piece", "Route", "entered", "find_route", "has_room", "in_sight", "leg_cost", "look",
-    "obstruction", "reach", "stand", "touched", "under", "walk", "waypoints",
+    "Ground", "Path", "Piece", "Route", "cover_from", "entered", "find_route", "has_room", "in_sight", "leg_cost",
+    "obstruction", "reach", "sees_pass", "stand", "touched", "under", "walk", "waypoints",
 ]  # fmt: skip

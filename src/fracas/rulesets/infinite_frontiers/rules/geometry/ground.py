@@ -23,6 +23,10 @@ class Piece:
     cover: Cover
 
     @cached_property
+    def blocks_sight(self) -> bool:
+        return self.kind is not TerrainKind.AREA
+
+    @cached_property
     def footprint(self) -> shapely.Polygon:
         return shapely.Polygon(self.corners)
 

@@ -1,68 +1,79 @@
-"""Line of sight and cover (IF-R23): six lines from the top of one figure to the other."""
+"""Line of sight and cover (IF-R23): six lines from the top of one figure to the other.
 
+They go to its centre and its two edges, at the top and a third of the way up. Whatever meets a high line meets the low
+one under it, so sight hangs on the high lines alone, and cover on the low.
+"""
+
+from collections.abc import Iterator
 from functools import lru_cache
 from math import hypot
-from typing import NamedTuple
 
-from fracas.rulesets.infinite_frontiers.rules.geometry.ground import GRAZE, Ground, Piece, touched
-from fracas.rulesets.infinite_frontiers.rules.measures import Figure, Point
-from fracas.rulesets.infinite_frontiers.rules.terms import Cover, TerrainKind
+from fracas.rulesets.infinite_frontiers.rules.geometry.ground import GRAZE, Ground, Piece, stand, touched
+from fracas.rulesets.infinite_frontiers.rules.geometry.routes import Path, waypoints
+from fracas.rulesets.infinite_frontiers.rules.measures import Figure
+from fracas.rulesets.infinite_frontiers.rules.terms import Cover
 
-# A set of lines is kept as bits: two, the high line and the low, for each of the centre and the two edges.
-_ALL_SIX = 0b111111
 _RANKS = {cover: rank for rank, cover in enumerate(Cover)}
-_BEST_COVER = _RANKS[Cover.HEAVY]
+
+#: Its start, and how far it runs: east, north and up.
+_Line = tuple[float, float, float, float, float, float]
 
 
-class View(NamedTuple):
-    has_clear_line: bool
-    cover: Cover
+def _lines(viewer: Figure, target: Figure, height: float) -> Iterator[_Line]:
+    x, y, z = viewer.x, viewer.y, viewer.z + viewer.height
+    dx, dy, dz = target.x - x, target.y - y, target.z + height - z
+    yield x, y, z, dx, dy, dz
+    spread = target.radius / (hypot(dx, dy) or 1)
+    yield x, y, z, dx - dy * spread, dy + dx * spread, dz
+    yield x, y, z, dx + dy * spread, dy - dx * spread, dz
 
 
-_OPEN = View(True, Cover.NONE)
-_VIEWS = {(is_clear, rank): View(is_clear, cover) for is_clear in (False, True) for rank, cover in enumerate(Cover)}
-
-
-@lru_cache(maxsize=1 << 18)
-def look(ground: Ground, viewer: Figure, target: Figure) -> View:
-    """What the viewer's own six lines meet. Pieces that the viewer touches can block them, but give no cover."""
-    x, y = viewer.x, viewer.y
-    dx, dy = target.x - x, target.y - y
-    pieces = ground.near(x, y, dx, dy, target.radius)
-    if not pieces or not (dx or dy):
-        return _OPEN
-    spread, eye = target.radius / hypot(dx, dy), viewer.z + viewer.height
-    aims = (dx, dy), (dx - dy * spread, dy + dx * spread), (dx + dy * spread, dy - dx * spread)
-    high, low = target.z + target.height - eye, target.z + target.height / 3 - eye
-    blocked = cover = 0
+def _meets(line: _Line, pieces: list[Piece]) -> bool:
+    x, y, z, dx, dy, dz = line
     for piece in pieces:
-        if lines := _lines_through(piece, x, y, aims, high, low, piece.height - GRAZE - eye):
-            if piece.kind is not TerrainKind.AREA:
-                blocked |= lines
-            if (rank := _RANKS[piece.cover]) > cover and piece not in touched(ground, viewer):
-                cover = rank
-            if blocked == _ALL_SIX and cover == _BEST_COVER:
-                break
-    return _VIEWS[blocked != _ALL_SIX, cover]
+        top = piece.height - GRAZE - z
+        for start, end in piece.inside.spans(x, y, dx, dy):
+            if dz * start < top or dz * end < top:
+                return True
+    return False
 
 
+def _have_a_clear_line(ground: Ground, one: Figure, other: Figure) -> bool:
+    lowest = min(one.z + one.height, other.z + other.height)
+    nearby = ground.near(one.x, one.y, other.x - one.x, other.y - one.y, max(one.radius, other.radius))
+    if not (walls := [piece for piece in nearby if piece.height > lowest and piece.blocks_sight]):
+        return True
+    for viewer, target in (one, other), (other, one):
+        for line in _lines(viewer, target, target.height):
+            if not _meets(line, walls):
+                return True
+    return False
+
+
+@lru_cache(maxsize=1 << 17)
 def in_sight(ground: Ground, one: Figure, other: Figure) -> bool:
     """IF-27: two figures see each other if either has a clear line."""
-    return look(ground, one, other).has_clear_line or look(ground, other, one).has_clear_line
+    return _have_a_clear_line(ground, one, other)
 
 
-def _lines_through(
-    piece: Piece, x: float, y: float, aims: tuple[Point, ...], high: float, low: float, top: float
-) -> int:
-    """The heights, of the two lines' ends and of the piece, are above the viewer's eye."""
-    if top <= 0 and top <= low:
-        return 0
-    lines = 0
-    for dx, dy in aims:
-        lines <<= 2
-        for start, end in piece.inside.spans(x, y, dx, dy):
-            if high * start < top or high * end < top:
-                lines |= 0b11
-            elif low * start < top or low * end < top:
-                lines |= 0b01
-    return lines
+@lru_cache(maxsize=1 << 15)
+def sees_pass(ground: Ground, watcher: Figure, mover: Figure, path: Path) -> bool:
+    """Whether a mover is in sight anywhere on its way."""
+    return any(_have_a_clear_line(ground, watcher, figure) for figure in _passing(ground, mover, path))
+
+
+@lru_cache(maxsize=1 << 12)
+def _passing(ground: Ground, mover: Figure, path: Path) -> list[Figure]:
+    return [stand(ground, point, mover.radius, mover.height) for point in waypoints(path)]
+
+
+def cover_from(ground: Ground, viewer: Figure, target: Figure) -> Cover:
+    """The best that the viewer's own lines meet. Pieces that the viewer touches give none."""
+    best, at_hand = Cover.NONE, touched(ground, viewer)
+    for piece in ground.near(viewer.x, viewer.y, target.x - viewer.x, target.y - viewer.y, target.radius):
+        if _RANKS[piece.cover] > _RANKS[best] and piece not in at_hand:
+            for line in _lines(viewer, target, target.height / 3):
+                if _meets(line, [piece]):
+                    best = piece.cover
+                    break
+    return best
