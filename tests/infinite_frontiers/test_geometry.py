@@ -11,9 +11,10 @@ import shapely
 from fracas.rulesets.infinite_frontiers.rules.geometry import (
     Ground,
     Piece,
+    cover_from,
     find_route,
     has_room,
-    look,
+    in_sight,
     reach,
     stand,
     walk,
@@ -47,20 +48,26 @@ def passes_through(piece, eye, end):
     return any(line.interpolate(line.project(shapely.Point(point))).z < piece.height for point in inside)
 
 
+def pieces_met(ground, viewer, target):
+    """By each of the viewer's six lines."""
+    aside = shapely.LineString([viewer.point, target.point]).offset_curve
+    aims = [target.point, *(aside(side * target.radius).coords[-1] for side in (1, -1))]
+    ends = [(*aim, target.z + target.height * share) for aim in aims for share in (1, 1 / 3)]
+    eye = viewer.x, viewer.y, viewer.z + viewer.height
+    return [[piece for piece in ground.pieces if passes_through(piece, eye, end)] for end in ends]
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_sight_and_cover(seed):
     """IF-R23"""
     ground, (viewer, *targets) = random_table(seed, 8)
-    eye = viewer.x, viewer.y, viewer.z + viewer.height
-    apart = [p for p in ground.pieces if p.footprint.distance(shapely.Point(eye)) > viewer.radius + 0.05]
+    apart = [p for p in ground.pieces if p.footprint.distance(shapely.Point(viewer.point)) > viewer.radius + 0.05]
     for target in targets:
-        aside = shapely.LineString([viewer.point, target.point]).offset_curve
-        aims = [target.point, *(aside(side * target.radius).coords[-1] for side in (1, -1))]
-        ends = [(*aim, target.z + target.height * share) for aim in aims for share in (1, 1 / 3)]
-        met = [[piece for piece in ground.pieces if passes_through(piece, eye, end)] for end in ends]
-        is_clear = any(all(piece.kind is TerrainKind.AREA for piece in pieces) for pieces in met)
+        met, met_back = pieces_met(ground, viewer, target), pieces_met(ground, target, viewer)
+        is_clear = any(all(piece.kind is TerrainKind.AREA for piece in pieces) for pieces in met + met_back)
         covers = [piece.cover for pieces in met for piece in pieces if piece in apart]
-        assert look(ground, viewer, target) == (is_clear, max(covers, key=list(Cover).index, default=Cover.NONE))
+        assert in_sight(ground, viewer, target) == is_clear
+        assert cover_from(ground, viewer, target) == max(covers, key=list(Cover).index, default=Cover.NONE)
 
 
 @pytest.mark.parametrize("seed", range(20))

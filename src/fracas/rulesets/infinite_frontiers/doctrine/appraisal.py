@@ -1,6 +1,6 @@
 """What each place within a unit's reach is worth: for the fire it can give, the fire it would take, and the mission."""
 
-from functools import lru_cache, reduce
+from functools import reduce
 from itertools import islice
 
 import numpy as np
@@ -15,7 +15,7 @@ from fracas.rulesets.infinite_frontiers.doctrine.shooting import (
     price_of_firing,
     ready_weapons,
 )
-from fracas.rulesets.infinite_frontiers.doctrine.threats import Threat, can_fire_back, threat_from, threats_of
+from fracas.rulesets.infinite_frontiers.doctrine.threats import can_fire_back, threat_from, threats_of
 from fracas.rulesets.infinite_frontiers.rules.actions import Actor
 from fracas.rulesets.infinite_frontiers.rules.difficulty import REACH
 from fracas.rulesets.infinite_frontiers.rules.measures import SLACK
@@ -30,8 +30,6 @@ _LATER_FIRE = 0.4
 CAUTION, _CARRIERS_CAUTION = 0.6, 2.0
 _AP_WORTH = 0.15
 _EAGERNESS = 0.2
-# Enemies who have no shot yet may move to get one.
-_MAY_COME_TO_BEAR = 0.2
 # The shares of their fire that a unit expects to draw.
 _WORST_ENEMY, _EVERY_ENEMY, _OVERWATCH = 0.6, 0.15, 0.5
 # An objective is worth less by this share for each turn's march that is left.
@@ -114,11 +112,11 @@ class Appraisal:
         """The damage to be feared at each place: from enemies in their turns, and from Overwatch for moving there."""
         p, game, places = self._p, self._game, self._places
         threats = [threat_from(p, game, enemy, self._unit) for enemy in places.enemies]
-        feared = looked_up(list(map(_feared, threats)), places.to_be_hit)
+        feared = looked_up([threat.feared for threat in threats], places.to_be_hit)
         total: Array = _WORST_ENEMY * feared.max(axis=0) + _EVERY_ENEMY * feared.sum(axis=0)
         watched = [
-            threat.chances.take(lines) * (_OVERWATCH * threat.wounds)
-            for enemy, threat, lines in zip(places.enemies, threats, places.to_be_hit, strict=True)
+            threats[row].chances.take(places.to_be_hit[row]) * (_OVERWATCH * threats[row].wounds)
+            for row, enemy in enumerate(places.enemies)
             if p[enemy.on_overwatch] and can_fire_back(p, game, enemy)
         ]
         if watched:
@@ -135,8 +133,3 @@ class Appraisal:
         if not objective.is_held:
             worth[is_there & (ap_left < price_of(self._p, self._unit, Verb.INTERACT))] = _TOO_LATE_TO_SCORE * prize
         return worth
-
-
-@lru_cache(maxsize=1 << 11)
-def _feared(threat: Threat) -> Array:
-    return threat.wounds * np.maximum(threat.chances, _MAY_COME_TO_BEAR * threat.if_it_bore)

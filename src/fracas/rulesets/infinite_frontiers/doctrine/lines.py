@@ -33,6 +33,7 @@ _IN_THE_OPEN = BASE_DIFFICULTY + np.array([*RANGE_MODIFIER.values(), HIDDEN])
 LINES = BAND * (len(_LIMITS) + 1)
 
 
+@lru_cache(maxsize=1 << 14)
 def lines_between(ground: Ground, one: Figure, other: Figure) -> tuple[int, int]:
     """From the one and from the other, before range."""
     cover, cover_back = cover_from(ground, one, other), cover_from(ground, other, one)

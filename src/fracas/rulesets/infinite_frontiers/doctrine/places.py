@@ -17,16 +17,12 @@ from fracas.rulesets.infinite_frontiers.rules.movement import other_figures
 from fracas.rulesets.infinite_frontiers.rules.orders import Order, Verb, going
 from fracas.rulesets.infinite_frontiers.rules.state import Unit
 
-_FARTHEST = 500
-
 
 class Places(ABC):
     """Arrays end in an axis for the places. Before that, most have one for the enemies."""
 
     #: The posts that stand in for them.
     posts: Array
-    #: Whether a unit there could Take Cover.
-    touches_terrain: Array
 
     def __init__(self, p: Position, game: Game, unit: Unit) -> None:
         self.game, self.unit, self.survey = game, unit, survey_for(game)
@@ -38,17 +34,20 @@ class Places(ABC):
         self.away, self.out, self.back = away, lines[:, 0], lines[:, 1]
         #: The lines of its attacks, and of the enemies' if it does not Take Cover.
         self.to_hit, self.to_be_hit = by_range + self.out, by_range + self.back
-        if any(stances := [p[enemy.in_cover] for enemy in self.enemies]):
-            self.to_hit += TAKING_COVER * np.array(stances)[:, None]
+        if any(stances := [TAKING_COVER * p[enemy.in_cover] for enemy in self.enemies]):
+            self.to_hit += np.array(stances)[:, None]
 
     @abstractmethod
     def away_from(self, figures: Collection[Figure]) -> Array:
         """From each of these figures to the unit's base at each place."""
 
+    @abstractmethod
+    def touch_terrain(self) -> Array:
+        """Whether a unit there could Take Cover."""
+
     def march_to(self, post: int) -> Array:
         """From each place, round the terrain."""
-        march: Array = np.minimum(self.survey.travel(post).take(self.posts), _FARTHEST)
-        return march
+        return self.survey.march(post).take(self.posts)
 
     def march_to_enemy(self) -> Array:
         """To the one that is now nearest."""
@@ -60,20 +59,20 @@ class WithinReach(Places):
 
     def __init__(self, p: Position, game: Game, unit: Unit, reach: float) -> None:
         super().__init__(p, game, unit)
-        survey, targets, radius = self.survey, self._enemy_posts, unit.radius
-        costs, posts = survey.costs_from(self.here), survey.within(self.here, reach)
-        self._first_charge, self._others = len(posts), other_figures(p, game, unit)
+        targets, radius = self._enemy_posts, unit.radius
+        self.posts, self.cost, costs = self.survey.within(self.here, reach)
+        self._first_charge, self._others = len(self.posts), other_figures(p, game, unit)
         self._charged = [row for row, post in enumerate(targets) if costs.item(post) <= reach + radius]
-        self.posts = posts = (
-            np.concatenate((posts, [targets[row] for row in self._charged])) if self._charged else posts
-        )
-        self.cost, away = costs.take(posts), self.away_from(self.enemies.values())
-        self.cost[0] = 0
+        if charges := [targets[row] for row in self._charged]:
+            self.posts = np.concatenate((self.posts, charges))
+            self.cost = np.concatenate((self.cost, costs.take(charges) - radius))
+        away = self.away_from(self.enemies.values())
         for place, row in enumerate(self._charged, self._first_charge):
             away[row, place] = 0
-            self.cost[place] -= radius
-        self.touches_terrain = survey.touches_terrain.take(posts)
-        self._rate(p, away, survey.lines(targets, posts))
+        self._rate(p, away, self.survey.lines(targets, self.posts))
+
+    def touch_terrain(self) -> Array:
+        return self.survey.touches_terrain.take(self.posts)
 
     def away_from(self, figures: Collection[Figure]) -> Array:
         here, away_from = self.here, self.survey.away_from
@@ -97,7 +96,6 @@ class Spots(Places):
         super().__init__(p, game, unit)
         ground, enemies, self._figures = game.ground, self.enemies.values(), figures
         self.posts = np.array(list(map(self.survey.nearest, figures)))
-        self.touches_terrain = np.array([bool(touched(ground, figure)) for figure in figures])
         if measured:
             lines = np.array([[lines_between(ground, at, enemy) for at in figures] for enemy in enemies]).swapaxes(1, 2)
         else:
@@ -106,3 +104,6 @@ class Spots(Places):
 
     def away_from(self, figures: Collection[Figure]) -> Array:
         return np.array([[distance(at, figure) for at in self._figures] for figure in figures])
+
+    def touch_terrain(self) -> Array:
+        return np.array([bool(touched(self.game.ground, figure)) for figure in self._figures])

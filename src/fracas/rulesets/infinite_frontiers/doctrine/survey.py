@@ -24,6 +24,7 @@ _GRID_POSTS, _WALL_POSTS = 230, 150
 _CLOSEST_SPACING = 2.4
 _NEIGHBOURS = 12
 _OFF_THE_WALL = 0.02
+_LONGEST_MARCH = 500
 
 
 class Survey:
@@ -51,7 +52,7 @@ class Survey:
         self.touches_terrain = np.array([bool(touched(ground, post)) for post in self.posts])
         self.nearest = lru_cache(maxsize=1 << 13)(self._nearest)
         self.travel = lru_cache(maxsize=None)(self._travel)
-        self.costs_from = lru_cache(maxsize=1 << 12)(self._costs_from)
+        self.march = lru_cache(maxsize=None)(self._march)
         self.within = lru_cache(maxsize=1 << 12)(self._within)
         self.away_from = lru_cache(maxsize=1 << 13)(self._away_from)
         self._room_for = lru_cache(maxsize=32)(self._has_room_for)
@@ -68,15 +69,17 @@ class Survey:
             costs = lowered
         return costs
 
-    def _costs_from(self, figure: Figure) -> Array:
-        """What it costs a figure to go to each post."""
-        costs: Array = np.maximum(self.travel(self.nearest(figure)), np.hypot(self.x - figure.x, self.y - figure.y))
-        return costs
+    def _march(self, post: int) -> Array:
+        """The same for weighing, where no way at all must count as a long one."""
+        march: Array = np.minimum(self.travel(post), _LONGEST_MARCH)
+        return march
 
-    def _within(self, figure: Figure, reach: float) -> Array:
-        """Its own post, and then those that it could go to if nobody stood there."""
-        (posts,) = ((self.costs_from(figure) <= reach) & self._room_for(figure.radius)).nonzero()
-        return np.append(self.nearest(figure), posts)
+    def _within(self, figure: Figure, reach: float) -> tuple[Array, Array, Array]:
+        """Its own post and those that it could go to if nobody stood there, their costs, and the cost of every post."""
+        own = self.nearest(figure)
+        costs = np.maximum(self.travel(own), np.hypot(self.x - figure.x, self.y - figure.y))
+        (posts,) = ((costs <= reach) & self._room_for(figure.radius)).nonzero()
+        return np.append(own, posts), np.append(0, costs[posts]), costs
 
     def _has_room_for(self, radius: float) -> Array:
         return np.array([_is_free(self._ground, replace(post, radius=radius)) for post in self.posts])
@@ -117,13 +120,13 @@ def _around(landmarks: tuple[Point, ...], away: float) -> list[Point]:
 @lru_cache(maxsize=32)
 def along_walls(ground: Ground, radius: float) -> Array:
     """Points in base contact with a wall, about a base's width apart."""
-    walls = [p.footprint.buffer(radius + _OFF_THE_WALL, 2) for p in ground.pieces if p.kind is not TerrainKind.AREA]
+    walls = [p.footprint.buffer(radius + _OFF_THE_WALL, 2) for p in ground.obstacles.pieces]
     return shapely.get_coordinates(shapely.segmentize(np.array(walls, dtype=object), max(1.0, 2 * radius))).round(2)
 
 
 def _by_walls(ground: Ground, radius: float) -> list[Point]:
     """Places in base contact with each wall, and along the inside of each roof and wood."""
-    outside = [p.footprint.buffer(radius + _OFF_THE_WALL) for p in ground.pieces if p.kind is not TerrainKind.AREA]
+    outside = [p.footprint.buffer(radius + _OFF_THE_WALL) for p in ground.obstacles.pieces]
     inside = [p.footprint.buffer(-radius) for p in ground.pieces if p.kind is not TerrainKind.IMPASSABLE]
     rings = shapely.get_rings(shapely.get_parts(np.array([*outside, *inside], dtype=object)))
     spacing = max(_CLOSEST_SPACING, sum(ring.length for ring in rings) / _WALL_POSTS)

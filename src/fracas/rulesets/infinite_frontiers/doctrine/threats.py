@@ -26,14 +26,18 @@ from fracas.rulesets.infinite_frontiers.rules.squads import ap_of
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, Weapon, is_able, weapon_in_hand
 from fracas.rulesets.infinite_frontiers.rules.terms import Band, Cover
 
+# Enemies who have no shot yet may move to get one.
+_MAY_COME_TO_BEAR = 0.2
+
 
 @dataclass(frozen=True, eq=False)
 class Threat:
     """One unit's fire at another, wherever they stand."""
 
-    #: Of a hit, by the line of fire: 0 where there is no shot. And the same if range and sight were no bar.
+    #: Of a hit, by the line of fire: 0 where there is no shot.
     chances: Array
-    if_it_bore: Array
+    #: The wounds to be feared along each line.
+    feared: Array
     wounds: int = 0
     reach: float = 0
     indirect: bool = False
@@ -44,8 +48,9 @@ HARMLESS = Threat(np.zeros(LINES), np.zeros(LINES))
 
 @lru_cache(maxsize=1 << 11)
 def _threat(roll: Roll[int], harder_by: int, least: int, wounds: int, reach: Band, indirect: bool) -> Threat:
-    chances = chances_by_line(roll, harder_by, least)
-    return Threat(chances * bears(reach, indirect), chances, wounds, REACH[reach], indirect)
+    if_it_bore = chances_by_line(roll, harder_by, least)
+    chances = if_it_bore * bears(reach, indirect)
+    return Threat(chances, wounds * np.maximum(chances, _MAY_COME_TO_BEAR * if_it_bore), wounds, REACH[reach], indirect)
 
 
 @remembered

@@ -55,7 +55,7 @@ def described_stop(p: Position, game: Game, move: Stride) -> str:
         if in_sight(game.ground, stop, at):
             seen.setdefault(_cover_from(game, stop, at), []).append(f"{name} ({inches(round(distance(stop, at), 1))})")
     sights = "; ".join(f"{words(names)} from {_SHELTER[cover]}" for cover, names in seen.items())
-    terrain = touched(game.ground, stop)
+    terrain = list(touched(game.ground, stop))
     touching = f", touching {words(terrain)}" if terrain else ""
     return f"{place_of(stop)}{touching}. It sees {sights or 'no enemy'}"
 

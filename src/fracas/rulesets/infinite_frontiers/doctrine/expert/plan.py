@@ -20,7 +20,7 @@ from fracas.rulesets.infinite_frontiers.rules.movement import allowance
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, is_able
 
 _ROUNDS_AHEAD = 6
-_SHORTEST_MARCH, _LONGEST_MARCH = 0.5, 500
+_SHORTEST_MARCH = 0.5
 # How much less likely an enemy is to make for an objective, in log-odds, for each turn that it lies away.
 _ENEMY_NEARNESS = 3
 # Of a device's or an item's VP, the share that is lost with each round's delay, even with no enemy near.
@@ -36,8 +36,7 @@ class Plan:
         self._markers = list(goals.values())
         if not goals:
             return
-        self._posts = list(map(self._survey.nearest, self._markers))
-        self._travel = np.minimum([self._survey.travel(post) for post in self._posts], _LONGEST_MARCH).T
+        self._travel = np.array([self._survey.march(self._survey.nearest(marker)) for marker in self._markers]).T
         self._radii = np.array([goal.reach for goal in goals])
         self._is_held = np.array([goal.is_held for goal in goals])
         self._rounds = np.arange(min(_ROUNDS_AHEAD, game.rounds - p[game.round] + 1))

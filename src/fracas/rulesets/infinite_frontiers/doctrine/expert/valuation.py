@@ -176,7 +176,7 @@ class Valuation:
             at_stake += weights["leaders_risk"] * self.unit_worth(unit)
         to_defeat = max(1, sum(damage_to_defeat(p[mover.attributes], unit.options) for mover in self.movers))
         exposed, covered = at_stake * np.tanh(self._danger.wounds_at(p, places, has_moved) / to_defeat)
-        cover = (exposed - covered) * places.touches_terrain
+        cover = (exposed - covered) * places.touch_terrain()
         return Standing(worth - exposed, cover, fire, *self._chances_to_react(p, places, unit))
 
     def _volleys(self, p: Position, places: Places, shooter: Unit, weapon: Weapon) -> Array:

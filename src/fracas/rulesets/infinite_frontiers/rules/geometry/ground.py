@@ -1,5 +1,6 @@
 """The table and its terrain (IF-R22): each piece is a prism from the ground up to its height."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import hypot
@@ -23,10 +24,6 @@ class Piece:
     cover: Cover
 
     @cached_property
-    def blocks_sight(self) -> bool:
-        return self.kind is not TerrainKind.AREA
-
-    @cached_property
     def footprint(self) -> shapely.Polygon:
         return shapely.Polygon(self.corners)
 
@@ -48,6 +45,11 @@ class Ground:
     pieces: tuple[Piece, ...]
 
     @cached_property
+    def obstacles(self) -> "Ground":
+        """Without the areas, which are walked and seen through."""
+        return self.only(lambda piece: piece.kind is not TerrainKind.AREA)
+
+    @cached_property
     def _boxes(self) -> list[tuple[Piece, float, float, float, float]]:
         """Each piece with its bounds: west, south, east and north."""
         return [(piece, *piece.footprint.bounds) for piece in self.pieces]
@@ -64,47 +66,40 @@ class Ground:
             if abs(dx * (s + n) - dy * (w + e) - level) <= (e - w) * rise + (n - s) * run + aside
         ]
 
+    def only(self, is_wanted: Callable[[Piece], bool]) -> "Ground":
+        return Ground(self.width, self.depth, tuple(filter(is_wanted, self.pieces)))
+
     def overhang(self, point: Point, radius: float) -> float:
         """How far a base sticks out over the table's edge: less than nothing if it is clear of it."""
         x, y = point
         return radius - min(x, y, self.width - x, self.depth - y)
 
 
-@lru_cache(maxsize=1 << 14)
-def clearances(ground: Ground, point: Point, margin: float) -> tuple[tuple[Piece, float], ...]:
-    """The pieces about a point, each with the distance from the point to its footprint."""
-    nearby = ground.near(*point, 0, 0, margin + CONTACT + SLACK)
-    if not nearby:
-        return ()
-    centre = shapely.points(point)
-    return tuple((piece, float(shapely.distance(piece.footprint, centre))) for piece in nearby)
+def under(ground: Ground, point: Point) -> list[Piece]:
+    """The pieces whose footprints hold a point."""
+    return [piece for piece in ground.near(*point, 0, 0, SLACK) if piece.roof.holds(*point)]
 
 
 @lru_cache(maxsize=1 << 16)
 def stand(ground: Ground, point: Point, radius: float, height: float) -> Figure:
     """A figure put down here: on top of the highest solid piece under its centre."""
-    below = [piece for piece, away in clearances(ground, point, radius) if away <= GRAZE]
-    z = max((piece.height for piece in below if piece.kind is TerrainKind.SOLID), default=0.0)
+    z = max([piece.height for piece in under(ground, point) if piece.kind is TerrainKind.SOLID], default=0.0)
     return Figure(*point, z, radius, height)
 
 
-def under(ground: Ground, point: Point) -> list[Piece]:
-    """The pieces whose footprints hold a point."""
-    return [piece for piece, away in clearances(ground, point, 0) if away <= GRAZE]
-
-
 @lru_cache(maxsize=1 << 15)
-def touched(ground: Ground, figure: Figure) -> tuple[Piece, ...]:
-    """The pieces that a base is on, in or against."""
-    around = clearances(ground, figure.point, figure.radius)
-    return tuple(piece for piece, away in around if away <= figure.radius + CONTACT + SLACK)
+def touched(ground: Ground, figure: Figure) -> Mapping[Piece, float]:
+    """The pieces that a base is on, in or against, each with the distance from its centre."""
+    point, limit = figure.point, figure.radius + CONTACT + SLACK
+    nearby = {piece: piece.footprint.distance(shapely.points(point)) for piece in ground.near(*point, 0, 0, limit)}
+    return {piece: float(away) for piece, away in nearby.items() if away <= limit}
 
 
-@lru_cache(maxsize=1 << 15)
 def obstruction(ground: Ground, figure: Figure) -> tuple[Piece, float] | None:
     """IF-R24: a piece that keeps a figure from stopping here, and how far its base overlaps that piece."""
-    for piece, away in clearances(ground, figure.point, figure.radius):
-        is_wall = piece.kind is TerrainKind.SOLID and piece.height > figure.z + SLACK
-        if (is_wall or piece.kind is TerrainKind.IMPASSABLE) and away < figure.radius - SLACK:
-            return piece, figure.radius - away
+    for piece, away in touched(ground, figure).items():
+        if away < figure.radius - SLACK:
+            is_wall = piece.kind is TerrainKind.SOLID and piece.height > figure.z + SLACK
+            if is_wall or piece.kind is TerrainKind.IMPASSABLE:
+                return piece, figure.radius - away
     return None

@@ -4,8 +4,6 @@ shapely makes the shapes. This one question is asked of them thousands of times 
 answer it in less time than it takes to build a shapely line.
 """
 
-from itertools import pairwise
-
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -15,18 +13,18 @@ class Outline:
 
     def __init__(self, shape: BaseGeometry) -> None:
         rings = [shapely.get_coordinates(ring).tolist() for ring in shapely.get_rings(shapely.get_parts(shape))]
-        self._edges: list[tuple[float, ...]] = [(*a, *b) for ring in rings for a, b in pairwise(ring)]
+        self._rings: list[tuple[list[float], list[list[float]]]] = [(ring[0], ring[1:]) for ring in rings]
 
     def spans(self, x: float, y: float, dx: float, dy: float) -> list[tuple[float, float]]:
         """The stretches of the line from x,y to x+dx,y+dy that lie inside, as shares of its length."""
-        level = dx * y - dy * x
-        crossings = []
-        for x1, y1, x2, y2 in self._edges:
-            before, after = dx * y1 - dy * x1, dx * y2 - dy * x2
-            if (before > level) != (after > level):
-                crossings.append(((x1 - x) * (y2 - y1) - (y1 - y) * (x2 - x1)) / (after - before))
-        if not crossings:
-            return []
+        level, crossings = dx * y - dy * x, []
+        for (x1, y1), corners in self._rings:
+            before = dx * y1 - dy * x1
+            for x2, y2 in corners:
+                after = dx * y2 - dy * x2
+                if (after <= level) if before > level else (after > level):
+                    crossings.append(((x1 - x) * (y2 - y1) - (y1 - y) * (x2 - x1)) / (after - before))
+                x1, y1, before = x2, y2, after
         crossings.sort()
         spans = []
         while crossings:
@@ -34,3 +32,6 @@ class Outline:
             if start < 1 and end > 0:
                 spans.append((start if start > 0 else 0.0, end if end < 1 else 1.0))
         return spans
+
+    def holds(self, x: float, y: float) -> bool:
+        return any(start == 0 for start, _ in self.spans(x, y, 1, 0))

@@ -1,7 +1,6 @@
 """The part of the table that a figure can get to, to show to a player. It is a sketch: routes have the last word."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 from math import cos, dist, sin, tau
 
@@ -28,7 +27,7 @@ _MOST_RAYS = 64
 @lru_cache(maxsize=256)
 def reach(ground: Ground, mover: Figure, enemies: tuple[Figure, ...], allowance: float) -> tuple[Path, ...]:
     """The borders of where its centre can go: fans of straight legs, from itself and from each corner it can turn."""
-    ground, start, radius = _obstacles(ground), mover.point, mover.radius
+    ground, start, radius = ground.obstacles, mover.point, mover.radius
     waiting = {turn: allowance for turn in corners(ground, radius, enemies) if dist(start, turn) < allowance}
     waiting[start] = 0.0
     fans = []
@@ -43,12 +42,6 @@ def reach(ground: Ground, mover: Figure, enemies: tuple[Figure, ...], allowance:
     region = shapely.union_all(fans).intersection(table).simplify(0.02)
     borders = [ring for ring in shapely.get_rings(shapely.get_parts(region)) if shapely.Polygon(ring).area > radius]
     return tuple(tuple(map(tuple, shapely.get_coordinates(ring).round(2).tolist())) for ring in borders)
-
-
-@lru_cache(maxsize=32)
-def _obstacles(ground: Ground) -> Ground:
-    """The ground without the areas, which are in nobody's way."""
-    return replace(ground, pieces=tuple(piece for piece in ground.pieces if piece.kind is not TerrainKind.AREA))
 
 
 def _fan(ground: Ground, centre: Point, radius: float, enemies: Sequence[Figure], length: float) -> shapely.Geometry:

@@ -31,11 +31,16 @@ def along(a: Point, b: Point, share: float) -> Point:
     return round(a[0] + (b[0] - a[0]) * share, 9), round(a[1] + (b[1] - a[1]) * share, 9)
 
 
-def climbs(ground: Ground, a: Point, b: Point) -> list[tuple[float, float]]:
+def _line(a: Point, b: Point) -> tuple[float, float, float, float]:
+    return a[0], a[1], b[0] - a[0], b[1] - a[1]
+
+
+def climbs(nearby: Iterable[Piece], a: Point, b: Point) -> list[tuple[float, float]]:
     """Each rise or drop on a leg that must be paid for: at what share of the way it comes, and its height."""
-    line = (*a, b[0] - a[0], b[1] - a[1])
-    solids = [piece for piece in ground.near(*line, SLACK) if piece.kind is TerrainKind.SOLID]
-    roofs = [(start, end, piece.height) for piece in solids for start, end in piece.roof.spans(*line)]
+    solids = [piece for piece in nearby if piece.kind is TerrainKind.SOLID]
+    if all(piece.height <= FREE_STEP for piece in solids):
+        return []
+    roofs = [(start, end, piece.height) for piece in solids for start, end in piece.roof.spans(*_line(a, b))]
     # A leg that only grazes a corner on its way does not climb it.
     roofs = [roof for roof in roofs if not roof[0] or roof[1] == 1 or (roof[1] - roof[0]) * dist(a, b) > SLACK]
     if not roofs:
@@ -51,14 +56,14 @@ def leg_cost(ground: Ground, a: Point, b: Point, radius: float) -> float:
     """A straight leg's length plus its climbs. It is infinite if terrain or the table's edge forbids it."""
     if ground.overhang(b, radius) > SLACK:
         return inf
-    line = (*a, b[0] - a[0], b[1] - a[1])
-    nearby = ground.near(*line, radius)
+    line = _line(a, b)
+    nearby = ground.obstacles.near(*line, radius)
     if not nearby:
         return dist(a, b)
     for piece in nearby:
         if piece.kind is TerrainKind.IMPASSABLE and (piece.inside.spans(*line) or _brushes(piece, a, b, radius)):
             return inf
-    return dist(a, b) + sum(step for _, step in climbs(ground, a, b))
+    return dist(a, b) + sum(step for _, step in climbs(nearby, a, b))
 
 
 def _brushes(piece: Piece, a: Point, b: Point, radius: float) -> bool:
@@ -152,7 +157,7 @@ def _cheapest_route(
 def affordable_share(ground: Ground, a: Point, b: Point, allowance: float) -> float:
     """How much of a leg an allowance pays for. A climb is paid for whole, or the figure stays short of it."""
     length, least = dist(a, b), 0.0
-    for share, step in climbs(ground, a, b):
+    for share, step in climbs(ground.near(*_line(a, b), SLACK), a, b):
         if share * length + step > allowance + SLACK:
             return max(least, min(allowance, share * length - 2 * GRAZE) / length)
         allowance -= step
@@ -189,7 +194,7 @@ def has_room(ground: Ground, figure: Figure, others: Sequence[Figure]) -> bool:
 def _stops(ground: Ground, a: Point, b: Point, radius: float, others: Sequence[Figure]) -> Iterator[Point]:
     """A leg's end and then, going back, each point where a base meets another, meets a wall or leaves a roof."""
     yield b
-    line = (*a, b[0] - a[0], b[1] - a[1])
+    line = _line(a, b)
     shares = list(meets(a, b, radius, others))
     for piece in ground.near(*line, radius):
         if piece.kind is TerrainKind.SOLID:
@@ -208,7 +213,7 @@ def entered(ground: Ground, path: Path) -> list[Piece]:
     """The pieces that a path runs into from outside, in the order that it meets them."""
     met: list[Piece] = []
     for a, b in pairwise(path):
-        line = (*a, b[0] - a[0], b[1] - a[1])
+        line = _line(a, b)
         starts = {piece: min(spans) for piece in ground.near(*line, SLACK) if (spans := piece.inside.spans(*line))}
         met += sorted(starts, key=starts.__getitem__)
     at_start = under(ground, path[0])

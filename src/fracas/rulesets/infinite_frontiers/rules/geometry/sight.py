@@ -6,11 +6,13 @@ one under it, so sight hangs on the high lines alone, and cover on the low.
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 from math import hypot
 
 from fracas.rulesets.infinite_frontiers.rules.geometry.ground import GRAZE, Ground, Piece, stand, touched
+from fracas.rulesets.infinite_frontiers.rules.geometry.outlines import Outline
 from fracas.rulesets.infinite_frontiers.rules.geometry.routes import Path, waypoints
-from fracas.rulesets.infinite_frontiers.rules.measures import Figure
+from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Figure
 from fracas.rulesets.infinite_frontiers.rules.terms import Cover
 
 _RANKS = {cover: rank for rank, cover in enumerate(Cover)}
@@ -28,26 +30,33 @@ def _lines(viewer: Figure, target: Figure, height: float) -> Iterator[_Line]:
     yield x, y, z, dx + dy * spread, dy - dx * spread, dz
 
 
-def _meets(line: _Line, pieces: list[Piece]) -> bool:
+def _meets(line: _Line, piece: Piece, outline: Outline) -> bool:
     x, y, z, dx, dy, dz = line
-    for piece in pieces:
-        top = piece.height - GRAZE - z
-        for start, end in piece.inside.spans(x, y, dx, dy):
-            if dz * start < top or dz * end < top:
-                return True
-    return False
+    spans, top = outline.spans(x, y, dx, dy), piece.height - GRAZE - z
+    return bool(spans) and any(dz * start < top or dz * end < top for start, end in spans)
+
+
+@lru_cache(maxsize=512)
+def _core(piece: Piece, radius: float) -> Outline:
+    """So deep inside a piece that a line between two centres cannot pass here unless the other five meet it too."""
+    return Outline(piece.footprint.buffer(-radius - SLACK, join_style="mitre"))
+
+
+@lru_cache(maxsize=512)
+def _walls(ground: Ground, above: float) -> Ground:
+    return ground.obstacles.only(lambda piece: piece.height > above)
 
 
 def _have_a_clear_line(ground: Ground, one: Figure, other: Figure) -> bool:
-    lowest = min(one.z + one.height, other.z + other.height)
-    nearby = ground.near(one.x, one.y, other.x - one.x, other.y - one.y, max(one.radius, other.radius))
-    if not (walls := [piece for piece in nearby if piece.height > lowest and piece.blocks_sight]):
+    x, y, z, radius = one.x, one.y, one.z + one.height, max(one.radius, other.radius)
+    dx, dy, top = other.x - x, other.y - y, other.z + other.height
+    if not (walls := _walls(ground, min(z, top)).near(x, y, dx, dy, radius)):
         return True
-    for viewer, target in (one, other), (other, one):
-        for line in _lines(viewer, target, target.height):
-            if not _meets(line, walls):
-                return True
-    return False
+    for wall in walls:
+        if _meets((x, y, z, dx, dy, top - z), wall, _core(wall, radius)):
+            return False
+    lines = chain(_lines(one, other, other.height), _lines(other, one, one.height))
+    return not all(any(_meets(line, wall, wall.inside) for wall in walls) for line in lines)
 
 
 @lru_cache(maxsize=1 << 17)
@@ -69,11 +78,9 @@ def _passing(ground: Ground, mover: Figure, path: Path) -> list[Figure]:
 
 def cover_from(ground: Ground, viewer: Figure, target: Figure) -> Cover:
     """The best that the viewer's own lines meet. Pieces that the viewer touches give none."""
-    best, at_hand = Cover.NONE, touched(ground, viewer)
+    best, lines = Cover.NONE, list(_lines(viewer, target, target.height / 3))
     for piece in ground.near(viewer.x, viewer.y, target.x - viewer.x, target.y - viewer.y, target.radius):
-        if _RANKS[piece.cover] > _RANKS[best] and piece not in at_hand:
-            for line in _lines(viewer, target, target.height / 3):
-                if _meets(line, [piece]):
-                    best = piece.cover
-                    break
+        is_better = _RANKS[piece.cover] > _RANKS[best] and piece not in touched(ground, viewer)
+        if is_better and any(_meets(line, piece, piece.inside) for line in lines):
+            best = piece.cover
     return best
