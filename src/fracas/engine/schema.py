@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import (
@@ -72,7 +72,11 @@ def _not_a_boolean(value: object) -> object:
 
 def exact_number(value: object) -> Fraction:
     """Read `2`, `2.5`, `"1/3"` or `"2 2/3"`."""
-    text = str(value).strip()
+    return _exact(str(value).strip())
+
+
+@lru_cache(maxsize=1 << 10)
+def _exact(text: str) -> Fraction:
     try:
         if mixed := re.fullmatch(r"(-?)(\d{1,9})\s+(\d{1,9}/\d{1,9})", text):
             number = (int(mixed[2]) + Fraction(mixed[3])) * (-1 if mixed[1] else 1)
@@ -139,7 +143,7 @@ def as_written(value: object) -> Any:
 def _name(text: str) -> str:
     if not text.strip() or len(text) > MAX_NAME_LENGTH:
         raise ValueError(f"a name should have 1 to {MAX_NAME_LENGTH} characters")
-    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
+    if not text.isprintable() and any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
         raise ValueError("a name cannot hold line breaks or control characters")
     return text
 
