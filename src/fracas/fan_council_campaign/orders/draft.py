@@ -9,7 +9,7 @@ from fracas.errors import unknown
 from fracas.fan_council_campaign.orders.forms import FIELDS
 from fracas.fan_council_campaign.orders.order import Kind, Order
 from fracas.fan_council_campaign.world.knowledge import factions_known
-from fracas.fan_council_campaign.world.names import signed
+from fracas.fan_council_campaign.world.names import signed, unsigned
 from fracas.fan_council_campaign.world.pieces import Hex, Unit
 from fracas.fan_council_campaign.world.routes import Barrier, Production, Routes
 from fracas.fan_council_campaign.world.state import World
@@ -96,7 +96,7 @@ class Draft:
             self._units_by_spelling[key] = alike + [name] * (unit is not None)
 
     def _spellings(self, name: str) -> set[str]:
-        return {folded(name), folded(name.removesuffix(f" ({self.name})"))}
+        return {folded(name), folded(unsigned(name, self.name))}
 
     def own_unit(self, text: str) -> str | None:
         if text in self.units:

@@ -10,13 +10,14 @@ from typing import Any, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter
 
-from fracas.engine import Audience, Board, Decision, Dice, Part, Position, Sheet, only
+from fracas.engine import Ask, Audience, Board, Context, Decision, Dice, Part, Position, Sheet, only
 from fracas.engine.dice import Faces
 from fracas.engine.events import Event, Kind
 from fracas.engine.pausing import PausingReferee, Pending
 from fracas.engine.posted import PostedDice
 from fracas.engine.referee import Referee, Throw
 from fracas.engine.throws import Thrown
+from fracas.engine.validation import validate
 from fracas.errors import BadInput, IllegalAnswer
 from fracas.fan_council_campaign.rules.dice import THREAD
 from fracas.fan_council_campaign.rules.turn import GAME_MASTER, Asked, Turn, Waiting
@@ -29,8 +30,9 @@ from fracas.rulesets.fan_council.rules import terms
 from fracas.rulesets.fan_council.rules.arithmetic import exact_fp
 from fracas.rulesets.fan_council.rules.forces import line_of
 from fracas.rulesets.fan_council.rules.state import Operation, Report
+from fracas.rulesets.fan_council.scenario.fields import Scenario
 from fracas.rulesets.fan_council.scenario.megamek import read_log
-from fracas.scenarios.loading import battle_of, from_data
+from fracas.scenarios.loading import among
 
 T = TypeVar("T")
 
@@ -156,7 +158,7 @@ def conduct(t: Turn, engagement: Engagement) -> FinishedFight:
     answers = _Answers(t, engagement, method)
     table: Referee
     if (t.auto or method.decided_by == DOCTRINE) and engagement.scope not in t.answered:
-        answers.table = table = Referee(battle, answers)
+        answers.table = table = _ByDoctrine(battle, answers)
         engagement.play(table, battle)
     else:
         answers.table = table = _Asking(battle, answers)
@@ -180,10 +182,10 @@ def undertake(
 
 def _battle(t: Turn, engagement: Engagement, method: FightMethod) -> FanCouncil:
     data = {"ruleset": RULESET, "options": t.world.options.operations, "defer_horrors": True, **engagement.data}
-    logs = {name: text.encode() for name, text in method.logs.items()}
-    battle = battle_of(from_data(data | {"games": list(method.games)}, logs))
-    assert isinstance(battle, FanCouncil)
-    return battle
+    scenario, faults = validate(Scenario, data | {"games": list(method.games)})
+    if faults or not scenario:
+        raise BadInput(*faults)
+    return FanCouncil(scenario, Context(among({name: text.encode() for name, text in method.logs.items()})))
 
 
 def _method(t: Turn, engagement: Engagement) -> FightMethod:
@@ -236,7 +238,12 @@ class _DrawnUp(Exception):
     pass
 
 
-class _UntilDrawnUp(Referee):
+class _ByDoctrine(Referee):
+    def ask(self, ask: Ask[T]) -> T:
+        return self.unasked(ask)
+
+
+class _UntilDrawnUp(_ByDoctrine):
     def subheading(self, rule: str, template: str, /, **fields: object) -> None:
         if rule == "FC-9":
             raise _DrawnUp
@@ -332,7 +339,7 @@ def _tell(t: Turn, engagement: Engagement, battle: FanCouncil, outcome: Finished
     """Copy its story into the turn's. What all may hear of an operation is its thread."""
     if not engagement.title:
         heard = (event for event in outcome.events if event.audience.game_master and event.kind != Kind.HEADING)
-        t.events += (replace(event, audience=only()) for event in heard)
+        t.events += (_retold(event, only(), event.kind) for event in heard)
         return
     thread = only(THREAD, *(faction for factions in engagement.seats.values() for faction in factions))
     if outcome.is_unseen:
@@ -342,11 +349,15 @@ def _tell(t: Turn, engagement: Engagement, battle: FanCouncil, outcome: Finished
         for event in outcome.events:
             audience = thread if event.audience.seats is None else _hearers(engagement, event.audience, event.rule)
             kind = Kind.NOTE if event.kind in (Kind.HEADING, Kind.SUBHEADING) else event.kind
-            t.events.append(replace(event, audience=audience, kind=kind))
+            t.events.append(_retold(event, audience, kind))
         for block in battle.summary(outcome.board, SPECTATOR):
             title = getattr(block, "title", None) or getattr(block, "text", "")
             if not title.startswith("Options:"):  # They are the same for every fight of the campaign.
                 t.events.append(Event(Kind.FIGURE, "FC-18", title, audience=thread, block=block))
+
+
+def _retold(e: Event, audience: Audience, kind: Kind) -> Event:
+    return Event(kind, e.rule, e.template, e.fields, audience, e.seat, e.roll, e.dice, e.block)
 
 
 def _hearers(engagement: Engagement, audience: Audience, rule: str) -> Audience:

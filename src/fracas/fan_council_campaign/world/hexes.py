@@ -27,7 +27,11 @@ def is_hex(text: str) -> bool:
 
 def hex_code(value: object) -> str:
     """A hex as it is stored. `102`, which a spreadsheet leaves of it, is `0102`."""
-    text = str(value).strip().removeprefix("'")
+    return _hex_code(str(value).strip().removeprefix("'"))
+
+
+@lru_cache(maxsize=1 << 16)
+def _hex_code(text: str) -> str:
     if not is_hex(text):
         raise ValueError(f'"{text[:40]}" is not a hex; write its column and row, as 0203')
     return code(*position(text.removesuffix(".0")))

@@ -1,5 +1,6 @@
 """Whether a force, supplies or a message can get from one hex to another. Every rule that sends one asks here."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
@@ -10,7 +11,6 @@ from fracas.fan_council_campaign.world.hexes import HexGrid, position
 from fracas.fan_council_campaign.world.pieces import Hex
 from fracas.fan_council_campaign.world.state import World
 from fracas.fan_council_campaign.world.terms import Facility
-from fracas.fan_council_campaign.world.values import ZERO
 from fracas.rulesets.fan_council.rules.terms import Interdicted
 
 #: FC-101
@@ -156,12 +156,13 @@ class Production:
     """Worlds pool their output. One that is isolated has only its own."""
 
     def __init__(self, routes: Routes, faction: str) -> None:
-        industry, territory = routes.world.options.industry, routes.world.territory(faction)
-        self._source = {name: name if routes.isolation(faction, name) else "pool" for name in territory}
-        self._left = dict.fromkeys(self._source.values(), ZERO)
-        for name, place in territory.items():
-            factories = place.working(Facility.MF) + place.working(Facility.SY)
-            self._left[self._source[name]] += industry.world_fp * bool(place.world) + industry.factory_fp * factories
+        industry, worlds, factories = routes.world.options.industry, Counter[str](), Counter[str]()
+        self._source: dict[str, str] = {}
+        for name, place in routes.world.territory(faction).items():
+            self._source[name] = source = name if routes.isolation(faction, name) else "pool"
+            worlds[source] += bool(place.world)
+            factories[source] += place.working(Facility.MF) + place.working(Facility.SY)
+        self._left = {key: industry.world_fp * worlds[key] + industry.factory_fp * factories[key] for key in worlds}
 
     def left_for(self, name: str) -> Fraction:
         return self._left[self._source[name]]

@@ -1,9 +1,11 @@
 """The opening and the close of the after-action report (FC-18), as each seat may know them."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 
 from fracas.engine import Block, Note, Position, Sheet, counted, possessive, registry, words
+from fracas.engine.catalogue import Ruling
 from fracas.rulesets.fan_council.rules.arithmetic import decimal, fp
 from fracas.rulesets.fan_council.rules.forces import kind_of
 from fracas.rulesets.fan_council.rules.missions import account_of, is_revealed
@@ -199,9 +201,13 @@ def _lasting_effects(p: Position, op: Operation, seat: str | None) -> Iterator[s
             yield f"{side.name} rolls at {p[side.modifier]:+} for the rest of the turn."
 
 
+@cache
+def _rulings() -> Iterable[Ruling]:
+    return registry.ruleset("fan-council").catalogue.rulings.values()
+
+
 def _authorities(p: Position, op: Operation) -> Iterator[str]:
-    known = registry.ruleset("fan-council").catalogue.rulings.values()
-    if rulings := [f"{ruling.id} ({ruling.title})" for ruling in known if ruling.id in p[op.relied_on]]:
+    if rulings := [f"{ruling.id} ({ruling.title})" for ruling in _rulings() if ruling.id in p[op.relied_on]]:
         yield f"Rulings relied on: {', '.join(rulings)}."
     changed = op.options.model_dump(exclude_unset=True, exclude_defaults=True, warnings=False)
     yield f"Options: {', '.join(_settings(changed))}." if changed else "Options: all at their defaults."
