@@ -5,12 +5,13 @@ from random import Random
 import pytest
 
 import fracas
+from fracas.advice.decisions import decision_in
 from fracas.engine import NO_ORDER
 from fracas.engine.referee import Referee, SeededDice
 from fracas.rulesets.degree_skirmish.rules.endings import is_over
 from fracas.scenarios.loading import battle_of
 from tests.degree_skirmish.specimens import SECRETS, random_scenario
-from tests.degree_skirmish.table import FREE, blue, play, red
+from tests.degree_skirmish.table import FREE, blue, play, red, skirmish
 
 READY = {"position": {"offense": 2, "defense": 2}}
 
@@ -37,6 +38,33 @@ def test_it_shoots_the_more_dangerous_first():
 def test_it_lets_an_enemy_with_no_reach_come_to_it():
     claws = {"attack": None, "weapons": {"claws": {"degree": 3, "range": "present"}}}
     assert expert(claws, bo=blue(7, awareness="revealed", **claws)).advice == "position defense"
+
+
+def test_it_does_not_wait_under_fire_that_it_cannot_answer():
+    claws = {"attack": None, "weapons": {"claws": {"degree": 3, "range": "present"}}}
+    enemies = {"bo": blue(7, awareness="revealed", **claws), "cy": blue(7, awareness="revealed", attack=4)}
+    assert expert(claws, **enemies).advice == "move 5"
+    assert expert(claws, al=red(4, attack=5), **enemies).advice == "position defense"
+
+
+def test_it_does_not_dig_in_while_an_enemy_holds_the_objective():
+    aiming = {"resume": {"position": {"offense": 2}}, "front_armor": 3}
+    assert expert(aiming, bo=blue(5, attack=3, front_armor=4), options={"hold_location": 5}).advice == "attack bo"
+
+
+def test_a_hopeless_shot_does_not_send_it_into_a_vehicle():
+    van, bo = red(4, systems={"life_support": 1}), blue(5, attack=3, resume=READY)
+    sling = {"attack": None, "weapons": {"sling": {"degree": 1, "range": "far"}}}
+    assert expert(sling, van=van, bo=bo).advice.startswith("position")
+
+
+def test_advice_imagines_its_own_side_playing_on_as_the_expert(tmp_path):
+    data = skirmish(ann=red(4, orders=FREE, attack=4), bo=blue(5, orders=FREE, attack=4))
+    with fracas.Game.create(data, tmp_path / "game.fracas", seed=1) as game:
+        situation, _ = decision_in(game, "red", 0, attack=False)
+    imagined, _, _ = situation.world("any")
+    assert imagined is not situation.battle
+    assert imagined.chosen_doctrines == {"red": imagined.doctrines()["expert"]}
 
 
 def test_an_imagined_battle_keeps_the_doctrines():

@@ -9,7 +9,7 @@ from fracas.rulesets.degree_skirmish.doctrine.estimates import toughness
 from fracas.rulesets.degree_skirmish.doctrine.race import Race, firepower
 from fracas.rulesets.degree_skirmish.doctrine.standard import standard
 from fracas.rulesets.degree_skirmish.doctrine.tactics import DEFEND, DIG_IN, RECON, TAKE_AIM, Situation
-from fracas.rulesets.degree_skirmish.rules.actions import Action, Verb
+from fracas.rulesets.degree_skirmish.rules.actions import END_TURN, Action, Verb
 from fracas.rulesets.degree_skirmish.rules.choices import ChooseAction
 from fracas.rulesets.degree_skirmish.rules.maps import Spot
 from fracas.rulesets.degree_skirmish.rules.prospects import Sighting
@@ -20,6 +20,8 @@ from fracas.rulesets.degree_skirmish.scenario.options import DefenseMods
 
 #: An enemy on the objective counts this many times over.
 _HOLDER = 5
+#: That of an enemy that is only Concealed.
+_USUAL_FIREPOWER = 1.5
 #: It waits for no more rounds than this. Longer would win a little more, but two experts would never meet.
 _PATIENCE = 6
 
@@ -34,12 +36,12 @@ class Expert:
         in_order = (
             *[tactics.flee_if_routed] * (setting.options.withdrawal or setting.options.surrender),
             tactics.scout_for_free,
-            tactics.take_shelter,
+            _take_shelter,
             tactics.leave_hazard,
             self.fight,
             tactics.take_objective,
-            self.prepare,
-            *[self.lie_in_wait] * is_early,
+            _prepare,
+            *[_lie_in_wait] * is_early,
             tactics.close_in,
             tactics.look_around,
             tactics.use_what_is_left,
@@ -49,8 +51,8 @@ class Expert:
 
     def priority(self, objective: Spot | None, enemy: Sighting) -> float:
         """The more harm an enemy can do, the sooner it should fall."""
-        is_holding = enemy.spot == objective
-        return float((0.3 + firepower(enemy)) ** self.weights["danger"]) * (_HOLDER if is_holding else 1)
+        harm = firepower(enemy.weapons) if enemy.body else _USUAL_FIREPOWER
+        return float((0.3 + harm) ** self.weights["danger"]) * (_HOLDER if enemy.spot == objective else 1)
 
     def fight(self, now: Situation) -> Action | None:
         """Whichever action gains the most APs, where an attack is 1."""
@@ -60,7 +62,7 @@ class Expert:
         left, gains = toughness(shot.target), dict[Action, float]()
         if now.movement_aps and footing.offense < MOST_MOD:
             gains[TAKE_AIM] = weights["aim"] * race.by_aiming(shot.level, left)
-        if now.movement_aps and footing.defense < MOST_MOD and _cover_counts(now):
+        if now.movement_aps and footing.defense < MOST_MOD and _cover_helps(now):
             gains[DIG_IN] = weights["dig"] * race.by_digging_in()
         if not (gains and aps.movement):
             if aps.vanilla == 1 and not aps.attack and not now.me.body.defensive_points:
@@ -74,33 +76,48 @@ class Expert:
         best = max(allowed, key=gains.__getitem__, default=None)
         return (best == TAKE_AIM and tactics.search_for(now, TerrainEffect.ATTACK)) or best
 
-    def prepare(self, now: Situation) -> Action | None:
-        """With no enemy in sight, it takes its positions before it looks for one."""
-        is_on_its_way = now.me.setting.objective not in (None, now.me.here)
-        return None if now.enemies or is_on_its_way else _take_position(now)
 
-    def lie_in_wait(self, now: Situation) -> Action | None:
-        """With no shot, it lets an enemy that cannot reach its side either spend the APs of closing in."""
-        setting, distance = now.me.setting, now.me.space.distance
-        if now.shot or not now.enemies or setting.objective or setting.field.adverse:
-            return None
-        spots = [friend.spot for friend in now.me.friends() if friend.spot and friend.status is ACTIVE]
-        spans = ([weapon.span for weapon in now.me.weapons_of(enemy)] for enemy in now.enemies)
-        gaps = (min([distance(spot, enemy.spot) for spot in spots]) for enemy in now.enemies)
-        if not any(gap > max(reach, default=-1) for gap, reach in zip(gaps, spans, strict=True)):
-            return None
-        return _take_position(now) or (RECON if now.aps.vanilla else Action(Verb.END))
+def _take_shelter(now: Situation) -> Action | None:
+    """Not merely because its shot is hopeless, or it would climb in and out for ever."""
+    return tactics.take_shelter(now) if now.me.setting.field.adverse or not now.me.unit.build.weapons else None
 
 
-def _cover_counts(now: Situation) -> bool:
-    return now.me.setting.options.defense_mods is not DefenseMods.ROLLS
+def _prepare(now: Situation) -> Action | None:
+    """With no enemy in sight, it takes its positions before it looks for one."""
+    is_on_its_way = now.me.setting.objective not in (None, now.me.here)
+    return None if now.enemies or is_on_its_way else _take_position(now)
+
+
+def _lie_in_wait(now: Situation) -> Action | None:
+    """With no shot, it lets enemies of short reach spend the APs of closing in, unless its side is outshot."""
+    me, distance = now.me, now.me.space.distance
+    if now.shot or not now.enemies or me.setting.objective or me.setting.field.adverse:
+        return None
+    spots = me.friendly_spots()
+    theirs = [firepower(me.weapons_of(each), min([distance(at, each.spot) for at in spots])) for each in now.enemies]
+    ours = [
+        firepower(friend.unit.build.working_weapons(friend.body), now.nearest_enemy(friend.spot))
+        for friend in me.friends()
+        if friend.spot and friend.status is ACTIVE and not friend.aboard
+    ]
+    if all(theirs) or sum(theirs) > sum(ours):
+        return None
+    return _take_position(now) or (RECON if now.aps.vanilla else END_TURN)
+
+
+def _cover_helps(now: Situation) -> bool:
+    """Not while an enemy has the objective to itself, and can win by sitting still."""
+    setting = now.me.setting
+    if any(each.spot == setting.objective for each in now.enemies) and setting.objective not in now.me.friendly_spots():
+        return False
+    return setting.options.defense_mods is not DefenseMods.ROLLS
 
 
 def _take_position(now: Situation) -> Action | None:
     footing = now.me.footing
     if not now.movement_aps:
         return None
-    if footing.defense < MOST_MOD and _cover_counts(now):
+    if footing.defense < MOST_MOD and _cover_helps(now):
         return tactics.search_for(now, TerrainEffect.DEFENSE) or tactics.search_for(now, TerrainEffect.ATTACK) or DIG_IN
     return TAKE_AIM if footing.offense < MOST_MOD and now.me.weapons else None
 

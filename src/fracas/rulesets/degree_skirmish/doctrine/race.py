@@ -1,29 +1,27 @@
 """The fight as a race between two sides to spend their attacks. The expert counts what it gains in APs."""
 
+from collections.abc import Iterable
 from math import sqrt
 
 from fracas.rulesets.degree_skirmish.doctrine.estimates import expected, threat_level, toughness
 from fracas.rulesets.degree_skirmish.doctrine.tactics import Situation
-from fracas.rulesets.degree_skirmish.rules.prospects import Sighting
+from fracas.rulesets.degree_skirmish.rules.state import Weapon
 from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, MOST_MOD, Flavor
 
 #: Even an attack with no chance does about this much, once APs are invested in it.
 _SCRATCH = 0.08
 #: No fight is planned for more attacks than this by each unit.
 _LONGEST = 12
-_USUAL_FIREPOWER = 1.5
 
 
 def harm(level: int, useful: int) -> float:
     return max(_SCRATCH, expected(level, useful))
 
 
-def firepower(enemy: Sighting) -> float:
-    """The damage of its best attack, once it has taken aim."""
-    if not enemy.body:
-        return _USUAL_FIREPOWER
-    weapons = enemy.weapons
-    return max([expected(each.degree + MOST_MOD) * sqrt(1 + (each.extra_victims or 0)) for each in weapons], default=0)
+def firepower(weapons: Iterable[Weapon], distance: int = 0) -> float:
+    """The damage of the best attack that reaches so far, once aim has been taken."""
+    reaching = [each for each in weapons if distance <= each.span]
+    return max([expected(each.degree + MOST_MOD) * sqrt(1 + (each.extra_victims or 0)) for each in reaching], default=0)
 
 
 class Race:
