@@ -136,6 +136,13 @@ def test_it_keeps_a_useless_stack_out():
     assert "red keeps barge out of it" in told(unscripted(stacks, ONLY_RED), "MF-9")
 
 
+def test_the_expert_does_not_bring_its_crew_under_a_factorys_beams_for_one_poor_shot():
+    stacks = {"ship": red(0, "space", men=crew(3), laser=raygun()), "dart": red(5, "space", slug=card(6, mass=2))}
+    scenario = unscripted(stacks | {"foe": blue(hull=card(5))}, {"ram": {"dart": "factory"}}, **FACTORY)
+    assert "red keeps ship out of it" not in told(scenario, "MF-9")
+    assert "red keeps ship out of it" in told(scenario | {"doctrines": {"red": "expert"}}, "MF-9")
+
+
 def test_it_never_spends_what_its_action_needs_nor_a_spare_for_it():
     builder = red(6, drill=card(6, supports=[["cell", "spare"]]), cell=card(6), spare=card(6))
     scenario = unscripted({"builder": builder}, ONLY_RED, action={"needs": ["drill"]}, **FACTORY)

@@ -19,7 +19,7 @@ from fracas.rulesets.medium_frontier.rules.damage import (
 from fracas.rulesets.medium_frontier.rules.forecast import BEAM_AT_FUEL
 from fracas.rulesets.medium_frontier.rules.legality import ready_weapons
 from fracas.rulesets.medium_frontier.rules.scene import Scene, next_attack
-from fracas.rulesets.medium_frontier.rules.state import NONE, Beam, Stack
+from fracas.rulesets.medium_frontier.rules.state import FACTORY, NONE, Beam, Stack
 
 
 class Shot(NamedTuple):
@@ -56,6 +56,12 @@ def _blame(scene: Scene, player: str) -> int:
     if first_blow := next_attack(scene.rams) or next_attack(scene.assaults):
         return 0 if scene.owner(first_blow.by) == player else 2
     return 0 if player == scene.sides.attacker else 1
+
+
+def broadside(known: Outlook) -> float:
+    """What all the seat's beams would gain. The factory fires one for each cube."""
+    cubes = known.scene.factory.cubes
+    return sum(shot.gain * (cubes if shot.beam.by == FACTORY else 1) for shot in _all_shots(known, known.seat))
 
 
 def _all_shots(known: Outlook, player: str) -> tuple[Shot, ...]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from fracas.engine import Position
 from fracas.rulesets.medium_frontier.doctrine.appraisal import Appraisal, Outlook, Prices, appraise, outlook
 from fracas.rulesets.medium_frontier.doctrine.attacks import best_assault, best_ram, chosen_ram
+from fracas.rulesets.medium_frontier.doctrine.gunnery import broadside
 from fracas.rulesets.medium_frontier.rules.arranging import DONE, Arrange
 from fracas.rulesets.medium_frontier.rules.burns import legal_burns
 from fracas.rulesets.medium_frontier.rules.damage import fighters
@@ -43,14 +44,29 @@ def sensible_splits(prices: Prices, p: Position, ask: Arrange) -> list[Move]:
     return [move for move in dict.fromkeys(moves) if isinstance(move, Move)]
 
 
-def joins(prices: Prices, p: Position, ask: Join) -> bool:
-    """A stack that can do nothing stays out, where it is safe and free to move."""
+def joins(prices: Prices, p: Position, ask: Join, *, is_wary: bool = False) -> bool:
+    """A stack that can do nothing stays out, where it is safe and free to move.
+
+    If wary, so does one that can only fire, and would suffer more harm than it did.
+    """
     combat, unit = ask.combat, ask.unit
     if unit == FACTORY or ask.orders(p).counts_on(stack := combat.turn.stack(p, unit)):
         return True
     known = _foreseen(prices, p, combat, stack.owner)
-    armed = any(unit_of(known.scene, weapon) == unit for weapon in ready_weapons(known.scene, stack.owner))
-    return armed or best_assault(appraise(known), stack).target != NONE or chosen_ram(known, stack) != NONE
+    if best_assault(appraise(known), stack).target != NONE or chosen_ram(known, stack) != NONE:
+        return True
+    is_armed = any(unit_of(known.scene, weapon) == unit for weapon in ready_weapons(known.scene, stack.owner))
+    without = known.scene._replace(involved=tuple(other for other in known.scene.involved if other != unit))
+    return is_armed and (not is_wary or _edge(known) >= _edge(known._replace(scene=without)))
+
+
+def _edge(known: Outlook) -> float:
+    """What the attacker's beams would gain, less all that the defender could do with his best missile split off."""
+    scene, defender = known.scene, known.scene.sides.defender
+    view = appraise(theirs := known._replace(seat=defender, prized=()))
+    blows = (max(best_ram(view, stack).gain, _on_foot(view, stack)) for stack in scene.fighting(defender))
+    split = max([0, *(split.gain for split in _splits(theirs, defender, ()))])
+    return broadside(known) - broadside(theirs) - sum(blows) - split
 
 
 def _spoken_for(p: Position, combat: Combat, player: str) -> tuple[str, ...]:

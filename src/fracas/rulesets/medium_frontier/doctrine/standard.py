@@ -55,5 +55,8 @@ def pricing(prices: Prices) -> Doctrine:
 
 
 standard = pricing(Prices())
-#: It prices things much as `advantage` does, and counts an enemy's loss in full.
-expert = pricing(Prices(mass=0, working=0, armed=0, tank=0.01, reserve=0, factory=10, prize=6, infamy=2, spite=1))
+
+#: Much as `advantage` prices things, with an enemy's loss counted in full.
+_EXPERT_PRICES = Prices(mass=0, working=0, armed=0, tank=0.01, reserve=0, factory=10, prize=6, infamy=2, spite=1)
+expert = pricing(_EXPERT_PRICES)
+expert.answers(Join)(partial(missiles.joins, _EXPERT_PRICES, is_wary=True))
