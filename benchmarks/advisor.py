@@ -1,21 +1,17 @@
-"""Whether five seconds' advice holds up, against an enemy that plays by doctrine.
+"""Whether five seconds' advice holds up when it is checked with a hundred times the work.
 
-It asks for advice on every few of a seat's decisions, in games played by doctrine. Where the advice leaves doctrine,
-both answers are then fought to the end in the true position, on paired dice that the advisor never saw.
-All seconds are CPU seconds.
+It asks for advice on every few of a seat's decisions, in games played by doctrine, and then asks again with more time
+and other dice. All seconds are CPU seconds.
 
 Usage: python benchmarks/advisor.py SCENARIO SEAT [--decisions 10] [--every 5] [--check 500]
 """
 
 import argparse
 import time
-from dataclasses import replace
 from itertools import count, islice
-from statistics import fmean, stdev
 from unittest.mock import patch
 
 import fracas
-from fracas.advice.situation import Situation
 from fracas.scenarios.loading import battle_of
 
 
@@ -28,28 +24,26 @@ def decisions(scenario, seat):
             game.act(seat, question.id, question.default)
 
 
-def checked_gain(game, seat, side, answers, seconds):
-    truth = Situation(replace(game.standpoint(None), pending=game.standpoint(seat).pending), None)
-    gaps, ends = [], time.process_time() + seconds
-    while time.process_time() < ends or len(gaps) < 2:
-        futures = (truth.play_out((answer,), f"check {len(gaps)}") for answer in answers)
-        advised, usual = (facts["winner"](ending) == side for facts, ending in futures)
-        gaps.append(100 * (advised - usual))
-    return f"{fmean(gaps):+.1f} ± {1.96 * stdev(gaps) / len(gaps) ** 0.5:.1f} points in {len(gaps):,} pairs of battles"
+def summary(advice):
+    battles = max(choice.trials or 0 for choice in advice.choices)
+    return f"{advice.answer!r} ({advice.grounds}, {battles:,} battles by {advice.play})"
 
 
 def main(scenario, seat, decisions_asked, every, check):
     scenario = fracas.load(scenario)
-    side = battle_of(scenario).side_of(seat)
+    goal = f"winner={battle_of(scenario).side_of(seat)}"
     for game, question in islice(decisions(scenario, seat), every - 1, every * decisions_asked, every):
         with patch("time.monotonic", time.process_time):
-            advice = fracas.advise(game, seat=seat, goal=f"winner={side}", seed=question.id)
-        battles = max(choice.trials or 0 for choice in advice.choices)
-        print(f"{question.rule}: {len(advice.choices)} choices, {battles} battles, {advice.play}: {advice.grounds}")
-        if advice.answer != question.default:
-            figures = {choice.answer: 100 * choice.estimate.value for choice in advice.choices}
-            print(f"  {advice.plan} Claimed {figures[advice.answer] - figures[question.default]:+.1f}")
-            print("  checked:", checked_gain(game, seat, side, (advice.answer, question.default), check), flush=True)
+            quick = fracas.advise(game, seat=seat, goal=goal, seed=1)
+            began = time.process_time()
+            slow = fracas.advise(game, seat=seat, goal=goal, seed=2, seconds=check)
+        best, choices = slow.choices[0], {choice.answer: choice for choice in slow.choices}
+        holds = quick.answer in (best.answer, slow.answer) or choices[quick.answer].too_close_to_call
+        print(f"{question.rule}, {len(choices)} choices: {'holds' if holds else 'OVERTURNED'}")
+        print(f"  in 5 s: {summary(quick)}\n  in {time.process_time() - began:.0f} s: {summary(slow)}")
+        for name, answer in ("the quick advice", quick.answer), ("doctrine", question.default):
+            lag = best.estimate.value - choices[answer].estimate.value
+            print(f"  {name} is {100 * lag:.1f} points behind the best", flush=True)
 
 
 if __name__ == "__main__":

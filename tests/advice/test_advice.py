@@ -4,7 +4,9 @@ import pytest
 
 import fracas
 from fracas.advice import search
+from fracas.advice.decisions import decision_in, experts_choice
 from fracas.advice.goals import Ending
+from fracas.advice.plans import steps_of
 from fracas.advice.scores import Scores, verdict_on
 
 # Red may fire its one laser at a soft hull or a hard plate. Green has nothing to answer with.
@@ -220,3 +222,13 @@ def test_advice_on_attacking_does_not_foresee_a_recorded_megamek_game():
         return fracas.advise(trial, attack=True, trials=20, seed=1).to_records()
 
     assert going_ahead({"wolf": 0, "falcon": 90}) == going_ahead({"wolf": 90, "falcon": 0})
+
+
+def test_a_plan_does_not_go_on_and_on_with_what_doctrine_would_do_anyway():
+    game = fracas.Game.create("kessler-outpost", players={"marines": "computer"}, seed=1)
+    for _ in range(6):
+        question = game.pending("raiders")
+        game.act("raiders", question.id, question.default)
+    situation, _ = decision_in(game, "raiders", 1, attack=False)
+    steps = steps_of(situation, (experts_choice(situation).answer,))
+    assert steps and len(set(steps)) == len(steps) and len("".join(steps)) <= 120

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from fracas.advice.goals import Goal
-from fracas.advice.playouts import Plan
+from fracas.advice.playouts import Plan, Stopped
 from fracas.advice.situation import Situation
 from fracas.engine import NO_ORDER, Decision
 from fracas.engine.deadline import OutOfTime, check_deadline
@@ -20,6 +20,8 @@ _WIDENING = 4
 _FEWEST_VISITS = 5
 _MOST_PLANS = 3
 _MOST_STEPS = 6
+# In letters. What doctrine would do anyway is told only while it is new, and the plan stays a line or two long.
+_ROOM_FOR_USUAL_STEPS = 120
 _WORLDS_THAT_AGREE = 4
 
 
@@ -92,12 +94,15 @@ def steps_of(situation: Situation, plan: Plan) -> tuple[str, ...]:
     """What the seat does after its first answer, as far as that does not depend on guessing who is there."""
 
     def steps_in(world: int) -> list[str]:
-        steps, later = [], iter(plan[1:])
+        steps, later = list[str](), iter(plan[1:])
 
         def follow(decision: Decision[Any], choices: dict[str, Any]) -> str:
-            usual = next(iter(choices))
-            answer = answer if (answer := next(later, usual)) in choices else usual
-            steps.append(step_in_words(decision, choices[answer], answer == usual))
+            usual, planned = next(iter(choices)), next(later, None)
+            answer = planned if planned and planned in choices else usual
+            step = step_in_words(decision, choices[answer], answer == usual)
+            if not planned and step and (step in steps or len("".join([*steps, step])) > _ROOM_FOR_USUAL_STEPS):
+                raise Stopped
+            steps.append(step)
             return answer
 
         with suppress(OutOfTime):
