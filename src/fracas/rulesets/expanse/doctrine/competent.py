@@ -3,10 +3,9 @@
 from itertools import product
 from math import prod, sqrt
 
-from fracas.engine import Position, query, remembered
+from fracas.engine import Doctrine, Position, query, remembered
 from fracas.rulesets.expanse.doctrine import spending
 from fracas.rulesets.expanse.doctrine.by_the_book import by_the_book
-from fracas.rulesets.expanse.doctrine.captain import Captain
 from fracas.rulesets.expanse.doctrine.estimates import (
     Gun,
     chance_of_hit,
@@ -75,7 +74,7 @@ DOOMED = 0.15
 LONG_SHOT = 0.08
 
 
-competent = Captain(like=by_the_book)
+competent = Doctrine(like=by_the_book)
 
 
 @competent.answers(StayHidden)
@@ -116,7 +115,7 @@ def _appeal(p: Position, ship: Ship, enemy: Ship) -> float:
     return dealt * sqrt(1 + taken)
 
 
-@competent.recalls(BuyStunt)
+@competent.answers(BuyStunt)
 def stunt(p: Position, asked: BuyStunt) -> Purchase:
     return spending.best_offer(p, asked.ship, asked.offers, asked.sp)
 
@@ -142,12 +141,15 @@ def flees(p: Position, asked: Flee) -> bool:
     return is_beaten(p, asked.ship)
 
 
-@competent.recalls(SeekRange)
+@competent.answers(SeekRange)
 def wish(p: Position, asked: SeekRange) -> Wish:
+    return _best_range(p, asked.ship, enemy) if (enemy := asked.enemy()) else Wish.ANY
+
+
+@query
+@remembered
+def _best_range(p: Position, ship: Ship, enemy: Ship) -> Wish:
     """The band that favors it most. It does not contest a range that makes no difference."""
-    ship = asked.ship
-    if not (enemy := next((other for other in asked.other.ships if other.side != ship.side), None)):
-        return Wish.ANY
     edge, band = advantage(p, ship, enemy), band_between(p, ship, enemy)
     best = max(BANDS, key=edge.__getitem__)
     if edge[best] - min(edge.values()) < WORTH_MOVING:
@@ -282,10 +284,15 @@ def chance_to_last(p: Position, ship: Ship) -> float:
     return prod([chance_to_survive(gun, worn, me.armor, dice) for gun, worn in guns])
 
 
-@competent.recalls(SeriousAt)
+@competent.answers(SeriousAt)
 def serious_at(p: Position, asked: SeriousAt) -> int | None:
+    return _serious_at(p, asked.ship)
+
+
+@query
+@remembered
+def _serious_at(p: Position, ship: Ship) -> int | None:
     """One system is quicker to repair than four stacks, so it goes once two dice are likely to be needed."""
-    ship = asked.ship
     cheapest = min([cost_of_system(p, ship, system) for system in working_systems(p, ship)], default=None)
     if cheapest is None:
         return None
@@ -294,17 +301,17 @@ def serious_at(p: Position, asked: SeriousAt) -> int | None:
     return next((damage for damage in range(1, 8) if pair * (1 + (damage - 1) / 6) > cheapest), None)
 
 
-@competent.recalls(TakeLoss)
+@competent.answers(TakeLoss)
 def loss(p: Position, asked: TakeLoss) -> Loss:
     return min(asked.takeable, key=lambda kind: cost_of_stack(p, asked.ship, kind))
 
 
-@competent.recalls(LoseSystem)
+@competent.answers(LoseSystem)
 def system(p: Position, asked: LoseSystem) -> str:
     return min(asked.systems, key=lambda system: cost_of_system(p, asked.ship, system))
 
 
-@competent.recalls(Repair)
+@competent.answers(Repair)
 def job(p: Position, asked: Repair) -> Job:
     ship = asked.ship
 

@@ -37,7 +37,7 @@ class Expert:
 
     def wish(self, p: Position, asked: SeekRange) -> Wish:
         ship = asked.ship
-        if not (enemy := next((other for other in asked.other.ships if other.side != ship.side), None)):
+        if not (enemy := asked.enemy()):
             return Wish.ANY
         pair, costs = jockeying(self.look(p, ship), self.weights, ship, enemy), burn_costs(p, self.weights, ship)
         best = max((None, *BANDS), key=lambda wish: max([pair.worth(wish, g) - cost for g, cost in costs.items()]))

@@ -1,14 +1,12 @@
 """What each stunt is worth this round, in harm dealt or avoided."""
 
-from collections.abc import Sequence
-
-from fracas.engine import Position
+from fracas.engine import Position, query, remembered
 from fracas.rulesets.expanse.doctrine.estimates import Gun, enemy_profile, punch
 from fracas.rulesets.expanse.doctrine.outlook import Exchange, exchange
 from fracas.rulesets.expanse.rules.damage_control import jobs_of
 from fracas.rulesets.expanse.rules.rolls import chance_of_success
 from fracas.rulesets.expanse.rules.standing import BLINDEST, band_between, sensors_of, working_pdcs
-from fracas.rulesets.expanse.rules.state import Purchase, Ship
+from fracas.rulesets.expanse.rules.state import Purchase, Ship, Stunts
 from fracas.rulesets.expanse.rules.terms import STUNTS, Band, Damage, Guided, Stunt, WeaponType
 
 #: The share of an attack's harm that +1 on a defense roll takes away.
@@ -17,7 +15,9 @@ A_POINT = 0.2
 A_DIE = 2.8
 
 
-def best_offer(p: Position, ship: Ship, offers: Sequence[Purchase], sp: int) -> Purchase:
+@query
+@remembered
+def best_offer(p: Position, ship: Ship, offers: Stunts, sp: int) -> Purchase:
     """The one that gives most for each SP."""
     outlook = exchange(p, ship)
     guidance = _guidance(p, ship, outlook)

@@ -28,9 +28,9 @@ class Face(ShipAsk[Ship]):
     rule = "EX-R11"
     question = "{ship}: which enemy does it face, as its target?"
 
-    enemies: Ships
+    enemies: list[Ship]
 
-    def options(self, p: Position) -> Ships:
+    def options(self, p: Position) -> list[Ship]:
         return self.enemies
 
     def order(self, p: Position) -> Ship | NoOrder:
@@ -40,7 +40,7 @@ class Face(ShipAsk[Ship]):
 
 def _pick_targets(t: Board, ships: Ships) -> None:
     def choose(ship: Ship) -> Ship | None:
-        enemies = tuple([other for other in ships if other.side != ship.side])
+        enemies = [other for other in ships if other.side != ship.side]
         return t.ask(Face(ship, enemies)) if enemies else None
 
     for ship, target in zip(ships, t.together(choose, ships), strict=True):

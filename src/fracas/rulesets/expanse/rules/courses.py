@@ -51,6 +51,9 @@ class SeekRange(ShipAsk[Wish]):
 
     other: Body
 
+    def enemy(self) -> Ship | None:
+        return next((each for each in self.other.ships if each.side != self.ship.side), None)
+
     def options(self, p: Position) -> Sequence[Wish]:
         return _WISHES
 

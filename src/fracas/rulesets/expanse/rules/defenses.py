@@ -13,6 +13,7 @@ from fracas.engine import (
     foresee,
     narration,
     ordered,
+    possessive,
     query,
     remembered,
     step,
@@ -172,7 +173,7 @@ class Defend(ShipAsk[Defense]):
     choices: Sequence[Defense]
 
     def prompt(self, p: Position) -> str:
-        return f"{self.ship.name}: defend against {self.attacker.name}'s {self.attack.weapon or 'Set-Up'}?"
+        return f"{self.ship.name}: defend against {possessive(self.attacker)} {self.attack.weapon or 'Set-Up'}?"
 
     def options(self, p: Position) -> Sequence[Defense]:
         return self.choices

@@ -70,7 +70,7 @@ class LoseSystem(ShipAsk[str]):
     rule = "EX-49"
     question = "{ship}: what goes offline? Among weapons, the game master has the last word"
 
-    systems: tuple[str, ...]
+    systems: list[str]
 
     def options(self, p: Position) -> Sequence[str]:
         return self.systems
@@ -180,7 +180,7 @@ def _draw_weapon(t: Board, ship: Ship, weapons: list[str]) -> str:
 
 def _choose_system(t: Board, ship: Ship, systems: list[str]) -> str:
     """EX-R16: the ship offers the reactor or a weapon. Among weapons, the game master has the last word."""
-    offered, weapons = t.ask(LoseSystem(ship, tuple(systems))), [name for name in systems if name != REACTOR]
+    offered, weapons = t.ask(LoseSystem(ship, systems)), [name for name in systems if name != REACTOR]
     overrule = OverruleWeapon(ship, offered, weapons)
     if offered == REACTOR or len(weapons) < 2 or t.declines(overrule) or not (picked := t.ask(overrule)):
         return offered

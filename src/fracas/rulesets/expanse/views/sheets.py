@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import combinations
 
-from fracas.engine import Block, Narrator, Note, Position, Sheet, counted, narration, words
+from fracas.engine import Block, Narrator, Note, Position, Sheet, counted, narration, possessive, words
 from fracas.rulesets.expanse.rules.crew import headcount
 from fracas.rulesets.expanse.rules.standing import (
     ANYBODY,
@@ -150,7 +150,7 @@ def _range_rows(p: Position, ships: list[Ship]) -> list[Row]:
 def _torpedoes(p: Position, ships: list[Ship]) -> Sheet:
     def row(ship: Ship, attack: Attack) -> Row:
         damage = str(attack.damage) if attack.damage.dice else ""
-        return f"{ship.name}'s {attack.weapon or 'Set-Up'}", attack.at, damage, _due(attack)
+        return f"{possessive(ship)} {attack.weapon or 'Set-Up'}", attack.at, damage, _due(attack)
 
     rows = tuple(row(ship, attack) for ship in ships for attack in p[ship.attacks])
     return Sheet("On their way", ("Attack", "At", "Damage", "Arrives"), rows)
