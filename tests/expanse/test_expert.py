@@ -40,6 +40,20 @@ def test_it_burns_only_as_its_crew_can_bear(fortune, burns):
     assert any(event.rule == "EX-36" for event in fight(red=red, blue=ship(weapons=RAIL_GUN)).events) == burns
 
 
+@pytest.mark.parametrize(("ammo", "shots"), [(5, 1), (1, 0)])
+def test_it_hoards_only_its_last_torpedoes(ammo, shots):
+    red = expert(weapons={"tube": {"type": "torpedo", "ammo": ammo}}, orders={"range": "any", "flee": False})
+    assert len(fight(red=red, blue=ship(piloting=3)).lines("red fires")) == shots
+
+
+@pytest.mark.parametrize(("theirs", "locks"), [(RAIL_GUN, False), ({}, True)])
+def test_it_neither_makes_nor_keeps_a_lock_that_stops_it_evading_a_bigger_gun(theirs, locks):
+    red = expert(weapons={"hook": "grappler", "gun": "pdc"}, piloting=9, orders={"range": "any", "flee": False})
+    blue = ship(weapons=theirs, piloting=-3)
+    assert bool(fight(red=red, blue=blue).lines("red fires hook")) == locks
+    assert bool(fight(red=red | {"holding": "blue"}, blue=blue).lines("no longer locked")) != locks
+
+
 class Checked(Referee):
     """Puts each open decision again, in a position where the seat's guesses stand for all that is secret from it."""
 

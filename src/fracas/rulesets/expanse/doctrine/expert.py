@@ -6,17 +6,18 @@ from fracas.rulesets.expanse.doctrine.appraisal import Appraisal, Scale
 from fracas.rulesets.expanse.doctrine.competent import chance_to_last, competent
 from fracas.rulesets.expanse.doctrine.duels import best_purchase, duels_of
 from fracas.rulesets.expanse.doctrine.estimates import own_profile
-from fracas.rulesets.expanse.doctrine.gunnery import next_shot, weak_point
+from fracas.rulesets.expanse.doctrine.gunnery import next_shot, weak_point, worth_of_lock
 from fracas.rulesets.expanse.doctrine.outlook import is_beaten
 from fracas.rulesets.expanse.doctrine.piloting import burn_costs, jockeying
 from fracas.rulesets.expanse.doctrine.triage import cost_of_stack
 from fracas.rulesets.expanse.rules.attacks import AimForLoss, AimForWeapon, Fire
-from fracas.rulesets.expanse.rules.courses import BurnToManeuver, Flee, SeekRange
+from fracas.rulesets.expanse.rules.courses import BurnToManeuver, Flee, Release, SeekRange
 from fracas.rulesets.expanse.rules.damage import RollOver
 from fracas.rulesets.expanse.rules.damage_control import THRESHOLD, Repair
 from fracas.rulesets.expanse.rules.defenses import BurnToEvade
 from fracas.rulesets.expanse.rules.electronic_warfare import DivideBonus
 from fracas.rulesets.expanse.rules.losses import LoseSystem, TakeLoss
+from fracas.rulesets.expanse.rules.standing import locked_to
 from fracas.rulesets.expanse.rules.state import Job, Purchase, Ship, Shot
 from fracas.rulesets.expanse.rules.stunts import BuyStunt, PayForStunt
 from fracas.rulesets.expanse.rules.terms import BANDS, REACTOR, Loss, Wish
@@ -42,6 +43,10 @@ class Expert:
         pair, costs = jockeying(self.look(p, ship), self.weights, ship, enemy), burn_costs(p, self.weights, ship)
         best = max((None, *BANDS), key=lambda wish: max([pair.worth(wish, g) - cost for g, cost in costs.items()]))
         return Wish(best) if best else Wish.ANY
+
+    def releases(self, p: Position, asked: Release) -> bool:
+        held = locked_to(p, asked.ship)
+        return held is not None and worth_of_lock(self.look(p, asked.ship), asked.ship, held) < 0
 
     def maneuver_g(self, p: Position, asked: BurnToManeuver) -> int:
         ship, costs = asked.ship, burn_costs(p, self.weights, asked.ship)
@@ -124,6 +129,7 @@ def expert_with(weights: Weights) -> Doctrine:
     doctrine.answers(BuyStunt)(expert.stunt)
     doctrine.answers(PayForStunt)(expert.price)
     doctrine.answers(DivideBonus)(expert.ew_defense)
+    doctrine.answers(Release)(expert.releases)
     doctrine.answers(Flee)(_flees)
     doctrine.answers(SeekRange)(expert.wish)
     doctrine.answers(BurnToManeuver)(expert.maneuver_g)
