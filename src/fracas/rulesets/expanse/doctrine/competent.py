@@ -80,9 +80,9 @@ competent = Doctrine(like=by_the_book)
 @competent.answers(StayHidden)
 def lurks(p: Position, asked: StayHidden) -> Lurk:
     """Alone, it creeps up to the range that favors it. It leaves no ally to fight without it."""
-    ship, me = asked.ship, own_profile(p, asked.ship)
-    if not me.guns or not (enemies := active_enemies(p, ship)):
-        return Lurk.WAIT if not me.guns else Lurk.STRIKE
+    ship, enemies = asked.ship, active_enemies(p, asked.ship)
+    if not own_profile(p, ship).guns:
+        return Lurk.WAIT
     if any(is_active(p, ally) for ally in ship.allies):
         return Lurk.STRIKE
     edges = [(advantage(p, ship, enemy), DISTANCE[band_between(p, ship, enemy)]) for enemy in enemies]
@@ -188,16 +188,15 @@ def shot(p: Position, asked: Fire) -> Shot | None:
         return still_worth_shooting(p, shot.at) * (3 if shot.at.name == p[ship.target] else 1)
 
     for weapon in asked.ready:
-        if (shots := worthwhile[weapon]) and weapon.name in ship.pdcs:
-            shots = [shot for shot in shots if not salvo_bar(p, ship, weapon, shot.at, asked.salvo)]
-            shots = [] if shots and _needs_its_pdcs(p, ship) else shots
-        if shots:
+        shots = [shot for shot in worthwhile[weapon] if not salvo_bar(p, ship, weapon, shot.at, asked.salvo)]
+        if shots and not (weapon.name in ship.pdcs and _needs_its_pdcs(p, ship)):
             return max(shots, key=priority) if len(shots) > 1 else shots[0]
     return None
 
 
 @remembered
 def _worthwhile_shots(p: Position, ship: Ship) -> dict[Weapon, list[Shot]]:
+    """For each weapon, whatever else the ship fires."""
     shots: dict[Weapon, list[Shot]] = {weapon: [] for weapon in ship.weapons.values()}
     for weapon, enemy in product(shots, active_enemies(p, ship)):
         if not bar_to(p, ship, weapon, enemy) and (shot := _weigh_shot(p, ship, weapon, enemy)):
