@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from functools import partial
-from typing import Any
 
 from fracas.engine.schema import MAX_NAME_LENGTH
 from fracas.errors import unknown
@@ -52,10 +51,6 @@ def _path(text: str) -> tuple[str, ...]:
     return tuple(map(hex_code, steps))
 
 
-def _among(names: Any, text: str) -> str:
-    return one_of("options", "value", text, names, "FC-R112")
-
-
 #: The columns whose meaning depends on nothing else.
 _READ_ALONE: Mapping[str, Callable[[str], object]] = {
     "path": _path,
@@ -84,7 +79,10 @@ OPTIONS: Mapping[str, Callable[[str], object] | None] = {
     "round": partial(_whole, 1, USUAL_ROUNDS),
     "retreat_below": partial(_amount, 4),
     "surrender_below": partial(_amount, 4),
-    **{option: partial(_among, words) for option, words in OPTION_WORDS.items()},
+    **{
+        option: partial(one_of, "options", "value", names=words, rule="FC-R112")
+        for option, words in OPTION_WORDS.items()
+    },
     "commander": str,
     "pf": hex_code,
     "spread": partial(_whole, -3, 3),

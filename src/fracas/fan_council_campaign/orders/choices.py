@@ -23,6 +23,7 @@ from fracas.fan_council_campaign.orders.order import (
     Command,
     Kind,
     Mode,
+    Operation,
     kind_in,
     spoken,
 )
@@ -36,7 +37,6 @@ from fracas.files.text import squashed
 from fracas.names import meant
 from fracas.rulesets.fan_council.rules.missions import MOST_BONUS
 from fracas.rulesets.fan_council.rules.terms import Element, Movement, Token, caption
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 Cells = Mapping[str, str]
 
@@ -138,11 +138,8 @@ class _Chooser:
         near = [row for row, its in self._rows if its in REGROUPING or (unit and row.fields.get("unit") == unit)]
         rivals = {order.row for order in self._others.orders if order.hex == cells.get("target") or order.facility}
         alike = [row for row, its in self._rows if (its == kind or row.number in rivals) and row not in near]
-        rows = [
-            *near,
-            *alike[-_MOST_ROWS_BESIDE:],
-            Record(self._number, {k: text for k, text in cells.items() if text}),
-        ]
+        row = Record(self._number, {key: text for key, text in cells.items() if text})
+        rows = [*near, *alike[-_MOST_ROWS_BESIDE:], row]
         self._tries += 1
         orders, faults, pool = review_sheet(self._world, self._faction, rows, self._units, rehearse=rehearse)
         # Of two rows that claim one unit, it may be the other that is refused.

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from fracas.fan_council_campaign.orders.checks.marches import reach
+from fracas.fan_council_campaign.orders.order import Operation
 from fracas.fan_council_campaign.orders.review import review_sheet
 from fracas.fan_council_campaign.orders.sheets import rows_of
 from fracas.fan_council_campaign.world.knowledge import sightings
@@ -14,7 +15,6 @@ from fracas.fan_council_campaign.world.state import World
 from fracas.fan_council_campaign.world.terms import Facility
 from fracas.fan_council_campaign.world.values import Chance, shown
 from fracas.rulesets.fan_council.rules.terms import NAVAL_TYPES, Movement, Token, UnitType, caption
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.scenario.checks import RAID_LIMIT
 
 Row = dict[str, str]

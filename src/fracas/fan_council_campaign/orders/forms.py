@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from fracas.engine import Keyword
-from fracas.fan_council_campaign.orders.order import RESERVES, BioProject, Command, Kind
+from fracas.fan_council_campaign.orders.order import RESERVES, BioProject, Command, Kind, Operation
 from fracas.fan_council_campaign.world.terms import HPGS, Facility, Feature, RecipeRule
 from fracas.files.sheets import heading_key
 from fracas.rulesets.fan_council.rules.terms import MISSIONS_IN_FIGHTS, MUSTERING_RAIDS, Token, UnitOrder, UnitType
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 #: The fields of an order that a row fills, each with its column. `notes` are free on every row.
 FIELDS = {

@@ -8,14 +8,16 @@ from typing import Any
 from fracas.engine import Keyword
 from fracas.fan_council_campaign.world.values import ZERO
 from fracas.files.text import squashed
+from fracas.rulesets.fan_council.rules import terms
 from fracas.rulesets.fan_council.rules.tables import INTELLIGENCE, SPECIAL_OPERATIONS
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.rules.terms import UnitOrder, caption
 
 COLUMNS = (
     "unit", "order", "target", "path", "bonus", "item", "name", "fp", "rp", "movement", "against", "options", "notes",
 )  # fmt: skip
 
+#: An order that the operation rules carry out. Here an `Order` is a row of a sheet.
+Operation = terms.Order
 #: The option that any order may have.
 REPEAT = "repeat"
 
@@ -197,7 +199,7 @@ class Order:
 
     def __str__(self) -> str:
         """The order as it was understood."""
-        terms = (spoken(key) + ("" if value is True else f" {_told(value)}") for key, value in self.options.items())
+        options = (spoken(key) + ("" if value is True else f" {_told(value)}") for key, value in self.options.items())
         parts = (
             f"{self.unit}: " * bool(self.unit) + caption(self.kind),
             self.bonus and f"+{self.bonus}",
@@ -209,7 +211,7 @@ class Order:
             self.hex and f"at {self.hex}",
             self.against and f"against {self.against}",
             self.path[1:] and "by " + " ".join(self.path),
-            *terms,
+            *options,
             *self.remarks,
             self.repeats and "repeating",
         )

@@ -18,6 +18,7 @@ from fracas.fan_council_campaign.orders.order import (
     SPYING,
     TAKE_NO_TIME,
     Command,
+    Operation,
     Order,
     kind_in,
 )
@@ -25,7 +26,6 @@ from fracas.fan_council_campaign.orders.sheets import Rows
 from fracas.fan_council_campaign.world.pieces import Unit
 from fracas.fan_council_campaign.world.state import World
 from fracas.fan_council_campaign.world.values import ZERO, shown
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.rules.terms import caption
 
 _CHECKS = military.CHECKS | regrouping.CHECKS | covert.CHECKS | industry.CHECKS | bioweapons.CHECKS | diplomacy.CHECKS

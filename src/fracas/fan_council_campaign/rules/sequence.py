@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from fracas.errors import Fault
 from fracas.fan_council_campaign.orders.computer import computer_orders
-from fracas.fan_council_campaign.orders.order import MISSIONS, RESERVES, TAKE_NO_TIME
+from fracas.fan_council_campaign.orders.order import MISSIONS, RESERVES, TAKE_NO_TIME, Operation
 from fracas.fan_council_campaign.orders.review import review_sheet
 from fracas.fan_council_campaign.orders.sheets import Rows, rows_of
 from fracas.fan_council_campaign.rules import communications, diplomacy, regrouping, timers
@@ -13,7 +13,6 @@ from fracas.fan_council_campaign.rules.economy import construction, income, infe
 from fracas.fan_council_campaign.rules.turn import Turn
 from fracas.fan_council_campaign.rules.war import combat, havoc, movement, pirates
 from fracas.fan_council_campaign.world.pieces import Unit
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 
 def play(t: Turn, sheets: Mapping[str, Rows]) -> None:

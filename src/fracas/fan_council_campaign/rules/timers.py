@@ -1,5 +1,6 @@
 """The end of the turn: what wears off, what is remembered, and what becomes public (FC-127)."""
 
+from fracas.fan_council_campaign.orders.order import Operation
 from fracas.fan_council_campaign.rules.covert.dossiers import TURNS_REMEMBERED, activity
 from fracas.fan_council_campaign.rules.covert.secrecy import expose
 from fracas.fan_council_campaign.rules.turn import Turn
@@ -7,7 +8,6 @@ from fracas.fan_council_campaign.world.knowledge import troubles
 from fracas.fan_council_campaign.world.pieces import Activity, Hex, Unit
 from fracas.fan_council_campaign.world.state import World
 from fracas.fan_council_campaign.world.terms import INDUSTRIAL, PUBLIC, Facility, Fate
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.rules.terms import Quality, UnitType
 
 

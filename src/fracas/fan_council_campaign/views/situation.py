@@ -24,9 +24,7 @@ def affairs(world: World, seat: str | None) -> Iterator[Item]:
     yield drawing(world, seat)
     yield from (Note(f"{name} is interdicted.") for name in world.factions if world.is_interdicted(name))
     own = {name: faction for name, faction in world.factions.items() if seat in (None, name)}
-    treasuries = (
-        (name, f.rp, f.mp, f.salvage, ", ".join(f.allies), ", ".join(f.technologies)) for name, f in own.items()
-    )
+    treasuries = ((n, f.rp, f.mp, f.salvage, ", ".join(f.allies), ", ".join(f.technologies)) for n, f in own.items())
     yield from tabulated("Treasury", ("Faction", "RP", "MP", "Salvage", "Allies", "Technologies"), treasuries)
     units = sorted(world.units.items(), key=lambda pair: pair[1].faction)
     forces = ((*_listed(n, u.marks, u), _state_of(world, u, seat)) for n, u in units if u.faction in own and u.exists)

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Mapping
 
 from fracas.fan_council_campaign.orders.checks.marches import march
 from fracas.fan_council_campaign.orders.draft import Checks, Draft, Refusal, one_of
-from fracas.fan_council_campaign.orders.order import MISSIONS, SPYING, Command, Kind, Order
+from fracas.fan_council_campaign.orders.order import MISSIONS, SPYING, Command, Kind, Operation, Order
 from fracas.fan_council_campaign.world.knowledge import known_as, sightings
 from fracas.fan_council_campaign.world.names import bare, same_target
 from fracas.fan_council_campaign.world.terms import Facility, Fate
 from fracas.names import meant
 from fracas.rulesets.fan_council.rules.missions import cost_of
 from fracas.rulesets.fan_council.rules.terms import Element, Token, caption
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 #: How near another faction's worlds must be for it to be a neighbour (FC-R115).
 NEIGHBOURHOOD = 4

@@ -11,6 +11,7 @@ from fracas.fan_council_campaign.orders.order import (
     SUPPORT,
     Command,
     Mode,
+    Operation,
     Order,
 )
 from fracas.fan_council_campaign.world.pieces import Unit
@@ -19,7 +20,6 @@ from fracas.fan_council_campaign.world.state import World
 from fracas.fan_council_campaign.world.values import to_hundredths
 from fracas.names import folded, meant
 from fracas.rulesets.fan_council.rules.terms import OF_INVASION_TYPE, Movement, caption
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 TEAM_REACH = 6
 FARTHEST_SUGGESTED = 12

@@ -26,6 +26,7 @@ from fracas.fan_council_campaign.orders.order import (
     WORLD,
     Command,
     Kind,
+    Operation,
     Order,
 )
 from fracas.fan_council_campaign.world.knowledge import base_found_at
@@ -49,7 +50,6 @@ from fracas.rulesets.fan_council.rules.terms import (
     Use,
     caption,
 )
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.scenario.checks import GUERILLA_LIMIT
 from fracas.scenarios.loading import from_data
 

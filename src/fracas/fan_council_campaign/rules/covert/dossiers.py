@@ -9,7 +9,7 @@ from fractions import Fraction
 from operator import attrgetter
 from typing import NamedTuple
 
-from fracas.fan_council_campaign.orders.order import RESERVES, Order
+from fracas.fan_council_campaign.orders.order import RESERVES, Operation, Order
 from fracas.fan_council_campaign.rules.turn import Turn
 from fracas.fan_council_campaign.rules.war.vips import whereabouts
 from fracas.fan_council_campaign.world.names import bare, same_target
@@ -17,7 +17,6 @@ from fracas.fan_council_campaign.world.pieces import Activity, Sighting, Vip
 from fracas.fan_council_campaign.world.terms import Fate
 from fracas.fan_council_campaign.world.values import shown
 from fracas.names import folded
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.rules.terms import Quality, caption
 
 NO_ORDERS = "no orders"

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import product
 
-from fracas.fan_council_campaign.orders.order import Command, Kind, Order
+from fracas.fan_council_campaign.orders.order import Command, Kind, Operation, Order
 from fracas.fan_council_campaign.rules.covert.dossiers import TURNS_REMEMBERED, Dossier, Subject, team_at, turn_asked
 from fracas.fan_council_campaign.rules.covert.secrecy import handicap_on
 from fracas.fan_council_campaign.rules.turn import Turn
@@ -19,7 +19,6 @@ from fracas.names import folded
 from fracas.rulesets.fan_council.rules.attempts import PROTECTION, interdiction_penalties
 from fracas.rulesets.fan_council.rules.findings import HIGHEST_LOW_ROLL
 from fracas.rulesets.fan_council.rules.tables import TOKEN_MARKS
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.rules.terms import Quality, Token, UnitOrder, UnitType, caption
 
 _NATURALS = [sum(faces) for faces in product(range(1, 7), repeat=2) if sum(faces) > HIGHEST_LOW_ROLL]
@@ -65,9 +64,6 @@ class Forger:
     def _owner_of(self, name: str) -> str | None:
         return self._world.seen_by(self._order.faction, name).owner
 
-    def _worlds_of(self, faction: str | None) -> list[str]:
-        return sorted(name for name in self._world.hexes if faction and self._owner_of(name) == faction)
-
     def _suppose_owner(self, seen: Sighting | None) -> str | None:
         """Whose the target is: as last seen, or as its name suggests, or else anybody's."""
         order = self._order
@@ -88,7 +84,7 @@ class Forger:
         return 0 if seen.type == UnitType.MILITIA else _PACE * max(0, turn_asked(self._t, self._order) - seen.turn)
 
     def _haunts(self, owner: str | None, seen: Sighting | None) -> list[str]:
-        worlds = self._worlds_of(owner)
+        worlds = sorted(name for name in self._world.hexes if owner and self._owner_of(name) == owner)
         if seen and (last := seen.hex):
             return [name for name in worlds if self._world.grid.distance(last, name) <= self._reach(seen)] or [last]
         return worlds or [name for name in sorted(self._world.hexes) if self._owner_of(name)] or ["0101"]

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from fracas.engine import possessive
+from fracas.engine import possessive, total_of
 from fracas.fan_council_campaign.orders.checks.marches import reach
-from fracas.fan_council_campaign.orders.order import SPYING, Command, Order
+from fracas.fan_council_campaign.orders.order import SPYING, Command, Operation, Order
 from fracas.fan_council_campaign.rules.covert import dossiers, secrecy
 from fracas.fan_council_campaign.rules.covert.dossiers import REPORTS, SpyReport
 from fracas.fan_council_campaign.rules.covert.false_reports import Forger
@@ -30,7 +30,6 @@ from fracas.files.text import squashed
 from fracas.names import meant
 from fracas.rulesets.fan_council.rules.state import Report
 from fracas.rulesets.fan_council.rules.terms import Conclusion, caption
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 NOTHING = "no intelligence is gathered"
 USUAL_DIFFICULTY = 8
@@ -127,7 +126,7 @@ def _roll(t: Turn, attempt: Attempt) -> SpyRoll:
     outcome = undertake(t, attempt.scope, order.kind, (order.faction, victim or "nobody"), plan, attempt.turned)
     roll = next(event for event in outcome.events if event.roll)
     t.roll_for(attempt.scope + "/findings")
-    modifier = sum(amount for amount, _ in roll.modifiers)
+    modifier = total_of(roll.modifiers)
     return SpyRoll(outcome.report, sum(roll.dice) + modifier, modifier, needs)
 
 

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Mapping
 from itertools import count
 
 from fracas.engine import Check, Modifier
-from fracas.fan_council_campaign.orders.order import ATTACKS, Order
+from fracas.fan_council_campaign.orders.order import ATTACKS, Operation, Order
 from fracas.fan_council_campaign.rules.turn import Turn
 from fracas.fan_council_campaign.world.pieces import Mystery
 from fracas.fan_council_campaign.world.routes import handicap
 from fracas.rulesets.fan_council.rules.tables import TWO_D6
 from fracas.rulesets.fan_council.rules.terms import Interdicted, caption
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 MYSTERIES_KEPT = 10
 CLUE_NEEDS, VIGILANCE = 10, 2

@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from fracas.engine import counted
-from fracas.fan_council_campaign.orders.order import MISSIONS, Order
+from fracas.fan_council_campaign.orders.order import MISSIONS, Operation, Order
 from fracas.fan_council_campaign.rules.communications import overload
 from fracas.fan_council_campaign.rules.covert import dossiers
 from fracas.fan_council_campaign.rules.covert.secrecy import (
@@ -29,7 +29,6 @@ from fracas.names import meant
 from fracas.rulesets.fan_council.rules.missions import account_of
 from fracas.rulesets.fan_council.rules.state import Mission, Report
 from fracas.rulesets.fan_council.rules.terms import MISSIONS_IN_FIGHTS, Conclusion, Movement, Team, Token, caption
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.scenario.checks import GUERILLA_LIMIT
 
 _GUARDS = (Operation.PROTECT_VIP, Operation.PROTECT_HEX_ELEMENT)

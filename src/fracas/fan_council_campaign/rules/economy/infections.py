@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from fracas.engine import Check, Modifier, Total, possessive
-from fracas.fan_council_campaign.orders.order import BioProject
+from fracas.fan_council_campaign.orders.order import BioProject, Operation
 from fracas.fan_council_campaign.rules.covert.special_operations import suffer
 from fracas.fan_council_campaign.rules.operations import undertake
 from fracas.fan_council_campaign.rules.turn import Turn
@@ -16,7 +16,6 @@ from fracas.rulesets.fan_council.rules.findings import roll_plain
 from fracas.rulesets.fan_council.rules.horrors import damages_biosphere
 from fracas.rulesets.fan_council.rules.tables import D6, INTERDICTION, TERROR_TURNS, TWO_D6
 from fracas.rulesets.fan_council.rules.terms import NAVAL_TYPES, SHIPS, UnitType
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 #: The total that a spread needs, by the distance.
 SPREAD_NEEDS = {1: 8, 2: 10}

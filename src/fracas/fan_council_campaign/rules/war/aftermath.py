@@ -1,6 +1,6 @@
 """What an attack leaves behind it: loot, news, blockades, conquest and retreat (FC-113)."""
 
-from fracas.fan_council_campaign.orders.order import WORLD, Order
+from fracas.fan_council_campaign.orders.order import WORLD, Operation, Order
 from fracas.fan_council_campaign.rules.covert.secrecy import leave_mystery
 from fracas.fan_council_campaign.rules.operations import FinishedFight
 from fracas.fan_council_campaign.rules.turn import Turn, Withdrawal
@@ -27,7 +27,6 @@ from fracas.rulesets.fan_council.rules.terms import (
     Token,
     UnitOrder,
 )
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.scenario.checks import GUERILLA_LIMIT
 
 _ALOFT = (*NAVAL_TYPES, *SHIPS)

@@ -8,7 +8,7 @@ from typing import Any
 from fracas.engine import counted, possessive
 from fracas.errors import BadInput
 from fracas.fan_council_campaign.orders.checks.military import strike_listing
-from fracas.fan_council_campaign.orders.order import ON_THE_HEX, SUPPORT, SUPPORTED, Order
+from fracas.fan_council_campaign.orders.order import ON_THE_HEX, SUPPORT, SUPPORTED, Operation, Order
 from fracas.fan_council_campaign.rules.covert import special_operations
 from fracas.fan_council_campaign.rules.turn import Momentum, Turn
 from fracas.fan_council_campaign.rules.war import guerillas, pirate_bases, reserves
@@ -41,7 +41,6 @@ from fracas.rulesets.fan_council.rules.terms import (
     UnitType,
     Use,
 )
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.scenario.checks import USUAL_ROUNDS
 
 _IN_SPACE = (Operation.NAVAL_ENGAGEMENT, Operation.BREAK_INTERDICTION, Operation.BLOCKADE)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from fracas.engine import EVERYONE
 from fracas.fan_council_campaign.orders.checks.marches import crossed
-from fracas.fan_council_campaign.orders.order import ATTACKS, RESERVES, SUPPORT, Command, Order
+from fracas.fan_council_campaign.orders.order import ATTACKS, RESERVES, SUPPORT, Command, Operation, Order
 from fracas.fan_council_campaign.rules.covert import special_operations
 from fracas.fan_council_campaign.rules.turn import Turn
 from fracas.fan_council_campaign.rules.war import guerillas, reserves, wrecks
@@ -16,7 +16,6 @@ from fracas.fan_council_campaign.rules.war.withdrawals import fall_back
 from fracas.fan_council_campaign.world.pieces import Invasion
 from fracas.fan_council_campaign.world.terms import Stance
 from fracas.rulesets.fan_council.rules.terms import GROUND_TYPES, MISSIONS_IN_FIGHTS, RAIDS, UnitOrder, UnitType
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 #: The stages of a hex's fighting, each with its operations in the order that one attacker makes them (FC-R120).
 _STAGES = (

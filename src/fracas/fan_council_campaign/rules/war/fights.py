@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from fracas.engine import Board, counted
+from fracas.fan_council_campaign.orders.order import Operation
 from fracas.fan_council_campaign.rules.operations import Engagement, FinishedFight, conduct
 from fracas.fan_council_campaign.rules.turn import Momentum, Salvage, Turn, Waiting
 from fracas.fan_council_campaign.rules.war.forces import NOBODY, UNMARKED, Parties, Party
@@ -30,7 +31,6 @@ from fracas.rulesets.fan_council.rules.terms import (
     UnitOrder,
     UnitType,
 )
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.scenario.checks import USUAL_ROUNDS
 from fracas.rulesets.fan_council.scenario.fields import MAX_UNITS, UnitModel
 from fracas.rulesets.fan_council.scenario.roster import orbital_allowance, tokens_of

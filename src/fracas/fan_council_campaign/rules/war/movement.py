@@ -14,6 +14,7 @@ from fracas.fan_council_campaign.orders.order import (
     SUPPORT,
     Command,
     Mode,
+    Operation,
     Order,
 )
 from fracas.fan_council_campaign.rules.operations import Engagement, conduct
@@ -36,7 +37,6 @@ from fracas.rulesets.fan_council.rules.terms import (
     UnitOrder,
     UnitType,
 )
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 DISCOVERY_NEEDS, WATCHFUL = 11, 2
 

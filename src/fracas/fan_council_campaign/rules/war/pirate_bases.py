@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from fracas.engine import Check, Modifier, Total, counted, possessive
-from fracas.fan_council_campaign.orders.order import Order
+from fracas.fan_council_campaign.orders.order import Operation, Order
 from fracas.fan_council_campaign.rules.operations import FinishedFight
 from fracas.fan_council_campaign.rules.turn import Turn
 from fracas.fan_council_campaign.rules.war.fights import fight
@@ -17,7 +17,6 @@ from fracas.rulesets.fan_council.rules.forces import TYPES_IN, Force, raiding_fo
 from fracas.rulesets.fan_council.rules.pirates import GARRISON, WINGS
 from fracas.rulesets.fan_council.rules.tables import D6, TWO_D6
 from fracas.rulesets.fan_council.rules.terms import MUSTERING_RAIDS, NAVAL_TYPES
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 TURNS_COUNTED = 10
 

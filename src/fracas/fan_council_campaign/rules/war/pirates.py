@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from fracas.engine import Check, Modifier
-from fracas.fan_council_campaign.orders.order import PIRATE_RAIDS, Order
+from fracas.fan_council_campaign.orders.order import PIRATE_RAIDS, Operation, Order
 from fracas.fan_council_campaign.rules.turn import Turn
 from fracas.fan_council_campaign.rules.war.attacks import Attack, launch
 from fracas.fan_council_campaign.rules.war.forces import strength
@@ -13,7 +13,6 @@ from fracas.fan_council_campaign.world.pieces import Pirates, Unit
 from fracas.fan_council_campaign.world.values import shown
 from fracas.rulesets.fan_council.rules.tables import ELEMENTS_IN_SPACE, RAID_MINIMUM, TWO_D6
 from fracas.rulesets.fan_council.rules.terms import Element, Movement, UnitType
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 INCURSION_NEEDS = 12
 #: A band picks among so many of a faction's least defended worlds.

@@ -1,7 +1,7 @@
 """Ready reserves (FC-107) and unplanned reinforcement (FC-108): who may be called, and where they end."""
 
 from fracas.fan_council_campaign.orders.checks.regrouping import DIVISIBLE, detachment
-from fracas.fan_council_campaign.orders.order import READY_RESERVES, RESERVES, Command, Order
+from fracas.fan_council_campaign.orders.order import READY_RESERVES, RESERVES, Command, Operation, Order
 from fracas.fan_council_campaign.rules.operations import FinishedFight
 from fracas.fan_council_campaign.rules.turn import Momentum, Turn
 from fracas.fan_council_campaign.rules.war.forces import Parties, Party
@@ -12,7 +12,6 @@ from fracas.fan_council_campaign.world.values import shown
 from fracas.rulesets.fan_council.rules import state
 from fracas.rulesets.fan_council.rules.arithmetic import exact_fp
 from fracas.rulesets.fan_council.rules.state import Post
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 from fracas.rulesets.fan_council.rules.terms import Reserve
 
 _NO_FIGHT = {

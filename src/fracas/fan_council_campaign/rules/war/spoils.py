@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from fracas.engine import Total, possessive
+from fracas.fan_council_campaign.orders.order import Operation
 from fracas.fan_council_campaign.rules.dice import THREAD
 from fracas.fan_council_campaign.rules.turn import Salvage, Turn
 from fracas.fan_council_campaign.rules.war.vips import vips_at
@@ -11,7 +12,6 @@ from fracas.fan_council_campaign.world.terms import Fate
 from fracas.fan_council_campaign.world.values import shown
 from fracas.rulesets.fan_council.rules.aftermath import salvage_bonus
 from fracas.rulesets.fan_council.rules.tables import TWO_D6
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 
 def salvage_unfinished(t: Turn, where: str, kind: Operation, defender: str, pool: Fraction) -> None:

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 
-from fracas.fan_council_campaign.orders.order import Mode, Order
+from fracas.fan_council_campaign.orders.order import Mode, Operation, Order
 from fracas.fan_council_campaign.rules.turn import Turn, Withdrawal
 from fracas.fan_council_campaign.rules.war.forces import is_contested
 from fracas.fan_council_campaign.rules.war.movement import Convoy, comes_to_fight_the_blockade, convoys_of, fly
 from fracas.fan_council_campaign.world.terms import Stance
 from fracas.rulesets.fan_council.rules.terms import Movement, UnitType
-from fracas.rulesets.fan_council.rules.terms import Order as Operation
 
 #: How far a force looks for a friendly hex to fall back on.
 FURTHEST_RETREAT = 6
@@ -50,10 +49,9 @@ def fall_back(t: Turn, where: str, names: Iterable[str], *, driven_off: bool = F
 def land(t: Turn) -> None:
     """Each must get past any blockade, and any foreign hex on its way, as a move must."""
     flights = [_flight(t, name, withdrawal) for name, withdrawal in t.withdrawals.items() if t.world.units[name].exists]
-    convoys = [
-        *convoys_of(t, [order for order in flights if order.path and not _is_outside(t, order.unit)], "withdrawal"),
-        *convoys_of(t, [order for order in flights if order.path and _is_outside(t, order.unit)], "withdrawal"),
-    ]
+    flying = [order for order in flights if order.path]
+    convoys = convoys_of(t, [order for order in flying if not _is_outside(t, order.unit)], "withdrawal")
+    convoys += convoys_of(t, [order for order in flying if _is_outside(t, order.unit)], "withdrawal")
     t.at_once(convoys, _leave)
     ends = {order.unit: convoy.end for convoy in convoys for order in convoy.orders}
     for order in flights:

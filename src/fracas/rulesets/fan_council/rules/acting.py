@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TypeVar
 
-from fracas.engine import Board, Modifier, Position, Roll, itemised, query
+from fracas.engine import Board, Modifier, Position, Roll, itemised, query, total_of
 from fracas.rulesets.fan_council.rules.state import Operation, Side, Unit
 from fracas.rulesets.fan_council.rules.terms import UnitOrder
 
@@ -40,7 +40,7 @@ def side_percentage(t: Board, op: Operation, side: Side, stat: str, usual: int, 
     """One of a side's statistics, with what effects add to it."""
     if not side.effects.in_force or not (changes := _side_changes(t, op, side, stat, usual)):
         return usual
-    percent = max(0, usual + sum(amount for amount, _ in changes))
+    percent = max(0, usual + total_of(changes))
     working = f"{usual}%{itemised(changes)} = {percent}%"
     t.tell(rule, "{side}'s {stat}: {working}", side=side, stat=stat, working=working)
     return percent

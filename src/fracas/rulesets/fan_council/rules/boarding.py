@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from fracas.engine import Board, Modifier, NoOrder, Position, Table, itemised, ordered, query, rule, step
+from fracas.engine import Board, Modifier, NoOrder, Position, Table, itemised, ordered, query, rule, step, total_of
 from fracas.rulesets.fan_council.rules.arithmetic import fp
 from fracas.rulesets.fan_council.rules.asks import SideAsk
 from fracas.rulesets.fan_council.rules.forces import declare, ships_afloat
@@ -72,7 +72,7 @@ def _boarding_roll(t: Table, side: Side, posted: tuple[int, ...], bonus: int) ->
         return t.roll(roll, "FC-40", side.name, "{side} fights on board", side=side)
     added = t.additions("FC-40", side.name)
     t.tell("FC-40", "{side} has posted a roll of {total}{added}", side=side, total=posted[0], added=itemised(added))
-    return SIMPLE_RESOLUTION(posted[0] + bonus + sum(amount for amount, _ in added))
+    return SIMPLE_RESOLUTION(posted[0] + bonus + total_of(added))
 
 
 @rule("FC-40", "FC-42")

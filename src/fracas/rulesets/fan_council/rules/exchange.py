@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fracas.engine import Board, Modifier, Narrator, Position, itemised, narration, query, step
+from fracas.engine import Board, Modifier, Narrator, Position, itemised, narration, query, step, total_of
 from fracas.rulesets.fan_council.rules.acting import as_side, dealing_hits, happens_to, side_percentage, taking_part
 from fracas.rulesets.fan_council.rules.arithmetic import Share, fp
 from fracas.rulesets.fan_council.rules.boarding import seize_opportunity
@@ -110,7 +110,7 @@ def combat_roll(t: Board, op: Operation, side: Side, chart: Chart[Row], rule: st
             return t.roll(chart.roll(*modifiers), rule, side.name, "{side} rolls", side=side, label="combat")
         modifiers += t.additions(rule, side.name, label="combat")
     t[side.posted] = posted[1:]
-    total = posted[0] + sum(amount for amount, _ in modifiers)
+    total = posted[0] + total_of(modifiers)
     working = f"{posted[0]}{itemised(modifiers)} = {total}" if itemised(modifiers) else total
     t.tell(rule, "{side} has posted {working}: {row}", side=side, working=working, row=chart(total))
     return chart(total)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from fracas.engine import Dice, Roll, Table, itemised
+from fracas.engine import Dice, Roll, Table, itemised, total_of
 from fracas.engine.dice import Faces, Modifier, as_total
 from fracas.rulesets.fan_council.rules.state import Report
 from fracas.rulesets.fan_council.rules.tables import MISSIONS, TWO_D6, Finding, roll_amount
@@ -22,13 +22,10 @@ class MissionRoll(Roll[int]):
     rows: tuple[tuple[int, str], ...]
     low_rolls_fail: bool = True
 
-    def _total(self, faces: Faces) -> int:
-        return sum(faces) + sum(amount for amount, _ in self.modifiers)
-
     def read(self, faces: Faces) -> int:
         if self.low_rolls_fail and sum(faces) <= HIGHEST_LOW_ROLL:
             return BLOWN if sum(faces) <= 2 else BUNGLED
-        return max((lowest for lowest, _ in self.rows if lowest <= self._total(faces)), default=0)
+        return max((lowest for lowest, _ in self.rows if lowest <= sum(faces) + total_of(self.modifiers)), default=0)
 
     def condense(self, faces: Faces) -> Faces:
         return as_total(faces)
@@ -37,7 +34,9 @@ class MissionRoll(Roll[int]):
         reading = self.read(faces)
         row = dict(self.rows).get(reading, "failure")
         result = f"a natural {sum(faces)}, which no bonus saves" if reading < 0 else row
-        return f"{'+'.join(map(str, faces))}{itemised(self.modifiers)} = {self._total(faces)}: {result}"
+        return (
+            f"{'+'.join(map(str, faces))}{itemised(self.modifiers)} = {sum(faces) + total_of(self.modifiers)}: {result}"
+        )
 
 
 def captions(order: Order) -> tuple[tuple[int, str], ...]:

@@ -9,7 +9,7 @@ from fracas.rulesets.fan_council.rules.asks import Premise
 from fracas.rulesets.fan_council.rules.exchange import Clash, exchange
 from fracas.rulesets.fan_council.rules.forces import Force, can_fight, declare, eligible, kind_of, seeks_unseen_ships
 from fracas.rulesets.fan_council.rules.state import Interdiction, Operation, Post, Side, Unit
-from fracas.rulesets.fan_council.rules.tables import RAID_TRANSIT_NEEDS, TWO_D6
+from fracas.rulesets.fan_council.rules.tables import TWO_D6
 from fracas.rulesets.fan_council.rules.terms import GROUND_TYPES, NAVAL_TYPES, UnitOrder, UnitType
 
 BLOCKADE_PENALTY = 2
@@ -22,11 +22,6 @@ def pirate_transit(t: Board, op: Operation) -> bool:
     roll = Check(TWO_D6, (blockade,), needs=op.options.pirate_transit_target)
     op.rely_on(t, "FC-R15")
     return side_roll(t, op, op.attacker, roll, "FC-39", "Pirate transit", label="pirate-transit")
-
-
-def raid_transit(t: Board, op: Operation) -> bool:
-    roll = Check(TWO_D6, needs=RAID_TRANSIT_NEEDS)
-    return side_roll(t, op, op.attacker, roll, "FC-39", "Raid transit", label="raid-transit")
 
 
 @step("FC-20")

@@ -23,13 +23,12 @@ from fracas.rulesets.fan_council.rules.interdiction import (
     contest_interdiction,
     interdiction_holds,
     pirate_transit,
-    raid_transit,
     raise_interdiction,
 )
 from fracas.rulesets.fan_council.rules.rounds import lift_disruption, play_round
 from fracas.rulesets.fan_council.rules.state import Operation, Plunder, Post
 from fracas.rulesets.fan_council.rules.strikes import ravage
-from fracas.rulesets.fan_council.rules.tables import RAID_DEFENSE, RAID_EFFECT
+from fracas.rulesets.fan_council.rules.tables import RAID_DEFENSE, RAID_EFFECT, RAID_TRANSIT
 from fracas.rulesets.fan_council.rules.terms import NAVAL_TYPES, Conclusion, OnIntercept, Order, UnitOrder, UnitType
 
 PIRATE_POINT_SURPRISE = 2
@@ -71,7 +70,9 @@ def _insert(t: Board, op: Operation) -> bool:
     if all(unit.listed.type == UnitType.SPECIAL_FORCES for unit in raiders):
         t.tell("FC-64", "Special Forces get in without a roll")
         return True
-    return pirate_transit(t, op) if op.scenario.pirate_transit else raid_transit(t, op)
+    if op.scenario.pirate_transit:
+        return pirate_transit(t, op)
+    return side_roll(t, op, op.attacker, RAID_TRANSIT, "FC-39", "Raid transit", label="raid-transit")
 
 
 @step("FC-2")

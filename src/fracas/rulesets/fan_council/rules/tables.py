@@ -6,7 +6,7 @@ from enum import IntEnum
 from fractions import Fraction
 from typing import Generic, NamedTuple, TypeVar
 
-from fracas.engine import Dice, Lookup, Modifier, Table, Total, words
+from fracas.engine import Check, Dice, Lookup, Modifier, Table, Total, words
 from fracas.rulesets.fan_council.rules.terms import (
     ORBITAL_TOKENS,
     Conclusion,
@@ -118,7 +118,7 @@ ENCIRCLED = Chart({1: 5, 2: 10, 3: 15, 4: 20}, "{}%".format, D4)
 VIP_FATE = Chart({1: "killed", 5: "captured"}, dice=D6)
 
 #: FC-39
-RAID_TRANSIT_NEEDS = 9
+RAID_TRANSIT = Check(TWO_D6, needs=9)
 RAID_DEFENSE = Chart(
     {2: 70, 3: 75, 4: 80, 5: 90, 6: 100, 9: 110, 10: 120, 11: 135, 12: 150}, "{}% of the raider's FP".format
 )
