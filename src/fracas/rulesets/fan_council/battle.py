@@ -6,6 +6,7 @@ from random import Random
 from typing import Any
 
 from fracas.engine import Battle, Block, Board, Context, Doctrine, Fact, Headline, OddsOf, Part, Position
+from fracas.rulesets.fan_council.doctrine.expert import expert
 from fracas.rulesets.fan_council.doctrine.standard import standard
 from fracas.rulesets.fan_council.rules.effects import OperationHooks
 from fracas.rulesets.fan_council.rules.sequence import carry_out
@@ -34,8 +35,7 @@ class FanCouncil(Battle):
         return facts.facts_of(self.op)
 
     def doctrines(self) -> Mapping[str, Doctrine]:
-        """To commit everything and fight on is all but best play, in the battles that can be solved."""
-        return {"standard": standard, "expert": standard}
+        return {"standard": standard, "expert": expert}
 
     def facts(self) -> Mapping[str, Fact]:
         return self._facts

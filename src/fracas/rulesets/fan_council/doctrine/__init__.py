@@ -1,1 +1,1 @@
-"""The built-in player."""
+"""The built-in players."""

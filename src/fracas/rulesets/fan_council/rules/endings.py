@@ -52,6 +52,7 @@ def _is_below(p: Position, side: Side, threshold: Fraction) -> bool:
 class FightOn(Menu[Resolve]):
     """A side with a threshold in its orders is not asked."""
 
+    enemy: Side
     #: What it cannot do, with the reason.
     barred: dict[Resolve, str]
     rule = "FC-17"
@@ -97,7 +98,7 @@ def _resolve(t: Board, op: Operation, side: Side) -> Resolve:
     for resolve in _GIVING_WAY:
         if effect := forbidden_to(t, op, side, resolve):
             barred.setdefault(resolve, f"bound by {effect}")
-    _tell_barred(t, asked := FightOn(side, barred))
+    _tell_barred(t, asked := FightOn(side, op.enemy_of(side), barred))
     return t.ask(asked)
 
 

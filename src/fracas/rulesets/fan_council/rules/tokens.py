@@ -66,6 +66,10 @@ def _uses(p: Position, op: Operation, enemy: Side, token: Token) -> list[Use]:
 class PlanStrike(SideAsk[T]):
     """One part of a strike that is chosen in play: who makes it, with what, what for or on whom."""
 
+    enemy: Side
+    #: The strikes that the side has chosen so far this round, and the tokens that a unit could still spend.
+    chosen: list[Strike]
+    tokens_of: Callable[[Unit], list[Token]]
     asked: str
     among: Callable[[], Sequence[T]]
     rule = "FC-50"
@@ -95,18 +99,19 @@ def _choose_strike(t: Board, op: Operation, side: Side, chosen: list[Strike]) ->
     def tokens(unit: Unit) -> list[Token]:
         spent = [strike.token for strike in chosen if strike.by is unit]
         held = (token for token in Token if can_spend(t, unit, token) and t[unit.tokens].of(token) > spent.count(token))
-        return [token for token in held if _uses(t, op, enemy, token)]
+        return [token for token in held if _uses(t, op, enemy, token) and not unit.effects.forbidden_by(t, "strike")]
 
-    def carriers() -> list[Unit | None]:
-        return [None, *(unit for unit in side.units if tokens(unit) and not unit.effects.forbidden_by(t, "strike"))]
+    def plan(asked: str, among: Callable[[], Sequence[T]]) -> T:
+        return t.ask(PlanStrike(side, enemy, chosen, tokens, asked, among))
 
-    if (by := t.ask(SpendToken(side, "Which unit spends a token, if any?", carriers))) is None:
+    who = "Which unit spends a token, if any?"
+    if not (by := t.ask(SpendToken(side, enemy, chosen, tokens, who, lambda: [None, *filter(tokens, side.units)]))):
         return None
-    token = t.ask(PlanStrike(side, "Which token?", lambda: tokens(by)))
-    use = t.ask(PlanStrike(side, "For what?", lambda: _uses(t, op, enemy, token)))
+    token = plan("Which token?", lambda: tokens(by))
+    use = plan("For what?", lambda: _uses(t, op, enemy, token))
     if use not in USES_ON_A_UNIT:
         return Strike(by, token, use, element=op.scenario.element)
-    return Strike(by, token, use, t.ask(PlanStrike(side, "On whom?", lambda: _targets(t, enemy, use))))
+    return Strike(by, token, use, plan("On whom?", lambda: _targets(t, enemy, use)))
 
 
 @step("FC-50")

@@ -5,6 +5,7 @@ from typing import Any
 
 from fracas.engine import Context, Effects, HasTraits, State, Tally, possessive
 from fracas.errors import FieldPath
+from fracas.files.text import squashed
 from fracas.rulesets.fan_council.rules.arithmetic import quarters
 from fracas.rulesets.fan_council.rules.fighting import Fighting
 from fracas.rulesets.fan_council.rules.forces import Force, raiding_forces
@@ -98,6 +99,8 @@ def set_up(scenario: Scenario, context: Context) -> Operation:
     )
     if op.terrain.effects.in_force:
         state.read_by_rules |= {op.attacker.declared, op.defender.declared, op.landed}
+    if any(squashed(name) == "expert" for name in scenario.doctrines.values()):
+        state.read_by_rules |= {op.attacker.declared, op.defender.declared}
     return op
 
 
