@@ -42,4 +42,4 @@ def test_odds_see_a_reserve_that_has_come_as_the_referee_does():
     data["units"]["Second Wave"] = {"side": "red", "fp": 15, "reserve": "ready"}
     assert facts(data)["units.Guards.tokens.nuclear"] == 0
     odds = fracas.odds(data, facts=["units.Guards.tokens.nuclear"], exact=True)
-    assert odds.facts["units.Guards.tokens.nuclear"].mean == 0
+    assert odds.mean("units.Guards.tokens.nuclear") == 0
