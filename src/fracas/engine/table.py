@@ -184,8 +184,9 @@ def rule(*rule_ids: str) -> Callable[[Callable[Concatenate[Table, P], T]], Calla
 
     def mark(function: Callable[Concatenate[Table, P], T]) -> Callable[Concatenate[Table, P], T]:
         @wraps(function)
-        def through(t: Table, /, *args: P.args, **kwargs: P.kwargs) -> Any:
-            return t.call_rule(Call(function, args, kwargs)) if t.memoises else function(t, *args, **kwargs)
+        def through(*args: Any, **kwargs: Any) -> Any:
+            t: Table = args[0]  # Here and below: to take it out of `args` and put it back would double the cost.
+            return t.call_rule(Call(function, args[1:], kwargs)) if t.memoises else function(*args, **kwargs)
 
         return through
 
@@ -197,9 +198,10 @@ def step(*rule_ids: str) -> Callable[[Callable[Concatenate[Board, P], T]], Calla
 
     def mark(function: Callable[Concatenate[Board, P], T]) -> Callable[Concatenate[Board, P], T]:
         @wraps(function)
-        def through(t: Board, /, *args: P.args, **kwargs: P.kwargs) -> Any:
+        def through(*args: Any, **kwargs: Any) -> Any:
+            t: Board = args[0]
             check_deadline()
-            return t.call_step(Call(function, args, kwargs)) if t.memoises else function(t, *args, **kwargs)
+            return t.call_step(Call(function, args[1:], kwargs)) if t.memoises else function(*args, **kwargs)
 
         return through
 
@@ -216,9 +218,10 @@ def shortcut(
 
     def mark(function: Callable[Concatenate[Rolling, P], T]) -> Callable[Concatenate[Rolling, P], T]:
         @wraps(function)
-        def through(t: Rolling, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        def through(*args: Any, **kwargs: Any) -> T:
+            t: Table = args[0]
             is_taken = not t.attended and (t.memoises or not only_when_tabulating) and not t.changes(*without)
-            return (quick if is_taken else function)(t, *args, **kwargs)
+            return (quick if is_taken else function)(*args, **kwargs)
 
         return through
 
@@ -229,9 +232,9 @@ def query(function: Callable[Concatenate[Position, P], T]) -> Callable[Concatena
     """Mark a summary of some parts. A step that asks it then depends on the summary, not on all of those parts."""
 
     @wraps(function)
-    def through(p: Position, /, *args: P.args, **kwargs: P.kwargs) -> Any:
-        if getattr(p, "memoises", False) and isinstance(p, Board):
-            return p.call_query(Call(function, args, kwargs))
-        return function(p, *args, **kwargs)
+    def through(*args: Any, **kwargs: Any) -> Any:
+        if getattr(p := args[0], "memoises", False) and isinstance(p, Board):
+            return p.call_query(Call(function, args[1:], kwargs))
+        return function(*args, **kwargs)
 
     return through
