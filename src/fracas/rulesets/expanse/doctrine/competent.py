@@ -182,26 +182,28 @@ def ew_defense(p: Position, asked: DivideBonus) -> int:
 @competent.answers(Fire)
 def shot(p: Position, asked: Fire) -> Shot | None:
     """At the target, unless it is out of reach or as good as finished."""
-    ship, worthwhile = asked.ship, _worthwhile_shots(p, asked.ship)
+    ship = asked.ship
 
     def priority(shot: Shot) -> float:
         return still_worth_shooting(p, shot.at) * (3 if shot.at.name == p[ship.target] else 1)
 
-    for weapon in asked.ready:
-        shots = [shot for shot in worthwhile[weapon] if not salvo_bar(p, ship, weapon, shot.at, asked.salvo)]
-        if shots and not (weapon.name in ship.pdcs and _needs_its_pdcs(p, ship)):
-            return max(shots, key=priority) if len(shots) > 1 else shots[0]
+    for weapon, worthwhile in _worthwhile_shots(p, ship):
+        if weapon in asked.ready:
+            shots = [shot for shot in worthwhile if not salvo_bar(p, ship, weapon, shot.at, asked.salvo)]
+            if shots and not (weapon.name in ship.pdcs and _needs_its_pdcs(p, ship)):
+                return max(shots, key=priority) if len(shots) > 1 else shots[0]
     return None
 
 
+@query
 @remembered
-def _worthwhile_shots(p: Position, ship: Ship) -> dict[Weapon, list[Shot]]:
-    """For each weapon, whatever else the ship fires."""
-    shots: dict[Weapon, list[Shot]] = {weapon: [] for weapon in ship.weapons.values()}
-    for weapon, enemy in product(shots, active_enemies(p, ship)):
+def _worthwhile_shots(p: Position, ship: Ship) -> tuple[tuple[Weapon, tuple[Shot, ...]], ...]:
+    """For each weapon that has any, whatever else the ship fires."""
+    shots: dict[Weapon, tuple[Shot, ...]] = {}
+    for weapon, enemy in product(ship.weapons.values(), active_enemies(p, ship)):
         if not bar_to(p, ship, weapon, enemy) and (shot := _weigh_shot(p, ship, weapon, enemy)):
-            shots[weapon].append(shot)
-    return shots
+            shots[weapon] = *shots.get(weapon, ()), shot
+    return tuple(shots.items())
 
 
 def _weigh_shot(p: Position, ship: Ship, weapon: Weapon, enemy: Ship) -> Shot | None:
