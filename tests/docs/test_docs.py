@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +13,7 @@ from fracas.engine import registry
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+QUOTED, SHELL_SYNTAX = "'[^']*'|\"[^\"$`]*\"", r"[|&;<>()$`*?\[~]"
 
 
 def blocks(page, language):
@@ -23,24 +25,30 @@ def pages_with(language):
 
 
 @pytest.mark.parametrize("page", pages_with("console"))
-def test_a_pages_commands_run_in_order_in_an_empty_folder(page, tmp_path):
-    commands = re.findall(r"^\$ ((?:.*\\\n)*.*)", "".join(blocks(page, "console")), re.MULTILINE)
+def test_a_pages_commands_run_in_order_in_an_empty_folder(page, tmp_path, monkeypatch, cli):
+    """Starting Python takes longer than most commands, so only the README's and the shell's own get a process."""
+    monkeypatch.chdir(tmp_path)
+    console, printed = "".join(blocks(page, "console")), ""
     for block in blocks(page, "toml"):
         if named := re.match(r"# ([\w-]+\.toml)\n", block):
             (tmp_path / named[1]).write_text(block)
+    for command in (commands := re.findall(r"^\$ ((?:.*\\\n)*.*)", console, re.MULTILINE)):
+        program, *arguments = shlex.split(command := command.replace("\\\n", ""), comments=True)
+        is_plain = program == "fracas" and not re.search(SHELL_SYNTAX, re.sub(QUOTED, "", command))
+        status, out, err = cli(*arguments) if is_plain and page.stem != "README" else in_a_shell(command)
+        assert status == 0, (command, err)
+        printed += out
+    assert commands
+    if page.stem == "questions":
+        assert_answers_are_as_shown(console, printed)
+
+
+def in_a_shell(command):
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     done = subprocess.run(
-        ["sh", "-exc", "\n".join(commands)],
-        cwd=tmp_path,
-        env=environment,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
+        ["sh", "-ec", command], env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True
     )
-    assert commands
-    assert done.returncode == 0, done.stderr
-    if page.stem == "questions":
-        assert_answers_are_as_shown("".join(blocks(page, "console")), done.stdout)
+    return done.returncode, done.stdout, done.stderr
 
 
 def assert_answers_are_as_shown(console, printed):

@@ -38,9 +38,10 @@ def client(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    if not (chromium := shutil.which("chromium")):
+    # The whole browser draws a window with its own toolbar for each context, and takes far longer.
+    if not (chromium := shutil.which("chromium-headless-shell") or shutil.which("chromium")):
         assert not os.environ.get("CI"), "CI must install Chromium"
-        pytest.skip("the browser tests need `chromium` on the PATH")
+        pytest.skip("the browser tests need `chromium-headless-shell` or `chromium` on the PATH")
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", *A_LOCAL_NETWORK])

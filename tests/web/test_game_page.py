@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 import fracas
 from fracas.web.folder import Folder
+from fracas.web.links import Room
 from tests.games.bluff import DUEL
 from tests.web.browsing import PHONE, agree, clipboard, decline, held_back, press
 from tests.web.serving import example, ok, serving, start, the_command
@@ -51,6 +52,17 @@ def test_the_host_keeps_the_seats_chosen_and_hands_out_links_from_their_own(visi
     press(link_of(page, "machines"), "Revoke")
     agree(page)
     expect(machines.locator("main")).to_contain_text("No seat here")
+
+
+def test_the_level_that_is_chosen_is_how_the_computer_plays(visit, client):
+    page = visit("/new?example=nerve-test")
+    page.locator("#seats select").last.select_option("computer")
+    page.get_by_label("The computer's level").select_option("Expert")
+    page.locator("#start").click()
+    page.wait_for_url("**/games/*")
+    with fracas.Game.open(client.site.path(Room("games", re.search(r"/games/(\w+)", page.url)[1]))) as game:
+        assert list(game.players.values())[-1] == "computer"
+        assert set(game.export(None)["scenario"]["doctrines"].values()) == {"expert"}
 
 
 def test_a_link_replaced_elsewhere_is_not_copied(visit, client):
