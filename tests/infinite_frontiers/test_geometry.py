@@ -104,7 +104,7 @@ def test_a_walk_stops_at_the_farthest_place_with_room(seed):
         if length + climbed > 7:
             break
         farthest = length if has_room(ground, figure, friends) else farthest
-    path = walk(ground, mover, route, 7, friends)
+    path = walk(ground, mover, route, 7, tuple(friends))
     assert sum(dist(a, b) for a, b in pairwise(path)) == pytest.approx(farthest, abs=0.02)
 
 

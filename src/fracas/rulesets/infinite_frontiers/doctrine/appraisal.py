@@ -1,5 +1,6 @@
 """What each place within a unit's reach is worth: for the fire it can give, the fire it would take, and the mission."""
 
+from collections.abc import Iterator
 from functools import reduce
 from itertools import islice
 
@@ -64,15 +65,16 @@ class Appraisal:
         if unit.weapons and not is_carrying:
             worth -= _EAGERNESS * (0.25 if goal else 1) * places.march_to_enemy() * (any_fire < 1)
         self._worth = worth
-        #: The places, best first. The one where the unit stands is 0.
-        self.ranking: list[int] = (-worth).argsort(kind="stable").tolist()
 
-    def gain(self, place: int) -> float:
-        """How much better it is than staying."""
-        return float(self._worth.item(place) - self._worth.item(0))
+    def ranking(self) -> Iterator[tuple[int, float]]:
+        """The places, best first, with how much better each is than staying. Seldom are more than two wanted."""
+        left, staying = self._worth.copy(), self._worth.item(0)
+        for _ in range(len(left)):
+            yield (place := int(left.argmax())), left.item(place) - staying
+            left[place] = -np.inf
 
     def gain_in_fire(self, place: int) -> float:
-        """The part of that which is the unit's own attack from there, beyond what it could do where it is."""
+        """The part of a gain which is the unit's own attack from there, beyond what it could do where it is."""
         return max(0.0, float(self._fire_now.item(place)) - self._fire_here)
 
     def order_for(self, place: int) -> Order | None:

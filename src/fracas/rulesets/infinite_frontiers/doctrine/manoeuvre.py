@@ -43,8 +43,8 @@ def best_move(p: Position, actor: Actor, fire_here: float) -> Move | None:
     if not allowance(p, actor.unit):
         return None
     appraisal, best, most, tries = Appraisal(p, actor, fire_here), None, 0.0, _PLACES_TRIED
-    for place in appraisal.ranking:
-        if (gain := appraisal.gain(place)) <= most or not tries:
+    for place, gain in appraisal.ranking():
+        if gain <= most or not tries:
             break
         if not (order := appraisal.order_for(place)):
             continue
@@ -63,7 +63,7 @@ def promising_moves(p: Position, actor: Actor) -> list[Order]:
     if not allowance(p, actor.unit):
         return []
     appraisal = Appraisal(p, actor, 0)
-    return list(islice(filter(None, map(appraisal.order_for, appraisal.ranking)), _PLACES_TRIED))
+    return list(islice(filter(None, (appraisal.order_for(place) for place, _ in appraisal.ranking())), _PLACES_TRIED))
 
 
 def _measured(p: Position, actor: Actor, order: Order) -> Move | None:

@@ -36,10 +36,10 @@ def allowance(p: Position, unit: Unit, sprinting: bool = False) -> int:
     return inches + unit.talent("athletics") if sprinting else inches
 
 
-def other_figures(p: Position, game: Game, unit: Unit, *lifted: Unit) -> list[Figure]:
+def other_figures(p: Position, game: Game, unit: Unit, *lifted: Unit) -> tuple[Figure, ...]:
     """All but a unit's own, and those of some of its friends."""
     friends = [at for friend, at in game.friends_of(p, unit).items() if friend is not unit and friend not in lifted]
-    return [*friends, *game.enemies_of(p, unit).values()]
+    return *friends, *game.enemies_of(p, unit).values()
 
 
 def route_to(p: Position, game: Game, unit: Unit, goal: Point, short_by: float = 0) -> Route | None:

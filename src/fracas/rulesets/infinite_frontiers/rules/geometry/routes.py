@@ -165,7 +165,8 @@ def affordable_share(ground: Ground, a: Point, b: Point, allowance: float) -> fl
     return 1.0 if length <= allowance + SLACK else max(least, allowance / length)
 
 
-def walk(ground: Ground, mover: Figure, route: Route, allowance: float, others: Sequence[Figure]) -> Path:
+@lru_cache(maxsize=1 << 10)
+def walk(ground: Ground, mover: Figure, route: Route, allowance: float, others: tuple[Figure, ...]) -> Path:
     """A route as far as the last point that the mover can pay for and may stop at. It may be only the start."""
     path = [route.path[0]]
     for a, b in pairwise(route.path):

@@ -78,9 +78,11 @@ def _passing(ground: Ground, mover: Figure, path: Path) -> list[Figure]:
 
 def cover_from(ground: Ground, viewer: Figure, target: Figure) -> Cover:
     """The best that the viewer's own lines meet. Pieces that the viewer touches give none."""
-    best, lines = Cover.NONE, list(_lines(viewer, target, target.height / 3))
+    best = Cover.NONE
     for piece in ground.near(viewer.x, viewer.y, target.x - viewer.x, target.y - viewer.y, target.radius):
-        is_better = _RANKS[piece.cover] > _RANKS[best] and piece not in touched(ground, viewer)
-        if is_better and any(_meets(line, piece, piece.inside) for line in lines):
-            best = piece.cover
+        if _RANKS[piece.cover] > _RANKS[best] and piece not in touched(ground, viewer):
+            for line in _lines(viewer, target, target.height / 3):
+                if _meets(line, piece, piece.inside):
+                    best = piece.cover
+                    break
     return best
