@@ -1,6 +1,6 @@
 """Where the expert puts a unit. The survey ranks many places, and the best few are measured and valued again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from math import cos, dist, sin, tau
@@ -15,8 +15,9 @@ from fracas.rulesets.infinite_frontiers.doctrine.survey import along_walls
 from fracas.rulesets.infinite_frontiers.rules.actions import attempt
 from fracas.rulesets.infinite_frontiers.rules.following import FallIn
 from fracas.rulesets.infinite_frontiers.rules.formation import is_formed_at, station
+from fracas.rulesets.infinite_frontiers.rules.game import Objective
 from fracas.rulesets.infinite_frontiers.rules.geometry import has_room
-from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Point, distance
+from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Point, distance, within
 from fracas.rulesets.infinite_frontiers.rules.mission import open_objectives
 from fracas.rulesets.infinite_frontiers.rules.movement import allowance, other_figures
 from fracas.rulesets.infinite_frontiers.rules.orders import Order, Verb, going
@@ -46,16 +47,31 @@ def may_go_afield(chooser: Chooser) -> bool:
     is_tied = is_in_a_squad and chooser.valuation.later_rounds
     if not provokers and (not is_tied or charge(p, actor)):
         return True
-    here, goals = game.figure(p, unit), open_objectives(p, game)
-    marches = [distance(here, marker) - goal.reach for goal, marker in goals.items() if goal.vp]
+    marches = _marches(chooser).values()
     if is_in_a_squad:
         return not (provokers and is_tied) and any(0 < march <= allowance(p, unit) for march in marches)
     return bool(marches) and min(marches) > 0
 
 
 def moves_afield(chooser: Chooser) -> list[Move]:
-    can_move = chooser.affords(Verb.MOVE) and allowance(chooser.valuation.p, chooser.valuation.actor.unit)
-    return _measured(chooser, _promising(chooser)) if can_move else []
+    """The survey's costs are rough, so it also tries straight for each objective that it might just get to."""
+    p, (game, unit, _) = chooser.valuation.p, chooser.valuation.actor
+    if not chooser.affords(Verb.MOVE) or not allowance(p, unit):
+        return []
+    moves, pace = _measured(chooser, _promising(chooser)), allowance(p, unit)
+    stops = [game.figure_at(move.stride.path[-1], unit) for move in moves if move.stride]
+    for goal, march in _marches(chooser).items():
+        is_tried = any(within(goal.reach, stop, game.marker(p, goal)) for stop in stops)
+        if 0 < march <= allowance(p, unit, sprinting=True) and not is_tried:
+            moves += _measured(chooser, [Order(Verb.MOVE if march <= pace else Verb.SPRINT, (goal.name,))])
+    return moves
+
+
+def _marches(chooser: Chooser) -> dict[Objective, float]:
+    """As the crow flies, to each objective at which VP are still to be had."""
+    p, (game, unit, _) = chooser.valuation.p, chooser.valuation.actor
+    here, goals = game.figure(p, unit), open_objectives(p, game)
+    return {goal: distance(here, marker) - goal.reach for goal, marker in goals.items() if goal.vp}
 
 
 def moves_in_following(chooser: Chooser, asked: FallIn) -> list[Move]:
@@ -69,7 +85,7 @@ def moves_in_following(chooser: Chooser, asked: FallIn) -> list[Move]:
     return moves
 
 
-def _measured(chooser: Chooser, orders: Iterator[Order]) -> list[Move]:
+def _measured(chooser: Chooser, orders: Iterable[Order]) -> list[Move]:
     """The first few that can be done."""
     actions = (attempt(chooser.valuation.p, chooser.valuation.actor, order) for order in islice(orders, _PLACES_TRIED))
     affordable = (action for action in actions if action and action.price <= chooser.ap)
