@@ -50,6 +50,18 @@ def test_it_reacts_by_moving_to_reach_an_objective():
     assert (game.of("r", "reactions"), game.facts["sides.red.vp"]) == (1, 6)
 
 
+def test_it_reaches_an_objective_at_the_very_end_of_its_move():
+    units = {"r": red(14.65, 6.31, **FREE, weapons=[], initiative=1), "b": blue(35, 35, weapons=[])}
+    game = play(units, objectives={"hill": {"at": [5, 12]}}, **EXPERT)
+    assert game.facts["objectives.hill.holder"] == "red"
+
+
+def test_it_lies_low_where_taking_cover_would_only_draw_fire():
+    units = {"r": red(5, 5, **FREE, weapons=[], initiative=1)}
+    units |= {f"b{x}": blue(x, 10, "overwatch", initiative=6, weapons=["doom"], react=["attack"]) for x in (3, 5, 7)}
+    assert not play(units, terrain=WALL, **EXPERT).told("IF-22")
+
+
 def test_a_squad_does_not_walk_into_an_ambush_for_nothing():
     leader = {"squad": ["r2"], "talents": {"leader": 1}, "initiative": 2, "weapons": ["pistol"]}
     units = {"r1": red(18, 5, **FREE, **leader), "r2": red(19.5, 5, **FREE, weapons=["pistol"], initiative=None)}

@@ -66,8 +66,8 @@ def _next_order(weights: Weights, p: Position, asked: TakeAction) -> Order:
     choice = chooser.staying() if p[unit.in_cover] else best_choice(chooser)
     if choice.move.stride:
         return choice.volley.first_step(p, unit) if choice.volley.worth and choice.fires_first else choice.move.order
-    if choice.takes_cover:
-        return COVER
+    if choice.takes_cover or choice.lies_low:
+        return COVER if choice.takes_cover else PASS
     return choice.volley.first_step(p, unit) if choice.volley.worth else _with_spare_ap(p, actor, spare)
 
 

@@ -30,8 +30,8 @@ from fracas.rulesets.infinite_frontiers.rules.targeting import Supposing
 
 # In VP, what a move must gain to be worth making.
 _WORTH_MOVING = 0.01
-# The four ways to spend AP at a place, a row for each.
-_ATTACKS, _COVERS = np.array([[False, True, False, True], [False, False, True, True]])[:, :, None]
+# The ways to spend AP at a place, a row for each: on neither an attack nor cover, on one, the other, both, or nothing.
+_ATTACKS, _COVERS, _LIES_LOW = np.array([[0, 1, 0, 1, 0], [0, 0, 1, 1, 0], [0, 0, 0, 0, 1]], dtype=bool)[:, :, None]
 
 
 class Move(NamedTuple):
@@ -52,6 +52,7 @@ class Choice(NamedTuple):
     volley: Volley
     fires_first: bool = True
     takes_cover: bool = False
+    lies_low: bool = False
 
 
 class Chooser:
@@ -117,7 +118,7 @@ class Chooser:
         return self.valuation.plan.worth(places, (price + self.price(Verb.INTERACT) <= self.ap) & may_interact)
 
     def _spendings(self, standing: Standing, price: Array, has_moved: Array, fire: Array, fire_price: Array) -> Array:
-        """The worth of each place with neither an attack nor Take Cover, with an attack, with cover, and with both."""
+        """The worth of each place, in each way of spending AP."""
         p, unit, valuation = self._p, self._unit, self.valuation
         stays_covered = ~has_moved & p[unit.in_cover]
         spare = self.ap - price - _ATTACKS * fire_price - _COVERS * self.price(Verb.COVER)
@@ -125,7 +126,7 @@ class Chooser:
         can_cover = self._actor.may(p, Verb.COVER) & ~stays_covered & (standing.cover > 0)
         is_possible = (spare >= 0) & (~_COVERS | can_cover) & (~_ATTACKS | (fire > 0))
         watching = (~has_moved & p[unit.on_overwatch]) | bool(p[unit.rank])  # It can go on Overwatch in its turn.
-        reserve = valuation.reserve(spare, standing, watching=watching)
+        reserve = valuation.reserve(spare, standing, watching=watching) + _LIES_LOW * standing.lying_low
         if self._is_reacting:
             is_possible &= _ATTACKS.astype(int) + _COVERS + has_moved <= 1
         elif self._actor.may(p, Verb.OVERWATCH):
@@ -166,7 +167,8 @@ class Chooser:
         for move, end, volley, worths in zip(moves, ends, volleys, spendings.T.tolist(), strict=True):
             way = worths.index(max(worths))
             worth = worths[way] - self.cost_of_straying(end) - (self._toll(move.stride) if move.stride else 0)
-            yield Choice(move, worth, volley if _ATTACKS[way, 0] else Volley(), volley is here, bool(_COVERS[way, 0]))
+            attack = volley if _ATTACKS[way, 0] else Volley()
+            yield Choice(move, worth, attack, volley is here, _COVERS.item(way), _LIES_LOW.item(way))
 
     def _toll(self, stride: Stride) -> float:
         """What any move must gain, and what the terrain on the way would do."""

@@ -81,14 +81,13 @@ class Danger:
         return standing, np.maximum(standing, moving)
 
     def wounds_at(self, p: Position, places: Places, has_moved: Array) -> Array:
-        """Without Take Cover, and with it. Overwatch catches a mover before it can take cover."""
+        """Without Take Cover, with it, and lying low. Overwatch catches a mover before it can take cover."""
         weights, threats = self._weights, self._threats(p, places)
         (standing, in_turn), wounds = self._chances(threats, places), np.array([threat.wounds for threat in threats])
         if self._further_targets.any():
             standing, in_turn = (chance + self._further_targets * chance**4 for chance in (standing, in_turn))
         drawn = np.hypot(in_turn, self._elsewhere) - self._elsewhere
-        expected: Array = weights["caution"] * ((wounds * self._turns) @ drawn)
-        if self._watchers.any():
-            watched = (wounds * self._watchers) @ standing
-            expected += weights["overwatch"] * np.where(has_moved, watched[0], watched)
-        return expected
+        expected = weights["caution"] * ((wounds * self._turns) @ drawn)
+        watched = weights["overwatch"] * ((wounds * self._watchers) @ standing)
+        exposed, covered = expected + np.where(has_moved, watched[0], watched)
+        return np.array([exposed, covered, np.where(has_moved, exposed, expected[0])])

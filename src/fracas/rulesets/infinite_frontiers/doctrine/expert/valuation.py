@@ -53,6 +53,8 @@ class Standing(NamedTuple):
     worth: Array
     #: What Take Cover would add. It is 0 where that cannot be done.
     cover: Array
+    #: What it would add to do nothing at all, and so draw no fire from Overwatch.
+    lying_low: Array
     #: Its best shot with each weapon.
     fire: dict[Weapon, Array]
     #: The enemy turns in which it may get to fire from Overwatch, and the worth of such a shot.
@@ -175,9 +177,9 @@ class Valuation:
         if self.movers[1:]:
             at_stake += weights["leaders_risk"] * self.unit_worth(unit)
         to_defeat = max(1, sum(damage_to_defeat(p[mover.attributes], unit.options) for mover in self.movers))
-        exposed, covered = at_stake * np.tanh(self._danger.wounds_at(p, places, has_moved) / to_defeat)
+        exposed, covered, low = at_stake * np.tanh(self._danger.wounds_at(p, places, has_moved) / to_defeat)
         cover = (exposed - covered) * places.touch_terrain()
-        return Standing(worth - exposed, cover, fire, *self._chances_to_react(p, places, unit))
+        return Standing(worth - exposed, cover, exposed - low, fire, *self._chances_to_react(p, places, unit))
 
     def _volleys(self, p: Position, places: Places, shooter: Unit, weapon: Weapon) -> Array:
         """The best target from each place, then the best for the successes that may be left over, and so on."""
