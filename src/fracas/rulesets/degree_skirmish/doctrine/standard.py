@@ -46,6 +46,9 @@ def investment(p: Position, asked: Invest) -> int:
     return best_investment(me.setting, asked.aps, action.flavor, level, toughness(enemy))
 
 
+standard.suggests(Invest)(lambda p, asked: [investment(p, asked)])
+
+
 @lru_cache(maxsize=1 << 12)
 def best_investment(setting: Setting, aps: Points, flavor: Flavor, level: int, useful: int) -> int:
     """As many APs as give the most for each AP spent."""
@@ -57,11 +60,6 @@ def best_investment(setting: Setting, aps: Points, flavor: Flavor, level: int, u
         return expected(level + more, useful) / (1 + more) * patience
 
     return max(range(aps.fitting(flavor)), key=worth)
-
-
-@standard.suggests(Invest)
-def investments(p: Position, asked: Invest) -> list[int]:
-    return [investment(p, asked)]
 
 
 @standard.answers(SpendOps)

@@ -26,12 +26,12 @@ from fracas.rulesets.degree_skirmish.rules.levels import against_friends, cover_
 from fracas.rulesets.degree_skirmish.rules.lines import Hit, VictimAsk, ask_victim
 from fracas.rulesets.degree_skirmish.rules.maps import Spot
 from fracas.rulesets.degree_skirmish.rules.points import spend
-from fracas.rulesets.degree_skirmish.rules.prospects import Prospects, prospects_of
+from fracas.rulesets.degree_skirmish.rules.prospects import Prospects
 from fracas.rulesets.degree_skirmish.rules.rolls import HIT, Level, Terms, d10, one_of, plain_level, terms
 from fracas.rulesets.degree_skirmish.rules.state import Incoming, Site, Unit, Units, Weapon, World, standing_at
-from fracas.rulesets.degree_skirmish.rules.statistics import damage_of, tell_damage, tell_range
+from fracas.rulesets.degree_skirmish.rules.statistics import damage_of, tell_changes
 from fracas.rulesets.degree_skirmish.rules.telling import seen_by, tell_of
-from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, FOGGED, REVEALED, Flavor
+from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, FOGGED, REVEALED, Flavor, Reach
 
 _ATTACK, _DEFENSE = Flavor.ATTACK, Flavor.DEFENSE
 
@@ -41,7 +41,7 @@ def attack(t: Board, world: World, attacker: Unit, action: Action, effort: Terms
     """Every victim gets a roll of its own, with the same attack mods."""
     target, weapon = world.units[action.target], attacker.build.weapons[action.weapon]
     if attacker.effects.in_force:
-        tell_range(t, world, attacker, weapon)
+        tell_changes(t, world, attacker, "range", list(Reach).index(weapon.reach), using=weapon)
     victims: Units = (target,)
     if weapon.extra_victims:
         with t.heard_by(only):
@@ -140,7 +140,7 @@ def strike(t: Board, world: World, blow: Blow) -> None:
 def _wound(t: Board, world: World, blow: Blow, hit: Hit) -> None:
     attacker, weapon, victim = blow.attacker, blow.weapon, blow.victim
     if attacker and attacker.effects.in_force:
-        tell_damage(t, world, attacker, weapon, victim, hit.damage, blow.distance)
+        tell_changes(t, world, attacker, "damage", hit.damage, on=victim, using=weapon, distance=blow.distance)
         hit = hit._replace(damage=damage_of(t, attacker, weapon, victim, hit.damage, distance=blow.distance))
     suffer(t, world, victim, hit, blow.surprise, weapon.subdue)
     t.happens("hit")
@@ -155,7 +155,7 @@ class SpendOpsAgainst(VictimAsk[int]):
     most: int
 
     def prospects(self, p: Position) -> Prospects:
-        return prospects_of(p, self.world, self.victim, self.world.viewpoints[self.seat()])
+        return Prospects(p, self.world, self.victim, self.world.viewpoints[self.seat()])
 
     def options(self, p: Position) -> Sequence[int]:
         return range(self.most + 1)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fracas.engine import Board, Narrator, Position, narration, narration_around, query, step
 from fracas.rulesets.degree_skirmish.rules.knowledge import ALLY, NAME, OUTSIDE, visible
 from fracas.rulesets.degree_skirmish.rules.lines import Hit, Wound, losses, take_damage
-from fracas.rulesets.degree_skirmish.rules.state import Body, Unit, Units, World, outermost, passengers
+from fracas.rulesets.degree_skirmish.rules.state import Unit, Units, World, outermost, passengers
 from fracas.rulesets.degree_skirmish.rules.telling import among_allies, glimpsed_by, tell_of
 from fracas.rulesets.degree_skirmish.rules.terms import COMMS, Status, replaced
 from fracas.rulesets.degree_skirmish.rules.vehicles import get_out, share_place
@@ -25,8 +25,9 @@ def suffer(t: Board, world: World, victim: Unit, hit: Hit, surprise: bool, subdu
     units = (victim, *passengers(t, world, victim))
     with _telling_losses(t, world, units):
         take_damage(t, Wound(world.setting, units, hit.penetrates, surprise), hit.damage)
-    if COMMS in victim.build.systems and _is_cut_off(t, victim):
-        _lose_entanglement(t, world, victim)
+    if COMMS in victim.build.systems and _is_cut_off(t, victim) and (ops := t[victim.ops]).entangled:
+        t[victim.ops] = ops._replace(entangled=0)
+        tell_of(t, world, victim, ALLY, "DS-18", "Without communications, {unit} loses its entangled OPs")
     # Passengers first, so that only the living get out of a wreck.
     for unit in _without_hps(t, units[::-1]):
         fall(t, world, unit, Status.SUBDUED if subdue else Status.INOPERABLE if unit.build.mechanized else Status.DEAD)
@@ -48,21 +49,11 @@ def _telling_losses(t: Narrator, world: World, units: Units) -> Iterator[None]:
     with among_allies(t, world, units[0].side):
         yield
     for unit, was in zip(units, before, strict=True):
-        _tell_losses(t, world, unit, was, t[unit.body])
-
-
-def _tell_losses(t: Narrator, world: World, unit: Unit, before: Body, after: Body) -> None:
-    if before != after:
-        tell_of(t, world, unit, ALLY, "DS-R5", "{unit} loses {lost}", lost=losses(unit.build, before, after))
-    with glimpsed_by(t, world, unit, OUTSIDE, OUTSIDE):
-        seen = losses(unit.build, visible(before), visible(after))
-        t.tell("DS-R5", "{unit} loses {lost}" if seen else "{unit} shows no damage", unit=unit, lost=seen)
-
-
-def _lose_entanglement(t: Board, world: World, unit: Unit) -> None:
-    if (ops := t[unit.ops]).entangled:
-        t[unit.ops] = ops._replace(entangled=0)
-        tell_of(t, world, unit, ALLY, "DS-18", "Without communications, {unit} loses its entangled OPs")
+        if was != (now := t[unit.body]):
+            tell_of(t, world, unit, ALLY, "DS-R5", "{unit} loses {lost}", lost=losses(unit.build, was, now))
+        with glimpsed_by(t, world, unit, OUTSIDE, OUTSIDE):
+            seen = losses(unit.build, visible(was), visible(now))
+            t.tell("DS-R5", "{unit} loses {lost}" if seen else "{unit} shows no damage", unit=unit, lost=seen)
 
 
 @step("DS-11")

@@ -11,7 +11,7 @@ from fracas.rulesets.degree_skirmish.rules.actions import END_TURN, MAX_INVESTED
 from fracas.rulesets.degree_skirmish.rules.awareness import awareness_of
 from fracas.rulesets.degree_skirmish.rules.legality import Obstacle, affordable, cost_of, legal_actions
 from fracas.rulesets.degree_skirmish.rules.points import Points, lands_next_turn, spend
-from fracas.rulesets.degree_skirmish.rules.prospects import Prospects, prospects_of
+from fracas.rulesets.degree_skirmish.rules.prospects import Prospects
 from fracas.rulesets.degree_skirmish.rules.state import HeldAction, OpenTurn, Setting, Unit, World
 from fracas.rulesets.degree_skirmish.rules.terms import Flavor, replaced
 
@@ -31,7 +31,7 @@ _LABELS = {
 
 def choose_action(t: Board, world: World, unit: Unit, turn: OpenTurn) -> Action:
     """An action and then, if it is rolled for, the APs and the OPs to put into it."""
-    prospects, aps, chosen = prospects_of(t, world, unit), turn.aps, turn.chosen
+    prospects, aps, chosen = Prospects(t, world, unit), turn.aps, turn.chosen
     resumed = chosen and affordable(t, world, unit, chosen, aps)
     action = resumed if isinstance(resumed, Action) else t.ask(ChooseAction(unit, prospects, aps, world))
     if not (flavor := ROLLED.get(action.verb)):

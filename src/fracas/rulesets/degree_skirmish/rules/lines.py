@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
-from fracas.engine import Ask, Board, Position, Table, counted, query, step, words
+from fracas.engine import Ask, Board, Position, counted, query, step, words
 from fracas.rulesets.degree_skirmish.rules.rolls import one_of
 from fracas.rulesets.degree_skirmish.rules.state import Body, Build, Incoming, Setting, Unit, Units
 from fracas.rulesets.degree_skirmish.rules.terms import DEFAULT_ARMOR
@@ -109,10 +109,11 @@ def _lose_points(t: Board, wound: Wound, damage: int) -> int:
     if points[0] == points[-1]:
         _remove_points(t, wound.units[points[0].owner], points[0], lost := min(damage, len(points)))
         return damage if points[0].field == "hp" else lost
-    if in_front:
-        point = _choose(t, wound, points) if picks else _draw(t, target, points, "DS-14", "front")
+    if in_front and picks:
+        point = _choose(t, wound, points)
     else:
-        point = _draw(t, target, points, "DS-44", "back")
+        rule, line = ("DS-14", "front") if in_front else ("DS-44", "back")
+        point = t.roll(one_of(points), rule, target.seat, "A point of {unit}'s {line} line", unit=target, line=line)
         if picks and point.field == "systems":
             point = _choose(t, wound, tuple(other for other in points if other.field == "systems"))
     _remove_points(t, wound.units[point.owner], point, 1)
@@ -133,10 +134,6 @@ def _line_exposed(p: Position, wound: Wound) -> tuple[bool, tuple[LinePoint, ...
     if not wound.penetrates and (front := _front_line(wound.units[0].build, body, wound.surprise)):
         return True, front
     return False, _back_line(wound.setting, wound.units, tuple([p[unit.body] for unit in wound.units]))
-
-
-def _draw(t: Table, target: Unit, points: tuple[LinePoint, ...], rule_id: str, line: str) -> LinePoint:
-    return t.roll(one_of(points), rule_id, target.seat, "A point of {unit}'s {line} line", unit=target, line=line)
 
 
 class LosePoint(VictimAsk[LinePoint]):

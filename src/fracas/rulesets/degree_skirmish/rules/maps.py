@@ -68,9 +68,6 @@ class Map(NamedTuple):
         """The greatest distance that goes by this name."""
         return {Reach.FAR: self.far, Reach.VERY_FAR: _ANY_DISTANCE}.get(reach, self.gap(reach))
 
-    def reach(self, distance: int) -> Reach:
-        return next(reach for reach in Reach if distance <= self.span(reach))
-
     def holds(self, spot: Spot) -> bool:
         return 1 <= spot.x <= self.width and 1 <= spot.y <= self.height
 

@@ -67,25 +67,33 @@ def _spots_of(p: Position, side: Side) -> tuple[Spot, ...]:
 
 
 class Prospects:
-    """Its public members tell nothing that is hidden from the unit's seat."""
+    """Its public members tell nothing that is hidden from the unit's seat, and allow for the effects that it knows of.
 
-    def __init__(self, p: Position, world: World, unit: Unit, viewpoint: Viewpoint) -> None:
-        self._p, self._world, self._viewpoint = p, world, viewpoint
-        self.setting, self.space, self.unit = world.setting, p[world.map], unit
+    Where one changes the dice, a level is that at which a plain d10 would succeed about as often.
+    """
+
+    def __init__(self, p: Position, world: World, unit: Unit, viewpoint: Viewpoint | None = None) -> None:
+        self._p, self._world, self._viewpoint = p, world, viewpoint or outlook(world, unit)
+        self.setting, self.space, self.unit, self._in_force = world.setting, p[world.map], unit, unit.effects.in_force
         self.here: Spot = whereabouts(p, world, unit)  # type: ignore[assignment]  # Nobody who is absent has a choice.
         self.body, self.footing, self.finds = p[unit.body], p[unit.footing], p[unit.finds]
         self.aboard, self.ground = p[unit.aboard], ground(p, world, self.here)
+        weapons = unit.build.working_weapons(self.body)
         #: Those that work, each with the range that it has now.
-        self.weapons = unit.build.working_weapons(self.body)
+        self.weapons = self._as_ranged(unit, weapons, None) if self._in_force else weapons
         #: What is added to its attacks.
         self.aim = total_of(standing_mods(_ATTACK, self.footing, self.ground, self.finds, unit.mods))
 
-    def ground_at(self, spot: Spot) -> Mods:
-        """A location that is out of sight is taken to be as it was at the start."""
-        site = self.setting.sites.get(spot)
-        if site and site.anthropic and not overlooks(self._p, self._world, self._viewpoint, spot):
-            return natural_mods(self.setting, self.space, spot, 0)
-        return ground(self._p, self._world, spot)
+    def danger_at(self, spot: Spot) -> int:
+        """The degree of a location's hazard, with the harm that entering it would set off.
+
+        A location that is out of sight is taken to be as it was at the start.
+        """
+        p, world, site = self._p, self._world, self.setting.sites.get(spot)
+        is_unseen = site and site.anthropic and not overlooks(p, world, self._viewpoint, spot)
+        natural = natural_mods(self.setting, self.space, spot, 0) if is_unseen else ground(p, world, spot)
+        triggers = self.unit.effects.triggers(p, "enter", using=site, known_to=self.unit.seat)
+        return natural.hazard + sum([sum(each.inflicts.values()) for each in triggers])
 
     def vehicle(self) -> tuple[Build, Body]:
         """The one that it is aboard."""
@@ -139,56 +147,51 @@ class Prospects:
         """An attack's chance to hit."""
         if action.verb is not Verb.ATTACK:
             return None
-        weapon, effort = self.unit.build.weapons[action.weapon], (action.invest or 0) + (action.ops or 0)
-        return chance_of(self._attack(weapon, self.target_of(action), effort))
-
-    def _attack(self, weapon: Weapon, enemy: Sighting, effort: int) -> Roll[int]:
-        return d10(Level(Prospects.attack_level(self, weapon, enemy) + effort), self.setting)
-
-    # Effects change what follows.
+        weapon, enemy = self.unit.build.weapons[action.weapon], self.target_of(action)
+        level = weapon.degree + self.aim + enemy.cover + (action.invest or 0) + (action.ops or 0)
+        return chance_of(self._attack(level, self.unit, self._unit(enemy), weapon, enemy))
 
     def allows(self, verb: Verb) -> bool:
         """Whether no effect forbids it. For an attack, that is up to `can_attack`."""
-        return True
+        return not self._in_force or verb is Verb.ATTACK or not self.unit.effects.forbidden_by(self._p, verb)
 
     def skill_level(self, flavor: Flavor) -> int:
-        return skill_level(self._p, self._world, self.unit, flavor).total
+        roll = d10(skill_level(self._p, self._world, self.unit, flavor), self.setting)
+        return plain_level(foresee(self._p, roll, _SKILL_ROLLS[flavor], self.unit, known_to=self.unit.seat))
 
     def can_attack(self, weapon: Weapon, enemy: Sighting, distance: int) -> bool:
-        return distance <= weapon.span
+        if distance > weapon.span or not self._in_force:
+            return distance <= weapon.span
+        return not self.unit.effects.forbidden_by(self._p, Verb.ATTACK, self._unit(enemy), weapon, distance=distance)
 
     def attack_level(self, weapon: Weapon, enemy: Sighting) -> int:
-        return weapon.degree + self.aim + enemy.cover
+        level = weapon.degree + self.aim + enemy.cover
+        if not self._in_force:
+            return level
+        return plain_level(self._attack(level, self.unit, self._unit(enemy), weapon, enemy))
 
     def damage(self, weapon: Weapon, enemy: Sighting, face: int) -> int:
         """What a hit with this face would do."""
-        return face
+        return damage_of(self._p, self.unit, weapon, self._unit(enemy), face, **self._readings(enemy))
 
     def weapons_of(self, enemy: Sighting) -> tuple[Weapon, ...]:
-        return enemy.weapons
+        return self._as_ranged(self._unit(enemy), enemy.weapons, self.unit.seat) if self._in_force else enemy.weapons
 
     def is_threatened(self, weapon: Weapon, enemy: Sighting, distance: int) -> bool:
         """By one of the `weapons_of` an enemy."""
-        return distance <= weapon.span
+        if distance > weapon.span or not self._in_force:
+            return distance <= weapon.span
+        effects = self._unit(enemy).effects
+        return not effects.forbidden_by(self._p, Verb.ATTACK, self.unit, weapon, **self._readings(enemy))
 
     def threat_level(self, weapon: Weapon | None, enemy: Sighting, by_the_book: int) -> int:
         """Of an enemy's attack on it."""
-        return by_the_book
+        if not self._in_force:
+            return by_the_book
+        return plain_level(self._attack(by_the_book, self._unit(enemy), self.unit, weapon, enemy))
 
-    def danger_at(self, spot: Spot) -> int:
-        """The degree of a location's hazard, with the harm that entering it would set off."""
-        return self.ground_at(spot).hazard
-
-
-class _UnderEffects(Prospects):
-    """It allows for the effects that its seat knows of.
-
-    Where one changes the dice, a level is that at which a plain d10 would succeed about as often.
-    """
-
-    def __init__(self, p: Position, world: World, unit: Unit, viewpoint: Viewpoint) -> None:
-        super().__init__(p, world, unit, viewpoint)
-        self.weapons = self._as_ranged(unit, self.weapons, None)
+    def _attack(self, level: int, by: Unit, on: Unit, weapon: Weapon | None, enemy: Sighting) -> Roll[int]:
+        return foresee(self._p, d10(Level(level), self.setting), "DS-4", by, on, weapon, **self._readings(enemy))
 
     def _as_ranged(self, unit: Unit, weapons: tuple[Weapon, ...], known_to: str | None) -> tuple[Weapon, ...]:
         return tuple(replace(each, span=self.space.span(reach_of(self._p, unit, each, known_to))) for each in weapons)
@@ -198,51 +201,3 @@ class _UnderEffects(Prospects):
 
     def _readings(self, enemy: Sighting) -> dict[str, Any]:
         return {"distance": self.space.distance(self.here, enemy.spot), "known_to": self.unit.seat}
-
-    def _attack(self, weapon: Weapon, enemy: Sighting, effort: int) -> Roll[int]:
-        roll = super()._attack(weapon, enemy, effort)
-        return foresee(self._p, roll, "DS-4", self.unit, self._unit(enemy), weapon, **self._readings(enemy))
-
-    def allows(self, verb: Verb) -> bool:
-        return verb is Verb.ATTACK or not self.unit.effects.forbidden_by(self._p, verb)
-
-    def skill_level(self, flavor: Flavor) -> int:
-        roll = d10(skill_level(self._p, self._world, self.unit, flavor), self.setting)
-        return plain_level(foresee(self._p, roll, _SKILL_ROLLS[flavor], self.unit, known_to=self.unit.seat))
-
-    def can_attack(self, weapon: Weapon, enemy: Sighting, distance: int) -> bool:
-        effects, target = self.unit.effects, self._unit(enemy)
-        return distance <= weapon.span and not effects.forbidden_by(
-            self._p, Verb.ATTACK, target, weapon, distance=distance
-        )
-
-    def attack_level(self, weapon: Weapon, enemy: Sighting) -> int:
-        return plain_level(self._attack(weapon, enemy, 0))
-
-    def damage(self, weapon: Weapon, enemy: Sighting, face: int) -> int:
-        return damage_of(self._p, self.unit, weapon, self._unit(enemy), face, **self._readings(enemy))
-
-    def weapons_of(self, enemy: Sighting) -> tuple[Weapon, ...]:
-        return self._as_ranged(self._unit(enemy), enemy.weapons, self.unit.seat)
-
-    def is_threatened(self, weapon: Weapon, enemy: Sighting, distance: int) -> bool:
-        effects = self._unit(enemy).effects
-        return distance <= weapon.span and not effects.forbidden_by(
-            self._p, Verb.ATTACK, self.unit, weapon, **self._readings(enemy)
-        )
-
-    def threat_level(self, weapon: Weapon | None, enemy: Sighting, by_the_book: int) -> int:
-        roll = d10(Level(by_the_book), self.setting)
-        return plain_level(
-            foresee(self._p, roll, "DS-4", self._unit(enemy), self.unit, weapon, **self._readings(enemy))
-        )
-
-    def danger_at(self, spot: Spot) -> int:
-        site = self.setting.sites.get(spot)
-        triggers = self.unit.effects.triggers(self._p, "enter", using=site, known_to=self.unit.seat)
-        return super().danger_at(spot) + sum(sum(each.inflicts.values()) for each in triggers)
-
-
-def prospects_of(p: Position, world: World, unit: Unit, viewpoint: Viewpoint | None = None) -> Prospects:
-    kind = _UnderEffects if unit.effects.in_force else Prospects
-    return kind(p, world, unit, viewpoint or outlook(world, unit))

@@ -4,12 +4,18 @@ from functools import partial
 from typing import Any
 
 from fracas.engine import Modifier, Narrator, Position, itemised, narration, only, retold_to, total_of
-from fracas.rulesets.degree_skirmish.rules.knowledge import ALLY, OUTSIDE, Insight
+from fracas.rulesets.degree_skirmish.rules.knowledge import ALLY, OUTSIDE
 from fracas.rulesets.degree_skirmish.rules.state import Unit, Weapon, World
 from fracas.rulesets.degree_skirmish.rules.telling import seats_knowing
 from fracas.rulesets.degree_skirmish.rules.terms import Reach
 
 _REACHES = list(Reach)
+_CAPTIONS = {
+    "aps": "{unit}'s APs",
+    "move-cost": "The cost of {unit}'s move",
+    "range": "{unit}'s range",
+    "damage": "The damage to {unit}",
+}
 
 
 def range_changes(p: Position, unit: Unit, weapon: Weapon, known_to: str | None) -> tuple[Modifier, ...]:
@@ -30,31 +36,11 @@ def damage_of(p: Position, attacker: Unit, weapon: Weapon, victim: Unit, face: i
     return max(0, face + total_of(attacker.effects.changes(p, "damage", face, victim, weapon, **readings)))
 
 
-def tell_aps(t: Narrator, world: World, unit: Unit, base: int) -> None:
-    _tell(t, world, "{unit}'s APs", unit, ALLY, unit, "aps", base)
-
-
-def tell_move_cost(t: Narrator, world: World, unit: Unit, base: int) -> None:
-    _tell(t, world, "The cost of {unit}'s move", unit, ALLY, unit, "move-cost", base)
-
-
-def tell_range(t: Narrator, world: World, unit: Unit, weapon: Weapon) -> None:
-    _tell(t, world, "{unit}'s range", unit, ALLY, unit, "range", _REACHES.index(weapon.reach), using=weapon)
-
-
-def tell_damage(
-    t: Narrator, world: World, attacker: Unit, weapon: Weapon, victim: Unit, face: int, distance: int
-) -> None:
-    act = {"on": victim, "using": weapon, "distance": distance}
-    _tell(t, world, "The damage to {unit}", victim, OUTSIDE, attacker, "damage", face, **act)
-
-
 @narration
-def _tell(
-    t: Narrator, /, world: World, what: str, about: Unit, least: Insight, actor: Unit, stat: str, base: int, **act: Any
-) -> None:
-    """Each seat that knows so much of the unit hears of the changes that it may know of."""
+def tell_changes(t: Narrator, /, world: World, unit: Unit, stat: str, base: int, **act: Any) -> None:
+    """Each seat hears of those that it may know of: damage if it sees the victim, and the rest if it is an ally."""
+    about, least = (act["on"], OUTSIDE) if stat == "damage" else (unit, ALLY)
     for seat in None, *seats_knowing(t, world, about, least):
-        if changes := itemised(actor.effects.changes(t, stat, base, known_to=seat, **act)):
+        if changes := itemised(unit.effects.changes(t, stat, base, known_to=seat, **act)):
             with t.heard_by(only if seat is None else partial(retold_to, seat)):
-                t.tell("DS-R27", what + ":{changes}", unit=about, changes=changes)
+                t.tell("DS-R27", _CAPTIONS[stat] + ":{changes}", unit=about, changes=changes)

@@ -8,9 +8,9 @@ from fracas.rulesets.degree_skirmish.rules.choices import Abort, choose_action
 from fracas.rulesets.degree_skirmish.rules.landing import land
 from fracas.rulesets.degree_skirmish.rules.legality import Obstacle, affordable, cost_of, ready
 from fracas.rulesets.degree_skirmish.rules.points import Points, lands_next_turn, spend
-from fracas.rulesets.degree_skirmish.rules.prospects import prospects_of
+from fracas.rulesets.degree_skirmish.rules.prospects import Prospects
 from fracas.rulesets.degree_skirmish.rules.state import HeldAction, OpenTurn, Orders, Setting, Unit, World, whereabouts
-from fracas.rulesets.degree_skirmish.rules.statistics import tell_aps, tell_move_cost
+from fracas.rulesets.degree_skirmish.rules.statistics import tell_changes
 from fracas.rulesets.degree_skirmish.rules.telling import among_allies, noticing
 from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE, replaced
 from fracas.rulesets.degree_skirmish.rules.vehicles import fresh_aps
@@ -61,14 +61,14 @@ def _turn_under_effects(t: Board, world: World, unit: Unit) -> OpenTurn | None:
     if t[unit.status] is not ACTIVE:
         return None
     aps = fresh_aps(t, world, unit)
-    tell_aps(t, world, unit, aps.vanilla)
+    tell_changes(t, world, unit, "aps", aps.vanilla)
     return OpenTurn(aps._replace(vanilla=max(0, min(unit.effects.stat(t, "aps", aps.vanilla), MAX_APS))))
 
 
 def _next_action(t: Board, world: World, unit: Unit, turn: OpenTurn, orders: Orders | None) -> bool:
     if held := t[unit.held]:
         if orders is None:
-            aborts = t.ask(Abort(unit, prospects_of(t, world, unit), held))
+            aborts = t.ask(Abort(unit, Prospects(t, world, unit), held))
         else:
             aborts = bool(orders) and orders[0].verb is Verb.ABORT
         t[unit.held] = None
@@ -110,7 +110,7 @@ def _skip_the_rest(t: Board, world: World, unit: Unit, orders: Orders) -> None:
 
 def _begin(t: Board, world: World, unit: Unit, turn: OpenTurn, action: Action, orders_done: int) -> bool:
     if unit.effects.in_force and action.goal and (here := t[unit.location]):
-        tell_move_cost(t, world, unit, t[world.map].move_cost(here, action.goal))
+        tell_changes(t, world, unit, "move-cost", t[world.map].move_cost(here, action.goal))
     paid = _pay(world.setting, turn.aps, turn.has_paid, action, cost_of(t, world, unit, action), orders_done)
     if isinstance(paid, HeldAction):
         return _hold(t, world, unit, paid)

@@ -11,7 +11,7 @@ from fracas.errors import BadInput, unknown
 from fracas.rulesets.degree_skirmish.doctrine.estimates import incoming_level
 from fracas.rulesets.degree_skirmish.rules.actions import Action, Verb, spell
 from fracas.rulesets.degree_skirmish.rules.knowledge import Friend, Picture, outlook, picture_for, picture_from
-from fracas.rulesets.degree_skirmish.rules.prospects import prospects_of
+from fracas.rulesets.degree_skirmish.rules.prospects import Prospects
 from fracas.rulesets.degree_skirmish.rules.state import Orders, Unit, World
 from fracas.rulesets.degree_skirmish.rules.terms import ACTIVE
 from fracas.rulesets.degree_skirmish.scenario.fields import MAX_POINTS
@@ -80,7 +80,7 @@ def _attack_under_way(p: Position, world: World, seat: str, unit: Unit) -> Data:
         return {}
     if incoming.damage:
         return {"damage": min(incoming.damage, MAX_POINTS), "penetrated": incoming.penetrates}
-    level = incoming_level(prospects_of(p, world, unit, world.viewpoints[seat]), incoming)
+    level = incoming_level(Prospects(p, world, unit, world.viewpoints[seat]), incoming)
     return {"attacked_at": max(1, min(level, MAX_POINTS))}
 
 

@@ -82,16 +82,11 @@ def declare_beams(t: Board, combat: Combat) -> None:
         passes = 0 if beam else passes + 1
 
 
-def _gunner(scene: Scene, beam: Beam) -> str:
-    return scene.factory.owner if beam.by == FACTORY else scene.turn.cards[beam.by].owner
-
-
 def _ordered_by(scene: Scene, beam: Beam) -> str:
     """Once the factory has fallen or changed hands, only its target shows whose order a beam from it was."""
     if beam.by != FACTORY or scene.factory.state is FactoryState.INTACT:
-        return _gunner(scene, beam)
-    card = scene.turn.cards.get(beam.at)
-    return scene.sides.opponent(card.owner if card else scene.owner(beam.at))
+        return scene.owner(beam.by)
+    return scene.sides.opponent(scene.owner(beam.at))
 
 
 def _target_name(scene: Scene, beam: Beam) -> str:
@@ -140,7 +135,7 @@ def _choose_beam(t: Board, combat: Combat, player: str, phase: Subheading, *, la
 
 def _declare(t: Board, combat: Combat, beam: Beam) -> None:
     scene = combat.scene(t)
-    player, weapon = _gunner(scene, beam), "a beam from the factory" if beam.by == FACTORY else beam.by
+    player, weapon = scene.owner(beam.by), "a beam from the factory" if beam.by == FACTORY else beam.by
     t.tell("MF-31", "{player} aims {by} at {target}", player=player, by=weapon, target=_target_name(scene, beam))
     t[combat.turn.now.beams] += (beam,)
     take_blame(t, combat.turn, player)  # MF-55
@@ -158,7 +153,7 @@ def resolve_beams(t: Board, combat: Combat) -> None:
     for beam in scene.beams:
         supports = () if beam.by == FACTORY else raygun_supports(scene, turn.cards[beam.by])
         weapon = supported(unit_name(beam.by), supports or ())
-        _fire(t, turn, _gunner(scene, beam), weapon, beam_modifier(scene, beam.by), beam)
+        _fire(t, turn, scene.owner(beam.by), weapon, beam_modifier(scene, beam.by), beam)
     for beam in t[turn.now.scorch].hits:
         _trigger_hit(t, turn, beam, unit_of(scene, beam.at) or beam.at)
     for stack in scene.stacks:

@@ -8,9 +8,9 @@ from typing import NamedTuple, TypeVar
 from fracas.engine import NO_ORDER, NoOrder, Position, Tally, Teller
 from fracas.errors import FieldPath
 from fracas.rulesets.medium_frontier.rules.burns import Demand
-from fracas.rulesets.medium_frontier.rules.forecast import Forecast, forecast_damage
+from fracas.rulesets.medium_frontier.rules.forecast import Forecast, forecast_damage, forecast_limits
 from fracas.rulesets.medium_frontier.rules.legality import Move, Objection
-from fracas.rulesets.medium_frontier.rules.scene import Scene, scene_of
+from fracas.rulesets.medium_frontier.rules.scene import Scene
 from fracas.rulesets.medium_frontier.rules.state import Beam, Cards, CombatResult, PlayerTurn, Sides, Stack
 
 T = TypeVar("T")
@@ -74,7 +74,10 @@ class Combat:
         return self.sides.attacker != self.turn.phasing
 
     def scene(self, p: Position) -> Scene:
-        return scene_of(p, self.turn, self.sides)
+        turn, sides, now = self.turn, self.sides, self.turn.now
+        declared = p[now.involved], p[now.rams], p[now.assaults], p[now.evaders], p[now.beams], p[now.blame]
+        stacks, limits = turn.stacks_of(p, *sides.players), forecast_limits(p, turn, sides)
+        return Scene(turn, sides, stacks, p[turn.factory], *declared, limits)
 
     def forecast(self, p: Position) -> Forecast:
         return forecast_damage(p, self.turn, self.sides)

@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from fracas.engine import Position
 from fracas.rulesets.medium_frontier.rules.burns import Demand, acceleration_needed
-from fracas.rulesets.medium_frontier.rules.forecast import Forecast, forecast_limits
+from fracas.rulesets.medium_frontier.rules.forecast import Forecast
 from fracas.rulesets.medium_frontier.rules.state import (
     FACTORY,
     Attack,
@@ -45,8 +44,9 @@ class Scene(NamedTuple):
     def holder(self, card: Card) -> Stack | None:
         return next((stack for stack in self.stacks if card in stack.cards), None)
 
-    def owner(self, unit: str) -> str:
-        return self.factory.owner if unit == FACTORY else self.turn.slots[unit].owner
+    def owner(self, name: str) -> str:
+        """Of a card, a stack or the factory."""
+        return self.factory.owner if name == FACTORY else (self.turn.cards.get(name) or self.turn.slots[name]).owner
 
     def places(self, player: str) -> tuple[Place, ...]:
         """MF-10: only the attacker joins a site combat from the adjacent space."""
@@ -92,13 +92,6 @@ class Scene(NamedTuple):
                 return Place.SPACE
             link = link and self.ram_by(link.at)
         return Place.SITE if ram.course is Course.INTERCEPT and self.turn.options.interceptor_survives else None
-
-
-def scene_of(p: Position, turn: PlayerTurn, sides: Sides) -> Scene:
-    now = turn.now
-    declared = p[now.involved], p[now.rams], p[now.assaults], p[now.evaders], p[now.beams], p[now.blame]
-    stacks, limits = turn.stacks_of(p, *sides.players), forecast_limits(p, turn, sides)
-    return Scene(turn, sides, stacks, p[turn.factory], *declared, limits)
 
 
 def attack_by(name: str, attacks: Iterable[Attack]) -> Attack | None:
