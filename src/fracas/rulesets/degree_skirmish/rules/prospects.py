@@ -1,5 +1,6 @@
 """What a unit can see and work out when it has a choice to make. Menus and the built-in players go by nothing else."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
@@ -72,6 +73,9 @@ class Prospects:
     Where one changes the dice, a level is that at which a plain d10 would succeed about as often.
     """
 
+    #: The enemies, once they have been listed.
+    _in_sight: Sequence[Sighting] = ()
+
     def __init__(self, p: Position, world: World, unit: Unit, viewpoint: Viewpoint | None = None) -> None:
         self._p, self._world, self._viewpoint = p, world, viewpoint or outlook(world, unit)
         self.setting, self.space, self.unit, self._in_force = world.setting, p[world.map], unit, unit.effects.in_force
@@ -109,13 +113,17 @@ class Prospects:
         return _spots_of(self._p, self._world.sides[self.unit.side])
 
     def enemies(self) -> list[Sighting]:
-        return self._sightings(self._world.sides[self.unit.side].enemies)
+        self._in_sight = self._sightings(self._world.sides[self.unit.side].enemies)
+        return self._in_sight
 
     def enemies_met(self) -> int:
         """How many are in sight, the fallen too."""
         return len(contacts_of(self._p, self._world, self._viewpoint))
 
     def enemy(self, name: str) -> Sighting | None:
+        for seen in self._in_sight:
+            if seen.name == name:
+                return seen
         enemy = self._world.units.get(name)
         return found[0] if enemy and enemy.side != self.unit.side and (found := self._sightings((enemy,))) else None
 
@@ -156,7 +164,10 @@ class Prospects:
         return not self._in_force or verb is Verb.ATTACK or not self.unit.effects.forbidden_by(self._p, verb)
 
     def skill_level(self, flavor: Flavor) -> int:
-        roll = d10(skill_level(self._p, self._world, self.unit, flavor), self.setting)
+        level = skill_level(self._p, self._world, self.unit, flavor)
+        if not self._in_force:
+            return level.total
+        roll = d10(level, self.setting)
         return plain_level(foresee(self._p, roll, _SKILL_ROLLS[flavor], self.unit, known_to=self.unit.seat))
 
     def can_attack(self, weapon: Weapon, enemy: Sighting, distance: int) -> bool:
