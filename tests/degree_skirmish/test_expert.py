@@ -52,10 +52,12 @@ def test_it_does_not_dig_in_while_an_enemy_holds_the_objective():
     assert expert(aiming, bo=blue(5, attack=3, front_armor=4), options={"hold_location": 5}).advice == "attack bo"
 
 
-def test_a_hopeless_shot_does_not_send_it_into_a_vehicle():
+@pytest.mark.parametrize("doctrine", ["standard", "expert"])
+def test_a_hopeless_shot_sends_nobody_into_a_vehicle(doctrine):
     van, bo = red(4, systems={"life_support": 1}), blue(5, attack=3, resume=READY)
     sling = {"attack": None, "weapons": {"sling": {"degree": 1, "range": "far"}}}
-    assert expert(sling, van=van, bo=bo).advice.startswith("position")
+    advice = play(ann=red(4, orders=FREE, **sling), van=van, bo=bo, doctrines={"red": doctrine}).advice
+    assert advice.startswith(("position", "move"))
 
 
 def test_advice_imagines_its_own_side_playing_on_as_the_expert(tmp_path):

@@ -31,7 +31,8 @@ def question_items(
     used = [any(column) for column in zip(*rows, strict=True)]
     cells = tuple(tuple(cell for cell, wanted in zip(row, used, strict=True) if wanted) for row in rows)
     items.append(Sheet("", ("",) * sum(used), cells))
-    more = f"There are {left} more: {for_all}." if (left := len(question.options) - len(rows)) else ""
+    left = len(question.options) - len(rows)
+    more = f"There {'is' if left == 1 else 'are'} {left} more: {for_all}." if left else ""
     hint = f"You may also write: {question.hint}" if question.hint else ""
     if notes := list(filter(None, (question.excuse, more, hint))):
         items.append(Note("\n".join(notes)))

@@ -36,7 +36,7 @@ class Expert:
         in_order = (
             *[tactics.flee_if_routed] * (setting.options.withdrawal or setting.options.surrender),
             tactics.scout_for_free,
-            _take_shelter,
+            tactics.take_shelter,
             tactics.leave_hazard,
             self.fight,
             tactics.take_objective,
@@ -75,11 +75,6 @@ class Expert:
         allowed = [action for action in gains if now.me.allows(action.verb)]
         best = max(allowed, key=gains.__getitem__, default=None)
         return (best == TAKE_AIM and tactics.search_for(now, TerrainEffect.ATTACK)) or best
-
-
-def _take_shelter(now: Situation) -> Action | None:
-    """Not merely because its shot is hopeless, or it would climb in and out for ever."""
-    return tactics.take_shelter(now) if now.me.setting.field.adverse or not now.me.unit.build.weapons else None
 
 
 def _prepare(now: Situation) -> Action | None:

@@ -114,7 +114,7 @@ def leave_hazard(now: Situation) -> Action | None:
 def take_shelter(now: Situation) -> Action | None:
     """One that has no weapon, or that the air hurts more than it hurts the enemy, boards a vehicle that is Present."""
     me, unit = now.me, now.me.unit
-    chokes = unit.wet and me.setting.field.adverse > (now.shot.level if now.shot else 0)
+    chokes = unit.wet and me.setting.field.adverse > max(0, now.shot.level if now.shot else 0)
     if not (chokes or (now.enemies and not unit.build.weapons)) or unit.build.mechanized or not now.movement_aps:
         return None
     for friend in me.friends():
