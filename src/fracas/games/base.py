@@ -1,4 +1,4 @@
-"""What every side of a `Game` stands on: its terms, its players, and its turns at reading and writing."""
+"""What all of a `Game`'s jobs share: its terms, its players, and taking the lock to read or write as a seat."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The library's way into a game, from its beginning to its survivors. Each of its bases has a module of its own."""
+"""The library's way into a game, from its beginning to its survivors. Each other job is a base class."""
 
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence

@@ -5,7 +5,6 @@ from math import sqrt
 from statistics import NormalDist
 from typing import Any
 
-from fracas.analysis.chances import Method, scenario_odds
 from fracas.engine import Note, Sheet, Value
 from fracas.games import entries as e
 from fracas.games.questions import named
@@ -84,6 +83,8 @@ def _fortune(seat: str | None, rolls: list[e.Rolled]) -> Fortune:
 
 
 def _chance_of(session: Session, winner: Value) -> tuple[float | None, int | None]:
+    from fracas.analysis.chances import Method, scenario_odds  # Slow to import, and no move needs it.
+
     try:
         found = scenario_odds(session.scenario, ["winner"], Method(seed=0))
     except Outdated:

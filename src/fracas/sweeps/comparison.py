@@ -229,7 +229,8 @@ def _fight_pairs(inquiries: Sequence[Inquiry], seed: int, jobs: Jobs, batch: tup
 def _sampled(inquiries: Sequence[Inquiry], worklist: Worklist) -> _Found:
     """For a precision, it goes on until the differences in chances are that close."""
     method, totals, done = worklist.method, dict[_Measure, _Counts](), 0
-    wanted = method.trials or (_FIRST_PAIRS if method.precision else _usual_pairs(inquiries))
+    affordable = (affordable_trials(battle_of(inquiry.scenario)) for inquiry in inquiries)
+    wanted = method.trials or (_FIRST_PAIRS if method.precision else min(affordable))
     while done < wanted:
         size = max(_SMALLEST_BATCH, math.ceil((wanted - done) / _MOST_BATCHES))
         batches = [(start, min(start + size, wanted)) for start in range(done, wanted, size)]
@@ -266,10 +267,6 @@ def _weights(inquiry: Inquiry, totals: Mapping[_Measure, _Counts], place: int, t
         if fact in zeros and (rest := trials - sum(counted.values())):
             counted[type(zeros[fact]), zeros[fact]] = rest
     return weights
-
-
-def _usual_pairs(inquiries: Sequence[Inquiry]) -> int:
-    return min(affordable_trials(battle_of(inquiry.scenario)) for inquiry in inquiries)
 
 
 def _figures(counts: _Counts, trials: int, extremes: Sequence[Extremes]) -> tuple[Estimate, Estimate, Difference]:

@@ -1,7 +1,6 @@
 """What several routes take or give."""
 
 import base64
-import binascii
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -22,7 +21,7 @@ _MEDIA = {"text": "text/plain", "markdown": "text/markdown", "bbcode": "text/pla
 def _decoded(text: object) -> bytes:
     try:
         return base64.b64decode(str(text), validate=True)
-    except (binascii.Error, ValueError):
+    except ValueError:
         raise ValueError("should be base64") from None
 
 

@@ -78,7 +78,7 @@ async def override_roll(body: RollOverride, guest: RunningGame) -> None:
 
 @router.post("/update")
 async def update_game(guest: RunningGame) -> Updated:
-    """Retell a game that was saved under older rules."""
+    """Save an old game's position under today's rules. Its next move does so anyway."""
     return Updated(notice=await guest.change(Game.update))
 
 

@@ -27,23 +27,21 @@ class Example(NamedTuple):
     blurb: str
 
 
-class Shelved(NamedTuple):
-    """A rule set as it stands on the shelf."""
-
+class RuleSetListing(NamedTuple):
     id: str
     catalogue: Catalogue
     examples: list[Example]
 
 
 @cache
-def _shelved(name: str) -> Shelved:
+def _listing(name: str) -> RuleSetListing:
     catalogue = registry.ruleset(name).catalogue
     files = sorted(registry.examples_of(name).values(), key=lambda file: file.stem != catalogue.starter)
-    return Shelved(name, catalogue, list(map(_example, files)))
+    return RuleSetListing(name, catalogue, list(map(_example, files)))
 
 
-def shelf() -> list[Shelved]:
-    return list(map(_shelved, registry.ruleset_ids()))
+def shelf() -> list[RuleSetListing]:
+    return list(map(_listing, registry.ruleset_ids()))
 
 
 def _example(file: Path) -> Example:
@@ -82,7 +80,7 @@ def rules_shelf(request: Request) -> Response:
 def rules_page(request: Request, name: str) -> Response:
     with or_not_found():
         ruleset, entry = reference.look_up(name)
-    box = _shelved(ruleset)
+    box = _listing(ruleset)
     if entry:
         return page(request, "rule", box=box, document=reference.explanation(ruleset, entry))
     return page(request, "rulebook", box=box, defaults=registry.ruleset(ruleset).option_defaults)

@@ -87,14 +87,13 @@ def _snapshot(game: Game, chair: Chair) -> Snapshot:
         undo_takes_back="" if rewind is None else str(rewind),
         events=len(story.events),
     )
-    board = story.opening if outdated else _board(game, seat, story, state)
+    if outdated:
+        board = story.opening
+    else:
+        # An unfinished game's story closes with a note, any notice and the board, which is slow to draw twice.
+        board = game.view(seat).blocks if state.over else story.closing[1 + bool(state.notice) :]
     state.tag = tag_of(state.model_dump_json(), board, story.events[-1:], game.version if seat is None else None)
     return Snapshot(state, story, board)
-
-
-def _board(game: Game, seat: str | None, story: Story, state: GameState) -> tuple[Block, ...]:
-    """The story of an unfinished game closes with a note, any notice and the board, which is slow to draw twice."""
-    return game.view(seat).blocks if state.over else story.closing[1 + bool(state.notice) :]
 
 
 def game_state(game: Game, chair: Chair) -> GameState:
