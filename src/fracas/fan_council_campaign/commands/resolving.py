@@ -24,6 +24,7 @@ from fracas.games.stored_moments import rules_version
 #: Stands for an answer from before an undo that is none of the options, such as a MegaMek result.
 AS_BEFORE = "same"
 _LONGEST_LABEL = 200
+_SELDOM = 1_000_000, 20, 1 << 30
 _OPTIONS = TypeAdapter(tuple[Option, ...])
 
 
@@ -55,24 +56,26 @@ def turn_rules() -> str:
 
 @contextmanager
 def _without_collections() -> Iterator[None]:
-    """A turn makes millions of objects that last, and searching them all for cycles would double its time."""
+    """A turn makes millions of objects and hardly a cycle, and searching them all for one would double its time."""
     thresholds = gc.get_threshold()
-    gc.set_threshold(thresholds[0], thresholds[1], 1 << 30)
+    gc.set_threshold(*_SELDOM)
     try:
         yield
     finally:
-        gc.set_threshold(*thresholds)
+        if thresholds != _SELDOM:  # Or else another turn, perhaps on another thread, has the usual ones to put back.
+            gc.set_threshold(*thresholds)
 
 
+@_without_collections()
 def replay(store: Store, turn: StoredTurn, answers: Mapping[Place, str], *, auto: bool) -> Turn:
     """It has run to its end unless it is `waiting`."""
-    with _without_collections():
-        t = Turn(store.world(turn.number), turn.dice, answers, auto=auto)
-        with suppress(Waiting):
-            play(t, store.sheets(turn.number))
+    t = Turn(store.world(turn.number), turn.dice, answers, auto=auto)
+    with suppress(Waiting):
+        play(t, store.sheets(turn.number))
     return t
 
 
+@_without_collections()
 def resolve(store: Store, seed: int | None, *, auto: bool) -> tuple[bool, tuple[Fault, ...]]:
     """Says whether the turn has closed, and which rows it passed over."""
     _refit(store, turn := store.current)

@@ -166,6 +166,7 @@ def conduct(t: Turn, engagement: Engagement) -> FinishedFight:
         if table.waiting:
             t.waiting += [answers.question(ask) for ask in table.waiting]
             raise Waiting
+    del answers.table  # The two would keep each other, and the turn, alive.
     outcome = FinishedFight(battle.op, table, table.events)
     _tell(t, engagement, battle, outcome)
     answers.account_for_posted_dice()

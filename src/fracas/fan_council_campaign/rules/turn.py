@@ -1,5 +1,6 @@
 """A turn being resolved: the table at which the campaign's rules roll, tell, ask and keep the books."""
 
+import weakref
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field, replace
@@ -111,7 +112,7 @@ class Turn(Recorder):
     """What it is told reaches the game master alone, unless an audience is named."""
 
     def __init__(self, world: World, dice: TurnDice, answers: Mapping[tuple[str, str], str], *, auto: bool) -> None:
-        super().__init__(dice=self)
+        super().__init__(dice=weakref.proxy(self))  # With no cycle, all that a turn holds goes when it does.
         self.audience, self._scope = only(), "turn"
         self.world, self.number, self.turn_dice, self.auto = world, world.turn, dice, auto
         self.books, self.routes = Books(world), Routes(world)
