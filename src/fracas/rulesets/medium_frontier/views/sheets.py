@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fracas.engine import Block, Note, Position, Sheet, counted, words
+from fracas.engine import Block, Note, Position, Sheet, counted, possessive, words
 from fracas.rulesets.medium_frontier.rules.combat import PLACE_NAMES
 from fracas.rulesets.medium_frontier.rules.forecast import Hardness
 from fracas.rulesets.medium_frontier.rules.fuel import in_tanks, steps_in
@@ -46,11 +46,11 @@ def summary(p: Position, turn: PlayerTurn) -> list[Block]:
 def _setting(p: Position, turn: PlayerTurn, seat: str | None) -> Iterator[str]:
     place = f"at a site of size {turn.site.size}" if turn.site else "in open space"
     sun = f", with a solar modifier of {turn.solar:+}" if turn.solar else ""
-    yield f"It is {turn.phasing}'s turn, {place}{sun}."
+    yield f"It is {possessive(turn.phasing)} turn, {place}{sun}."
     if (factory := p[turn.factory]).owner != NONE:
         yield f"A factory of {counted(factory.cubes, 'cube')} stands there, owned by {factory.owner}."
     if p[turn.claim] not in (NONE, factory.owner):
-        yield f"The claim is {p[turn.claim]}'s."
+        yield f"The claim is {possessive(p[turn.claim])}."
     if turn.end_at is not None:
         yield f"The factory track is at {p[turn.track]}, and the game ends at {turn.end_at}."
     if turn.action and (p[turn.progress] is not Progress.UNDECLARED or seat in (None, turn.phasing)):
@@ -65,13 +65,13 @@ def _verdict(p: Position, turn: PlayerTurn) -> Iterator[str]:
     yield "Nobody wins." if p[turn.winner] == NONE else f"Winner: {p[turn.winner]}."
     factory = p[turn.factory]
     if factory.state is FactoryState.INTACT:
-        yield f"The factory still stands, and is still {factory.owner}'s."
+        yield f"The factory still stands, and is still {possessive(factory.owner)}."
     elif factory.state is FactoryState.DESTROYED:
         yield "The factory is destroyed."
     elif factory.state is not FactoryState.NONE:
         yield f"The factory was {factory.state} by {factory.owner}."
     if p[turn.claim] not in (NONE, factory.owner):
-        yield f"The claim is {p[turn.claim]}'s."
+        yield f"The claim is {possessive(p[turn.claim])}."
     if turn.action and p[turn.progress] in (Progress.DONE, Progress.STOPPED):
         yield f"The {turn.action.name} {'succeeded' if p[turn.progress] is Progress.DONE else 'was stopped'}."
     if turn.end_at is not None:
