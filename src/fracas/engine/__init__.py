@@ -32,7 +32,7 @@ from fracas.engine.schema import (
 )
 from fracas.engine.sketch import Cell, Sketch, Token
 from fracas.engine.stakes import Clause, Formula, Stake, Stakes
-from fracas.engine.state import Part, Position, State, Tally
+from fracas.engine.state import Part, Position, State, Supposing, Tally
 from fracas.engine.survivors import carried_over, too_few_sides
 from fracas.engine.table import Board, Table, query, rule, shortcut, step
 from fracas.engine.topics import Topic
@@ -101,6 +101,7 @@ __all__ = [
     "State",
     "Successes",
     "SumRoll",
+    "Supposing",
     "Table",
     "Tally",
     "Teller",

@@ -1,6 +1,6 @@
 """What changes in a battle, kept as separate parts so that the engine can see which ones a step touches."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar, cast
 
@@ -67,6 +67,16 @@ class Snapshot:
 
     def __getitem__(self, part: Part[T], /) -> T:
         return cast(T, self.values[part.index])
+
+
+class Supposing:
+    """A position with some parts taken to be otherwise."""
+
+    def __init__(self, p: Position, changes: Mapping[Part[Any], object]) -> None:
+        self._p, self._changes = p, changes
+
+    def __getitem__(self, part: Part[T], /) -> T:
+        return cast(T, self._changes[part]) if part in self._changes else self._p[part]
 
 
 class _Watcher:

@@ -7,12 +7,11 @@ from fracas.engine import Battle, Block, Board, Context, Doctrine, Fact, Headlin
 from fracas.rulesets.infinite_frontiers.doctrine.evaluation import chance_of_winning
 from fracas.rulesets.infinite_frontiers.doctrine.expert.answers import expert
 from fracas.rulesets.infinite_frontiers.doctrine.standard import standard
-from fracas.rulesets.infinite_frontiers.rules.effects import UnitHooks
+from fracas.rulesets.infinite_frontiers.rules.effects import TableHooks, UnitHooks
 from fracas.rulesets.infinite_frontiers.rules.mission import decide_on_points
 from fracas.rulesets.infinite_frontiers.rules.off_table import Workings, attackers_turn, lone_check
 from fracas.rulesets.infinite_frontiers.rules.sequence import play_round
 from fracas.rulesets.infinite_frontiers.rules.state import Unit
-from fracas.rulesets.infinite_frontiers.rules.table_effects import TableHooks
 from fracas.rulesets.infinite_frontiers.scenario.deployment import deploy
 from fracas.rulesets.infinite_frontiers.scenario.fields import AttackModel, MoraleModel, Scenario
 from fracas.rulesets.infinite_frontiers.scenario.forces import Forces
@@ -20,7 +19,6 @@ from fracas.rulesets.infinite_frontiers.scenario.roster import with_rosters
 from fracas.rulesets.infinite_frontiers.scenario.setup import muster, set_out_attack, set_out_check
 from fracas.rulesets.infinite_frontiers.views import facts, sheets
 from fracas.rulesets.infinite_frontiers.views.drawing import draw
-from fracas.rulesets.infinite_frontiers.views.situation import result, situation
 from fracas.rulesets.infinite_frontiers.views.stakes import AttackStakes, CheckStakes, MissionStakes
 from fracas.rulesets.infinite_frontiers.views.survivors import living, survivors, survivors_on_a_table
 
@@ -81,10 +79,11 @@ class Skirmish(OpenBattle):
         return facts.headlines(self.game)
 
     def view(self, p: Position, seat: str | None) -> Sequence[Block]:
-        return [*situation(p, self.game), *sheets.skills(self.involved), *sheets.weapons(self.involved)]
+        title = f"Round {p[self.game.round]} of {self.game.rounds}" if p[self.game.round] else "Deployment"
+        return [draw(p, self.game, title), *sheets.situation(p, self.game)]
 
     def summary(self, p: Position, seat: str | None) -> Sequence[Block]:
-        return result(p, self.game)
+        return sheets.result(p, self.game)
 
     def survivors(self, p: Position) -> dict[str, Any]:
         return survivors_on_a_table(p, self.forces, self.game)

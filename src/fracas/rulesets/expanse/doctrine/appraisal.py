@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import log
 from typing import Any, NamedTuple
 
-from fracas.engine import Part, Position
+from fracas.engine import Part, Position, Supposing
 from fracas.rulesets.expanse.doctrine.estimates import (
     REMEMBERED,
     Armor,
@@ -21,7 +21,7 @@ from fracas.rulesets.expanse.doctrine.estimates import (
     past_hull,
     profile_of,
 )
-from fracas.rulesets.expanse.rules.standing import BLINDEST, Supposing, active_enemies, band_between, is_active, sp_on
+from fracas.rulesets.expanse.rules.standing import BLINDEST, active_enemies, band_between, is_active, sp_on
 from fracas.rulesets.expanse.rules.state import Ship
 from fracas.rulesets.expanse.rules.terms import REACTOR, Band, Stunt, WeaponType
 

@@ -1,14 +1,11 @@
 """How things stand: what the rules, doctrine and views all read off a position."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeVar, cast
 
-from fracas.engine import EVERYONE, Audience, Part, Position, only, query, remembered
+from fracas.engine import EVERYONE, Audience, Position, Supposing, only, query, remembered
 from fracas.rulesets.expanse.rules.state import Attack, Fleet, Hit, Lock, Ship, Ships, Stunts, Weapon
 from fracas.rulesets.expanse.rules.terms import MOST_STACKS, NORMAL_LOSSES, REACTOR, Band, Guided, Loss, Status, Stunt
 from fracas.rulesets.expanse.scenario.fields import USUAL_FORTUNE
-
-T = TypeVar("T")
 
 BLINDEST = -2
 #: Stands for a seat, to ask what is public. No side can have this name.
@@ -44,16 +41,6 @@ def audience_of(p: Position, ship: Ship) -> Audience:
 
 def known_ships(p: Position, ships: Iterable[Ship], seat: str | None) -> list[Ship]:
     return [ship for ship in ships if not is_hidden_from(p, ship, seat)]
-
-
-class Supposing:
-    """A position, but for these parts."""
-
-    def __init__(self, p: Position, changes: Mapping[Part[Any], object]) -> None:
-        self._p, self._changes = p, changes
-
-    def __getitem__(self, part: Part[T], /) -> T:
-        return cast(T, self._changes[part]) if part in self._changes else self._p[part]
 
 
 def as_known_to(p: Position, fleet: Fleet, seat: str) -> Position:

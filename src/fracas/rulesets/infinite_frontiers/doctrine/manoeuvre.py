@@ -6,10 +6,7 @@ from typing import NamedTuple
 
 from fracas.engine import Position
 from fracas.rulesets.infinite_frontiers.doctrine.appraisal import CAUTION, Appraisal
-from fracas.rulesets.infinite_frontiers.doctrine.shooting import (
-    best_fire,
-    harm_of,
-)
+from fracas.rulesets.infinite_frontiers.doctrine.shooting import best_fire, harm_of
 from fracas.rulesets.infinite_frontiers.rules.actions import Actor, attempt
 from fracas.rulesets.infinite_frontiers.rules.formation import is_formed_at, places_in_formation
 from fracas.rulesets.infinite_frontiers.rules.game import Game

@@ -10,20 +10,11 @@ from fracas.engine.effects.fields import Effect
 from fracas.rulesets.infinite_frontiers.rules.actions import Actor
 from fracas.rulesets.infinite_frontiers.rules.attack import attack_roll
 from fracas.rulesets.infinite_frontiers.rules.damage import blow_of, damage_to_defeat, plain_wounds
-from fracas.rulesets.infinite_frontiers.rules.difficulty import Mark
 from fracas.rulesets.infinite_frontiers.rules.measures import Figure
 from fracas.rulesets.infinite_frontiers.rules.orders import Order, Verb
 from fracas.rulesets.infinite_frontiers.rules.pools import chances_of
 from fracas.rulesets.infinite_frontiers.rules.prices import price_of
-from fracas.rulesets.infinite_frontiers.rules.state import (
-    ABLE,
-    Attributes,
-    Readings,
-    Unit,
-    UnitState,
-    Weapon,
-    weapon_in_hand,
-)
+from fracas.rulesets.infinite_frontiers.rules.state import ABLE, Attributes, Readings, Unit, UnitState, Weapon
 
 #: Hit points that a victory point is worth.
 VP_WORTH = 6
@@ -48,8 +39,9 @@ class Volley(NamedTuple):
 
     def first_step(self, p: Position, unit: Unit) -> Order:
         """The attack, or drawing the weapon for it."""
-        must_draw = self.weapon and self.weapon is not weapon_in_hand(p, unit)
-        return Order(Verb.SWITCH, (self.weapon.name,)) if self.weapon and must_draw else self.order
+        if self.weapon and self.weapon.name != p[unit.in_hand]:
+            return Order(Verb.SWITCH, (self.weapon.name,))
+        return self.order
 
 
 NO_SHOT = Volley()
@@ -91,12 +83,8 @@ def best_volley(
 
     The best target comes first, then the best for the successes that may be left over, and so on.
     """
-    origin = origin or actor.game.figure(p, actor.unit)
-    return _volley_at(p, actor.unit, weapon, actor.marks(p, weapon, actor.opponents(p), origin), worth_of)
-
-
-def _volley_at(p: Position, unit: Unit, weapon: Weapon, marks: list[Mark], worth_of: HitWorth) -> Volley:
-    if not marks:
+    unit = actor.unit
+    if not (marks := actor.marks(p, weapon, actor.opponents(p), origin or actor.game.figure(p, unit))):
         return NO_SHOT
     hits = [worth_of(p, unit, weapon, mark.unit, mark.readings) for mark in marks]
     # The first target decides what effects make of the roll.
@@ -131,10 +119,9 @@ def best_fire(
 ) -> Volley:
     """The best attack that so many AP will buy, with whichever weapon."""
     unit, best, most = actor.unit, NO_SHOT, 0.0
-    if weapons := [weapon for weapon in ready_weapons(p, unit) if price_of_firing(p, unit, weapon) <= ap]:
-        origin, opponents = origin or actor.game.figure(p, unit), actor.opponents(p)
-        for weapon in weapons:
-            volley = _volley_at(p, unit, weapon, actor.marks(p, weapon, opponents, origin), worth_of)
+    for weapon in ready_weapons(p, unit):
+        if price_of_firing(p, unit, weapon) <= ap:
+            volley = best_volley(p, actor, weapon, origin, worth_of)
             if (worth := volley.worth * (1 if weapon.name == p[unit.in_hand] else DRAWING_DISCOUNT)) > most:
                 best, most = volley, worth
     return best

@@ -4,29 +4,26 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
-from fracas.engine import Position
+from fracas.engine import Position, Supposing
 from fracas.errors import IllegalAnswer
-from fracas.rulesets.infinite_frontiers.rules.difficulty import Mark, attack_forbidden_by, reaches
+from fracas.rulesets.infinite_frontiers.rules.difficulty import (
+    REACH,
+    Mark,
+    attack_forbidden_by,
+    line_of_fire,
+    mark_of,
+    reaches,
+)
 from fracas.rulesets.infinite_frontiers.rules.formation import Advance, lead
 from fracas.rulesets.infinite_frontiers.rules.game import ARMS_LENGTH, Game
 from fracas.rulesets.infinite_frontiers.rules.geometry import touched, waypoints
-from fracas.rulesets.infinite_frontiers.rules.measures import (
-    CONTACT,
-    SLACK,
-    Figure,
-    Point,
-    distance,
-    inches,
-    located,
-    within,
-)
+from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Figure, Point, distance, inches, located, touches
 from fracas.rulesets.infinite_frontiers.rules.mission import is_there_for_the_taking
 from fracas.rulesets.infinite_frontiers.rules.movement import Stride, allowance, route_to
 from fracas.rulesets.infinite_frontiers.rules.orders import ACTION_OF, Order, Verb
 from fracas.rulesets.infinite_frontiers.rules.prices import price_of, reaction_markup
 from fracas.rulesets.infinite_frontiers.rules.squads import ap_of, followers
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, Weapon, is_present, weapon_in_hand
-from fracas.rulesets.infinite_frontiers.rules.targeting import aim
 from fracas.rulesets.infinite_frontiers.rules.terms import ReactionFire
 
 
@@ -46,10 +43,8 @@ class Actor(NamedTuple):
 
     def may(self, p: Position, action: Verb | Weapon, more_ap: int = 0) -> bool:
         """IF-10: each action once in a turn, and only with the AP for it. A weapon stands for an Attack with it."""
-        unit, is_attack = self.unit, isinstance(action, Weapon)
-        if (Verb.ATTACK if is_attack else action) in p[unit.used]:
-            return False
-        if unit.has_effects and isinstance(action, Verb) and unit.effects.forbidden_by(p, action):
+        unit, verb = self.unit, Verb.ATTACK if isinstance(action, Weapon) else action
+        if verb in p[unit.used] or (unit.has_effects and verb is action and unit.effects.forbidden_by(p, verb)):
             return False
         return (price_of(p, unit, action) + more_ap) * self.markup(p) <= self.ap(p)
 
@@ -71,7 +66,14 @@ class Actor(NamedTuple):
         places: Iterable[tuple[Unit, Figure]] = targets.items()
         if provokers and game.options.reaction_fire is ReactionFire.EXPOSED:
             places = [(each, game.figure_at(at, each)) for each in targets for at in waypoints(dict(provokers)[each])]
-        return aim(p, game, unit, weapon, origin, places, bool(provokers))
+        limit, marks = REACH[weapon.range] + SLACK, []  # IF-28
+        for target, at in places:
+            if (away := distance(origin, at)) > limit:
+                continue
+            if shot := line_of_fire(game.ground, origin, at, weapon.indirect, p[target.in_cover], game.environment):
+                there = Supposing(p, {unit.at: origin.point, target.at: at.point}) if unit.has_effects else p
+                marks.append(mark_of(there, unit, weapon, target, shot, away, bool(provokers)))
+        return marks
 
     def marks(self, p: Position, weapon: Weapon, targets: Mapping[Unit, Figure], origin: Figure) -> list[Mark]:
         """For each of these that it can attack from a place, the easiest aim that nothing forbids."""
@@ -146,7 +148,7 @@ def _goal_named(p: Position, game: Game, unit: Unit, name: str) -> tuple[Point, 
     other = game.units[name]
     if not is_present(p, other):
         raise IllegalAnswer(f"{name} has left the table", "IF-16")
-    if within(CONTACT, game.figure(p, unit), game.figure(p, other)):
+    if touches(game.figure(p, unit), game.figure(p, other)):
         raise IllegalAnswer(f"{unit.name} is already there", "IF-16")
     return p[other.at], unit.radius + other.radius
 

@@ -74,9 +74,6 @@ class TakeAction(Ask[Order]):
         orders = (a.order._replace(verb=Verb.MOVE) if a.advance and not a.advance.sprinting else a.order for a in legal)
         return [*dict.fromkeys(orders), PASS]
 
-    def spell(self, order: Order) -> str:
-        return str(order)
-
     def parse(self, p: Position, text: str) -> Order:
         if (order := read_order(text, self.actor.game.vocabulary(self.actor.unit))) != PASS:
             prepare(p, self.actor, order)

@@ -4,8 +4,9 @@ from functools import lru_cache
 from math import floor
 from typing import NamedTuple
 
-from fracas.engine import Modifier, Position
-from fracas.rulesets.infinite_frontiers.rules.measures import CONTACT, SLACK
+from fracas.engine import Modifier, Position, total_of
+from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, cover_from, in_sight
+from fracas.rulesets.infinite_frontiers.rules.measures import CONTACT, SLACK, Figure, distance
 from fracas.rulesets.infinite_frontiers.rules.pools import BASE, Sum, summed
 from fracas.rulesets.infinite_frontiers.rules.state import Readings, Unit, UnitState, Weapon
 from fracas.rulesets.infinite_frontiers.rules.terms import Band, Cover, Shaken
@@ -30,9 +31,9 @@ class Situation(NamedTuple):
     environment: int
 
     @classmethod
-    def measured(cls, distance: float, cover: Cover, taking_cover: bool, above: float, environment: int) -> "Situation":
+    def measured(cls, away: float, cover: Cover, taking_cover: bool, above: float, environment: int) -> "Situation":
         """IF-R11: no terrain cover in base contact. IF-R13: only whole steps of height count, and only downwards."""
-        band = band_at(distance)
+        band = next((band for band in REACH if reaches(band, away)), Band.LONG)
         steps = floor((above + SLACK) / HEIGHT_STEP) if above > 0 else 0
         return cls(band, Cover.NONE if band is Band.MELEE else cover, taking_cover, steps, environment)
 
@@ -45,16 +46,20 @@ class Mark(NamedTuple):
     readings: Readings = ()
 
 
-def band_at(distance: float) -> Band:
-    for band, limit in REACH.items():
-        if distance <= limit + SLACK:
-            return band
-    return Band.LONG
-
-
-def reaches(band: Band, distance: float) -> bool:
+def reaches(band: Band, away: float) -> bool:
     """IF-28, IF-R11: a weapon works at its band and nearer."""
-    return distance <= REACH[band] + SLACK
+    return away <= REACH[band] + SLACK
+
+
+@lru_cache(maxsize=1 << 17)
+def line_of_fire(
+    ground: Ground, origin: Figure, at: Figure, indirect: bool, taking_cover: bool, environment: int
+) -> Situation | None:
+    """IF-27: a target must be in sight, unless the weapon is indirect (IF-32)."""
+    if not indirect and not in_sight(ground, origin, at):
+        return None
+    cover = cover_from(ground, origin, at)
+    return Situation.measured(distance(origin, at), cover, taking_cover, origin.z - at.z, environment)
 
 
 def mark_of(
@@ -64,7 +69,7 @@ def mark_of(
         return _plain_mark(target, p[attacker.state], p[target.state], situation)
     readings = {"range": str(situation.band), "distance": away, "cover": str(situation.cover), "reaction": reacting}
     terms = _difficulty_terms(target, p[attacker.state], p[target.state], situation)
-    changes = attacker.effects.changes(p, "difficulty", sum(term.amount for term in terms), target, weapon, **readings)
+    changes = attacker.effects.changes(p, "difficulty", total_of(terms), target, weapon, **readings)
     return Mark(target, summed(*terms, *changes, at_least=attacker.options.min_difficulty), (*readings.items(),))
 
 

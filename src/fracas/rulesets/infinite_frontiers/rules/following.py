@@ -116,9 +116,6 @@ class FallIn(Ask[Order]):
     def options(self, p: Position) -> Sequence[Order]:
         return [*islice(self.places(p), _PLACES_OFFERED), PASS]
 
-    def spell(self, order: Order) -> str:
-        return str(order)
-
     def parse(self, p: Position, text: str) -> Order:
         if (order := read_order(text, self.game.vocabulary(self.unit))) != PASS:
             self.stride(p, order)

@@ -16,7 +16,7 @@ from fracas.rulesets.infinite_frontiers.rules.state import Unit
 
 # The places offered to a follower: so many round the Leader, at each of these gaps from its base.
 _PLACES_IN_A_RING = 10
-_RING_GAPS = (0.6, 2.0)
+RING_GAPS = (0.6, 2.0)
 
 
 class Advance(NamedTuple):
@@ -86,19 +86,16 @@ def places_in_formation(
 ) -> Iterator[Point]:
     """Free places about the Leader no farther than a limit from the follower, the nearest to a point first."""
     at, others = p[unit.at], other_figures(p, game, unit)
-    ring = [
-        point for point in places_round(game.ground, game.figure(p, leader), unit.radius) if dist(point, at) <= limit
-    ]
+    rings = (places_round(game.ground, game.figure(p, leader), unit.radius, gap) for gap in RING_GAPS)
+    ring = [point for points in rings for point in points if dist(point, at) <= limit]
     for point in sorted(ring, key=partial(dist, near)):
         if has_room(game.ground, game.figure_at(point, unit), others) and is_formed_at(p, game, leader, unit, point):
             yield point
 
 
-@lru_cache(maxsize=1 << 11)
-def places_round(ground: Ground, leader: Figure, radius: float) -> list[Point]:
-    """Rings of places on the table for a base of this radius, the inner ring first."""
-    rings = [leader.radius + radius + gap for gap in _RING_GAPS]
-    turns = [tau * place / _PLACES_IN_A_RING for place in range(_PLACES_IN_A_RING)]
-    offsets = [(ring * cos(turn), ring * sin(turn)) for ring in rings for turn in turns]
-    points = [(round(leader.x + dx, 1), round(leader.y + dy, 1)) for dx, dy in offsets]
+@lru_cache(maxsize=1 << 12)
+def places_round(ground: Ground, leader: Figure, radius: float, gap: float) -> list[Point]:
+    """A ring of places on the table for a base of this radius."""
+    ring, turns = leader.radius + radius + gap, [tau * place / _PLACES_IN_A_RING for place in range(_PLACES_IN_A_RING)]
+    points = [(round(leader.x + ring * cos(turn), 1), round(leader.y + ring * sin(turn), 1)) for turn in turns]
     return [point for point in points if ground.overhang(point, radius) <= 0]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 from math import factorial, prod
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from fracas.engine import (
     NO_ORDER,
@@ -15,6 +15,7 @@ from fracas.engine import (
     Modifier,
     Narrator,
     NoOrder,
+    Pick,
     Position,
     Roll,
     Table,
@@ -54,20 +55,8 @@ class Hand(Roll[tuple[int, ...]]):
 
 
 @dataclass(frozen=True)
-class TieBreak(Roll[str]):
+class TieBreak(Pick[str]):
     """IF-R3: one die shared equally among the sides, low faces to the earliest. Faces left over are rolled again."""
-
-    sides: tuple[str, ...]
-    hopes: ClassVar[int] = 0
-
-    def _place(self, faces: tuple[int, ...]) -> int:
-        return (faces[0] - 1) // (self.dice.sides // len(self.sides))
-
-    def stands(self, faces: tuple[int, ...]) -> bool:
-        return self._place(faces) < len(self.sides)
-
-    def read(self, faces: tuple[int, ...]) -> str:
-        return self.sides[self._place(faces)]
 
     def show(self, faces: tuple[int, ...]) -> str:
         return f"{faces[0]}: {self.read(faces) + ' first' if self.stands(faces) else 'roll again'}"
@@ -223,7 +212,8 @@ def next_to_act(t: Board, game: Game) -> Unit | None:
     contenders = _contenders(t, game)
     sides = tuple(dict.fromkeys(unit.side for unit in contenders))
     if len(sides) > 1:
-        sides = (t.roll(TieBreak(Dice(1), sides), "IF-8", None, "{sides} tie for the next turn", sides=sides),)
+        faces = tuple(side for side in sides for _ in range(6 // len(sides)))
+        sides = (t.roll(TieBreak(Dice(1), faces), "IF-8", None, "{sides} tie for the next turn", sides=sides),)
     own = [unit for unit in contenders if unit.side in sides]
     return t.ask(GoNext(own, game.sides[sides[0]])) if own else None
 

@@ -42,12 +42,16 @@ def within(limit: float, one: Figure, other: Figure) -> bool:
     return distance(one, other) <= limit + SLACK
 
 
+def touches(one: Figure, other: Figure) -> bool:
+    return within(CONTACT, one, other)
+
+
 def overlap(one: Figure, other: Figure) -> bool:
     return gap(one, other) < -SLACK
 
 
-def inches(length: float) -> str:
-    return f'{round(length, 2) + 0:g}"'
+def inches(length: float, places: int = 2) -> str:
+    return f'{round(length, places) + 0:g}"'
 
 
 def located(point: Point) -> str:

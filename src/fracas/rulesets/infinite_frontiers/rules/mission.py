@@ -1,13 +1,13 @@
 """Objectives (IF-R20), and victory (IF-R21)."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from fracas.engine import Board, Position, query, remembered, step
 from fracas.rulesets.infinite_frontiers.rules.game import Game, Objective, on_table
 from fracas.rulesets.infinite_frontiers.rules.measures import Figure, within
 from fracas.rulesets.infinite_frontiers.rules.squads import leave_squad
-from fracas.rulesets.infinite_frontiers.rules.state import NOBODY, Shock, Unit, is_able
+from fracas.rulesets.infinite_frontiers.rules.state import NOBODY, Shock, Unit, UnitState, is_able
 from fracas.rulesets.infinite_frontiers.rules.terms import ObjectiveKind
 
 
@@ -79,6 +79,15 @@ def remove(t: Board, game: Game, unit: Unit) -> None:
     for side in others:
         t[side.vp] += unit.vp
     t.tell("IF-R21", "{vp} VP to {sides} for {unit}", vp=unit.vp, sides=others, unit=unit)
+
+
+def remove_defeated(t: Board, game: Game, units: Iterable[Unit]) -> None:
+    """Of those who have just been hit."""
+    if defeated := [unit for unit in units if t[unit.state] is UnitState.DEFEATED]:
+        for unit in defeated:
+            t[unit.fell_this_round] = True
+            remove(t, game, unit)
+        check_for_a_winner(t, game)
 
 
 def check_for_a_winner(t: Board, game: Game) -> None:

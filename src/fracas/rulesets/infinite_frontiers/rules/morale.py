@@ -6,12 +6,17 @@ from math import comb
 from typing import ClassVar, NamedTuple
 
 from fracas.engine import Board, Dice, Modifier, Position, Roll, Table, Tally, counted, query, rule, step
+from fracas.rulesets.infinite_frontiers.rules.game import Game
+from fracas.rulesets.infinite_frontiers.rules.geometry import in_sight
+from fracas.rulesets.infinite_frontiers.rules.measures import within
 from fracas.rulesets.infinite_frontiers.rules.pools import BASE, SUCCESS_ON, Sum, mood_dice, summed
+from fracas.rulesets.infinite_frontiers.rules.squads import leave_squad
 from fracas.rulesets.infinite_frontiers.rules.state import (
     Nerve,
     Shock,
     Unit,
     UnitState,
+    happens_to,
     is_able,
     is_present,
     working_attributes,
@@ -145,3 +150,22 @@ def recover(t: Board, unit: Unit) -> None:
     if t[unit.fading] and is_present(t, unit):
         t[unit.state], t[unit.fading] = UnitState.STEADY, False
         t.tell("IF-R18", "{unit} is steady again", unit=unit)
+
+
+@step("IF-44")
+def check_morale_if_due(t: Board, game: Game, unit: Unit) -> None:
+    if not must_check(t, unit):
+        return
+    check_morale(t, unit, _fallen_friends(t, game, unit))
+    if t[unit.state] is UnitState.BROKEN:
+        t[unit.in_cover] = t[unit.on_overwatch] = False
+        leave_squad(t, game, unit)
+    happens_to(t, unit, "morale")
+
+
+@query
+def _fallen_friends(p: Position, game: Game, unit: Unit) -> int:
+    """IF-45: those defeated this round, measured and seen where they fell."""
+    here = game.figure(p, unit)
+    fallen = [game.figure(p, friend) for friend in game.sides[unit.side].units if p[friend.fell_this_round]]
+    return sum(within(FRIENDS_WITHIN, here, there) and in_sight(game.ground, here, there) for there in fallen)

@@ -5,11 +5,11 @@ from typing import NamedTuple
 from fracas.engine import Board, Narrator, narration, step
 from fracas.rulesets.infinite_frontiers.rules.actions import Action, Actor
 from fracas.rulesets.infinite_frontiers.rules.attack import Attack, make_attack, set_off_triggers
-from fracas.rulesets.infinite_frontiers.rules.casualties import check_morale_if_due, remove_defeated
 from fracas.rulesets.infinite_frontiers.rules.following import find_a_place, follow, gather_squad
 from fracas.rulesets.infinite_frontiers.rules.formation import Advance
 from fracas.rulesets.infinite_frontiers.rules.game import Game, Trace
-from fracas.rulesets.infinite_frontiers.rules.mission import take
+from fracas.rulesets.infinite_frontiers.rules.mission import remove_defeated, take
+from fracas.rulesets.infinite_frontiers.rules.morale import check_morale_if_due
 from fracas.rulesets.infinite_frontiers.rules.movement import Stride, arrive, go
 from fracas.rulesets.infinite_frontiers.rules.orders import ACTION_OF, Verb
 from fracas.rulesets.infinite_frontiers.rules.prices import itemised_price

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from fracas.engine import Dice, Modifier, Roll, Successes, itemised
+from fracas.engine import Dice, Modifier, Roll, Successes, itemised, total_of
 from fracas.engine.dice import chances
 from fracas.rulesets.infinite_frontiers.rules.state import UnitState
 
@@ -31,7 +31,7 @@ class Sum(NamedTuple):
 
 def summed(*terms: Modifier, at_least: int = 0) -> Sum:
     """IF-R13: a sum that falls below its floor is raised to it."""
-    total = sum(amount for amount, _ in terms)
+    total = total_of(terms)
     raised = Modifier(max(0, at_least - total), f"to the least, {at_least}")
     return Sum(total + raised.amount, tuple(term for term in (*terms, raised) if term.amount))
 

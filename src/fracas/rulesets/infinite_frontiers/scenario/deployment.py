@@ -1,7 +1,7 @@
 """Laying out a game on a table, and what is illegal there: in the terrain, the placing of units, and squads."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import shapely
 
@@ -14,6 +14,7 @@ from fracas.rulesets.infinite_frontiers.rules.measures import (
     Point,
     distance,
     gap,
+    inches,
     located,
     overlap,
     within,
@@ -32,11 +33,8 @@ from fracas.rulesets.infinite_frontiers.scenario.fields import (
 from fracas.rulesets.infinite_frontiers.scenario.forces import Entry, Forces
 
 FEWEST_SIDES, MOST_SIDES = 2, 4
-
-
-def _exactly(length: float) -> str:
-    """In inches, finely enough to show why a limit was missed."""
-    return f'{round(length, 3):g}"'
+# Finely enough to show why a limit was missed.
+_exactly = partial(inches, places=3)
 
 
 def lay_out(scenario: Scenario, context: Context) -> Ground:
@@ -99,8 +97,8 @@ def check_deployment(scenario: Scenario, entries: Mapping[str, Entry], context: 
 
 
 def _check_footing(entry: Entry, figure: Figure, ground: Ground, context: Context) -> None:
-    field, base = entry.field("at"), f"{entry.name}'s base at {located((figure.x, figure.y))}"
-    if (beyond := ground.overhang((figure.x, figure.y), figure.radius)) > SLACK:
+    field, base = entry.field("at"), f"{entry.name}'s base at {located(figure.point)}"
+    if (beyond := ground.overhang(figure.point, figure.radius)) > SLACK:
         cause = f"{base} is {_exactly(beyond)} off the {ground.width:g} by {ground.depth:g} table"
         context.fault(field, cause, "IF-R24")
     elif blocked := obstruction(ground, figure):

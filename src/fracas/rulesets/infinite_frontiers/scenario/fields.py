@@ -129,6 +129,10 @@ def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
+def _one_or_more(item: Any, bare: Any = str) -> BeforeValidator:
+    return BeforeValidator(_listed, json_schema_input_type=list[item] | bare)
+
+
 def _by_round(value: object) -> object:
     orders = _listed(value)
     return [orders] if isinstance(orders, list) and not any(isinstance(item, list) for item in orders) else orders
@@ -137,24 +141,19 @@ def _by_round(value: object) -> object:
 Initiative = Annotated[FixedDice, PlainValidator(_fixed_dice), WithJsonSchema({"type": ["integer", "array"]})]
 Skill = Annotated[Name, AfterValidator(_skill)]
 Ratings = Annotated[dict[Name, Statistic], Field(max_length=MAX_LONG_LIST), AfterValidator(_ratings)]
-_ONE_OR_MORE = BeforeValidator(_listed, json_schema_input_type=list[str] | str)
-Words = Annotated[tuple[str, ...], Field(max_length=MAX_SHORT_LIST), _ONE_OR_MORE]
+Words = Annotated[tuple[str, ...], Field(max_length=MAX_SHORT_LIST), _one_or_more(str)]
 UnitName = Annotated[str, RefersTo("unit")]
 WeaponName = Annotated[str, RefersTo("weapon")]
-Weapons = Annotated[
-    tuple[WeaponName, ...],
-    Field(max_length=MAX_SHORT_LIST),
-    BeforeValidator(_listed, json_schema_input_type=list[WeaponName] | WeaponName),
-]
-Names = Annotated[tuple[UnitName, ...], Field(max_length=MAX_UNITS), _ONE_OR_MORE]
+Weapons = Annotated[tuple[WeaponName, ...], Field(max_length=MAX_SHORT_LIST), _one_or_more(WeaponName, WeaponName)]
+Names = Annotated[tuple[UnitName, ...], Field(max_length=MAX_UNITS), _one_or_more(str)]
 OrderList = Annotated[tuple[Annotated[str, AfterValidator(_order), IN_TEXT], ...], Field(max_length=MAX_SHORT_LIST)]
-Reactions = Annotated[OrderList, _ONE_OR_MORE]
+Reactions = Annotated[OrderList, _one_or_more(str)]
 Plan = Annotated[
     tuple[OrderList, ...],
     Field(max_length=MAX_LONG_LIST),
     BeforeValidator(_by_round, json_schema_input_type=list[list[str]] | list[str] | str),
 ]
-SoakOrder = Annotated[tuple[Soak, ...], BeforeValidator(_listed, json_schema_input_type=list[Soak] | Soak)]
+SoakOrder = Annotated[tuple[Soak, ...], _one_or_more(Soak, Soak)]
 
 
 class TerrainModel(HasTraits):
@@ -239,11 +238,7 @@ class TargetModel(Circumstances):
 
 
 Target = Annotated[TargetModel, BeforeValidator(short_for("unit").func, json_schema_input_type=TargetModel | str)]
-Targets = Annotated[
-    tuple[Target, ...],
-    Field(min_length=1, max_length=MAX_LONG_LIST),
-    BeforeValidator(_listed, json_schema_input_type=list[Target] | str),
-]
+Targets = Annotated[tuple[Target, ...], Field(min_length=1, max_length=MAX_LONG_LIST), _one_or_more(Target)]
 
 
 class AttackModel(Circumstances):

@@ -48,10 +48,6 @@ def draw(p: Position, game: Game, title: str) -> Drawing:
     return Drawing(title, ground.width, ground.depth, tuple(shapes), key=_KEY)
 
 
-def stances(p: Position, unit: Unit) -> list[str]:
-    return [stance for stance, part in (("in cover", unit.in_cover), ("overwatch", unit.on_overwatch)) if p[part]]
-
-
 def _colour(game: Game, side: str) -> int | None:
     return list(game.sides).index(side) if side in game.sides else None
 
@@ -122,7 +118,7 @@ def _badges(p: Position, game: Game, unit: Unit) -> Iterator[Shape]:
 
 def _base(p: Position, game: Game, unit: Unit) -> Shape:
     style: Style = "piece" if is_able(p, unit) else "faint-piece" if is_present(p, unit) else "fallen-piece"
-    state = ", ".join([str(p[unit.state]), *stances(p, unit)])
+    state = ", ".join([str(p[unit.state]), *sheets.stances(p, unit)])
     title = f"{unit.name} at {place_of(game.figure(p, unit))}: {sheets.attributes(p, unit)}, {state}"
     name = unit.name if is_present(p, unit) else ""
     return Circle(p[unit.at], unit.radius, style, side=_colour(game, unit.side), title=title, name=name)

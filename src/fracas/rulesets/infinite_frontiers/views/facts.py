@@ -2,13 +2,17 @@
 
 from collections.abc import Iterable
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from fracas.engine import Fact, Headline, Part, Position, fact_of
 from fracas.rulesets.infinite_frontiers.rules.game import Game
 from fracas.rulesets.infinite_frontiers.rules.off_table import Firing, Workings
+from fracas.rulesets.infinite_frontiers.rules.squads import followers
 from fracas.rulesets.infinite_frontiers.rules.state import NOBODY, Unit, Weapon, is_present
 from fracas.rulesets.infinite_frontiers.scenario.forces import Forces
+
+_LEFT = ("mind", "body", "spirit", "hp")
 
 
 def _by_name(*parts: Part[Any]) -> dict[str, Fact]:
@@ -19,9 +23,7 @@ def _of_forces(units: Iterable[Unit], weapons: Iterable[Weapon]) -> dict[str, Fa
     """Those that exist with or without a table."""
     facts: dict[str, Fact] = {}
     for unit in units:
-        facts |= {
-            f"units.{unit.name}.{name}": partial(_attribute, unit, name) for name in ("mind", "body", "spirit", "hp")
-        }
+        facts |= {f"units.{unit.name}.{name}": fact_of(unit.attributes, attrgetter(name)) for name in _LEFT}
         facts |= _by_name(unit.state, unit.morale, *unit.score)
     return facts | _by_name(*(tally for weapon in weapons for tally in weapon.score))
 
@@ -60,10 +62,6 @@ def attack_headlines(firing: Firing, repeat: int) -> list[Headline]:
     return found + [Headline(unit.state.name, f"State of {unit.name}") for unit, *_ in firing.targets]
 
 
-def _attribute(unit: Unit, name: str, p: Position) -> int:
-    return int(getattr(p[unit.attributes], name))
-
-
 def _left(units: Iterable[Unit], p: Position) -> int:
     return sum(is_present(p, unit) for unit in units)
 
@@ -77,5 +75,4 @@ def _coordinate(game: Game, unit: Unit, axis: str, p: Position) -> float:
 
 
 def _squad(game: Game, unit: Unit, p: Position) -> str:
-    leads = any(p[game.units[name].leader] for name in unit.squad)
-    return unit.name if leads else p[unit.leader] or NOBODY
+    return unit.name if followers(p, game, unit) else p[unit.leader] or NOBODY

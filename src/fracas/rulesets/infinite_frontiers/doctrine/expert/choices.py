@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fracas.engine import Position
+from fracas.engine import Position, Supposing
 from fracas.rulesets.infinite_frontiers.doctrine.expert.valuation import Standing, Valuation
 from fracas.rulesets.infinite_frontiers.doctrine.lines import Array
 from fracas.rulesets.infinite_frontiers.doctrine.manoeuvre import harm_on_the_way
@@ -26,7 +26,6 @@ from fracas.rulesets.infinite_frontiers.rules.orders import PASS, Order, Verb
 from fracas.rulesets.infinite_frontiers.rules.prices import price_of
 from fracas.rulesets.infinite_frontiers.rules.squads import followers, head_of
 from fracas.rulesets.infinite_frontiers.rules.state import Weapon, weapon_in_hand
-from fracas.rulesets.infinite_frontiers.rules.targeting import Supposing
 
 # In VP, what a move must gain to be worth making.
 _WORTH_MOVING = 0.01

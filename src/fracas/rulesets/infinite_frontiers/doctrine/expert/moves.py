@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
-from math import cos, dist, sin, tau
+from math import dist
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from fracas.rulesets.infinite_frontiers.doctrine.places import Spots, WithinReac
 from fracas.rulesets.infinite_frontiers.doctrine.survey import along_walls
 from fracas.rulesets.infinite_frontiers.rules.actions import attempt
 from fracas.rulesets.infinite_frontiers.rules.following import FallIn
-from fracas.rulesets.infinite_frontiers.rules.formation import is_formed_at, station
+from fracas.rulesets.infinite_frontiers.rules.formation import RING_GAPS, is_formed_at, places_round, station
 from fracas.rulesets.infinite_frontiers.rules.game import Objective
 from fracas.rulesets.infinite_frontiers.rules.geometry import has_room
 from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Point, distance, within
@@ -24,8 +24,6 @@ from fracas.rulesets.infinite_frontiers.rules.orders import Order, Verb, going
 from fracas.rulesets.infinite_frontiers.rules.squads import FROM_LEADER, followers, head_of
 
 _PLACES_TRIED, _PLACES_MEASURED = 6, 3
-_ROUND_THE_LEADER = [tau * place / 10 for place in range(10)]
-_GAP_FROM_THE_LEADER = 0.6
 # The survey's view from where the unit stands is rough too, so its best move gets this benefit of the doubt, in VP.
 _ROUGHNESS = 0.15
 
@@ -116,15 +114,12 @@ def _in_formation(chooser: Chooser, reach: float, price: int, *more: Point) -> I
     """Places round a follower's Leader, and along the walls there, best first."""
     p, (game, unit, _) = chooser.valuation.p, chooser.valuation.actor
     leader, walls = head_of(p, game, unit), along_walls(game.ground, unit.radius)
-    (x, y), apart = p[leader.at], leader.radius + unit.radius
-    ring = apart + _GAP_FROM_THE_LEADER
-    points = [(round(x + ring * cos(turn), 1), round(y + ring * sin(turn), 1)) for turn in _ROUND_THE_LEADER]
-    points += [*map(tuple, walls[np.hypot(*(walls - (x, y)).T) <= apart + FROM_LEADER].tolist()), *more]
-    points = [
-        at for at in points if dist(at, p[unit.at]) <= reach + SLACK and game.ground.overhang(at, unit.radius) <= 0
-    ]
+    by_walls = walls[np.hypot(*(walls - p[leader.at]).T) <= leader.radius + unit.radius + FROM_LEADER].tolist()
+    ring = places_round(game.ground, game.figure(p, leader), unit.radius, RING_GAPS[0])
+    points = [at for at in (*ring, *map(tuple, by_walls), *more) if dist(at, p[unit.at]) <= reach + SLACK]
     others = other_figures(p, game, unit)
-    if figures := [figure for at in points if has_room(game.ground, figure := game.figure_at(at, unit), others)]:
+    on_table = (game.figure_at(at, unit) for at in points if game.ground.overhang(at, unit.radius) <= 0)
+    if figures := [figure for figure in on_table if has_room(game.ground, figure, others)]:
         places = Spots(p, game, unit, figures, measured=False)
         worth = chooser.estimates(places, np.full(len(figures), price), np.full(len(figures), True))
         ranked = (figures[row].point for row in np.argsort(-worth, kind="stable").tolist())
