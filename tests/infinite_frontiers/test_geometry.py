@@ -8,18 +8,17 @@ import networkx
 import pytest
 import shapely
 
-from fracas.rulesets.infinite_frontiers.rules.geometry import (
-    Ground,
-    Piece,
-    cover_from,
+from fracas.rulesets.infinite_frontiers.rules.geometry.ground import Ground, Piece, stand
+from fracas.rulesets.infinite_frontiers.rules.geometry.reach import reach
+from fracas.rulesets.infinite_frontiers.rules.geometry.routes import (
+    corners,
     find_route,
     has_room,
-    in_sight,
-    reach,
-    stand,
+    passage,
     walk,
+    waypoints,
 )
-from fracas.rulesets.infinite_frontiers.rules.geometry.routes import corners, passage, waypoints
+from fracas.rulesets.infinite_frontiers.rules.geometry.sight import cover_from, in_sight
 from fracas.rulesets.infinite_frontiers.rules.terms import Cover, TerrainKind
 
 

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from functools import reduce
-from itertools import islice
 
 import numpy as np
 
 from fracas.engine import Position
 from fracas.rulesets.infinite_frontiers.doctrine.goals import Goal, goal_for
 from fracas.rulesets.infinite_frontiers.doctrine.lines import Array, looked_up
-from fracas.rulesets.infinite_frontiers.doctrine.places import WithinReach
+from fracas.rulesets.infinite_frontiers.doctrine.places import WithinReach, movers_with
 from fracas.rulesets.infinite_frontiers.doctrine.shooting import (
     DRAWING_DISCOUNT,
     hit_worth,
@@ -20,10 +19,8 @@ from fracas.rulesets.infinite_frontiers.doctrine.threats import can_fire_back, t
 from fracas.rulesets.infinite_frontiers.rules.actions import Actor
 from fracas.rulesets.infinite_frontiers.rules.difficulty import REACH
 from fracas.rulesets.infinite_frontiers.rules.measures import SLACK
-from fracas.rulesets.infinite_frontiers.rules.movement import allowance
-from fracas.rulesets.infinite_frontiers.rules.orders import Order, Verb
+from fracas.rulesets.infinite_frontiers.rules.orders import Verb
 from fracas.rulesets.infinite_frontiers.rules.prices import price_of
-from fracas.rulesets.infinite_frontiers.rules.squads import members
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, Weapon, weapon_in_hand
 
 # The weights, in hit points: of a shot that must wait for a later turn, of damage feared, of an AP, of an inch closed.
@@ -40,22 +37,20 @@ _TOO_LATE_TO_SCORE = 0.3
 
 
 class Appraisal:
-    """For a unit that can move. A squad goes at the pace of its slowest, and counts the fire of all."""
+    """For a unit that can move. A squad counts the fire of all."""
 
     def __init__(self, p: Position, actor: Actor, fire_here: float) -> None:
         game, unit, _ = actor
         self._p, self._game, self._unit, self._fire_here = p, game, unit, fire_here
-        paces = {member: pace for member in members(p, game, unit) if (pace := allowance(p, member))}
-        self._pace = pace = min(paces.values())
-        reach = min([allowance(p, member, sprinting=True) for member in paces]) if actor.can_sprint(p) else pace
-        self._places = places = WithinReach(p, game, unit, reach)
+        movers = movers_with(p, game, unit)
+        self.places = places = WithinReach(p, game, movers, actor.can_sprint(p))
         self._nearest, self._fire_by_kind = places.away.min(), dict[object, Array]()
-        price = price_of(p, unit, Verb.MOVE) + (places.cost > pace) * price_of(p, unit, Verb.SPRINT)
+        price = price_of(p, unit, Verb.MOVE) + places.is_far * price_of(p, unit, Verb.SPRINT)
         price[0] = 0
         ap_left = actor.ap(p) - price
         self._fire_now, any_fire = self._own_fire(ap_left)
         worth = self._fire_now + _LATER_FIRE * any_fire - _AP_WORTH * price
-        for follower in islice(paces, 1, None):
+        for follower in movers[1:]:
             if (weapon := weapon_in_hand(p, follower)) and (fire := self._fire(follower, weapon)) is not None:
                 worth += fire
         is_carrying = unit.name in [p[objective.carrier] for objective in game.objectives.values()]
@@ -67,19 +62,15 @@ class Appraisal:
         self._worth = worth
 
     def ranking(self) -> Iterator[tuple[int, float]]:
-        """The places, best first, with how much better each is than staying. Seldom are more than two wanted."""
-        left, staying = self._worth.copy(), self._worth.item(0)
-        for _ in range(len(left)):
-            yield (place := int(left.argmax())), left.item(place) - staying
+        """The other places, best first, with how much better each is than staying. Few are ever wanted."""
+        left, staying, place = self._worth.copy(), self._worth.item(0), 0
+        for _ in range(len(left) - 1):
             left[place] = -np.inf
+            yield (place := int(left.argmax())), left.item(place) - staying
 
     def gain_in_fire(self, place: int) -> float:
         """The part of a gain which is the unit's own attack from there, beyond what it could do where it is."""
         return max(0.0, float(self._fire_now.item(place)) - self._fire_here)
-
-    def order_for(self, place: int) -> Order | None:
-        verb = Verb.SPRINT if self._places.cost.item(place) > self._pace else Verb.MOVE
-        return self._places.order_for(place, verb) if place else None
 
     def _own_fire(self, ap_left: Array) -> tuple[Array, Array]:
         """The worth of its attack in this turn, before or after the move, and of its best weapon there."""
@@ -99,7 +90,7 @@ class Appraisal:
 
     def _fire(self, shooter: Unit, weapon: Weapon) -> Array | None:
         """What a unit's best shot with a weapon would be worth from each place, if any enemy is in range."""
-        p, places = self._p, self._places
+        p, places = self._p, self.places
         if self._nearest > REACH[weapon.range] + SLACK:
             return None
         threats = threats_of(p, places, shooter, weapon)
@@ -112,7 +103,7 @@ class Appraisal:
 
     def _danger(self) -> Array:
         """The damage to be feared at each place: from enemies in their turns, and from Overwatch for moving there."""
-        p, game, places = self._p, self._game, self._places
+        p, game, places = self._p, self._game, self.places
         threats = [threat_from(p, game, enemy, self._unit) for enemy in places.enemies]
         feared = looked_up([threat.feared for threat in threats], places.to_be_hit)
         total: Array = _WORST_ENEMY * feared.max(axis=0) + _EVERY_ENEMY * feared.sum(axis=0)
@@ -127,9 +118,9 @@ class Appraisal:
 
     def _progress(self, goal: Goal, ap_left: Array) -> Array:
         """The prize at the goal, and elsewhere what the march that is left takes off it."""
-        (objective, prize), places = goal, self._places
+        (objective, prize), places = goal, self.places
         marker = self._game.marker(self._p, objective)
-        worth = -prize * _LOST_PER_TURN / self._pace * places.march_to(places.survey.nearest(marker))
+        worth = -prize * _LOST_PER_TURN / places.pace * places.march_to(places.survey.nearest(marker))
         is_there = places.away_from([marker])[0] <= objective.reach
         worth[is_there] = prize
         if not objective.is_held:

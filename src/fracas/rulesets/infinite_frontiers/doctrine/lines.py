@@ -18,7 +18,8 @@ from fracas.rulesets.infinite_frontiers.rules.difficulty import (
     RANGE_MODIFIER,
     REACH,
 )
-from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, cover_from, in_sight
+from fracas.rulesets.infinite_frontiers.rules.geometry.ground import Ground
+from fracas.rulesets.infinite_frontiers.rules.geometry.sight import cover_from, in_sight
 from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Figure
 from fracas.rulesets.infinite_frontiers.rules.pools import chances_of
 from fracas.rulesets.infinite_frontiers.rules.terms import Band

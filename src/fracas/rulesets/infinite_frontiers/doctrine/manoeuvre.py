@@ -43,7 +43,7 @@ def best_move(p: Position, actor: Actor, fire_here: float) -> Move | None:
     for place, gain in appraisal.ranking():
         if gain <= most or not tries:
             break
-        if not (order := appraisal.order_for(place)):
+        if not (order := appraisal.places.order_for(place)):
             continue
         tries -= 1
         if move := _measured(p, actor, order):
@@ -60,7 +60,8 @@ def promising_moves(p: Position, actor: Actor) -> list[Order]:
     if not allowance(p, actor.unit):
         return []
     appraisal = Appraisal(p, actor, 0)
-    return list(islice(filter(None, (appraisal.order_for(place) for place, _ in appraisal.ranking())), _PLACES_TRIED))
+    orders = (appraisal.places.order_for(place) for place, _ in appraisal.ranking())
+    return list(islice(filter(None, orders), _PLACES_TRIED))
 
 
 def _measured(p: Position, actor: Actor, order: Order) -> Move | None:

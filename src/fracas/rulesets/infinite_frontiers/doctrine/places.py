@@ -11,11 +11,21 @@ from fracas.rulesets.infinite_frontiers.doctrine.lines import Array, for_range, 
 from fracas.rulesets.infinite_frontiers.doctrine.survey import survey_for
 from fracas.rulesets.infinite_frontiers.rules.difficulty import TAKING_COVER
 from fracas.rulesets.infinite_frontiers.rules.game import Game
-from fracas.rulesets.infinite_frontiers.rules.geometry import touched
+from fracas.rulesets.infinite_frontiers.rules.geometry.ground import touched
 from fracas.rulesets.infinite_frontiers.rules.measures import Figure, distance
-from fracas.rulesets.infinite_frontiers.rules.movement import other_figures
+from fracas.rulesets.infinite_frontiers.rules.movement import allowance, other_figures
 from fracas.rulesets.infinite_frontiers.rules.orders import Order, Verb, going
+from fracas.rulesets.infinite_frontiers.rules.squads import followers
 from fracas.rulesets.infinite_frontiers.rules.state import Unit
+
+
+def movers_with(p: Position, game: Game, unit: Unit) -> list[Unit]:
+    """The unit, and those followers who could come along."""
+    return [unit, *(follower for follower in followers(p, game, unit) if allowance(p, follower))]
+
+
+def pace_of(p: Position, movers: Sequence[Unit], sprinting: bool = False) -> int:
+    return min([allowance(p, mover, sprinting) for mover in movers])
 
 
 class Places(ABC):
@@ -57,16 +67,18 @@ class Places(ABC):
 class WithinReach(Places):
     """The first is where the unit stands. Then come the posts within reach, and a charge at each enemy in reach."""
 
-    def __init__(self, p: Position, game: Game, unit: Unit, reach: float) -> None:
-        super().__init__(p, game, unit)
-        targets, radius = self._enemy_posts, unit.radius
+    def __init__(self, p: Position, game: Game, movers: Sequence[Unit], can_sprint: bool) -> None:
+        """The first of the movers leads, and all go at the pace of the slowest."""
+        super().__init__(p, game, unit := movers[0])
+        self.pace, targets, radius = pace_of(p, movers), self._enemy_posts, unit.radius
+        reach = pace_of(p, movers, sprinting=True) if can_sprint else self.pace
         self.posts, self.cost, costs = self.survey.within(self.here, reach)
         self._first_charge, self._others = len(self.posts), other_figures(p, game, unit)
         self._charged = [row for row, post in enumerate(targets) if costs.item(post) <= reach + radius]
         if charges := [targets[row] for row in self._charged]:
             self.posts = np.concatenate((self.posts, charges))
             self.cost = np.concatenate((self.cost, costs.take(charges) - radius))
-        away = self.away_from(self.enemies.values())
+        self.is_far, away = self.cost > self.pace, self.away_from(self.enemies.values())
         for place, row in enumerate(self._charged, self._first_charge):
             away[row, place] = 0
         self._rate(p, away, self.survey.lines(targets, self.posts))
@@ -80,8 +92,9 @@ class WithinReach(Places):
         away[:, 0] = [distance(here, figure) for figure in figures]
         return away
 
-    def order_for(self, place: int, verb: Verb) -> Order | None:
+    def order_for(self, place: int) -> Order | None:
         """To go there, unless somebody is in that place."""
+        verb = Verb.SPRINT if self.is_far[place] else Verb.MOVE
         if place >= self._first_charge:
             return Order(verb, (list(self.enemies)[self._charged[place - self._first_charge]].name,))
         post, radius = self.survey.posts[self.posts[place]], self.unit.radius

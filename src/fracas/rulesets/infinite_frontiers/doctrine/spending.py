@@ -8,7 +8,7 @@ from fracas.rulesets.infinite_frontiers.doctrine.shooting import best_fire, best
 from fracas.rulesets.infinite_frontiers.rules.actions import Actor, attempt
 from fracas.rulesets.infinite_frontiers.rules.difficulty import REACH, reaches
 from fracas.rulesets.infinite_frontiers.rules.game import Game
-from fracas.rulesets.infinite_frontiers.rules.geometry import touched
+from fracas.rulesets.infinite_frontiers.rules.geometry.ground import touched
 from fracas.rulesets.infinite_frontiers.rules.measures import distance, within
 from fracas.rulesets.infinite_frontiers.rules.mission import open_objectives
 from fracas.rulesets.infinite_frontiers.rules.orders import PASS, Order, Verb

@@ -15,7 +15,8 @@ import shapely
 from fracas.rulesets.infinite_frontiers.doctrine.lines import HIDDEN, LEVEL, Array, lines_between
 from fracas.rulesets.infinite_frontiers.rules.difficulty import REACH
 from fracas.rulesets.infinite_frontiers.rules.game import Game
-from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, leg_cost, obstruction, stand, touched
+from fracas.rulesets.infinite_frontiers.rules.geometry.ground import Ground, obstruction, stand, touched
+from fracas.rulesets.infinite_frontiers.rules.geometry.routes import leg_cost
 from fracas.rulesets.infinite_frontiers.rules.measures import Figure, Point
 from fracas.rulesets.infinite_frontiers.rules.terms import TerrainKind
 

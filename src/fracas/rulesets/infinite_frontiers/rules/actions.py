@@ -16,7 +16,8 @@ from fracas.rulesets.infinite_frontiers.rules.difficulty import (
 )
 from fracas.rulesets.infinite_frontiers.rules.formation import Advance, lead
 from fracas.rulesets.infinite_frontiers.rules.game import ARMS_LENGTH, Game
-from fracas.rulesets.infinite_frontiers.rules.geometry import touched, waypoints
+from fracas.rulesets.infinite_frontiers.rules.geometry.ground import touched
+from fracas.rulesets.infinite_frontiers.rules.geometry.routes import waypoints
 from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Figure, Point, distance, inches, located, touches
 from fracas.rulesets.infinite_frontiers.rules.mission import is_there_for_the_taking
 from fracas.rulesets.infinite_frontiers.rules.movement import Stride, allowance, route_to

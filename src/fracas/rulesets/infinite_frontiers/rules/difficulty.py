@@ -5,7 +5,8 @@ from math import floor
 from typing import NamedTuple
 
 from fracas.engine import Modifier, Position, total_of
-from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, cover_from, in_sight
+from fracas.rulesets.infinite_frontiers.rules.geometry.ground import Ground
+from fracas.rulesets.infinite_frontiers.rules.geometry.sight import cover_from, in_sight
 from fracas.rulesets.infinite_frontiers.rules.measures import CONTACT, SLACK, Figure, distance
 from fracas.rulesets.infinite_frontiers.rules.pools import BASE, Sum, summed
 from fracas.rulesets.infinite_frontiers.rules.state import Readings, Unit, UnitState, Weapon

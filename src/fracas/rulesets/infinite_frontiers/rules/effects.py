@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from fracas.engine import Board, Carrier, EffectHooks, Position
 from fracas.rulesets.infinite_frontiers.rules.damage import Blow, suffer
 from fracas.rulesets.infinite_frontiers.rules.game import Game, Terrain
-from fracas.rulesets.infinite_frontiers.rules.geometry import under
+from fracas.rulesets.infinite_frontiers.rules.geometry.ground import under
 from fracas.rulesets.infinite_frontiers.rules.mission import remove_defeated
 from fracas.rulesets.infinite_frontiers.rules.morale import check_morale_if_due
 from fracas.rulesets.infinite_frontiers.rules.orders import Verb
@@ -17,8 +17,8 @@ from fracas.rulesets.infinite_frontiers.rules.terms import TALENTS
 class UnitHooks(EffectHooks):
     """With no table there is no AP, so a cost is taken as paid."""
 
-    def __init__(self, units: Iterable[Unit], weapons: Iterable[Weapon]) -> None:
-        self._carriers: tuple[Carrier, ...] = (*units, *weapons)
+    def __init__(self, units: Iterable[Unit], others: Iterable[Carrier]) -> None:
+        self._carriers: tuple[Carrier, ...] = (*units, *others)
 
     def carriers(self) -> Iterable[Carrier]:
         return self._carriers
@@ -54,11 +54,8 @@ class TableHooks(UnitHooks):
     """A table adds terrain, AP and casualties."""
 
     def __init__(self, game: Game, weapons: Iterable[Weapon]) -> None:
-        super().__init__(game.units.values(), weapons)
+        super().__init__(game.units.values(), [*weapons, *game.terrain])
         self._game = game
-
-    def carriers(self) -> Iterable[Carrier]:
-        return *super().carriers(), *self._game.terrain
 
     def readings(self, carrier: Carrier) -> dict[str, object]:
         readings, game = super().readings(carrier), self._game

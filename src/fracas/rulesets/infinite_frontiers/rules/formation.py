@@ -8,7 +8,8 @@ from typing import NamedTuple
 from fracas.engine import Position
 from fracas.errors import IllegalAnswer
 from fracas.rulesets.infinite_frontiers.rules.game import Game
-from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, Route, has_room
+from fracas.rulesets.infinite_frontiers.rules.geometry.ground import Ground
+from fracas.rulesets.infinite_frontiers.rules.geometry.routes import Route, has_room
 from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Figure, Point, inches, overlap
 from fracas.rulesets.infinite_frontiers.rules.movement import Stride, allowance, other_figures, route_to, stride
 from fracas.rulesets.infinite_frontiers.rules.squads import followers, in_formation

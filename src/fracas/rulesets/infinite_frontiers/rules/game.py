@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from fracas.engine import Effects, Part, Position, Tally, remembered
-from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, Piece, stand
+from fracas.rulesets.infinite_frontiers.rules.geometry.ground import Ground, Piece, stand
 from fracas.rulesets.infinite_frontiers.rules.measures import Figure, Point
 from fracas.rulesets.infinite_frontiers.rules.orders import Vocabulary
 from fracas.rulesets.infinite_frontiers.rules.state import GONE, NOBODY, Unit

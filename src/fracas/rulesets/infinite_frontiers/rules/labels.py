@@ -8,8 +8,9 @@ from fracas.rulesets.infinite_frontiers.rules.attack import attack_roll
 from fracas.rulesets.infinite_frontiers.rules.damage import blow_of
 from fracas.rulesets.infinite_frontiers.rules.difficulty import TAKING_COVER, Situation
 from fracas.rulesets.infinite_frontiers.rules.game import Game
-from fracas.rulesets.infinite_frontiers.rules.geometry import cover_from, in_sight, touched
-from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Figure, distance, inches, located
+from fracas.rulesets.infinite_frontiers.rules.geometry.ground import touched
+from fracas.rulesets.infinite_frontiers.rules.geometry.sight import cover_from, in_sight
+from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, distance, inches, located
 from fracas.rulesets.infinite_frontiers.rules.movement import Stride, place_of
 from fracas.rulesets.infinite_frontiers.rules.orders import Verb
 from fracas.rulesets.infinite_frontiers.rules.terms import Cover, ObjectiveKind
@@ -38,8 +39,8 @@ def described(p: Position, actor: Actor, action: Action) -> str:
         return f"Switch ({price}) to {weapon.name}: damage {weapon.damage}, {weapon.range} range"
     if order.verb is Verb.INTERACT:
         objective = game.objectives[order.names[0]]
-        provocation = "Pick up" if objective.kind is ObjectiveKind.ITEM else "Work"
-        return f"{provocation} {objective.name} ({price}), worth {objective.vp} VP"
+        deed = "Pick up" if objective.kind is ObjectiveKind.ITEM else "Work"
+        return f"{deed} {objective.name} ({price}), worth {objective.vp} VP"
     if order.verb is Verb.COVER:
         return f"Take cover ({price}): attacks on it need {TAKING_COVER} more successes"
     return f"Overwatch ({price}): it may react to whatever enemies do in its sight"
@@ -53,12 +54,9 @@ def described_stop(p: Position, game: Game, move: Stride) -> str:
     seen: dict[Cover, list[str]] = {}
     for name, at in enemies:
         if in_sight(game.ground, stop, at):
-            seen.setdefault(_cover_from(game, stop, at), []).append(f"{name} ({inches(round(distance(stop, at), 1))})")
+            cover = Situation.measured(away := distance(stop, at), cover_from(game.ground, at, stop), False, 0, 0).cover
+            seen.setdefault(cover, []).append(f"{name} ({inches(round(away, 1))})")
     sights = "; ".join(f"{words(names)} from {_SHELTER[cover]}" for cover, names in seen.items())
     terrain = list(touched(game.ground, stop))
     touching = f", touching {words(terrain)}" if terrain else ""
     return f"{place_of(stop)}{touching}. It sees {sights or 'no enemy'}"
-
-
-def _cover_from(game: Game, figure: Figure, enemy: Figure) -> Cover:
-    return Situation.measured(distance(figure, enemy), cover_from(game.ground, enemy, figure), False, 0, 0).cover

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 
 from fracas.engine import Board, Dice, Modifier, Position, Roll, Table, Tally, counted, query, rule, step
 from fracas.rulesets.infinite_frontiers.rules.game import Game
-from fracas.rulesets.infinite_frontiers.rules.geometry import in_sight
+from fracas.rulesets.infinite_frontiers.rules.geometry.sight import in_sight
 from fracas.rulesets.infinite_frontiers.rules.measures import within
 from fracas.rulesets.infinite_frontiers.rules.pools import BASE, SUCCESS_ON, Sum, mood_dice, summed
 from fracas.rulesets.infinite_frontiers.rules.squads import leave_squad

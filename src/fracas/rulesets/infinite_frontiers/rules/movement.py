@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fracas.engine import Board, Narrator, Position, narration, query
 from fracas.rulesets.infinite_frontiers.rules.game import Game, Terrain, Trace
-from fracas.rulesets.infinite_frontiers.rules.geometry import Path, Route, entered, find_route, walk
+from fracas.rulesets.infinite_frontiers.rules.geometry.routes import Path, Route, entered, find_route, walk
 from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Figure, Point, inches, located
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, happens_to, working_attributes
 

@@ -4,7 +4,8 @@ from fracas.engine import Board, Position, query, step
 from fracas.rulesets.infinite_frontiers.rules.actions import Action, Actor
 from fracas.rulesets.infinite_frontiers.rules.choosing import choose_action
 from fracas.rulesets.infinite_frontiers.rules.game import Game
-from fracas.rulesets.infinite_frontiers.rules.geometry import Path, in_sight, sees_pass
+from fracas.rulesets.infinite_frontiers.rules.geometry.routes import Path
+from fracas.rulesets.infinite_frontiers.rules.geometry.sight import in_sight, sees_pass
 from fracas.rulesets.infinite_frontiers.rules.measures import Figure, within
 from fracas.rulesets.infinite_frontiers.rules.performing import Provocation, perform
 from fracas.rulesets.infinite_frontiers.rules.prices import cheapest_price, reaction_markup

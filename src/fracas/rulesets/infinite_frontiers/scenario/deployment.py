@@ -7,7 +7,7 @@ import shapely
 
 from fracas.engine import Context, State, counted, words
 from fracas.rulesets.infinite_frontiers.rules.game import Game, Objective, Side, Terrain
-from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, Piece, obstruction, stand
+from fracas.rulesets.infinite_frontiers.rules.geometry.ground import Ground, Piece, obstruction, stand
 from fracas.rulesets.infinite_frontiers.rules.measures import (
     SLACK,
     Figure,

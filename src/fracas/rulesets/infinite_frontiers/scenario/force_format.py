@@ -6,8 +6,9 @@ from itertools import product
 from math import hypot
 
 from fracas.engine import Context, ForceFormat, Placing, Recovery
-from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, obstruction, stand
-from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Figure, Point, overlap
+from fracas.rulesets.infinite_frontiers.rules.geometry.ground import Ground, stand
+from fracas.rulesets.infinite_frontiers.rules.geometry.routes import has_room
+from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Figure, Point
 from fracas.rulesets.infinite_frontiers.scenario.deployment import lay_out
 from fracas.rulesets.infinite_frontiers.scenario.fields import Scenario, UnitModel
 from fracas.rulesets.infinite_frontiers.scenario.forces import entry_of
@@ -21,21 +22,19 @@ def spread(scenario: Scenario, names: Sequence[str], context: Context) -> dict[s
     """A squad forms up on its Leader. With no place given, sides take the south, north, west and east edges."""
     if scenario.attack or scenario.morale:
         return {}
-    ground, units = (
-        lay_out(scenario, context),
-        {name: entry_of(name, scenario, context).model for name in scenario.units},
-    )
+    ground = lay_out(scenario, context)
+    units = {name: entry_of(name, scenario, context).model for name in scenario.units}
     figures = {name: _figure(ground, unit, unit.at) for name, unit in units.items() if unit.at and name not in names}
     sides = list(dict.fromkeys(unit.side for unit in units.values()))
     leaders = {follower: name for name, unit in units.items() for follower in unit.squad}
     squads = (each for name in units if name not in leaders for each in (name, *units[name].squad))
     for name in (name for name in dict.fromkeys((*squads, *units)) if name in names):
         unit, leader = units[name], figures.get(leaders.get(name, ""))
-        wanted = (leader.x, leader.y) if leader else unit.at or _edge(ground, sides.index(unit.side))
+        wanted = leader.point if leader else unit.at or _edge(ground, sides.index(unit.side))
         level = leader.z if leader else _figure(ground, unit, wanted).z if unit.at else 0
         if free := next(_free_places(ground, unit, wanted, level, list(figures.values())), None):
             figures[name] = free
-    return {name: [figures[name].x, figures[name].y] for name in names if name in figures}
+    return {name: list(figures[name].point) for name in names if name in figures}
 
 
 def _edge(ground: Ground, place: int) -> Point:
@@ -52,10 +51,9 @@ def _free_places(ground: Ground, unit: UnitModel, near: Point, level: float, tak
     pace, radius = unit.base + ELBOW_ROOM, unit.base / 2
     for across, up in _paces() if ground.overhang(near, 0) <= SLACK else ():
         point = round(near[0] + across * pace, 3), round(near[1] + up * pace, 3)
-        base = Figure(*point, level, radius)
-        if ground.overhang(point, radius) <= SLACK and not any(overlap(base, other) for other in taken):
+        if ground.overhang(point, radius) <= SLACK:
             figure = _figure(ground, unit, point)
-            if figure.z == level and not obstruction(ground, figure):
+            if figure.z == level and has_room(ground, figure, taken):
                 yield figure
 
 

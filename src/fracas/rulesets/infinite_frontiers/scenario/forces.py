@@ -8,7 +8,7 @@ from fracas.engine import Context, State
 from fracas.errors import FieldPath
 from fracas.rulesets.infinite_frontiers.rules.orders import Order
 from fracas.rulesets.infinite_frontiers.rules.state import Attributes, Nerve, Score, Shock, Unit, UnitState, Weapon
-from fracas.rulesets.infinite_frontiers.rules.terms import Attribute, Band
+from fracas.rulesets.infinite_frontiers.rules.terms import Attribute, Band, StartingState
 from fracas.rulesets.infinite_frontiers.scenario.fields import FixedDice, Scenario, UnitModel, WeaponModel, given
 
 
@@ -44,8 +44,8 @@ class Orders(NamedTuple):
 class Forces:
     scenario: Scenario
     entries: Mapping[str, Entry]
-    units: Mapping[str, Unit]
-    weapons: Mapping[str, Weapon]
+    units: dict[str, Unit]
+    weapons: dict[str, Weapon]
     state: State
 
     def statistics(self) -> dict[str, object]:
@@ -82,25 +82,22 @@ def talent_of(weapon: WeaponModel) -> str:
 
 
 def enlist(scenario: Scenario, entries: Mapping[str, Entry], orders: Mapping[str, Orders], context: Context) -> Forces:
-    state, units = State(), {}
-    weapons = {name: _weapon(name, model, scenario, state, context) for name, model in scenario.weapons.items()}
-    leaders = {follower: name for name, entry in entries.items() if _is_able(entry) for follower in entry.model.squad}
+    forces = Forces(scenario, entries, {}, {}, State())
+    forces.weapons.update({name: _weapon(name, forces, context) for name in scenario.weapons})
+    able = [name for name, entry in entries.items() if entry.model.state is not StartingState.BROKEN]
+    leaders = {follower: name for name in able for follower in entries[name].model.squad if follower in able}
     for name, entry in entries.items():
-        leader = leaders.get(name) if _is_able(entry) else None
-        units[name] = _unit(entry, scenario, weapons, orders[name], leader, state, context)
+        forces.units[name] = _unit(entry, orders[name], leaders.get(name), forces, context)
     context.stop_if_faulty()
-    return Forces(scenario, entries, units, weapons, state)
-
-
-def _is_able(entry: Entry) -> bool:
-    return UnitState(entry.model.state) is not UnitState.BROKEN
+    return forces
 
 
 def _score(path: str, state: State) -> Score:
     return Score(*(state.tally(f"{path}.{name}", 0) for name in Score._fields))
 
 
-def _weapon(name: str, model: WeaponModel, scenario: Scenario, state: State, context: Context) -> Weapon:
+def _weapon(name: str, forces: Forces, context: Context) -> Weapon:
+    scenario, state, model = forces.scenario, forces.state, forces.scenario.weapons[name]
     defaults: dict[str, Any] = {
         "talent": talent_of(model),
         "ap_cost": scenario.options.attack_ap if model.ap_cost is None else model.ap_cost,
@@ -110,16 +107,8 @@ def _weapon(name: str, model: WeaponModel, scenario: Scenario, state: State, con
     return Weapon(name=name, score=_score(f"weapons.{name}", state), **(written | defaults))
 
 
-def _unit(
-    entry: Entry,
-    scenario: Scenario,
-    weapons: Mapping[str, Weapon],
-    orders: Orders,
-    leader: str | None,
-    state: State,
-    context: Context,
-) -> Unit:
-    model, path = entry.model, f"units.{entry.name}"
+def _unit(entry: Entry, orders: Orders, leader: str | None, forces: Forces, context: Context) -> Unit:
+    scenario, state, model, path = forces.scenario, forces.state, entry.model, f"units.{entry.name}"
     is_attacker = scenario.attack and scenario.attack.attacker == entry.name
     side = model.side or ("attacker" if is_attacker else "defender")
     return Unit(
@@ -131,7 +120,7 @@ def _unit(
         armor=model.armor,
         talents=model.talents,
         specializations=model.specializations,
-        weapons={name: weapons[name] for name in model.weapons},
+        weapons={name: forces.weapons[name] for name in model.weapons},
         radius=model.base / 2,
         height=model.height,
         vp=model.vp,

@@ -6,7 +6,8 @@ from dataclasses import replace
 from fracas.engine import Circle, Drawing, Label, Line, Polygon, Position, Shape
 from fracas.engine.blocks import Style
 from fracas.rulesets.infinite_frontiers.rules.game import Game, Objective, on_table
-from fracas.rulesets.infinite_frontiers.rules.geometry import Ground, reach
+from fracas.rulesets.infinite_frontiers.rules.geometry.ground import Ground
+from fracas.rulesets.infinite_frontiers.rules.geometry.reach import reach
 from fracas.rulesets.infinite_frontiers.rules.measures import Figure, inches
 from fracas.rulesets.infinite_frontiers.rules.movement import place_of
 from fracas.rulesets.infinite_frontiers.rules.squads import followers

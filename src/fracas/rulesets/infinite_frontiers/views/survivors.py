@@ -7,7 +7,7 @@ from typing import Any
 
 from fracas.engine import Position, carried_over
 from fracas.rulesets.infinite_frontiers.rules.game import Game, on_table
-from fracas.rulesets.infinite_frontiers.rules.geometry import has_room
+from fracas.rulesets.infinite_frontiers.rules.geometry.routes import has_room
 from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Figure, Point
 from fracas.rulesets.infinite_frontiers.rules.squads import formed_up
 from fracas.rulesets.infinite_frontiers.rules.state import Unit, UnitState, is_present

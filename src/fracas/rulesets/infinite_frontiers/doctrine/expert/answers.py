@@ -14,6 +14,7 @@ from fracas.rulesets.infinite_frontiers.doctrine.expert.moves import (
     moves_in_following,
 )
 from fracas.rulesets.infinite_frontiers.doctrine.expert.valuation import Valuation
+from fracas.rulesets.infinite_frontiers.doctrine.places import movers_with
 from fracas.rulesets.infinite_frontiers.doctrine.spending import (
     COVER,
     OVERWATCH,
@@ -30,10 +31,9 @@ from fracas.rulesets.infinite_frontiers.rules.following import FallIn, Follow, F
 from fracas.rulesets.infinite_frontiers.rules.initiative import AssignDie
 from fracas.rulesets.infinite_frontiers.rules.losing_player import GiveBonus
 from fracas.rulesets.infinite_frontiers.rules.measures import distance
-from fracas.rulesets.infinite_frontiers.rules.movement import allowance
 from fracas.rulesets.infinite_frontiers.rules.orders import PASS, Order, Verb
 from fracas.rulesets.infinite_frontiers.rules.prices import cheapest_price, price_of
-from fracas.rulesets.infinite_frontiers.rules.squads import ap_of, followers, members
+from fracas.rulesets.infinite_frontiers.rules.squads import ap_of, members
 from fracas.rulesets.infinite_frontiers.rules.state import Attributes, Unit, is_able, weapon_in_hand
 
 # Inches by which an enemy is taken to come nearer in its turn.
@@ -60,9 +60,8 @@ def _next_order(weights: Weights, p: Position, asked: TakeAction) -> Order:
         return order
     if Verb.OVERWATCH in p[unit.used]:
         return PASS
-    movers = [unit, *(follower for follower in followers(p, game, unit) if allowance(p, follower))]
     spare = actor.ap(p) - owed_to_followers(p, actor)
-    chooser = Chooser(Valuation(p, actor, movers, weights), max(spare, min(1, actor.ap(p))))
+    chooser = Chooser(Valuation(p, actor, movers_with(p, game, unit), weights), max(spare, min(1, actor.ap(p))))
     choice = chooser.staying() if p[unit.in_cover] else best_choice(chooser)
     if choice.move.stride:
         return choice.volley.first_step(p, unit) if choice.volley.worth and choice.fires_first else choice.move.order

@@ -148,10 +148,8 @@ class Chooser:
     def _valued(self, moves: Sequence[Move], *, with_mission: bool) -> Iterator[Choice]:
         game, unit, here = self._game, self._unit, self._volley_here
         ends = [move.stride.path[-1] if move.stride else self._p[unit.at] for move in moves]
-        p, figures = (
-            self._after_moving(ends[0]) if moves[0].stride else self._p,
-            [game.figure_at(end, unit) for end in ends],
-        )
+        p = self._after_moving(ends[0]) if moves[0].stride else self._p
+        figures = [game.figure_at(end, unit) for end in ends]
         price, has_moved = np.array([move.price for move in moves]), np.array([bool(move.stride) for move in moves])
         volleys = []
         for move, figure in zip(moves, figures, strict=True):

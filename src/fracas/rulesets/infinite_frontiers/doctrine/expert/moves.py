@@ -10,13 +10,13 @@ import numpy as np
 from fracas.errors import IllegalAnswer
 from fracas.rulesets.infinite_frontiers.doctrine.expert.choices import STAY, Choice, Chooser, Move
 from fracas.rulesets.infinite_frontiers.doctrine.manoeuvre import charge
-from fracas.rulesets.infinite_frontiers.doctrine.places import Spots, WithinReach
+from fracas.rulesets.infinite_frontiers.doctrine.places import Spots, WithinReach, pace_of
 from fracas.rulesets.infinite_frontiers.doctrine.survey import along_walls
 from fracas.rulesets.infinite_frontiers.rules.actions import attempt
 from fracas.rulesets.infinite_frontiers.rules.following import FallIn
 from fracas.rulesets.infinite_frontiers.rules.formation import RING_GAPS, is_formed_at, places_round, station
 from fracas.rulesets.infinite_frontiers.rules.game import Objective
-from fracas.rulesets.infinite_frontiers.rules.geometry import has_room
+from fracas.rulesets.infinite_frontiers.rules.geometry.routes import has_room
 from fracas.rulesets.infinite_frontiers.rules.measures import SLACK, Point, distance, within
 from fracas.rulesets.infinite_frontiers.rules.mission import open_objectives
 from fracas.rulesets.infinite_frontiers.rules.movement import allowance, other_figures
@@ -56,12 +56,13 @@ def moves_afield(chooser: Chooser) -> list[Move]:
     p, (game, unit, _) = chooser.valuation.p, chooser.valuation.actor
     if not chooser.affords(Verb.MOVE) or not allowance(p, unit):
         return []
-    moves, pace = _measured(chooser, _promising(chooser)), allowance(p, unit)
+    moves, movers = _measured(chooser, _promising(chooser)), chooser.valuation.movers
     stops = [game.figure_at(move.stride.path[-1], unit) for move in moves if move.stride]
     for goal, march in _marches(chooser).items():
         is_tried = any(within(goal.reach, stop, game.marker(p, goal)) for stop in stops)
-        if 0 < march <= allowance(p, unit, sprinting=True) and not is_tried:
-            moves += _measured(chooser, [Order(Verb.MOVE if march <= pace else Verb.SPRINT, (goal.name,))])
+        if 0 < march <= pace_of(p, movers, sprinting=True) and not is_tried:
+            verb = Verb.MOVE if march <= pace_of(p, movers) else Verb.SPRINT
+            moves += _measured(chooser, [Order(verb, (goal.name,))])
     return moves
 
 
@@ -94,9 +95,8 @@ def _promising(chooser: Chooser) -> Iterator[Order]:
     """The moves that the survey likes best, for as long as they seem better than staying."""
     p, actor, movers = chooser.valuation.p, chooser.valuation.actor, chooser.valuation.movers
     move_ap, sprint_ap = chooser.price(Verb.MOVE), chooser.price(Verb.SPRINT)
-    can_sprint = actor.can_sprint(p) and chooser.ap >= move_ap + sprint_ap
-    places = WithinReach(p, actor.game, actor.unit, min(allowance(p, mover, can_sprint) for mover in movers))
-    is_far, has_moved = places.cost > min(allowance(p, mover) for mover in movers), np.arange(len(places.cost)) > 0
+    places = WithinReach(p, actor.game, movers, actor.can_sprint(p) and chooser.ap >= move_ap + sprint_ap)
+    is_far, has_moved = places.is_far, np.arange(len(places.cost)) > 0
     price = has_moved * (move_ap + is_far * sprint_ap)
     worth = chooser.estimates(places, price, has_moved) - has_moved * chooser.cost_of_straying()
     # IF-17: a Leader who needs no sprint makes none, and would leave the slow behind.
@@ -105,7 +105,7 @@ def _promising(chooser: Chooser) -> Iterator[Order]:
     for place in (1 + np.argsort(-worth[1:], kind="stable")).tolist():
         if worth[place] < worth[0] - doubt:
             return
-        if order := places.order_for(place, Verb.SPRINT if is_far[place] else Verb.MOVE):
+        if order := places.order_for(place):
             doubt = 0
             yield order
 

@@ -5,13 +5,14 @@ be at an objective by the end of a round.
 """
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
 from fracas.engine import Position
 from fracas.engine.weights import Weights
 from fracas.rulesets.infinite_frontiers.doctrine.lines import Array
-from fracas.rulesets.infinite_frontiers.doctrine.places import Places
+from fracas.rulesets.infinite_frontiers.doctrine.places import Places, pace_of
 from fracas.rulesets.infinite_frontiers.doctrine.survey import survey_for
 from fracas.rulesets.infinite_frontiers.rules.game import Game
 from fracas.rulesets.infinite_frontiers.rules.measures import distance
@@ -40,7 +41,7 @@ class Plan:
         self._radii = np.array([goal.reach for goal in goals])
         self._is_held = np.array([goal.is_held for goal in goals])
         self._rounds = np.arange(min(_ROUNDS_AHEAD, game.rounds - p[game.round] + 1))
-        self._pace, self._has_a_turn = max(1, min(allowance(p, unit) for unit in movers)), bool(p[movers[0].rank])
+        self._pace, self._has_a_turn = max(1, pace_of(p, movers)), bool(p[movers[0].rank])
 
         units = [unit for unit in game.units.values() if is_able(p, unit)]
         figures = [game.figure(p, unit) for unit in units]
@@ -52,9 +53,7 @@ class Plan:
         presence = self._presence(turns, self._rounds + has_a_turn[:, None, None])
         is_ours = np.array([unit.side == movers[0].side for unit in units])
         self._reckon_with(presence[~is_ours], turns[~is_ours], np.array([goal.vp for goal in goals]))
-        heads = [
-            None if unit in movers else p[unit.leader] or unit.name for unit in units if unit.side == movers[0].side
-        ]
+        heads = [None if unit in movers else p[unit.leader] or unit.name for unit in compress(units, is_ours)]
         self._friends = self._share_out(presence[is_ours], heads, has_a_turn[is_ours])
 
     def _marches(self, away: Array, radius: Array | float, posts: Sequence[int] | Array) -> Array:
@@ -88,9 +87,8 @@ class Plan:
     def _payoff(self, presence: Array) -> Array:
         """The VP to be expected of each objective, with so many of the side there."""
         majority = np.tanh(self._sharpness * (presence - self._enemies))
-        payoff: Array = (np.where(self._is_held[:, None], majority, np.minimum(presence, 1)) * self._stakes).sum(
-            axis=-1
-        )
+        shares = np.where(self._is_held[:, None], majority, np.minimum(presence, 1))
+        payoff: Array = (shares * self._stakes).sum(axis=-1)
         return payoff
 
     def _share_out(self, presence: Array, heads: Sequence[str | None], has_a_turn: Array) -> Array:
