@@ -20,6 +20,8 @@ OTHER_CELLS_PER_ROW = 40
 # What a pass over the rows costs, in the budget's units.
 _WORK_PER_PASS, _WORK_PER_ROW = 5, 0.004
 _FEWEST_SLOTS, _SLOTS_PER_NODE, _MOST_SLOTS = 1 << 12, 16, 1 << 21
+# So few are looked up one by one quicker than they are grouped.
+_FEW_EDGES = 100
 
 
 class Crowd(NamedTuple):
@@ -192,15 +194,14 @@ class Marcher(ABC):
         self.budget.spend(_WORK_PER_PASS + len(edges) * _WORK_PER_ROW)
         onward = self._shortcuts.take(edges & len(self._shortcuts) - 1)
         missed = (self.forest.edge.array.take(onward) != edges).nonzero()[0]
-        while len(missed):
+        while len(missed) > _FEW_EDGES:
             # Short keys are quick to group. The odd edge that shares its key with another goes round again.
             sought, low_bits = edges.take(missed), (1 << (len(missed) + 256).bit_length()) - 1
             first, group = groups(sought & low_bits)
-            first = missed[first]
-            children = self._children(edges[first].tolist(), cells, first if rows is None else rows[first])
-            onward[missed] = found = children.take(group)
-            self._remember(children)
+            onward[missed] = found = self._children(edges, missed[first], cells, rows).take(group)
             missed = missed[self.forest.edge.array.take(found) != sought]
+        if len(missed):
+            onward[missed] = self._children(edges, missed, cells, rows)
         return onward
 
     def _remember(self, nodes: Ints) -> None:
@@ -209,10 +210,11 @@ class Marcher(ABC):
             self._shortcuts, nodes = np.zeros(2 * len(self._shortcuts), np.int64), np.arange(len(edges))
         self._shortcuts[edges[nodes] & len(self._shortcuts) - 1] = nodes
 
-    def _children(self, edges: list[int], cells: Array, examples: Ints) -> Ints:
+    def _children(self, edges: Ints, some: Ints, cells: Array, rows: Ints | None) -> Ints:
         known, grow, flat, width = self.forest.children.get, self.forest.grow, cells.reshape(-1).data, cells.shape[1]
-        starts = zip(edges, (examples * width).tolist(), strict=True)
-        return np.array([known(edge) or grow(edge, flat[start : start + width]) for edge, start in starts])
+        starts = zip(edges[some].tolist(), ((some if rows is None else rows[some]) * width).tolist(), strict=True)
+        self._remember(nodes := np.array([known(edge) or grow(edge, flat[at : at + width]) for edge, at in starts]))
+        return nodes
 
     def _written(self, crowd: Crowd, node: Ints) -> Crowd:
         """The crowd, with what its steps have written on the way to these nodes."""
