@@ -69,10 +69,10 @@ def test_a_squad_does_not_walk_into_an_ambush_for_nothing():
     assert not play(units, **EXPERT).told("IF-22")
 
 
-def test_it_spares_the_attribute_that_it_aims_with():
+def test_it_spares_the_attribute_that_it_aims_with_and_a_point_of_spirit():
     weapons = {"rifle": {"damage": 6, "range": "long"}, "lance": {"damage": 3, "range": "long", "attribute": "mind"}}
     units = {"r": red(5, 5, weapons=["lance"]), "b": blue(5, 15, "attack r")}
-    assert play(units, successes=[HIT], weapons=weapons, **EXPERT).of("r", "mind", "body", "spirit") == (4, 2, 0)
+    assert play(units, successes=[HIT], weapons=weapons, **EXPERT).of("r", "mind", "body", "spirit") == (4, 1, 1)
 
 
 @pytest.mark.parametrize("traits", [[], ["heavy"]])

@@ -1,5 +1,6 @@
 """The expert's answer to each decision of a game on a table."""
 
+from dataclasses import replace
 from functools import partial
 
 from fracas.engine import Doctrine, Position
@@ -152,8 +153,9 @@ def _receiver(p: Position, asked: GiveBonus) -> Unit:
 
 
 def _spread(p: Position, asked: SpreadDamage) -> Attributes:
-    """The attribute that it aims with is the last to go."""
-    weapons = list(asked.unit.weapons.values())
+    """The attribute that it aims with is the last to go, but for one point of Spirit: the last morale die is dear."""
+    weapons, spare = list(asked.unit.weapons.values()), asked.spare
+    asked = replace(asked, spare=spare.less(Attributes(0, 0, min(1, spare.spirit, spare.hp - asked.damage))))
     return asked.soaked(sorted(USUAL_SOAK, key=lambda soak: bool(weapons) and soak.value == weapons[0].attribute.value))
 
 
