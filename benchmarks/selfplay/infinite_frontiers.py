@@ -32,7 +32,6 @@ NUDGES = {
     "flight": 0.4,
     "ap": 0.005,
     "followers_fire": 0.4,
-    "later_fire": 0.15,
     "eagerness": 0.007,
     "closing": 0.015,
     "enemies_close": 0.2,
@@ -42,7 +41,6 @@ NUDGES = {
     "caution": 0.3,
     "overwatch": 0.35,
     "leaders_risk": 0.8,
-    "followers_watch": 0.35,
     "formation": 0.2,
     "reacting_by_moving": 0.2,
 }

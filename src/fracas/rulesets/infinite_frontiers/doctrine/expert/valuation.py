@@ -164,8 +164,7 @@ class Valuation:
         best = np.max([nothing, *fire.values()], axis=0)
         theirs = sum((fire_of(other, weapon_in_hand(p, other)) for other in self.movers[1:]), nothing)
         has_later = bool(self.later_rounds or p[unit.rank])
-        worth = weights["followers_fire"] * theirs + has_later * weights["later_fire"] * (best + theirs)
-        worth += self._followers_watch(p, places)
+        worth = weights["followers_fire"] * theirs
         if has_later and (carried := self._carried[unit.name]):
             worth += weights["flight"] * carried * np.minimum(places.away.min(axis=0) / _OUT_OF_HARMS_WAY, 1)
         elif has_later and unit.weapons:
@@ -193,17 +192,6 @@ class Valuation:
             spent = np.maximum(difficulty_along(lines[best]) + game.environment, game.options.min_difficulty)
             worths[best], lines = 0, made_harder(places.to_hit, spent)
         return total
-
-    def _followers_watch(self, p: Position, places: Places) -> Array | float:
-        """What those who come along could do from Overwatch, judging by the first of them."""
-        if not self.movers[1:] or self.game.shares_ap:
-            return 0.0
-        follower = self.movers[1]
-        shots = max(0, p[follower.ap] - 2) // 2
-        openings, fire = self._chances_to_react(p, places, follower)
-        return (
-            self.weights["followers_watch"] * len(self.movers[1:]) * shots * np.tanh(openings / (shots + SLACK)) * fire
-        )
 
     def _chances_to_react(self, p: Position, places: Places, unit: Unit) -> tuple[Array, Array]:
         """The enemy turns to come in which it may get a shot from each place, and what such a shot is worth."""
