@@ -40,9 +40,15 @@ KEPT_TO_THIS_MACHINE = """{
 KILLS = 2
 
 
+# Below those that the system hands out by itself, one of which could be taken before a server comes to use it.
+PORTS = iter(range(20_000 + os.getpid() % 500 * 20, 32_000))
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    for port in PORTS:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    pytest.fail("no port is free")
 
 
 @contextmanager
